@@ -1,0 +1,31 @@
+"""Regenerate assets/props: every prop, or only those named as arguments."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from butterfly import butterfly
+from ear import ear
+from mesh import Prop, write_glb
+
+ASSETS = Path(__file__).resolve().parents[2] / "assets"
+PROPS: dict[str, Callable[[], Prop]] = {
+    "butterfly": butterfly,
+    "ear": lambda: ear(ASSETS / "face_survey.csv"),
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := sorted(set(names) - set(PROPS)):
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join(PROPS)}.")
+    (ASSETS / "props").mkdir(exist_ok=True)
+    for name in names or PROPS:
+        prop = PROPS[name]()
+        path = ASSETS / "props" / f"{name}.glb"
+        write_glb(path, prop)
+        triangles = sum(len(mesh.faces) for mesh, _ in prop)
+        print(f"{path.name}: {triangles} triangles, {path.stat().st_size} bytes")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,264 @@
+"""Shared modelling helpers and a glTF writer. Models are in mm, files in metres."""
+
+import json
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import fast_simplification
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.interpolate import CubicSpline
+from scipy.ndimage import map_coordinates
+from skimage.measure import marching_cubes
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """Indexed triangles, counter-clockwise from outside."""
+
+    points: Array
+    faces: Array
+    normals: Array | None = None
+    uv: Array | None = None
+    grey: Array | None = None
+
+    def moved(self, offset: ArrayLike) -> "Mesh":
+        return replace(self, points=self.points + np.asarray(offset))
+
+    def transformed(self, matrix: ArrayLike) -> "Mesh":
+        """Apply a linear map, keeping the outside outside if it mirrors."""
+        m = np.asarray(matrix, float)
+        faces = self.faces if np.linalg.det(m) > 0 else self.faces[:, ::-1]
+        return replace(self, points=self.points @ m.T, faces=faces, normals=None)
+
+    def mirrored(self) -> "Mesh":
+        return self.transformed(np.diag([-1, 1, 1]))
+
+    def smooth_normals(self) -> Array:
+        if self.normals is not None:
+            return self.normals
+        a, b, c = self.points[self.faces.T]
+        total = np.zeros_like(self.points)
+        np.add.at(total, self.faces, np.cross(b - a, c - a)[:, None])
+        return unit(total)
+
+
+@dataclass(frozen=True)
+class Material:
+    name: str
+    colour: tuple[float, float, float]
+    roughness: float
+    metallic: float = 0.0
+    png: bytes | None = None
+    double_sided: bool = False
+
+
+Prop = list[tuple[Mesh, Material]]
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def smoothstep(start: float, end: float, x: Array) -> Array:
+    t = np.clip((x - start) / (end - start), 0, 1)
+    return t * t * (3 - 2 * t)
+
+
+def spline(knots: ArrayLike, count: int, closed: bool = False) -> Array:
+    """Sample a centripetal cubic, which spends more samples where knots crowd."""
+    k = np.asarray(knots, float)
+    if closed:
+        k = np.vstack([k, k[:1]])
+    t = np.r_[0, np.cumsum(np.linalg.norm(np.diff(k, axis=0), axis=1) ** 0.5)]
+    curve = CubicSpline(t, k, bc_type="periodic" if closed else "natural")
+    return curve(np.linspace(0, t[-1], count, endpoint=not closed))
+
+
+def join(meshes: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0] + [len(m.points) for m in meshes])
+    uvs = [m.uv for m in meshes if m.uv is not None]
+    return Mesh(
+        np.vstack([m.points for m in meshes]),
+        np.vstack([m.faces + starts[i] for i, m in enumerate(meshes)]),
+        np.vstack([m.smooth_normals() for m in meshes]),
+        np.vstack(uvs) if len(uvs) == len(meshes) else None,
+    )
+
+
+def loft(rings: Array, caps: tuple[bool, bool] = (True, True)) -> Mesh:
+    """Skin rings that run counter-clockwise about the direction of travel."""
+    count, sides, _ = rings.shape
+    index = np.arange(count * sides).reshape(count, sides)
+    after = np.roll(index, -1, axis=1)
+    points = [rings.reshape(-1, 3)]
+    corners = [(index[:-1], after[:-1], after[1:]), (index[:-1], after[1:], index[1:])]
+    for end, edge in ((0, (after[0], index[0])), (-1, (index[-1], after[-1]))):
+        if caps[end]:
+            corners.append((*edge, np.full(sides, sum(map(len, points)))))
+            points.append(rings[end].mean(axis=0, keepdims=True))
+    faces = [np.stack(c, axis=-1).reshape(-1, 3) for c in corners]
+    return Mesh(np.vstack(points), np.vstack(faces))
+
+
+def circle(sides: int) -> Array:
+    """A unit circle in the XY plane."""
+    angle = np.linspace(0, 2 * np.pi, sides, endpoint=False)
+    return np.c_[np.cos(angle), np.sin(angle), np.zeros(sides)]
+
+
+def lathe(profile: ArrayLike, sides: int) -> Mesh:
+    """Turn (radius, z) pairs, listed from the -Z end, about the Z axis."""
+    pairs = np.asarray(profile, float)
+    return loft(np.array([circle(sides) * r + (0, 0, z) for r, z in pairs]))
+
+
+def tube(path: Array, across: ArrayLike, sides: int) -> Mesh:
+    """Sweep rows of (x, y, z, radius[, radius along `across`])."""
+    tangent = unit(np.gradient(path[:, :3], axis=0))
+    first = unit(np.cross(np.asarray(across), tangent))
+    second = np.cross(tangent, first)
+    axes = np.stack([first * path[:, 3:4], second * path[:, -1:]], axis=1)
+    return loft(path[:, None, :3] + circle(sides)[:, :2] @ axes)
+
+
+def union(a: Array, b: Array, blend: float | Array) -> Array:
+    """Smooth minimum of two distance fields."""
+    overlap = np.maximum(blend - np.abs(a - b), 0)
+    return np.minimum(a, b) - overlap * overlap / (4 * blend)
+
+
+def intersection(a: Array, b: Array, blend: float | Array) -> Array:
+    return -union(-a, -b, blend)
+
+
+class Grid:
+    """A box of samples on which distance fields (negative inside) are built."""
+
+    def __init__(self, low: ArrayLike, high: ArrayLike, step: float) -> None:
+        self.low, self.step = np.asarray(low, float), step
+        spans = zip(self.low, np.asarray(high), strict=True)
+        axes = [np.arange(a, b, step, dtype=np.float32) for a, b in spans]
+        self.axes = np.meshgrid(*axes, indexing="ij", sparse=True)
+        self.shape = tuple(map(len, axes))
+
+    def cord(self, path: Array, reach: float = 8.0) -> Array:
+        """Distance, up to `reach`, to balls (x, y, z, radius) strung on a path."""
+        field = np.full(self.shape, reach, np.float32)
+        for *centre, radius in path:
+            middle = (centre - self.low) / self.step
+            half = (radius + reach) / self.step + 1
+            box = tuple(slice(max(int(m - half), 0), int(m + half)) for m in middle)
+            x, y, z = (
+                (a.ravel()[s] - np.float32(c)) ** 2
+                for a, s, c in zip(self.axes, box, centre, strict=True)
+            )
+            ball = np.sqrt(x[:, None, None] + y[:, None] + z) - np.float32(radius)
+            np.minimum(field[box], ball, out=field[box])
+        return field
+
+    def sample(self, field: Array, points: Array) -> Array:
+        cells = np.moveaxis((points - self.low) / self.step, -1, 0)
+        return map_coordinates(field, cells, order=1, mode="nearest")
+
+    def gradient(self, field: Array, points: Array) -> Array:
+        slopes = np.gradient(field, self.step)
+        return np.stack([self.sample(s, points) for s in slopes], axis=-1)
+
+    def surface(self, field: Array) -> Mesh:
+        points, faces, _, _ = marching_cubes(field, 0.0, allow_degenerate=False)
+        return Mesh(points.astype(float) * self.step + self.low, faces)
+
+
+def decimate(mesh: Mesh, triangles: int) -> Mesh:
+    """Collapse edges, as gently as will still reach the count."""
+    points, faces = mesh.points, mesh.faces
+    for aggression in range(3, 9):
+        points, faces = fast_simplification.simplify(
+            points, faces, target_count=triangles, agg=aggression
+        )
+        if len(faces) <= triangles:
+            return Mesh(points, faces)
+    raise ValueError(f"cannot reduce to {triangles} triangles")
+
+
+def write_glb(path: Path, prop: Prop) -> None:
+    """Write one node with one mesh, and a primitive for each material."""
+    blob = bytearray()
+    primitives: list[dict[str, Any]] = []
+    gltf: dict[str, Any] = {
+        "asset": {"version": "2.0"},
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": path.stem, "mesh": 0}],
+        "meshes": [{"primitives": primitives}],
+    }
+
+    def add(kind: str, **item: Any) -> int:
+        gltf.setdefault(kind, []).append(item)
+        return len(gltf[kind]) - 1
+
+    def view(data: bytes, **extra: int) -> int:
+        start = len(blob)
+        blob.extend(data + bytes(-len(data) % 4))
+        return add(
+            "bufferViews", buffer=0, byteOffset=start, byteLength=len(data), **extra
+        )
+
+    def attribute(values: Array) -> int:
+        floats = values.astype("<f4")
+        return add(
+            "accessors",
+            bufferView=view(floats.tobytes(), target=34962),
+            componentType=5126,
+            count=len(floats),
+            type=f"VEC{floats.shape[1]}",
+            min=floats.min(axis=0).tolist(),
+            max=floats.max(axis=0).tolist(),
+        )
+
+    for mesh, material in prop:
+        attributes = {
+            "POSITION": attribute(mesh.points / 1000),
+            "NORMAL": attribute(mesh.smooth_normals()),
+        }
+        if mesh.uv is not None:
+            attributes["TEXCOORD_0"] = attribute(mesh.uv)
+        if mesh.grey is not None:
+            attributes["COLOR_0"] = attribute(np.outer(mesh.grey, np.ones(3)))
+        pbr: dict[str, Any] = {
+            "baseColorFactor": [*material.colour, 1.0],
+            "metallicFactor": material.metallic,
+            "roughnessFactor": material.roughness,
+        }
+        if material.png is not None:
+            image = add("images", bufferView=view(material.png), mimeType="image/png")
+            pbr["baseColorTexture"] = {"index": add("textures", source=image)}
+        indices = add(
+            "accessors",
+            bufferView=view(mesh.faces.astype("<u2").tobytes(), target=34963),
+            componentType=5123,
+            count=mesh.faces.size,
+            type="SCALAR",
+        )
+        look = add(
+            "materials",
+            name=material.name,
+            pbrMetallicRoughness=pbr,
+            doubleSided=material.double_sided,
+        )
+        primitives.append(
+            {"attributes": attributes, "indices": indices, "material": look}
+        )
+
+    add("buffers", byteLength=len(blob))
+    text = json.dumps(gltf, separators=(",", ":"), allow_nan=False).encode()
+    text += b" " * (-len(text) % 4)
+    header = struct.pack("<4sII", b"glTF", 2, 28 + len(text) + len(blob))
+    header += struct.pack("<I4s", len(text), b"JSON")
+    path.write_bytes(header + text + struct.pack("<I4s", len(blob), b"BIN") + blob)
