@@ -6,12 +6,20 @@ from pathlib import Path
 
 from butterfly import butterfly
 from ear import ear
+from hand import hand
+from instruments import controller, occluder, spectacles, torch
 from mesh import Prop, write_glb
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 PROPS: dict[str, Callable[[], Prop]] = {
     "butterfly": butterfly,
     "ear": lambda: ear(ASSETS / "face_survey.csv"),
+    "hand-open": lambda: hand(closed=False),
+    "hand-closed": lambda: hand(closed=True),
+    "controller": controller,
+    "spectacles": spectacles,
+    "torch": torch,
+    "occluder": occluder,
 }
 
 
