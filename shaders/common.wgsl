@@ -1,0 +1,111 @@
+enable clip_distances;
+
+const TAU = 6.2831853;
+
+struct Pass {
+    clip_from_room: array<mat4x4f, 2>,
+    // w: a pixel's size at one metre.
+    eyes: array<vec4f, 2>,
+    // w: the brightness of the room.
+    key: vec4f,
+    // w: room metres for each metre at life size, or zero unless this is the subject's own view.
+    fill: vec4f,
+    // w: the radius of its spot.
+    torch_position: vec4f,
+    torch_direction: vec4f,
+}
+
+struct Draw {
+    room_from_mesh: mat4x4f,
+    colour: vec4f,
+    clip: vec4f,
+    values: array<vec4f, 10>,
+}
+
+@group(0) @binding(0) var<uniform> frame: Pass;
+@group(0) @binding(1) var<uniform> draw: Draw;
+@group(1) @binding(0) var first_texture: texture_2d_array<f32>;
+@group(1) @binding(1) var first_sampler: sampler;
+@group(2) @binding(0) var second_texture: texture_2d_array<f32>;
+@group(2) @binding(1) var second_sampler: sampler;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) colour: vec4f,
+    @location(4) exposure: vec2f,
+}
+
+struct Placed {
+    @builtin(position) clip: vec4f,
+    @builtin(clip_distances) cut: array<f32, 1>,
+    @location(0) local: vec3f,
+    @location(1) to_eye: vec3f,
+    @location(2) normal: vec3f,
+    @location(3) uv_exposure: vec4f,
+    @location(4) colour: vec4f,
+}
+
+struct Fragment {
+    @builtin(position) pixel: vec4f,
+    @builtin(front_facing) front: bool,
+    // In the mesh's own frame.
+    @location(0) local: vec3f,
+    // Each view has its own, which is what gives the iris its depth in stereo.
+    @location(1) to_eye: vec3f,
+    @location(2) normal: vec3f,
+    @location(3) uv_exposure: vec4f,
+    @location(4) colour: vec4f,
+}
+
+fn to_room(direction: vec3f) -> vec3f {
+    return (draw.room_from_mesh * vec4f(direction, 0.0)).xyz;
+}
+
+fn to_local(direction: vec3f) -> vec3f {
+    return normalize((vec4f(direction, 0.0) * draw.room_from_mesh).xyz);
+}
+
+fn in_room(local: vec3f) -> vec3f {
+    return (draw.room_from_mesh * vec4f(local, 1.0)).xyz;
+}
+
+fn placed(vertex: Vertex, room: vec3f, view: u32) -> Placed {
+    return Placed(
+        frame.clip_from_room[view] * vec4f(room, 1.0),
+        array<f32, 1>(dot(draw.clip, vec4f(vertex.position, 1.0))),
+        vertex.position,
+        frame.eyes[view].xyz - room,
+        normalize(to_room(vertex.normal)),
+        vec4f(vertex.uv, vertex.exposure),
+        vertex.colour * draw.colour,
+    );
+}
+
+@vertex
+fn place(vertex: Vertex, @builtin(view_index) view: u32) -> Placed {
+    return placed(vertex, in_room(vertex.position), view);
+}
+
+// A ribbon faces each view. One thinner than a pixel is widened and faded instead, so it cannot shimmer.
+@vertex
+fn place_ribbon(vertex: Vertex, @builtin(view_index) view: u32) -> Placed {
+    let centre = in_room(vertex.position);
+    let to_eye = frame.eyes[view].xyz - centre;
+    let true_width = vertex.uv.y * length(draw.room_from_mesh[0].xyz);
+    let width = true_width + 0.6 * frame.eyes[view].w * length(to_eye);
+    let across = cross(to_room(vertex.normal), to_eye);
+    var out = placed(vertex, centre + across * (vertex.uv.x * width / max(length(across), 1e-12)), view);
+    out.uv_exposure.y = true_width / width;
+    return out;
+}
+
+fn blended(colour: vec3f, opacity: f32) -> vec4f {
+    return vec4f(colour * opacity, opacity);
+}
+
+// In the subject's own view, alpha carries the nearness: 0 to 4 dioptres.
+fn opaque(colour: vec3f, in: Fragment) -> vec4f {
+    return vec4f(colour, select(1.0, frame.fill.w / (4.0 * length(in.to_eye)), frame.fill.w > 0.0));
+}

@@ -1,0 +1,27 @@
+@fragment
+fn board(in: Fragment) -> @location(0) vec4f {
+    return opaque(in.colour.rgb, in);
+}
+
+// Text from a distance field, which stays sharp at any size. Shapes use a solid part of the same texture.
+@fragment
+fn lettering(in: Fragment) -> @location(0) vec4f {
+    let field = textureSampleBias(first_texture, first_sampler, in.uv_exposure.xy, 0, -1.0).r;
+    let texels = fwidth(in.uv_exposure.xy) * vec2f(textureDimensions(first_texture));
+    // The field spans twelve texels.
+    let pixel = clamp(0.5 * (texels.x + texels.y) / 12.0, 1e-3, 0.9);
+    return blended(in.colour.rgb, in.colour.a * saturate((field - 0.5) / pixel + 0.5));
+}
+
+// values[0].x: how far it follows the room's light, as hair does and a diagram's lines do not.
+@fragment
+fn ribbon(in: Fragment) -> @location(0) vec4f {
+    let core = in.uv_exposure.y;
+    let coverage = saturate((1.0 - abs(in.uv_exposure.x)) / max(1.0 - core, 1e-3)) * 2.0 * core / (1.0 + core);
+    return blended(in.colour.rgb * mix(1.0, frame.key.w, draw.values[0].x), in.colour.a * coverage);
+}
+
+@fragment
+fn picture(in: Fragment) -> @location(0) vec4f {
+    return blended(in.colour.rgb * textureSample(first_texture, first_sampler, in.uv_exposure.xy, 0).rgb, in.colour.a);
+}

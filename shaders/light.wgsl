@@ -1,0 +1,66 @@
+// A portrait's lights: a warm soft box, a cool fill, a rim from behind, the room, and the torch.
+
+const KEY = vec3f(1.0, 0.94, 0.86) * 0.95;
+const FILL = vec3f(0.72, 0.84, 1.0) * 0.24;
+const RIM = vec3f(0.55, 0.75, 1.0) * 0.5;
+const TORCH = vec3f(1.0, 0.95, 0.8) * 1.5;
+
+fn ambient(normal: vec3f) -> vec3f {
+    return mix(vec3f(0.11, 0.09, 0.08), vec3f(0.19, 0.21, 0.25), 0.5 + 0.5 * normal.y);
+}
+
+// Light wraps past the terminator by `wrap`, as it does where it scatters under a surface.
+fn wrapped(cosine: f32, wrap: vec3f) -> vec3f {
+    let lit = saturate((cosine + wrap) / (1.0 + wrap));
+    return lit * mix(lit, vec3f(1.0), smoothstep(vec3f(0.0), 2.0 * wrap + 1e-3, cosine + wrap));
+}
+
+// A normalised Blinn lobe with Schlick's Fresnel term, for a dielectric.
+fn gloss(normal: vec3f, view: vec3f, light: vec3f, sharpness: f32) -> f32 {
+    let halfway = normalize(view + light);
+    let grazing = 1.0 - saturate(dot(halfway, view));
+    let fresnel = 0.035 + 0.965 * grazing * grazing * grazing * grazing * grazing;
+    return fresnel * (sharpness + 8.0) / 8.0 * pow(saturate(dot(normal, halfway)), sharpness) * saturate(dot(normal, light));
+}
+
+fn torch_at(room: vec3f) -> f32 {
+    let offset = room - frame.torch_position.xyz;
+    let along = dot(offset, frame.torch_direction.xyz);
+    let off_axis = length(offset - along * frame.torch_direction.xyz) / max(frame.torch_position.w, 1e-6);
+    return step(0.0, along) * step(1e-5, frame.torch_position.w) * (1.0 - smoothstep(0.55, 1.0, off_axis));
+}
+
+// `sky` and `key` are the shares of each that reach the point.
+fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> vec3f {
+    let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
+    let others = ambient(normal) + FILL * wrapped(dot(normal, frame.fill.xyz), wrap) + RIM * saturate(dot(normal, rim)) * sky;
+    let torch = TORCH * torch_at(room) * wrapped(-dot(normal, frame.torch_direction.xyz), wrap);
+    return frame.key.w * (KEY * key * wrapped(dot(normal, frame.key.xyz), wrap) + sky * others) + torch;
+}
+
+// What a wet surface mirrors: the soft box, the fill and the torch, with edges `blur` radians soft.
+fn surroundings(direction: vec3f, blur: f32, room: vec3f) -> vec3f {
+    let across = normalize(cross(vec3f(0.0, 1.0, 0.0), frame.key.xyz));
+    let in_box = abs(vec2f(dot(direction, across), dot(direction, cross(frame.key.xyz, across))));
+    let edge = length(max(in_box - vec2f(0.11, 0.08), vec2f(0.0))) - 0.06;
+    let soft_box = step(0.0, dot(direction, frame.key.xyz)) * smoothstep(blur, -blur, edge) / (1.0 + 4.0 * blur);
+    let fill = smoothstep(0.1 + blur, 0.1 - blur, length(direction - frame.fill.xyz)) / (1.0 + 12.0 * blur);
+    let torch = smoothstep(0.06 + blur, 0.06 - blur, length(direction + frame.torch_direction.xyz)) * torch_at(room);
+    return frame.key.w * (50.0 * KEY * soft_box + 22.0 * FILL * fill + 1.6 * ambient(direction) * smoothstep(-0.3, 0.6, direction.y)) + 60.0 * TORCH * torch;
+}
+
+// The tear film's reflection; its index of 1.337 gives 2.1% head on.
+fn wet(normal: vec3f, view: vec3f, roughness: f32, room: vec3f) -> vec3f {
+    let mirrored = reflect(-view, normal);
+    let grazing = 1.0 - saturate(dot(normal, view));
+    let blur = min(roughness + length(fwidth(mirrored)) * 0.6, 0.6);
+    return (0.021 + 0.3 * pow(grazing, 5.0)) * surroundings(mirrored, blur, room);
+}
+
+// Leaves middle tones alone and rolls highlights off towards white.
+fn toned(colour: vec3f) -> vec3f {
+    let peak = max(colour.r, max(colour.g, colour.b));
+    let over = max(peak - 0.6, 0.0);
+    let squeezed = min(peak, 0.6) + 0.4 * over / (over + 0.4);
+    return mix(colour * squeezed / max(peak, 1e-6), vec3f(squeezed), over / (over + 5.0));
+}

@@ -1,0 +1,63 @@
+// Skin, in the head frame. The second texture holds pores (slopes in rg) and mottling (ba).
+// values[0], values[1]: AU1, AU2, AU4 and the crow's feet, on the left and the right.
+
+// The slope of the lines that an expression cuts, across and up the face, and their depth.
+fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
+    let units = mix(draw.values[1], draw.values[0], smoothstep(-8.0, 8.0, point_mm.x));
+    let aside = abs(point_mm.x);
+    let front = smoothstep(-25.0, -5.0, point_mm.z);
+
+    let raised = mix(units.x, units.y, smoothstep(12.0, 34.0, aside));
+    let forehead = raised * smoothstep(28.0, 38.0, point_mm.y) * smoothstep(72.0, 52.0, point_mm.y) * smoothstep(56.0, 38.0, aside);
+    let furrow = (point_mm.y + 1.6 * cos(aside * 0.11) + 0.0016 * aside * aside + 2.5 * waver) / 8.5;
+
+    let frown = units.z * smoothstep(3.0, 11.0, point_mm.y) * smoothstep(32.0, 17.0, point_mm.y) * smoothstep(9.0, 6.5, aside);
+    let pleat = (aside - 0.002 * (point_mm.y - 16.0) * (point_mm.y - 16.0) + waver) / 9.0;
+
+    let from_corner = vec2f(aside - 41.0, point_mm.y);
+    let reach = length(from_corner);
+    let fan = atan2(from_corner.y, max(from_corner.x, 1e-3));
+    let feet = units.w * smoothstep(5.0, 8.0, reach) * smoothstep(19.0, 10.0, reach) * smoothstep(1.1, 0.6, abs(fan));
+
+    // Narrow grooves between broad ridges.
+    let phase = fract(vec3f(furrow, pleat, fan * 2.3 + 0.4 * waver)) - 0.5;
+    let groove = exp(-phase * phase * 45.0) * vec3f(forehead, frown, 0.7 * feet) * front;
+    let slope = groove * phase * 6.0;
+    return vec3f(slope.y * sign(point_mm.x), slope.x + slope.z, groove.x + groove.y + groove.z);
+}
+
+@fragment
+fn skin(in: Fragment) -> @location(0) vec4f {
+    let point_mm = in.local * 1000.0;
+    let around = vec2f(point_mm.x - 0.8 * point_mm.z * clamp(point_mm.x / 45.0, -1.0, 1.0), point_mm.y);
+    let pores = textureSample(second_texture, second_sampler, around / 26.0, 0);
+    let mottle = textureSample(second_texture, second_sampler, around / 170.0, 0).ba - 0.5;
+    var lines = vec3f(0.0);
+    if any(draw.values[0] + draw.values[1] > vec4f(0.0)) {
+        lines = expression_lines(point_mm, mottle.x);
+    }
+
+    let smooth_normal = normalize(in.normal);
+    let across = normalize(to_room(vec3f(1.0, 0.0, 0.0)));
+    let up = normalize(to_room(vec3f(0.0, 1.0, 0.0)));
+    let broad = normalize(smooth_normal - across * lines.x - up * lines.y);
+    let fine = normalize(broad + 0.5 * (across * (pores.r - 0.5) + up * (pores.g - 0.5)));
+
+    var albedo = in.colour.rgb * textureSample(first_texture, first_sampler, in.uv_exposure.xy, 0).rgb;
+    albedo *= 1.0 + mottle.x * vec3f(0.06, 0.2, 0.2) + mottle.y * vec3f(0.12, 0.17, 0.22) + (pores.a - 0.5) * 0.14;
+    albedo *= 1.0 - lines.z * vec3f(0.1, 0.2, 0.22);
+
+    // Red light travels furthest under the skin, so it fills shadows and softens the terminator most.
+    let exposure = saturate(in.uv_exposure.zw);
+    let sky = pow(vec3f(exposure.x), vec3f(0.75, 1.05, 1.15));
+    let key = pow(vec3f(exposure.y), vec3f(0.7, 1.05, 1.2));
+    let light = diffuse(normalize(mix(broad, fine, 0.3)), vec3f(0.42, 0.22, 0.17), sky, key, in_room(in.local));
+
+    let view = normalize(in.to_eye);
+    let oil = 0.55 * gloss(fine, view, frame.key.xyz, 16.0) + 0.3 * gloss(fine, view, frame.key.xyz, 70.0);
+    let sheen = pow(1.0 - saturate(dot(broad, view)), 4.0) * vec3f(0.05, 0.065, 0.085);
+    let shine = KEY * exposure.y * oil + exposure.x * (FILL * gloss(fine, view, frame.fill.xyz, 20.0) + sheen);
+    // A fading head keeps its outline.
+    let opacity = mix(in.colour.a, 1.0, 0.55 * pow(1.0 - saturate(dot(smooth_normal, view)), 3.0));
+    return blended(toned(albedo * light + frame.key.w * shine), opacity);
+}

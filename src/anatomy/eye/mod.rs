@@ -1,0 +1,43 @@
+//! The eye itself, in millimetres from the globe's centre, with +Z out through the pupil and +Y up.
+
+pub mod interior;
+pub mod muscles;
+pub mod part;
+pub mod textures;
+
+use std::f32::consts::PI;
+
+use glam::{DVec3, FloatExt, Vec2, Vec3, vec2, vec3};
+
+use crate::lids::{CORNEA_APEX_MM, LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM};
+use crate::mesh::{Mesh, Vertex};
+use crate::rig::optics::{self, Surface};
+
+/// The optics' frame has its origin at the corneal vertex, and faces inwards.
+pub fn from_optics(point: DVec3) -> Vec3 {
+    vec3(-point.x as f32, point.y as f32, CORNEA_APEX_MM - point.z as f32)
+}
+
+/// Points of (radius, z) on an optical surface.
+fn along_surface(surface: &Surface, from_mm: f32, to_mm: f32, steps: usize) -> impl DoubleEndedIterator<Item = Vec2> {
+    (0..=steps).map(move |step| {
+        let radius = from_mm.lerp(to_mm, step as f32 / steps as f32);
+        vec2(radius, CORNEA_APEX_MM - surface.depth_mm(radius.into()) as f32)
+    })
+}
+
+fn limbus_angle() -> f32 {
+    (LIMBUS_RADIUS_MM / SCLERA_RADIUS_MM).asin()
+}
+
+/// The outside of sclera and cornea as one smooth surface.
+pub fn globe() -> Mesh {
+    const RINGS: usize = 20;
+    // Rings are closest towards the front, where the lids touch.
+    let sclera = (0..RINGS).map(|ring| {
+        let (aside, ahead) = limbus_angle().lerp(PI, (1.0 - ring as f32 / RINGS as f32).powf(1.7)).sin_cos();
+        vec2(if ring == 0 { 0.0 } else { aside }, ahead) * SCLERA_RADIUS_MM
+    });
+    let profile: Vec<Vec2> = sclera.chain(along_surface(&optics::cornea()[0], LIMBUS_RADIUS_MM, 0.0, 14)).collect();
+    Mesh::lathe(&profile, 56, |_, vertex| Vertex { uv: textures::chart(vertex.position), ..vertex })
+}

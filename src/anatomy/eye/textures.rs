@@ -1,0 +1,191 @@
+//! The patterns of iris, sclera and fundus, baked from seeds.
+
+use fastrand::Rng;
+use glam::{FloatExt, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+
+use super::interior::DISC_MM;
+use crate::anatomy::noise::{cellular, cloudy, smooth};
+use crate::controls::IrisColour;
+use crate::lids::ramp;
+use crate::mesh::{Texture, rgb};
+
+const CHART_PIXELS: u32 = 768;
+
+/// A direction's place on an equal-area map that is centred on +Z and has no seam.
+pub fn chart(direction: Vec3) -> Vec2 {
+    let direction = direction.normalize();
+    0.5 + 0.49 * direction.truncate().normalize_or(Vec2::X) * ((1.0 - direction.z).max(0.0) / 2.0).sqrt()
+}
+
+/// The stroma's colour with the whiteness of its fibres, and the pigment's with its amount. Blue is
+/// scattering from bare stroma, and brown is pigment laid over it.
+pub fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
+    let (stroma, whiteness, pigment, amount) = match colour {
+        IrisColour::Blue => (0x5585ad, 1.0, 0xb59a62, 0.12),
+        IrisColour::Grey => (0x76868e, 0.9, 0xa08a64, 0.1),
+        IrisColour::Green => (0x648a62, 0.6, 0xa67f38, 0.36),
+        IrisColour::Hazel => (0x778050, 0.3, 0x96602a, 0.62),
+        IrisColour::Brown => (0x5e4024, 0.0, 0x784520, 1.0),
+    };
+    [rgb(stroma).with_w(whiteness), rgb(pigment).with_w(amount)]
+}
+
+/// Fibres, pigment, height and ruff, by angle and by share of the iris's width from the pupil.
+pub fn iris() -> Texture {
+    Texture::bake(1024, 192, false, |point| {
+        let share = point.y;
+        // The collarette is a jagged ring about a third of the way out.
+        let collarette =
+            0.25 + 0.1 * smooth(point.with_y(0.0), [19, 1], 1) + 0.05 * smooth(point.with_y(0.0), [47, 1], 2);
+        let outside = ramp(-0.03, 0.05, share - collarette);
+        let ridge = ramp(0.085, 0.0, (share - collarette).abs());
+
+        let wavy =
+            point + Vec2::X * (0.011 * (smooth(point, [26, 5], 3) - 0.5) + 0.003 * (smooth(point, [70, 13], 4) - 0.5));
+        let fibres =
+            0.42 * smooth(wavy, [230, 3], 5) + 0.26 * smooth(wavy, [470, 6], 6) + 0.32 * smooth(wavy, [71, 3], 7);
+
+        let (to_crypt, lot) = cellular(wavy, [34, 4], 8);
+        let crypt_zone = ramp(0.0, 0.07, share - collarette) * (ramp(0.7, 0.45, share) + 0.4 * ramp(0.75, 0.85, share));
+        let crypt_size = 0.46 * crypt_zone * ramp(0.2, 0.8, lot);
+        let crypt = ramp(crypt_size, 0.45 * crypt_size - 1e-3, to_crypt);
+        let crypt_rim = ramp(0.16, 0.0, (to_crypt - crypt_size - 0.06).abs()) * ramp(0.1, 0.3, crypt_size);
+
+        let rings = (share + 0.05 * smooth(point, [11, 1], 9)) * 9.0;
+        let furrow = ramp(0.14, 0.0, (rings.fract() - 0.5).abs())
+            * ramp(0.55, 0.68, share)
+            * ramp(0.42, 0.62, smooth(point, [9, 9], 10));
+        let ruff = ramp(0.06, 0.03, share - 0.022 * smooth(point.with_y(0.0), [80, 1], 11));
+
+        let body = (0.5 + 1.35 * (fibres - 0.5)) * 0.8.lerp(1.0, outside)
+            + 0.2 * ridge
+            + 0.17 * crypt_rim
+            + 0.25 * (cloudy(point, [9, 3], 12) - 0.5);
+        let pigment =
+            0.62 * ramp(0.26, -0.04, share - collarette) + 0.25 * ridge + 0.5 * cloudy(wavy, [17, 3], 13) - 0.1;
+        let height = 0.4 + 0.28 * ridge + 0.25 * (fibres - 0.5) - 0.28 * crypt - 0.12 * furrow;
+        vec4(body * (1.0 - 0.72 * crypt) * (1.0 - 0.4 * furrow), pigment, height, ruff)
+    })
+}
+
+/// Warm white with vessels that thin towards the limbus; alpha ripples the tear film.
+pub fn sclera() -> Texture {
+    let [mut deep, mut shallow] = [0; 2].map(|_| Vessels::new());
+    let rng = &mut Rng::with_seed(5);
+    for trunk in 0..64 {
+        let round = Vec2::from_angle(std::f32::consts::TAU * (trunk as f32 + rng.f32()) / 64.0);
+        // Most run in from the two corners.
+        let (layer, width_mm) =
+            if trunk % 3 == 0 { (&mut deep, 0.34) } else { (&mut shallow, 0.05 + 0.1 * rng.f32() * round.x.abs()) };
+        let start = (round * 11.8).extend(3.0 - 9.0 * rng.f32());
+        layer.grow(Shoot { at: start, heading: Vec3::Z, width_mm }, 0.5, &|at| (at.z < 9.6).then_some(Vec3::Z), rng);
+    }
+    let [white, pink, blue, red] = [0xebe4dc, 0xe6c6bc, 0xa89cb4, 0xc0403c].map(rgb);
+    Texture::bake(CHART_PIXELS, CHART_PIXELS, true, |point| {
+        let flush = ramp(0.15, 0.33, point.distance(Vec2::splat(0.5))) * (0.25 + 0.6 * smooth(point, [22, 22], 1));
+        white.lerp(pink, flush).lerp(blue, 0.2 * deep.at(point)).lerp(red, 0.62 * shallow.at(point)).with_w(smooth(
+            point,
+            [90, 90],
+            2,
+        ))
+    })
+}
+
+/// The retina of a right eye, on the chart of the mirrored direction, which is centred on the fovea.
+pub fn fundus() -> Texture {
+    let [mut arteries, mut veins] = [0; 2].map(|_| Vessels::new());
+    let rng = &mut Rng::with_seed(11);
+    let disc = DISC_MM * vec3(1.0, 1.0, -1.0);
+    // The temporal arcades sweep round the macula and leave the fovea bare.
+    let flow = |at: Vec3| {
+        let round_macula =
+            (at.truncate().normalize_or_zero() * 30.0 / at.truncate().length_squared().max(1.0)).extend(0.0);
+        (at.z > -4.5 && (at.truncate().length() > 1.1 || at.z < 0.0))
+            .then_some((at - disc).normalize_or_zero() + 0.25 * round_macula)
+    };
+    for (layer, width_mm, twist) in [(&mut veins, 0.24, 0.16), (&mut arteries, 0.17, -0.14)] {
+        for angle in [0.6, 1.4, 2.15, -0.6, -1.4, -2.15] {
+            layer.grow(
+                Shoot { at: disc, heading: Vec2::from_angle(angle + twist).extend(0.0), width_mm },
+                0.3,
+                &flow,
+                rng,
+            );
+        }
+    }
+    let [orange, rose, macula, fovea, rim, cup, vein, artery] =
+        [0xe88850, 0xd06a48, 0xa84a28, 0x70280f, 0xf6c088, 0xfff0c8, 0x741626, 0xc02a22].map(rgb);
+    let disc_on_chart = chart(disc);
+    Texture::bake(CHART_PIXELS, CHART_PIXELS, true, |point| {
+        let [from_fovea_mm, from_disc_mm] =
+            [Vec2::splat(0.5), disc_on_chart].map(|centre| point.distance(centre) * 44.0);
+        orange
+            .lerp(rose, 0.55 * ramp(4.0, 17.0, from_fovea_mm) + 0.45 * smooth(point, [60, 60], 3))
+            .lerp(macula, 0.85 * ramp(3.0, 0.4, from_fovea_mm))
+            .lerp(fovea, ramp(0.8, 0.15, from_fovea_mm))
+            .lerp(rim, ramp(1.02, 0.8, from_disc_mm))
+            .lerp(cup, ramp(0.55, 0.2, from_disc_mm))
+            .lerp(vein, 0.9 * veins.at(point))
+            .lerp(artery, 0.9 * arteries.at(point))
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Shoot {
+    at: Vec3,
+    heading: Vec3,
+    width_mm: f32,
+}
+
+/// How much of each texel of a chart is vessel.
+struct Vessels(Vec<f32>);
+
+impl Vessels {
+    fn new() -> Self {
+        Vessels(vec![0.0; (CHART_PIXELS * CHART_PIXELS) as usize])
+    }
+
+    fn at(&self, point: Vec2) -> f32 {
+        let texel = (point * CHART_PIXELS as f32).as_uvec2();
+        self.0[(texel.y * CHART_PIXELS + texel.x) as usize]
+    }
+
+    /// A branching walk over the sphere. `flow` gives the way that it tends, or nothing where it must end.
+    fn grow(&mut self, mut shoot: Shoot, wander: f32, flow: &dyn Fn(Vec3) -> Option<Vec3>, rng: &mut Rng) {
+        const STEP_MM: f32 = 0.06;
+        let (radius, mut curl) = (shoot.at.length(), 0.0);
+        while let Some(tendency) = flow(shoot.at).filter(|_| shoot.width_mm > 0.022) {
+            let normal = shoot.at / radius;
+            curl = 0.9 * curl + wander * 0.09 * (rng.f32() - 0.5);
+            shoot.heading = (shoot.heading + normal.cross(shoot.heading) * curl + 0.014 * tendency)
+                .reject_from_normalized(normal)
+                .normalize();
+            shoot.at = (shoot.at + shoot.heading * STEP_MM).normalize() * radius;
+            shoot.width_mm *= 0.9965;
+            self.dab(chart(shoot.at), shoot.width_mm / 2.0 / (4.0 * radius));
+            if rng.f32() < 0.017 {
+                let aside = normal.cross(shoot.heading) * if rng.bool() { 0.9 } else { -0.9 };
+                self.grow(
+                    Shoot { heading: (shoot.heading + aside).normalize(), width_mm: 0.6 * shoot.width_mm, ..shoot },
+                    wander,
+                    flow,
+                    rng,
+                );
+            }
+        }
+    }
+
+    fn dab(&mut self, centre: Vec2, radius: f32) {
+        let (centre, radius) = (centre * CHART_PIXELS as f32, radius * CHART_PIXELS as f32);
+        let (low, high) = (
+            (centre - radius - 1.0).as_uvec2(),
+            (centre + radius + 1.0).as_uvec2().min(glam::UVec2::splat(CHART_PIXELS - 1)),
+        );
+        for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
+            let cover = ramp(radius + 0.8, 0.5 * radius - 0.2, centre.distance(vec2(x as f32, y as f32) + 0.5))
+                * (1.3 * radius).min(1.0);
+            let texel = &mut self.0[(y * CHART_PIXELS + x) as usize];
+            *texel = texel.max(cover);
+        }
+    }
+}

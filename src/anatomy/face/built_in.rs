@@ -1,0 +1,148 @@
+//! The built-in head: the survey lofted into a bust, with lids and ears.
+
+use glam::{Affine3A, Vec3, Vec4, vec2, vec3};
+
+use super::survey::{AXIS_Z_MM, BASE_MM, SET_BACK_MM, Survey, TOP_MM};
+use super::{Head, socket};
+use crate::lids::{Globe, SCLERA_RADIUS_MM, Skin, ramp};
+use crate::mesh::{Mesh, Vertex};
+use crate::rig::Pair;
+
+/// Where the loft's spacing changes, and the spacing up to there: finest at nose and lips.
+const COLUMNS_DEG: [(f32, f32); 5] = [(0.0, 0.0), (20.0, 1.0), (44.0, 1.5), (80.0, 3.0), (180.0, 6.25)];
+const ROWS_MM: [(f32, f32); 7] =
+    [(BASE_MM, 0.0), (-128.0, 5.0), (-88.0, 2.0), (-30.0, 1.0), (60.0, 2.0), (104.0, 4.0), (TOP_MM, 1.0)];
+/// The part of the loft that the left eye's lids replace.
+const SOCKET_DEG: [f32; 2] = [6.0, 42.5];
+const SOCKET_MM: [f32; 2] = [-20.0, 22.0];
+
+impl Head {
+    /// The survey's eyes are 63 mm apart; for another spacing the whole head is scaled.
+    pub fn built_in() -> Head {
+        let mut half = left_half(&Survey::load());
+        half.smooth_normals();
+        for vertex in &mut half.vertices {
+            vertex.colour = complexion(vertex.position).into();
+        }
+        let mut mesh = mirrored(half.transformed(Affine3A::from_scale(Vec3::splat(0.001))));
+
+        let mut ear = crate::model::built_in(include_bytes!("../../../assets/props/ear.glb")).remove(0).mesh;
+        for vertex in &mut ear.vertices {
+            // The file's colour is its occlusion, and thin skin is redder where light gets into it.
+            let (openness, standoff) = (vertex.colour[0], ramp(0.075, 0.085, vertex.position.x));
+            let tint = complexion(vertex.position * 1000.0).lerp(Vec4::new(1.02, 0.86, 0.84, 1.0), standoff);
+            vertex.colour =
+                (tint * Vec4::new(openness.powf(0.35), openness.powf(0.6), openness.powf(0.65), 1.0)).into();
+        }
+        for mirror in [1.0, -1.0] {
+            let placed = Affine3A::from_translation(Vec3::NEG_Z * SET_BACK_MM / 1000.0)
+                * Affine3A::from_scale(vec3(mirror, 1.0, 1.0));
+            mesh.append(&ear.clone().transformed(placed));
+        }
+        let globe = |side: crate::rig::Side| Globe {
+            centre_m: (socket::CENTRE_MM * side.sign() as f32 / 1000.0).into(),
+            radius_m: SCLERA_RADIUS_MM / 1000.0,
+        };
+        Head { mesh, artist: Skin::default(), textures: Vec::new(), globes: Pair::from_fn(globe), built_in: true }
+    }
+}
+
+fn spaced(bands: &[(f32, f32)]) -> Vec<f32> {
+    let steps = bands.windows(2).flat_map(|pair| {
+        let (from, (to, step)) = (pair[0].0, pair[1]);
+        (1..=((to - from) / step).round() as usize).map(move |index| from + index as f32 * step)
+    });
+    std::iter::once(bands[0].0).chain(steps).collect()
+}
+
+fn left_half(survey: &Survey) -> Mesh {
+    let (columns, mut rows) = (spaced(&COLUMNS_DEG), spaced(&ROWS_MM));
+    // A row at either end closes the base and the crown.
+    rows.insert(0, BASE_MM);
+    rows.push(TOP_MM + 0.1);
+    let mut mesh = Mesh::grid(columns.len(), rows.len(), |column, row| match row == 0 || row == rows.len() - 1 {
+        true => Vertex::at(vec3(0.0, rows[row], AXIS_Z_MM - 4.0)),
+        false => Vertex::at(survey.point(rows[row], columns[column])),
+    });
+
+    let nearest = |values: &[f32], value: f32| values.partition_point(|&other| other < value - 0.01);
+    let ([inner, outer], [bottom, top]) =
+        (SOCKET_DEG.map(|azimuth| nearest(&columns, azimuth)), SOCKET_MM.map(|height| nearest(&rows, height)));
+    let in_socket = |&index: &u32| {
+        (inner..=outer).contains(&(index as usize % columns.len()))
+            && (bottom..=top).contains(&(index as usize / columns.len()))
+    };
+    mesh.triangles.retain(|triangle| !triangle.iter().all(in_socket));
+
+    let (start, across) = (nearest(&rows, -2.0), nearest(&rows, 0.0));
+    let rim: Vec<u32> = (start..top)
+        .map(|row| (inner, row))
+        .chain((inner..outer).map(|column| (column, top)))
+        .chain((bottom + 1..=top).rev().map(|row| (outer, row)))
+        .chain((inner + 1..=outer).rev().map(|column| (column, bottom)))
+        .chain((bottom..start).map(|row| (inner, row)))
+        .map(|(column, row)| (row * columns.len() + column) as u32)
+        .collect();
+    let rim_points: Vec<Vec3> = rim.iter().map(|&index| mesh.vertices[index as usize].position).collect();
+    let spokes = socket::lids(survey, &rim_points, (top - start) + (outer - inner) + (top - across));
+
+    let (first, rings) = (mesh.vertices.len(), spokes[0].len());
+    mesh.vertices.extend(spokes.iter().flatten().map(|&point| Vertex::at(point)));
+    let index = |spoke: usize, ring: usize| {
+        if ring == rings { rim[spoke % rim.len()] } else { (first + spoke % rim.len() * rings + ring) as u32 }
+    };
+    for (spoke, ring) in (0..rim.len()).flat_map(|spoke| (0..rings).map(move |ring| (spoke, ring))) {
+        mesh.add_quad([index(spoke, ring), index(spoke + 1, ring), index(spoke + 1, ring + 1), index(spoke, ring + 1)]);
+    }
+    mesh
+}
+
+/// Both halves as one surface, without the triangles of no area and the vertices of none.
+fn mirrored(half: Mesh) -> Mesh {
+    let mut whole = half.clone().transformed(Affine3A::from_scale(vec3(-1.0, 1.0, 1.0)));
+    whole.append(&half);
+    let (mut mesh, mut by_position) = (Mesh::default(), std::collections::HashMap::new());
+    for triangle in &whole.triangles {
+        let [a, b, c] = triangle.map(|index| {
+            let vertex = whole.vertices[index as usize];
+            *by_position.entry((vertex.position * 1e6).round().as_ivec3()).or_insert_with(|| {
+                mesh.vertices.push(vertex);
+                mesh.vertices.len() as u32 - 1
+            })
+        });
+        if a != b && b != c && c != a {
+            mesh.triangles.push([a, b, c]);
+        }
+    }
+    mesh.smooth_normals();
+    mesh
+}
+
+/// How the skin's colour departs from its mean, at a point on the left half.
+fn complexion(point: Vec3) -> Vec4 {
+    let front = ramp(-35.0, -5.0, point.z);
+    let patch = |x: f32, y: f32, width: f32, height: f32| {
+        front * ramp(1.0, 0.0, vec2((point.x - x) / width, (point.y - y) / height).length())
+    };
+
+    let taper = (1.0 - (point.x / 24.0).powi(2)).max(0.0);
+    let bow = 1.3 * (-(point.x / 3.5).powi(2)).exp();
+    let (lip_top, lip_line) = (-72.0 + (8.6 * taper.powf(0.9) - bow), -72.0);
+    let lips = front
+        * ramp(0.9, -0.7, point.y - lip_top)
+        * ramp(-1.2, 1.0, point.y - lip_line + 10.5 * taper.powf(0.7))
+        * ramp(25.0, 21.5, point.x);
+
+    [
+        (patch(42.0, -34.0, 34.0, 30.0), vec3(1.02, 0.86, 0.86)),
+        (patch(0.0, -34.0, 24.0, 22.0), vec3(1.02, 0.86, 0.85)),
+        (patch(0.0, -104.0, 26.0, 18.0), vec3(1.0, 0.93, 0.92)),
+        (patch(0.0, 50.0, 60.0, 40.0), vec3(1.02, 1.03, 1.0)),
+        (patch(23.0, -7.0, 20.0, 13.0), vec3(0.86, 0.83, 0.88)),
+        (patch(32.0, 7.0, 22.0, 11.0), vec3(0.92, 0.85, 0.86)),
+        (lips, vec3(0.86, 0.52, 0.56)),
+    ]
+    .into_iter()
+    .fold(Vec3::ONE, |tint, (amount, towards)| tint * Vec3::ONE.lerp(towards, amount))
+    .extend(1.0)
+}

@@ -1,0 +1,101 @@
+//! Soft shadows, baked: how much of the sky and of the key light each vertex sees.
+
+use glam::{Mat3, Vec2, Vec3, vec2, vec3};
+
+use crate::lids::ramp;
+use crate::mesh::Mesh;
+
+/// Towards the key light, in the head frame at rest.
+pub const KEY: Vec3 = vec3(-0.36, 0.40, 0.843);
+const KEY_RADIUS: f32 = 0.2;
+const SKY_SAMPLES: usize = 40;
+const KEY_SAMPLES: usize = 12;
+const PIXELS: usize = 400;
+/// The depth maps cover the head and neck.
+const CENTRE_M: Vec3 = vec3(0.0, -0.02, -0.055);
+const PIXEL_M: f32 = 0.3 / PIXELS as f32;
+const GOLDEN_ANGLE: f32 = 2.399_963;
+
+pub fn bake(mesh: &Mesh) -> Vec<Vec2> {
+    let sky = (0..SKY_SAMPLES).map(|index| {
+        let up = 1.0 - 2.0 * (index as f32 + 0.5) / SKY_SAMPLES as f32;
+        let round = Vec2::from_angle(index as f32 * GOLDEN_ANGLE) * (1.0 - up * up).sqrt();
+        (vec3(round.x, up, round.y), Vec2::X)
+    });
+    let (across, up) = KEY.normalize().any_orthonormal_pair();
+    let key = (0..KEY_SAMPLES).map(|index| {
+        let in_box = Vec2::from_angle(index as f32 * GOLDEN_ANGLE)
+            * KEY_RADIUS
+            * ((index as f32 + 0.5) / KEY_SAMPLES as f32).sqrt();
+        ((KEY + across * in_box.x + up * in_box.y).normalize(), Vec2::Y)
+    });
+
+    let mut sums = vec![(Vec2::splat(1e-4), Vec2::splat(1e-4)); mesh.vertices.len()];
+    for (towards, channel) in sky.chain(key) {
+        let map = DepthMap::new(mesh, towards);
+        for (vertex, (seen, whole)) in mesh.vertices.iter().zip(&mut sums) {
+            let share = channel * vec2(vertex.normal.dot(towards).max(0.0), 1.0);
+            if share != Vec2::ZERO {
+                *seen += share * map.light_at(vertex.position + vertex.normal * 1.3 * PIXEL_M);
+                *whole += share;
+            }
+        }
+    }
+    (0..2).fold(sums.iter().map(|(seen, whole)| *seen / *whole).collect(), |values, _| blurred(mesh, values))
+}
+
+fn blurred(mesh: &Mesh, values: Vec<Vec2>) -> Vec<Vec2> {
+    let mut sums: Vec<Vec3> = values.iter().map(|value| value.extend(1.0)).collect();
+    for triangle in &mesh.triangles {
+        let total: Vec2 = triangle.iter().map(|&index| values[index as usize]).sum();
+        triangle.iter().for_each(|&index| sums[index as usize] += total.extend(3.0));
+    }
+    sums.iter().map(|sum| sum.truncate() / sum.z).collect()
+}
+
+/// The mesh as a distant light sees it, in pixels.
+struct DepthMap {
+    turn: Mat3,
+    nearest: Vec<f32>,
+}
+
+impl DepthMap {
+    fn new(mesh: &Mesh, towards: Vec3) -> DepthMap {
+        let across = towards.any_orthonormal_vector();
+        let mut map = DepthMap {
+            turn: Mat3::from_cols(across, towards.cross(across), towards).transpose() / PIXEL_M,
+            nearest: vec![f32::MIN; PIXELS * PIXELS],
+        };
+        let points: Vec<Vec3> = mesh.vertices.iter().map(|vertex| map.project(vertex.position)).collect();
+        for triangle in &mesh.triangles {
+            let [a, b, c] = triangle.map(|index| points[index as usize]);
+            let (ab, ac) = (b - a, c - a);
+            let area = ab.truncate().perp_dot(ac.truncate());
+            if area <= 0.0 {
+                continue;
+            }
+            let (low, high) = (a.min(b).min(c), a.max(b).max(c).min(Vec3::splat(PIXELS as f32 - 1.0)));
+            for y in (low.y + 1.0) as usize..(high.y + 1.0) as usize {
+                for x in (low.x + 1.0) as usize..(high.x + 1.0) as usize {
+                    let offset = vec2(x as f32, y as f32) - a.truncate();
+                    let (u, v) = (offset.perp_dot(ac.truncate()) / area, ab.truncate().perp_dot(offset) / area);
+                    if u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
+                        let nearest = &mut map.nearest[y * PIXELS + x];
+                        *nearest = nearest.max(a.z + u * ab.z + v * ac.z);
+                    }
+                }
+            }
+        }
+        map
+    }
+
+    fn project(&self, point: Vec3) -> Vec3 {
+        self.turn * (point - CENTRE_M) + PIXELS as f32 / 2.0
+    }
+
+    fn light_at(&self, point: Vec3) -> f32 {
+        let point = self.project(point);
+        let [x, y] = [point.x, point.y].map(|pixel| ((pixel + 0.5) as usize).min(PIXELS - 1));
+        ramp(1.5, 0.0, self.nearest[y * PIXELS + x].max(point.z) - point.z)
+    }
+}

@@ -1,0 +1,121 @@
+//! Lashes and brows, as tapered ribbons.
+
+use fastrand::Rng;
+use glam::{FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
+
+use crate::lids::{Globe, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM, ramp};
+use crate::mesh::Mesh;
+use crate::rig::Side;
+
+/// Upper and lower: 90 to 160 lashes of 8 to 12 mm, and about 75 of 6 to 8 mm (recalled). Only what
+/// stands clear of the skin is drawn.
+const LASHES: [usize; 2] = [125, 60];
+const LASH_MM: [f32; 2] = [7.6, 4.2];
+const BROW_HAIRS: usize = 620;
+
+fn scatter(rng: &mut Rng) -> f32 {
+    2.0 * rng.f32() - 1.0
+}
+
+/// A margin's inner and outer edge, from 0 at the inner corner to 1 at the outer.
+pub fn on_margin(margin: &Margin, side: Side, along: f32) -> [Vec3; 2] {
+    let place = if side == Side::Left { along } else { 1.0 - along }.clamp(0.0, 0.9999) * (MARGIN_POINTS - 1) as f32;
+    [0, 1].map(|edge| margin[place as usize][edge].lerp(margin[place as usize + 1][edge], place.fract()))
+}
+
+/// In millimetres from the globe's centre, as the margins are.
+pub fn add_lashes(mesh: &mut Mesh, side: Side, margins: &[Margin; 2]) {
+    let rng = &mut Rng::with_seed(side as u64);
+    for (lid, margin) in margins.iter().enumerate() {
+        for lash in 0..LASHES[lid] {
+            let share = (lash as f32 + rng.f32()) / LASHES[lid] as f32;
+            let along = [0.14, 0.22][lid].lerp(0.97, share);
+            let root = on_margin(margin, side, along)[1];
+            let outwards = (root.normalize() * vec3(0.6, 1.0, 1.0)).normalize();
+            let away = outwards.cross(Vec3::X).normalize() * [1.0, -1.0][lid];
+            // Neighbours lean together into clumps, and all sweep towards the temple.
+            let clump = (0.5 - (share * [24.0, 15.0][lid]).fract()) * 0.2;
+            let sweep = Vec3::X * side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * scatter(rng));
+            let length = LASH_MM[lid]
+                * (0.35 + 0.65 * ramp(-0.1, 0.55, share))
+                * (1.0 - 0.3 * ramp(0.8, 1.0, share))
+                * (0.65 + 0.35 * rng.f32());
+            let (row, droop) = (rng.f32(), [-0.5, -0.05][lid] + 0.16 * scatter(rng));
+            let root = root + away * (0.1 + 0.5 * row) - outwards * 0.3;
+            let points = [0.0, 0.25, 0.5, 0.75, 1.0].map(|t: f32| {
+                root + length * t * (outwards * (1.0 - 0.2 * t) + sweep + away * (droop + [0.75, 0.45][lid] * t))
+            });
+            mesh.add_ribbon(&points, |t| ([0.075, 0.042][lid] * (1.0 - 0.85 * t), Vec4::ONE));
+        }
+    }
+}
+
+/// A hair that rides on a triangle of the skin.
+#[derive(Clone, Debug)]
+pub struct BrowHair {
+    corners: [u32; 3],
+    shares: Vec3,
+    /// From root to tip, seen from in front.
+    lie_m: Vec2,
+    shade: f32,
+}
+
+/// The middle and half height of a brow, in millimetres from the globe's centre with +x towards the
+/// temple. Its top is about 25 mm above the pupil (McKinney 1991, recalled).
+fn brow_line(along: f32) -> (Vec2, f32) {
+    let arch = 15.2 + 4.4 * ramp(-0.25, 0.66, along) - 6.5 * ramp(0.58, 1.3, along);
+    (vec2((-20.5).lerp(23.5, along), arch), 3.7 * (1.0 - 0.8 * ramp(0.4, 1.05, along)))
+}
+
+/// How far inside a brow a point of the skin is, from 0 to 1.
+pub fn under_brow(point_mm: Vec2) -> f32 {
+    let along = (point_mm.x + 20.5) / 44.0;
+    let (middle, half_height) = brow_line(along.clamp(0.0, 1.0));
+    ramp(half_height + 1.5, 0.0, (point_mm.y - middle.y).abs()) * ramp(-0.05, 0.2, along) * ramp(1.05, 0.7, along)
+}
+
+pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
+    let rng = &mut Rng::with_seed(7 + side as u64);
+    let (centre, to_metres) =
+        (Vec3::from(globe.centre_m), vec2(side.sign() as f32, 1.0) * globe.radius_m / SCLERA_RADIUS_MM);
+    let corners = |triangle: &[u32; 3]| triangle.map(|index| skin.vertices[index as usize].position);
+    let near_brow = |triangle: &&[u32; 3]| {
+        corners(triangle).iter().any(|corner| corner.distance(centre + vec3(0.0, 0.018, 0.012)) < 0.034)
+    };
+    let candidates: Vec<&[u32; 3]> = skin.triangles.iter().filter(near_brow).collect();
+
+    let plant = |_| {
+        let (along, across) = (rng.f32().powf(1.15) + 0.03 * scatter(rng), scatter(rng).midpoint(scatter(rng)) * 1.35);
+        let (middle, half_height) = brow_line(along);
+        let root = centre.truncate() + (middle + Vec2::Y * (across * half_height - 0.6)) * to_metres;
+        // The first hairs stand upright; further out they lie along the brow, and meet at its middle.
+        let angle_deg =
+            80.0 - 62.0 * ramp(-0.02, 0.3, along) - 38.0 * ramp(0.45, 0.95, along) - 19.0 * across + 9.0 * scatter(rng);
+        let lie_m =
+            Vec2::from_angle(angle_deg.to_radians()) * (3.0 + 3.2 * rng.f32() * ramp(-0.2, 0.3, along)) * to_metres;
+        let hit = |triangle: &&[u32; 3]| {
+            let [a, b, c] = corners(triangle);
+            let (ab, ac, offset) = ((b - a).truncate(), (c - a).truncate(), root - a.truncate());
+            let (u, v) = (offset.perp_dot(ac) / ab.perp_dot(ac), ab.perp_dot(offset) / ab.perp_dot(ac));
+            (u >= 0.0 && v >= 0.0 && u + v <= 1.0).then(|| (a.z, **triangle, vec3(1.0 - u - v, u, v)))
+        };
+        let (_, corners, shares) = candidates.iter().filter_map(hit).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(BrowHair { corners, shares, lie_m, shade: 0.7 + 1.6 * rng.f32().powi(2) })
+    };
+    (0..BROW_HAIRS).filter_map(plant).collect()
+}
+
+/// In metres, as the posed skin is.
+pub fn add_brows(mesh: &mut Mesh, hairs: &[BrowHair], skin: &Mesh) {
+    for hair in hairs {
+        let corners = hair.corners.map(|index| skin.vertices[index as usize]);
+        let mix = |values: [Vec3; 3]| glam::Mat3::from_cols(values[0], values[1], values[2]) * hair.shares;
+        let (root, normal) =
+            (mix(corners.map(|corner| corner.position)), mix(corners.map(|corner| corner.normal)).normalize());
+        let lie =
+            hair.lie_m.extend(-hair.lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize() * hair.lie_m.length();
+        let curl = Vec3::X * hair.lie_m.x.signum() * 0.0003 - Vec3::Y * 0.0005;
+        let points = [0.0, 0.5, 1.0].map(|t: f32| root + lie * t + curl * t * t + normal * 0.0009 * t * (1.6 - t));
+        mesh.add_ribbon(&points, |t| (0.000_062 * (1.0 - 0.75 * t), Vec3::splat(hair.shade).extend(0.9)));
+    }
+}

@@ -1,0 +1,288 @@
+//! A head with our lids bound to it, and everything that rides on them.
+
+mod built_in;
+mod exposure;
+pub mod hair;
+mod imported;
+mod socket;
+mod survey;
+#[cfg(test)]
+mod tests;
+pub mod wet;
+
+pub use exposure::KEY;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Affine3A, DQuat, Vec2, Vec3, Vec4, vec2, vec3};
+
+use super::noise;
+use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM, Skin, ramp};
+use crate::mesh::{Mesh, Texture, rgb};
+use crate::rig::{Pair, Side, State};
+
+/// The spacing of every head's eyes. For another, the whole head is scaled.
+pub const SPACING_MM: f64 = 63.0;
+
+/// A head at rest, in the head frame.
+pub struct Head {
+    mesh: Mesh,
+    /// Any shapes and weights that came with it.
+    artist: Skin,
+    /// The triangles that each covers.
+    textures: Vec<(Range<usize>, Arc<Texture>)>,
+    globes: Pair<Globe>,
+    built_in: bool,
+}
+
+impl Head {
+    fn skin(&self) -> Skin {
+        let positions = self.mesh.vertices.iter().map(|vertex| vertex.position.into()).collect();
+        Skin { positions, triangles: self.mesh.triangles.clone(), ..self.artist.clone() }
+    }
+}
+
+/// The triangles of one texture: those that never move, and the rest.
+pub struct Patch {
+    pub texture: Option<Arc<Texture>>,
+    pub triangles: Vec<[u32; 3]>,
+    pub still: Arc<Mesh>,
+    /// Its triangles name places in `moving_vertices`.
+    moving: Vec<[u32; 3]>,
+    moving_vertices: Vec<u32>,
+}
+
+pub struct Face {
+    /// As last posed.
+    pub skin: Mesh,
+    pub patches: Vec<Patch>,
+    pub lids: Lids,
+    pub globes: Pair<Globe>,
+    pub caruncles: Pair<Arc<Mesh>>,
+    pub brows: Vec<hair::BrowHair>,
+    /// Whether the file gave the skin its colour.
+    pub painted: bool,
+    /// The lowest point of the neck.
+    pub base_m: Vec3,
+    pub built_in: bool,
+    positions: Vec<[f32; 3]>,
+    /// Where normals are summed.
+    areas: Vec<Vec3>,
+    live: Vec<LiveVertex>,
+    /// Every triangle that touches a live vertex, by the first vertex at each corner's position.
+    live_triangles: Vec<[u32; 3]>,
+}
+
+/// A vertex whose position or normal can change.
+struct LiveVertex {
+    index: usize,
+    /// The first vertex at the same position.
+    twin: usize,
+    /// With the eyes open and shut.
+    exposures: [Vec2; 2],
+}
+
+impl Face {
+    pub fn new(head: Head) -> Result<Face> {
+        let skin = head.skin();
+        let lids = Lids::bind(&skin, head.globes)?;
+        let mut first_at = HashMap::new();
+        let twins: Vec<u32> = (0..skin.positions.len())
+            .map(|index| *first_at.entry(skin.positions[index].map(f32::to_bits)).or_insert(index as u32))
+            .collect();
+        let welded: Vec<[u32; 3]> =
+            skin.triangles.iter().map(|triangle| triangle.map(|index| twins[index as usize])).collect();
+
+        let touching = |marked: &[bool]| {
+            welded
+                .iter()
+                .filter(|triangle| triangle.iter().any(|&index| marked[index as usize]))
+                .copied()
+                .collect::<Vec<_>>()
+        };
+        let mut is_live = vec![false; twins.len()];
+        lids.moved().for_each(|index| is_live[twins[index as usize] as usize] = true);
+        touching(&is_live).as_flattened().iter().for_each(|&index| is_live[index as usize] = true);
+        let live = twins
+            .iter()
+            .enumerate()
+            .filter(|&(_, &twin)| is_live[twin as usize])
+            .map(|(index, &twin)| LiveVertex { index, twin: twin as usize, exposures: [Vec2::ONE; 2] });
+
+        let (low, _) = head.mesh.bounds();
+        let base = head.mesh.vertices.iter().map(|vertex| vertex.position).filter(|point| point.y < low.y + 0.004);
+        let (back, front) =
+            base.fold((f32::MAX, f32::MIN), |(back, front), point| (back.min(point.z), front.max(point.z)));
+        let painted = !head.textures.is_empty();
+        let mut face = Face {
+            caruncles: Pair::from_fn(|side| Arc::new(wet::caruncle(side, &lids.margins(side, &State::default())))),
+            brows: Side::BOTH
+                .into_iter()
+                .filter(|_| !painted)
+                .flat_map(|side| hair::plant_brow(&head.mesh, side, head.globes[side]))
+                .collect(),
+            live: live.collect(),
+            live_triangles: touching(&is_live),
+            areas: vec![Vec3::ZERO; twins.len()],
+            positions: skin.positions,
+            skin: head.mesh,
+            patches: Vec::new(),
+            globes: head.globes,
+            base_m: vec3(0.0, low.y, back.midpoint(front)),
+            built_in: head.built_in,
+            painted,
+            lids,
+        };
+        if !painted {
+            face.tint_round_eyes();
+        }
+        face.bake_exposures(welded, &twins);
+        face.patches = patches(&face.skin, &head.textures, |index| is_live[twins[index as usize] as usize]);
+        Ok(face)
+    }
+
+    /// Pink margins, a dark line of lash roots, and the shade under the brows.
+    fn tint_round_eyes(&mut self) {
+        for side in Side::BOTH {
+            let to_local = self.head_from_socket(side).inverse();
+            for (index, distance_mm) in self.lids.distances_mm(side) {
+                let vertex = &mut self.skin.vertices[index as usize];
+                let point = to_local.transform_point3(vertex.position);
+                let roots = ramp(0.9, 1.6, point.length() - SCLERA_RADIUS_MM)
+                    * ramp(1.6, 0.2, distance_mm)
+                    * ramp(-11.0, -6.0, point.x * side.sign() as f32);
+                let pink = Vec4::ONE.lerp(Vec4::new(1.0, 0.72, 0.72, 1.0), ramp(1.8, 0.0, distance_mm));
+                let dark =
+                    Vec4::ONE.lerp(Vec4::new(0.2, 0.2, 0.2, 1.0), roots * (0.25 + 0.7 * ramp(-1.5, 1.5, point.y)));
+                vertex.colour = (Vec4::from(vertex.colour) * pink * dark).into();
+            }
+            for vertex in self.skin.vertices.iter_mut().filter(|vertex| vertex.position.z > -0.02) {
+                let under = hair::under_brow(
+                    to_local.transform_point3(vertex.position).truncate() * vec2(side.sign() as f32, 1.0),
+                );
+                vertex.colour =
+                    (Vec4::from(vertex.colour) * Vec4::ONE.lerp(Vec4::new(0.6, 0.6, 0.62, 1.0), under)).into();
+            }
+        }
+    }
+
+    /// A shut lid is lit quite unlike an open one, so both are baked. Leaves the eyes open.
+    fn bake_exposures(&mut self, welded: Vec<[u32; 3]>, twins: &[u32]) {
+        let [shut, open] = [1.0, 0.0].map(|closure| {
+            let mut state = State::default();
+            (state.eyes.left.lid_closure, state.eyes.right.lid_closure) = (closure, closure);
+            self.pose(&state);
+            Mesh { vertices: self.skin.vertices.clone(), triangles: welded.clone() }
+        });
+        let (shut, open) = std::thread::scope(|scope| {
+            let shut = scope.spawn(|| exposure::bake(&shut));
+            let open = exposure::bake(&open);
+            (shut.join().expect("baking does not panic"), open)
+        });
+        self.skin.vertices.iter_mut().zip(twins).for_each(|(vertex, &twin)| vertex.exposure = open[twin as usize]);
+        self.live.iter_mut().for_each(|live| live.exposures = [open[live.twin], shut[live.twin]]);
+    }
+
+    pub fn pose(&mut self, state: &State) {
+        self.lids.pose(state, &mut self.positions);
+        let lowered = Pair::from_fn(|side| {
+            let eye = &state.eyes[side];
+            (1.0 - (1.0 - eye.lid_closure) * (1.0 + eye.lid_follow_deg.x.min(0.0) / 45.0)) as f32
+        });
+        let vertices = &mut self.skin.vertices;
+        for live in &self.live {
+            let vertex = &mut vertices[live.index];
+            (vertex.position, self.areas[live.index]) = (self.positions[live.index].into(), Vec3::ZERO);
+            vertex.exposure = live.exposures[0]
+                .lerp(live.exposures[1], if vertex.position.x > 0.0 { lowered.left } else { lowered.right });
+        }
+        for triangle in &self.live_triangles {
+            let [a, b, c] = triangle.map(|index| Vec3::from(self.positions[index as usize]));
+            let area = (b - a).cross(c - a);
+            triangle.iter().for_each(|&index| self.areas[index as usize] += area);
+        }
+        for live in &self.live {
+            vertices[live.index].normal = self.areas[live.twin].normalize_or(Vec3::Z);
+        }
+    }
+
+    /// Adds a patch's moving triangles as last posed.
+    pub fn add_moving(&self, patch: &Patch, mesh: &mut Mesh) {
+        let first = mesh.vertices.len() as u32;
+        mesh.vertices.extend(patch.moving_vertices.iter().map(|&index| self.skin.vertices[index as usize]));
+        mesh.triangles.extend(patch.moving.iter().map(|triangle| triangle.map(|index| first + index)));
+    }
+
+    pub fn margins(&self, side: Side, state: &State) -> [Margin; 2] {
+        self.lids.margins(side, state)
+    }
+
+    /// From millimetres of a 12 mm globe, fixed in the head.
+    pub fn head_from_socket(&self, side: Side) -> Affine3A {
+        Affine3A::from_translation(self.globes[side].centre_m.into())
+            * Affine3A::from_scale(Vec3::splat(self.globes[side].radius_m / SCLERA_RADIUS_MM))
+    }
+
+    /// The same, turning with the eye.
+    pub fn head_from_globe(&self, side: Side, state: &State) -> Affine3A {
+        self.head_from_socket(side) * Affine3A::from_quat(DQuat::from_array(state.eyes[side].rotation).as_quat())
+    }
+}
+
+fn patches(skin: &Mesh, textures: &[(Range<usize>, Arc<Texture>)], is_live: impl Fn(u32) -> bool) -> Vec<Patch> {
+    let bare = (0..skin.triangles.len())
+        .filter(|index| !textures.iter().any(|(range, _)| range.contains(index)))
+        .map(|index| skin.triangles[index])
+        .collect();
+    let groups = textures
+        .iter()
+        .map(|(range, texture)| (skin.triangles[range.clone()].to_vec(), Some(texture.clone())))
+        .chain([(bare, None)]);
+    let patch = |(triangles, texture): (Vec<[u32; 3]>, _)| {
+        let (moving, still): (Vec<_>, Vec<_>) =
+            triangles.iter().partition(|triangle| triangle.iter().any(|&index| is_live(index)));
+        let ((still, still_vertices), (moving, moving_vertices)) = (compacted(&still), compacted(&moving));
+        let still = Mesh {
+            vertices: still_vertices.iter().map(|&index| skin.vertices[index as usize]).collect(),
+            triangles: still,
+        };
+        Patch { texture, triangles, still: Arc::new(still), moving, moving_vertices }
+    };
+    groups.filter(|(triangles, _)| !triangles.is_empty()).map(patch).collect()
+}
+
+/// The triangles renumbered from zero, and the old number of each new vertex.
+fn compacted(triangles: &[[u32; 3]]) -> (Vec<[u32; 3]>, Vec<u32>) {
+    let mut used = triangles.as_flattened().to_vec();
+    used.sort_unstable();
+    used.dedup();
+    (
+        triangles
+            .iter()
+            .map(|triangle| triangle.map(|index| used.partition_point(|&other| other < index) as u32))
+            .collect(),
+        used,
+    )
+}
+
+/// From 0, the palest, to 1.
+pub fn skin_colour(tone: f64) -> Vec4 {
+    const TONES: [u32; 5] = [0xeecbb8, 0xdcae92, 0xbd8862, 0x8f5d3f, 0x583726];
+    let place = (tone as f32).clamp(0.0, 0.999) * (TONES.len() - 1) as f32;
+    rgb(TONES[place as usize]).lerp(rgb(TONES[place as usize + 1]), place.fract())
+}
+
+/// The slopes of pores and fine lines, and two kinds of mottling. It tiles.
+pub fn pores() -> Texture {
+    const SIZE: u32 = 256;
+    let height =
+        |point: Vec2| ramp(0.0, 0.42, noise::cellular(point, [44, 44], 3).0) + 0.7 * noise::smooth(point, [96, 64], 9);
+    Texture::bake(SIZE, SIZE, false, |point| {
+        let here = height(point);
+        let slope = vec2(here - height(point + Vec2::X / SIZE as f32), here - height(point + Vec2::Y / SIZE as f32));
+        (0.5 + 0.45 * slope).extend(noise::cloudy(point, [9, 9], 20)).extend(noise::cloudy(point, [36, 36], 30))
+    })
+}

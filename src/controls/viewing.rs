@@ -1,0 +1,109 @@
+use glam::{DVec3, Quat};
+use serde::Deserialize;
+
+/// A topic, with its own controls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Station {
+    Near,
+    Inside,
+    Sight,
+    Muscles,
+    Clinic,
+    Quiz,
+    Face,
+    Keypad,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum IrisColour {
+    Blue,
+    Grey,
+    Green,
+    Hazel,
+    Brown,
+}
+
+/// A screen's camera: degrees above (x) and round (y) the exhibit, and metres back from the visitor's place (z).
+pub type Orbit = DVec3;
+
+/// Choices that change the picture and not the eyes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewing {
+    pub station: Station,
+    pub section: bool,
+    /// The cut's distance from the eye's centre, along its normal.
+    pub section_mm: f64,
+    /// The cut's turn from the upright plane through the axis: about the vertical, then the horizontal.
+    pub section_yaw_deg: f64,
+    pub section_tilt_deg: f64,
+    /// How the visitor has turned the large eye.
+    pub eye_turn: Quat,
+    /// How many coats are off: the outer one, the choroid, the retina, the iris.
+    pub peel: f64,
+    pub rays: bool,
+    pub colours: bool,
+    pub labels: bool,
+    pub exaggerate: bool,
+    pub sight_lines: bool,
+    pub focus_range: bool,
+    pub hess_chart: bool,
+    /// From 0 to 1, at which only a ghost of the skin is left.
+    pub skin_fade: f64,
+    /// From 0, the palest, to 1.
+    pub skin_tone: f64,
+    pub iris: IrisColour,
+    pub camera_goal: Orbit,
+    pub camera: Orbit,
+    pub camera_speed_deg_s: f64,
+}
+
+impl Default for Viewing {
+    fn default() -> Self {
+        Viewing {
+            station: Station::Near,
+            section: true,
+            section_mm: 0.0,
+            section_yaw_deg: 0.0,
+            section_tilt_deg: 0.0,
+            eye_turn: Quat::IDENTITY,
+            peel: 0.0,
+            rays: true,
+            colours: false,
+            labels: true,
+            exaggerate: false,
+            sight_lines: true,
+            focus_range: false,
+            hess_chart: false,
+            skin_fade: 0.0,
+            skin_tone: 0.35,
+            iris: IrisColour::Blue,
+            camera_goal: Orbit::ZERO,
+            camera: Orbit::ZERO,
+            camera_speed_deg_s: 90.0,
+        }
+    }
+}
+
+impl Viewing {
+    pub(super) fn advance(&mut self, seconds: f64) {
+        const METRES_PER_DEG: f64 = 0.03;
+        let most = Orbit::new(1.0, 1.0, METRES_PER_DEG) * self.camera_speed_deg_s * seconds;
+        self.camera += (self.camera_goal - self.camera).clamp(-most, most);
+    }
+
+    /// Goes to a station, and shows what it is about.
+    pub fn enter(&mut self, station: Station) {
+        self.station = station;
+        self.focus_range = station == Station::Sight;
+        self.skin_fade = if station == Station::Muscles { 1.0 } else { 0.0 };
+        self.hess_chart = station == Station::Muscles;
+        self.eye_turn = Quat::IDENTITY;
+    }
+
+    /// Whether the large eye is shown in its muscles, and not cut open.
+    pub fn shows_orbit(&self) -> bool {
+        matches!(self.station, Station::Muscles | Station::Clinic)
+    }
+}

@@ -1,0 +1,155 @@
+//! The images that the runtime lends, and the layer that hands them back.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use ash::vk::{self, Handle};
+use openxr as xr;
+
+use super::{Runtime, STEREO};
+use crate::render::{FAR_M, Gpu, Image, NEAR_M, Renderer, Scene, Shape, Target, Then, View};
+
+struct Swapchain {
+    /// Their views must go before the swapchain does.
+    images: Vec<Image>,
+    raw: xr::Swapchain<xr::Vulkan>,
+}
+
+impl Swapchain {
+    fn new(session: &xr::Session<xr::Vulkan>, gpu: &Rc<Gpu>, shape: Shape) -> Result<Swapchain> {
+        use xr::SwapchainUsageFlags as Usage;
+        let raw = session.create_swapchain(&xr::SwapchainCreateInfo {
+            create_flags: xr::SwapchainCreateFlags::EMPTY,
+            usage_flags: if shape.is_depth() {
+                Usage::DEPTH_STENCIL_ATTACHMENT
+            } else {
+                Usage::COLOR_ATTACHMENT | Usage::SAMPLED
+            },
+            format: shape.format.as_raw() as u32,
+            sample_count: 1,
+            width: shape.width,
+            height: shape.height,
+            face_count: 1,
+            array_size: shape.layers,
+            mip_count: 1,
+        })?;
+        let images =
+            raw.enumerate_images()?.into_iter().map(|image| Image::borrowed(gpu, vk::Image::from_raw(image), shape));
+        Ok(Swapchain { images: images.collect::<Result<_>>()?, raw })
+    }
+
+    fn acquire(&mut self) -> xr::Result<&Image> {
+        let index = self.raw.acquire_image()?;
+        self.raw.wait_image(xr::Duration::INFINITE)?;
+        Ok(&self.images[index as usize])
+    }
+
+    fn whole_layer(&self, layer: usize) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+        let Shape { width, height, .. } = self.images[0].shape;
+        let rect = xr::Rect2Di {
+            offset: Default::default(),
+            extent: xr::Extent2Di { width: width as i32, height: height as i32 },
+        };
+        xr::SwapchainSubImage::new().swapchain(&self.raw).image_array_index(layer as u32).image_rect(rect)
+    }
+}
+
+pub struct Layers {
+    /// First, because dropping it waits for the GPU.
+    renderer: Renderer,
+    colour: Swapchain,
+    depth: Option<Swapchain>,
+    pub blend: xr::EnvironmentBlendMode,
+}
+
+impl Layers {
+    pub fn new(runtime: &Runtime, session: &xr::Session<xr::Vulkan>, gpu: &Rc<Gpu>) -> Result<Layers> {
+        let offered: Vec<vk::Format> = session
+            .enumerate_swapchain_formats()?
+            .into_iter()
+            .map(|format| vk::Format::from_raw(format as i32))
+            .collect();
+        let srgb =
+            [vk::Format::R8G8B8A8_SRGB, vk::Format::B8G8R8A8_SRGB].into_iter().find(|format| offered.contains(format));
+        let view = runtime.instance.enumerate_view_configuration_views(runtime.system, STEREO)?[0];
+        let shape = Shape::flat(
+            view.recommended_image_rect_width,
+            view.recommended_image_rect_height,
+            2,
+            srgb.context("the runtime offers no sRGB images")?,
+        );
+        let shared_depth = gpu
+            .depth_formats()
+            .into_iter()
+            .find(|format| runtime.extensions.khr_composition_layer_depth && offered.contains(format));
+        tracing::info!(
+            "each view is {}x{}, {} depth",
+            shape.width,
+            shape.height,
+            if shared_depth.is_some() { "with" } else { "without" }
+        );
+        Ok(Layers {
+            renderer: Renderer::new(
+                gpu,
+                shape,
+                shared_depth.unwrap_or(gpu.depth_formats()[0]),
+                Renderer::live_sight_size(gpu),
+            )?,
+            colour: Swapchain::new(session, gpu, shape)?,
+            depth: shared_depth.map(|format| Swapchain::new(session, gpu, Shape { format, ..shape })).transpose()?,
+            blend: runtime.instance.enumerate_environment_blend_modes(runtime.system, STEREO)?[0],
+        })
+    }
+
+    /// Draws the scene, and ends the frame with the very poses that it was drawn from.
+    pub fn submit(
+        &mut self,
+        stream: &mut xr::FrameStream<xr::Vulkan>,
+        room: &xr::Space,
+        time: xr::Time,
+        eyes: [xr::View; 2],
+        scene: &Scene,
+    ) -> Result<()> {
+        let views = eyes.map(|xr::View { pose, fov }| {
+            let pose = crate::input::xr::pose(pose);
+            View {
+                position: pose.position,
+                orientation: pose.orientation,
+                angles: [fov.angle_left, fov.angle_right, fov.angle_up, fov.angle_down],
+            }
+        });
+        let target = Target {
+            colour: self.colour.acquire()?,
+            depth: self.depth.as_mut().map(Swapchain::acquire).transpose()?,
+            then: Then::Leave,
+        };
+        self.renderer.draw(scene, &views, target)?;
+        std::iter::once(&mut self.colour)
+            .chain(&mut self.depth)
+            .try_for_each(|swapchain| swapchain.raw.release_image())?;
+
+        let depths = [0, 1].map(|layer| {
+            self.depth.as_ref().map(|depth| xr::sys::CompositionLayerDepthInfoKHR {
+                ty: xr::sys::CompositionLayerDepthInfoKHR::TYPE,
+                next: std::ptr::null(),
+                sub_image: depth.whole_layer(layer).into_raw(),
+                min_depth: 0.0,
+                max_depth: 1.0,
+                // Depth is reversed, and this order says so.
+                near_z: FAR_M,
+                far_z: NEAR_M,
+            })
+        });
+        let projections = [0, 1].map(|layer| {
+            let mut raw = xr::CompositionLayerProjectionView::new()
+                .pose(eyes[layer].pose)
+                .fov(eyes[layer].fov)
+                .sub_image(self.colour.whole_layer(layer))
+                .into_raw();
+            raw.next = depths[layer].as_ref().map_or(std::ptr::null(), |depth| std::ptr::from_ref(depth).cast());
+            // SAFETY: the builder made all of it but `next`, and `depths` outlives the frame's end.
+            unsafe { xr::CompositionLayerProjectionView::from_raw(raw) }
+        });
+        Ok(stream.end(time, self.blend, &[&xr::CompositionLayerProjection::new().space(room).views(&projections)])?)
+    }
+}

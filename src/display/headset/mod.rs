@@ -1,0 +1,157 @@
+//! A headset, through OpenXR.
+
+mod layers;
+mod life;
+mod runtime;
+
+pub use runtime::Runtime;
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk::Handle;
+use openxr as xr;
+
+use super::{Display, Next};
+use crate::input::xr::{Hands, pose};
+use crate::input::{Input, Pose};
+use crate::render::{Gpu, Scene, View};
+use life::{Duty, Life};
+
+const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
+/// Where the floor is taken to be when the runtime does not know.
+const ASSUMED_EYE_HEIGHT_M: f32 = 1.6;
+
+/// Fields drop in order: what the session made, the session, the Vulkan device under it, the runtime.
+pub struct Headset {
+    layers: layers::Layers,
+    hands: Hands,
+    room: xr::Space,
+    stream: xr::FrameStream<xr::Vulkan>,
+    waiter: xr::FrameWaiter,
+    session: xr::Session<xr::Vulkan>,
+    _gpu: Rc<Gpu>,
+    runtime: Runtime,
+    life: Life,
+    /// When a recentring takes effect.
+    recentre_at: Option<xr::Time>,
+    frame: Option<(xr::Time, [xr::View; 2])>,
+}
+
+impl Headset {
+    /// `use_stage` is false for a play area that has been set up wrongly.
+    pub fn open(runtime: Runtime, use_stage: bool) -> Result<Headset> {
+        let gpu = Gpu::new(&runtime, &[], &[])?;
+        let handles = xr::vulkan::SessionCreateInfo {
+            instance: gpu.instance.raw.handle().as_raw() as _,
+            physical_device: gpu.physical.as_raw() as _,
+            device: gpu.device.handle().as_raw() as _,
+            queue_family_index: gpu.queue_family,
+            queue_index: 0,
+        };
+        // SAFETY: the runtime made these handles, and the order of the fields keeps them until the session has gone.
+        let (session, waiter, stream) =
+            unsafe { runtime.instance.create_session::<xr::Vulkan>(runtime.system, &handles) }?;
+        Ok(Headset {
+            layers: layers::Layers::new(&runtime, &session, &gpu)?,
+            hands: Hands::new(&session, runtime.extensions.ext_hand_interaction, runtime.extensions.ext_hand_tracking)?,
+            room: room(&session, use_stage)?,
+            stream,
+            waiter,
+            session,
+            _gpu: gpu,
+            runtime,
+            life: Life::default(),
+            recentre_at: None,
+            frame: None,
+        })
+    }
+
+    /// Returns the reason to stop, if there is one.
+    fn hear_events(&mut self) -> xr::Result<Option<Next>> {
+        let mut buffer = xr::EventDataBuffer::new();
+        while let Some(event) = self.runtime.instance.poll_event(&mut buffer)? {
+            match event {
+                xr::Event::SessionStateChanged(change) => {
+                    tracing::info!("the headset is {:?}", change.state());
+                    match self.life.enter(change.state()) {
+                        Some(Duty::Begin) => _ = self.session.begin(STEREO)?,
+                        Some(Duty::End) => _ = self.session.end()?,
+                        Some(Duty::Reopen) => return Ok(Some(Next::Lost)),
+                        Some(Duty::Quit) => return Ok(Some(Next::Quit)),
+                        None => {}
+                    }
+                }
+                xr::Event::InstanceLossPending(_) => return Ok(Some(Next::Lost)),
+                xr::Event::ReferenceSpaceChangePending(change) => self.recentre_at = Some(change.change_time()),
+                xr::Event::UserPresenceChangedEXT(change) => self.life.recentre |= change.is_user_present(),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The first of STAGE, LOCAL_FLOOR and LOCAL that is offered.
+fn room(session: &xr::Session<xr::Vulkan>, use_stage: bool) -> Result<xr::Space> {
+    use xr::ReferenceSpaceType as Kind;
+    let offered = session.enumerate_reference_spaces()?;
+    let with_floor = [Kind::STAGE, Kind::LOCAL_FLOOR].into_iter().find(|kind| use_stage && offered.contains(kind));
+    let mut origin = xr::Posef::IDENTITY;
+    if with_floor.is_none() {
+        tracing::info!("with no play area, the floor is taken to be {ASSUMED_EYE_HEIGHT_M} m under the head");
+        origin.position.y = -ASSUMED_EYE_HEIGHT_M;
+    }
+    Ok(session.create_reference_space(with_floor.unwrap_or(Kind::LOCAL), origin)?)
+}
+
+impl Display for Headset {
+    fn next(&mut self, _: &dyn Fn(f32) -> View) -> Result<Next> {
+        if let Some(stop) = self.hear_events()? {
+            return Ok(stop);
+        }
+        if !self.life.running {
+            return Ok(Next::Wait);
+        }
+        let frame = self.waiter.wait()?;
+        self.stream.begin()?;
+        let time = frame.predicted_display_time;
+        let (flags, eyes) = self.session.locate_views(STEREO, time, &self.room)?;
+        let located = flags.contains(xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID);
+        // With tracking lost, a picture from a guessed pose would make the visitor ill.
+        let Some(&eyes) = eyes.first_chunk().filter(|_| frame.should_render && located) else {
+            self.stream.end(time, self.layers.blend, &[])?;
+            return Ok(Next::Wait);
+        };
+        self.frame = Some((time, eyes));
+
+        let [left, right] = eyes.map(|eye| pose(eye.pose));
+        let head = Pose {
+            position: left.position.midpoint(right.position),
+            orientation: left.orientation.slerp(right.orientation, 0.5),
+        };
+        let moved = self.recentre_at.take_if(|at| at.as_nanos() <= time.as_nanos()).is_some();
+        let mut input =
+            Input { head: Some(head), recentre: std::mem::take(&mut self.life.recentre) || moved, ..Input::default() };
+        if self.life.focused {
+            self.hands.read(&self.session, &self.room, time, &mut input)?;
+        }
+        Ok(Next::Frame(Box::new(input)))
+    }
+
+    fn show(&mut self, scene: &Scene, _: &dyn Fn(f32) -> View, ticks: [Option<f32>; 2]) -> Result<()> {
+        for (hand, strength) in ticks.into_iter().enumerate().filter_map(|(hand, tick)| Some((hand, tick?))) {
+            self.hands.tick(&self.session, hand, strength)?;
+        }
+        let (time, eyes) = self.frame.take().expect("a frame was begun");
+        self.layers.submit(&mut self.stream, &self.room, time, eyes, scene)
+    }
+}
+
+/// Whether an error means that the runtime or its session has gone.
+pub fn is_lost(error: &anyhow::Error) -> bool {
+    use xr::sys::Result as Code;
+    error.downcast_ref().is_some_and(|code| {
+        [Code::ERROR_INSTANCE_LOST, Code::ERROR_SESSION_LOST, Code::ERROR_RUNTIME_FAILURE].contains(code)
+    })
+}

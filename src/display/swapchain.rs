@@ -1,0 +1,144 @@
+//! A window's Vulkan surface, and the images that are shown on it.
+//!
+//! The `unsafe` calls pass only handles that these types own. The window outlives the surface, the
+//! surface the swapchain, and the swapchain its images' views.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use ash::{khr, vk};
+use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use winit::window::Window;
+
+use crate::render::{FRAMES_IN_FLIGHT, Gpu, Image, Loader, Owned, Renderer, Scene, Shape, Target, Then, View};
+
+pub struct Surface {
+    raw: vk::SurfaceKHR,
+    functions: khr::surface::Instance,
+    pub format: vk::Format,
+    pub gpu: Rc<Gpu>,
+    pub window: Window,
+}
+
+impl Surface {
+    pub fn new(window: Window) -> Result<Rc<Surface>> {
+        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        let gpu = Gpu::new(&Loader, ash_window::enumerate_required_extensions(display)?, &[khr::swapchain::NAME])?;
+        let functions = khr::surface::Instance::new(&gpu.instance.entry, &gpu.instance.raw);
+        // SAFETY: see the module.
+        let raw = unsafe { ash_window::create_surface(&gpu.instance.entry, &gpu.instance.raw, display, handle, None) }?;
+        let mut surface = Surface { raw, functions, format: vk::Format::UNDEFINED, gpu, window };
+        let (functions, gpu) = (&surface.functions, &surface.gpu);
+        // SAFETY: see the module.
+        let (supported, formats) = unsafe {
+            (
+                functions.get_physical_device_surface_support(gpu.physical, gpu.queue_family, raw)?,
+                functions.get_physical_device_surface_formats(gpu.physical, raw)?,
+            )
+        };
+        ensure!(supported, "{} cannot draw to this screen; plug the screen into that graphics card", gpu.name());
+        let srgb = formats
+            .iter()
+            .map(|offer| offer.format)
+            .find(|format| [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB].contains(format));
+        surface.format = srgb.context("the screen offers no 8-bit sRGB format; set it to 24-bit colour")?;
+        Ok(Rc::new(surface))
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        // SAFETY: see the module.
+        unsafe { self.functions.destroy_surface(self.raw, None) }
+    }
+}
+
+pub struct Swapchain {
+    raw: vk::SwapchainKHR,
+    functions: khr::swapchain::Device,
+    /// Each with the semaphore that says it has been drawn.
+    images: Vec<(Image, Owned<vk::Semaphore>)>,
+    /// One for each frame in flight.
+    acquired: Vec<Owned<vk::Semaphore>>,
+    surface: Rc<Surface>,
+}
+
+impl Swapchain {
+    /// Nothing while the window has no area.
+    pub fn new(surface: &Rc<Surface>) -> Result<Option<Swapchain>> {
+        let (gpu, size) = (&surface.gpu, surface.window.inner_size());
+        // SAFETY: see the module.
+        let limits = unsafe { surface.functions.get_physical_device_surface_capabilities(gpu.physical, surface.raw) }?;
+        let extent = if limits.current_extent.width == u32::MAX {
+            vk::Extent2D { width: size.width, height: size.height }
+        } else {
+            limits.current_extent
+        };
+        if extent.width == 0 || extent.height == 0 {
+            return Ok(None);
+        }
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(surface.raw)
+            .min_image_count((limits.min_image_count + 1).min(limits.max_image_count.wrapping_sub(1).saturating_add(1)))
+            .image_format(surface.format)
+            .image_extent(extent)
+            .image_array_layers(1)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+            .pre_transform(limits.current_transform)
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
+            .present_mode(vk::PresentModeKHR::FIFO);
+        let functions = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.device);
+        // SAFETY: see the module.
+        let raw = unsafe { functions.create_swapchain(&info, None) }?;
+        let mut swapchain =
+            Swapchain { raw, functions, images: Vec::new(), acquired: Vec::new(), surface: surface.clone() };
+
+        let (shape, semaphore) = (Shape::flat(extent.width, extent.height, 1, surface.format), || {
+            Owned::new(gpu, &vk::SemaphoreCreateInfo::default())
+        });
+        // SAFETY: see the module.
+        let images = unsafe { swapchain.functions.get_swapchain_images(raw) }?;
+        swapchain.images = images
+            .into_iter()
+            .map(|image| Ok((Image::borrowed(gpu, image, shape)?, semaphore()?)))
+            .collect::<Result<_>>()?;
+        swapchain.acquired = (0..FRAMES_IN_FLIGHT).map(|_| semaphore()).collect::<Result<_>>()?;
+        Ok(Some(swapchain))
+    }
+
+    /// Returns whether the swapchain still fits its window.
+    pub fn present(&mut self, renderer: &mut Renderer, scene: &Scene, view: View) -> Result<bool> {
+        renderer.wait()?;
+        self.acquired.rotate_left(1);
+        let acquired = self.acquired[0].raw;
+        // SAFETY: see the module; the frame that last used this semaphore has just been waited for.
+        let index = match unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, acquired, vk::Fence::null()) }
+        {
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => return Ok(false),
+            result => result?.0,
+        };
+        let (colour, drawn) = &self.images[index as usize];
+        renderer.draw(
+            scene,
+            &[view],
+            Target { colour, depth: None, then: Then::Present { acquired, drawn: drawn.raw } },
+        )?;
+        let (after, swapchains, indices) = ([drawn.raw], [self.raw], [index]);
+        let info =
+            vk::PresentInfoKHR::default().wait_semaphores(&after).swapchains(&swapchains).image_indices(&indices);
+        // SAFETY: see the module.
+        match unsafe { self.functions.queue_present(self.surface.gpu.queue, &info) } {
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(false),
+            result => Ok(!result?),
+        }
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        self.surface.gpu.finish();
+        self.images.clear();
+        // SAFETY: see the module; the GPU is idle.
+        unsafe { self.functions.destroy_swapchain(self.raw, None) }
+    }
+}

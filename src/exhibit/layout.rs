@@ -1,0 +1,138 @@
+//! Where things stand. The exhibit's frame has its origin on the floor under the visitor, who faces -Z.
+
+use glam::{Affine3A, Quat, Vec3, Vec4, vec2, vec3};
+
+use super::Snapshot;
+use crate::controls::Orbit;
+use crate::input::Pose;
+
+/// Room metres for each metre of life.
+pub const HEAD_SCALE: f32 = 4.0;
+const EYE_SCALE: f32 = 30.0;
+/// With its muscles the eye is twice as long, and must fit in the same place.
+const ORBIT_SCALE: f32 = 21.0;
+/// From the visitor's eyes.
+const HEAD_M: Vec3 = vec3(0.03, 0.0, -1.36);
+/// The object's way out then passes beside the visitor's right shoulder.
+const HEAD_TURN_DEG: f32 = 13.0;
+/// In the head frame.
+const NECK_M: Vec3 = vec3(0.0, -0.11, -0.085);
+const EYE_M: Vec3 = vec3(-1.27, 0.1, -1.52);
+/// The large eye faces the head, and a little towards the visitor so that its retina shows.
+const EYE_TURN_DEG: f32 = 110.0;
+const USUAL_EYE_HEIGHT_M: f32 = 1.6;
+
+/// Where the visitor stood when the exhibit was set up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub eyes: Vec3,
+    pub yaw: f32,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Placement { eyes: Vec3::Y * USUAL_EYE_HEIGHT_M, yaw: 0.0 }
+    }
+}
+
+impl Placement {
+    pub fn before(head: Pose) -> Placement {
+        // The ears' line still gives the heading when the visitor looks straight up or down.
+        let right = head.orientation * Vec3::X;
+        Placement { eyes: head.position, yaw: (-right.z).atan2(right.x) }
+    }
+
+    pub fn room_from_eyes(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw), self.eyes)
+    }
+
+    /// A headset put down on the floor must not sink the exhibit into it.
+    pub fn eye_height_m(&self) -> f32 {
+        self.eyes.y.max(0.9)
+    }
+
+    pub fn room_from_floor(&self) -> Affine3A {
+        self.room_from_eyes() * Affine3A::from_translation(Vec3::NEG_Y * self.eye_height_m())
+    }
+
+    /// For a head that is not turned.
+    pub fn room_from_mount(&self) -> Affine3A {
+        self.room_from_eyes()
+            * Affine3A::from_scale_rotation_translation(
+                Vec3::splat(HEAD_SCALE),
+                Quat::from_rotation_y(HEAD_TURN_DEG.to_radians()),
+                HEAD_M,
+            )
+    }
+
+    /// Upright at the large eye's centre, facing the visitor, in metres.
+    pub fn room_from_eye_stand(&self) -> Affine3A {
+        self.room_from_eyes()
+            * Affine3A::from_rotation_translation(Quat::from_rotation_y((-EYE_M.x).atan2(-EYE_M.z) * 0.85), EYE_M)
+    }
+
+    /// A screen's camera, and the tangents of the half field that it must take in.
+    pub fn camera(&self, orbit: Orbit) -> (Pose, glam::Vec2) {
+        const PIVOT_M: Vec3 = vec3(0.0, -0.16, -1.3);
+        let orbit = orbit.as_vec3();
+        let turn = Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 3.0).to_radians());
+        let position = self.room_from_eyes().transform_point3(PIVOT_M + turn * Vec3::Z * (2.2 + orbit.z));
+        (
+            Pose {
+                position: position.max(vec3(f32::MIN, 0.1, f32::MIN)),
+                orientation: Quat::from_rotation_y(self.yaw) * turn,
+            },
+            vec2(0.86, 0.48),
+        )
+    }
+}
+
+impl Snapshot {
+    /// From the head frame, at life size.
+    pub fn room_from_head(&self) -> Affine3A {
+        let turn = Affine3A::from_translation(NECK_M)
+            * Affine3A::from_quat(self.settings.head_turn().as_quat())
+            * Affine3A::from_translation(-NECK_M);
+        self.placement.room_from_mount() * turn
+    }
+
+    pub fn eyes_in_room(&self) -> Vec3 {
+        self.room_from_head().translation.into()
+    }
+
+    pub fn object_in_room(&self) -> Vec3 {
+        self.room_from_head().transform_point3(self.settings.object_m.as_vec3())
+    }
+
+    /// From the large eye's millimetres, before the visitor has turned it.
+    pub fn room_from_unturned_eye(&self) -> Affine3A {
+        let (scale, turn, shift) = match self.settings.viewing.shows_orbit() {
+            true => (ORBIT_SCALE, Quat::from_rotation_y(1.2) * Quat::from_rotation_z(0.42), vec3(0.0, 0.0, 0.15)),
+            false => (EYE_SCALE, Quat::from_rotation_y(EYE_TURN_DEG.to_radians()), Vec3::ZERO),
+        };
+        self.placement.room_from_eyes()
+            * Affine3A::from_scale_rotation_translation(Vec3::splat(scale / 1000.0), turn, EYE_M + turn * shift)
+    }
+
+    pub fn room_from_eye(&self) -> Affine3A {
+        self.room_from_unturned_eye() * Affine3A::from_quat(self.settings.viewing.eye_turn)
+    }
+
+    /// The cut's frame in the large eye: its +Z points to the part that is taken away.
+    pub fn eye_from_cut(&self) -> Affine3A {
+        let viewing = &self.settings.viewing;
+        let turn = Quat::from_rotation_y((viewing.section_yaw_deg as f32 - 90.0).to_radians())
+            * Quat::from_rotation_x(-(viewing.section_tilt_deg as f32).to_radians());
+        Affine3A::from_quat(turn) * Affine3A::from_translation(Vec3::Z * viewing.section_mm as f32)
+    }
+
+    /// Positive on what is left of the large eye.
+    pub fn clip(&self) -> Vec4 {
+        let viewing = &self.settings.viewing;
+        if viewing.section {
+            (-Vec3::from(self.eye_from_cut().z_axis)).extend(viewing.section_mm as f32)
+        } else {
+            Vec4::W
+        }
+    }
+}

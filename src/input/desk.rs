@@ -1,0 +1,94 @@
+//! The mouse, a touch screen and the keyboard.
+
+use std::collections::{HashMap, VecDeque};
+
+use glam::{Vec2, Vec3, vec2};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::keyboard::{self, PhysicalKey};
+
+use super::{Device, Hand, Input, Key, Pose};
+use crate::render::View;
+
+const ORBIT_DEG_PER_PIXEL: f32 = 0.2;
+const PIXELS_PER_CLICK: f32 = 40.0;
+const ZOOM_M_PER_CLICK: f32 = 0.12;
+
+#[derive(Default)]
+pub struct Desk {
+    cursor: Option<Vec2>,
+    pressed: bool,
+    /// Presses and releases not yet passed on. One goes each frame, so that a quick click is not lost.
+    clicks: VecDeque<(bool, Option<Vec2>)>,
+    orbiting: bool,
+    modifiers: keyboard::ModifiersState,
+    /// The name that each held key went down under.
+    held: HashMap<PhysicalKey, String>,
+    pending: Input,
+}
+
+impl Desk {
+    pub fn hear(&mut self, event: &WindowEvent) {
+        match event {
+            WindowEvent::CursorMoved { position, .. } => self.move_to(vec2(position.x as f32, position.y as f32)),
+            WindowEvent::CursorLeft { .. } if !self.pressed => self.cursor = None,
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
+                self.clicks.push_back((state.is_pressed(), self.cursor))
+            }
+            WindowEvent::MouseInput { state, .. } => self.orbiting = state.is_pressed(),
+            WindowEvent::Touch(touch) => {
+                self.move_to(vec2(touch.location.x as f32, touch.location.y as f32));
+                if touch.phase != TouchPhase::Moved {
+                    self.clicks.push_back((touch.phase == TouchPhase::Started, self.cursor));
+                }
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                let clicks = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => *lines,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_CLICK,
+                };
+                match self.modifiers.control_key() {
+                    true => self.pending.orbit.z -= clicks * ZOOM_M_PER_CLICK,
+                    false => self.pending.wheel += clicks,
+                }
+            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, .. } if !event.repeat => self.key(event),
+            WindowEvent::Focused(false) => {
+                self.pending.keys.extend(self.held.drain().map(|(_, name)| Key { name, down: false }))
+            }
+            _ => {}
+        }
+    }
+
+    fn move_to(&mut self, cursor: Vec2) {
+        if let Some(before) = self.cursor.replace(cursor).filter(|_| self.orbiting) {
+            self.pending.orbit += Vec3::new(cursor.y - before.y, before.x - cursor.x, 0.0) * ORBIT_DEG_PER_PIXEL;
+        }
+    }
+
+    fn key(&mut self, event: &KeyEvent) {
+        if !event.state.is_pressed() {
+            self.pending.keys.extend(self.held.remove(&event.physical_key).map(|name| Key { name, down: false }));
+            return;
+        }
+        let name = match &event.logical_key {
+            keyboard::Key::Character(text) => text.to_lowercase(),
+            keyboard::Key::Named(named) if self.modifiers.shift_key() => format!("Shift+{named:?}"),
+            keyboard::Key::Named(named) => format!("{named:?}"),
+            _ => return,
+        };
+        self.held.insert(event.physical_key, name.clone());
+        self.pending.keys.push(Key { name, down: true });
+    }
+
+    /// What has happened since the last call. The cursor is a hand that points from the camera.
+    pub fn take(&mut self, view: &View, size: Vec2) -> Input {
+        let (pressed, cursor) = self.clicks.pop_front().unwrap_or((self.pressed, self.cursor));
+        self.pressed = pressed;
+        let hand = cursor.map(|cursor| {
+            let aim = Pose::looking(view.position, view.ray(cursor / size));
+            Hand { device: Device::Mouse, grip: aim, aim, pressed, push: 0.0, joints: None }
+        });
+        Input { hands: [None, hand], ..std::mem::take(&mut self.pending) }
+    }
+}

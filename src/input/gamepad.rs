@@ -1,0 +1,68 @@
+//! Gamepads. Their buttons, and their sticks' four directions, are keys named `Pad…`.
+
+use gilrs::{EventType, Gilrs};
+
+use super::Key;
+use super::pinch::Latch;
+
+pub struct Gamepads {
+    gilrs: Option<Gilrs>,
+    sticks: Sticks,
+}
+
+#[derive(Default)]
+struct Sticks(std::collections::HashMap<String, (Latch, bool)>);
+
+impl Gamepads {
+    pub fn new() -> Self {
+        let gilrs = Gilrs::new().inspect_err(|error| tracing::warn!("gamepads are not available: {error}")).ok();
+        Gamepads { gilrs, sticks: Sticks::default() }
+    }
+
+    pub fn add_keys(&mut self, keys: &mut Vec<Key>) {
+        while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
+            match event.event {
+                EventType::ButtonPressed(button, _) => keys.push(button_key(button, true)),
+                EventType::ButtonReleased(button, _) => keys.push(button_key(button, false)),
+                EventType::AxisChanged(axis, value, _) => self.sticks.add_keys(axis, value, keys),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn button_key(button: gilrs::Button, down: bool) -> Key {
+    Key { name: format!("Pad{button:?}"), down }
+}
+
+impl Sticks {
+    fn add_keys(&mut self, axis: gilrs::Axis, value: f32, keys: &mut Vec<Key>) {
+        for (sign, strength) in [('+', value), ('-', -value)] {
+            let name = format!("Pad{axis:?}{sign}");
+            let (latch, was_down) = self.0.entry(name.clone()).or_default();
+            let down = latch.update(strength);
+            if down != std::mem::replace(was_down, down) {
+                keys.push(Key { name, down });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buttons_and_sticks_arrive_under_the_key_maps_names() {
+        let (mut keys, mut sticks) = (vec![button_key(gilrs::Button::DPadUp, true)], Sticks::default());
+        for value in [0.2, 0.9, 1.0, -0.9] {
+            sticks.add_keys(gilrs::Axis::LeftStickX, value, &mut keys);
+        }
+        let heard: Vec<_> = keys.iter().map(|key| (&*key.name, key.down)).collect();
+        assert_eq!(
+            heard,
+            [("PadDPadUp", true), ("PadLeftStickX+", true), ("PadLeftStickX+", false), ("PadLeftStickX-", true)]
+        );
+        assert!(keys.iter().all(|key| include_str!("../../assets/keymap.toml").contains(&key.name)));
+    }
+}

@@ -1,0 +1,82 @@
+//! Controllers, hands, mouse, keys and gamepads, all turned into one plain struct.
+
+pub mod desk;
+#[cfg(feature = "gamepad")]
+pub mod gamepad;
+mod pinch;
+pub mod xr;
+
+use glam::{Affine3A, Quat, Vec3};
+
+/// A place and a direction in the room. It points along its -Z.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    pub position: Vec3,
+    pub orientation: Quat,
+}
+
+impl Pose {
+    /// Upright, at `position`.
+    pub fn looking(position: Vec3, direction: Vec3) -> Pose {
+        let level = direction.x.hypot(direction.z);
+        Pose {
+            position,
+            orientation: Quat::from_rotation_y((-direction.x).atan2(-direction.z))
+                * Quat::from_rotation_x(direction.y.atan2(level)),
+        }
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.orientation * Vec3::NEG_Z
+    }
+
+    pub fn affine(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.orientation, self.position)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Controller,
+    BareHand,
+    Mouse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hand {
+    pub device: Device,
+    /// Where it takes hold.
+    pub grip: Pose,
+    /// Where it points from.
+    pub aim: Pose,
+    pub pressed: bool,
+    /// From -1, pulling along the ray, to 1.
+    pub push: f32,
+    /// A bare hand's joints and their radii, in OpenXR's order.
+    pub joints: Option<[(Vec3, f32); 26]>,
+}
+
+/// A key or a gamepad's button, by its name in the key map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Key {
+    pub name: String,
+    pub down: bool,
+}
+
+/// One frame's input.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// The visitor's head, where it is tracked.
+    pub head: Option<Pose>,
+    /// Left and right. A hand that has lost tracking is missing.
+    pub hands: [Option<Hand>; 2],
+    pub keys: Vec<Key>,
+    /// Clicks of the wheel; positive brings the object nearer to the eyes.
+    pub wheel: f32,
+    /// A change to the screen's camera: degrees up, degrees round and metres back.
+    pub orbit: Vec3,
+    /// Asks for the object to come back within reach.
+    pub recall: bool,
+    /// Asks for the exhibit to be set up afresh in front of the head.
+    pub recentre: bool,
+}

@@ -1,0 +1,41 @@
+//! Ocularium: an immersive exhibit of the human eyes.
+//!
+//! The library's public parts are the [`rig`] and the [`lids`] deformer, which need no GPU. Build
+//! with `--no-default-features` to leave out the exhibit around them.
+
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+pub mod lids;
+pub mod rig;
+
+// For the binary and the benchmarks only: no promise is made about these.
+#[cfg(feature = "exhibit")]
+#[doc(hidden)]
+pub use cli::main;
+
+#[cfg(feature = "exhibit")]
+mod anatomy;
+#[cfg(feature = "exhibit")]
+mod cli;
+#[cfg(feature = "exhibit")]
+mod controls;
+#[cfg(feature = "exhibit")]
+mod display;
+#[cfg(feature = "exhibit")]
+mod exhibit;
+#[cfg(feature = "exhibit")]
+mod export;
+#[cfg(feature = "exhibit")]
+mod input;
+#[cfg(feature = "exhibit")]
+mod mesh;
+#[cfg(feature = "exhibit")]
+mod mistake;
+#[cfg(feature = "exhibit")]
+mod model;
+#[cfg(feature = "exhibit")]
+mod render;
+#[cfg(feature = "exhibit")]
+mod scenario;
+#[cfg(feature = "exhibit")]
+mod stage;

@@ -1,0 +1,74 @@
+//! The skin near one eye as a graph. Vertices that a file has split along seams are one node.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, HashMap};
+
+use glam::Vec3;
+
+use super::{Globe, Skin};
+
+const REACH_MM: f32 = 42.0;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// Millimetres of a 12 mm globe.
+    pub point: Vec3,
+    pub vertices: Vec<u32>,
+    /// Area times the outward normal.
+    pub area: Vec3,
+    /// Neighbours, with their cotangent weights.
+    pub links: Vec<(usize, f32)>,
+}
+
+pub fn near(skin: &Skin, globe: Globe) -> Vec<Node> {
+    let (mut nodes, mut by_position, mut weights) = (Vec::<Node>::new(), HashMap::new(), BTreeMap::new());
+    for triangle in &skin.triangles {
+        let points = triangle.map(|vertex| globe.local(skin.positions[vertex as usize]));
+        if points.iter().all(|point| point.length() > REACH_MM) {
+            continue;
+        }
+        let area = (points[1] - points[0]).cross(points[2] - points[0]) / 2.0;
+        let corners = [0, 1, 2].map(|corner| {
+            let (point, vertex) = (points[corner], triangle[corner]);
+            let index = *by_position.entry((point * 1000.0).round().as_ivec3()).or_insert(nodes.len());
+            if index == nodes.len() {
+                nodes.push(Node { point, vertices: Vec::new(), area: Vec3::ZERO, links: Vec::new() });
+            }
+            if !nodes[index].vertices.contains(&vertex) {
+                nodes[index].vertices.push(vertex);
+            }
+            nodes[index].area += area / 3.0;
+            index
+        });
+        for [apex, one, other] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
+            let cotangent =
+                (points[one] - points[apex]).dot(points[other] - points[apex]) / (2.0 * area.length()).max(1e-9);
+            *weights.entry((corners[one].min(corners[other]), corners[one].max(corners[other]))).or_insert(0.0) +=
+                cotangent / 2.0;
+        }
+    }
+    for ((one, other), weight) in weights.into_iter().filter(|((one, other), _)| one != other) {
+        // Positive weights keep every relaxed value between those of its neighbours.
+        let weight = f32::clamp(weight, 0.01, 30.0);
+        nodes[one].links.push((other, weight));
+        nodes[other].links.push((one, weight));
+    }
+    nodes
+}
+
+/// Each node's distance along edges from the nearest start, by Dijkstra's method.
+pub fn distances_mm(nodes: &[Node], starts: impl Iterator<Item = usize>) -> Vec<f32> {
+    let mut distances = vec![f32::INFINITY; nodes.len()];
+    // Positive floats order as their bits do.
+    let mut frontier: BinaryHeap<_> = starts.map(|node| Reverse((0, node))).collect();
+    while let Some(Reverse((bits, node))) = frontier.pop() {
+        if distances[node].is_infinite() {
+            distances[node] = f32::from_bits(bits);
+            let onward = |&(next, _): &(usize, f32)| {
+                Reverse(((distances[node] + nodes[node].point.distance(nodes[next].point)).to_bits(), next))
+            };
+            frontier.extend(nodes[node].links.iter().map(onward));
+        }
+    }
+    distances
+}

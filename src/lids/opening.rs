@@ -1,0 +1,168 @@
+//! Finds the opening between the lids: the directions from a globe's centre that no skin covers.
+
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
+
+use super::{BindError, CORNEA_APEX_MM, Globe, SCLERA_RADIUS_MM, Skin, pose, spherical};
+use crate::rig::Side;
+
+/// Slices of azimuth, from -90° to 90°.
+const SLICES: usize = 361;
+const SLICE_DEG: f32 = 0.5;
+const REACH_MM: f32 = 45.0;
+const NARROWEST_OPEN_DEG: f32 = 8.0;
+const WIDEST_DEG: f32 = 100.0;
+/// The skin this near to the opening is the margin.
+const MARGIN_DEG: f32 = 9.0;
+
+/// One lid's margin in one slice.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub elevation_deg: f32,
+    pub inner_radius_mm: f32,
+    pub outer_radius_mm: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Opening {
+    pub first_azimuth_deg: f32,
+    /// The upper and lower edge of each slice, towards +X. They meet in the first and the last.
+    pub slices: Vec<[Edge; 2]>,
+}
+
+/// Where a triangle crosses a slice: the elevation and radius of its lower and upper end.
+type Crossing = [Vec2; 2];
+
+impl Opening {
+    pub fn find(skin: &Skin, side: Side, globe: Globe) -> Result<Opening, BindError> {
+        let crossings = crossings(skin, globe);
+        let middle = SLICES / 2;
+        if crossings[middle].is_empty() {
+            return Err(BindError::NoLids(side));
+        }
+        let [top, bottom] = match widest_gap(&crossings[middle], [40.0, -40.0]) {
+            Some([top, bottom]) if top - bottom > WIDEST_DEG => return Err(BindError::NoLids(side)),
+            Some([top, bottom]) if top - bottom >= NARROWEST_OPEN_DEG => [top, bottom],
+            _ => return Err(BindError::Closed(side)),
+        };
+        let follow = |slices: &mut dyn Iterator<Item = usize>| {
+            let mut gap = [top, bottom];
+            let mut found: Vec<[Edge; 2]> = slices
+                .map_while(|slice| {
+                    gap = widest_gap(&crossings[slice], gap).filter(|[top, bottom]| top - bottom < WIDEST_DEG)?;
+                    Some(
+                        [(gap[0], 1.0), (gap[1], -1.0)]
+                            .map(|(elevation_deg, away)| edge(&crossings[slice], elevation_deg, away)),
+                    )
+                })
+                .collect();
+            let [upper, lower] = found[found.len() - 1];
+            let elevation_deg = upper.elevation_deg.midpoint(lower.elevation_deg);
+            found.push([upper, lower].map(|edge| Edge { elevation_deg, ..edge }));
+            found
+        };
+        let mut slices = follow(&mut (0..=middle).rev());
+        let first_azimuth_deg = -SLICE_DEG * (slices.len() - 1) as f32;
+        slices.reverse();
+        slices.extend(&follow(&mut (middle..SLICES))[1..]);
+        Ok(Opening { first_azimuth_deg, slices })
+    }
+
+    pub fn width_deg(&self) -> f32 {
+        SLICE_DEG * (self.slices.len() - 1) as f32
+    }
+
+    /// From 0 at one corner to 1 at the other; beyond them, outside that range.
+    pub fn along(&self, azimuth_deg: f32) -> f32 {
+        (azimuth_deg - self.first_azimuth_deg) / self.width_deg()
+    }
+
+    /// The upper and lower elevation as measured.
+    pub fn elevations_deg(&self, along: f32) -> [f32; 2] {
+        let place = along.clamp(0.0, 1.0) * (self.slices.len() - 1) as f32;
+        let index = (place as usize).min(self.slices.len() - 2);
+        [0, 1].map(|lid| {
+            self.slices[index][lid].elevation_deg.lerp(self.slices[index + 1][lid].elevation_deg, place - index as f32)
+        })
+    }
+}
+
+fn crossings(skin: &Skin, globe: Globe) -> Vec<Vec<Crossing>> {
+    let mut slices = vec![Vec::new(); SLICES];
+    for triangle in &skin.triangles {
+        let corners = triangle.map(|index| globe.local(skin.positions[index as usize]));
+        if corners.iter().all(|corner| corner.length() > REACH_MM || corner.z < 0.0) {
+            continue;
+        }
+        let corners = corners.map(spherical);
+        let (low, high) = (corners[0].min(corners[1]).min(corners[2]), corners[0].max(corners[1]).max(corners[2]));
+        if high.y - low.y > 150.0 {
+            continue; // It wraps round the hinge.
+        }
+        let slice_of = |azimuth_deg: f32| (azimuth_deg + 90.0) / SLICE_DEG;
+        for (slice, found) in
+            slices.iter_mut().enumerate().take(slice_of(high.x) as usize + 1).skip(slice_of(low.x) as usize)
+        {
+            let azimuth_deg = slice as f32 * SLICE_DEG - 90.0;
+            let sides = [0, 1, 2].map(|corner| (corners[corner], corners[(corner + 1) % 3]));
+            let mut ends = sides
+                .into_iter()
+                .filter(|(a, b)| (a.x > azimuth_deg) != (b.x > azimuth_deg))
+                .map(|(a, b)| a.lerp(b, (azimuth_deg - a.x) / (b.x - a.x)).yz());
+            if let (Some(one), Some(other)) = (ends.next(), ends.next()) {
+                found.push(if one.x < other.x { [one, other] } else { [other, one] });
+            }
+        }
+    }
+    slices.iter_mut().for_each(|slice| slice.sort_by(|a, b| a[0].x.total_cmp(&b[0].x)));
+    slices
+}
+
+/// The top and bottom of the bare stretch that shares most with `near`.
+fn widest_gap(crossings: &[Crossing], near: [f32; 2]) -> Option<[f32; 2]> {
+    let mut covered_to = -180.0f32;
+    let gaps = crossings.iter().copied().chain([[Vec2::splat(180.0); 2]]).map(|[low, high]| {
+        let gap = [low.x, covered_to];
+        covered_to = covered_to.max(high.x);
+        gap
+    });
+    // Near a corner the gap is thin and slants, so it need only pass close to the last one.
+    let shared = |gap: &[f32; 2]| gap[0].min(near[0] + 2.0) - gap[1].max(near[1] - 2.0);
+    gaps.filter(|gap| shared(gap) > 0.05).max_by(|a, b| shared(a).total_cmp(&shared(b)))
+}
+
+fn edge(crossings: &[Crossing], elevation_deg: f32, away: f32) -> Edge {
+    let radii = |within_deg: f32| {
+        crossings
+            .as_flattened()
+            .iter()
+            .filter(move |end| (0.0..within_deg).contains(&(away * (end.x - elevation_deg))))
+            .map(|end| end.y)
+    };
+    let inner_radius_mm = radii(MARGIN_DEG).fold(REACH_MM, f32::min);
+    let outer_radius_mm = radii(2.0).filter(|&radius| radius < inner_radius_mm + 6.0).fold(inner_radius_mm, f32::max);
+    Edge { elevation_deg, inner_radius_mm, outer_radius_mm }
+}
+
+/// Moves the eyeball a little so that the lids frame its iris, and sizes it to touch their margins.
+pub fn fit_globe(skin: &Skin, side: Side, eyeball: Globe) -> Result<Globe, BindError> {
+    /// The middle of a natural opening lies just under the pupil.
+    const MIDDLE_DEG: f32 = -2.0;
+    let opening = Opening::find(skin, side, eyeball)?;
+    let [upper, lower] = opening.elevations_deg(opening.along(0.0));
+    let rise = (upper.midpoint(lower) - MIDDLE_DEG).to_radians().sin().clamp(-0.2, 0.2) * eyeball.radius_m;
+    let globe = Globe { centre_m: (Vec3::from(eyeball.centre_m) + Vec3::Y * rise).into(), ..eyeball };
+
+    let opening = Opening::find(skin, side, globe)?;
+    let count = opening.slices.len();
+    let mut scales: Vec<f32> = (count / 5..count - count / 5)
+        .flat_map(|slice| {
+            let azimuth_deg = opening.first_azimuth_deg + slice as f32 * SLICE_DEG;
+            opening.slices[slice].map(|edge| {
+                edge.inner_radius_mm / pose::surface_radius_mm(pose::direction(azimuth_deg, edge.elevation_deg))
+            })
+        })
+        .collect();
+    scales.sort_by(f32::total_cmp);
+    let scale = scales[scales.len() / 2].clamp(0.6, CORNEA_APEX_MM / SCLERA_RADIUS_MM);
+    Ok(Globe { radius_m: globe.radius_m * scale, ..globe })
+}

@@ -1,0 +1,140 @@
+//! Poses one eye's lids. Lengths are millimetres of a 12 mm globe, about its centre.
+
+use glam::{DQuat, Vec3};
+use rapier3d::parry::query::PointQuery;
+use rapier3d::parry::shape::Ball;
+
+use super::shapes::{Blend, CLEARANCE_MM, Fields};
+use super::{Globe, Tuning, ramp, soft_positive};
+use crate::rig::{EyeState, Side};
+
+/// A 12 mm sphere (Filip 2018) centred 13 mm behind the vertex meets Navarro's cornea at the limbus.
+pub const SCLERA_RADIUS_MM: f32 = 12.0;
+pub const CORNEA_APEX_MM: f32 = 13.0;
+pub const LIMBUS_RADIUS_MM: f32 = 5.9;
+/// The sphere through the apex and the limbus, which the true conic stays just inside.
+const CORNEA_RADIUS_MM: f32 = 8.08;
+const SCLERA: Ball = Ball { radius: SCLERA_RADIUS_MM + CLEARANCE_MM };
+const CORNEA: Ball = Ball { radius: CORNEA_RADIUS_MM };
+
+pub const MARGIN_POINTS: usize = 29;
+/// The inner and outer edge of a lid's margin, from corner to corner towards +X.
+pub type Margin = [[Vec3; 2]; MARGIN_POINTS];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub fields: Fields,
+    pub direction: Vec3,
+    pub radius_mm: f32,
+    /// Changes of radius with the fold unfolded, and with the lids pressed together.
+    pub unfold_mm: f32,
+    pub bulge_mm: f32,
+    pub wrinkle_mm: f32,
+    pub push: f32,
+    pub vertex: u32,
+}
+
+impl Point {
+    pub fn new(direction: Vec3, radius_mm: f32, fields: Fields) -> Point {
+        Point { fields, direction, radius_mm, unfold_mm: 0.0, bulge_mm: 0.0, wrinkle_mm: 0.0, push: 1.0, vertex: 0 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct BoundEye {
+    pub side: Side,
+    pub globe: Globe,
+    pub points: Vec<Point>,
+    pub distances_mm: Vec<f32>,
+    pub markers: [[[Point; 2]; MARGIN_POINTS]; 2],
+}
+
+impl BoundEye {
+    pub fn pose(&self, eye: &EyeState, tuning: &Tuning, positions: &mut [[f32; 3]]) {
+        let (pose, centre, scale) = (
+            Pose::new(self.side, eye, tuning),
+            Vec3::from(self.globe.centre_m),
+            self.globe.radius_m / SCLERA_RADIUS_MM,
+        );
+        for point in &self.points {
+            positions[point.vertex as usize] = (centre + scale * pose.place(point)).into();
+        }
+    }
+
+    pub fn margins(&self, eye: &EyeState, tuning: &Tuning) -> [Margin; 2] {
+        let pose = Pose::new(self.side, eye, tuning);
+        self.markers.each_ref().map(|lid| lid.each_ref().map(|edges| edges.each_ref().map(|point| pose.place(point))))
+    }
+}
+
+struct Pose {
+    blend: Blend,
+    cornea_centre: Vec3,
+    unfold: f32,
+    bulge: f32,
+    wrinkle: f32,
+    push: f32,
+    push_reach_mm: f32,
+}
+
+impl Pose {
+    fn new(side: Side, eye: &EyeState, tuning: &Tuning) -> Pose {
+        let (gaze, strengths) =
+            (DQuat::from_array(eye.rotation).as_quat().mul_vec3(Vec3::Z).normalize_or(Vec3::Z), &tuning.strengths);
+        let blend = Blend::new(eye, side.sign() as f32, gaze, strengths);
+        let squeeze = eye.expression.au7.max(eye.expression.au44) as f32;
+        let pressure = ramp(0.2, 0.0, blend.openness) * (0.6 + 0.4 * squeeze);
+        Pose {
+            cornea_centre: gaze * (CORNEA_APEX_MM - CORNEA_RADIUS_MM),
+            unfold: (1.0 - blend.openness).max(0.0).powf(tuning.unfolding_pace) * strengths.unfolding,
+            bulge: pressure * strengths.pressure,
+            wrinkle: pressure * strengths.wrinkles,
+            push: strengths.push,
+            push_reach_mm: tuning.push_reach_mm,
+            blend,
+        }
+    }
+
+    fn place(&self, point: &Point) -> Vec3 {
+        let (up, ahead) = sin_cos(point.fields.dot(&self.blend.elevation).to_radians());
+        let (aside, straight) = sin_cos(point.fields.dot(&self.blend.azimuth).to_radians());
+        let Vec3 { x, y, z } = point.direction;
+        let (y, z) = (y * ahead + z * up, z * ahead - y * up);
+        let direction = Vec3::new(x * straight + z * aside, y, z * straight - x * aside);
+        let radius_mm = point.radius_mm
+            + self.unfold * point.unfold_mm
+            + self.bulge * point.bulge_mm
+            + self.wrinkle * point.wrinkle_mm;
+        direction * (radius_mm + self.push * point.push * self.push_mm(direction, radius_mm))
+    }
+
+    /// How far the two balls push a point outwards. The cornea lifts the whole thickness of the lid,
+    /// more softly and less far the higher the point lies, so that its bulge shows on the outside.
+    fn push_mm(&self, direction: Vec3, radius_mm: f32) -> f32 {
+        let sunk_mm = (-SCLERA.distance_to_local_point(direction * radius_mm, false)).max(0.0);
+        let height_mm = (radius_mm - SCLERA.radius).max(0.0);
+        let under_cornea_mm = -CORNEA.distance_to_local_point(direction * SCLERA_RADIUS_MM - self.cornea_centre, false);
+        // The cornea's normal leans up to 18° from the radius, which makes the way out a little longer.
+        sunk_mm
+            + 1.04 * soft_positive(under_cornea_mm, 0.4 + 0.4 * height_mm) * ramp(self.push_reach_mm, 0.0, height_mm)
+    }
+}
+
+/// From a series for the half angle's tangent: cheap, exactly of unit length, and within 0.02° up to 60°.
+fn sin_cos(angle: f32) -> (f32, f32) {
+    let half = angle / 2.0;
+    let square = half * half;
+    let tangent = half * (1.0 + square * (1.0 / 3.0 + square * (2.0 / 15.0 + square * 0.06)));
+    let scale = 1.0 / (1.0 + tangent * tangent);
+    (2.0 * tangent * scale, 2.0 * scale - 1.0)
+}
+
+pub fn direction(azimuth_deg: f32, elevation_deg: f32) -> Vec3 {
+    crate::rig::angles::direction_of(glam::dvec2(azimuth_deg.into(), elevation_deg.into())).as_vec3()
+}
+
+/// From the centre to the surface of an eye that looks straight ahead.
+pub fn surface_radius_mm(direction: Vec3) -> f32 {
+    let cornea_centre = Vec3::Z * (CORNEA_APEX_MM - CORNEA_RADIUS_MM);
+    SCLERA_RADIUS_MM - CORNEA.distance_to_local_point(direction * SCLERA_RADIUS_MM - cornea_centre, false).min(0.0)
+}

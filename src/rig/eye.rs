@@ -1,0 +1,129 @@
+//! One eye's share of the gaze command, and the orientation that its muscles give it.
+
+use glam::{DVec3, dvec2};
+
+use super::angles::{self, Aim};
+use super::nystagmus::{Jerk, dissociated_drift_deg_s};
+use super::orbit::Orbit;
+use super::signal::lag;
+use super::{Condition, Conditions, EyeState, STEP_S, Side, Stimulus, Subject};
+
+/// Listing's planes turn outwards by this share of the vergence (Mok 1992; the size is recalled).
+const L2_SHARE: f64 = 0.25;
+/// 0.1 to 0.2 of the head's tilt (Leigh & Zee 2015, recalled).
+const COUNTER_ROLL_GAIN: f64 = 0.19;
+const COUNTER_ROLL_S: f64 = 0.06;
+/// 1 to 5° down and a little in (Collewijn 1985).
+const BLINK_IN_DEG: f64 = 0.5;
+const BLINK_DOWN_DEG: f64 = 1.5;
+/// What a complete internuclear ophthalmoplegia takes from adduction: its reach and its speed. They
+/// give a ratio of peak speeds within the usual 1.3 to 3 (recalled).
+const INO_REACH_LOSS: f64 = 0.35;
+const INO_PULSE_LOSS: f64 = 0.4;
+const INO_GLISSADE_S: f64 = 0.15;
+const OWN_AIM_S: f64 = 0.05;
+
+/// What both eyes are told.
+#[derive(Clone, Copy, Debug)]
+pub struct Command {
+    pub version: Aim,
+    pub vergence_deg: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Eye {
+    side: Side,
+    orbit: Orbit,
+    jerk: Jerk,
+    /// The horizontal version as it reaches this eye, and how far adduction still trails it.
+    version_deg: f64,
+    glissade_deg: f64,
+    own_aim: Aim,
+    own_weight: f64,
+    counter_roll_deg: f64,
+    /// How far the eye is from where a sound one would be.
+    pub shortfall: Aim,
+    /// Its Helmholtz azimuth.
+    pub azimuth_deg: f64,
+}
+
+impl Eye {
+    pub fn new(side: Side) -> Self {
+        Eye {
+            side,
+            orbit: Orbit::new(side),
+            jerk: Jerk::default(),
+            version_deg: 0.0,
+            glissade_deg: 0.0,
+            own_aim: Aim::ZERO,
+            own_weight: 0.0,
+            counter_roll_deg: 0.0,
+            shortfall: Aim::ZERO,
+            azimuth_deg: 0.0,
+        }
+    }
+
+    /// Writes the eye's orientation and activations into `state`.
+    pub fn step(&mut self, command: Command, blink: f64, subject: &Subject, stimulus: &Stimulus, state: &mut EyeState) {
+        let (side, outward) = (self.side, self.side.sign());
+        let conditions = &subject.conditions[side];
+        self.jerk.step(dissociated_drift_deg_s(side, command.version.x, &subject.conditions));
+        let version_deg = self.through_brainstem(command.version.x, conditions);
+        let shared =
+            dvec2(version_deg + self.jerk.offset_deg - outward * command.vergence_deg / 2.0, command.version.y);
+        let aim = self.with_own_aim(shared, subject, stimulus) - blink * dvec2(outward * BLINK_IN_DEG, BLINK_DOWN_DEG);
+
+        lag(&mut self.counter_roll_deg, -outward * COUNTER_ROLL_GAIN * stimulus.head_tilt_deg, COUNTER_ROLL_S);
+        let intorsion_deg = self.counter_roll_deg + L2_SHARE * command.vergence_deg.to_radians() * aim.y;
+        self.orbit.step(angles::orientation(side, angles::direction_of(aim), intorsion_deg), conditions);
+
+        let mut orientation = self.orbit.orientation();
+        let mut direction = orientation * DVec3::Z;
+        let pulled = angles::aim_of(direction);
+        self.shortfall = aim - pulled + dvec2(command.version.x - version_deg, 0.0);
+        self.azimuth_deg = pulled.x;
+        state.torsion_deg = angles::intorsion_deg(side, orientation);
+        // The check ligaments stop the globe at the end of its range.
+        let fick = angles::fick_of(direction);
+        let stopped = angles::within_range(fick, Some(side));
+        if stopped != fick {
+            direction = angles::direction_of_fick(stopped);
+            orientation = angles::orientation(side, direction, state.torsion_deg);
+            self.azimuth_deg = angles::aim_of(direction).x;
+        }
+        (state.yaw_deg, state.pitch_deg) = stopped.into();
+        state.rotation = orientation.to_array();
+        state.activations = self.orbit.activations();
+    }
+
+    /// The version reaches the medial rectus by the tract that an internuclear lesion cuts.
+    /// Vergence goes another way, and is spared.
+    fn through_brainstem(&mut self, version_deg: f64, conditions: &Conditions) -> f64 {
+        let (outward, lesion) = (self.side.sign(), conditions.degree(Condition::Ino));
+        let arrives_deg = past_lesion(self.side, version_deg, conditions);
+        let inwards_deg = (outward * (self.version_deg - arrives_deg)).max(0.0);
+        self.version_deg = arrives_deg;
+        self.glissade_deg += inwards_deg * INO_PULSE_LOSS * lesion;
+        lag(&mut self.glissade_deg, 0.0, INO_GLISSADE_S);
+        arrives_deg + outward * self.glissade_deg
+    }
+
+    fn with_own_aim(&mut self, shared: Aim, subject: &Subject, stimulus: &Stimulus) -> Aim {
+        lag(&mut self.own_weight, stimulus.own_weight[self.side], OWN_AIM_S);
+        if self.own_weight < 1e-9 {
+            (self.own_aim, self.own_weight) = (shared, 0.0);
+            return shared;
+        }
+        let centre = DVec3::X * self.side.sign() * subject.half_spacing_m();
+        let fick = angles::fick_of(DVec3::from(stimulus.own_target_m[self.side]) - centre);
+        let goal = angles::aim_of(angles::direction_of_fick(angles::within_range(fick, Some(self.side))));
+        self.own_aim += (goal - self.own_aim) * STEP_S / OWN_AIM_S;
+        shared.lerp(self.own_aim, self.own_weight)
+    }
+}
+
+/// The steady horizontal version that gets past an internuclear lesion on this side.
+pub fn past_lesion(side: Side, version_deg: f64, conditions: &Conditions) -> f64 {
+    let adducting = side.sign() * version_deg < 0.0;
+    version_deg * if adducting { 1.0 - INO_REACH_LOSS * conditions.degree(Condition::Ino) } else { 1.0 }
+}

@@ -1,0 +1,59 @@
+//! Where the lid margins stand, as elevations about the eye's centre of rotation.
+
+use glam::{DVec2, dvec2};
+
+use super::signal::lag;
+use super::{Condition, Conditions, Expression, EyeState, STEP_S, Side, Stimulus};
+
+/// From the centre of rotation to the margins, in millimetres.
+const RADIUS_MM: f64 = 13.0;
+/// An opening of 9.7 mm (Read 2006).
+pub const REST_OPENING_DEG: f64 = 43.8;
+/// Shares of the eye's pitch that the upper and lower lids follow. Downwards they give Read's 6.4 mm
+/// at 40°; the upper lid's gain is near 1 (Becker & Fuchs 1988, recalled).
+const FOLLOW_DOWN: DVec2 = dvec2(0.9, 0.52);
+const FOLLOW_UP: DVec2 = dvec2(0.8, 0.35);
+/// Degrees that each cause adds to the upper and lower margins. Horner's droop is 1 to 2 mm; the
+/// others are set by eye.
+const HORNER_DEG: DVec2 = dvec2(-6.0, 1.5);
+const ELEVATION_DEG: DVec2 = dvec2(14.0, -2.0);
+const AU4_DEG: DVec2 = dvec2(-2.5, 0.0);
+const AU7_DEG: DVec2 = dvec2(-3.5, 9.0);
+const AU44_DEG: DVec2 = dvec2(-11.0, 12.0);
+const LAG_S: f64 = 0.04;
+
+#[derive(Clone, Debug, Default)]
+pub struct Lid {
+    closure: f64,
+    elevation: f64,
+}
+
+impl Lid {
+    /// Moves the lids and action units of `eye`, whose pitch is already up to date.
+    pub fn step(&mut self, side: Side, blink: f64, conditions: &Conditions, stimulus: &Stimulus, eye: &mut EyeState) {
+        lag(&mut self.closure, stimulus.lid_closure, LAG_S);
+        lag(&mut self.elevation, stimulus.lid_elevation, LAG_S);
+        eye.expression = approach(eye.expression, stimulus.expression[side], stimulus.expression_per_s);
+
+        eye.lid_follow_deg = eye.pitch_deg * if eye.pitch_deg < 0.0 { FOLLOW_DOWN } else { FOLLOW_UP };
+        eye.lid_lift_deg = conditions.degree(Condition::Horner) * HORNER_DEG
+            + self.elevation * ELEVATION_DEG
+            + eye.expression.au4 * AU4_DEG
+            + eye.expression.au7 * AU7_DEG
+            + eye.expression.au44 * AU44_DEG;
+        let levator = conditions.spared_by(Condition::ThirdNervePalsy, Condition::WeakLevator);
+        let open = (1.0 - blink) * (1.0 - self.closure) * levator;
+        let (upper_deg, lower_deg) = (eye.lid_follow_deg + eye.lid_lift_deg).into();
+        let opening_deg = open * (REST_OPENING_DEG + upper_deg - lower_deg).max(0.0);
+        eye.lid_closure = 1.0 - open;
+        eye.lid_gap_mm = 2.0 * RADIUS_MM * (opening_deg.to_radians() / 2.0).sin();
+        eye.levator_activation = (open * (0.06 + 0.003 * upper_deg)).max(0.0);
+    }
+}
+
+fn approach(now: Expression, goal: Expression, per_s: Expression) -> Expression {
+    let (now, goal, per_s) = (now.to_array(), goal.to_array(), per_s.to_array());
+    Expression::from_array(std::array::from_fn(|unit| {
+        now[unit] + (goal[unit] - now[unit]).clamp(-per_s[unit] * STEP_S, per_s[unit] * STEP_S)
+    }))
+}

@@ -1,0 +1,196 @@
+//! The physiology and optics of a pair of eyes: a stimulus goes in, their state comes out.
+//!
+//! The rig knows no GPU, clock or file. It advances in fixed steps of [`STEP_S`], and the same seed
+//! and stimuli always give the same states.
+//!
+//! ```
+//! use ocularium::rig::{Rig, Stimulus, Subject};
+//!
+//! let mut stimulus = Stimulus::default();
+//! let mut rig = Rig::new(&Subject::default(), &stimulus, 0);
+//! stimulus.target_m = Some([0.0, 0.0, 0.25]);
+//! for _ in 0..2000 {
+//!     rig.step(&stimulus);
+//! }
+//! assert!(rig.state().vergence_deg > 13.0);
+//! ```
+
+// The exhibit draws things from the rig that the rig alone has no use for.
+#![cfg_attr(not(feature = "exhibit"), allow(dead_code))]
+
+pub(crate) mod angles;
+mod blink;
+mod condition;
+mod eye;
+mod gaze;
+pub(crate) mod hess;
+mod idle;
+mod lens;
+pub(crate) mod lids;
+pub(crate) mod limits;
+pub(crate) mod muscle;
+mod near;
+mod nystagmus;
+pub(crate) mod optics;
+mod orbit;
+mod pupil;
+mod saccade;
+mod side;
+mod sight;
+mod signal;
+mod state;
+mod stimulus;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+pub use condition::{Condition, Conditions};
+pub use side::{Pair, Side};
+pub use state::{EyeState, State};
+pub use stimulus::{Blink, Expression, Stimulus};
+pub use subject::Subject;
+
+use fastrand::Rng;
+use glam::DVec3;
+
+use sight::Sight;
+
+/// The time that one [`Rig::step`] covers, in seconds.
+pub const STEP_S: f64 = 0.001;
+
+/// A pair of living eyes.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    subject: Subject,
+    rng: Rng,
+    steps: u64,
+    idle: Option<idle::Idle>,
+    near: near::NearResponse,
+    vergence: signal::Handover,
+    /// Which eye the gaze command belongs to: the left (1), the right (-1) or both (0).
+    lead: f64,
+    gaze: gaze::Gaze,
+    nystagmus: nystagmus::Jerk,
+    eyes: Pair<eye::Eye>,
+    ciliary: lens::Ciliary,
+    pupils: pupil::Pupils,
+    blinks: blink::Blinks,
+    lids: Pair<lids::Lid>,
+    state: State,
+}
+
+impl Rig {
+    /// Eyes that have already settled on `stimulus`. The seed decides everything spontaneous.
+    pub fn new(subject: &Subject, stimulus: &Stimulus, seed: u64) -> Self {
+        let (subject, stimulus) = (subject.within_limits(), stimulus.within_limits());
+        let target_m = stimulus.target_m.or(stimulus.visitor_m).unwrap_or(stimulus::FAR_AHEAD_M);
+        let sight = Sight::new(target_m.into(), &subject, &stimulus);
+        let mut rig = Rig {
+            subject,
+            rng: Rng::with_seed(seed),
+            steps: 0,
+            idle: None,
+            near: near::NearResponse::new(),
+            vergence: Default::default(),
+            lead: 0.0,
+            gaze: gaze::Gaze::new(sight.aim(0.0), sight::head_aim(&stimulus)),
+            nystagmus: Default::default(),
+            eyes: Pair::from_fn(eye::Eye::new),
+            ciliary: Default::default(),
+            pupils: pupil::Pupils::new(),
+            blinks: Default::default(),
+            lids: Default::default(),
+            state: State::default(),
+        };
+        rig.near.assume_fused(sight.demand);
+        rig.settle(&Stimulus { target_m: Some(target_m), spontaneous: false, ..stimulus });
+        rig
+    }
+
+    /// A switch that starts off holds the settled value, so the loops first run with all of them on.
+    fn settle(&mut self, stimulus: &Stimulus) {
+        let automatic = Stimulus { auto_convergence: true, auto_accommodation: true, auto_pupil: true, ..*stimulus };
+        for (stimulus, steps) in [(&automatic, 8000), (stimulus, 2000)] {
+            for _ in 0..steps {
+                self.step(stimulus);
+                self.pupils.settle(&self.subject);
+            }
+        }
+        (self.steps, self.state.time_s) = (0, 0.0);
+    }
+
+    /// Changes whose eyes these are. They adjust from where they stand.
+    pub fn set_subject(&mut self, subject: &Subject) {
+        self.subject = subject.within_limits();
+    }
+
+    /// Sets off a blink, which begins after its latency.
+    pub fn blink(&mut self, blink: Blink) {
+        self.blinks.ask(blink);
+    }
+
+    /// Both eyes as they are now.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Advances by [`STEP_S`].
+    pub fn step(&mut self, stimulus: &Stimulus) {
+        let stimulus = &stimulus.within_limits();
+        let sight = Sight::new(self.target_m(stimulus), &self.subject, stimulus);
+        let insufficiency =
+            Side::BOTH.map(|side| self.subject.conditions[side].degree(Condition::ConvergenceInsufficiency));
+        self.near.step(sight.demand, insufficiency[0].max(insufficiency[1]), stimulus.vergence_speed);
+        let command = self.command(&sight, stimulus);
+
+        let (subject, rng) = (&self.subject, &mut self.rng);
+        self.ciliary.step(self.near.accommodation_d, subject, stimulus, rng);
+        self.pupils.step(sight.light_cd_m2, self.near.effort_d(), subject, stimulus, rng);
+        let blink = self.blinks.step(sight.light_cd_m2, stimulus, rng);
+        for side in Side::BOTH {
+            let eye = &mut self.state.eyes[side];
+            self.eyes[side].step(command, blink[side], subject, stimulus, eye);
+            self.lids[side].step(side, blink[side], &subject.conditions[side], stimulus, eye);
+            eye.pupil_mm = self.pupils.diameter_mm[side];
+            eye.ciliary_effort_d = self.ciliary.effort_d[side];
+            eye.accommodation_d = eye.ciliary_effort_d.min(subject.amplitude_d());
+            eye.lens_thickness_mm = optics::lens_thickness_mm(subject.age_years, eye.accommodation_d);
+            eye.defocus_d = eye.accommodation_d - subject.demand_d(side, sight.nearness_d);
+        }
+        self.steps += 1;
+        self.state.time_s = self.steps as f64 * STEP_S;
+        self.state.target_distance_m = sight.distance_m;
+        self.state.vergence_deg = self.eyes.right.azimuth_deg - self.eyes.left.azimuth_deg;
+    }
+
+    fn target_m(&mut self, stimulus: &Stimulus) -> DVec3 {
+        if let Some(target_m) = stimulus.target_m {
+            self.idle = None;
+            return target_m.into();
+        }
+        self.idle.get_or_insert_default().step(stimulus.visitor_m.map(DVec3::from), &mut self.rng)
+    }
+
+    /// Joins the conjugate movements to the vergence, by Hering's law.
+    fn command(&mut self, sight: &Sight, stimulus: &Stimulus) -> eye::Command {
+        let from_loop_deg = 2.0 * (self.near.vergence_ma * self.subject.half_spacing_m()).atan().to_degrees();
+        let vergence_deg = self.vergence.step(from_loop_deg, stimulus.auto_convergence, stimulus.vergence_deg);
+        // Without fusion one eye stays on the target, and the other takes all the vergence.
+        let monocular = match sight.demand.eyes_seeing {
+            0 => false,
+            1 => true,
+            _ => !self.near.fused && stimulus.auto_convergence,
+        };
+        let lead = if monocular { sight.fixing.sign() } else { 0.0 };
+        self.gaze.command.x -= (lead - self.lead) * vergence_deg / 2.0;
+        self.lead = lead;
+
+        let shortfall = self.eyes[sight.fixing].shortfall;
+        self.gaze.step(sight.aim(lead), sight::head_aim(stimulus), shortfall, stimulus, &mut self.rng);
+        let mut version = self.gaze.command;
+        version.x += lead * vergence_deg / 2.0;
+        self.nystagmus.step(self.nystagmus.conjugate_drift_deg_s(version.x, &self.subject.conditions));
+        version.x += self.nystagmus.offset_deg;
+        eye::Command { version: gaze::reachable(version), vergence_deg }
+    }
+}

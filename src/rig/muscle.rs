@@ -1,0 +1,70 @@
+//! The six muscles that turn an eye.
+
+use glam::{DVec3, dvec3};
+
+use super::{Condition, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Muscle {
+    LateralRectus,
+    MedialRectus,
+    SuperiorRectus,
+    InferiorRectus,
+    SuperiorOblique,
+    InferiorOblique,
+}
+
+/// Points are millimetres from the globe's centre: temporal, forward, up.
+pub struct Anatomy {
+    pub nerve: Condition,
+    pub weakness: Condition,
+    pub origin: [f64; 3],
+    /// Where the pull comes from: a sleeve of tissue, the trochlea, or else the origin.
+    pub pulley: [f64; 3],
+    pub insertion: [f64; 3],
+}
+
+/// Filip, Stanev & Moustakas 2018, Table 1. Its superior oblique is corrected: origin and pulley are
+/// swapped back, and the insertion lies behind the equator.
+#[rustfmt::skip]
+const ANATOMY: [Anatomy; 6] = {
+    use Condition::*;
+    const fn row(nerve: Condition, weakness: Condition, [origin, pulley, insertion]: [[f64; 3]; 3]) -> Anatomy {
+        Anatomy { nerve, weakness, origin, pulley, insertion }
+    }
+    [
+        row(SixthNervePalsy, WeakLateralRectus, [[-13.0, -34.0, 0.6], [12.0, -10.2, 0.3], [10.1, 6.5, 0.0]]),
+        row(ThirdNervePalsy, WeakMedialRectus, [[-17.0, -30.0, 0.6], [-14.6, -5.3, 0.1], [-9.6, 8.8, 0.0]]),
+        row(ThirdNervePalsy, WeakSuperiorRectus, [[-16.0, -31.7, 3.6], [-2.0, -9.2, 12.0], [0.0, 7.6, 10.4]]),
+        row(ThirdNervePalsy, WeakInferiorRectus, [[-16.0, -31.7, -2.4], [-4.2, -4.2, -12.8], [0.0, 8.05, -10.2]]),
+        row(FourthNervePalsy, WeakSuperiorOblique, [[-16.4, -30.8, 1.1], [-15.2, 8.2, 12.2], [2.9, -4.4, 11.0]]),
+        row(ThirdNervePalsy, WeakInferiorOblique, [[-11.1, 11.3, -15.4], [-11.1, 11.3, -15.4], [9.0, -8.0, 0.0]]),
+    ]
+};
+
+impl Muscle {
+    /// Antagonists stand side by side.
+    pub const ALL: [Muscle; 6] = [
+        Muscle::LateralRectus,
+        Muscle::MedialRectus,
+        Muscle::SuperiorRectus,
+        Muscle::InferiorRectus,
+        Muscle::SuperiorOblique,
+        Muscle::InferiorOblique,
+    ];
+
+    pub fn anatomy(self) -> &'static Anatomy {
+        &ANATOMY[self as usize]
+    }
+
+    /// The axis about which it turns an eye that looks straight ahead.
+    pub fn axis(self, side: Side) -> DVec3 {
+        let anatomy = self.anatomy();
+        in_head_axes(anatomy.insertion, side).cross(in_head_axes(anatomy.pulley, side)).normalize()
+    }
+}
+
+/// Turns a point of [`Anatomy`] into the head frame's axes.
+pub fn in_head_axes([temporal, forward, up]: [f64; 3], side: Side) -> DVec3 {
+    dvec3(side.sign() * temporal, up, forward)
+}

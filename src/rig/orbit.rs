@@ -1,0 +1,103 @@
+//! The globe in its orbit, and the innervation that moves it.
+//!
+//! The plant is a viscous spring on the globe's rotation vector. The recti's pulleys turn their pull
+//! by half the eye's angle, which keeps their axes constant in that space; the obliques pull about
+//! axes fixed in the head. The brain sends the pulse and step that would move a *healthy* eye as
+//! commanded, so every palsy's pattern is what the remaining muscles make of those signals.
+
+use glam::{DMat3, DQuat, DVec3};
+
+use super::muscle::Muscle;
+use super::{Conditions, STEP_S, Side};
+
+/// The plant's dominant time constant (Harris & Wolpert 1998).
+const PLANT_S: f64 = 0.224;
+/// Pulls are in degrees: the angle at which each would hold the eye alone. These resting pulls of
+/// the three pairs are tuned to the usual size of complete sixth and fourth nerve palsies.
+const TONE_DEG: [f64; 3] = [14.0, 12.0, 10.0];
+const GREATEST_PULL_DEG: f64 = 250.0;
+
+#[derive(Clone, Debug)]
+pub struct Orbit {
+    axes: [DVec3; 6],
+    /// Rotation vectors, in degrees.
+    commanded: DVec3,
+    actual: DVec3,
+    /// Each pair's first pull less its second.
+    drive: DVec3,
+    pulls_deg: [f64; 6],
+}
+
+impl Orbit {
+    pub fn new(side: Side) -> Self {
+        let axes = Muscle::ALL.map(|muscle| muscle.axis(side));
+        Orbit { axes, commanded: DVec3::ZERO, actual: DVec3::ZERO, drive: DVec3::ZERO, pulls_deg: [0.0; 6] }
+    }
+
+    pub fn step(&mut self, command: DQuat, conditions: &Conditions) {
+        let next = command.to_scaled_axis() * 1f64.to_degrees();
+        let pulse = (next - self.commanded) * PLANT_S / STEP_S;
+        self.innervate(self.commanded + pulse, conditions);
+        self.commanded = next;
+        self.actual += (self.torque() - self.actual) * STEP_S / PLANT_S;
+    }
+
+    /// Where the eye would come to rest under a steady command.
+    pub fn at_rest(side: Side, command: DQuat, conditions: &Conditions) -> DQuat {
+        let mut orbit = Orbit::new(side);
+        orbit.commanded = command.to_scaled_axis() * 1f64.to_degrees();
+        orbit.innervate(orbit.commanded, conditions);
+        for _ in 0..12 {
+            orbit.actual = orbit.torque();
+        }
+        orbit.orientation()
+    }
+
+    pub fn orientation(&self) -> DQuat {
+        DQuat::from_scaled_axis(self.actual * 1f64.to_radians())
+    }
+
+    pub fn activations(&self) -> [f64; 6] {
+        self.pulls_deg.map(|pull| pull / GREATEST_PULL_DEG)
+    }
+
+    fn axes_at(&self, rotation_deg: DVec3) -> [DVec3; 6] {
+        let half_back = DQuat::from_scaled_axis(rotation_deg * -0.5f64.to_radians());
+        let mut axes = self.axes;
+        for oblique in &mut axes[Muscle::SuperiorOblique as usize..] {
+            *oblique = half_back * *oblique;
+        }
+        axes
+    }
+
+    fn torque(&self) -> DVec3 {
+        self.axes_at(self.actual).iter().zip(self.pulls_deg).map(|(axis, pull)| *axis * pull).sum()
+    }
+
+    /// Finds by Newton's method the three drives whose healthy pulls add up to `torque`.
+    fn innervate(&mut self, torque: DVec3, conditions: &Conditions) {
+        let axes = self.axes_at(self.commanded);
+        for _ in 0..6 {
+            let mut missing = torque;
+            let mut slopes = DMat3::ZERO;
+            for (index, axis) in axes.iter().enumerate() {
+                let (pair, sign) = (index / 2, if index % 2 == 0 { 1.0 } else { -1.0 });
+                let (pull, slope) = recruit(sign * self.drive[pair], TONE_DEG[pair]);
+                self.pulls_deg[index] = pull.min(GREATEST_PULL_DEG) * conditions.strength(Muscle::ALL[index]);
+                missing -= *axis * pull;
+                *slopes.col_mut(pair) += *axis * sign * slope;
+            }
+            if missing.length_squared() < 1e-10 {
+                break;
+            }
+            self.drive += slopes.inverse() * missing;
+        }
+    }
+}
+
+/// Reciprocal innervation: a muscle's pull and its slope, as its pair's drive favours it. The pull
+/// fades smoothly to nothing while its antagonist takes over.
+fn recruit(drive: f64, tone: f64) -> (f64, f64) {
+    let share = (0.5 + drive / (8.0 * tone)).clamp(0.0, 1.0);
+    (drive.max(4.0 * tone * share * share), share)
+}

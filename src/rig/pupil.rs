@@ -1,0 +1,126 @@
+//! The light reflex and near miosis.
+
+use fastrand::Rng;
+use glam::FloatExt;
+
+use super::signal::{Handover, History, Wander, lag};
+use super::{Condition, Conditions, Pair, STEP_S, Side, Stimulus, Subject, limits};
+
+const FIELD_DEG: f64 = 60.0;
+/// Fitted to recorded flash responses (Martin & Spitschan; see `tests/reference`).
+const DELAY_S: f64 = 0.23;
+const CONSTRICT_S: f64 = 0.3;
+const FASTEST_MM_S: f64 = 6.0;
+const DILATE_S: f64 = 2.1;
+/// 0.1 to 0.6 mm/D (Kasthurirangan & Glasser 2005, recalled).
+const MIOSIS_MM_PER_D: f64 = 0.45;
+const SMALLEST_MM: f64 = 2.0;
+/// Up to 0.5 mm (Beatty 1982; Bradley 2008; recalled).
+const AROUSAL_MM: f64 = 0.5;
+/// Up to 0.3 Hz and a few tenths of a millimetre (Stark 1958, recalled).
+const HIPPUS_HZ: f64 = 0.3;
+const HIPPUS_MM: f64 = 0.18;
+/// Typical sizes in disease (Loewenfeld 1993, recalled).
+const RAPD_LOG_UNITS: f64 = 1.2;
+const PARALYSED_MM: f64 = 7.6;
+const ADIE_MM: f64 = 6.2;
+const ADIE_CONSTRICT_S: f64 = 2.5;
+const ADIE_DILATE_S: f64 = 7.0;
+const ARGYLL_ROBERTSON_MM: f64 = 2.8;
+const HORNER_RANGE_SHARE: f64 = 0.68;
+const HORNER_DILATE_S: f64 = 5.0;
+
+/// Watson & Yellott 2012: the apparent diameter with both eyes open on a uniform disc.
+pub fn steady_mm(luminance_cd_m2: f64, field_deg: f64, age_years: f64) -> f64 {
+    let area_deg2 = std::f64::consts::FRAC_PI_4 * field_deg * field_deg;
+    let x = (luminance_cd_m2 * area_deg2 / 846.0).powf(0.41);
+    let reference = 7.75 - 5.75 * x / (x + 2.0);
+    reference + (age_years.clamp(20.0, 83.0) - 28.58) * (0.021323 - 0.0095623 * reference)
+}
+
+/// The one luminance that both pupils answer to. This power mean gives Watson & Yellott's two known
+/// cases: the luminance itself with two eyes, and a tenth of it with one.
+pub fn pooled_cd_m2(light_cd_m2: Pair<f64>) -> f64 {
+    let power = std::f64::consts::LOG10_2;
+    ((light_cd_m2.left.powf(power) + light_cd_m2.right.powf(power)) / 2.0).powf(1.0 / power)
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Drive {
+    light_mm: f64,
+    near_d: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pupils {
+    drives: History<Drive>,
+    near: Handover,
+    hippus: Wander,
+    reflex_mm: Pair<f64>,
+    by_hand: Pair<Handover>,
+    pub diameter_mm: Pair<f64>,
+}
+
+impl Pupils {
+    pub fn new() -> Self {
+        Pupils {
+            drives: History::new(Drive::default()),
+            near: Handover::default(),
+            hippus: Wander::default(),
+            reflex_mm: Pair::default(),
+            by_hand: Pair::default(),
+            diameter_mm: Pair::default(),
+        }
+    }
+
+    pub fn step(&mut self, light_cd_m2: Pair<f64>, near_d: f64, subject: &Subject, stimulus: &Stimulus, rng: &mut Rng) {
+        let reported = Pair::from_fn(|side| {
+            let loss = RAPD_LOG_UNITS * subject.conditions[side].degree(Condition::Rapd);
+            light_cd_m2[side] * (-loss * std::f64::consts::LN_10).exp()
+        });
+        let light_mm = steady_mm(pooled_cd_m2(reported), FIELD_DEG, subject.age_years);
+        let near_d = self.near.step(near_d, stimulus.auto_pupil, None);
+        self.drives.push(Drive { light_mm: light_mm + AROUSAL_MM * stimulus.arousal, near_d });
+        let hippus_mm = HIPPUS_MM * self.hippus.step(HIPPUS_HZ, stimulus.spontaneous, rng);
+
+        for side in Side::BOTH {
+            let conditions = &subject.conditions[side];
+            let goal_mm = goal_mm(self.drives.ago(DELAY_S), conditions);
+            let size_mm = &mut self.reflex_mm[side];
+            let smallest_mm = *size_mm - FASTEST_MM_S * STEP_S;
+            lag(size_mm, goal_mm, time_constant_s(goal_mm < *size_mm, conditions));
+            *size_mm = size_mm.max(smallest_mm);
+
+            let unrest = conditions.spared_by(Condition::ThirdNervePalsy, Condition::CycloplegicDrops);
+            let live_mm = *size_mm + hippus_mm * unrest * ((*size_mm - SMALLEST_MM) / 1.5).clamp(0.0, 1.0);
+            let by_hand = stimulus.pupil_mm.filter(|_| !stimulus.auto_pupil);
+            self.diameter_mm[side] =
+                limits::PUPIL_MM.hold(self.by_hand[side].step(live_mm, by_hand.is_none(), by_hand));
+        }
+    }
+
+    /// Jumps to the size that the present drive would end at.
+    pub fn settle(&mut self, subject: &Subject) {
+        self.reflex_mm = Pair::from_fn(|side| goal_mm(self.drives.ago(0.0), &subject.conditions[side]));
+    }
+}
+
+fn goal_mm(drive: Drive, conditions: &Conditions) -> f64 {
+    let light_mm = drive
+        .light_mm
+        .lerp(ADIE_MM, 0.95 * conditions.degree(Condition::Adie))
+        .lerp(ARGYLL_ROBERTSON_MM, conditions.degree(Condition::ArgyllRobertson));
+    let room_mm = (light_mm - SMALLEST_MM).max(1e-3);
+    let near_mm = room_mm * (1.0 - (-MIOSIS_MM_PER_D * drive.near_d / room_mm).exp());
+    let horner_mm = (room_mm - near_mm) * (1.0 - HORNER_RANGE_SHARE) * conditions.degree(Condition::Horner);
+    let sphincter = conditions.spared_by(Condition::ThirdNervePalsy, Condition::CycloplegicDrops);
+    PARALYSED_MM.lerp(light_mm - near_mm - horner_mm, sphincter)
+}
+
+fn time_constant_s(constricting: bool, conditions: &Conditions) -> f64 {
+    let tonic = conditions.degree(Condition::Adie);
+    match constricting {
+        true => CONSTRICT_S.lerp(ADIE_CONSTRICT_S, tonic),
+        false => DILATE_S.lerp(HORNER_DILATE_S, conditions.degree(Condition::Horner)).lerp(ADIE_DILATE_S, tonic),
+    }
+}

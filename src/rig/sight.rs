@@ -1,0 +1,74 @@
+//! What the target and the light look like from the two eyes.
+
+use glam::{DVec2, DVec3, dvec2};
+
+use super::angles::{self, Aim};
+use super::near::Demand;
+use super::stimulus::FAR_AHEAD_M;
+use super::{Condition, Pair, Side, Stimulus, Subject};
+
+/// Tuned: in dimmer light nothing drives focus or fusion.
+const DARK_CD_M2: f64 = 0.005;
+/// Roughly a 1 mm hole over a 3 mm pupil.
+const PINHOLE_LIGHT_SHARE: f64 = 0.1;
+/// Nothing gets nearer to the origin than the bridge of the nose.
+const NEAREST_M: f64 = 0.02;
+
+pub struct Sight {
+    pub distance_m: f64,
+    /// The distance's reciprocal.
+    pub nearness_d: f64,
+    pub light_cd_m2: Pair<f64>,
+    pub demand: Demand,
+    /// The eye that takes the target if only one can.
+    pub fixing: Side,
+    aims: Pair<Aim>,
+}
+
+impl Sight {
+    pub fn new(target_m: DVec3, subject: &Subject, stimulus: &Stimulus) -> Self {
+        let distance_m = target_m.length();
+        // The eyes cannot see behind the head, and rest.
+        let seen_m = if target_m.z > 0.0 { target_m } else { FAR_AHEAD_M.into() };
+        let fick = angles::fick_of(seen_m);
+        let seen_distance_m = seen_m.length().max(NEAREST_M);
+        let reachable_m = angles::direction_of_fick(angles::within_range(fick, None)) * seen_distance_m;
+        let aims =
+            Pair::from_fn(|side| angles::aim_of(reachable_m - DVec3::X * side.sign() * subject.half_spacing_m()));
+
+        let light_cd_m2 = Pair::from_fn(|side| match (stimulus.covered[side], subject.pinhole) {
+            (true, _) => 0.0,
+            (_, pinhole) => {
+                (stimulus.luminance_cd_m2 + stimulus.torch_cd_m2[side])
+                    * if pinhole { PINHOLE_LIGHT_SHARE } else { 1.0 }
+            }
+        });
+        let fixing = fixing_eye(subject, stimulus);
+        let lit = stimulus.luminance_cd_m2 >= DARK_CD_M2;
+        let demand = Demand {
+            accommodation_d: subject.demand_d(fixing, 1.0 / seen_distance_m),
+            vergence_ma: ((aims.right.x - aims.left.x) / 2.0).to_radians().tan() / subject.half_spacing_m(),
+            eyes_seeing: Side::BOTH.iter().filter(|&&side| lit && !stimulus.covered[side]).count(),
+        };
+        Sight { distance_m, nearness_d: 1.0 / distance_m.max(NEAREST_M), light_cd_m2, demand, fixing, aims }
+    }
+
+    /// The target's direction from the left eye (`lead` 1), the right (-1) or between them (0).
+    pub fn aim(&self, lead: f64) -> Aim {
+        self.aims.right.lerp(self.aims.left, (lead + 1.0) / 2.0)
+    }
+}
+
+/// The uncovered eye, or else the sounder, or else the left.
+fn fixing_eye(subject: &Subject, stimulus: &Stimulus) -> Side {
+    let handicap = |side: Side| {
+        let conditions = &subject.conditions[side];
+        let lesser = conditions.degree(Condition::ConvergenceInsufficiency) + conditions.degree(Condition::Cataract);
+        (stimulus.covered[side], conditions.motor_loss(), lesser)
+    };
+    if handicap(Side::Right) < handicap(Side::Left) { Side::Right } else { Side::Left }
+}
+
+pub fn head_aim(stimulus: &Stimulus) -> DVec2 {
+    dvec2(stimulus.head_yaw_deg, stimulus.head_pitch_deg)
+}

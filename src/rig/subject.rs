@@ -1,0 +1,100 @@
+use super::{Condition, Conditions, Pair, Side, limits};
+
+/// Whose eyes these are. Start from the default, a healthy 20-year-old, and change fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Subject {
+    /// From 1 to 120.
+    pub age_years: f64,
+    /// Between the eyes' centres of rotation, from 40 to 80.
+    pub pupil_distance_mm: f64,
+    /// The mean error of focus at the cornea; short sight is negative.
+    pub refraction_d: f64,
+    /// The difference in power between the cornea's steepest and flattest meridians.
+    pub astigmatism_d: f64,
+    /// The flattest meridian: 0 is horizontal and 90 vertical, anticlockwise as an examiner sees it.
+    pub astigmatism_axis_deg: f64,
+    /// Spectacles, named by the `refraction_d` that they correct.
+    pub glasses_d: f64,
+    /// The `astigmatism_d` that the spectacles correct, on the subject's own axis.
+    pub glasses_cylinder_d: f64,
+    /// Whether both eyes look through pinholes.
+    pub pinhole: bool,
+    /// What is wrong on each side.
+    pub conditions: Pair<Conditions>,
+}
+
+impl Default for Subject {
+    fn default() -> Self {
+        Subject {
+            age_years: 20.0,
+            pupil_distance_mm: 63.0, // the adult mean (Dodgson 2004)
+            refraction_d: 0.0,
+            astigmatism_d: 0.0,
+            astigmatism_axis_deg: 0.0,
+            glasses_d: 0.0,
+            glasses_cylinder_d: 0.0,
+            pinhole: false,
+            conditions: Pair::default(),
+        }
+    }
+}
+
+/// Years, and dioptres of accommodation (Duane 1922, recalled).
+const DUANE: [(f64, f64); 7] =
+    [(10.0, 13.5), (20.0, 11.0), (30.0, 8.7), (40.0, 5.8), (45.0, 3.6), (50.0, 1.9), (60.0, 1.1)];
+/// A nuclear cataract adds 1 to 3 D (recalled).
+const CATARACT_SHIFT_D: f64 = 1.5;
+/// Of the ciliary muscle's pull; cycloplegia leaves under 2 D (recalled).
+const LEFT_BY_DROPS: f64 = 0.08;
+/// From the back of a spectacle lens to the cornea, by convention.
+pub(crate) const VERTEX_DISTANCE_M: f64 = 0.012;
+
+impl Subject {
+    pub(super) fn within_limits(mut self) -> Self {
+        for (value, limits) in [
+            (&mut self.age_years, limits::AGE_YEARS),
+            (&mut self.pupil_distance_mm, limits::PUPIL_DISTANCE_MM),
+            (&mut self.refraction_d, limits::SPHERE_D),
+            (&mut self.glasses_d, limits::SPHERE_D),
+            (&mut self.astigmatism_d, limits::CYLINDER_D),
+            (&mut self.glasses_cylinder_d, limits::CYLINDER_D),
+            (&mut self.astigmatism_axis_deg, limits::AXIS_DEG),
+        ] {
+            *value = limits.hold(*value);
+        }
+        self
+    }
+
+    /// The most power that the lens can add at this age.
+    pub(crate) fn amplitude_d(&self) -> f64 {
+        let age = self.age_years.clamp(DUANE[0].0, DUANE[6].0);
+        let next = DUANE.partition_point(|&(years, _)| years < age).max(1);
+        let ((young, more), (old, less)) = (DUANE[next - 1], DUANE[next]);
+        (more + (less - more) * (age - young) / (old - young)).min(limits::ACCOMMODATION_D.high)
+    }
+
+    /// The share of its command that a ciliary muscle carries out.
+    pub(crate) fn ciliary_strength(&self, side: Side) -> f64 {
+        let degree = |condition| self.conditions[side].degree(condition);
+        (1.0 - degree(Condition::ThirdNervePalsy)) * (1.0 - (1.0 - LEFT_BY_DROPS) * degree(Condition::CycloplegicDrops))
+    }
+
+    pub(crate) fn cataract_shift_d(&self, side: Side) -> f64 {
+        CATARACT_SHIFT_D * self.conditions[side].degree(Condition::Cataract)
+    }
+
+    /// The accommodation that would focus a point at `nearness_d` (1/m); negative if none would.
+    pub(crate) fn demand_d(&self, side: Side, nearness_d: f64) -> f64 {
+        let carry = |vergence: f64, metres: f64| vergence / (1.0 - metres * vergence);
+        let at_glasses = carry(-nearness_d, -VERTEX_DISTANCE_M);
+        let power = carry(self.glasses_d, -VERTEX_DISTANCE_M);
+        let at_cornea = carry(at_glasses + power, VERTEX_DISTANCE_M);
+        self.refraction_d - self.cataract_shift_d(side) - at_cornea
+    }
+
+    /// Half the distance between the eyes.
+    pub(crate) fn half_spacing_m(&self) -> f64 {
+        self.pupil_distance_mm / 2000.0
+    }
+}

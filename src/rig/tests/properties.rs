@@ -1,0 +1,93 @@
+use fastrand::Rng;
+
+use crate::rig::{Blink, Condition, Pair, Rig, Side, Stimulus, Subject};
+
+fn wild(rng: &mut Rng, usual: f64) -> f64 {
+    match rng.u8(..24) {
+        0 => f64::NAN,
+        1 => f64::INFINITY,
+        2 => -1e300,
+        3 | 4 => 0.0,
+        _ => usual * (2.0 * rng.f64() - 0.7),
+    }
+}
+
+fn random_subject(rng: &mut Rng) -> Subject {
+    let mut subject = Subject {
+        age_years: wild(rng, 70.0),
+        pupil_distance_mm: wild(rng, 90.0),
+        refraction_d: wild(rng, 8.0),
+        glasses_d: wild(rng, 8.0),
+        ..Subject::default()
+    };
+    for side in Side::BOTH {
+        for _ in 0..rng.u8(..7) {
+            subject.conditions[side].set(rng.choice(Condition::ALL).unwrap(), wild(rng, 2.0));
+        }
+    }
+    subject
+}
+
+fn random_stimulus(rng: &mut Rng) -> Stimulus {
+    let reach_m = rng.choice([0.03, 0.3, 8.0]).unwrap();
+    Stimulus {
+        target_m: (rng.u8(..8) > 0).then(|| [0; 3].map(|_| wild(rng, reach_m))),
+        own_target_m: Pair::from_fn(|_| [0; 3].map(|_| wild(rng, reach_m))),
+        own_weight: Pair::from_fn(|_| wild(rng, 0.5)),
+        luminance_cd_m2: wild(rng, 1e4),
+        covered: Pair::from_fn(|_| rng.u8(..4) == 0),
+        auto_convergence: rng.bool(),
+        auto_pupil: rng.bool(),
+        vergence_deg: rng.bool().then(|| wild(rng, 60.0)),
+        pupil_mm: rng.bool().then(|| wild(rng, 8.0)),
+        head_yaw_deg: wild(rng, 40.0),
+        head_tilt_deg: wild(rng, 60.0),
+        lid_elevation: wild(rng, 1.0),
+        saccade_latency_s: wild(rng, 0.3),
+        saccade_speed: wild(rng, 2.0),
+        vergence_speed: wild(rng, 2.0),
+        ..Stimulus::default()
+    }
+}
+
+#[test]
+fn any_mix_of_conditions_and_targets_stays_finite_and_in_range() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut rig = Rig::new(&random_subject(rng), &random_stimulus(rng), seed);
+        for _ in 0..12 {
+            let stimulus = random_stimulus(rng);
+            match rng.u8(..6) {
+                0 => rig.set_subject(&random_subject(rng)),
+                1 => rig.blink(Blink::Reflex),
+                _ => {}
+            }
+            for _ in 0..rng.usize(1..1200) {
+                rig.step(&stimulus);
+                for side in Side::BOTH {
+                    let eye = rig.state().eyes[side];
+                    let in_range = (-45.0..=44.0).contains(&(side.sign() * eye.yaw_deg))
+                        && (-47.0..=28.0).contains(&eye.pitch_deg)
+                        && eye.torsion_deg.abs() < 45.0
+                        && (1.0..=9.0).contains(&eye.pupil_mm)
+                        && (0.0..=12.0).contains(&eye.accommodation_d)
+                        && (0.0..17.0).contains(&eye.lid_gap_mm)
+                        && eye.defocus_d.is_finite()
+                        && eye.activations.iter().all(|share| (0.0..=1.0).contains(share));
+                    assert!(in_range && rig.state().vergence_deg.is_finite(), "seed {seed}: {eye:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_seed_alone_decides_what_is_spontaneous() {
+    let after_3_s = |seed| {
+        let mut rig = Rig::new(&Subject::default(), &Stimulus::default(), seed);
+        (0..3000).for_each(|_| rig.step(&Stimulus::default()));
+        *rig.state()
+    };
+    assert_eq!(after_3_s(7), after_3_s(7));
+    assert_ne!(after_3_s(7), after_3_s(8));
+}

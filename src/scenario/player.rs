@@ -1,0 +1,128 @@
+use glam::{DVec3, FloatExt};
+
+use super::{Change, Event, Point, Scenario};
+use crate::controls::Settings;
+use crate::controls::parameter::Steps;
+use crate::rig::{Pair, Rig, STEP_S, State};
+
+/// Plays a scenario through the rig, one fixed step at a time.
+pub struct Player<'a> {
+    pub settings: Settings,
+    rig: Rig,
+    coming: &'a [Event],
+    ramps: Vec<Ramp>,
+}
+
+/// A change under way. A number is kept in `from.x`.
+struct Ramp {
+    event: Event,
+    from: DVec3,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        // What jumps at time 0 is the state that the eyes start settled on.
+        let mut settings = scenario.settings;
+        for event in scenario.events.iter().filter(|event| event.time_s == 0.0 && !ramps(event)) {
+            apply(event.change, &mut settings);
+        }
+        settings.viewing.camera = settings.viewing.camera_goal;
+        let rig = Rig::new(&settings.subject, &settings.stimulus(), scenario.seed);
+        Player { settings, rig, coming: &scenario.events, ramps: Vec::new() }
+    }
+
+    pub fn state(&self) -> &State {
+        self.rig.state()
+    }
+
+    /// Runs on to the step nearest to `time_s`.
+    pub fn run_to(&mut self, time_s: f64) {
+        while self.state().time_s < time_s - STEP_S / 2.0 {
+            self.step();
+        }
+    }
+
+    fn step(&mut self) {
+        let now_s = self.state().time_s + STEP_S;
+        while let Some(event) = self.coming.first().filter(|event| event.time_s < now_s + STEP_S / 2.0) {
+            self.begin(*event);
+            self.coming = &self.coming[1..];
+        }
+        self.settings.advance(STEP_S);
+        self.ramps.retain(|ramp| ramp.advance(now_s, &mut self.settings));
+        self.rig.set_subject(&self.settings.subject);
+        self.rig.step(&self.settings.stimulus());
+    }
+
+    fn begin(&mut self, event: Event) {
+        // An event takes over from any ramp of the same value, from where that has got to.
+        for ramp in self.ramps.extract_if(.., |ramp| same_value(ramp.event.change, event.change)) {
+            ramp.advance(event.time_s, &mut self.settings);
+        }
+        match event.change {
+            Change::Blink(blink) => self.rig.blink(blink),
+            Change::Number(parameter, _) if ramps(&event) => {
+                self.ramps.push(Ramp { event, from: DVec3::X * parameter.get(&self.settings, self.rig.state()) });
+            }
+            Change::Point(point, _) if ramps(&event) => {
+                self.ramps.push(Ramp { event, from: position(point, &self.settings) })
+            }
+            change if event.time_s > 0.0 => apply(change, &mut self.settings),
+            _ => {}
+        }
+    }
+}
+
+impl Ramp {
+    /// Returns whether there is more to come.
+    fn advance(&self, now_s: f64, settings: &mut Settings) -> bool {
+        let progress = ((now_s - self.event.time_s) / self.event.over_s).clamp(0.0, 1.0);
+        let change = match self.event.change {
+            Change::Number(parameter, to) => Change::Number(parameter, self.from.x.lerp(to, progress)),
+            Change::Point(point, to) => Change::Point(point, self.from.lerp(to, progress)),
+            other => other,
+        };
+        apply(change, settings);
+        progress < 1.0
+    }
+}
+
+fn ramps(event: &Event) -> bool {
+    event.over_s > 0.0
+        && match event.change {
+            Change::Number(parameter, _) => !matches!(parameter.steps, Steps::Switch | Steps::Direction),
+            change => matches!(change, Change::Point(..)),
+        }
+}
+
+fn same_value(one: Change, other: Change) -> bool {
+    match (one, other) {
+        (Change::Number(one, _), Change::Number(other, _)) => one == other,
+        (Change::Point(one, _), Change::Point(other, _)) => one == other,
+        _ => false,
+    }
+}
+
+fn position(point: Point, settings: &Settings) -> DVec3 {
+    match point {
+        Point::Target => settings.object_m,
+        Point::Visitor => settings.asked.visitor_m.map_or(settings.object_m, DVec3::from),
+        Point::OwnTarget(side) => settings.asked.own_target_m[side].into(),
+    }
+}
+
+fn apply(change: Change, settings: &mut Settings) {
+    match change {
+        Change::Number(parameter, value) => parameter.set(settings, value),
+        Change::Point(Point::Target, to) => (settings.object_m, settings.glide_s) = (to, 0.0),
+        Change::Point(Point::Visitor, to) => settings.asked.visitor_m = Some(to.into()),
+        Change::Point(Point::OwnTarget(side), to) => settings.asked.own_target_m[side] = to.into(),
+        Change::Torch(side) => settings.torch = side,
+        Change::Cover(covered) => settings.asked.covered = Pair::from_fn(|side| covered == Some(side)),
+        Change::Conditions(side, conditions) => settings.subject.conditions[side] = conditions,
+        Change::Mood(mood) => mood.apply(&mut settings.asked),
+        Change::Station(station) => settings.viewing.enter(station),
+        Change::Iris(colour) => settings.viewing.iris = colour,
+        Change::Blink(_) => {}
+    }
+}

@@ -1,0 +1,54 @@
+use glam::{Vec2, Vec4, vec2};
+
+use super::pen::{ACCENT, CONTROL, HOVERED, Pen, RECESS, ink};
+use crate::exhibit::Snapshot;
+use crate::exhibit::panels::{Rect, Tone};
+use crate::mesh::rgb;
+use crate::rig::{Side, hess};
+
+/// The last few seconds, with the present at the right.
+pub fn plot(pen: &mut Pen, rect: Rect, samples: &[f32], [low, high]: [f32; 2], colour: Vec4) {
+    pen.rounded(rect, 1.5, rgb(RECESS));
+    let area = rect.grown(-1.4);
+    for third in 0..=3 {
+        pen.line([0.0, 1.0].map(|across| area.at(across, third as f32 / 3.0)), 0.2, rgb(CONTROL));
+    }
+    let point = |index: usize| {
+        area.at(
+            index as f32 / (samples.len() - 1) as f32,
+            1.0 - ((samples[index] - low) / (high - low)).clamp(0.0, 1.0),
+        )
+    };
+    let floor = area.at(0.0, 1.0).y;
+    for index in 1..samples.len() {
+        pen.polygon(
+            [point(index - 1), point(index), point(index).with_y(floor), point(index - 1).with_y(floor)],
+            colour.with_w(0.07),
+        );
+    }
+    pen.line((0..samples.len()).map(point), 0.55, colour);
+    pen.disc(point(samples.len() - 1), 0.85, colour);
+}
+
+/// One eye's inner field while the other fixes, as the patient sees the screen.
+pub fn hess(pen: &mut Pen, rect: Rect, side: Side, title: &str, size: f32, snapshot: &Snapshot) {
+    const HALF_RANGE_DEG: f32 = 47.0;
+    pen.rounded(rect, 1.5, rgb(RECESS));
+    let place = |degrees: Vec2| rect.at(0.5, 0.5) - degrees * rect.size / (2.0 * HALF_RANGE_DEG);
+    for line in -3..=3 {
+        let (at, colour) = (line as f32 * hess::SPACING_DEG as f32, rgb(if line == 0 { HOVERED } else { CONTROL }));
+        pen.line([-45.0, 45.0].map(|end| place(vec2(at, end))), 0.22, colour);
+        pen.line([-45.0, 45.0].map(|end| place(vec2(end, at))), 0.22, colour);
+    }
+    let normal = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)];
+    pen.line(normal.map(|corner| place(Vec2::from(corner) * hess::SPACING_DEG as f32)), 0.3, ink(Tone::Quiet));
+
+    let field = hess::field(side, &snapshot.settings.subject.conditions)
+        .map(|row| row.map(|angles| place(glam::DVec2::from(angles).as_vec2())));
+    for line in 0..3 {
+        pen.line(field[line], 0.5, rgb(ACCENT));
+        pen.line(field.map(|row| row[line]), 0.5, rgb(ACCENT));
+        field[line].into_iter().for_each(|point| pen.disc(point, 0.75, rgb(ACCENT)));
+    }
+    pen.tag(title, rect.at(0.5, 0.09), size, ink(Tone::Plain));
+}

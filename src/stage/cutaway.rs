@@ -1,0 +1,205 @@
+//! The large right eye, cut open.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+
+use super::Stage;
+use super::labels::Label;
+use super::pen::ACCENT;
+use crate::anatomy::eye::interior::Interior;
+use crate::anatomy::eye::part::Part;
+use crate::anatomy::eye::textures::iris_colours;
+use crate::exhibit::{Snapshot, Thing};
+use crate::mesh::{Mesh, Vertex, rgb};
+use crate::render::{Draw, Geometry, Material, Scene};
+use crate::rig::optics::Optics;
+use crate::rig::{Condition, Side};
+
+/// Later cut faces paint over earlier ones.
+const SOLIDS: [Part; 14] = {
+    use Part::*;
+    [
+        Vitreous,
+        FrontChamber,
+        BackChamber,
+        Sclera,
+        Choroid,
+        Retina,
+        OpticNerve,
+        CiliaryMuscle,
+        CiliaryProcesses,
+        Lens,
+        Iris,
+        Dilator,
+        Sphincter,
+        Cornea,
+    ]
+};
+
+/// The parts that change only with the eye's length.
+#[derive(Default)]
+pub struct Coats {
+    depth_mm: f32,
+    meshes: Vec<(Part, Arc<Mesh>)>,
+}
+
+impl Coats {
+    fn geometry(&mut self, interior: &Interior, part: Part, scene: &mut Scene) -> Geometry {
+        if (self.depth_mm - interior.depth_mm()).abs() > 1e-3 {
+            let parts = [Part::Sclera, Part::Choroid, Part::Retina, Part::OpticNerve, Part::Cornea];
+            *self = Coats {
+                depth_mm: interior.depth_mm(),
+                meshes: parts.map(|part| (part, Arc::new(shaded_inside(interior.solid(part))))).into(),
+            };
+        }
+        let kept = self.meshes.iter().find(|(other, _)| *other == part);
+        kept.map_or_else(|| scene.pass(|mesh| mesh.append(&interior.solid(part))), |(_, mesh)| mesh.into())
+    }
+}
+
+impl Stage {
+    pub(super) fn cutaway(&mut self, snapshot: &Snapshot, scene: &mut Scene) -> Vec<Label> {
+        let (interior, room_from_eye, clip) = (snapshot.interior(), snapshot.room_from_eye(), snapshot.clip());
+        let viewing = &snapshot.settings.viewing;
+        let left = SOLIDS.into_iter().filter(|part| (viewing.peel as u8) < part.peeled_at());
+        let solids: Vec<(Part, Geometry)> =
+            left.map(|part| (part, self.coats.geometry(&interior, part, scene))).collect();
+        let cloud = snapshot.settings.subject.conditions.right.degree(Condition::Cataract) as f32;
+        let pointed = |part| {
+            snapshot.pointers.iter().flatten().any(|pointer| pointer.part.is_some_and(|(other, _)| other == part))
+        };
+        let colour = |part: Part| {
+            let colour = if part == Part::Lens { part.colour().lerp(rgb(0xcdb478), cloud) } else { part.colour() };
+            if pointed(part) { colour.lerp(Vec4::ONE.with_w(colour.w.max(0.15)), 0.25) } else { colour }
+        };
+
+        let ligaments = scene.pass(|mesh| interior.add_ligaments(mesh));
+        scene.add(Draw::new(Material::Ribbon, ligaments, room_from_eye).clipped(clip));
+        for (part, geometry) in &solids {
+            let draw = |material| Draw::new(material, geometry.clone(), room_from_eye).clipped(clip).one_sided();
+            let moist = [vec4(0.5, 0.0, 0.8, 0.1)];
+            let [stroma, pigment] = iris_colours(viewing.iris);
+            scene.add(match part {
+                Part::Sclera => draw(Material::Solid).textured(&self.sclera).with(&[vec4(0.4, 0.0, 0.6, 0.0)]),
+                Part::Retina => draw(Material::Solid).textured(&self.fundus).with(&[vec4(0.8, 0.0, 0.8, 0.0)]),
+                Part::Choroid | Part::OpticNerve | Part::CiliaryProcesses => {
+                    draw(Material::Solid).coloured(colour(*part)).with(&moist)
+                }
+                Part::CiliaryMuscle => draw(Material::Solid).coloured(rgb(0x8e3038)).with(&moist),
+                Part::Iris => draw(Material::Iris).textured(&self.iris).with(&[Vec4::ZERO, stroma, pigment]),
+                Part::Cornea | Part::Lens => {
+                    let opacity = if *part == Part::Lens { 0.16 + 0.6 * cloud } else { 0.03 };
+                    Draw {
+                        one_sided: false,
+                        ..draw(Material::Glass)
+                            .coloured(colour(*part).with_w(opacity))
+                            .with(&[vec4(0.35, 0.6, 0.03, 0.0)])
+                    }
+                }
+                _ => continue,
+            });
+        }
+        if viewing.section {
+            let face = scene
+                .pass(|mesh| mesh.append(&Mesh::rectangle(Vec2::splat(24.0)).transformed(snapshot.eye_from_cut())));
+            let lens = interior.lens();
+            for (part, geometry) in solids {
+                // The lens is built of shells, like an onion.
+                let shells = vec4(
+                    lens[0].y.midpoint(lens[lens.len() - 1].y),
+                    lens[17].x,
+                    (lens[lens.len() - 1].y - lens[0].y) / 2.0,
+                    0.07,
+                );
+                scene.add(Draw::new(Material::CapMask, geometry, room_from_eye).clipped(clip));
+                scene.add(
+                    Draw::new(Material::Cap, face.clone(), room_from_eye)
+                        .coloured(colour(part))
+                        .with(&[if part == Part::Lens { shells } else { Vec4::ZERO }]),
+                );
+            }
+        }
+        relaxed_outline(snapshot, &interior, scene);
+        if viewing.rays {
+            self.rays(snapshot, &interior, scene);
+        }
+        self.cut_handle(snapshot, scene);
+        labels(snapshot, &interior)
+    }
+
+    fn cut_handle(&self, snapshot: &Snapshot, scene: &mut Scene) {
+        let Some(knob) = snapshot.cut_handle_in_room() else { return };
+        let ring: Vec<Vec3> = (0..=72)
+            .map(|step| {
+                (Vec2::from_angle(step as f32 * 5f32.to_radians()) * crate::exhibit::pointing::CUT_HANDLE_MM.length())
+                    .extend(0.0)
+            })
+            .collect();
+        let lit = snapshot.is_lit(Thing::CutHandle);
+        let frame =
+            scene.pass(|mesh| mesh.add_ribbon(&ring, |_| (0.05, rgb(ACCENT).with_w(if lit { 0.9 } else { 0.3 }))));
+        scene.add(Draw::new(Material::Ribbon, frame, snapshot.room_from_eye() * snapshot.eye_from_cut()));
+        let placed =
+            Affine3A::from_translation(knob) * Affine3A::from_scale(Vec3::splat(if lit { 0.04 } else { 0.032 }));
+        scene.add(
+            Draw::new(Material::Solid, &self.ball, placed).coloured(rgb(ACCENT)).with(&[vec4(0.4, 0.0, 0.3, 0.25)]),
+        );
+    }
+}
+
+/// The lens changes by only half a millimetre, so its relaxed shape is dashed in for comparison.
+fn relaxed_outline(snapshot: &Snapshot, interior: &Interior, scene: &mut Scene) {
+    let optics = Optics::live(&snapshot.settings.subject, Side::Right, 0.0, 0.0, 4.0);
+    let half = Interior { optics, shape_d: 0.0, ..*interior }.lens();
+    let whole = half
+        .iter()
+        .map(|point| vec3(0.0, point.x, point.y))
+        .chain(half.iter().rev().map(|point| vec3(0.0, -point.x, point.y)));
+    let points: Vec<Vec3> = whole.collect();
+    let opacity = crate::lids::ramp(0.6, 2.0, interior.shape_d) * f32::from(snapshot.settings.viewing.section);
+    let dashes = scene.pass(|mesh| {
+        points.chunks_exact(2).for_each(|dash| mesh.add_ribbon(dash, |_| (0.05, rgb(0x2a5c9c).with_w(opacity))))
+    });
+    scene.add(Draw::new(
+        Material::Ribbon,
+        dashes,
+        snapshot.room_from_eye() * Affine3A::from_translation(Vec3::NEG_X * 0.03),
+    ));
+}
+
+/// Each points to a place on the cut face, where the cut passes through that part.
+fn labels(snapshot: &Snapshot, interior: &Interior) -> Vec<Label> {
+    let (viewing, lens, clip) = (&snapshot.settings.viewing, interior.lens(), snapshot.clip());
+    let upright = |point: Vec2, up: f32| vec3(0.0, up * point.x, point.y);
+    let ligaments = if interior.slack > 0.4 { ": slack" } else { ": taut" };
+    let anchors = [
+        (Part::Retina, "", upright(interior.on_coat(3, 2.3), 1.0)),
+        (Part::Sclera, "", upright(interior.on_coat(0, 1.65), 1.0)),
+        (Part::CiliaryMuscle, "", upright(vec2(7.2, 8.0), 1.0)),
+        (Part::Iris, "", upright(interior.in_iris(0.55, 0.6), 1.0)),
+        (Part::OpticNerve, "", interior.along_nerve(7.0) - Vec3::Y * 1.7),
+        (Part::Ligaments, ligaments, upright(lens[17] + Vec2::X * 0.45, -1.0)),
+        (Part::Lens, "", upright(lens[26].lerp(lens[8], 0.25), -1.0)),
+        (Part::Cornea, "", upright(vec2(3.6, 11.8), -1.0)),
+    ];
+    let shown = anchors
+        .into_iter()
+        .filter(|(part, _, at)| (viewing.peel as u8) < part.peeled_at() && clip.dot(at.extend(1.0)) > -0.1);
+    shown
+        .map(|(part, state, at)| Label {
+            text: format!("{}{state}", part.words().0),
+            anchor: snapshot.room_from_eye().transform_point3(at),
+        })
+        .collect()
+}
+
+/// The inside of a bowl gets less light than its rim.
+fn shaded_inside(mut mesh: Mesh) -> Mesh {
+    for Vertex { position, normal, exposure, .. } in &mut mesh.vertices {
+        if position.dot(*normal) < 0.0 {
+            *exposure = vec2(1.5, 0.62);
+        }
+    }
+    mesh
+}

@@ -1,0 +1,133 @@
+//! The room: floor, walls, the stands, and the chart that the eyes look out at.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+
+use super::Stage;
+use super::pen::{RECESS, ink};
+use crate::exhibit::Snapshot;
+use crate::exhibit::panels::{Panel, Rect, Tone};
+use crate::mesh::{Mesh, Vertex, rgb};
+use crate::render::{Draw, Material, Scene};
+
+/// Just beyond the object's furthest place.
+const HALL_RADIUS_M: f32 = 26.5;
+/// At life size.
+const CHART_M: f32 = 6.1;
+const CHART_LINES: [(&str, f32); 6] =
+    [("E", 29.0), ("F P", 19.0), ("T O Z", 14.5), ("L P E D", 11.5), ("P E C F D", 9.0), ("E D F C Z P", 7.0)];
+
+pub struct Gallery {
+    floor: Arc<Mesh>,
+    screen: Arc<Mesh>,
+    wall: Arc<Mesh>,
+    /// Of radius 1 and height 1, with softened edges.
+    post: Mesh,
+}
+
+fn upright(mesh: Mesh) -> Mesh {
+    mesh.transformed(Affine3A::from_rotation_x(-FRAC_PI_2))
+}
+
+impl Gallery {
+    pub fn new() -> Gallery {
+        let plain = |_, vertex| vertex;
+        let screen = Mesh::grid(41, 2, |column, row| {
+            let round = Vec2::from_angle((column as f32 / 20.0 - 1.0) * 0.43 * PI) * 4.4;
+            Vertex::at(vec3(round.y, 6.0 * row as f32, -round.x))
+        });
+        let post =
+            [(0.0, 0.0), (1.0, 0.0), (1.0, 0.001), (1.0, 0.975), (0.99, 0.99), (0.96, 1.0), (0.95, 1.0), (0.0, 1.0)]
+                .map(Vec2::from);
+        Gallery {
+            floor: Arc::new(upright(Mesh::lathe(
+                &[vec2(HALL_RADIUS_M + 1.0, 0.0), vec2(4.0, 0.0), Vec2::ZERO],
+                24,
+                plain,
+            ))),
+            wall: Arc::new(upright(Mesh::lathe(
+                &[vec2(0.0, 24.0), vec2(HALL_RADIUS_M, 16.0), vec2(HALL_RADIUS_M, 0.0)],
+                56,
+                plain,
+            ))),
+            screen: Arc::new(screen),
+            post: upright(Mesh::lathe(&post, 28, plain)),
+        }
+    }
+}
+
+impl Stage {
+    /// What both the visitor and the subject see of the room.
+    pub(super) fn room(&self, snapshot: &Snapshot, scene: &mut Scene) -> Vec<Draw> {
+        let room_from_floor = snapshot.placement.room_from_floor();
+        let footprint = |top: Vec3, radius| {
+            let foot = room_from_floor.inverse().transform_point3(top);
+            vec4(foot.x, foot.z, radius, 0.0)
+        };
+        let stands = [
+            footprint(snapshot.placement.room_from_mount().transform_point3(self.face.base_m), 0.3),
+            footprint(snapshot.room_from_eye().translation.into(), 0.16),
+        ];
+        let surfaces = [(&self.gallery.floor, 0.0), (&self.gallery.screen, 1.0), (&self.gallery.wall, 2.0)];
+        let mut draws: Vec<Draw> = surfaces
+            .into_iter()
+            .map(|(mesh, kind)| {
+                Draw::new(Material::Gallery, mesh, room_from_floor).with(&[Vec4::splat(kind), stands[0], stands[1]])
+            })
+            .collect();
+
+        // In centimetres of life size, facing the head.
+        let chart = snapshot.placement.room_from_mount()
+            * Affine3A::from_translation(vec3(0.0, 0.15, CHART_M))
+            * Affine3A::from_scale(vec3(-0.01, -0.01, 0.01));
+        let behind = chart * Affine3A::from_translation(Vec3::Z * 3.0);
+        draws.push(self.font.sketch(scene, Material::Board, behind, |pen| {
+            pen.rounded(Rect::new(-32.0, -42.0, 64.0, 94.0), 3.0, rgb(0xc9c6bc))
+        }));
+        draws.push(self.font.sketch(scene, Material::Flat, chart, |pen| {
+            let mut top = -41.0;
+            for (letters, size) in CHART_LINES {
+                pen.text(letters, vec2(0.0, top + size / 2.0), size, 0.5, rgb(RECESS));
+                top += size;
+            }
+        }));
+        draws
+    }
+
+    pub(super) fn furniture(&self, snapshot: &Snapshot, panels: &[Panel], scene: &mut Scene) {
+        let floor_m = snapshot.placement.room_from_floor().translation.y;
+        let neck = snapshot.placement.room_from_mount().transform_point3(self.face.base_m);
+        let eye_stand = snapshot.placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.55, -0.04));
+        let under_panels = [&panels[0], &panels[1]]
+            .map(|panel| panel.room_from_panel.transform_point3((panel.size * vec2(0.5, 0.7)).extend(4.0)));
+        let posts = scene.pass(|mesh| {
+            let mut post = |top: Vec3, radius: f32, top_m: f32| {
+                let stretched = Affine3A::from_translation(top.with_y(floor_m))
+                    * Affine3A::from_scale(vec3(radius, (top_m - floor_m).max(0.01), radius));
+                mesh.append(&self.gallery.post.clone().transformed(stretched));
+            };
+            post(neck, 0.3, neck.y - 0.15);
+            post(neck, 0.05, neck.y + 0.2);
+            for top in under_panels.into_iter().chain([eye_stand]) {
+                post(top, 0.022, top.y);
+                post(top, 0.17, floor_m + 0.025);
+            }
+        });
+        scene.add(
+            Draw::new(Material::Solid, posts, Affine3A::IDENTITY)
+                .coloured(rgb(0x2c323c))
+                .with(&[vec4(0.55, 0.0, 0.3, 0.0)])
+                .one_sided(),
+        );
+
+        let sign = snapshot.placement.room_from_eyes()
+            * Affine3A::from_translation(vec3(0.0, 1.75, -4.0))
+            * Affine3A::from_scale(vec3(1.0, -1.0, -1.0));
+        let title = self.font.sketch(scene, Material::Flat, sign, |pen| {
+            pen.text("O C U L A R I U M", Vec2::ZERO, 0.22, 0.5, ink(Tone::Quiet).with_w(0.5))
+        });
+        scene.add(title);
+    }
+}

@@ -1,0 +1,126 @@
+//! The focus object, and the marks in the air that explain it.
+
+use glam::{Affine3A, DQuat, Vec2, Vec3, Vec4, vec2};
+
+use super::Stage;
+use super::pen::{ACCENT, Pen, facing, ink};
+use super::props::room_from_object;
+use crate::exhibit::layout::HEAD_SCALE;
+use crate::exhibit::object::FARTHEST_M;
+use crate::exhibit::panels::Tone;
+use crate::exhibit::{Snapshot, Thing};
+use crate::mesh::{Mesh, rgb};
+use crate::render::{Draw, Material, Scene};
+use crate::rig::{Side, Subject};
+
+const TEXT_DEG: f32 = 1.7;
+/// Beyond this angle from the middle of the view, a marker points the way to the object.
+const OUT_OF_VIEW_DEG: f32 = 43.0;
+const MARKER_DEG: f32 = 21.0;
+
+pub fn distance_text(metres: f64) -> String {
+    match metres {
+        ..0.995 => format!("{:.0} cm", metres * 100.0),
+        ..50.0 => format!("{metres:.1} m"),
+        _ => "infinity".into(),
+    }
+}
+
+/// The right eye's near and far points, or nothing if it can focus on no real object.
+pub fn focus_range_m(subject: &Subject) -> Option<[f64; 2]> {
+    let in_focus_d = |accommodation_d: f64| {
+        let (mut low, mut high) = (0.0f64, 60.0f64);
+        for _ in 0..30 {
+            let middle = low.midpoint(high);
+            if subject.demand_d(Side::Right, middle) < accommodation_d { low = middle } else { high = middle }
+        }
+        low
+    };
+    let amplitude_d = subject.amplitude_d().min(12.0 * subject.ciliary_strength(Side::Right));
+    (in_focus_d(amplitude_d) > 0.0).then(|| [amplitude_d, 0.0].map(|accommodation_d| 1.0 / in_focus_d(accommodation_d)))
+}
+
+pub fn add_dashes(mesh: &mut Mesh, from: Vec3, to: Vec3, colour: Vec4) {
+    let (length, mut along) = (from.distance(to), 0.0);
+    while along < length.min(30.0) {
+        // Dashes lengthen with distance, so that a long line needs few.
+        let dash = 0.018 + 0.012 * along;
+        mesh.add_ribbon(&[along, (along + dash).min(length)].map(|at| from + (to - from) * at / length), |_| {
+            (0.0009, colour)
+        });
+        along += 2.0 * dash;
+    }
+}
+
+fn ring(pen: &mut Pen, radius: f32, width: f32, colour: Vec4) {
+    pen.line((0..=48).map(|step| Vec2::from_angle(step as f32 * 7.5f32.to_radians()) * radius), width, colour);
+}
+
+impl Stage {
+    pub(super) fn object(&self, snapshot: &Snapshot, scene: &mut Scene) {
+        if snapshot.settings.viewing.focus_range {
+            self.focus_range(snapshot, scene);
+        }
+        if !snapshot.settings.object_shown {
+            return;
+        }
+        let (object, viewer, lit) = (snapshot.object_in_room(), snapshot.viewer, snapshot.is_lit(Thing::Object));
+        self.object.draws(room_from_object(snapshot), if lit { 0.75 } else { 0.35 }).for_each(|draw| scene.add(draw));
+        if snapshot.settings.viewing.sight_lines {
+            let lines = scene.pass(|mesh| {
+                for side in Side::BOTH {
+                    let centre = Vec3::X * (side.sign() * snapshot.settings.subject.half_spacing_m()) as f32;
+                    let gaze = (DQuat::from_array(snapshot.state.eyes[side].rotation) * glam::DVec3::Z).as_vec3();
+                    let [from, to] = [0.035, centre.distance(snapshot.settings.object_m.as_vec3()).clamp(0.035, 10.0)]
+                        .map(|along| snapshot.room_from_head().transform_point3(centre + gaze * along));
+                    add_dashes(mesh, from, to, ink(Tone::Vergence).with_w(0.5));
+                }
+            });
+            scene.add(Draw::new(Material::Ribbon, lines, Affine3A::IDENTITY));
+        }
+
+        let distance = distance_text(snapshot.settings.object_m.length());
+        let radius_deg = (0.066 / object.distance(viewer.position).max(0.25)).to_degrees().max(0.9);
+        let label = self.font.sketch(scene, Material::Flat, facing(object, viewer.position), |pen| {
+            if lit || radius_deg < 1.0 {
+                ring(pen, radius_deg, 0.16, rgb(ACCENT));
+            }
+            pen.tag(&distance, vec2(0.0, radius_deg + 1.2), TEXT_DEG, ink(Tone::Plain));
+        });
+        scene.add(label);
+
+        let seen = viewer.affine().inverse().transform_point3(object);
+        if seen.angle_between(Vec3::NEG_Z).to_degrees() > OUT_OF_VIEW_DEG {
+            let way = seen.truncate().normalize_or(Vec2::X);
+            let place = viewer.affine().transform_point3((way * MARKER_DEG.to_radians().tan()).extend(-1.0));
+            let marker = self.font.sketch(scene, Material::Overlay, facing(place, viewer.position), |pen| {
+                let way = way * vec2(1.0, -1.0);
+                pen.polygon([way * 1.6, way.perp() * 1.0, way.perp() * -1.0], rgb(ACCENT));
+                pen.tag(&distance, -way * vec2(3.2, 1.9), TEXT_DEG, rgb(ACCENT));
+            });
+            scene.add(marker);
+        }
+    }
+
+    fn focus_range(&self, snapshot: &Snapshot, scene: &mut Scene) {
+        let points = focus_range_m(&snapshot.settings.subject).into_iter().flatten().zip(["Near point", "Far point"]);
+        for (distance_m, name) in points {
+            let on_axis = crate::exhibit::object::HOME_M.normalize().as_vec3() * distance_m.min(FARTHEST_M) as f32;
+            let hoop: Vec<Vec3> = (0..=48)
+                .map(|step| on_axis + (Vec2::from_angle(step as f32 * 7.5f32.to_radians()) * 0.02).extend(0.0))
+                .collect();
+            let geometry = scene.pass(|mesh| mesh.add_ribbon(&hoop, |_| (0.002 / HEAD_SCALE, ink(Tone::Lens))));
+            scene.add(Draw::new(Material::Ribbon, geometry, snapshot.placement.room_from_mount()));
+            let under = snapshot.placement.room_from_mount().transform_point3(on_axis - Vec3::Y * 0.02);
+            let tag = self.font.sketch(scene, Material::Flat, facing(under, snapshot.viewer.position), |pen| {
+                pen.tag(
+                    &format!("{name}: {}", distance_text(distance_m)),
+                    Vec2::Y * 1.6,
+                    0.9 * TEXT_DEG,
+                    ink(Tone::Lens),
+                );
+            });
+            scene.add(tag);
+        }
+    }
+}
