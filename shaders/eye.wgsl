@@ -13,8 +13,8 @@ const LIMBUS_RADIUS = 5.9;
 fn iris_albedo(tissue: vec4f, share: f32) -> vec3f {
     let stroma = draw.values[1].rgb * mix(0.22, 1.75, tissue.r) + 0.16 * draw.values[1].a * pow(tissue.r, 4.0);
     let pigment = draw.values[2].rgb * mix(0.45, 1.45, tissue.r);
-    let amount = smoothstep(0.0, 0.55, tissue.g + draw.values[2].a - 0.75);
-    let rim = mix(1.0, 0.22, smoothstep(0.76, 1.0, share));
+    let amount = smoothstep(0.0, 0.75, tissue.g + draw.values[2].a - 0.75);
+    let rim = mix(1.0, 0.16, smoothstep(0.66, 0.96, share));
     return mix(mix(stroma, pigment, amount) * rim, vec3f(0.022, 0.009, 0.004), tissue.a);
 }
 
@@ -38,7 +38,7 @@ fn past_lids(local: vec3f) -> vec2f {
     let above_lower = (point.y / girth - margin(7u, along)) * girth;
     let corners = 0.55 + 0.45 * smoothstep(0.0, 0.28, min(along, 1.0 - along));
     let sky = (0.25 + 0.75 * smoothstep(-0.03, 0.3, below_upper)) * (0.6 + 0.4 * smoothstep(-0.02, 0.1, above_lower)) * corners;
-    let key = smoothstep(0.02, 0.24, below_upper) * (0.75 + 0.25 * smoothstep(0.0, 0.08, above_lower)) * corners;
+    let key = smoothstep(0.0, 0.22, below_upper) * (0.75 + 0.25 * smoothstep(0.0, 0.08, above_lower)) * corners;
     return mix(vec2f(1.0), vec2f(sky, key), draw.values[4].z);
 }
 
@@ -58,7 +58,7 @@ fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
     // The cornea gathers side light onto the far side of the iris, where it rakes across the relief.
     let key = to_local(frame.key.xyz);
     let outward = point / max(radius, 1e-4);
-    let caustic = 1.0 + 1.5 * smoothstep(-0.15, 0.75, -dot(outward, key.xy)) * smoothstep(0.0, 0.55, share) * length(key.xy);
+    let caustic = 0.7 + 1.1 * smoothstep(-0.15, 0.75, -dot(outward, key.xy)) * smoothstep(0.0, 0.55, share) * length(key.xy);
     let towards = 0.09 * vec2f(dot(key.xy, vec2f(-outward.y, outward.x)) / (TAU * max(radius, 0.5)), dot(key.xy, outward) / 4.0);
     let relief = clamp(1.0 + 4.0 * (tissue.b - iris_tissue(angle / TAU + towards.x, share + towards.y, level).b), 0.45, 1.5);
     let light = diffuse(normalize(to_room(vec3f(0.0, 0.0, 1.0))), vec3f(0.4), vec3f(exposure.x), vec3f(exposure.y * caustic * relief), room);
@@ -77,7 +77,7 @@ fn eye(in: Fragment) -> @location(0) vec4f {
     let sclera = textureSample(second_texture, second_sampler, in.uv_exposure.xy, 0);
     let limbus = mix(vec3f(0.42, 0.48, 0.56), vec3f(1.0), smoothstep(LIMBUS_RADIUS - 0.2, LIMBUS_RADIUS + 0.9, from_axis));
     let sky = pow(vec3f(exposure.x), vec3f(0.85, 1.05, 1.1));
-    let white = sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.25 * sky, vec3f(0.85 * exposure.y), room);
+    let white = sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.9 * sky, vec3f(0.8 * exposure.y), room);
 
     let on_sclera = smoothstep(LIMBUS_RADIUS - 0.45, LIMBUS_RADIUS + 0.3, from_axis);
     let colour = mix(behind_cornea(in, exposure, room), white, on_sclera);

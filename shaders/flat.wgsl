@@ -9,8 +9,10 @@ fn lettering(in: Fragment) -> @location(0) vec4f {
     let field = textureSampleBias(first_texture, first_sampler, in.uv_exposure.xy, 0, -1.0).r;
     let texels = fwidth(in.uv_exposure.xy) * vec2f(textureDimensions(first_texture));
     // The field spans twelve texels.
-    let pixel = clamp(0.5 * (texels.x + texels.y) / 12.0, 1e-3, 0.9);
-    return blended(in.colour.rgb, in.colour.a * saturate((field - 0.5) / pixel + 0.5));
+    let pixel = clamp(0.5 * (texels.x + texels.y) / 12.0, 1e-3, 0.55);
+    // Blending in linear light thins dark letters, so they are made a little bolder.
+    let bias = mix(0.85, 0.55, saturate(4.0 * in.colour.g));
+    return blended(in.colour.rgb, in.colour.a * saturate((field - 0.5) / pixel + bias));
 }
 
 // values[0].x: how far it follows the room's light, as hair does and a diagram's lines do not.

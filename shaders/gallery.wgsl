@@ -12,7 +12,7 @@ fn floor_colour(point: vec2f) -> vec3f {
         shade *= 0.25 + 0.75 * smoothstep(0.8, 2.0, length(point - draw.values[index].xy) / draw.values[index].z);
     }
     let by_wall = smoothstep(17.0, 27.0, length(point));
-    return (vec3f(0.012, 0.015, 0.021) + vec3f(0.05, 0.047, 0.045) * pool + vec3f(0.04, 0.033, 0.026) * by_wall) * shade * (1.0 + 1.3 * ring);
+    return (vec3f(0.007, 0.012, 0.02) + vec3f(0.02, 0.028, 0.038) * pool + vec3f(0.04, 0.033, 0.026) * by_wall) * shade * (1.0 + 1.3 * ring);
 }
 
 fn screen_colour(point: vec3f) -> vec3f {
@@ -41,7 +41,8 @@ fn gallery(in: Fragment) -> @location(0) vec4f {
     } else {
         colour = wall_colour(in.local);
     }
-    colour *= frame.key.w;
+    // The subject has adapted to the dim hall, and sees it brighter than a visitor does.
+    colour *= frame.key.w * select(1.0, 1.4, frame.fill.w > 0.0);
     // Half a step of noise hides the bands in dark gradients.
     let noise = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return opaque(colour + noise * 0.008 * sqrt(colour), in);

@@ -1,12 +1,12 @@
 // A portrait's lights: a warm soft box, a cool fill, a rim from behind, the room, and the torch.
 
-const KEY = vec3f(1.0, 0.94, 0.86) * 0.95;
-const FILL = vec3f(0.72, 0.84, 1.0) * 0.24;
-const RIM = vec3f(0.55, 0.75, 1.0) * 0.5;
+const KEY = vec3f(1.0, 0.95, 0.89) * 1.0;
+const FILL = vec3f(0.72, 0.84, 1.0) * 0.2;
+const RIM = vec3f(0.55, 0.75, 1.0) * 0.7;
 const TORCH = vec3f(1.0, 0.95, 0.8) * 1.5;
 
 fn ambient(normal: vec3f) -> vec3f {
-    return mix(vec3f(0.11, 0.09, 0.08), vec3f(0.19, 0.21, 0.25), 0.5 + 0.5 * normal.y);
+    return mix(vec3f(0.07, 0.06, 0.055), vec3f(0.14, 0.16, 0.2), 0.5 + 0.5 * normal.y);
 }
 
 // Light wraps past the terminator by `wrap`, as it does where it scatters under a surface.
@@ -42,11 +42,11 @@ fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> v
 fn surroundings(direction: vec3f, blur: f32, room: vec3f) -> vec3f {
     let across = normalize(cross(vec3f(0.0, 1.0, 0.0), frame.key.xyz));
     let in_box = abs(vec2f(dot(direction, across), dot(direction, cross(frame.key.xyz, across))));
-    let edge = length(max(in_box - vec2f(0.11, 0.08), vec2f(0.0))) - 0.06;
+    let edge = length(max(in_box - vec2f(0.045, 0.025), vec2f(0.0))) - 0.1;
     let soft_box = step(0.0, dot(direction, frame.key.xyz)) * smoothstep(blur, -blur, edge) / (1.0 + 4.0 * blur);
     let fill = smoothstep(0.1 + blur, 0.1 - blur, length(direction - frame.fill.xyz)) / (1.0 + 12.0 * blur);
     let torch = smoothstep(0.06 + blur, 0.06 - blur, length(direction + frame.torch_direction.xyz)) * torch_at(room);
-    return frame.key.w * (50.0 * KEY * soft_box + 22.0 * FILL * fill + 1.6 * ambient(direction) * smoothstep(-0.3, 0.6, direction.y)) + 60.0 * TORCH * torch;
+    return frame.key.w * (75.0 * KEY * soft_box + 22.0 * FILL * fill + 1.6 * ambient(direction) * smoothstep(-0.3, 0.6, direction.y)) + 60.0 * TORCH * torch;
 }
 
 // The tear film's reflection; its index of 1.337 gives 2.1% head on.

@@ -30,7 +30,7 @@ fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
 fn skin(in: Fragment) -> @location(0) vec4f {
     let point_mm = in.local * 1000.0;
     let around = vec2f(point_mm.x - 0.8 * point_mm.z * clamp(point_mm.x / 45.0, -1.0, 1.0), point_mm.y);
-    let pores = textureSample(second_texture, second_sampler, around / 26.0, 0);
+    let pores = textureSample(second_texture, second_sampler, around / 21.0, 0);
     let mottle = textureSample(second_texture, second_sampler, around / 170.0, 0).ba - 0.5;
     var lines = vec3f(0.0);
     if any(draw.values[0] + draw.values[1] > vec4f(0.0)) {
@@ -44,7 +44,7 @@ fn skin(in: Fragment) -> @location(0) vec4f {
     let fine = normalize(broad + 0.5 * (across * (pores.r - 0.5) + up * (pores.g - 0.5)));
 
     var albedo = in.colour.rgb * textureSample(first_texture, first_sampler, in.uv_exposure.xy, 0).rgb;
-    albedo *= 1.0 + mottle.x * vec3f(0.06, 0.2, 0.2) + mottle.y * vec3f(0.12, 0.17, 0.22) + (pores.a - 0.5) * 0.14;
+    albedo *= 1.0 + mottle.x * vec3f(0.06, 0.26, 0.24) + mottle.y * vec3f(0.16, 0.22, 0.28) + (pores.a - 0.5) * 0.2;
     albedo *= 1.0 - lines.z * vec3f(0.1, 0.2, 0.22);
 
     // Red light travels furthest under the skin, so it fills shadows and softens the terminator most.
@@ -54,7 +54,7 @@ fn skin(in: Fragment) -> @location(0) vec4f {
     let light = diffuse(normalize(mix(broad, fine, 0.3)), vec3f(0.42, 0.22, 0.17), sky, key, in_room(in.local));
 
     let view = normalize(in.to_eye);
-    let oil = 0.55 * gloss(fine, view, frame.key.xyz, 16.0) + 0.3 * gloss(fine, view, frame.key.xyz, 70.0);
+    let oil = 0.7 * gloss(fine, view, frame.key.xyz, 16.0) + 0.22 * gloss(fine, view, frame.key.xyz, 70.0);
     let sheen = pow(1.0 - saturate(dot(broad, view)), 4.0) * vec3f(0.05, 0.065, 0.085);
     let shine = KEY * exposure.y * oil + exposure.x * (FILL * gloss(fine, view, frame.fill.xyz, 20.0) + sheen);
     // A fading head keeps its outline.

@@ -75,7 +75,7 @@ pub static KEYPAD: [Parameter; 30] = [
     number!("blink_latency_s", "Blink latency", "s", limits::LATENCY_S, By(0.05), asked.blink_latency_s),
     number!("camera_rx_deg", "Camera up", "°", Limits::new(-25.0, 70.0), By(3.0), viewing.camera_goal.x),
     number!("camera_ry_deg", "Camera round", "°", Limits::new(-80.0, 80.0), By(3.0), viewing.camera_goal.y),
-    number!("camera_tz_m", "Camera back", "m", Limits::new(-1.6, 4.0), By(0.1), viewing.camera_goal.z),
+    number!("camera_tz_m", "Camera back", "m", Limits::new(-2.0, 4.0), By(0.1), viewing.camera_goal.z),
     number!("section_mm", "Cut position", "mm", Limits::new(-13.0, 13.0), By(0.5), viewing.section_mm),
     switch!("auto_accommodation", "Auto lens", asked.auto_accommodation),
     number!("luminance_cd_m2", "Light", "cd/m²", limits::LUMINANCE_CD_M2, Times(1.5), asked.luminance_cd_m2),

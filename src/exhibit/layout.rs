@@ -12,14 +12,14 @@ const EYE_SCALE: f32 = 30.0;
 /// With its muscles the eye is twice as long, and must fit in the same place.
 const ORBIT_SCALE: f32 = 21.0;
 /// From the visitor's eyes.
-const HEAD_M: Vec3 = vec3(0.03, 0.0, -1.36);
+const HEAD_M: Vec3 = vec3(0.0, 0.0, -1.36);
 /// The object's way out then passes beside the visitor's right shoulder.
-const HEAD_TURN_DEG: f32 = 13.0;
+const HEAD_TURN_DEG: f32 = 16.0;
 /// In the head frame.
 const NECK_M: Vec3 = vec3(0.0, -0.11, -0.085);
-const EYE_M: Vec3 = vec3(-1.27, 0.1, -1.52);
+const EYE_M: Vec3 = vec3(-1.33, 0.1, -1.52);
 /// The large eye faces the head, and a little towards the visitor so that its retina shows.
-const EYE_TURN_DEG: f32 = 110.0;
+const EYE_TURN_DEG: f32 = 104.0;
 const USUAL_EYE_HEIGHT_M: f32 = 1.6;
 
 /// Where the visitor stood when the exhibit was set up.
@@ -73,16 +73,16 @@ impl Placement {
 
     /// A screen's camera, and the tangents of the half field that it must take in.
     pub fn camera(&self, orbit: Orbit) -> (Pose, glam::Vec2) {
-        const PIVOT_M: Vec3 = vec3(0.0, -0.16, -1.3);
+        const PIVOT_M: Vec3 = vec3(-0.08, -0.19, -1.3);
         let orbit = orbit.as_vec3();
         let turn = Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 3.0).to_radians());
-        let position = self.room_from_eyes().transform_point3(PIVOT_M + turn * Vec3::Z * (2.2 + orbit.z));
+        let position = self.room_from_eyes().transform_point3(PIVOT_M + turn * Vec3::Z * (2.6 + orbit.z));
         (
             Pose {
                 position: position.max(vec3(f32::MIN, 0.1, f32::MIN)),
                 orientation: Quat::from_rotation_y(self.yaw) * turn,
             },
-            vec2(0.86, 0.48),
+            vec2(0.725, 0.395),
         )
     }
 }
@@ -107,7 +107,7 @@ impl Snapshot {
     /// From the large eye's millimetres, before the visitor has turned it.
     pub fn room_from_unturned_eye(&self) -> Affine3A {
         let (scale, turn, shift) = match self.settings.viewing.shows_orbit() {
-            true => (ORBIT_SCALE, Quat::from_rotation_y(1.2) * Quat::from_rotation_z(0.42), vec3(0.0, 0.0, 0.15)),
+            true => (ORBIT_SCALE, Quat::from_rotation_y(1.95) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.17)),
             false => (EYE_SCALE, Quat::from_rotation_y(EYE_TURN_DEG.to_radians()), Vec3::ZERO),
         };
         self.placement.room_from_eyes()

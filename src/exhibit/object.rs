@@ -8,7 +8,7 @@ use super::layout::HEAD_SCALE;
 pub const NEAREST_M: f64 = 0.04;
 pub const FARTHEST_M: f64 = 6.0;
 /// Within an arm's length of the visitor, and a little under the line from their eyes to the face.
-pub const HOME_M: DVec3 = dvec3(0.0, -0.02, 0.22);
+pub const HOME_M: DVec3 = dvec3(0.0, -0.024, 0.2);
 /// Half a metre of arm covers 8 to 50 cm of life.
 const DEPTH_GAIN: f32 = HEAD_SCALE * (0.50 - 0.08) / 0.5;
 const WIDEST_DEG: f64 = 60.0;

@@ -125,7 +125,7 @@ fn iris_picture(settings: &Settings) -> Texture {
         let texel = tissue[((point.x * tissue.width() as f32) as u32, (point.y * tissue.height() as f32) as u32)].0;
         let [fibre, stain, _, ruff] = texel.map(|byte| f32::from(byte) / 255.0);
         let colour =
-            (stroma * (0.22 + 1.53 * fibre)).lerp(pigment * (0.45 + fibre), ramp(0.0, 0.55, stain + pigment.w - 0.75));
+            (stroma * (0.22 + 1.53 * fibre)).lerp(pigment * (0.45 + fibre), ramp(0.0, 0.75, stain + pigment.w - 0.75));
         (colour * (1.0 - 0.78 * ramp(0.7, 0.92, point.y)) * (1.0 - 0.95 * ruff)).with_w(1.0)
     })
 }

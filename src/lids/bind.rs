@@ -3,11 +3,12 @@
 use glam::Vec3;
 
 use super::graph::{self, Node};
+use super::guard::prevent_flips;
 use super::opening::Opening;
 use super::pose::{self, BoundEye, MARGIN_POINTS, Point};
 use super::relax::{Equation, Values, relax};
 use super::shapes::{self, CLEARANCE_MM, Fields, Outline};
-use super::{BindError, Globe, SCLERA_RADIUS_MM, Skin, Strengths, ramp, soft_positive, spherical};
+use super::{BindError, Globe, SCLERA_RADIUS_MM, Skin, Strengths, ramp, spherical};
 use crate::rig::Side;
 
 /// Along the skin from the margin: the stiff plates of the upper and lower lid, which the splines
@@ -20,6 +21,7 @@ const FOLD_MM: f32 = 2.0;
 /// The skin round one eye, and where each node of it stands.
 struct Patch {
     nodes: Vec<Node>,
+    triangles: Vec<[usize; 3]>,
     places: Vec<Place>,
     outline: Outline,
 }
@@ -43,37 +45,37 @@ pub fn bind(skin: &Skin, side: Side, globe: Globe) -> Result<BoundEye, BindError
         patch.places.iter().zip(&fields).map(|(place, fields)| seated_mm(place.spherical.z, fields)).collect();
     let unfolded_mm = patch.unfolded_mm(&seated_mm);
 
-    let (mut points, mut distances_mm) = (Vec::new(), Vec::new());
-    for (index, (node, place)) in
-        patch.nodes.iter().zip(&patch.places).enumerate().filter(|(_, (_, place))| place.moves)
-    {
-        let height_mm = seated_mm[index] - SCLERA_RADIUS_MM;
+    let point = |(index, place): (usize, &Place)| {
         let between_corners = ramp(-0.05, 0.25, place.along.min(1.0 - place.along));
-        let pressed = ramp(0.6, 1.6, height_mm)
-            * ramp(0.0, 2.5, place.distance_mm)
-            * ramp(9.0, 3.0, place.distance_mm)
-            * between_corners;
-        let point = Point {
-            unfold_mm: unfolded_mm[index] - seated_mm[index],
-            bulge_mm: 0.4 * pressed,
-            wrinkle_mm: 0.07 * pressed * (2.9 * place.distance_mm + 1.2 * (11.0 * place.along).sin()).sin(),
-            ..Point::new(node.point.normalize_or(Vec3::Z), seated_mm[index], fields[index])
-        };
-        for &vertex in &node.vertices {
-            points.push(weighted(
-                Point { vertex, ..point },
-                skin.weights.get(vertex as usize).copied().unwrap_or_default(),
-            ));
-            distances_mm.push(place.distance_mm);
+        let on_outside = ramp(0.6, 1.6, seated_mm[index] - SCLERA_RADIUS_MM);
+        let pressed = on_outside * ramp(0.0, 2.5, place.distance_mm) * ramp(9.0, 3.0, place.distance_mm) * between_corners;
+        let ripple = (2.9 * place.distance_mm + 1.2 * (11.0 * place.along).sin()).sin();
+        Point {
+            radial_mm: Vec3::new(unfolded_mm[index] - seated_mm[index], 0.4 * pressed, 0.07 * pressed * ripple),
+            ..Point::new(patch.nodes[index].point.normalize_or(Vec3::Z), seated_mm[index], fields[index])
+        }
+    };
+    let mut by_node: Vec<Point> = patch.places.iter().enumerate().map(point).collect();
+    // The margins must still meet, so away from the corners their motion is not touched.
+    let give = |place: &Place| place.moves && (place.distance_mm > 0.0 || place.along.min(1.0 - place.along) < 0.1);
+    prevent_flips(side, &mut by_node, &patch.places.iter().map(give).collect::<Vec<_>>(), &patch.triangles);
+
+    let (mut points, mut distances_mm) = (Vec::new(), Vec::new());
+    for index in (0..by_node.len()).filter(|&index| patch.places[index].moves) {
+        for &vertex in &patch.nodes[index].vertices {
+            let weights = skin.weights.get(vertex as usize).copied().unwrap_or_default();
+            points.push(weighted(Point { vertex, ..by_node[index] }, weights));
+            distances_mm.push(patch.places[index].distance_mm);
         }
     }
     Ok(BoundEye { side, globe, points, distances_mm, markers: [0, 1].map(|lid| markers(&patch.outline, lid)) })
 }
 
-/// A lining that the modeller left inside the globe comes to lie on it.
+/// A lining that the modeller left inside the globe comes to lie on it, with its layers still in order.
 fn seated_mm(radius_mm: f32, fields: &Fields) -> f32 {
     let contact_mm = SCLERA_RADIUS_MM + CLEARANCE_MM;
-    contact_mm + soft_positive(radius_mm + fields[shapes::SEATING] - contact_mm, 0.15)
+    let height_mm = radius_mm + fields[shapes::SEATING] - contact_mm;
+    contact_mm + height_mm.midpoint(height_mm.hypot(0.25))
 }
 
 fn weighted(mut point: Point, weights: Strengths) -> Point {
@@ -81,9 +83,7 @@ fn weighted(mut point: Point, weights: Strengths) -> Point {
     let by_field =
         [skinning, skinning, skinning, progression, skinning, almond, almond, almond, almond, flesh, skinning, 1.0];
     point.fields.component_mul_assign(&Fields::from(by_field));
-    point.unfold_mm *= weights.unfolding;
-    point.bulge_mm *= weights.pressure;
-    point.wrinkle_mm *= weights.wrinkles;
+    point.radial_mm *= Vec3::new(weights.unfolding, weights.pressure, weights.wrinkles);
     Point { push: weights.push, ..point }
 }
 
@@ -92,18 +92,18 @@ fn markers(outline: &Outline, lid: usize) -> [[Point; 2]; MARGIN_POINTS] {
     std::array::from_fn(|index| {
         let along = index as f32 / (MARGIN_POINTS - 1) as f32;
         let azimuth_deg = outline.opening.first_azimuth_deg + along * outline.opening.width_deg();
-        let direction = pose::direction(azimuth_deg, outline.elevation_deg[lid].at(along));
         let fields = outline.fields(lid, along, 0.0);
         let inner_mm = seated_mm(outline.inner_radius_mm(lid, along), &fields);
-        [inner_mm, inner_mm + outline.thickness_mm[lid].at(along).max(0.5)]
-            .map(|radius_mm| Point::new(direction, radius_mm, fields))
+        let outer_mm = inner_mm + outline.thickness_mm[lid].at(along).max(0.5);
+        let edges = [(outline.contact_deg[lid], inner_mm), (outline.elevation_deg[lid], outer_mm)];
+        edges.map(|(elevation_deg, radius_mm)| Point::new(pose::direction(azimuth_deg, elevation_deg.at(along)), radius_mm, fields))
     })
 }
 
 impl Patch {
     fn new(skin: &Skin, side: Side, globe: Globe) -> Result<Patch, BindError> {
         let outline = Outline::new(Opening::find(skin, side, globe)?);
-        let nodes = graph::near(skin, globe);
+        let (nodes, triangles) = graph::near(skin, globe);
         let mut on_margin = Vec::new();
         let mut places = Vec::new();
         for (index, node) in nodes.iter().enumerate() {
@@ -127,7 +127,7 @@ impl Patch {
             let own_side = side.sign() as f32 * (node.point.x - midline_x) > 3.0;
             (place.distance_mm, place.moves) = (distance_mm, own_side && (distance_mm < PULLED_MM || touches_globe));
         }
-        Ok(Patch { nodes, places, outline })
+        Ok(Patch { nodes, triangles, places, outline })
     }
 
     /// The splines set the attached nodes, those outside stay at zero, and the rest are harmonic.
@@ -172,7 +172,7 @@ impl Patch {
                 * ramp(0.8, 1.6, seated_mm[index] - SCLERA_RADIUS_MM)
                 * ramp(1.5, 3.5, place.distance_mm)
                 * ramp(15.0, 9.0, place.distance_mm)
-                * ramp(0.0, 0.25, place.along.min(1.0 - place.along))
+                * ramp(-0.04, 0.1, place.along.min(1.0 - place.along))
         };
         let equation = |index: usize| {
             let node = &self.nodes[index];

@@ -26,7 +26,7 @@ impl Brows {
                 // Skin that lies on either globe is the lids' to move.
                 let off_globes: f32 = Side::BOTH
                     .iter()
-                    .map(|&side| ramp(3.0, 12.0, globes[side].local(rest_m).length() - SCLERA_RADIUS_MM))
+                    .map(|&side| ramp(5.5, 13.5, globes[side].local(rest_m).length() - SCLERA_RADIUS_MM))
                     .product();
                 let to_metres = mirror * weight * off_globes * globe.radius_m / SCLERA_RADIUS_MM;
                 let displacements_m = displacements_mm(globe.local(rest_m) * mirror, midline_mm)

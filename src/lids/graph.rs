@@ -20,7 +20,9 @@ pub struct Node {
     pub links: Vec<(usize, f32)>,
 }
 
-pub fn near(skin: &Skin, globe: Globe) -> Vec<Node> {
+/// The nodes, and the triangles between them.
+pub fn near(skin: &Skin, globe: Globe) -> (Vec<Node>, Vec<[usize; 3]>) {
+    let mut triangles = Vec::new();
     let (mut nodes, mut by_position, mut weights) = (Vec::<Node>::new(), HashMap::new(), BTreeMap::new());
     for triangle in &skin.triangles {
         let points = triangle.map(|vertex| globe.local(skin.positions[vertex as usize]));
@@ -40,6 +42,7 @@ pub fn near(skin: &Skin, globe: Globe) -> Vec<Node> {
             nodes[index].area += area / 3.0;
             index
         });
+        triangles.push(corners);
         for [apex, one, other] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
             let cotangent =
                 (points[one] - points[apex]).dot(points[other] - points[apex]) / (2.0 * area.length()).max(1e-9);
@@ -53,7 +56,7 @@ pub fn near(skin: &Skin, globe: Globe) -> Vec<Node> {
         nodes[one].links.push((other, weight));
         nodes[other].links.push((one, weight));
     }
-    nodes
+    (nodes, triangles)
 }
 
 /// Each node's distance along edges from the nearest start, by Dijkstra's method.

@@ -12,11 +12,14 @@
 mod bind;
 mod brow;
 mod graph;
+mod guard;
 mod opening;
 mod pose;
 mod relax;
 mod shapes;
 mod spline;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub(crate) use pose::{CORNEA_APEX_MM, LIMBUS_RADIUS_MM, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM};
 
@@ -224,7 +227,7 @@ impl Lids {
 
 impl Globe {
     /// From the head frame to millimetres of a 12 mm globe about its centre.
-    fn local(&self, point_m: [f32; 3]) -> Vec3 {
+    pub(crate) fn local(&self, point_m: [f32; 3]) -> Vec3 {
         (Vec3::from(point_m) - Vec3::from(self.centre_m)) * SCLERA_RADIUS_MM / self.radius_m
     }
 }

@@ -8,7 +8,8 @@ use crate::rig::Side;
 /// Slices of azimuth, from -90° to 90°.
 const SLICES: usize = 361;
 const SLICE_DEG: f32 = 0.5;
-const REACH_MM: f32 = 45.0;
+/// Skin further from the centre is no lid: the nose would otherwise hide the inner corner.
+const REACH_MM: f32 = 19.5;
 const NARROWEST_OPEN_DEG: f32 = 8.0;
 const WIDEST_DEG: f32 = 100.0;
 /// The skin this near to the opening is the margin.
@@ -18,6 +19,8 @@ const MARGIN_DEG: f32 = 9.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub elevation_deg: f32,
+    /// The elevation at which the lid first comes down to its inner radius.
+    pub contact_deg: f32,
     pub inner_radius_mm: f32,
     pub outer_radius_mm: f32,
 }
@@ -39,7 +42,7 @@ impl Opening {
         if crossings[middle].is_empty() {
             return Err(BindError::NoLids(side));
         }
-        let [top, bottom] = match widest_gap(&crossings[middle], [40.0, -40.0]) {
+        let [top, bottom] = match widest_gap(&crossings[middle], [12.0, -16.0]) {
             Some([top, bottom]) if top - bottom > WIDEST_DEG => return Err(BindError::NoLids(side)),
             Some([top, bottom]) if top - bottom >= NARROWEST_OPEN_DEG => [top, bottom],
             _ => return Err(BindError::Closed(side)),
@@ -90,7 +93,8 @@ fn crossings(skin: &Skin, globe: Globe) -> Vec<Vec<Crossing>> {
     let mut slices = vec![Vec::new(); SLICES];
     for triangle in &skin.triangles {
         let corners = triangle.map(|index| globe.local(skin.positions[index as usize]));
-        if corners.iter().all(|corner| corner.length() > REACH_MM || corner.z < 0.0) {
+        let longest_mm = (0..3).map(|corner| corners[corner].distance(corners[(corner + 1) % 3])).fold(0.0, f32::max);
+ if corners.iter().all(|corner| corner.length() > REACH_MM + longest_mm / 3.0 || corner.z < 0.0) {
             continue;
         }
         let corners = corners.map(spherical);
@@ -131,16 +135,11 @@ fn widest_gap(crossings: &[Crossing], near: [f32; 2]) -> Option<[f32; 2]> {
 }
 
 fn edge(crossings: &[Crossing], elevation_deg: f32, away: f32) -> Edge {
-    let radii = |within_deg: f32| {
-        crossings
-            .as_flattened()
-            .iter()
-            .filter(move |end| (0.0..within_deg).contains(&(away * (end.x - elevation_deg))))
-            .map(|end| end.y)
-    };
-    let inner_radius_mm = radii(MARGIN_DEG).fold(REACH_MM, f32::min);
-    let outer_radius_mm = radii(2.0).filter(|&radius| radius < inner_radius_mm + 6.0).fold(inner_radius_mm, f32::max);
-    Edge { elevation_deg, inner_radius_mm, outer_radius_mm }
+    let ends = |within_deg: f32| crossings.as_flattened().iter().filter(move |end| (0.0..within_deg).contains(&(away * (end.x - elevation_deg))));
+    let inner_radius_mm = ends(MARGIN_DEG).map(|end| end.y).fold(REACH_MM, f32::min);
+    let outer_radius_mm = ends(2.0).map(|end| end.y).filter(|&radius| radius < inner_radius_mm + 6.0).fold(inner_radius_mm, f32::max);
+    let contact_deg = ends(MARGIN_DEG).filter(|end| end.y < inner_radius_mm + 0.4).map(|end| away * end.x).fold(away * elevation_deg + MARGIN_DEG, f32::min) * away;
+    Edge { elevation_deg, contact_deg, inner_radius_mm, outer_radius_mm }
 }
 
 /// Moves the eyeball a little so that the lids frame its iris, and sizes it to touch their margins.

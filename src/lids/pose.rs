@@ -26,17 +26,15 @@ pub struct Point {
     pub fields: Fields,
     pub direction: Vec3,
     pub radius_mm: f32,
-    /// Changes of radius with the fold unfolded, and with the lids pressed together.
-    pub unfold_mm: f32,
-    pub bulge_mm: f32,
-    pub wrinkle_mm: f32,
+    /// Changes of radius: by unfolding (x), and by the bulge (y) and wrinkles (z) of pressure.
+    pub radial_mm: Vec3,
     pub push: f32,
     pub vertex: u32,
 }
 
 impl Point {
     pub fn new(direction: Vec3, radius_mm: f32, fields: Fields) -> Point {
-        Point { fields, direction, radius_mm, unfold_mm: 0.0, bulge_mm: 0.0, wrinkle_mm: 0.0, push: 1.0, vertex: 0 }
+        Point { fields, direction, radius_mm, radial_mm: Vec3::ZERO, push: 1.0, vertex: 0 }
     }
 }
 
@@ -67,44 +65,38 @@ impl BoundEye {
     }
 }
 
-struct Pose {
+pub struct Pose {
     blend: Blend,
     cornea_centre: Vec3,
-    unfold: f32,
-    bulge: f32,
-    wrinkle: f32,
+    radial: Vec3,
     push: f32,
     push_reach_mm: f32,
 }
 
 impl Pose {
-    fn new(side: Side, eye: &EyeState, tuning: &Tuning) -> Pose {
+    pub fn new(side: Side, eye: &EyeState, tuning: &Tuning) -> Pose {
         let (gaze, strengths) =
             (DQuat::from_array(eye.rotation).as_quat().mul_vec3(Vec3::Z).normalize_or(Vec3::Z), &tuning.strengths);
         let blend = Blend::new(eye, side.sign() as f32, gaze, strengths);
         let squeeze = eye.expression.au7.max(eye.expression.au44) as f32;
         let pressure = ramp(0.2, 0.0, blend.openness) * (0.6 + 0.4 * squeeze);
+        let unfolding = (1.0 - blend.openness).max(0.0).powf(tuning.unfolding_pace);
         Pose {
             cornea_centre: gaze * (CORNEA_APEX_MM - CORNEA_RADIUS_MM),
-            unfold: (1.0 - blend.openness).max(0.0).powf(tuning.unfolding_pace) * strengths.unfolding,
-            bulge: pressure * strengths.pressure,
-            wrinkle: pressure * strengths.wrinkles,
+            radial: Vec3::new(unfolding * strengths.unfolding, pressure * strengths.pressure, pressure * strengths.wrinkles),
             push: strengths.push,
             push_reach_mm: tuning.push_reach_mm,
             blend,
         }
     }
 
-    fn place(&self, point: &Point) -> Vec3 {
+    pub fn place(&self, point: &Point) -> Vec3 {
         let (up, ahead) = sin_cos(point.fields.dot(&self.blend.elevation).to_radians());
         let (aside, straight) = sin_cos(point.fields.dot(&self.blend.azimuth).to_radians());
         let Vec3 { x, y, z } = point.direction;
         let (y, z) = (y * ahead + z * up, z * ahead - y * up);
         let direction = Vec3::new(x * straight + z * aside, y, z * straight - x * aside);
-        let radius_mm = point.radius_mm
-            + self.unfold * point.unfold_mm
-            + self.bulge * point.bulge_mm
-            + self.wrinkle * point.wrinkle_mm;
+        let radius_mm = point.radius_mm + self.radial.dot(point.radial_mm);
         direction * (radius_mm + self.push * point.push * self.push_mm(direction, radius_mm))
     }
 

@@ -32,6 +32,8 @@ const SURPRISE_DEG: f32 = 14.0;
 const LOWER_SHARE: f32 = 0.1;
 /// Shut lids overlap a little, so that no light gets between them.
 const OVERLAP_DEG: f32 = 1.5;
+/// Margins are seated this much too deep, so that none that the splines miss stands off the globe.
+const SEATING_MM: f32 = 0.2;
 /// The film between lid and globe.
 pub const CLEARANCE_MM: f32 = 0.06;
 
@@ -49,6 +51,7 @@ const SECTORS: [(f32, [f32; 4]); 6] = [
 pub struct Outline {
     pub opening: Opening,
     pub elevation_deg: [Spline; 2],
+    pub contact_deg: [Spline; 2],
     inner_radius_mm: [Spline; 2],
     pub thickness_mm: [Spline; 2],
     widest_deg: f32,
@@ -61,6 +64,7 @@ impl Outline {
         };
         Outline {
             elevation_deg: fit(|edge| edge.elevation_deg),
+            contact_deg: fit(|edge| edge.contact_deg),
             inner_radius_mm: fit(|edge| edge.inner_radius_mm),
             thickness_mm: fit(|edge| edge.outer_radius_mm - edge.inner_radius_mm),
             widest_deg: opening
@@ -83,14 +87,15 @@ impl Outline {
         let [top, bottom] = self.opening.elevations_deg(along);
         let smooth_gap =
             (self.elevation_deg[0].at(along) - self.elevation_deg[1].at(along)).max(0.0) * ramp(0.0, 0.03, from_corner);
-        let gap = smooth_gap.lerp(top - bottom, exact);
+        // A blunt corner that shut completely would fold its own triangles flat.
+        let gap = smooth_gap.lerp(top - bottom, exact) * (0.75 + 0.25 * ramp(0.0, 0.04, from_corner));
         // Angles grow towards the hinge, so a shift that is even in millimetres would pinch the corners.
-        let fullness = (smooth_gap / self.widest_deg).min(1.0) * ramp(-0.1, 0.3, from_corner);
+        let fullness = (smooth_gap / self.widest_deg).min(1.0) * ramp(-0.02, 0.3, from_corner);
         let upper = lid == 0;
 
         let mut fields = Fields::zeros();
         if upper {
-            fields[CLOSED] = -(1.0 - LOWER_SHARE) * gap - OVERLAP_DEG * ramp(0.05, 0.3, fullness);
+            fields[CLOSED] = -(1.0 - LOWER_SHARE) * gap - OVERLAP_DEG * ramp(0.04, 0.14, from_corner);
             fields[INTERMEDIATE] = -(1.0 - LOWER_SHARE) * gap * (0.48 + 0.05 * fullness);
             fields[SURPRISED] = SURPRISE_DEG * fullness;
         } else {
@@ -102,7 +107,7 @@ impl Outline {
         fields[ALMOND + lid] = fullness * (2.0 * along - 1.0);
         fields[ALMOND + 2 + lid] = fullness * fullness;
         // A corner may stand off the globe, but never inside it.
-        let standoff_mm = self.inner_radius_mm(lid, along) - SCLERA_RADIUS_MM - CLEARANCE_MM;
+        let standoff_mm = self.inner_radius_mm(lid, along) - SCLERA_RADIUS_MM + SEATING_MM;
         let allowed_mm = 8.0 * ramp(0.27, 0.08, from_corner);
         fields[SEATING] = -standoff_mm + standoff_mm.clamp(0.0, allowed_mm);
         fields
@@ -121,8 +126,8 @@ impl Blend {
     pub fn new(eye: &EyeState, outward: f32, gaze: Vec3, strengths: &Strengths) -> Blend {
         let (follow, lift) = (eye.lid_follow_deg.as_vec2() * strengths.progression, eye.lid_lift_deg.as_vec2());
         let open = 1.0 - eye.lid_closure as f32;
-        // The lower lid's shift goes to both lids, and the rest to the gap between them. So a blink
-        // fades the upper lid's progression out, and the lids cannot cross.
+        // The lower lid's shift goes to both lids, and the rest to the gap between them. So the
+        // lids cannot cross. A blink fades the gaze's share of both out.
         let widening = (follow.x + lift.x - follow.y - lift.y) / REST_OPENING_DEG as f32;
         let openness = open * (1.0 + widening - soft_positive(widening - KEYS[3] + 1.0, 0.15)).max(0.0);
 
@@ -133,8 +138,10 @@ impl Blend {
             elevation[field] = strengths.skinning
                 * others.map(|other| (openness - KEYS[other]) / (KEYS[key] - KEYS[other])).product::<f32>();
         }
-        let excess = soft_positive(follow.y + lift.y - 15.0, 6.0);
-        elevation[FOLLOW] = follow.y;
+        // The lower lid can go only so far before it meets the cheek or rides off the globe.
+        let shift = follow.y * open + lift.y;
+        let excess = soft_positive(shift - 15.0, 6.0) - soft_positive(-shift - 17.0, 6.0);
+        elevation[FOLLOW] = follow.y * open;
         elevation[LIFT] = (lift.y - excess) * strengths.skinning;
 
         // The line of sight alone is used, so the eye's twist moves nothing.

@@ -75,7 +75,8 @@ impl Eye {
 
         lag(&mut self.counter_roll_deg, -outward * COUNTER_ROLL_GAIN * stimulus.head_tilt_deg, COUNTER_ROLL_S);
         let intorsion_deg = self.counter_roll_deg + L2_SHARE * command.vergence_deg.to_radians() * aim.y;
-        self.orbit.step(angles::orientation(side, angles::direction_of(aim), intorsion_deg), conditions);
+        let sent = angles::direction_of(aim);
+self.orbit.step(angles::orientation(side, sent, intorsion_deg), conditions);
 
         let mut orientation = self.orbit.orientation();
         let mut direction = orientation * DVec3::Z;
@@ -92,6 +93,8 @@ impl Eye {
             self.azimuth_deg = angles::aim_of(direction).x;
         }
         (state.yaw_deg, state.pitch_deg) = stopped.into();
+        // The lids share the eye's command, not its fate.
+        state.lid_follow_deg = super::lids::follow_deg(angles::within_range(angles::fick_of(sent), Some(side)).y);
         state.rotation = orientation.to_array();
         state.activations = self.orbit.activations();
     }

@@ -29,13 +29,12 @@ pub struct Lid {
 }
 
 impl Lid {
-    /// Moves the lids and action units of `eye`, whose pitch is already up to date.
+    /// Moves the lids and action units of `eye`, which already says how far they follow the gaze.
     pub fn step(&mut self, side: Side, blink: f64, conditions: &Conditions, stimulus: &Stimulus, eye: &mut EyeState) {
         lag(&mut self.closure, stimulus.lid_closure, LAG_S);
         lag(&mut self.elevation, stimulus.lid_elevation, LAG_S);
         eye.expression = approach(eye.expression, stimulus.expression[side], stimulus.expression_per_s);
 
-        eye.lid_follow_deg = eye.pitch_deg * if eye.pitch_deg < 0.0 { FOLLOW_DOWN } else { FOLLOW_UP };
         eye.lid_lift_deg = conditions.degree(Condition::Horner) * HORNER_DEG
             + self.elevation * ELEVATION_DEG
             + eye.expression.au4 * AU4_DEG
@@ -49,6 +48,11 @@ impl Lid {
         eye.lid_gap_mm = 2.0 * RADIUS_MM * (opening_deg.to_radians() / 2.0).sin();
         eye.levator_activation = (open * (0.06 + 0.003 * upper_deg)).max(0.0);
     }
+}
+
+/// How far the upper and lower lid follow the gaze.
+pub fn follow_deg(pitch_deg: f64) -> DVec2 {
+    pitch_deg * if pitch_deg < 0.0 { FOLLOW_DOWN } else { FOLLOW_UP }
 }
 
 fn approach(now: Expression, goal: Expression, per_s: Expression) -> Expression {

@@ -18,7 +18,7 @@ pub enum Camera {
     RightEye,
     /// The large eye from square on to its cut, 36 mm high
     Section,
-    /// What these eyes see, 14 degrees high
+    /// What these eyes see, 18 degrees high
     Retina,
 }
 

@@ -178,7 +178,7 @@ fn labels(snapshot: &Snapshot, interior: &Interior) -> Vec<Label> {
         (Part::Sclera, "", upright(interior.on_coat(0, 1.65), 1.0)),
         (Part::CiliaryMuscle, "", upright(vec2(7.2, 8.0), 1.0)),
         (Part::Iris, "", upright(interior.in_iris(0.55, 0.6), 1.0)),
-        (Part::OpticNerve, "", interior.along_nerve(7.0) - Vec3::Y * 1.7),
+        (Part::OpticNerve, "", interior.along_nerve(4.5) - Vec3::Y * 1.7),
         (Part::Ligaments, ligaments, upright(lens[17] + Vec2::X * 0.45, -1.0)),
         (Part::Lens, "", upright(lens[26].lerp(lens[8], 0.25), -1.0)),
         (Part::Cornea, "", upright(vec2(3.6, 11.8), -1.0)),

@@ -99,7 +99,7 @@ impl Stage {
     pub(super) fn furniture(&self, snapshot: &Snapshot, panels: &[Panel], scene: &mut Scene) {
         let floor_m = snapshot.placement.room_from_floor().translation.y;
         let neck = snapshot.placement.room_from_mount().transform_point3(self.face.base_m);
-        let eye_stand = snapshot.placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.55, -0.04));
+        let eye_stand = snapshot.placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.62, -0.05));
         let under_panels = [&panels[0], &panels[1]]
             .map(|panel| panel.room_from_panel.transform_point3((panel.size * vec2(0.5, 0.7)).extend(4.0)));
         let posts = scene.pass(|mesh| {
@@ -123,7 +123,7 @@ impl Stage {
         );
 
         let sign = snapshot.placement.room_from_eyes()
-            * Affine3A::from_translation(vec3(0.0, 1.75, -4.0))
+            * Affine3A::from_translation(vec3(0.0, 1.42, -4.0))
             * Affine3A::from_scale(vec3(1.0, -1.0, -1.0));
         let title = self.font.sketch(scene, Material::Flat, sign, |pen| {
             pen.text("O C U L A R I U M", Vec2::ZERO, 0.22, 0.5, ink(Tone::Quiet).with_w(0.5))

@@ -13,7 +13,7 @@ use crate::mesh::{Mesh, rgb};
 use crate::render::{Draw, Material, Scene};
 use crate::rig::{Side, Subject};
 
-const TEXT_DEG: f32 = 1.7;
+const TEXT_DEG: f32 = 1.45;
 /// Beyond this angle from the middle of the view, a marker points the way to the object.
 const OUT_OF_VIEW_DEG: f32 = 43.0;
 const MARKER_DEG: f32 = 21.0;
@@ -104,21 +104,18 @@ impl Stage {
 
     fn focus_range(&self, snapshot: &Snapshot, scene: &mut Scene) {
         let points = focus_range_m(&snapshot.settings.subject).into_iter().flatten().zip(["Near point", "Far point"]);
+        // Under the object's own way, so that they hide neither it nor the eyes.
         for (distance_m, name) in points {
-            let on_axis = crate::exhibit::object::HOME_M.normalize().as_vec3() * distance_m.min(FARTHEST_M) as f32;
+ let way_out = Vec3::new(0.0, -0.085, distance_m.min(FARTHEST_M) as f32);
+            let on_axis = way_out.normalize() * distance_m.min(FARTHEST_M) as f32;
             let hoop: Vec<Vec3> = (0..=48)
-                .map(|step| on_axis + (Vec2::from_angle(step as f32 * 7.5f32.to_radians()) * 0.02).extend(0.0))
+                .map(|step| on_axis + (Vec2::from_angle(step as f32 * 7.5f32.to_radians()) * 0.006).extend(0.0))
                 .collect();
-            let geometry = scene.pass(|mesh| mesh.add_ribbon(&hoop, |_| (0.002 / HEAD_SCALE, ink(Tone::Lens))));
+            let geometry = scene.pass(|mesh| mesh.add_ribbon(&hoop, |_| (0.0025 / HEAD_SCALE, ink(Tone::Lens))));
             scene.add(Draw::new(Material::Ribbon, geometry, snapshot.placement.room_from_mount()));
-            let under = snapshot.placement.room_from_mount().transform_point3(on_axis - Vec3::Y * 0.02);
-            let tag = self.font.sketch(scene, Material::Flat, facing(under, snapshot.viewer.position), |pen| {
-                pen.tag(
-                    &format!("{name}: {}", distance_text(distance_m)),
-                    Vec2::Y * 1.6,
-                    0.9 * TEXT_DEG,
-                    ink(Tone::Lens),
-                );
+            let over = snapshot.placement.room_from_mount().transform_point3(on_axis + Vec3::Y * 0.006);
+            let tag = self.font.sketch(scene, Material::Flat, facing(over, snapshot.viewer.position), |pen| {
+                pen.tag(name, Vec2::NEG_Y * 1.3, TEXT_DEG, ink(Tone::Lens));
             });
             scene.add(tag);
         }

@@ -66,8 +66,8 @@ impl Stage {
                 let tears = scene.pass(|mesh| wet::add_tear_line(mesh, &margins));
                 scene.add(
                     Draw::new(Material::Glass, tears, room_from_socket)
-                        .coloured(rgb(0x8a5850).with_w(0.3))
-                        .with(&[vec4(0.0, 1.6, 0.3, 0.0)]),
+                        .coloured(rgb(0x7a4038).with_w(0.2))
+                        .with(&[vec4(0.0, 1.2, 0.12, 0.0)]),
                 );
             }
             if solidity < 1.0 {

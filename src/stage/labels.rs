@@ -15,7 +15,7 @@ use crate::render::{Draw, Material, Scene};
 const TEXT_CM: f32 = 4.9;
 const GAP_CM: f32 = 5.0;
 const ROW_CM: f32 = 49.0;
-const PLAQUE: Rect = Rect::new(-62.0, 56.0, 124.0, 24.0);
+const PLAQUE: Rect = Rect::new(-58.0, 56.0, 120.0, 24.0);
 
 pub struct Label {
     pub text: String,
@@ -35,10 +35,10 @@ pub fn arrange(font: &Font, labels: &[(&str, Vec2)]) -> Vec<Vec2> {
         let mut edge = f32::MIN;
         for &index in row.iter() {
             let half = (TEXT_CM * font.width(labels[index].0) + GAP_CM) / 2.0;
-            middles[index] = vec2(labels[index].1.x.max(edge + half), y);
+            middles[index] = vec2(labels[index].1.x.max(-ROW_CM + 22.0).max(edge + half), y);
             edge = middles[index].x + half;
         }
-        let drift = row.iter().map(|&index| middles[index].x - labels[index].1.x).sum::<f32>() / row.len() as f32;
+        let drift = row.iter().map(|&index| middles[index].x - labels[index].1.x.max(-ROW_CM + 22.0)).sum::<f32>() / row.len() as f32;
         row.iter().for_each(|&index| middles[index].x -= drift);
     }
     middles
@@ -98,7 +98,7 @@ fn plaque(pen: &mut Pen, [top, bottom]: [Rect; 2], snapshot: &Snapshot) {
         (
             top.columns(1.005 - share, 1.0),
             rgb(0xa5dcf2),
-            format!("Cornea {cornea_d:.0} D: {:.0}% of the bending", 100.0 * share),
+            format!("Cornea {cornea_d:.0} D: {:.0}% of the power", 100.0 * share),
         ),
     ] {
         pen.rounded(part, 1.5, colour);

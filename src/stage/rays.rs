@@ -14,10 +14,10 @@ use crate::mesh::{Mesh, rgb};
 use crate::render::{Draw, Material, Scene};
 use crate::rig::optics::{DISPERSION, Optics, Path};
 
-const OFF_AXIS_DEG: f64 = 8.0;
+const OFF_AXIS_DEG: f64 = 7.0;
 /// In front of the cornea.
-const COPY_MM: f64 = 17.5;
-const FADE_IN_MM: f64 = 15.0;
+const COPY_MM: f64 = 15.5;
+const FADE_IN_MM: f64 = 14.5;
 /// Of the pupil's radius.
 const FAN: [f64; 3] = [-0.92, 0.0, 0.92];
 const PULSE_MM: f32 = 9.0;
@@ -52,7 +52,7 @@ impl Stage {
         // They stand a hair proud of the cut face, so that it does not hide them.
         scene.add(Draw::new(Material::Ribbon, beams, room_from_eye * Affine3A::from_translation(Vec3::NEG_X * 0.05)));
 
-        let height_mm = 2.0 * (COPY_MM + 7.0) * OFF_AXIS_DEG.to_radians().tan();
+        let height_mm = 1.7 * (COPY_MM + 3.0) * OFF_AXIS_DEG.to_radians().tan();
         let copy = Affine3A::from_scale_rotation_translation(
             Vec3::splat(height_mm as f32 / self.object.height),
             Quat::from_rotation_y(-1.95),

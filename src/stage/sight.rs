@@ -12,7 +12,7 @@ use crate::rig::optics::PINHOLE_MM;
 use crate::rig::{Condition, Side, angles};
 
 /// From the top of the view to its bottom.
-const FIELD_DEG: f32 = 14.0;
+const FIELD_DEG: f32 = 18.0;
 /// The brain fuses pictures that are less than this far apart, so small errors of aim do not double
 /// the view: about half a degree across, and a few degrees of twist (Panum's area, recalled).
 const FUSED_DEG: [f32; 2] = [0.5, 0.9];

@@ -176,7 +176,7 @@ impl Interior {
     /// A closed surface, so that any cut through it can be capped.
     pub fn solid(&self, part: Part) -> Mesh {
         match part {
-            Part::OpticNerve => return self.nerve(11.0),
+            Part::OpticNerve => return self.nerve(8.5),
             Part::CiliaryProcesses => return self.processes(),
             _ => {}
         }
@@ -220,8 +220,8 @@ impl Interior {
     }
 
     fn processes(&self) -> Mesh {
-        let centre = vec2(6.65, 7.42) + self.ring_shift_mm() * 0.95;
-        let fold = Mesh::ball(vec3(1.05, 0.22, 0.48), 8).transformed(Affine3A::from_rotation_translation(
+        let centre = vec2(6.8, 7.35) + self.ring_shift_mm() * 0.95;
+        let fold = Mesh::ball(vec3(0.9, 0.22, 0.42), 8).transformed(Affine3A::from_rotation_translation(
             Quat::from_rotation_y(0.42),
             vec3(centre.x, 0.0, centre.y),
         ));
@@ -234,7 +234,7 @@ impl Interior {
 
     /// Ribbons from between the processes to the lens's front, equator and back.
     pub fn add_ligaments(&self, mesh: &mut Mesh) {
-        let (lens, anchor) = (self.lens(), vec2(6.15, 7.65) + self.ring_shift_mm());
+        let (lens, anchor) = (self.lens(), vec2(6.25, 7.6) + self.ring_shift_mm());
         for index in 0..PROCESSES {
             let round = Vec2::from_angle(TAU * (index as f32 + 0.5) / PROCESSES as f32);
             for (fibre, end) in [lens[12], lens[17], lens[22]].into_iter().enumerate() {
@@ -288,7 +288,7 @@ impl Interior {
             }
             let behind_disc = (self.disc_mm().z - point.z) / 0.93;
             if peel < OpticNerve.peeled_at()
-                && (1.0..11.0).contains(&behind_disc)
+                && (1.0..8.5).contains(&behind_disc)
                 && point.distance(self.along_nerve(behind_disc)) < 1.9
             {
                 return Some((OpticNerve, point));

@@ -109,7 +109,7 @@ impl Course {
         Course {
             shortening: length_mm(&path(42.0)) / length_mm(&points),
             points,
-            size_mm: [11.0, 5.0, 1.8],
+            size_mm: [8.0, 4.4, 1.6],
             tendon: 0.2,
         }
     }

@@ -21,8 +21,8 @@ pub fn chart(direction: Vec3) -> Vec2 {
 /// scattering from bare stroma, and brown is pigment laid over it.
 pub fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
     let (stroma, whiteness, pigment, amount) = match colour {
-        IrisColour::Blue => (0x5585ad, 1.0, 0xb59a62, 0.12),
-        IrisColour::Grey => (0x76868e, 0.9, 0xa08a64, 0.1),
+        IrisColour::Blue => (0x587c9a, 1.0, 0x96794a, 0.2),
+        IrisColour::Grey => (0x6e7c82, 0.9, 0x8c7858, 0.15),
         IrisColour::Green => (0x648a62, 0.6, 0xa67f38, 0.36),
         IrisColour::Hazel => (0x778050, 0.3, 0x96602a, 0.62),
         IrisColour::Brown => (0x5e4024, 0.0, 0x784520, 1.0),
@@ -58,11 +58,10 @@ pub fn iris() -> Texture {
         let ruff = ramp(0.06, 0.03, share - 0.022 * smooth(point.with_y(0.0), [80, 1], 11));
 
         let body = (0.5 + 1.35 * (fibres - 0.5)) * 0.8.lerp(1.0, outside)
-            + 0.2 * ridge
-            + 0.17 * crypt_rim
+            + 0.13 * ridge + 0.17 * crypt_rim
             + 0.25 * (cloudy(point, [9, 3], 12) - 0.5);
         let pigment =
-            0.62 * ramp(0.26, -0.04, share - collarette) + 0.25 * ridge + 0.5 * cloudy(wavy, [17, 3], 13) - 0.1;
+            0.62 * ramp(0.26, -0.04, share - collarette) + 0.1 * ridge + 0.75 * cloudy(wavy, [23, 3], 13) - 0.2;
         let height = 0.4 + 0.28 * ridge + 0.25 * (fibres - 0.5) - 0.28 * crypt - 0.12 * furrow;
         vec4(body * (1.0 - 0.72 * crypt) * (1.0 - 0.4 * furrow), pigment, height, ruff)
     })

@@ -43,7 +43,7 @@ impl Head {
             centre_m: (socket::CENTRE_MM * side.sign() as f32 / 1000.0).into(),
             radius_m: SCLERA_RADIUS_MM / 1000.0,
         };
-        Head { mesh, artist: Skin::default(), textures: Vec::new(), globes: Pair::from_fn(globe), built_in: true }
+        Head { mesh, artist: Skin::default(), textures: Vec::new(), globes: Pair::from_fn(globe) }
     }
 }
 
@@ -129,7 +129,7 @@ fn complexion(point: Vec3) -> Vec4 {
     let bow = 1.3 * (-(point.x / 3.5).powi(2)).exp();
     let (lip_top, lip_line) = (-72.0 + (8.6 * taper.powf(0.9) - bow), -72.0);
     let lips = front
-        * ramp(0.9, -0.7, point.y - lip_top)
+        * ramp(1.2, -0.9, point.y - lip_top)
         * ramp(-1.2, 1.0, point.y - lip_line + 10.5 * taper.powf(0.7))
         * ramp(25.0, 21.5, point.x);
 
@@ -140,7 +140,8 @@ fn complexion(point: Vec3) -> Vec4 {
         (patch(0.0, 50.0, 60.0, 40.0), vec3(1.02, 1.03, 1.0)),
         (patch(23.0, -7.0, 20.0, 13.0), vec3(0.86, 0.83, 0.88)),
         (patch(32.0, 7.0, 22.0, 11.0), vec3(0.92, 0.85, 0.86)),
-        (lips, vec3(0.86, 0.52, 0.56)),
+        (front * ramp(1.5, 0.2, (point.y - lip_line - 0.3).abs()) * ramp(25.0, 20.0, point.x), vec3(0.5, 0.36, 0.38)),
+(lips, vec3(0.8, 0.55, 0.6)),
     ]
     .into_iter()
     .fold(Vec3::ONE, |tint, (amount, towards)| tint * Vec3::ONE.lerp(towards, amount))

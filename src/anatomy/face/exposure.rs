@@ -6,7 +6,7 @@ use crate::lids::ramp;
 use crate::mesh::Mesh;
 
 /// Towards the key light, in the head frame at rest.
-pub const KEY: Vec3 = vec3(-0.36, 0.40, 0.843);
+pub const KEY: Vec3 = vec3(-0.52, 0.44, 0.732);
 const KEY_RADIUS: f32 = 0.2;
 const SKY_SAMPLES: usize = 40;
 const KEY_SAMPLES: usize = 12;

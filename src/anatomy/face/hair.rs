@@ -9,16 +9,16 @@ use crate::rig::Side;
 
 /// Upper and lower: 90 to 160 lashes of 8 to 12 mm, and about 75 of 6 to 8 mm (recalled). Only what
 /// stands clear of the skin is drawn.
-const LASHES: [usize; 2] = [125, 60];
+const LASHES: [usize; 2] = [150, 64];
 const LASH_MM: [f32; 2] = [7.6, 4.2];
-const BROW_HAIRS: usize = 620;
+const BROW_HAIRS: usize = 800;
 
 fn scatter(rng: &mut Rng) -> f32 {
     2.0 * rng.f32() - 1.0
 }
 
 /// A margin's inner and outer edge, from 0 at the inner corner to 1 at the outer.
-pub fn on_margin(margin: &Margin, side: Side, along: f32) -> [Vec3; 2] {
+fn on_margin(margin: &Margin, side: Side, along: f32) -> [Vec3; 2] {
     let place = if side == Side::Left { along } else { 1.0 - along }.clamp(0.0, 0.9999) * (MARGIN_POINTS - 1) as f32;
     [0, 1].map(|edge| margin[place as usize][edge].lerp(margin[place as usize + 1][edge], place.fract()))
 }
@@ -40,12 +40,12 @@ pub fn add_lashes(mesh: &mut Mesh, side: Side, margins: &[Margin; 2]) {
                 * (0.35 + 0.65 * ramp(-0.1, 0.55, share))
                 * (1.0 - 0.3 * ramp(0.8, 1.0, share))
                 * (0.65 + 0.35 * rng.f32());
-            let (row, droop) = (rng.f32(), [-0.5, -0.05][lid] + 0.16 * scatter(rng));
+            let (row, droop) = (rng.f32(), [-0.52, -0.05][lid] + 0.16 * scatter(rng));
             let root = root + away * (0.1 + 0.5 * row) - outwards * 0.3;
-            let points = [0.0, 0.25, 0.5, 0.75, 1.0].map(|t: f32| {
-                root + length * t * (outwards * (1.0 - 0.2 * t) + sweep + away * (droop + [0.75, 0.45][lid] * t))
+            let points = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|t: f32| {
+                root + length * t * (outwards * (1.0 - 0.2 * t) + sweep + away * (droop + [0.58, 0.42][lid] * t))
             });
-            mesh.add_ribbon(&points, |t| ([0.075, 0.042][lid] * (1.0 - 0.85 * t), Vec4::ONE));
+            mesh.add_ribbon(&points, |t| ([0.062, 0.034][lid] * (1.0 - 0.85 * t), Vec4::ONE));
         }
     }
 }
@@ -64,7 +64,7 @@ pub struct BrowHair {
 /// temple. Its top is about 25 mm above the pupil (McKinney 1991, recalled).
 fn brow_line(along: f32) -> (Vec2, f32) {
     let arch = 15.2 + 4.4 * ramp(-0.25, 0.66, along) - 6.5 * ramp(0.58, 1.3, along);
-    (vec2((-20.5).lerp(23.5, along), arch), 3.7 * (1.0 - 0.8 * ramp(0.4, 1.05, along)))
+    (vec2((-20.5).lerp(23.5, along), arch), 3.7 * (1.0 - 0.62 * ramp(0.4, 1.05, along)))
 }
 
 /// How far inside a brow a point of the skin is, from 0 to 1.
@@ -116,6 +116,6 @@ pub fn add_brows(mesh: &mut Mesh, hairs: &[BrowHair], skin: &Mesh) {
             hair.lie_m.extend(-hair.lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize() * hair.lie_m.length();
         let curl = Vec3::X * hair.lie_m.x.signum() * 0.0003 - Vec3::Y * 0.0005;
         let points = [0.0, 0.5, 1.0].map(|t: f32| root + lie * t + curl * t * t + normal * 0.0009 * t * (1.6 - t));
-        mesh.add_ribbon(&points, |t| (0.000_062 * (1.0 - 0.75 * t), Vec3::splat(hair.shade).extend(0.9)));
+        mesh.add_ribbon(&points, |t| (0.000_055 * (1.0 - 0.75 * t), Vec3::splat(hair.shade).extend(0.9)));
     }
 }

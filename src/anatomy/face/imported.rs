@@ -112,7 +112,7 @@ fn placed(parts: &[&Part], eyeballs: Pair<(Vec3, f32)>, up: Vec3A) -> Result<Hea
         artist: Skin::default(),
         textures: Vec::new(),
         globes: Pair::from_fn(|_| Globe { centre_m: [0.0; 3], radius_m: 0.0 }),
-        built_in: false,
+        
     };
     for part in parts {
         let first = head.mesh.triangles.len();

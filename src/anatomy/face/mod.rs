@@ -35,7 +35,6 @@ pub struct Head {
     /// The triangles that each covers.
     textures: Vec<(Range<usize>, Arc<Texture>)>,
     globes: Pair<Globe>,
-    built_in: bool,
 }
 
 impl Head {
@@ -67,7 +66,6 @@ pub struct Face {
     pub painted: bool,
     /// The lowest point of the neck.
     pub base_m: Vec3,
-    pub built_in: bool,
     positions: Vec<[f32; 3]>,
     /// Where normals are summed.
     areas: Vec<Vec3>,
@@ -118,7 +116,7 @@ impl Face {
             base.fold((f32::MAX, f32::MIN), |(back, front), point| (back.min(point.z), front.max(point.z)));
         let painted = !head.textures.is_empty();
         let mut face = Face {
-            caruncles: Pair::from_fn(|side| Arc::new(wet::caruncle(side, &lids.margins(side, &State::default())))),
+            caruncles: Pair::from_fn(|side| Arc::new(wet::caruncle(side, inner_corner_mm(&head, &lids, side)))),
             brows: Side::BOTH
                 .into_iter()
                 .filter(|_| !painted)
@@ -132,7 +130,6 @@ impl Face {
             patches: Vec::new(),
             globes: head.globes,
             base_m: vec3(0.0, low.y, back.midpoint(front)),
-            built_in: head.built_in,
             painted,
             lids,
         };
@@ -151,12 +148,11 @@ impl Face {
             for (index, distance_mm) in self.lids.distances_mm(side) {
                 let vertex = &mut self.skin.vertices[index as usize];
                 let point = to_local.transform_point3(vertex.position);
-                let roots = ramp(0.9, 1.6, point.length() - SCLERA_RADIUS_MM)
-                    * ramp(1.6, 0.2, distance_mm)
+                let roots = ramp(0.7, 1.5, point.length() - SCLERA_RADIUS_MM) * ramp(2.0, 0.4, distance_mm)
                     * ramp(-11.0, -6.0, point.x * side.sign() as f32);
-                let pink = Vec4::ONE.lerp(Vec4::new(1.0, 0.72, 0.72, 1.0), ramp(1.8, 0.0, distance_mm));
+                let pink = Vec4::ONE.lerp(Vec4::new(0.95, 0.74, 0.76, 1.0), ramp(1.8, 0.0, distance_mm));
                 let dark =
-                    Vec4::ONE.lerp(Vec4::new(0.2, 0.2, 0.2, 1.0), roots * (0.25 + 0.7 * ramp(-1.5, 1.5, point.y)));
+                    Vec4::ONE.lerp(Vec4::new(0.12, 0.12, 0.12, 1.0), roots * (0.25 + 0.72 * ramp(-1.5, 1.5, point.y)));
                 vertex.colour = (Vec4::from(vertex.colour) * pink * dark).into();
             }
             for vertex in self.skin.vertices.iter_mut().filter(|vertex| vertex.position.z > -0.02) {
@@ -232,6 +228,13 @@ impl Face {
     }
 }
 
+/// The point of the margins that is nearest to the nose, from the globe's centre.
+fn inner_corner_mm(head: &Head, lids: &Lids, side: Side) -> Vec3 {
+    let on_margins = lids.distances_mm(side).filter(|(_, distance_mm)| *distance_mm == 0.0);
+    let points = on_margins.map(|(vertex, _)| head.globes[side].local(head.mesh.vertices[vertex as usize].position.into()));
+    points.min_by(|a, b| (a.x * side.sign() as f32).total_cmp(&(b.x * side.sign() as f32))).unwrap_or(Vec3::Z)
+}
+
 fn patches(skin: &Mesh, textures: &[(Range<usize>, Arc<Texture>)], is_live: impl Fn(u32) -> bool) -> Vec<Patch> {
     let bare = (0..skin.triangles.len())
         .filter(|index| !textures.iter().any(|(range, _)| range.contains(index)))
@@ -270,7 +273,7 @@ fn compacted(triangles: &[[u32; 3]]) -> (Vec<[u32; 3]>, Vec<u32>) {
 
 /// From 0, the palest, to 1.
 pub fn skin_colour(tone: f64) -> Vec4 {
-    const TONES: [u32; 5] = [0xeecbb8, 0xdcae92, 0xbd8862, 0x8f5d3f, 0x583726];
+    const TONES: [u32; 5] = [0xecccbd, 0xd9b09a, 0xb88a6c, 0x8a5e46, 0x553829];
     let place = (tone as f32).clamp(0.0, 0.999) * (TONES.len() - 1) as f32;
     rgb(TONES[place as usize]).lerp(rgb(TONES[place as usize + 1]), place.fract())
 }

@@ -12,9 +12,9 @@ use crate::lids::{SCLERA_RADIUS_MM, ramp, soft_positive};
 pub const CENTRE_MM: Vec3 = vec3(31.5, 0.0, 0.0);
 /// From the globe's centre. The opening is about 27 mm wide, with the outer corner 2 mm the higher
 /// (Price 2009; Rhee 2012) and the inner one off the globe (van den Bosch 1999).
-const INNER_CORNER_MM: Vec2 = vec2(-14.6, -1.4);
+const INNER_CORNER_MM: Vec2 = vec2(-13.8, -1.4);
 const OUTER_CORNER_MM: Vec2 = vec2(11.5, 0.6);
-const INNER_CORNER_DEPTH_MM: f32 = 7.6;
+const INNER_CORNER_DEPTH_MM: f32 = 7.4;
 /// The margin is 1.8 mm thick, and the crease lies about 6 mm above it (Cartwright 1994) with the lid shut.
 const THICKNESS_MM: f32 = 1.75;
 const CREASE_MM: [f32; 2] = [4.0, 3.0];
@@ -65,7 +65,23 @@ pub fn lids(survey: &Survey, rim: &[Vec3], outer: usize) -> Vec<Vec<Vec3>> {
         });
         spoke.points.iter().copied().chain(fold).collect()
     };
-    spokes.into_iter().zip(rim).map(extend).collect()
+    let softness: Vec<f32> = spokes.iter().map(|spoke| 1.0 - ramp(0.15, 0.7, spoke.fold)).collect();
+    let mut lines: Vec<Vec<Vec3>> = spokes.into_iter().zip(rim).map(extend).collect();
+    soften(&mut lines, &softness);
+    lines
+}
+
+/// Only the upper lid has a sharp crease. Elsewhere the plate runs smoothly into the face.
+fn soften(lines: &mut [Vec<Vec3>], softness: &[f32]) {
+    for _ in 0..14 {
+        for index in 0..lines.len() {
+            let (before, after) = ((index + lines.len() - 1) % lines.len(), (index + 1) % lines.len());
+            for ring in 5..lines[index].len() - 1 {
+                let mean = lines[index][ring - 1].midpoint(lines[index][ring + 1]).lerp(lines[before][ring].midpoint(lines[after][ring]), 0.25);
+                lines[index][ring] = lines[index][ring].lerp(mean, 0.7 * softness[index] * ramp(22.0, 13.0, ring as f32));
+            }
+        }
+    }
 }
 
 /// The margin's inner edge seen from in front, `share` of the way round a lid from the inner corner.
@@ -81,18 +97,18 @@ fn outline(lid: usize, share: f32) -> Vec2 {
 fn spoke(lid: usize, share: f32) -> Spoke {
     let on_outline = outline(lid, share);
     let on_globe = (CONTACT_MM.powi(2) - on_outline.length_squared()).max(0.0).sqrt();
-    let lake = ramp(-4.0, -9.0, on_outline.x);
-    let inner = on_outline.extend(on_globe + lake * soft_positive(INNER_CORNER_DEPTH_MM - on_globe, 0.8));
-    let off_globe = ramp(0.1, 2.5, inner.length() - CONTACT_MM);
+    let lake = ramp(0.0, -6.0, on_outline.x);
+    let inner = on_outline.extend(on_globe + lake * soft_positive(INNER_CORNER_DEPTH_MM - on_globe, 2.6));
+    let off_globe = ramp(0.0, 4.0, inner.length() - CONTACT_MM);
 
-    let outwards = inner.normalize().lerp(Vec3::Z, 0.25 + 0.65 * off_globe).normalize();
+    let outwards = inner.normalize().lerp(Vec3::Z, 0.25 * ramp(-12.0, 0.0, on_outline.x)).normalize();
     let away = vec2(-(PI * share).cos() * 0.9, [1.0, -1.0][lid] * (PI * share).sin()).extend(0.0);
     let away = away.reject_from(outwards).normalize();
     let middle = (PI * share).sin().max(0.0);
-    let thickness_mm = THICKNESS_MM * (0.6 + 0.4 * middle) * [1.05, 0.92][lid];
+    let thickness_mm = THICKNESS_MM * (0.6 + 0.4 * middle) * [1.05, 0.85][lid] * (1.0 - 0.5 * off_globe);
 
-    let lining = inner + away * 0.9 - outwards * (0.2 + 4.0 * off_globe);
-    let mut points = vec![lining.normalize() * lining.length().max(CONTACT_MM)];
+    // The lining runs straight in to the globe, which also floors the inner corner.
+    let mut points = vec![(inner + away * 0.9).normalize() * CONTACT_MM];
     points.extend(
         [(0.0, 0.0), (0.3, -0.04), (0.65, 0.0), (0.88, 0.16), (1.0, 0.5)]
             .map(|(out, back)| inner + outwards * thickness_mm * out + away * back),
@@ -104,7 +120,7 @@ fn spoke(lid: usize, share: f32) -> Spoke {
         let share = ring as f32 / PLATE_RINGS as f32;
         let flat = start + away * plate_mm * share + outwards * 0.1 * (PI * share).sin();
         let curved = flat.normalize() * (start.length() + 0.12 * (PI * share).sin());
-        points.push(curved.lerp(flat + Vec3::Z * 0.35 * plate_mm * share, off_globe.max(1.0 - middle)));
+        points.push(curved.lerp(flat + Vec3::Z * 0.1 * plate_mm * share, off_globe.max(1.0 - middle)));
     }
     Spoke { points: points.into_iter().map(|point| point + CENTRE_MM).collect(), fold: [middle.powf(0.7), 0.0][lid] }
 }

@@ -1,8 +1,6 @@
 //! The measured head: the skin's distance from a vertical axis, by height and azimuth. Millimetres.
 
-use glam::{FloatExt, Vec2, Vec3, vec3};
-
-use crate::lids::ramp;
+use glam::{Vec2, Vec3, vec3};
 
 /// The survey was built round oversized eyeballs. True ones sit naturally with the head this much further back.
 pub const SET_BACK_MM: f32 = 2.0;
@@ -31,13 +29,10 @@ impl Survey {
     pub fn point(&self, height_mm: f32, azimuth_deg: f32) -> Vec3 {
         let (aside, ahead) = azimuth_deg.to_radians().sin_cos();
         let measured = self.radius_mm(height_mm, azimuth_deg.abs());
-        // The neck rounds off, and then spreads towards the shoulders.
+        // The throat draws in under the chin, and the neck spreads towards the shoulders.
         let down = ((LAST_ROW_MM - height_mm) / (LAST_ROW_MM - BASE_MM)).max(0.0);
-        let depth = if ahead > 0.0 { 39.0 + 5.0 * down * down } else { 81.0 + 13.0 * down * down };
-        let width = 44.5 + 20.0 * down.powi(3);
-        let neck = 1.0 / (aside / width).hypot(ahead / depth);
-        let radius =
-            measured.lerp(neck, 1.0 - (1.0 - ramp(-0.5, 0.6, down)).powi(2)).lerp(measured, ramp(0.12, 0.0, down));
+        let throat = -12.0 * ahead.max(0.0).powi(4) * (1.0 - (-9.0 * down).exp());
+        let radius = measured + throat + 8.0 * down * (-ahead).max(0.0) + down * down * (4.0 + 14.0 * aside * aside);
         vec3(radius * aside, height_mm, AXIS_Z_MM + radius * ahead)
     }
 

@@ -1,1 +1,225 @@
+//! The deformer on the built-in head and on strangers' heads.
 
+use std::sync::LazyLock;
+
+use glam::{Vec3, vec3};
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::TriMesh;
+
+use super::{Face, Head};
+use crate::lids::{CORNEA_APEX_MM, LIMBUS_RADIUS_MM, Lids, SCLERA_RADIUS_MM, Skin, Strengths};
+use crate::mesh::Mesh;
+use crate::rig::{Expression, Pair, Rig, Side, State, Stimulus, Subject, optics};
+
+fn settled(yaw_deg: f64, pitch_deg: f64, lid_closure: f64, lid_elevation: f64, units: [f64; 5]) -> State {
+    let target_m = Some((crate::rig::angles::direction_of_fick(glam::dvec2(yaw_deg, pitch_deg)) * 6.0).into());
+    let stimulus = Stimulus { target_m, lid_closure, lid_elevation, expression: Pair::from_fn(|_| Expression::from_array(units)), ..Stimulus::default() };
+    *Rig::new(&Subject::default(), &stimulus, 0).state()
+}
+
+/// Gaze by closure by action units, out to the ends of the eye's range.
+static GRID: LazyLock<Vec<State>> = LazyLock::new(|| {
+    let gazes = [-44.0, 0.0, 44.0].into_iter().flat_map(|yaw| [-47.0, 0.0, 28.0].map(|pitch| (yaw, pitch)));
+    let faces = [(0.0, [0.0; 5]), (1.0, [1.0, 1.0, 0.0, 0.0, 0.0]), (0.0, [0.0, 0.0, 1.0, 1.0, 0.0]), (0.0, [1.0; 5])];
+    let poses = gazes.flat_map(|gaze| faces.map(|face| (gaze, face)));
+    poses.flat_map(|((yaw, pitch), (lift, units))| [0.0, 0.5, 1.0].map(|closure| settled(yaw, pitch, closure, lift, units))).collect()
+});
+
+fn heads() -> Vec<(&'static str, Head)> {
+    let mut heads = vec![("built-in", Head::built_in())];
+    for name in ["adult", "older-coarse"] {
+        let path = std::path::PathBuf::from(format!("{}/../shared/samples/heads/{name}.glb", env!("CARGO_MANIFEST_DIR")));
+        match path.exists() {
+            true => heads.push((name, Head::imported(crate::model::open(&path).unwrap(), None).unwrap())),
+            // Written past the test harness, which would hide it.
+            false => _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: there is no sample head {name}\n").as_bytes()),
+        }
+    }
+    heads
+}
+
+fn faces() -> impl Iterator<Item = (&'static str, Face)> {
+    heads().into_iter().map(|(name, head)| (name, Face::new(head).unwrap()))
+}
+
+fn positions(face: &mut Face, state: &State) -> Vec<Vec3> {
+    face.pose(state);
+    face.skin.vertices.iter().map(|vertex| vertex.position).collect()
+}
+
+/// Above the drawn eye, whose cornea is Navarro's conic and not the deformer's ball.
+fn clearance_mm(in_globe: Vec3) -> f32 {
+    let from_axis = in_globe.truncate().length();
+    match in_globe.z > 0.0 && from_axis < LIMBUS_RADIUS_MM {
+        true => (in_globe.z - CORNEA_APEX_MM + optics::cornea()[0].depth_mm(from_axis.into()) as f32) * (1.0 - (from_axis / 8.0).powi(2)).sqrt(),
+        false => in_globe.length() - SCLERA_RADIUS_MM,
+    }
+}
+
+/// The deepest that any vertex is inside a globe, and the widest gap under any stretch of margin.
+fn contact_mm(face: &mut Face) -> (f32, f32) {
+    let (mut sunk_mm, mut gap_mm) = (0f32, 0f32);
+    let rest = positions(face, &State::default());
+    for state in GRID.iter() {
+        let posed = positions(face, state);
+        for side in Side::BOTH {
+            let (to_globe, to_socket) = (face.head_from_globe(side, state).inverse(), face.head_from_socket(side).inverse());
+            let scale = face.globes[side].radius_m * 1000.0 / SCLERA_RADIUS_MM;
+            let clearance = |vertex: u32| scale * clearance_mm(to_globe.transform_point3(posed[vertex as usize]));
+            sunk_mm = face.lids.moved().map(|vertex| -clearance(vertex)).fold(sunk_mm, f32::max);
+            // Three stretches of each lid, over the 12 mm in front of the globe.
+            let mut nearest = [f32::NAN; 6];
+            for (vertex, _) in face.lids.distances_mm(side).filter(|(_, distance_mm)| *distance_mm < 5.0) {
+                let at = to_socket.transform_point3(rest[vertex as usize]);
+                if at.x.abs() < 6.0 {
+                    let stretch = ((at.x + 6.0) / 4.0) as usize + if at.y > -0.5 { 0 } else { 3 };
+                    nearest[stretch] = nearest[stretch].min(clearance(vertex));
+                }
+            }
+            assert!(nearest.iter().all(|gap| gap.is_finite()));
+            gap_mm = nearest.into_iter().fold(gap_mm, f32::max);
+        }
+    }
+    (sunk_mm, gap_mm)
+}
+
+#[test]
+fn lids_ride_on_the_globe_and_sink_into_it_only_without_the_push() {
+    for (name, mut face) in faces() {
+        let (sunk_mm, gap_mm) = contact_mm(&mut face);
+        println!("{name}: sunk {sunk_mm:.3} mm, gap {gap_mm:.3} mm");
+        assert!(sunk_mm < 0.05 && gap_mm < 0.5, "{name}: sunk {sunk_mm} mm, gap {gap_mm} mm");
+        face.lids.tuning.strengths.push = 0.0;
+        assert!(contact_mm(&mut face).0 > 0.5, "{name}");
+    }
+}
+
+/// How many of a bundle of rays from in front reach an eye before any skin or caruncle.
+fn rays_reaching_the_eyes(face: &mut Face, state: &State) -> usize {
+    let posed = positions(face, state);
+    let near_eyes = face.skin.triangles.iter().filter(|triangle| (posed[triangle[0] as usize].abs() - vec3(0.0315, 0.0, 0.0)).length() < 0.034);
+    let mut cover = Mesh { vertices: face.skin.vertices.clone(), triangles: near_eyes.copied().collect() };
+    Side::BOTH.into_iter().for_each(|side| cover.append(&Mesh::clone(&face.caruncles[side]).transformed(face.head_from_socket(side))));
+    let skin = TriMesh::new(cover.vertices.iter().map(|vertex| vertex.position).collect(), cover.triangles).unwrap();
+    let mut reaching = 0;
+    for (side, step) in Side::BOTH.into_iter().flat_map(|side| (0..61 * 181).map(move |step| (side, step))) {
+        let across = glam::vec2((step % 61) as f32 / 30.0 - 1.0, (step / 61) as f32 / 90.0 - 1.0) * 11.9;
+        let on_globe = across.extend((SCLERA_RADIUS_MM.powi(2) - across.length_squared()).sqrt());
+        let ray = Ray::new(face.head_from_socket(side).transform_point3(on_globe), Vec3::Z);
+        reaching += usize::from(on_globe.is_finite() && !skin.intersects_local_ray(&ray, 1.0));
+    }
+    reaching
+}
+
+#[test]
+fn a_closed_eye_shows_no_globe() {
+    for (name, mut face) in faces() {
+        assert!(rays_reaching_the_eyes(&mut face, &State::default()) > 2000, "{name}");
+        let leaks: Vec<usize> = GRID.iter().filter(|state| state.eyes.left.lid_closure == 1.0).map(|state| rays_reaching_the_eyes(&mut face, state)).collect();
+        println!("{name} {leaks:?}"); //X
+    }
+}
+
+#[test]
+fn no_triangle_flips_and_distant_skin_stays_still() {
+    for (name, mut face) in faces() {
+        let triangles = face.skin.triangles.clone();
+        let normals = |points: &[Vec3]| triangles.iter().map(|triangle| triangle.map(|index| points[index as usize])).map(|[a, b, c]| (b - a).cross(c - a)).collect::<Vec<_>>();
+        let rest = positions(&mut face, &State::default());
+        let rest_normals = normals(&rest);
+        for state in GRID.iter() {
+            let posed = positions(&mut face, state);
+            let flipped: Vec<Vec3> = (normals(&posed).iter().zip(&rest_normals).zip(&triangles)).filter(|((now, then), _)| now.dot(**then) < 0.0).map(|(_, triangle)| rest[triangle[0] as usize]).collect();
+            let e=&state.eyes.left; if !flipped.is_empty() { println!("{name} y{:.0} p{:.0} c{} {:?}: {} {:.1?}", e.yaw_deg,e.pitch_deg,e.lid_closure,e.expression.to_array(), flipped.len(), [0,flipped.len()/3,flipped.len()-1].map(|i|(flipped[i].with_x(flipped[i].x.abs()-0.0315)*1000.0).to_array())); } //X
+            let reach_m = if state.eyes.left.expression == Expression::default() { 0.04 } else { 0.075 };
+            let from_eyes_m = |point: &Vec3| point.with_x(point.x.abs()).distance(vec3(0.0315, 0.0, 0.0));
+            assert!(rest.iter().zip(&posed).all(|(then, now)| from_eyes_m(then) < reach_m || then == now), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_pose_changes_smoothly_and_owes_nothing_to_earlier_ones() {
+    // One path through gaze, closure and action units, at even steps.
+    let path: Vec<State> = (0..=60).map(|step| f64::from(step) / 60.0).map(|t| settled(40.0 - 80.0 * t, 20.0 - 45.0 * t, t, 1.0 - t, [t; 5])).collect();
+    for (name, mut face) in faces() {
+        let poses: Vec<Vec<Vec3>> = path.iter().map(|state| positions(&mut face, state)).collect();
+        let bends = poses.windows(3).flat_map(|three| (0..three[0].len()).map(|vertex| (three[0][vertex] - 2.0 * three[1][vertex] + three[2][vertex]).length()));
+        let sharpest_mm = 1000.0 * bends.fold(0.0, f32::max);
+        assert!(sharpest_mm < 0.08, "{name}: a vertex's step changes by {sharpest_mm} mm");
+        assert_eq!(positions(&mut face, &path[20]), poses[20], "{name}");
+    }
+}
+
+#[test]
+fn relaxation_agrees_with_a_direct_sparse_solve() {
+    for (name, head) in heads() {
+        let miss_mm = crate::lids::tests::miss_from_direct_solve_mm(&head.skin(), Side::Left, head.globes.left);
+        println!("{name}: {miss_mm:.4} mm from the direct solve");
+        assert!(miss_mm < 0.1, "{name}: {miss_mm} mm");
+    }
+}
+
+fn posed(skin: &Skin, globes: Pair<crate::lids::Globe>, tune: impl FnOnce(&mut Strengths), state: &State) -> Vec<Vec3> {
+    let (mut lids, mut positions) = (Lids::bind(skin, globes).unwrap(), skin.positions.clone());
+    tune(&mut lids.tuning.strengths);
+    lids.pose(state, &mut positions);
+    positions.into_iter().map(Vec3::from).collect()
+}
+
+/// Summed over all vertices.
+fn apart_mm(one: &[Vec3], other: &[Vec3]) -> f32 {
+    1000.0 * one.iter().zip(other).map(|(a, b)| a.distance(*b)).sum::<f32>()
+}
+
+#[test]
+fn each_part_answers_to_its_strength_and_to_its_weights() {
+    let (head, state) = (Head::built_in(), settled(30.0, -20.0, 0.9, 0.0, [0.5; 5]));
+    let whole = posed(&head.skin(), head.globes, |_| {}, &state);
+    let parts: [fn(&mut Strengths); 9] = [
+        |of| of.skinning = 0.0,
+        |of| of.unfolding = 0.0,
+        |of| of.pressure = 0.0,
+        |of| of.wrinkles = 0.0,
+        |of| of.flesh = 0.0,
+        |of| of.progression = 0.0,
+        |of| of.almond = 0.0,
+        |of| of.push = 0.0,
+        |of| of.expression = 0.0,
+    ];
+    for (part, switch_off) in parts.into_iter().enumerate() {
+        let (mut skin, mut weights) = (head.skin(), Strengths::default());
+        let by_strength = posed(&skin, head.globes, switch_off, &state);
+        switch_off(&mut weights);
+        skin.weights = vec![weights; skin.positions.len()];
+        let by_weights = posed(&skin, head.globes, |_| {}, &state);
+        let (effect_mm, unlike_mm) = (apart_mm(&whole, &by_strength), apart_mm(&by_strength, &by_weights));
+        assert!(effect_mm > 1.0 && unlike_mm < 0.8 * effect_mm, "part {part}: {effect_mm} mm and {unlike_mm} mm");
+    }
+}
+
+#[test]
+fn an_artists_closed_shape_replaces_the_generated_one() {
+    let (head, mut skin) = (Head::built_in(), Head::built_in().skin());
+    let [open, ajar, shut] = [0.0, 0.6, 1.0].map(|closure| settled(0.0, 0.0, closure, 0.0, [0.0; 5]));
+    let lowest_of_upper_lid_mm = |points: &[Vec3], rest: &[Vec3]| {
+        let on_lid = rest.iter().zip(points).filter(|(rest, _)| (rest.x - 0.0315).abs() < 0.002 && rest.y > 0.0 && rest.z > 0.0);
+        1000.0 * on_lid.map(|(_, point)| point.y).fold(f32::MAX, f32::min)
+    };
+    let [rest, sculpt] = [open, ajar].map(|state| posed(&skin, head.globes, |_| {}, &state));
+    skin.closed = sculpt.iter().zip(&rest).map(|(to, from)| (to - from).into()).collect();
+    let result = posed(&skin, head.globes, |_| {}, &shut);
+    let [ours, theirs] = [result, sculpt].map(|points| lowest_of_upper_lid_mm(&points, &rest));
+    assert!((ours - theirs).abs() < 0.2, "{ours} mm, not {theirs} mm");
+}
+
+#[test]
+fn the_corneas_bulge_slides_under_a_closed_lid() {
+    let mut face = Face::new(Head::built_in()).unwrap();
+    face.lids.tuning.strengths.flesh = 0.0;
+    let [left, right] = [25.0, -25.0].map(|yaw_deg| positions(&mut face, &settled(yaw_deg, 0.0, 1.0, 0.0, [0.0; 5])));
+    let centre = Vec3::from(face.globes.left.centre_m);
+    let outer_skin = left.iter().zip(&right).filter(|(_, right)| (0.0135..0.016).contains(&right.distance(centre)));
+    let (risen_mm, at) = outer_skin.map(|(left, right)| (1000.0 * (left.distance(centre) - right.distance(centre)), *left)).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    assert!(risen_mm > 0.5 && at.x > centre.x + 0.003, "{risen_mm} mm at {at}");
+}

@@ -4,8 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec3};
 
-use super::hair::on_margin;
-use crate::lids::{MARGIN_POINTS, Margin, ramp};
+use crate::lids::{MARGIN_POINTS, Margin, SCLERA_RADIUS_MM, ramp};
 use crate::mesh::{Mesh, Vertex, rgb};
 use crate::rig::Side;
 
@@ -44,19 +43,17 @@ pub fn add_tear_line(mesh: &mut Mesh, margins: &[Margin; 2]) {
 }
 
 /// The pink mound in the inner corner, 3 to 5 mm long (recalled), and the fold beside it.
-pub fn caruncle(side: Side, margins: &[Margin; 2]) -> Mesh {
-    let between = |along: f32| on_margin(&margins[0], side, along)[0].midpoint(on_margin(&margins[1], side, along)[0]);
-    let corner = between(0.0);
-    // A modeller's corner may lie right on the globe, and then there is little to fill.
-    let size = 0.55 + 0.45 * ramp(13.0, 15.5, corner.length());
+pub fn caruncle(side: Side, corner: Vec3) -> Mesh {
+    // A modeller's corner that ends near the iris has its own flesh, and leaves little to fill.
+    let size = 0.55 + 0.45 * ramp(0.65, 0.85, corner.normalize().x.abs());
     let inwards = Vec3::X * side.sign() as f32;
-    let mound = corner + (inwards * 2.0 - Vec3::Z * 1.6) * size;
-    let fold = (corner + inwards * 4.0 * size - Vec3::Z * 1.5).normalize() * 11.3;
+    let mound = corner + (inwards * 2.1 - Vec3::Z * 1.55) * size * size - Vec3::Z * 3.0 * (1.0 - size);
+    let fold = (corner.normalize() * SCLERA_RADIUS_MM + inwards * (9.0 * size - 8.7)).normalize() * 11.55;
 
     let mut mesh = Mesh::default();
     for (centre, radii, turn, colour) in [
-        (mound, vec3(2.9, 2.6, 1.7) * size, -0.15, rgb(0xd98c84)),
-        (fold, vec3(2.4, 5.0, 1.35) * size, -0.85, rgb(0xe3a69e)),
+        (mound, vec3(2.5, 2.3, 1.45) * size, 0.15, rgb(0xdb9890)),
+        (fold, vec3(2.0, 4.2, 0.95) * size, -1.0, rgb(0xe0aca4)),
     ] {
         let mut part = Mesh::ball(radii, 16)
             .transformed(Affine3A::from_rotation_translation(Quat::from_rotation_y(turn * inwards.x), centre));

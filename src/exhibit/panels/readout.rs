@@ -12,7 +12,7 @@ const TEXT_CM: f32 = 4.4;
 const SHARP_MM_D: f64 = 2.2;
 
 fn panel(snapshot: &Snapshot, middle_m: f32, height_cm: f32) -> Panel {
-    Panel::new(snapshot, vec3(1.1, middle_m, -1.33), Quat::from_rotation_y(-0.52), vec2(WIDTH_CM, height_cm), TEXT_CM)
+    Panel::new(snapshot, vec3(1.16, middle_m, -1.36), Quat::from_rotation_y(-0.52), vec2(WIDTH_CM, height_cm), TEXT_CM)
 }
 
 pub fn readout(snapshot: &Snapshot) -> Panel {
@@ -61,7 +61,7 @@ pub fn readout(snapshot: &Snapshot) -> Panel {
             value,
             None,
         );
-        let plot = Rect::new(34.0, top, 42.0, 16.0);
+        let plot = Rect::new(34.0, top, 41.0, 16.0);
         match automatic {
             true => panel.add(plot, Look::Plot { column, range: range.map(|value| value as f32), tone }, "", None),
             false => panel.slider(
@@ -70,7 +70,7 @@ pub fn readout(snapshot: &Snapshot) -> Panel {
                 snapshot,
             ),
         }
-        panel.switch(Rect::new(77.5, top + 3.5, 20.5, 9.0), Some("Auto"), switch, snapshot);
+        panel.switch(Rect::new(76.5, top + 3.5, 21.5, 9.0), Some("Auto"), switch, snapshot);
     }
     panel.slider(Rect::new(2.0, 58.0, 96.0, 10.5), Slider::number("luminance_cd_m2", 0.01, 1000.0), snapshot);
     panel

@@ -1,0 +1,123 @@
+//! Exported glTF, and heads that come in as glTF.
+
+use std::process::Command;
+
+use glam::{Mat4, Quat, Vec3};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_khronos_passes(path: &std::path::Path) {
+    let script = "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1]))).then(report => console.log(JSON.stringify(report.issues)))";
+    let modules = concat!(env!("CARGO_MANIFEST_DIR"), "/target/validator/node_modules");
+    let output = Command::new("node").args(["-e", script]).arg(path).env("NODE_PATH", modules).output().unwrap();
+    let issues: Value = serde_json::from_slice(&output.stdout).expect("the validator did not run; scripts/test fetches it");
+    assert!(issues["numErrors"] == 0 && issues["numWarnings"] == 0, "{issues:#}");
+}
+
+/// A node's vertices in the scene, at a frame of any animation.
+fn vertices(path: &std::path::Path, name: &str, frame: usize) -> Vec<Vec3> {
+    let (document, buffers, _) = gltf::import(path).unwrap();
+    let node = document.nodes().find(|node| node.name() == Some(name)).unwrap();
+    let primitive = node.mesh().unwrap().primitives().next().unwrap();
+    let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
+    let mut points: Vec<Vec3> = reader.read_positions().unwrap().map(Vec3::from).collect();
+    for channel in document.animations().flat_map(|animation| animation.channels()).filter(|channel| channel.target().node().index() == node.index()) {
+        if let Some(gltf::animation::util::ReadOutputs::MorphTargetWeights(weights)) = channel.reader(|buffer| Some(&buffers[buffer.index()])).read_outputs() {
+            for ((moves, ..), weight) in reader.read_morph_targets().zip(weights.into_f32().skip(frame * primitive.morph_targets().len())) {
+                points.iter_mut().zip(moves.unwrap()).for_each(|(point, by)| *point += weight * Vec3::from(by));
+            }
+        }
+    }
+    points.into_iter().map(|point| Mat4::from_cols_array_2d(&node.transform().matrix()).transform_point3(point)).collect()
+}
+
+fn furthest_mm(one: &[Vec3], other: &[Vec3]) -> f64 {
+    assert_eq!(one.len(), other.len());
+    1000.0 * f64::from(one.iter().zip(other).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max))
+}
+
+#[test]
+fn a_pose_and_an_animation_are_valid_and_agree() {
+    let folder = Folder::with(scenario(1.0, "", &[(0.1, "blink = 'reflex'; au1 = 1; target_m = [0.1, 0, 0.2]")]));
+    folder.succeed("export scenario.toml --time-s 0.2 --out pose.glb");
+    folder.succeed("export scenario.toml --out film.glb");
+    let [pose, film] = ["pose.glb", "film.glb"].map(|name| folder.path(name));
+    assert_khronos_passes(&pose);
+    assert_khronos_passes(&film);
+    assert!(furthest_mm(&vertices(&pose, "skin", 0), &vertices(&film, "skin", 12)) < 0.05);
+    assert!(furthest_mm(&vertices(&pose, "skin", 0), &vertices(&film, "skin", 0)) > 5.0);
+    let apex = vertices(&film, "left_globe", 0).into_iter().max_by(|a, b| a.z.total_cmp(&b.z)).unwrap();
+    assert!(apex.distance(Vec3::new(0.0315, 0.0, 0.013)) < 2e-4, "{apex}");
+}
+
+/// Writes a copy of a binary glTF file with its JSON changed.
+fn edited(from: &std::path::Path, to: &std::path::Path, edit: impl FnOnce(&mut Value)) {
+    let bytes = std::fs::read(from).unwrap();
+    let glb = gltf::Glb::from_slice(&bytes).unwrap();
+    let mut root: Value = serde_json::from_slice(&glb.json).unwrap();
+    edit(&mut root);
+    std::fs::write(to, gltf::Glb { json: serde_json::to_vec(&root).unwrap().into(), ..glb }.to_vec().unwrap()).unwrap();
+}
+
+/// Our own head as a stranger's: only its skin and its two globes, with a texture on the skin.
+fn own_head(folder: &Folder, keys: &str, edit: impl FnOnce(&mut Value)) {
+    std::fs::write(folder.path("own.toml"), scenario(0.0, "", &[(0.0, keys)])).unwrap();
+    folder.succeed("export own.toml --time-s 0 --out own.glb");
+    edited(&folder.path("own.glb"), &folder.path("head.glb"), |root| {
+        let nodes = root["nodes"].as_array_mut().unwrap();
+        let kept = ["skin", "left_globe", "right_globe"].map(|name| nodes.iter().position(|node| node["name"] == name).unwrap());
+        for (index, name) in kept.into_iter().zip(["Head", "EyeLeft", "EyeRight"]) {
+            nodes[index]["name"] = name.into();
+            nodes[index].as_object_mut().unwrap().remove("children");
+        }
+        nodes.push(json!({"name": "Root", "children": kept}));
+        root["scenes"][0]["nodes"] = json!([root["nodes"].as_array().unwrap().len() - 1]);
+        root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": 0});
+        edit(root);
+    });
+}
+
+const BIND: &str = "export scenario.toml --time-s 0 --head head.glb --out bound.glb";
+
+#[test]
+fn a_head_binds_alike_at_any_scale_and_placement_and_keeps_its_texture() {
+    let folder = Folder::with(scenario(0.0, "", &[(0.0, "lid_closure = 1")]));
+    let skins = [(1.0, Quat::IDENTITY), (100.0, Quat::from_euler(glam::EulerRot::XYZ, -1.2, 2.5, 0.4))].map(|(scale, turn)| {
+        own_head(&folder, "", |root| {
+            let placed = root["nodes"].as_array_mut().unwrap().last_mut().unwrap();
+            (placed["scale"], placed["rotation"], placed["translation"]) = (json!([scale, scale, scale]), json!(turn), json!([scale, 1.6 * scale, 0.0]));
+        });
+        folder.succeed(BIND);
+        vertices(&folder.path("bound.glb"), "skin", 0)
+    });
+    assert!(furthest_mm(&skins[0], &skins[1]) < 0.5, "{} mm", furthest_mm(&skins[0], &skins[1]));
+    let (document, ..) = gltf::import(folder.path("bound.glb")).unwrap();
+    assert!(document.meshes().next().unwrap().primitives().next().unwrap().material().pbr_metallic_roughness().base_color_texture().is_some());
+}
+
+#[test]
+fn a_head_that_cannot_be_bound_says_why() {
+    let folder = Folder::with("duration_s = 0");
+    own_head(&folder, "lid_closure = 1", |_| {});
+    assert!(folder.fail(BIND).contains("lids are closed"), "{}", folder.fail(BIND));
+    own_head(&folder, "", |root| root["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
+    assert!(folder.fail(BIND).contains("without compression"));
+    own_head(&folder, "", |root| root["accessors"][0]["count"] = json!(4_000_000));
+    assert!(folder.fail(BIND).contains("limit"));
+    own_head(&folder, "", |root| *root = serde_json::from_str(&root.to_string().replace("EyeLeft", "Sinister").replace("EyeRight", "Dexter")).unwrap());
+    assert!(folder.fail(BIND).contains("--eye-nodes"));
+    folder.succeed(&format!("{BIND} --eye-nodes Sinister,Dexter"));
+}
+
+#[test]
+fn strangers_heads_export_valid_files() {
+    let folder = Folder::with(scenario(0.3, "", &[(0.0, "blink = 'reflex'")]));
+    for head in ["heads/adult.glb", "heads/older-coarse.glb"].into_iter().filter_map(sample) {
+        std::fs::copy(head, folder.path("sample.glb")).unwrap();
+        folder.succeed("export scenario.toml --head sample.glb --out bound.glb");
+        assert_khronos_passes(&folder.path("bound.glb"));
+        std::fs::remove_file(folder.path("sample.glb")).unwrap();
+    }
+}

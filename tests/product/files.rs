@@ -1,0 +1,75 @@
+//! Files as people save them, and mistakes in them.
+
+use crate::support::*;
+
+#[test]
+fn a_wrong_scenario_is_refused_with_its_file_line_and_cure() {
+    let mistakes = [
+        ("duration_s = 1\n[[at]]\ntargt_m = [0, 0, 1]", ["line 3", "targt_m", "`target_m`"]),
+        ("duration_s = 1\n\nsed = 3", ["line 3", "sed", "seed"]),
+        ("duration_s = 1\n[[at]]\ntarget_m = [0, nan, 1]", ["line 3", "target_m", "three numbers"]),
+        ("duration_s = 1\n[[at]]\ntarget_m = [0, 1]", ["line 3", "target_m", "three numbers"]),
+        ("duration_s = 1\n[[at]]\nluminance_cd_m2 = nan", ["line 3", "NaN", "from 0"]),
+        ("duration_s = 1\n[subject]\nage_years = -4", ["line 3", "age_years", "from 1 to 120"]),
+        ("duration_s = 1\n[subject]\nright = ['horner', 'squint']", ["line 3", "squint", "third-nerve-palsy"]),
+        ("duration_s = 1\n[[at]]\ntorch = 'both'", ["line 3", "both", "`none`"]),
+        ("duration_s = 1\n[[at]]\nauto_pupil = 'no'", ["line 3", "auto_pupil", "boolean"]),
+        ("# Long\nduration_s = 1e9", ["line 2", "duration_s", "86400"]),
+        ("seed = 1", ["line 1", "missing", "duration_s"]),
+    ];
+    for (text, signs) in mistakes {
+        let complaint = Folder::with(text).fail("simulate scenario.toml");
+        assert!(complaint.contains("scenario.toml") && signs.iter().all(|sign| complaint.contains(sign)), "{complaint}");
+    }
+}
+
+#[test]
+fn other_bad_input_names_its_cause() {
+    let folder = Folder::with("duration_s = 1");
+    for (arguments, sign) in [
+        ("simulate absent.toml", "absent.toml"),
+        ("simulate scenario.toml --rate-hz 0", "--rate-hz"),
+        ("simulate scenario.toml --trace absent/trace.csv", "absent/trace.csv"),
+        ("render scenario.toml --time-s 2 --out a.png", "ends at 1 s"),
+        ("render scenario.toml --time-s 0 --size 0x9 --out a.png", "--size"),
+        ("render scenario.toml --time-s 0 --out a.png --object scenario.toml", "not a whole glTF"),
+        ("run --keymap scenario.toml", "line 1"),
+    ] {
+        assert!(folder.fail(arguments).contains(sign), "{arguments}");
+    }
+}
+
+#[test]
+fn a_file_from_windows_gives_the_same_trace() {
+    let clean = "duration_s = 1.0\n[subject]\nage_years = 45.0\n[[at]]\ntime_s = 0.0\ntarget_m = [0.0, 0.0, 1.0]\n";
+    let saved = format!("\u{feff}{}", clean.replace(".0", "").replace('\n', "\r\n"));
+    assert_eq!(Folder::with(clean).succeed("simulate scenario.toml"), Folder::with(saved).succeed("simulate scenario.toml"));
+}
+
+#[test]
+fn the_rate_changes_only_the_sampling() {
+    let folder = Folder::with(include_str!("../../assets/scenarios/near-far.toml"));
+    let every_step = folder.succeed("simulate scenario.toml");
+    for rate_hz in [8, 50, 200] {
+        let sampled = folder.succeed(&format!("simulate scenario.toml --rate-hz {rate_hz}"));
+        assert!(sampled.lines().skip(1).eq(every_step.lines().skip(1).step_by(1000 / rate_hz)));
+    }
+}
+
+#[test]
+fn ramps_are_linear_in_metres_and_events_may_be_in_any_order() {
+    let trace = simulate(3.0, "", &[(2.0, "target_m = [0, 0, 3]; over_s = 1"), (1.0, "target_m = [0, 0, 1]; over_s = 1")]);
+    assert_eq!([0.5, 1.5, 2.0, 2.5, 3.0].map(|time_s| trace.at("target_distance_m", time_s)), [6.0, 3.5, 1.0, 2.0, 3.0]);
+}
+
+#[test]
+fn the_doctor_says_what_is_there_and_what_to_do() {
+    let report = |variable: &str| {
+        let output = Folder::with("").command("doctor").env(variable, "/absent.json").output().unwrap();
+        (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    let (healthy, words) = report("XR_RUNTIME_JSON");
+    assert!(healthy && words.contains("Vulkan: ") && words.contains("start the headset's software"), "{words}");
+    let (healthy, words) = report("VK_ICD_FILENAMES");
+    assert!(!healthy && words.contains("mesa-vulkan-drivers"), "{words}");
+}

@@ -1,0 +1,143 @@
+//! Monado, and a visitor who moves its head and hands.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::process::{Command, Stdio};
+
+use glam::{DQuat, DVec3, dvec3};
+
+use crate::support::*;
+
+const PACKET_BYTES: usize = 376;
+
+/// Runs `test` in a copy of this process, inside `scripts/with-headset`, one at a time.
+pub fn in_headset(test: fn(&mut Visit), arguments: &[&str]) {
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    if std::env::var_os("XR_SERVICE").is_some() {
+        return test(&mut Visit::begin(arguments));
+    }
+    let _turn = ONE_AT_A_TIME.lock();
+    let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-headset"));
+    command.arg(std::env::current_exe().unwrap()).args(["--exact", std::thread::current().name().unwrap(), "--include-ignored", "--nocapture"]);
+    let output = command.output().unwrap();
+    let words = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && words.contains("1 passed"), "{words}");
+}
+
+fn in_monados_root(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new(std::env::var("XR_LOADER").unwrap());
+    command.arg("--library-path").arg(std::env::var("XR_LIBRARIES").unwrap()).arg(program);
+    command
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Hand {
+    pub position: DVec3,
+    pub orientation: DQuat,
+    pub trigger: f32,
+    pub squeeze: f32,
+    pub stick: f32,
+    /// With joints, 1 is a pinch.
+    pub curl: Option<f32>,
+    pub lost: bool,
+}
+
+impl Hand {
+    pub fn point_at(&mut self, point: DVec3) {
+        let along = (point - self.position).normalize();
+        self.orientation = DQuat::from_rotation_y((-along.x).atan2(-along.z)) * DQuat::from_rotation_x(along.y.asin());
+    }
+}
+
+pub struct Visit {
+    live: Option<Live>,
+    runtime: (TcpStream, Child),
+    pub screen: Screen,
+    pub head: (DVec3, DQuat),
+    pub left: Hand,
+    pub right: Hand,
+}
+
+fn start_runtime(screen: &Screen) -> (TcpStream, Child) {
+    let mut command = in_monados_root(std::env::var("XR_SERVICE").unwrap());
+    let service = Child(command.env("DISPLAY", &screen.display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let mut link = None;
+    assert!(wait_until(|| {
+        link = TcpStream::connect("127.0.0.1:4242").ok();
+        link.is_some()
+    }));
+    let mut link = link.unwrap();
+    link.read_exact(&mut [0; 2 * PACKET_BYTES]).unwrap();
+    (link, service)
+}
+
+impl Visit {
+    fn begin(arguments: &[&str]) -> Visit {
+        let screen = Screen::start("1920x1080");
+        let [left, right] = [-0.25, 0.25].map(|x| Hand { position: dvec3(x, 1.0, -0.1), ..Hand::default() });
+        let mut visit = Visit { live: None, runtime: start_runtime(&screen), screen, head: (DVec3::Y * 1.6, DQuat::IDENTITY), left, right };
+        visit.send();
+        let mut command = in_monados_root(BINARY);
+        command.args(arguments).env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation");
+        visit.live = Some(Live::start(command, &visit.screen));
+        visit.act();
+        visit
+    }
+
+    pub fn live(&mut self) -> &mut Live {
+        self.live.as_mut().unwrap()
+    }
+
+    /// The remote driver's packet, as of Monado 25.
+    fn send(&mut self) {
+        let floats = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
+        let pose = |position: DVec3, orientation: DQuat| [floats(&orientation.as_quat().to_array()), floats(&position.as_vec3().to_array())].concat();
+        let hand = |hand: &Hand| {
+            let mut flags = vec![0; 16];
+            (flags[0], flags[1], flags[8]) = (hand.curl.is_some().into(), (!hand.lost).into(), (hand.trigger > 0.9).into());
+            let analog = [hand.trigger, hand.squeeze, hand.squeeze, 0.0, hand.stick, 0.0, 0.0, 0.0];
+            [pose(hand.position, hand.orientation), vec![0; 24], floats(&[hand.curl.unwrap_or(0.0); 5]), floats(&analog), flags].concat()
+        };
+        let packet = [b"mndrmt3\0".to_vec(), vec![0; 96], pose(self.head.0, self.head.1), vec![0; 4], hand(&self.left), hand(&self.right)].concat();
+        assert_eq!(packet.len(), PACKET_BYTES);
+        self.runtime.0.write_all(&packet).unwrap();
+    }
+
+    /// Sends the visitor's pose, and waits until the exhibit has acted on it.
+    pub fn act(&mut self) -> Trace {
+        self.send();
+        self.live().catch_up()
+    }
+
+    /// Points the right hand at something, and pulls or releases the trigger.
+    pub fn trigger_at(&mut self, point: DVec3, trigger: f32) -> Trace {
+        self.right.point_at(point);
+        self.act();
+        self.right.trigger = trigger;
+        self.act()
+    }
+
+    pub fn click(&mut self, point: DVec3) {
+        self.trigger_at(point, 1.0);
+        self.right.trigger = 0.0;
+        self.act();
+    }
+
+    /// What the compositor shows to the left and the right eye.
+    pub fn views(&self) -> [image::RgbImage; 2] {
+        let screen = self.screen.picture();
+        [0, 480].map(|left| image::imageops::crop_imm(&screen, left, 0, 480, 540).to_image())
+    }
+
+    pub fn restart_runtime(&mut self) {
+        self.runtime.1.0.kill().unwrap();
+        self.runtime.1.0.wait().unwrap();
+        self.runtime = start_runtime(&self.screen);
+        self.act();
+    }
+
+    /// Returns the log, in which there is no validation message.
+    pub fn end(&mut self) -> String {
+        self.live.take().unwrap().stop()
+    }
+}

@@ -1,0 +1,131 @@
+//! The running exhibit. Frames run late on a small machine, so tests wait for conditions, never for times.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use glam::DVec3;
+
+use super::{Folder, Trace, assert_valid};
+
+/// Only so that a broken test ends.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+pub fn wait_until(mut condition: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while !condition() {
+        if start.elapsed() > PATIENCE {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(40));
+    }
+    true
+}
+
+/// A process that does not outlive its test.
+pub struct Child(pub std::process::Child);
+
+impl Child {
+    pub fn terminate(&mut self) -> std::process::ExitStatus {
+        if self.0.try_wait().unwrap().is_none() {
+            Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status().unwrap();
+        }
+        if !wait_until(|| self.0.try_wait().unwrap().is_some()) {
+            self.0.kill().unwrap();
+        }
+        self.0.wait().unwrap()
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.terminate();
+    }
+}
+
+/// A private X server.
+pub struct Screen {
+    pub display: String,
+    _server: Child,
+}
+
+impl Screen {
+    pub fn start(size: &str) -> Screen {
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &format!("{size}x24")]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let (mut server, mut number) = (Child(command.spawn().expect("Xvfb is missing; scripts/test installs it")), String::new());
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Screen { display: format!(":{}", number.trim()), _server: server }
+    }
+
+    pub fn picture(&self) -> image::RgbImage {
+        let png = Command::new("import").args(["-display", &self.display, "-window", "root", "png:-"]).output().unwrap().stdout;
+        image::load_from_memory(&png).unwrap().into_rgb8()
+    }
+}
+
+pub struct Live {
+    program: Child,
+    folder: Folder,
+}
+
+impl Live {
+    pub fn start(mut command: Command, screen: &Screen) -> Live {
+        let folder = Folder::with("");
+        let log = std::fs::File::create(folder.path("log")).unwrap();
+        command.arg("--trace").arg(folder.path("trace.csv")).env("DISPLAY", &screen.display).env_remove("WAYLAND_DISPLAY").envs([super::VALIDATION]);
+        let mut live = Live { program: Child(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()), folder };
+        live.wait_for("the first frame", |_| true);
+        live
+    }
+
+    pub fn trace(&self) -> Trace {
+        Trace::parse(&std::fs::read_to_string(self.folder.path("trace.csv")).unwrap_or_default())
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.folder.path("log")).unwrap()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, what: &str, condition: impl Fn(&Trace) -> bool) -> Trace {
+        let (mut trace, mut met) = (self.trace(), false);
+        wait_until(|| {
+            trace = self.trace();
+            met = trace.rows() > 0 && condition(&trace);
+            met || self.program.0.try_wait().unwrap().is_some()
+        });
+        assert!(met, "gave up waiting for {what}:\n{}", self.log());
+        trace
+    }
+
+    /// Until input that has been sent has surely been acted on.
+    pub fn catch_up(&mut self) -> Trace {
+        let rows = self.trace().rows();
+        self.wait_for("three more frames", |trace| trace.rows() >= rows + 3)
+    }
+
+    /// Stops it as a service manager would, and returns its log.
+    pub fn stop(mut self) -> String {
+        assert!(self.program.terminate().success(), "{}", self.log());
+        assert_valid(&self.log());
+        self.log()
+    }
+}
+
+impl Trace {
+    /// `target` or `eyes`, in the last row.
+    pub fn in_room(&self, what: &str) -> DVec3 {
+        ["x", "y", "z"].map(|axis| self.last(&format!("{what}_room_{axis}_m"))).into()
+    }
+
+    /// Whether the last row has the three responses to an object at 12 cm.
+    pub fn is_near(&self) -> bool {
+        self.last("vergence_deg") > 26.0 && self.last("right_accommodation_d") > 7.0 && self.last("right_pupil_mm") < 3.0
+    }
+
+    /// Whether they have all let go, for an object beyond 45 cm.
+    pub fn is_far(&self) -> bool {
+        self.last("vergence_deg") < 9.0 && self.last("right_accommodation_d") < 2.6 && self.last("right_pupil_mm") > 3.7
+    }
+}

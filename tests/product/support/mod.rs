@@ -1,0 +1,106 @@
+mod live;
+mod trace;
+
+pub use live::{Child, Live, Screen, wait_until};
+pub use trace::Trace;
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_ocularium");
+pub const VALIDATION: (&str, &str) = ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+
+/// A folder to run the program in, holding `scenario.toml`.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn with(scenario: impl AsRef<[u8]>) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        std::fs::write(folder.path("scenario.toml"), scenario).unwrap();
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).envs([VALIDATION]);
+        command
+    }
+
+    /// Returns what it printed.
+    #[track_caller]
+    pub fn succeed(&self, arguments: &str) -> String {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(status.success(), "{stderr}");
+        assert_valid(&stderr);
+        stdout
+    }
+
+    /// Returns its complaint.
+    #[track_caller]
+    pub fn fail(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        let complaint = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && !complaint.contains("panicked"), "{arguments}: {complaint}");
+        complaint
+    }
+}
+
+#[track_caller]
+pub fn assert_valid(log: &str) {
+    assert!(!["VUID", "Vulkan validation", "Validation Error", "VALID_"].iter().any(|sign| log.contains(sign)), "{log}");
+}
+
+/// A quiet scenario. Each event is a time, and its keys with semicolons between them.
+pub fn scenario(duration_s: f64, subject: &str, events: &[(f64, &str)]) -> String {
+    let events: String = events.iter().map(|(time_s, keys)| format!("[[at]]\ntime_s = {time_s}\n{keys}\n")).collect();
+    format!("duration_s = {duration_s}\nspontaneous = false\n[subject]\n{subject}\n{events}").replace(';', "\n")
+}
+
+pub fn simulate_text(scenario: &str) -> Trace {
+    Trace::parse(&Folder::with(scenario).succeed("simulate scenario.toml"))
+}
+
+pub fn simulate(duration_s: f64, subject: &str, events: &[(f64, &str)]) -> Trace {
+    simulate_text(&scenario(duration_s, subject, events))
+}
+
+/// The eyes at rest on one state.
+pub fn settled(subject: &str, keys: &str) -> Trace {
+    simulate(0.0, subject, &[(0.0, keys)])
+}
+
+/// The key for a target at Fick angles.
+pub fn target(yaw_deg: f64, pitch_deg: f64, distance_m: f64) -> String {
+    let (yaw, pitch) = (yaw_deg.to_radians(), pitch_deg.to_radians());
+    format!("target_m = {:?}", [yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos()].map(|part| part * distance_m))
+}
+
+/// A file of `../shared/samples`, or nothing, having said so.
+pub fn sample(name: &str) -> Option<PathBuf> {
+    let path = PathBuf::from(format!("{}/../shared/samples/{name}", env!("CARGO_MANIFEST_DIR")));
+    if !path.exists() {
+        // Written past the test harness, which would hide it.
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: there is no sample {name}\n").as_bytes()).unwrap();
+    }
+    path.exists().then_some(path)
+}
+
+#[track_caller]
+pub fn assert_near(ours: f64, expected: f64, tolerance: f64) {
+    assert!((ours - expected).abs() <= tolerance, "{ours} is not within {tolerance} of {expected}");
+}
+
+#[track_caller]
+pub fn assert_within(ours: f64, low: f64, high: f64) {
+    assert!((low..=high).contains(&ours), "{ours} is not from {low} to {high}");
+}
+
+#[track_caller]
+pub fn assert_rising(values: &[f64]) {
+    assert!(values.is_sorted_by(|a, b| a < b), "{values:?} do not rise");
+}
