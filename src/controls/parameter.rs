@@ -74,13 +74,13 @@ pub static KEYPAD: [Parameter; 30] = [
     number!("lid_closure", "Lids closed", "", SHARE, By(0.1), asked.lid_closure),
     number!("blink_latency_s", "Blink latency", "s", limits::LATENCY_S, By(0.05), asked.blink_latency_s),
     number!("camera_rx_deg", "Camera up", "°", Limits::new(-25.0, 70.0), By(3.0), viewing.camera_goal.x),
-    number!("camera_ry_deg", "Camera round", "°", Limits::new(-80.0, 80.0), By(3.0), viewing.camera_goal.y),
+    number!("camera_ry_deg", "Camera turn", "°", Limits::new(-80.0, 80.0), By(3.0), viewing.camera_goal.y),
     number!("camera_tz_m", "Camera back", "m", Limits::new(-2.0, 4.0), By(0.1), viewing.camera_goal.z),
     number!("section_mm", "Cut position", "mm", Limits::new(-13.0, 13.0), By(0.5), viewing.section_mm),
     switch!("auto_accommodation", "Auto lens", asked.auto_accommodation),
     number!("luminance_cd_m2", "Light", "cd/m²", limits::LUMINANCE_CD_M2, Times(1.5), asked.luminance_cd_m2),
 
-    number!("saccade_latency_s", "Saccade latency", "s", limits::LATENCY_S, By(0.05), asked.saccade_latency_s),
+    number!("saccade_latency_s", "Latency", "s", limits::LATENCY_S, By(0.05), asked.saccade_latency_s),
     number!("saccade_amplitude_deg", "Saccade size", "°", Limits::new(0.5, 50.0), By(1.0), saccade_amplitude_deg),
     number!("saccade_direction_deg", "Saccade way", "°", CIRCLE, Direction, |s, _| s.saccade_direction_deg, |s, value| {
         s.saccade_direction_deg = value;

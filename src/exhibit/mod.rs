@@ -12,7 +12,7 @@ pub mod pointing;
 mod quiz;
 mod snapshot;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod tools;
 
 pub use snapshot::{EXAGGERATION, Pointer, Snapshot, Target, Thing};

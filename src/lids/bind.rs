@@ -48,7 +48,8 @@ pub fn bind(skin: &Skin, side: Side, globe: Globe) -> Result<BoundEye, BindError
     let point = |(index, place): (usize, &Place)| {
         let between_corners = ramp(-0.05, 0.25, place.along.min(1.0 - place.along));
         let on_outside = ramp(0.6, 1.6, seated_mm[index] - SCLERA_RADIUS_MM);
-        let pressed = on_outside * ramp(0.0, 2.5, place.distance_mm) * ramp(9.0, 3.0, place.distance_mm) * between_corners;
+        let pressed =
+            on_outside * ramp(0.0, 2.5, place.distance_mm) * ramp(9.0, 3.0, place.distance_mm) * between_corners;
         let ripple = (2.9 * place.distance_mm + 1.2 * (11.0 * place.along).sin()).sin();
         Point {
             radial_mm: Vec3::new(unfolded_mm[index] - seated_mm[index], 0.4 * pressed, 0.07 * pressed * ripple),
@@ -96,7 +97,9 @@ fn markers(outline: &Outline, lid: usize) -> [[Point; 2]; MARGIN_POINTS] {
         let inner_mm = seated_mm(outline.inner_radius_mm(lid, along), &fields);
         let outer_mm = inner_mm + outline.thickness_mm[lid].at(along).max(0.5);
         let edges = [(outline.contact_deg[lid], inner_mm), (outline.elevation_deg[lid], outer_mm)];
-        edges.map(|(elevation_deg, radius_mm)| Point::new(pose::direction(azimuth_deg, elevation_deg.at(along)), radius_mm, fields))
+        edges.map(|(elevation_deg, radius_mm)| {
+            Point::new(pose::direction(azimuth_deg, elevation_deg.at(along)), radius_mm, fields)
+        })
     })
 }
 

@@ -94,7 +94,7 @@ fn crossings(skin: &Skin, globe: Globe) -> Vec<Vec<Crossing>> {
     for triangle in &skin.triangles {
         let corners = triangle.map(|index| globe.local(skin.positions[index as usize]));
         let longest_mm = (0..3).map(|corner| corners[corner].distance(corners[(corner + 1) % 3])).fold(0.0, f32::max);
- if corners.iter().all(|corner| corner.length() > REACH_MM + longest_mm / 3.0 || corner.z < 0.0) {
+        if corners.iter().all(|corner| corner.length() > REACH_MM + longest_mm / 3.0 || corner.z < 0.0) {
             continue;
         }
         let corners = corners.map(spherical);
@@ -135,10 +135,17 @@ fn widest_gap(crossings: &[Crossing], near: [f32; 2]) -> Option<[f32; 2]> {
 }
 
 fn edge(crossings: &[Crossing], elevation_deg: f32, away: f32) -> Edge {
-    let ends = |within_deg: f32| crossings.as_flattened().iter().filter(move |end| (0.0..within_deg).contains(&(away * (end.x - elevation_deg))));
+    let ends = |within_deg: f32| {
+        crossings.as_flattened().iter().filter(move |end| (0.0..within_deg).contains(&(away * (end.x - elevation_deg))))
+    };
     let inner_radius_mm = ends(MARGIN_DEG).map(|end| end.y).fold(REACH_MM, f32::min);
-    let outer_radius_mm = ends(2.0).map(|end| end.y).filter(|&radius| radius < inner_radius_mm + 6.0).fold(inner_radius_mm, f32::max);
-    let contact_deg = ends(MARGIN_DEG).filter(|end| end.y < inner_radius_mm + 0.4).map(|end| away * end.x).fold(away * elevation_deg + MARGIN_DEG, f32::min) * away;
+    let outer_radius_mm =
+        ends(2.0).map(|end| end.y).filter(|&radius| radius < inner_radius_mm + 6.0).fold(inner_radius_mm, f32::max);
+    let contact_deg = ends(MARGIN_DEG)
+        .filter(|end| end.y < inner_radius_mm + 0.4)
+        .map(|end| away * end.x)
+        .fold(away * elevation_deg + MARGIN_DEG, f32::min)
+        * away;
     Edge { elevation_deg, contact_deg, inner_radius_mm, outer_radius_mm }
 }
 

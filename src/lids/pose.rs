@@ -83,7 +83,11 @@ impl Pose {
         let unfolding = (1.0 - blend.openness).max(0.0).powf(tuning.unfolding_pace);
         Pose {
             cornea_centre: gaze * (CORNEA_APEX_MM - CORNEA_RADIUS_MM),
-            radial: Vec3::new(unfolding * strengths.unfolding, pressure * strengths.pressure, pressure * strengths.wrinkles),
+            radial: Vec3::new(
+                unfolding * strengths.unfolding,
+                pressure * strengths.pressure,
+                pressure * strengths.wrinkles,
+            ),
             push: strengths.push,
             push_reach_mm: tuning.push_reach_mm,
             blend,

@@ -88,14 +88,14 @@ impl Outline {
         let smooth_gap =
             (self.elevation_deg[0].at(along) - self.elevation_deg[1].at(along)).max(0.0) * ramp(0.0, 0.03, from_corner);
         // A blunt corner that shut completely would fold its own triangles flat.
-        let gap = smooth_gap.lerp(top - bottom, exact) * (0.75 + 0.25 * ramp(0.0, 0.04, from_corner));
+        let gap = smooth_gap.lerp(top - bottom, exact) * (0.85 + 0.15 * ramp(0.0, 0.03, from_corner));
         // Angles grow towards the hinge, so a shift that is even in millimetres would pinch the corners.
         let fullness = (smooth_gap / self.widest_deg).min(1.0) * ramp(-0.02, 0.3, from_corner);
         let upper = lid == 0;
 
         let mut fields = Fields::zeros();
         if upper {
-            fields[CLOSED] = -(1.0 - LOWER_SHARE) * gap - OVERLAP_DEG * ramp(0.04, 0.14, from_corner);
+            fields[CLOSED] = -(1.0 - LOWER_SHARE) * gap - OVERLAP_DEG * ramp(0.02, 0.12, from_corner);
             fields[INTERMEDIATE] = -(1.0 - LOWER_SHARE) * gap * (0.48 + 0.05 * fullness);
             fields[SURPRISED] = SURPRISE_DEG * fullness;
         } else {
@@ -139,10 +139,9 @@ impl Blend {
                 * others.map(|other| (openness - KEYS[other]) / (KEYS[key] - KEYS[other])).product::<f32>();
         }
         // The lower lid can go only so far before it meets the cheek or rides off the globe.
-        let shift = follow.y * open + lift.y;
-        let excess = soft_positive(shift - 15.0, 6.0) - soft_positive(-shift - 17.0, 6.0);
-        elevation[FOLLOW] = follow.y * open;
-        elevation[LIFT] = (lift.y - excess) * strengths.skinning;
+        let (followed, lifted) = (follow.y * open, lift.y * (0.3 + 0.7 * open));
+        let excess = soft_positive(followed + lifted - 15.0, 6.0) - soft_positive(-followed - lifted - 17.0, 6.0);
+        (elevation[FOLLOW], elevation[LIFT]) = (followed, (lifted - excess) * strengths.skinning);
 
         // The line of sight alone is used, so the eye's twist moves nothing.
         let aside = vec2(gaze.x, gaze.y);

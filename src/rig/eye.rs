@@ -76,7 +76,7 @@ impl Eye {
         lag(&mut self.counter_roll_deg, -outward * COUNTER_ROLL_GAIN * stimulus.head_tilt_deg, COUNTER_ROLL_S);
         let intorsion_deg = self.counter_roll_deg + L2_SHARE * command.vergence_deg.to_radians() * aim.y;
         let sent = angles::direction_of(aim);
-self.orbit.step(angles::orientation(side, sent, intorsion_deg), conditions);
+        self.orbit.step(angles::orientation(side, sent, intorsion_deg), conditions);
 
         let mut orientation = self.orbit.orientation();
         let mut direction = orientation * DVec3::Z;

@@ -106,7 +106,7 @@ impl Stage {
         let points = focus_range_m(&snapshot.settings.subject).into_iter().flatten().zip(["Near point", "Far point"]);
         // Under the object's own way, so that they hide neither it nor the eyes.
         for (distance_m, name) in points {
- let way_out = Vec3::new(0.0, -0.085, distance_m.min(FARTHEST_M) as f32);
+            let way_out = Vec3::new(0.0, -0.085, distance_m.min(FARTHEST_M) as f32);
             let on_axis = way_out.normalize() * distance_m.min(FARTHEST_M) as f32;
             let hoop: Vec<Vec3> = (0..=48)
                 .map(|step| on_axis + (Vec2::from_angle(step as f32 * 7.5f32.to_radians()) * 0.006).extend(0.0))

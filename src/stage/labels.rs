@@ -12,7 +12,7 @@ use crate::exhibit::{EXAGGERATION, Snapshot};
 use crate::mesh::rgb;
 use crate::render::{Draw, Material, Scene};
 
-const TEXT_CM: f32 = 4.9;
+pub const TEXT_CM: f32 = 4.9;
 const GAP_CM: f32 = 5.0;
 const ROW_CM: f32 = 49.0;
 const PLAQUE: Rect = Rect::new(-58.0, 56.0, 120.0, 24.0);
@@ -38,7 +38,8 @@ pub fn arrange(font: &Font, labels: &[(&str, Vec2)]) -> Vec<Vec2> {
             middles[index] = vec2(labels[index].1.x.max(-ROW_CM + 22.0).max(edge + half), y);
             edge = middles[index].x + half;
         }
-        let drift = row.iter().map(|&index| middles[index].x - labels[index].1.x.max(-ROW_CM + 22.0)).sum::<f32>() / row.len() as f32;
+        let drift = row.iter().map(|&index| middles[index].x - labels[index].1.x.max(-ROW_CM + 22.0)).sum::<f32>()
+            / row.len() as f32;
         row.iter().for_each(|&index| middles[index].x -= drift);
     }
     middles

@@ -1,1 +1,248 @@
+//! What needs both the exhibit and its pictures.
 
+use glam::{Quat, Vec2, Vec3, vec2};
+use image::RgbImage;
+
+use super::{Camera, Stage, labels};
+use crate::anatomy::eye::muscles::Course;
+use crate::anatomy::face::{Face, Head};
+use crate::controls::Station;
+use crate::controls::parameter::KEYPAD;
+use crate::display::offscreen::Offscreen;
+use crate::exhibit::panels::{Look, panels};
+use crate::exhibit::tests::quiet_exhibit;
+use crate::exhibit::{Exhibit, Snapshot};
+use crate::render::{Scene, View};
+use crate::rig::muscle::Muscle;
+use crate::rig::{Condition, Rig, Side, State, Stimulus, Subject, hess};
+
+fn stage() -> Stage {
+    Stage::new(|| Face::new(Head::built_in()), None).unwrap()
+}
+
+fn changed_pixels(one: &RgbImage, other: &RgbImage) -> Vec<Vec2> {
+    one.enumerate_pixels()
+        .filter(|(x, y, pixel)| (0..3).any(|channel| pixel[channel].abs_diff(other[(*x, *y)][channel]) > 24))
+        .map(|(x, y, _)| vec2(x as f32, y as f32))
+        .collect()
+}
+
+#[test]
+fn the_two_views_have_the_disparity_of_the_objects_distance() {
+    const PIXELS: u32 = 600;
+    let (mut stage, mut offscreen, mut scene) =
+        (stage(), Offscreen::new((PIXELS, PIXELS), 2, (64, 32)).unwrap(), Scene::default());
+    for distance_m in [0.12, 0.22] {
+        let mut snapshot = quiet_exhibit().snapshot().clone();
+        (snapshot.settings.object_m, snapshot.settings.viewing.sight_lines) =
+            (glam::dvec3(0.0, -0.04, distance_m), false);
+        let eyes = [-0.032, 0.032].map(|x| snapshot.placement.eyes + Vec3::X * x);
+        // Lopsided fields, as a headset's are.
+        let views = [0, 1].map(|eye| View {
+            position: eyes[eye],
+            orientation: Quat::IDENTITY,
+            angles: [[-0.5, 0.75, 0.5, -0.7], [-0.4, 0.85, 0.5, -0.7]][eye],
+        });
+        stage.compose(&snapshot, &mut scene);
+        let with = offscreen.pictures(&scene, &views).unwrap();
+        let object = snapshot.object_in_room();
+        scene.draws.retain(|draw| {
+            draw.material != crate::render::Material::Solid
+                || Vec3::from(draw.room_from_mesh.translation).distance(object) > 1e-3
+        });
+        let without = offscreen.pictures(&scene, &views).unwrap();
+
+        let tangents = [0, 1].map(|eye| {
+            let columns = changed_pixels(&with[eye], &without[eye]).into_iter().map(|pixel| pixel.x);
+            let (left, right) = columns.fold((f32::MAX, 0f32), |(left, right), x| (left.min(x), right.max(x + 1.0)));
+            let ray = views[eye].ray(Vec2::X * left.midpoint(right) / PIXELS as f32);
+            ray.x / -ray.z
+        });
+        let seen_depth_m = 0.064 / (tangents[0] - tangents[1]);
+        assert!((seen_depth_m / -object.z - 1.0).abs() < 0.05, "seen at {seen_depth_m} m, and is at {}", -object.z);
+    }
+}
+
+/// The states of two seconds after some keys.
+fn after(setting: &str, trigger: &str) -> Vec<State> {
+    let mut exhibit = quiet_exhibit();
+    exhibit.tap(setting);
+    exhibit.wait(1.5);
+    exhibit.tap(trigger);
+    let step = |_| {
+        exhibit.update(&Default::default(), 0.001);
+        exhibit.snapshot().state
+    };
+    (0..2000).map(step).collect()
+}
+
+type Reading = fn(&State) -> f64;
+type Measure = fn(&[State], Reading) -> f64;
+
+fn level(states: &[State], reading: Reading) -> f64 {
+    reading(&states[states.len() - 1])
+}
+
+fn onset_s(states: &[State], reading: Reading) -> f64 {
+    states.iter().position(|state| (reading(state) - reading(&states[0])).abs() > 0.02).unwrap() as f64 / 1000.0
+}
+
+fn peak_speed(states: &[State], reading: Reading) -> f64 {
+    states.windows(2).map(|pair| 1000.0 * (reading(&pair[1]) - reading(&pair[0])).abs()).fold(0.0, f64::max)
+}
+
+#[test]
+fn each_of_the_30_parameters_has_its_effect_through_the_key_map() {
+    let (yaw, pitch, gap): (Reading, Reading, Reading) =
+        (|s| s.eyes.left.yaw_deg, |s| s.eyes.left.pitch_deg, |s| s.eyes.left.lid_gap_mm);
+    let (pupil, lens, vergence): (Reading, Reading, Reading) =
+        (|s| s.eyes.left.pupil_mm, |s| s.eyes.left.accommodation_d, |s| s.vergence_deg);
+    let units: [Reading; 5] = [
+        |s| s.eyes.left.expression.au1,
+        |s| s.eyes.left.expression.au2,
+        |s| s.eyes.left.expression.au4,
+        |s| s.eyes.left.expression.au7,
+        |s| s.eyes.left.expression.au44,
+    ];
+    // The keys that set it, the keys that then show it, and how much the measure changes.
+    let in_trace: [(&str, &str, &str, Measure, Reading, std::ops::Range<f64>); 20] = [
+        ("pupil_mm", "q q q q", "", level, pupil, 0.99..1.01),
+        ("accommodation_d", "s s s s", "", level, lens, -2.01..-1.99),
+        ("pursuit_direction_deg", "ArrowUp", "", level, pitch, 2.1..2.4),
+        ("vergence_deg", "d d d", "", level, vergence, -3.01..-2.99),
+        ("lid_elevation", "r r r r r", "", level, gap, 1.5..1.9),
+        ("lid_closure", "t t t t t", "", level, gap, -4.9..-4.2),
+        ("blink_latency_s", "y y", "Space", onset_s, gap, 0.099..0.101),
+        ("auto_accommodation", "3", "End", level, lens, 4.0..5.0),
+        ("luminance_cd_m2", "u u u u u u", "", level, pupil, -1.1..-0.7),
+        ("saccade_latency_s", "F2 o o", "F2 ArrowRight", onset_s, yaw, 0.099..0.101),
+        ("saccade_amplitude_deg", "F2 e e e e e", "F2 ArrowUp", level, pitch, 4.8..5.1),
+        ("saccade_direction_deg", "F2 ArrowDown", "", level, pitch, -10.1..-9.7),
+        ("saccade_speed", "F4 q 0 . 5 Enter", "F2 ArrowUp", peak_speed, pitch, -190.0..-170.0),
+        ("pursuit_speed_deg_s", "F4 w 3 0 Enter", "ArrowUp", level, pitch, 2.1..2.4),
+        ("vergence_speed", "F4 e 0 , 5 Enter", "End", peak_speed, vergence, -35.0..-15.0),
+        ("au1_per_s", "F4 a 1 Enter", "F3 q", peak_speed, units[0], -3.01..-2.99),
+        ("au2_per_s", "F4 s 1 Enter", "F3 w", peak_speed, units[1], -3.01..-2.99),
+        ("au4_per_s", "F4 d 1 Enter", "F3 e", peak_speed, units[2], -3.01..-2.99),
+        ("au7_per_s", "F4 f 1 Enter", "F3 r", peak_speed, units[3], -3.01..-2.99),
+        ("au44_per_s", "F4 g 9 Backspace 1 Enter", "F3 t", peak_speed, units[4], -3.01..-2.99),
+    ];
+    for (key, setting, trigger, measure, reading, expected) in in_trace.clone() {
+        let change = measure(&after(setting, trigger), reading) - measure(&after("", trigger), reading);
+        assert!(expected.contains(&change), "{key} changes it by {change}");
+    }
+
+    // The mode, the key that is struck ten times, and the camera that shows it.
+    let in_picture = [
+        ("camera_rx_deg", "F1", "v", Camera::Exhibit),
+        ("camera_ry_deg", "F1", "x", Camera::Exhibit),
+        ("camera_tz_m", "F1", "n", Camera::Exhibit),
+        ("section_mm", "F1", "i", Camera::Section),
+        ("au1", "F3", "q", Camera::Face),
+        ("au2", "F3", "w", Camera::Face),
+        ("au4", "F3", "e", Camera::Face),
+        ("au7", "F3", "r", Camera::Face),
+        ("au44", "F3", "t", Camera::Face),
+        ("camera_speed_deg_s", "x x x x x x F4 r", "5 Enter r", Camera::Face),
+    ];
+    let (mut stage, mut offscreen, mut scene) =
+        (stage(), Offscreen::new((320, 240), 1, (64, 32)).unwrap(), Scene::default());
+    for (key, mode, stroke, camera) in in_picture {
+        let [plain, changed] = [0, 10].map(|strokes| {
+            let mut exhibit: Exhibit = quiet_exhibit();
+            exhibit.tap(&format!("{mode} {}", format!("{stroke} ").repeat(strokes)));
+            exhibit.wait(0.5);
+            let view = stage.compose_for(camera, exhibit.snapshot(), 4.0 / 3.0, &mut scene);
+            offscreen.pictures(&scene, &[view]).unwrap().remove(0)
+        });
+        assert!(changed_pixels(&plain, &changed).len() > 150, "{key}");
+    }
+    assert!(KEYPAD.iter().all(|parameter| in_trace.iter().any(|row| row.0 == parameter.key)
+        || in_picture.iter().any(|row| row.0 == parameter.key)));
+}
+
+#[test]
+fn labels_never_overlap() {
+    let (font, rng) = (super::font::Font::new(), &mut fastrand::Rng::with_seed(2));
+    let names =
+        ["Retina", "Sclera", "Ciliary muscle", "Iris", "Optic nerve", "Ligaments: slack", "Lens", "Superior oblique"];
+    for _ in 0..200 {
+        let spread_cm = rng.choice([0.0, 5.0, 60.0]).unwrap();
+        let middles =
+            labels::arrange(&font, &names.map(|name| (name, spread_cm * vec2(rng.f32() - 0.5, rng.f32() - 0.5))));
+        for (one, other) in (0..names.len()).flat_map(|one| (0..one).map(move |other| (one, other))) {
+            let apart = (middles[one] - middles[other]).abs() / labels::TEXT_CM;
+            assert!(apart.y > 1.0 || apart.x > (font.width(names[one]) + font.width(names[other])) / 2.0);
+        }
+    }
+}
+
+#[test]
+fn the_panels_words_fit_their_places() {
+    use Station::*;
+    let (font, mut snapshot): (_, Snapshot) = (super::font::Font::new(), quiet_exhibit().snapshot().clone());
+    for (index, condition) in Condition::ALL.into_iter().enumerate() {
+        for station in [Near, Inside, Sight, Clinic, Quiz, Face, Keypad] {
+            (snapshot.settings.viewing.station, snapshot.condition, snapshot.keypad.mode) =
+                (station, condition, index % 4);
+            for panel in panels(&snapshot) {
+                for widget in &panel.widgets {
+                    let size = panel.text_cm * if let Look::Text { size, .. } = widget.look { size } else { 1.0 };
+                    assert!(
+                        0.9 * size * font.width(&widget.text) < widget.rect.size.x,
+                        "`{}` is squeezed",
+                        widget.text
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn muscles_stay_on_the_globe_and_thicken_as_they_shorten() {
+    let looking = |x: f64, y: f64| {
+        Rig::new(&Subject::default(), &Stimulus { target_m: Some([x, y, 5.0]), ..Stimulus::default() }, 0).state().eyes
+    };
+    for (eyes, side, muscle) in [(9.0, 9.0), (9.0, -9.0), (-9.0, 9.0), (-9.0, -9.0)]
+        .map(|(x, y)| looking(x, y))
+        .into_iter()
+        .flat_map(|eyes| Side::BOTH.into_iter().flat_map(move |side| Muscle::ALL.map(|muscle| (eyes, side, muscle))))
+    {
+        let points = Course::of(muscle, side, &eyes[side]).points;
+        let insertion = glam::DQuat::from_array(eyes[side].rotation)
+            * crate::rig::muscle::in_head_axes(muscle.anatomy().insertion, side);
+        assert!(
+            points[0].distance(insertion.normalize().as_vec3() * 12.0) < 0.15
+                && points.iter().all(|point| point.length() >= 12.0)
+        );
+    }
+    let thickness = |x| {
+        let mesh = Course::of(Muscle::LateralRectus, Side::Left, &looking(x, 0.0).left).mesh(glam::Vec4::ONE);
+        mesh.vertices.chunks(21).map(|ring| ring[0].position.distance(ring[10].position)).fold(0.0, f32::max)
+    };
+    assert!(thickness(4.0) > 1.3 * thickness(-4.0));
+}
+
+#[test]
+fn a_hess_chart_shrinks_the_weak_eyes_field_and_swells_the_others() {
+    let mut conditions = Subject::default().conditions;
+    let width = |side, conditions: &_| hess::field(side, conditions)[1][0][0] - hess::field(side, conditions)[1][2][0];
+    assert!((width(Side::Left, &conditions) - 30.0).abs() < 1e-3);
+    conditions.right.set(Condition::SixthNervePalsy, 0.5);
+    assert!(width(Side::Right, &conditions) < 25.0 && width(Side::Left, &conditions) > 35.0);
+    // Both are shifted towards the nose.
+    assert!(
+        hess::field(Side::Right, &conditions)[1][1][0] > 5.0 && hess::field(Side::Left, &conditions)[1][1][0] < -5.0
+    );
+}
+
+#[test]
+fn the_marked_near_and_far_points_follow_age_and_refraction() {
+    let range_m = |age_years, refraction_d| {
+        super::guides::focus_range_m(&Subject { age_years, refraction_d, ..Subject::default() })
+    };
+    let [near, far] = range_m(20.0, -3.0).unwrap();
+    assert!((near - 1.0 / 14.0).abs() < 1e-3 && (far - 1.0 / 3.0).abs() < 1e-3);
+    assert!((range_m(60.0, 0.0).unwrap()[0] - 1.0 / 1.1).abs() < 1e-3 && range_m(60.0, 3.0).is_none());
+}

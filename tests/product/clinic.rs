@@ -67,7 +67,10 @@ fn third_nerve_palsy() {
         assert_eq!(patient.at(NEAR).last(&patient.bad("accommodation_d")), 0.0);
         for keys in ["torch = 'left'", "torch = 'right'", NEAR] {
             assert_eq!(patient.narrowing_mm(keys), 0.0);
-            assert!(patient.at(&format!("{DIM}; {keys}")).last(&patient.good("pupil_mm")) < patient.at(DIM).last(&patient.good("pupil_mm")) - 1.0);
+            assert!(
+                patient.at(&format!("{DIM}; {keys}")).last(&patient.good("pupil_mm"))
+                    < patient.at(DIM).last(&patient.good("pupil_mm")) - 1.0
+            );
         }
     });
 }
@@ -79,9 +82,16 @@ fn fourth_nerve_palsy() {
         let ahead = patient.looking(0.0, 0.0);
         assert_within(height(&ahead), 4.0, 8.0);
         assert_within(ahead.last(&patient.bad("torsion_deg")), -11.0, -5.0);
-        assert_rising(&[patient.looking(25.0, 0.0), patient.looking(0.0, 0.0), patient.looking(-25.0, 0.0)].each_ref().map(height));
+        assert_rising(
+            &[patient.looking(25.0, 0.0), patient.looking(0.0, 0.0), patient.looking(-25.0, 0.0)]
+                .each_ref()
+                .map(height),
+        );
         assert_rising(&[20.0, 0.0, -20.0].map(|up_deg| height(&patient.looking(0.0, up_deg))));
-        assert_rising(&[30.0, 0.0, -30.0].map(|tilt_deg| height(&patient.at(&format!("head_tilt_deg = {}", patient.out * tilt_deg)))));
+        assert_rising(
+            &[30.0, 0.0, -30.0]
+                .map(|tilt_deg| height(&patient.at(&format!("head_tilt_deg = {}", patient.out * tilt_deg)))),
+        );
         assert_eq!(patient.excess(&ahead, "pupil_mm"), 0.0);
         assert_near(patient.excess(&ahead, "lid_gap_mm"), 0.0, 0.01);
     });
@@ -90,11 +100,17 @@ fn fourth_nerve_palsy() {
 #[test]
 fn sixth_nerve_palsy() {
     on_each_side("'sixth-nerve-palsy'", |patient| {
-        let squint_deg = |trace: Trace| trace.last("vergence_deg") - 2.0 * (0.0315 / trace.last("target_distance_m")).atan().to_degrees();
+        let squint_deg = |trace: Trace| {
+            trace.last("vergence_deg") - 2.0 * (0.0315 / trace.last("target_distance_m")).atan().to_degrees()
+        };
         let ahead_deg = squint_deg(patient.looking(0.0, 0.0));
         assert_within(100.0 * ahead_deg.to_radians().tan(), 15.0, 40.0);
         assert_rising(&[squint_deg(patient.looking(-20.0, 0.0)), ahead_deg, squint_deg(patient.looking(20.0, 0.0))]);
-        assert_rising(&[squint_deg(patient.at(NEAR)), ahead_deg, squint_deg(patient.at(&format!("cover = '{}'", patient.good)))]);
+        assert_rising(&[
+            squint_deg(patient.at(NEAR)),
+            ahead_deg,
+            squint_deg(patient.at(&format!("cover = '{}'", patient.good))),
+        ]);
         assert_within(patient.out_deg(&patient.looking(40.0, 0.0)), -5.0, 0.5);
     });
 }
@@ -103,9 +119,16 @@ fn sixth_nerve_palsy() {
 fn internuclear_ophthalmoplegia() {
     on_each_side("'ino'", |patient| {
         let trace = simulate(3.0, &patient.subject, &[(0.2, &target(-25.0 * patient.out, 0.0, 6.0))]);
-        assert_within(trace.peak_speed(&patient.good("yaw_deg"), 0.0) / trace.peak_speed(&patient.bad("yaw_deg"), 0.0), 1.3, 3.0);
+        assert_within(
+            trace.peak_speed(&patient.good("yaw_deg"), 0.0) / trace.peak_speed(&patient.bad("yaw_deg"), 0.0),
+            1.3,
+            3.0,
+        );
         assert!(patient.out_deg(&trace) > -20.0);
-        assert!(trace.bursts(&patient.good("yaw_deg"), 1.5, 30.0).len() >= 3 && trace.bursts(&patient.bad("yaw_deg"), 1.5, 30.0).is_empty());
+        assert!(
+            trace.bursts(&patient.good("yaw_deg"), 1.5, 30.0).len() >= 3
+                && trace.bursts(&patient.bad("yaw_deg"), 1.5, 30.0).is_empty()
+        );
         assert_near(patient.at(NEAR).last("vergence_deg"), settled("", NEAR).last("vergence_deg"), 0.1);
         assert_near(patient.looking(25.0, 0.0).last("vergence_deg"), 0.55, 0.1);
     });
@@ -117,7 +140,10 @@ fn horners_syndrome() {
         let gap_mm = |keys| -patient.excess(&patient.at(keys), "pupil_mm");
         assert_rising(&[0.0, gap_mm("luminance_cd_m2 = 300"), 1.0, gap_mm("luminance_cd_m2 = 0.1"), 2.0]);
         let trace = simulate(16.0, &patient.subject, &[(1.0, "luminance_cd_m2 = 0.1")]);
-        assert_rising(&[16.0, 6.0].map(|time_s| trace.at(&patient.good("pupil_mm"), time_s) - trace.at(&patient.bad("pupil_mm"), time_s)));
+        assert_rising(
+            &[16.0, 6.0]
+                .map(|time_s| trace.at(&patient.good("pupil_mm"), time_s) - trace.at(&patient.bad("pupil_mm"), time_s)),
+        );
         assert!(patient.narrowing_mm("torch = 'left'") > 1.0 && patient.narrowing_mm(NEAR) > 0.8);
         assert_within(-patient.excess(&trace, "lid_gap_mm"), 1.0, 2.0);
     });
@@ -138,7 +164,10 @@ fn relative_afferent_pupillary_defect() {
 fn adies_pupil() {
     on_each_side("'adie'", |patient| {
         assert_within(patient.at("").last(&patient.bad("pupil_mm")), 5.0, 7.0);
-        assert_rising(&[patient.excess(&patient.at(DIM), "pupil_mm").abs(), patient.excess(&patient.at(""), "pupil_mm")]);
+        assert_rising(&[
+            patient.excess(&patient.at(DIM), "pupil_mm").abs(),
+            patient.excess(&patient.at(""), "pupil_mm"),
+        ]);
         assert!(patient.narrowing_mm("torch = 'left'") < 0.3);
         let trace = simulate(22.0, &patient.subject, &[(1.0, NEAR), (16.0, "target_m = [0, 0, 6]")]);
         let narrowed = |time_s| trace.at(&patient.bad("pupil_mm"), 0.0) - trace.at(&patient.bad("pupil_mm"), time_s);
@@ -148,7 +177,11 @@ fn adies_pupil() {
 
 #[test]
 fn argyll_robertson_pupils() {
-    let trace = simulate(5.0, "left = ['argyll-robertson']; right = ['argyll-robertson']", &[(0.0, DIM), (1.0, "torch = 'left'"), (3.0, NEAR)]);
+    let trace = simulate(
+        5.0,
+        "left = ['argyll-robertson']; right = ['argyll-robertson']",
+        &[(0.0, DIM), (1.0, "torch = 'left'"), (3.0, NEAR)],
+    );
     for column in ["left_pupil_mm", "right_pupil_mm"] {
         assert!(trace.at(column, 0.0) < 3.0 && trace.at(column, 3.0) == trace.at(column, 0.0));
         assert!(trace.at(column, 4.5) < trace.at(column, 0.0) - 0.6);
@@ -157,7 +190,9 @@ fn argyll_robertson_pupils() {
 
 #[test]
 fn accommodative_esotropia() {
-    let squints = [(0.0, 0.0), (20.0, 0.0), (-20.0, 0.0), (0.0, 20.0)].map(|(yaw, pitch)| settled("refraction_d = 5; age_years = 8", &target(yaw, pitch, 6.0)).last("vergence_deg") - 0.6);
+    let squints = [(0.0, 0.0), (20.0, 0.0), (-20.0, 0.0), (0.0, 20.0)].map(|(yaw, pitch)| {
+        settled("refraction_d = 5; age_years = 8", &target(yaw, pitch, 6.0)).last("vergence_deg") - 0.6
+    });
     assert_within(100.0 * squints[0].to_radians().tan(), 15.0, 40.0);
     squints.iter().for_each(|&squint| assert_near(squint, squints[0], 0.2));
     let trace = simulate(8.0, "refraction_d = 5; age_years = 8", &[(1.0, "glasses_d = 5")]);
@@ -168,9 +203,18 @@ fn accommodative_esotropia() {
 fn convergence_insufficiency() {
     on_each_side("'convergence-insufficiency'", |patient| {
         let close = patient.at("target_m = [0, 0, 0.1]");
-        assert!(close.last("vergence_deg") < 25.0 && settled("", "target_m = [0, 0, 0.06]").last("vergence_deg") > 53.0);
+        assert!(
+            close.last("vergence_deg") < 25.0 && settled("", "target_m = [0, 0, 0.06]").last("vergence_deg") > 53.0
+        );
         assert_near(patient.out * close.last(&patient.good("yaw_deg")), 17.5, 0.3);
-        let exophoria = |distance_m: f64| 6.3 / distance_m - 100.0 * patient.at(&format!("{}; cover = 'left'", target(0.0, 0.0, distance_m))).last("vergence_deg").to_radians();
+        let exophoria = |distance_m: f64| {
+            6.3 / distance_m
+                - 100.0
+                    * patient
+                        .at(&format!("{}; cover = 'left'", target(0.0, 0.0, distance_m)))
+                        .last("vergence_deg")
+                        .to_radians()
+        };
         assert!(exophoria(0.4) > exophoria(6.0) + 4.0);
         assert_near(patient.out_deg(&patient.looking(-40.0, 0.0)), -40.0, 0.5);
     });
@@ -178,11 +222,17 @@ fn convergence_insufficiency() {
 
 #[test]
 fn nystagmus_drifts_slowly_and_beats_fast_towards_its_side() {
-    for (kind, gaze_deg, speeding_up) in [("'vestibular-nystagmus'", 0.0, 0.99..1.01), ("'gaze-evoked-nystagmus'", 25.0, 0.7..0.95), ("'infantile-nystagmus'", 0.0, 2.0..30.0)] {
+    for (kind, gaze_deg, speeding_up) in [
+        ("'vestibular-nystagmus'", 0.0, 0.99..1.01),
+        ("'gaze-evoked-nystagmus'", 25.0, 0.7..0.95),
+        ("'infantile-nystagmus'", 0.0, 2.0..30.0),
+    ] {
         on_each_side(kind, |patient| {
             let trace = simulate(4.0, &patient.subject, &[(0.0, &target(patient.out * gaze_deg, 0.0, 6.0))]);
-            let velocities: Vec<f64> = trace.velocities("left_yaw_deg", 0.0).iter().map(|velocity| patient.out * velocity).collect();
-            let drifts: Vec<&[f64]> = velocities.split(|&velocity| velocity > 0.0).filter(|run| run.len() > 200).collect();
+            let velocities: Vec<f64> =
+                trace.velocities("left_yaw_deg", 0.0).iter().map(|velocity| patient.out * velocity).collect();
+            let drifts: Vec<&[f64]> =
+                velocities.split(|&velocity| velocity > 0.0).filter(|run| run.len() > 200).collect();
             assert_within(drifts.len() as f64 / 4.0, 1.0, 5.0);
             let drift = drifts[2];
             assert_within(-drift.iter().sum::<f64>() / 1000.0, 1.0, 10.0);
@@ -207,7 +257,12 @@ fn cycloplegic_drops() {
         let (near, healthy) = (patient.at(NEAR), settled("", NEAR));
         assert_within(near.last(&patient.bad("pupil_mm")), 7.0, 8.0);
         assert!(patient.narrowing_mm("torch = 'left'") == 0.0 && near.last(&patient.bad("defocus_d")) < -3.0);
-        for column in [patient.good("pupil_mm"), patient.good("accommodation_d"), patient.bad("lid_gap_mm"), patient.bad("yaw_deg")] {
+        for column in [
+            patient.good("pupil_mm"),
+            patient.good("accommodation_d"),
+            patient.bad("lid_gap_mm"),
+            patient.bad("yaw_deg"),
+        ] {
             assert_eq!(near.last(&column), healthy.last(&column));
         }
     });
@@ -228,18 +283,25 @@ fn each_weak_muscle_fails_by_degrees_in_its_own_field() {
         for degree in [0.0, 0.3, 0.6, 1.0] {
             on_each_side(&format!("{{ name = 'weak-{muscle}', degree = {degree} }}"), |patient| {
                 let trace = patient.looking(out_deg, up_deg);
-                let short = if up_deg == 0.0 { 1.0 - patient.out_deg(&trace) / out_deg } else { 1.0 - trace.last(&patient.bad("pitch_deg")) / up_deg };
+                let short = if up_deg == 0.0 {
+                    1.0 - patient.out_deg(&trace) / out_deg
+                } else {
+                    1.0 - trace.last(&patient.bad("pitch_deg")) / up_deg
+                };
                 shortfalls.borrow_mut()[usize::from(patient.out > 0.0)].push(short);
             });
         }
         shortfalls.into_inner().iter().for_each(|by_degree| assert_rising(by_degree));
     }
-    on_each_side("{ name = 'weak-levator', degree = 0.5 }", |patient| assert_near(patient.at("").last(&patient.bad("lid_gap_mm")), 4.9, 0.1));
+    on_each_side("{ name = 'weak-levator', degree = 0.5 }", |patient| {
+        assert_near(patient.at("").last(&patient.bad("lid_gap_mm")), 4.9, 0.1)
+    });
 }
 
 #[test]
 fn the_cover_test_shows_a_phoria_and_its_recovery() {
-    let trace = simulate(9.0, "", &[(0.0, "target_m = [0, 0, 0.4]"), (1.0, "cover = 'right'"), (7.0, "cover = 'none'")]);
+    let trace =
+        simulate(9.0, "", &[(0.0, "target_m = [0, 0, 0.4]"), (1.0, "cover = 'right'"), (7.0, "cover = 'none'")]);
     assert_near(trace.at("left_yaw_deg", 7.0), trace.at("left_yaw_deg", 0.0), 0.1);
     assert_within(trace.at("right_yaw_deg", 0.0) - trace.at("right_yaw_deg", 7.0), 2.0, 3.5);
     assert_near(trace.last("right_yaw_deg"), trace.at("right_yaw_deg", 0.0), 0.15);

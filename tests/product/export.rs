@@ -12,7 +12,8 @@ fn assert_khronos_passes(path: &std::path::Path) {
     let script = "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1]))).then(report => console.log(JSON.stringify(report.issues)))";
     let modules = concat!(env!("CARGO_MANIFEST_DIR"), "/target/validator/node_modules");
     let output = Command::new("node").args(["-e", script]).arg(path).env("NODE_PATH", modules).output().unwrap();
-    let issues: Value = serde_json::from_slice(&output.stdout).expect("the validator did not run; scripts/test fetches it");
+    let issues: Value =
+        serde_json::from_slice(&output.stdout).expect("the validator did not run; scripts/test fetches it");
     assert!(issues["numErrors"] == 0 && issues["numWarnings"] == 0, "{issues:#}");
 }
 
@@ -23,14 +24,25 @@ fn vertices(path: &std::path::Path, name: &str, frame: usize) -> Vec<Vec3> {
     let primitive = node.mesh().unwrap().primitives().next().unwrap();
     let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
     let mut points: Vec<Vec3> = reader.read_positions().unwrap().map(Vec3::from).collect();
-    for channel in document.animations().flat_map(|animation| animation.channels()).filter(|channel| channel.target().node().index() == node.index()) {
-        if let Some(gltf::animation::util::ReadOutputs::MorphTargetWeights(weights)) = channel.reader(|buffer| Some(&buffers[buffer.index()])).read_outputs() {
-            for ((moves, ..), weight) in reader.read_morph_targets().zip(weights.into_f32().skip(frame * primitive.morph_targets().len())) {
+    for channel in document
+        .animations()
+        .flat_map(|animation| animation.channels())
+        .filter(|channel| channel.target().node().index() == node.index())
+    {
+        if let Some(gltf::animation::util::ReadOutputs::MorphTargetWeights(weights)) =
+            channel.reader(|buffer| Some(&buffers[buffer.index()])).read_outputs()
+        {
+            for ((moves, ..), weight) in
+                reader.read_morph_targets().zip(weights.into_f32().skip(frame * primitive.morph_targets().len()))
+            {
                 points.iter_mut().zip(moves.unwrap()).for_each(|(point, by)| *point += weight * Vec3::from(by));
             }
         }
     }
-    points.into_iter().map(|point| Mat4::from_cols_array_2d(&node.transform().matrix()).transform_point3(point)).collect()
+    points
+        .into_iter()
+        .map(|point| Mat4::from_cols_array_2d(&node.transform().matrix()).transform_point3(point))
+        .collect()
 }
 
 fn furthest_mm(one: &[Vec3], other: &[Vec3]) -> f64 {
@@ -67,7 +79,8 @@ fn own_head(folder: &Folder, keys: &str, edit: impl FnOnce(&mut Value)) {
     folder.succeed("export own.toml --time-s 0 --out own.glb");
     edited(&folder.path("own.glb"), &folder.path("head.glb"), |root| {
         let nodes = root["nodes"].as_array_mut().unwrap();
-        let kept = ["skin", "left_globe", "right_globe"].map(|name| nodes.iter().position(|node| node["name"] == name).unwrap());
+        let kept = ["skin", "left_globe", "right_globe"]
+            .map(|name| nodes.iter().position(|node| node["name"] == name).unwrap());
         for (index, name) in kept.into_iter().zip(["Head", "EyeLeft", "EyeRight"]) {
             nodes[index]["name"] = name.into();
             nodes[index].as_object_mut().unwrap().remove("children");
@@ -84,17 +97,31 @@ const BIND: &str = "export scenario.toml --time-s 0 --head head.glb --out bound.
 #[test]
 fn a_head_binds_alike_at_any_scale_and_placement_and_keeps_its_texture() {
     let folder = Folder::with(scenario(0.0, "", &[(0.0, "lid_closure = 1")]));
-    let skins = [(1.0, Quat::IDENTITY), (100.0, Quat::from_euler(glam::EulerRot::XYZ, -1.2, 2.5, 0.4))].map(|(scale, turn)| {
-        own_head(&folder, "", |root| {
-            let placed = root["nodes"].as_array_mut().unwrap().last_mut().unwrap();
-            (placed["scale"], placed["rotation"], placed["translation"]) = (json!([scale, scale, scale]), json!(turn), json!([scale, 1.6 * scale, 0.0]));
+    let skins =
+        [(1.0, Quat::IDENTITY), (100.0, Quat::from_euler(glam::EulerRot::XYZ, -1.2, 2.5, 0.4))].map(|(scale, turn)| {
+            own_head(&folder, "", |root| {
+                let placed = root["nodes"].as_array_mut().unwrap().last_mut().unwrap();
+                (placed["scale"], placed["rotation"], placed["translation"]) =
+                    (json!([scale, scale, scale]), json!(turn), json!([scale, 1.6 * scale, 0.0]));
+            });
+            folder.succeed(BIND);
+            vertices(&folder.path("bound.glb"), "skin", 0)
         });
-        folder.succeed(BIND);
-        vertices(&folder.path("bound.glb"), "skin", 0)
-    });
     assert!(furthest_mm(&skins[0], &skins[1]) < 0.5, "{} mm", furthest_mm(&skins[0], &skins[1]));
     let (document, ..) = gltf::import(folder.path("bound.glb")).unwrap();
-    assert!(document.meshes().next().unwrap().primitives().next().unwrap().material().pbr_metallic_roughness().base_color_texture().is_some());
+    assert!(
+        document
+            .meshes()
+            .next()
+            .unwrap()
+            .primitives()
+            .next()
+            .unwrap()
+            .material()
+            .pbr_metallic_roughness()
+            .base_color_texture()
+            .is_some()
+    );
 }
 
 #[test]
@@ -106,7 +133,10 @@ fn a_head_that_cannot_be_bound_says_why() {
     assert!(folder.fail(BIND).contains("without compression"));
     own_head(&folder, "", |root| root["accessors"][0]["count"] = json!(4_000_000));
     assert!(folder.fail(BIND).contains("limit"));
-    own_head(&folder, "", |root| *root = serde_json::from_str(&root.to_string().replace("EyeLeft", "Sinister").replace("EyeRight", "Dexter")).unwrap());
+    own_head(&folder, "", |root| {
+        *root = serde_json::from_str(&root.to_string().replace("EyeLeft", "Sinister").replace("EyeRight", "Dexter"))
+            .unwrap()
+    });
     assert!(folder.fail(BIND).contains("--eye-nodes"));
     folder.succeed(&format!("{BIND} --eye-nodes Sinister,Dexter"));
 }

@@ -19,7 +19,10 @@ fn a_wrong_scenario_is_refused_with_its_file_line_and_cure() {
     ];
     for (text, signs) in mistakes {
         let complaint = Folder::with(text).fail("simulate scenario.toml");
-        assert!(complaint.contains("scenario.toml") && signs.iter().all(|sign| complaint.contains(sign)), "{complaint}");
+        assert!(
+            complaint.contains("scenario.toml") && signs.iter().all(|sign| complaint.contains(sign)),
+            "{complaint}"
+        );
     }
 }
 
@@ -43,7 +46,10 @@ fn other_bad_input_names_its_cause() {
 fn a_file_from_windows_gives_the_same_trace() {
     let clean = "duration_s = 1.0\n[subject]\nage_years = 45.0\n[[at]]\ntime_s = 0.0\ntarget_m = [0.0, 0.0, 1.0]\n";
     let saved = format!("\u{feff}{}", clean.replace(".0", "").replace('\n', "\r\n"));
-    assert_eq!(Folder::with(clean).succeed("simulate scenario.toml"), Folder::with(saved).succeed("simulate scenario.toml"));
+    assert_eq!(
+        Folder::with(clean).succeed("simulate scenario.toml"),
+        Folder::with(saved).succeed("simulate scenario.toml")
+    );
 }
 
 #[test]
@@ -58,8 +64,12 @@ fn the_rate_changes_only_the_sampling() {
 
 #[test]
 fn ramps_are_linear_in_metres_and_events_may_be_in_any_order() {
-    let trace = simulate(3.0, "", &[(2.0, "target_m = [0, 0, 3]; over_s = 1"), (1.0, "target_m = [0, 0, 1]; over_s = 1")]);
-    assert_eq!([0.5, 1.5, 2.0, 2.5, 3.0].map(|time_s| trace.at("target_distance_m", time_s)), [6.0, 3.5, 1.0, 2.0, 3.0]);
+    let trace =
+        simulate(3.0, "", &[(2.0, "target_m = [0, 0, 3]; over_s = 1"), (1.0, "target_m = [0, 0, 1]; over_s = 1")]);
+    assert_eq!(
+        [0.5, 1.5, 2.0, 2.5, 3.0].map(|time_s| trace.at("target_distance_m", time_s)),
+        [6.0, 3.5, 1.0, 2.0, 3.0]
+    );
 }
 
 #[test]

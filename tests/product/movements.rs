@@ -6,12 +6,16 @@ use crate::support::*;
 
 #[test]
 fn saccades_lie_on_the_main_sequence_in_every_bin() {
-    let mut reference = csv::Reader::from_path(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference/saccade_main_sequence.csv")).unwrap();
+    let mut reference =
+        csv::Reader::from_path(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference/saccade_main_sequence.csv"))
+            .unwrap();
     let bins: Vec<HashMap<String, f64>> = reference.deserialize().map(Result::unwrap).collect();
     assert_eq!(bins.len(), 7);
     for bin in bins {
         let jump_deg = bin["amp_median_deg"] / 0.9;
-        for (column, to) in [("left_yaw_deg", target(jump_deg, 0.0, 6.0)), ("right_pitch_deg", target(0.0, -jump_deg, 6.0))] {
+        for (column, to) in
+            [("left_yaw_deg", target(jump_deg, 0.0, 6.0)), ("right_pitch_deg", target(0.0, -jump_deg, 6.0))]
+        {
             let trace = simulate(1.0, "", &[(0.1, &to)]);
             let saccade = &trace.bursts(column, 0.0, 10.0)[0];
             assert_near(saccade.iter().sum::<f64>().abs() / 1000.0, bin["amp_median_deg"], 0.05);
@@ -25,7 +29,8 @@ fn saccades_lie_on_the_main_sequence_in_every_bin() {
 fn a_saccade_comes_late_falls_short_and_is_corrected() {
     let trace = simulate(2.0, "", &[(0.0, &target(-20.0, 0.0, 100.0)), (0.5, &target(20.0, 0.0, 100.0))]);
     assert_within(trace.latency_s("left_yaw_deg", 0.5, 0.05), 0.18, 0.2);
-    let sizes: Vec<f64> = trace.bursts("left_yaw_deg", 0.0, 10.0).iter().map(|burst| burst.iter().sum::<f64>() / 1000.0).collect();
+    let sizes: Vec<f64> =
+        trace.bursts("left_yaw_deg", 0.0, 10.0).iter().map(|burst| burst.iter().sum::<f64>() / 1000.0).collect();
     assert_eq!(sizes.len(), 2);
     assert_near(sizes[0], 36.0, 0.3);
     assert_near(trace.last("left_yaw_deg"), 20.0, 0.1);
@@ -65,7 +70,11 @@ fn torsion_obeys_listings_law_and_its_near_form() {
     assert!(least > -0.05 && most < 0.05, "{least} to {most}");
     for (pitch_deg, side) in [(20.0, "left"), (20.0, "right"), (-20.0, "left"), (-20.0, "right")] {
         let near = settled("", &target(0.0, pitch_deg, 0.12));
-        assert_near(near.last(&format!("{side}_torsion_deg")), 0.25 * near.last("vergence_deg").to_radians() * pitch_deg, 0.05);
+        assert_near(
+            near.last(&format!("{side}_torsion_deg")),
+            0.25 * near.last("vergence_deg").to_radians() * pitch_deg,
+            0.05,
+        );
     }
 }
 
@@ -83,7 +92,8 @@ fn the_eyes_stay_on_target_while_the_head_turns_and_roll_against_its_tilt() {
 #[test]
 fn each_eye_can_be_aimed_on_its_own_by_a_weight() {
     for weight in [0.5, 1.0] {
-        let trace = settled("", &format!("target_m = [0, 0, 1e4]; left_target_m = [1e4, 0, 2e4]; left_weight = {weight}"));
+        let trace =
+            settled("", &format!("target_m = [0, 0, 1e4]; left_target_m = [1e4, 0, 2e4]; left_weight = {weight}"));
         assert_near(trace.last("left_yaw_deg"), weight * 0.5f64.atan().to_degrees(), 0.1);
         assert_near(trace.last("right_yaw_deg"), 0.0, 0.1);
     }
@@ -127,7 +137,8 @@ fn each_kind_of_blink_has_its_own_latency_and_timing() {
         let start_s = trace.latency_s("right_lid_gap_mm", 0.5, 0.005);
         (start_s, shut_s - start_s, trace.span("left_lid_gap_mm", 0.0).0)
     };
-    let [voluntary, reflex, flash, wink] = ["blink = 'voluntary'", "blink = 'reflex'", "luminance_cd_m2 = 1e4", "blink = 'right-wink'"].map(timing);
+    let [voluntary, reflex, flash, wink] =
+        ["blink = 'voluntary'", "blink = 'reflex'", "luminance_cd_m2 = 1e4", "blink = 'right-wink'"].map(timing);
     assert_near(voluntary.0, 0.2, 0.01);
     assert_within(reflex.0, 0.03, 0.05);
     assert_within(flash.0, 0.05, 0.08);

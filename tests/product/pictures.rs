@@ -12,15 +12,26 @@ fn render(subject: &str, keys: &str, camera: &str, size: &str) -> RgbImage {
 
 /// The width and height of the patch of pupil-black pixels that is nearest to the middle.
 fn pupil_pixels(picture: &RgbImage) -> (f64, f64) {
-    let black = |&(x, y): &(u32, u32)| picture.get_pixel_checked(x, y).is_some_and(|pixel| pixel[0] < 34 && pixel[2] < 40 && pixel[2] + 2 >= pixel[0]);
+    let black = |&(x, y): &(u32, u32)| {
+        picture.get_pixel_checked(x, y).is_some_and(|pixel| pixel[0] < 34 && pixel[2] < 40 && pixel[2] + 2 >= pixel[0])
+    };
     let solid = |&(x, y): &(u32, u32)| (0..100).all(|step| black(&(x + step % 10, y + step / 10)));
     let everywhere = picture.enumerate_pixels().map(|(x, y, _)| (x, y));
-    let start = everywhere.filter(solid).min_by_key(|&(x, y)| x.abs_diff(picture.width() / 2) + y.abs_diff(picture.height() / 2)).unwrap();
+    let start = everywhere
+        .filter(solid)
+        .min_by_key(|&(x, y)| x.abs_diff(picture.width() / 2) + y.abs_diff(picture.height() / 2))
+        .unwrap();
     let (mut patch, mut frontier) = (std::collections::HashSet::from([start]), vec![start]);
     while let Some((x, y)) = frontier.pop() {
-        frontier.extend([(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].into_iter().filter(|next| black(next) && patch.insert(*next)));
+        frontier.extend(
+            [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
+                .into_iter()
+                .filter(|next| black(next) && patch.insert(*next)),
+        );
     }
-    let extent = |axis: fn(&(u32, u32)) -> u32| f64::from(1 + patch.iter().map(axis).max().unwrap() - patch.iter().map(axis).min().unwrap());
+    let extent = |axis: fn(&(u32, u32)) -> u32| {
+        f64::from(1 + patch.iter().map(axis).max().unwrap() - patch.iter().map(axis).min().unwrap())
+    };
     (extent(|at| at.0), extent(|at| at.1))
 }
 
@@ -37,7 +48,8 @@ fn the_drawn_pupil_is_the_traces_and_narrower_near_than_far() {
 
 #[test]
 fn the_cornea_widens_a_pupil_that_is_seen_from_the_side() {
-    let (width, height) = pupil_pixels(&render("", "luminance_cd_m2 = 3; camera_ry_deg = -60", "right-eye", "1000x750"));
+    let (width, height) =
+        pupil_pixels(&render("", "luminance_cd_m2 = 3; camera_ry_deg = -60", "right-eye", "1000x750"));
     println!("the pupil's width over its height from 60°: {:.3}", width / height);
     assert_near(width / height, 0.59, 0.04);
 }
@@ -47,7 +59,8 @@ fn the_lens_in_the_section_is_as_thick_as_the_trace_says() {
     for (subject, place) in [("", "target_m = [0, 0, 6]"), ("", "target_m = [0, 0, 0.1]"), ("age_years = 70", "")] {
         let picture = render(subject, &format!("{place}; rays = false; peel = 4"), "section", "1600x1200");
         // The ghost outline crosses it, so the outermost pixels of its pale blue are taken.
-        let on_lens: Vec<u32> = (0..1600).filter(|&x| picture[(x, 600)][2] > 190 && picture[(x, 600)][0] > 120).collect();
+        let on_lens: Vec<u32> =
+            (0..1600).filter(|&x| picture[(x, 600)][2] > 190 && picture[(x, 600)][0] > 120).collect();
         let drawn_mm = f64::from(on_lens[on_lens.len() - 1] + 1 - on_lens[0]) * 36.0 / 1200.0;
         let expected_mm = settled(subject, place).last("right_lens_thickness_mm");
         println!("the lens is drawn {drawn_mm:.2} mm thick, for {expected_mm:.2} mm");
@@ -63,7 +76,10 @@ fn an_edge_is_blurred_by_the_pupil_times_the_defocus() {
         // Down through the top edge of the eye chart, to one side of its first letter.
         let picture = render(&subject, &keys, "retina", "300x1500");
         let light: Vec<f64> = (560..830).map(|y| (f64::from(picture[(0, y)][1]) / 255.0).powf(2.2)).collect();
-        let row_of = |share: f64| light.iter().position(|&value| value > light[0] + share * (light[light.len() - 1] - light[0])).unwrap() as f64;
+        let row_of = |share: f64| {
+            light.iter().position(|&value| value > light[0] + share * (light[light.len() - 1] - light[0])).unwrap()
+                as f64
+        };
         // Across a disc's blur, an edge rises from 10% to 90% in 0.687 of the diameter.
         let drawn = (row_of(0.9) - row_of(0.1)) / 0.687 * 2.0 * 9f64.to_radians().tan() / 1500.0;
         let expected = pupil_mm / 1000.0 * settled(&subject, &keys).last("right_defocus_d");
@@ -77,13 +93,18 @@ fn sharpness(subject: &str, keys: &str) -> [f64; 2] {
     let picture = render(subject, &format!("cover = 'left'; luminance_cd_m2 = 3; {keys}"), "retina", "600x600");
     [(1, 0), (0, 1)].map(|(across, down)| {
         let middle = (240..360).flat_map(|x| (240..360).map(move |y| (x, y)));
-        middle.map(|(x, y)| (f64::from(picture[(x, y)][1]) - f64::from(picture[(x + across, y + down)][1])).powi(2)).sum::<f64>() / 14_400.0
+        middle
+            .map(|(x, y)| (f64::from(picture[(x, y)][1]) - f64::from(picture[(x + across, y + down)][1])).powi(2))
+            .sum::<f64>()
+            / 14_400.0
     })
 }
 
 #[test]
 fn the_view_shows_each_fault_and_its_cure() {
-    let [clear, short, pinhole, cataract] = ["", "refraction_d = -3", "refraction_d = -3; pinhole = true", "right = ['cataract']"].map(|subject| sharpness(subject, "")[0]);
+    let [clear, short, pinhole, cataract] =
+        ["", "refraction_d = -3", "refraction_d = -3; pinhole = true", "right = ['cataract']"]
+            .map(|subject| sharpness(subject, "")[0]);
     assert_rising(&[3.0 * short, pinhole, clear]);
     assert!(cataract < 0.2 * clear);
     // With the flat meridian across, the horizontal focus falls on the retina of an eye this short-sighted.
@@ -97,7 +118,11 @@ fn the_view_doubles_when_the_eyes_point_apart() {
     // The butterfly is the only orange thing there.
     let orange_span = |keys: &str| {
         let picture = render("", &format!("target_m = [0, 0, 0.4]; {keys}"), "retina", "600x300");
-        let columns: Vec<u32> = picture.enumerate_pixels().filter(|(_, _, pixel)| i32::from(pixel[0]) - i32::from(pixel[2]) > 75).map(|(x, ..)| x).collect();
+        let columns: Vec<u32> = picture
+            .enumerate_pixels()
+            .filter(|(_, _, pixel)| i32::from(pixel[0]) - i32::from(pixel[2]) > 75)
+            .map(|(x, ..)| x)
+            .collect();
         f64::from(columns.iter().max().unwrap() - columns.iter().min().unwrap()) * 18.0 / 300.0
     };
     assert_near(orange_span("auto_convergence = false; vergence_deg = 3") - orange_span(""), 6.0, 0.7);

@@ -21,7 +21,11 @@ fn the_mouse_and_the_keyboard_bring_the_object_near_and_far() {
     let mut command = Command::new(BINARY);
     command.args(["--size", "800x450"]).env("XR_RUNTIME_JSON", "/absent.json");
     let mut live = Live::start(command, &screen);
-    let xdotool = |words: &str| assert!(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &screen.display).status().unwrap().success());
+    let xdotool = |words: &str| {
+        assert!(
+            Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &screen.display).status().unwrap().success()
+        )
+    };
     let move_to = |pixel: DVec2| xdotool(&format!("mousemove {:.0} {:.0}", pixel.x, pixel.y));
 
     let before = live.trace().in_room("target");
@@ -30,7 +34,9 @@ fn the_mouse_and_the_keyboard_bring_the_object_near_and_far() {
     let held = live.wait_for("the grab", |trace| trace.last("held") == 1.0);
     assert!(held.in_room("target").distance(before) < 1e-3, "it jumped");
     move_to(pixel_of(before) - dvec2(20.0, 20.0));
-    live.wait_for("the drag", |trace| pixel_of(trace.in_room("target")).distance(pixel_of(before) - dvec2(20.0, 20.0)) < 2.0);
+    live.wait_for("the drag", |trace| {
+        pixel_of(trace.in_room("target")).distance(pixel_of(before) - dvec2(20.0, 20.0)) < 2.0
+    });
 
     xdotool("click --repeat 4 4");
     live.wait_for("the near response", Trace::is_near);

@@ -58,7 +58,8 @@ pub fn iris() -> Texture {
         let ruff = ramp(0.06, 0.03, share - 0.022 * smooth(point.with_y(0.0), [80, 1], 11));
 
         let body = (0.5 + 1.35 * (fibres - 0.5)) * 0.8.lerp(1.0, outside)
-            + 0.13 * ridge + 0.17 * crypt_rim
+            + 0.13 * ridge
+            + 0.17 * crypt_rim
             + 0.25 * (cloudy(point, [9, 3], 12) - 0.5);
         let pigment =
             0.62 * ramp(0.26, -0.04, share - collarette) + 0.1 * ridge + 0.75 * cloudy(wavy, [23, 3], 13) - 0.2;

@@ -141,7 +141,7 @@ fn complexion(point: Vec3) -> Vec4 {
         (patch(23.0, -7.0, 20.0, 13.0), vec3(0.86, 0.83, 0.88)),
         (patch(32.0, 7.0, 22.0, 11.0), vec3(0.92, 0.85, 0.86)),
         (front * ramp(1.5, 0.2, (point.y - lip_line - 0.3).abs()) * ramp(25.0, 20.0, point.x), vec3(0.5, 0.36, 0.38)),
-(lips, vec3(0.8, 0.55, 0.6)),
+        (lips, vec3(0.8, 0.55, 0.6)),
     ]
     .into_iter()
     .fold(Vec3::ONE, |tint, (amount, towards)| tint * Vec3::ONE.lerp(towards, amount))

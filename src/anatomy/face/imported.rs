@@ -112,7 +112,6 @@ fn placed(parts: &[&Part], eyeballs: Pair<(Vec3, f32)>, up: Vec3A) -> Result<Hea
         artist: Skin::default(),
         textures: Vec::new(),
         globes: Pair::from_fn(|_| Globe { centre_m: [0.0; 3], radius_m: 0.0 }),
-        
     };
     for part in parts {
         let first = head.mesh.triangles.len();

@@ -44,6 +44,12 @@ impl Head {
     }
 }
 
+/// The built-in head as the deformer takes it.
+pub fn built_in_skin() -> (Skin, Pair<Globe>) {
+    let head = Head::built_in();
+    (head.skin(), head.globes)
+}
+
 /// The triangles of one texture: those that never move, and the rest.
 pub struct Patch {
     pub texture: Option<Arc<Texture>>,
@@ -148,7 +154,8 @@ impl Face {
             for (index, distance_mm) in self.lids.distances_mm(side) {
                 let vertex = &mut self.skin.vertices[index as usize];
                 let point = to_local.transform_point3(vertex.position);
-                let roots = ramp(0.7, 1.5, point.length() - SCLERA_RADIUS_MM) * ramp(2.0, 0.4, distance_mm)
+                let roots = ramp(0.7, 1.5, point.length() - SCLERA_RADIUS_MM)
+                    * ramp(2.0, 0.4, distance_mm)
                     * ramp(-11.0, -6.0, point.x * side.sign() as f32);
                 let pink = Vec4::ONE.lerp(Vec4::new(0.95, 0.74, 0.76, 1.0), ramp(1.8, 0.0, distance_mm));
                 let dark =
@@ -231,7 +238,8 @@ impl Face {
 /// The point of the margins that is nearest to the nose, from the globe's centre.
 fn inner_corner_mm(head: &Head, lids: &Lids, side: Side) -> Vec3 {
     let on_margins = lids.distances_mm(side).filter(|(_, distance_mm)| *distance_mm == 0.0);
-    let points = on_margins.map(|(vertex, _)| head.globes[side].local(head.mesh.vertices[vertex as usize].position.into()));
+    let points =
+        on_margins.map(|(vertex, _)| head.globes[side].local(head.mesh.vertices[vertex as usize].position.into()));
     points.min_by(|a, b| (a.x * side.sign() as f32).total_cmp(&(b.x * side.sign() as f32))).unwrap_or(Vec3::Z)
 }
 

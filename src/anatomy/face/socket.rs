@@ -77,8 +77,11 @@ fn soften(lines: &mut [Vec<Vec3>], softness: &[f32]) {
         for index in 0..lines.len() {
             let (before, after) = ((index + lines.len() - 1) % lines.len(), (index + 1) % lines.len());
             for ring in 5..lines[index].len() - 1 {
-                let mean = lines[index][ring - 1].midpoint(lines[index][ring + 1]).lerp(lines[before][ring].midpoint(lines[after][ring]), 0.25);
-                lines[index][ring] = lines[index][ring].lerp(mean, 0.7 * softness[index] * ramp(22.0, 13.0, ring as f32));
+                let mean = lines[index][ring - 1]
+                    .midpoint(lines[index][ring + 1])
+                    .lerp(lines[before][ring].midpoint(lines[after][ring]), 0.25);
+                lines[index][ring] =
+                    lines[index][ring].lerp(mean, 0.7 * softness[index] * ramp(22.0, 13.0, ring as f32));
             }
         }
     }

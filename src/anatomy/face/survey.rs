@@ -28,10 +28,14 @@ impl Survey {
     /// The azimuth is to the subject's left, from -180 to 180.
     pub fn point(&self, height_mm: f32, azimuth_deg: f32) -> Vec3 {
         let (aside, ahead) = azimuth_deg.to_radians().sin_cos();
-        let measured = self.radius_mm(height_mm, azimuth_deg.abs());
         // The throat draws in under the chin, and the neck spreads towards the shoulders.
         let down = ((LAST_ROW_MM - height_mm) / (LAST_ROW_MM - BASE_MM)).max(0.0);
-        let throat = -12.0 * ahead.max(0.0).powi(4) * (1.0 - (-9.0 * down).exp());
+        // The last row's bumps are blurred away, or they would run down the neck as ridges.
+        let beside = |step: i8| {
+            self.radius_mm(height_mm, 180.0 - (180.0 - (azimuth_deg + 5.0 * f32::from(step) * down.sqrt()).abs()).abs())
+        };
+        let measured = if down > 0.0 { (-4..=4).map(beside).sum::<f32>() / 9.0 } else { beside(0) };
+        let throat = -9.0 * ahead.max(0.0).powi(4) * (1.0 - (-9.0 * down).exp());
         let radius = measured + throat + 8.0 * down * (-ahead).max(0.0) + down * down * (4.0 + 14.0 * aside * aside);
         vec3(radius * aside, height_mm, AXIS_Z_MM + radius * ahead)
     }

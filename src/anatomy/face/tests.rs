@@ -13,7 +13,13 @@ use crate::rig::{Expression, Pair, Rig, Side, State, Stimulus, Subject, optics};
 
 fn settled(yaw_deg: f64, pitch_deg: f64, lid_closure: f64, lid_elevation: f64, units: [f64; 5]) -> State {
     let target_m = Some((crate::rig::angles::direction_of_fick(glam::dvec2(yaw_deg, pitch_deg)) * 6.0).into());
-    let stimulus = Stimulus { target_m, lid_closure, lid_elevation, expression: Pair::from_fn(|_| Expression::from_array(units)), ..Stimulus::default() };
+    let stimulus = Stimulus {
+        target_m,
+        lid_closure,
+        lid_elevation,
+        expression: Pair::from_fn(|_| Expression::from_array(units)),
+        ..Stimulus::default()
+    };
     *Rig::new(&Subject::default(), &stimulus, 0).state()
 }
 
@@ -22,17 +28,27 @@ static GRID: LazyLock<Vec<State>> = LazyLock::new(|| {
     let gazes = [-44.0, 0.0, 44.0].into_iter().flat_map(|yaw| [-47.0, 0.0, 28.0].map(|pitch| (yaw, pitch)));
     let faces = [(0.0, [0.0; 5]), (1.0, [1.0, 1.0, 0.0, 0.0, 0.0]), (0.0, [0.0, 0.0, 1.0, 1.0, 0.0]), (0.0, [1.0; 5])];
     let poses = gazes.flat_map(|gaze| faces.map(|face| (gaze, face)));
-    poses.flat_map(|((yaw, pitch), (lift, units))| [0.0, 0.5, 1.0].map(|closure| settled(yaw, pitch, closure, lift, units))).collect()
+    poses
+        .flat_map(|((yaw, pitch), (lift, units))| {
+            [0.0, 0.5, 1.0].map(|closure| settled(yaw, pitch, closure, lift, units))
+        })
+        .collect()
 });
 
 fn heads() -> Vec<(&'static str, Head)> {
     let mut heads = vec![("built-in", Head::built_in())];
     for name in ["adult", "older-coarse"] {
-        let path = std::path::PathBuf::from(format!("{}/../shared/samples/heads/{name}.glb", env!("CARGO_MANIFEST_DIR")));
+        let path =
+            std::path::PathBuf::from(format!("{}/../shared/samples/heads/{name}.glb", env!("CARGO_MANIFEST_DIR")));
         match path.exists() {
             true => heads.push((name, Head::imported(crate::model::open(&path).unwrap(), None).unwrap())),
             // Written past the test harness, which would hide it.
-            false => _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: there is no sample head {name}\n").as_bytes()),
+            false => {
+                _ = std::io::Write::write_all(
+                    &mut std::io::stderr(),
+                    format!("skipped: there is no sample head {name}\n").as_bytes(),
+                )
+            }
         }
     }
     heads
@@ -51,7 +67,10 @@ fn positions(face: &mut Face, state: &State) -> Vec<Vec3> {
 fn clearance_mm(in_globe: Vec3) -> f32 {
     let from_axis = in_globe.truncate().length();
     match in_globe.z > 0.0 && from_axis < LIMBUS_RADIUS_MM {
-        true => (in_globe.z - CORNEA_APEX_MM + optics::cornea()[0].depth_mm(from_axis.into()) as f32) * (1.0 - (from_axis / 8.0).powi(2)).sqrt(),
+        true => {
+            (in_globe.z - CORNEA_APEX_MM + optics::cornea()[0].depth_mm(from_axis.into()) as f32)
+                * (1.0 - (from_axis / 8.0).powi(2)).sqrt()
+        }
         false => in_globe.length() - SCLERA_RADIUS_MM,
     }
 }
@@ -63,7 +82,8 @@ fn contact_mm(face: &mut Face) -> (f32, f32) {
     for state in GRID.iter() {
         let posed = positions(face, state);
         for side in Side::BOTH {
-            let (to_globe, to_socket) = (face.head_from_globe(side, state).inverse(), face.head_from_socket(side).inverse());
+            let (to_globe, to_socket) =
+                (face.head_from_globe(side, state).inverse(), face.head_from_socket(side).inverse());
             let scale = face.globes[side].radius_m * 1000.0 / SCLERA_RADIUS_MM;
             let clearance = |vertex: u32| scale * clearance_mm(to_globe.transform_point3(posed[vertex as usize]));
             sunk_mm = face.lids.moved().map(|vertex| -clearance(vertex)).fold(sunk_mm, f32::max);
@@ -97,9 +117,15 @@ fn lids_ride_on_the_globe_and_sink_into_it_only_without_the_push() {
 /// How many of a bundle of rays from in front reach an eye before any skin or caruncle.
 fn rays_reaching_the_eyes(face: &mut Face, state: &State) -> usize {
     let posed = positions(face, state);
-    let near_eyes = face.skin.triangles.iter().filter(|triangle| (posed[triangle[0] as usize].abs() - vec3(0.0315, 0.0, 0.0)).length() < 0.034);
+    let near_eyes = face
+        .skin
+        .triangles
+        .iter()
+        .filter(|triangle| (posed[triangle[0] as usize].abs() - vec3(0.0315, 0.0, 0.0)).length() < 0.034);
     let mut cover = Mesh { vertices: face.skin.vertices.clone(), triangles: near_eyes.copied().collect() };
-    Side::BOTH.into_iter().for_each(|side| cover.append(&Mesh::clone(&face.caruncles[side]).transformed(face.head_from_socket(side))));
+    Side::BOTH
+        .into_iter()
+        .for_each(|side| cover.append(&Mesh::clone(&face.caruncles[side]).transformed(face.head_from_socket(side))));
     let skin = TriMesh::new(cover.vertices.iter().map(|vertex| vertex.position).collect(), cover.triangles).unwrap();
     let mut reaching = 0;
     for (side, step) in Side::BOTH.into_iter().flat_map(|side| (0..61 * 181).map(move |step| (side, step))) {
@@ -115,8 +141,9 @@ fn rays_reaching_the_eyes(face: &mut Face, state: &State) -> usize {
 fn a_closed_eye_shows_no_globe() {
     for (name, mut face) in faces() {
         assert!(rays_reaching_the_eyes(&mut face, &State::default()) > 2000, "{name}");
-        let leaks: Vec<usize> = GRID.iter().filter(|state| state.eyes.left.lid_closure == 1.0).map(|state| rays_reaching_the_eyes(&mut face, state)).collect();
-        println!("{name} {leaks:?}"); //X
+        for state in GRID.iter().filter(|state| state.eyes.left.lid_closure == 1.0) {
+            assert_eq!(rays_reaching_the_eyes(&mut face, state), 0, "{name}: {:?}", state.eyes.left);
+        }
     }
 }
 
@@ -124,13 +151,22 @@ fn a_closed_eye_shows_no_globe() {
 fn no_triangle_flips_and_distant_skin_stays_still() {
     for (name, mut face) in faces() {
         let triangles = face.skin.triangles.clone();
-        let normals = |points: &[Vec3]| triangles.iter().map(|triangle| triangle.map(|index| points[index as usize])).map(|[a, b, c]| (b - a).cross(c - a)).collect::<Vec<_>>();
+        let normals = |points: &[Vec3]| {
+            triangles
+                .iter()
+                .map(|triangle| triangle.map(|index| points[index as usize]))
+                .map(|[a, b, c]| (b - a).cross(c - a))
+                .collect::<Vec<_>>()
+        };
         let rest = positions(&mut face, &State::default());
         let rest_normals = normals(&rest);
         for state in GRID.iter() {
             let posed = positions(&mut face, state);
-            let flipped: Vec<Vec3> = (normals(&posed).iter().zip(&rest_normals).zip(&triangles)).filter(|((now, then), _)| now.dot(**then) < 0.0).map(|(_, triangle)| rest[triangle[0] as usize]).collect();
-            let e=&state.eyes.left; if !flipped.is_empty() { println!("{name} y{:.0} p{:.0} c{} {:?}: {} {:.1?}", e.yaw_deg,e.pitch_deg,e.lid_closure,e.expression.to_array(), flipped.len(), [0,flipped.len()/3,flipped.len()-1].map(|i|(flipped[i].with_x(flipped[i].x.abs()-0.0315)*1000.0).to_array())); } //X
+            let flipped: Vec<Vec3> = (normals(&posed).iter().zip(&rest_normals).zip(&triangles))
+                .filter(|((now, then), _)| now.dot(**then) < 0.0)
+                .map(|(_, triangle)| rest[triangle[0] as usize])
+                .collect();
+            assert!(flipped.is_empty(), "{name}: at {flipped:?} in {:?}", state.eyes.left);
             let reach_m = if state.eyes.left.expression == Expression::default() { 0.04 } else { 0.075 };
             let from_eyes_m = |point: &Vec3| point.with_x(point.x.abs()).distance(vec3(0.0315, 0.0, 0.0));
             assert!(rest.iter().zip(&posed).all(|(then, now)| from_eyes_m(then) < reach_m || then == now), "{name}");
@@ -141,10 +177,15 @@ fn no_triangle_flips_and_distant_skin_stays_still() {
 #[test]
 fn a_pose_changes_smoothly_and_owes_nothing_to_earlier_ones() {
     // One path through gaze, closure and action units, at even steps.
-    let path: Vec<State> = (0..=60).map(|step| f64::from(step) / 60.0).map(|t| settled(40.0 - 80.0 * t, 20.0 - 45.0 * t, t, 1.0 - t, [t; 5])).collect();
+    let path: Vec<State> = (0..=60)
+        .map(|step| f64::from(step) / 60.0)
+        .map(|t| settled(40.0 - 80.0 * t, 20.0 - 45.0 * t, t, 1.0 - t, [t; 5]))
+        .collect();
     for (name, mut face) in faces() {
         let poses: Vec<Vec<Vec3>> = path.iter().map(|state| positions(&mut face, state)).collect();
-        let bends = poses.windows(3).flat_map(|three| (0..three[0].len()).map(|vertex| (three[0][vertex] - 2.0 * three[1][vertex] + three[2][vertex]).length()));
+        let bends = poses.windows(3).flat_map(|three| {
+            (0..three[0].len()).map(|vertex| (three[0][vertex] - 2.0 * three[1][vertex] + three[2][vertex]).length())
+        });
         let sharpest_mm = 1000.0 * bends.fold(0.0, f32::max);
         assert!(sharpest_mm < 0.08, "{name}: a vertex's step changes by {sharpest_mm} mm");
         assert_eq!(positions(&mut face, &path[20]), poses[20], "{name}");
@@ -203,7 +244,8 @@ fn an_artists_closed_shape_replaces_the_generated_one() {
     let (head, mut skin) = (Head::built_in(), Head::built_in().skin());
     let [open, ajar, shut] = [0.0, 0.6, 1.0].map(|closure| settled(0.0, 0.0, closure, 0.0, [0.0; 5]));
     let lowest_of_upper_lid_mm = |points: &[Vec3], rest: &[Vec3]| {
-        let on_lid = rest.iter().zip(points).filter(|(rest, _)| (rest.x - 0.0315).abs() < 0.002 && rest.y > 0.0 && rest.z > 0.0);
+        let on_lid =
+            rest.iter().zip(points).filter(|(rest, _)| (rest.x - 0.0315).abs() < 0.002 && rest.y > 0.0 && rest.z > 0.0);
         1000.0 * on_lid.map(|(_, point)| point.y).fold(f32::MAX, f32::min)
     };
     let [rest, sculpt] = [open, ajar].map(|state| posed(&skin, head.globes, |_| {}, &state));
@@ -220,6 +262,9 @@ fn the_corneas_bulge_slides_under_a_closed_lid() {
     let [left, right] = [25.0, -25.0].map(|yaw_deg| positions(&mut face, &settled(yaw_deg, 0.0, 1.0, 0.0, [0.0; 5])));
     let centre = Vec3::from(face.globes.left.centre_m);
     let outer_skin = left.iter().zip(&right).filter(|(_, right)| (0.0135..0.016).contains(&right.distance(centre)));
-    let (risen_mm, at) = outer_skin.map(|(left, right)| (1000.0 * (left.distance(centre) - right.distance(centre)), *left)).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let (risen_mm, at) = outer_skin
+        .map(|(left, right)| (1000.0 * (left.distance(centre) - right.distance(centre)), *left))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .unwrap();
     assert!(risen_mm > 0.5 && at.x > centre.x + 0.003, "{risen_mm} mm at {at}");
 }

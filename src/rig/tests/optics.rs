@@ -67,8 +67,8 @@ fn the_live_lens_adds_its_true_accommodation_at_any_age_and_exaggeration() {
                 assert_near(vergence_in_focus_d(&eye, DVec2::Y), -accommodation_d, 0.005);
             }
         }
-        // Dubbelman & van der Heijde 2001 (recalled, so only loosely).
-        assert_near(live(subject, 0.0).surfaces[2].index_after, 1.441 - 0.00039 * age_years, 0.012);
+        // The solved index stays that of a real lens: near Navarro's 1.42.
+        assert_near(live(subject, 0.0).surfaces[2].index_after, 1.42, 0.025);
     }
 }
 

@@ -31,7 +31,11 @@ fn near_and_far(visit: &mut Visit, start: &Trace) {
         visit.right.position = grabbed_at + outwards * (distance_m - held.last("target_distance_m")) * 0.5 / 0.42;
         let trace = visit.act();
         assert_near(trace.last("target_distance_m"), distance_m, 0.01);
-        assert_near(trace.in_room("target").distance(trace.in_room("eyes")), trace.last("scale") * trace.last("target_distance_m"), 1e-3);
+        assert_near(
+            trace.in_room("target").distance(trace.in_room("eyes")),
+            trace.last("scale") * trace.last("target_distance_m"),
+            1e-3,
+        );
         visit.live().wait_for("the three responses", responded);
         visit.act();
         visit.views()
@@ -68,7 +72,10 @@ fn a_controller_brings_the_object_near_and_far() {
             visit.live().wait_for("a lost hand to let go", |trace| trace.last("held") == 0.0);
 
             let log = visit.end();
-            assert!(log.contains("using the headset") && log.contains("with depth") && !log.contains("refused"), "{log}");
+            assert!(
+                log.contains("using the headset") && log.contains("with depth") && !log.contains("refused"),
+                "{log}"
+            );
         },
         &[],
     );
@@ -106,14 +113,25 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
             visit.act();
             visit.right.trigger = 0.0;
             visit.act();
-            let orange = |view: &image::RgbImage| view.pixels().filter(|pixel| pixel[0] > 150 && pixel[0] - pixel[2].min(pixel[0]) > 85 && pixel[1] < 150).count();
-            assert!(orange(&before[0]) > 2000 && orange(&visit.views()[0]) < orange(&before[0]) / 4, "{} to {}", orange(&before[0]), orange(&visit.views()[0]));
+            let orange = |view: &image::RgbImage| {
+                view.pixels()
+                    .filter(|pixel| pixel[0] > 150 && pixel[0] - pixel[2].min(pixel[0]) > 85 && pixel[1] < 150)
+                    .count()
+            };
+            assert!(
+                orange(&before[0]) > 2000 && orange(&visit.views()[0]) < orange(&before[0]) / 4,
+                "{} to {}",
+                orange(&before[0]),
+                orange(&visit.views()[0])
+            );
 
             visit.right.position = dvec3(0.25, 1.3, -0.1);
             station(visit, 2);
             visit.click(on_console(53.25, 16.5));
             visit.click(on_console(52.0, 23.4));
-            visit.live().wait_for("short sight", |trace| trace.last("target_distance_m") > 5.9 && (trace.last("right_defocus_d") - 3.0).abs() < 0.3);
+            visit.live().wait_for("short sight", |trace| {
+                trace.last("target_distance_m") > 5.9 && (trace.last("right_defocus_d") - 3.0).abs() < 0.3
+            });
             let eyes = visit.trigger_at(on_console(38.0, 34.0), 1.0).in_room("eyes");
             visit.trigger_at(eyes, 0.0);
             visit.right.orientation = DQuat::IDENTITY;
@@ -139,7 +157,9 @@ fn swinging_the_torch_shows_an_afferent_defect() {
             let leftwards = DQuat::from_rotation_y(16f64.to_radians()) * DVec3::X * 0.126;
             for (towards, narrow) in [(leftwards, true), (-leftwards, false), (leftwards, true)] {
                 visit.trigger_at(eyes + towards, 1.0);
-                visit.live().wait_for("the pupils", |trace| if narrow { trace.last("left_pupil_mm") < 3.0 } else { trace.last("left_pupil_mm") > 3.4 });
+                visit.live().wait_for("the pupils", |trace| {
+                    if narrow { trace.last("left_pupil_mm") < 3.0 } else { trace.last("left_pupil_mm") > 3.4 }
+                });
             }
             let trace = visit.act();
             assert_eq!(trace.column("left_pupil_mm"), trace.column("right_pupil_mm"));
@@ -173,28 +193,35 @@ fn pictures() {
     in_headset(
         |visit| {
             let folder = std::path::PathBuf::from(std::env::var("PICTURES").unwrap());
-            let resize = |visit: &Visit| std::process::Command::new("xdotool").args("mousemove 20 20 getmouselocation windowsize %1 1920 1080".split(' ')).env("DISPLAY", &visit.screen.display).status();
-            assert!(resize(visit).unwrap().success());
+            let xdotool = |words: &str| {
+                std::process::Command::new("xdotool")
+                    .args(words.split(' '))
+                    .env("DISPLAY", &visit.screen.display)
+                    .output()
+                    .unwrap()
+                    .stdout
+            };
+            let under_mouse = String::from_utf8(xdotool("mousemove 20 20 getmouselocation")).unwrap();
+            xdotool(&format!("windowsize {} 1920 1080", under_mouse.trim().rsplit(':').next().unwrap()));
             let take = |visit: &mut Visit, name: &str| {
+                let open = |gaps: &[f64]| gaps.iter().rev().take(4).all(|&gap_mm| gap_mm > 8.5);
                 visit.act();
-                visit.act();
+                visit.live().wait_for("open eyes", |trace| open(trace.column("left_lid_gap_mm")));
                 visit.screen.picture().save(folder.join(name)).unwrap();
             };
-            take(visit, "arrival.png");
+            // A step back takes in the whole exhibit, and the idle hand hangs down.
+            (visit.head.0, visit.left.lost) = (dvec3(-0.1, 1.6, 0.72), true);
             let start = visit.act();
-            visit.right.position = start.in_room("target") + dvec3(0.05, -0.04, 0.05);
+            visit.right.position = start.in_room("target") + dvec3(0.06, -0.06, 0.04);
             visit.right.point_at(start.in_room("eyes"));
             visit.act();
             visit.right.squeeze = 1.0;
             visit.act();
             let outwards = (start.in_room("target") - start.in_room("eyes")).normalize();
-            visit.right.position -= outwards * 0.097;
+            visit.right.position -= outwards * 0.099;
             visit.act();
             visit.live().wait_for("the near response", Trace::is_near);
             take(visit, "near.png");
-            visit.head.1 = DQuat::from_rotation_y(0.5);
-            take(visit, "left.png");
-            visit.head.1 = DQuat::from_rotation_y(-0.35) * DQuat::from_rotation_x(-0.25);
             visit.right.position += outwards * 0.6;
             visit.act();
             visit.live().wait_for("the far response", Trace::is_far);

@@ -18,7 +18,12 @@ pub fn in_headset(test: fn(&mut Visit), arguments: &[&str]) {
     }
     let _turn = ONE_AT_A_TIME.lock();
     let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-headset"));
-    command.arg(std::env::current_exe().unwrap()).args(["--exact", std::thread::current().name().unwrap(), "--include-ignored", "--nocapture"]);
+    command.arg(std::env::current_exe().unwrap()).args([
+        "--exact",
+        std::thread::current().name().unwrap(),
+        "--include-ignored",
+        "--nocapture",
+    ]);
     let output = command.output().unwrap();
     let words = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success() && words.contains("1 passed"), "{words}");
@@ -60,7 +65,8 @@ pub struct Visit {
 
 fn start_runtime(screen: &Screen) -> (TcpStream, Child) {
     let mut command = in_monados_root(std::env::var("XR_SERVICE").unwrap());
-    let service = Child(command.env("DISPLAY", &screen.display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let service =
+        Child(command.env("DISPLAY", &screen.display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     let mut link = None;
     assert!(wait_until(|| {
         link = TcpStream::connect("127.0.0.1:4242").ok();
@@ -75,11 +81,26 @@ impl Visit {
     fn begin(arguments: &[&str]) -> Visit {
         let screen = Screen::start("1920x1080");
         let [left, right] = [-0.25, 0.25].map(|x| Hand { position: dvec3(x, 1.0, -0.1), ..Hand::default() });
-        let mut visit = Visit { live: None, runtime: start_runtime(&screen), screen, head: (DVec3::Y * 1.6, DQuat::IDENTITY), left, right };
+        let mut visit = Visit {
+            live: None,
+            runtime: start_runtime(&screen),
+            screen,
+            head: (DVec3::Y * 1.6, DQuat::IDENTITY),
+            left,
+            right,
+        };
         visit.send();
         let mut command = in_monados_root(BINARY);
         command.args(arguments).env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation");
         visit.live = Some(Live::start(command, &visit.screen));
+        let live = visit.live();
+        assert!(
+            ["libVkLayer_khronos_validation", "libXrApiLayer_core_validation"]
+                .iter()
+                .all(|layer| live.has_loaded(layer)),
+            "{}",
+            live.log()
+        );
         visit.act();
         visit
     }
@@ -91,14 +112,32 @@ impl Visit {
     /// The remote driver's packet, as of Monado 25.
     fn send(&mut self) {
         let floats = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
-        let pose = |position: DVec3, orientation: DQuat| [floats(&orientation.as_quat().to_array()), floats(&position.as_vec3().to_array())].concat();
+        let pose = |position: DVec3, orientation: DQuat| {
+            [floats(&orientation.as_quat().to_array()), floats(&position.as_vec3().to_array())].concat()
+        };
         let hand = |hand: &Hand| {
             let mut flags = vec![0; 16];
-            (flags[0], flags[1], flags[8]) = (hand.curl.is_some().into(), (!hand.lost).into(), (hand.trigger > 0.9).into());
+            (flags[0], flags[1], flags[8]) =
+                (hand.curl.is_some().into(), (!hand.lost).into(), (hand.trigger > 0.9).into());
             let analog = [hand.trigger, hand.squeeze, hand.squeeze, 0.0, hand.stick, 0.0, 0.0, 0.0];
-            [pose(hand.position, hand.orientation), vec![0; 24], floats(&[hand.curl.unwrap_or(0.0); 5]), floats(&analog), flags].concat()
+            [
+                pose(hand.position, hand.orientation),
+                vec![0; 24],
+                floats(&[hand.curl.unwrap_or(0.0); 5]),
+                floats(&analog),
+                flags,
+            ]
+            .concat()
         };
-        let packet = [b"mndrmt3\0".to_vec(), vec![0; 96], pose(self.head.0, self.head.1), vec![0; 4], hand(&self.left), hand(&self.right)].concat();
+        let packet = [
+            b"mndrmt3\0".to_vec(),
+            vec![0; 96],
+            pose(self.head.0, self.head.1),
+            vec![0; 4],
+            hand(&self.left),
+            hand(&self.right),
+        ]
+        .concat();
         assert_eq!(packet.len(), PACKET_BYTES);
         self.runtime.0.write_all(&packet).unwrap();
     }

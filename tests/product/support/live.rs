@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::{Folder, Trace, assert_valid};
 
 /// Only so that a broken test ends.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn wait_until(mut condition: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
@@ -52,14 +52,22 @@ pub struct Screen {
 impl Screen {
     pub fn start(size: &str) -> Screen {
         let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &format!("{size}x24")]).stdout(Stdio::piped()).stderr(Stdio::null());
-        let (mut server, mut number) = (Child(command.spawn().expect("Xvfb is missing; scripts/test installs it")), String::new());
+        command
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &format!("{size}x24")])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let (mut server, mut number) =
+            (Child(command.spawn().expect("Xvfb is missing; scripts/test installs it")), String::new());
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         Screen { display: format!(":{}", number.trim()), _server: server }
     }
 
     pub fn picture(&self) -> image::RgbImage {
-        let png = Command::new("import").args(["-display", &self.display, "-window", "root", "png:-"]).output().unwrap().stdout;
+        let png = Command::new("import")
+            .args(["-display", &self.display, "-window", "root", "png:-"])
+            .output()
+            .unwrap()
+            .stdout;
         image::load_from_memory(&png).unwrap().into_rgb8()
     }
 }
@@ -73,14 +81,24 @@ impl Live {
     pub fn start(mut command: Command, screen: &Screen) -> Live {
         let folder = Folder::with("");
         let log = std::fs::File::create(folder.path("log")).unwrap();
-        command.arg("--trace").arg(folder.path("trace.csv")).env("DISPLAY", &screen.display).env_remove("WAYLAND_DISPLAY").envs([super::VALIDATION]);
-        let mut live = Live { program: Child(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()), folder };
+        command
+            .arg("--trace")
+            .arg(folder.path("trace.csv"))
+            .env("DISPLAY", &screen.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .envs([super::VALIDATION]);
+        let mut live =
+            Live { program: Child(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()), folder };
         live.wait_for("the first frame", |_| true);
         live
     }
 
     pub fn trace(&self) -> Trace {
         Trace::parse(&std::fs::read_to_string(self.folder.path("trace.csv")).unwrap_or_default())
+    }
+
+    pub fn has_loaded(&self, library: &str) -> bool {
+        std::fs::read_to_string(format!("/proc/{}/maps", self.program.0.id())).unwrap().contains(library)
     }
 
     pub fn log(&self) -> String {
@@ -95,7 +113,8 @@ impl Live {
             met = trace.rows() > 0 && condition(&trace);
             met || self.program.0.try_wait().unwrap().is_some()
         });
-        assert!(met, "gave up waiting for {what}:\n{}", self.log());
+        let rows = std::fs::read_to_string(self.folder.path("trace.csv")).unwrap_or_default();
+        assert!(met, "gave up waiting for {what}, at {:?}:\n{}", rows.lines().last(), self.log());
         trace
     }
 
@@ -121,7 +140,9 @@ impl Trace {
 
     /// Whether the last row has the three responses to an object at 12 cm.
     pub fn is_near(&self) -> bool {
-        self.last("vergence_deg") > 26.0 && self.last("right_accommodation_d") > 7.0 && self.last("right_pupil_mm") < 3.0
+        self.last("vergence_deg") > 26.0
+            && self.last("right_accommodation_d") > 7.0
+            && self.last("right_pupil_mm") < 3.0
     }
 
     /// Whether they have all let go, for an object beyond 45 cm.

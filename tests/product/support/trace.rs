@@ -8,7 +8,13 @@ impl Trace {
         let mut reader = csv::Reader::from_reader(&text.as_bytes()[..text.rfind('\n').map_or(0, |end| end + 1)]);
         let names = reader.headers().unwrap().clone();
         let rows: Vec<Vec<f64>> = reader.deserialize().map(Result::unwrap).collect();
-        Trace(names.iter().enumerate().map(|(index, name)| (name.into(), rows.iter().map(|row| row[index]).collect())).collect())
+        Trace(
+            names
+                .iter()
+                .enumerate()
+                .map(|(index, name)| (name.into(), rows.iter().map(|row| row[index]).collect()))
+                .collect(),
+        )
     }
 
     pub fn rows(&self) -> usize {
@@ -41,13 +47,17 @@ impl Trace {
 
     /// The least and greatest value from a time on.
     pub fn span(&self, name: &str, time_s: f64) -> (f64, f64) {
-        self.from(name, time_s).iter().fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)))
+        self.from(name, time_s)
+            .iter()
+            .fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)))
     }
 
     /// How long after `time_s` it first differs by more than `change`.
     pub fn latency_s(&self, name: &str, time_s: f64, change: f64) -> f64 {
         let values = self.from(name, time_s);
-        self.from("time_s", time_s)[values.iter().position(|value| (value - values[0]).abs() > change).expect("it never changes")] - time_s
+        self.from("time_s", time_s)
+            [values.iter().position(|value| (value - values[0]).abs() > change).expect("it never changes")]
+            - time_s
     }
 
     /// Per second, for a trace of 1000 rows a second.
@@ -61,6 +71,10 @@ impl Trace {
 
     /// The velocities of each run of movement that is faster than `threshold`.
     pub fn bursts(&self, name: &str, time_s: f64, threshold: f64) -> Vec<Vec<f64>> {
-        self.velocities(name, time_s).split(|velocity| velocity.abs() < threshold).filter(|run| !run.is_empty()).map(Vec::from).collect()
+        self.velocities(name, time_s)
+            .split(|velocity| velocity.abs() < threshold)
+            .filter(|run| !run.is_empty())
+            .map(Vec::from)
+            .collect()
     }
 }
