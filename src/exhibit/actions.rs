@@ -70,7 +70,9 @@ impl Exhibit {
             Action::Mode(mode) => {
                 (snapshot.keypad.mode, snapshot.keypad.entry) = (mode, None);
                 // The Keypad station shows the mode, and is the speed window.
-                settings.viewing.station = if snapshot.quiz.is_none() { Station::Keypad } else { Station::Quiz };
+                if snapshot.quiz.is_none() && settings.viewing.station != Station::Keypad {
+                    settings.viewing.enter(Station::Keypad);
+                }
             }
             Action::NextMode => self.act(Action::Mode((self.snapshot.keypad.mode + 1) % 4)),
             Action::Focus(_) | Action::PressFocused | Action::AdjustFocused(_) => self.use_focus(action),

@@ -36,6 +36,7 @@ const RECOVERY_SHARE: f64 = 0.85;
 /// What the two loops are asked for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Demand {
+    /// From 0 to 12.
     pub accommodation_d: f64,
     pub vergence_ma: f64,
     /// How many eyes see the target.
@@ -67,8 +68,7 @@ impl NearResponse {
     }
 
     /// `insufficiency` is the degree of convergence insufficiency.
-    pub fn step(&mut self, mut demand: Demand, insufficiency: f64, vergence_speed: f64) {
-        demand.accommodation_d = limits::ACCOMMODATION_D.hold(demand.accommodation_d);
+    pub fn step(&mut self, demand: Demand, insufficiency: f64, vergence_speed: f64) {
         self.demands.push(demand);
         let (blur, disparity) = (self.demands.ago(BLUR_DELAY_S), self.demands.ago(DISPARITY_DELAY_S));
         let link = LENS_TO_VERGENCE_MA_PER_D * (1.0 - 0.5 * insufficiency);

@@ -46,7 +46,7 @@ impl Sight {
         let fixing = fixing_eye(subject, stimulus);
         let lit = stimulus.luminance_cd_m2 >= DARK_CD_M2;
         let demand = Demand {
-            accommodation_d: subject.demand_d(fixing, 1.0 / seen_distance_m),
+            accommodation_d: super::limits::ACCOMMODATION_D.hold(subject.demand_d(fixing, 1.0 / seen_distance_m)),
             vergence_ma: ((aims.right.x - aims.left.x) / 2.0).to_radians().tan() / subject.half_spacing_m(),
             eyes_seeing: Side::BOTH.iter().filter(|&&side| lit && !stimulus.covered[side]).count(),
         };

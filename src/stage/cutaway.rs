@@ -101,8 +101,6 @@ impl Stage {
             });
         }
         if viewing.section {
-            let face = scene
-                .pass(|mesh| mesh.append(&Mesh::rectangle(Vec2::splat(24.0)).transformed(snapshot.eye_from_cut())));
             let lens = interior.lens();
             for (part, geometry) in solids {
                 // The lens is built of shells, like an onion.
@@ -112,9 +110,10 @@ impl Stage {
                     (lens[lens.len() - 1].y - lens[0].y) / 2.0,
                     0.07,
                 );
+                let face = scene.pass(|mesh| mesh.append(&cut_face(snapshot, &interior, part)));
                 scene.add(Draw::new(Material::CapMask, geometry, room_from_eye).clipped(clip));
                 scene.add(
-                    Draw::new(Material::Cap, face.clone(), room_from_eye)
+                    Draw::new(Material::Cap, face, room_from_eye)
                         .coloured(colour(part))
                         .with(&[if part == Part::Lens { shells } else { Vec4::ZERO }]),
                 );
@@ -146,6 +145,30 @@ impl Stage {
             Draw::new(Material::Solid, &self.ball, placed).coloured(rgb(ACCENT)).with(&[vec4(0.4, 0.0, 0.3, 0.25)]),
         );
     }
+}
+
+/// A rectangle of the cut's plane that is just large enough for a part, since every pixel of it costs.
+fn cut_face(snapshot: &Snapshot, interior: &Interior, part: Part) -> Mesh {
+    const SPARE_MM: f32 = 0.6;
+    let (low, high) = match interior.profile(part) {
+        _ if part == Part::OpticNerve => (
+            interior.along_nerve(10.0).min(interior.disc_mm()) - 2.5,
+            interior.along_nerve(10.0).max(interior.disc_mm()) + 2.5,
+        ),
+        profile => {
+            let (low, high) = profile
+                .iter()
+                .fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), point| (low.min(*point), high.max(*point)));
+            (vec3(-high.x, -high.x, low.y), vec3(high.x, high.x, high.y))
+        }
+    };
+    let cut_from_eye = snapshot.eye_from_cut().inverse();
+    let (middle, half) = (
+        cut_from_eye.transform_point3(low.midpoint(high)),
+        cut_from_eye.matrix3.abs() * ((high - low) / 2.0 + SPARE_MM),
+    );
+    Mesh::rectangle(half.truncate())
+        .transformed(snapshot.eye_from_cut() * Affine3A::from_translation(middle.with_z(0.0)))
 }
 
 /// The lens changes by only half a millimetre, so its relaxed shape is dashed in for comparison.

@@ -92,7 +92,6 @@ impl Stage {
 
     /// The object upside down on the retina, smeared over the blur patch that the traced rays make.
     fn retinal_image(&self, snapshot: &Snapshot, optics: &Optics, scene: &mut Scene) {
-        const COPIES: usize = 7;
         let landing = |source: DVec3, in_stop: DVec2| {
             optics.trace_through(source, in_stop).and_then(|path| path.points.last().copied()).map(from_optics)
         };
@@ -100,8 +99,11 @@ impl Stage {
             return;
         };
         let (scale, depth_mm) = (2.0 * top.y / self.object.height, -from_optics(DVec3::Z * optics.retina.vertex_mm).z);
-        for copy in 0..COPIES {
-            let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / COPIES as f64).sqrt();
+        // Enough copies that the smear is even, and only one of a sharp image.
+        let patch_mm = landing(source(snapshot, 0.0), DVec2::Y * 0.99).map_or(0.0, |rim| rim.truncate().length());
+        let copies = (1.0 + patch_mm / 0.03).min(7.0) as usize;
+        for copy in 0..copies {
+            let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / copies as f64).sqrt();
             let Some(centre) = landing(source(snapshot, 0.0), in_stop) else { continue };
             for piece in &self.object.pieces {
                 let mut flat = Mesh::clone(&piece.mesh);
@@ -110,7 +112,7 @@ impl Stage {
                     vertex.position = at.extend(0.12 - depth_mm + at.length_squared() * depth_mm / (2.0 * 10.8 * 10.8));
                 }
                 let geometry = scene.pass(|mesh| mesh.append(&flat));
-                let opacity = 1.0 / (copy as f32 + 1.6);
+                let opacity = if copies == 1 { 0.9 } else { 1.0 / (copy as f32 + 1.6) };
                 scene.add(
                     Draw::new(Material::Picture, geometry, snapshot.room_from_eye())
                         .coloured(Vec4::splat(1.2).with_w(opacity))

@@ -204,7 +204,7 @@ fn convergence_insufficiency() {
     on_each_side("'convergence-insufficiency'", |patient| {
         let close = patient.at("target_m = [0, 0, 0.1]");
         assert!(
-            close.last("vergence_deg") < 25.0 && settled("", "target_m = [0, 0, 0.06]").last("vergence_deg") > 53.0
+            close.last("vergence_deg") < 25.0 && settled("", "target_m = [0, 0, 0.052]").last("vergence_deg") > 60.0
         );
         assert_near(patient.out * close.last(&patient.good("yaw_deg")), 17.5, 0.3);
         let exophoria = |distance_m: f64| {

@@ -161,7 +161,14 @@ fn quiz(panel: &mut Panel, snapshot: &Snapshot) {
             for (index, case) in quiz.choices.into_iter().enumerate() {
                 panel.button(cell(1 + index / 3, index % 3, 3), case.words().0, false, Action::Answer(case));
             }
-            panel.text(cells(3, 0, 3, 5), "Examine the patient, then name the case.", 0.0, Tone::Quiet);
+            panel.text(cells(3, 0, 2, 5), "Examine, then name the case.", 0.0, Tone::Quiet);
+            let worn = Lenses::worn_by(&snapshot.settings.subject);
+            panel.button(
+                cell(3, 2, 5),
+                worn.map_or("Try glasses".into(), |lenses| Tool::Glasses(lenses).name()),
+                worn.is_some(),
+                Action::ChangeGlasses,
+            );
             distances(panel, 4, 5);
         }
         finished => {

@@ -29,8 +29,9 @@ pub fn in_headset(test: fn(&mut Visit), arguments: &[&str]) {
     assert!(output.status.success() && words.contains("1 passed"), "{words}");
 }
 
-fn in_monados_root(program: impl AsRef<std::ffi::OsStr>) -> Command {
-    let mut command = Command::new(std::env::var("XR_LOADER").unwrap());
+fn in_monados_root(program: impl AsRef<std::ffi::OsStr>, niceness: u8) -> Command {
+    let mut command = Command::new("nice");
+    command.arg(format!("-n{niceness}")).arg(std::env::var("XR_LOADER").unwrap());
     command.arg("--library-path").arg(std::env::var("XR_LIBRARIES").unwrap()).arg(program);
     command
 }
@@ -64,7 +65,8 @@ pub struct Visit {
 }
 
 fn start_runtime(screen: &Screen) -> (TcpStream, Child) {
-    let mut command = in_monados_root(std::env::var("XR_SERVICE").unwrap());
+    // The compositor would otherwise take half of a small machine, to show the same frame again.
+    let mut command = in_monados_root(std::env::var("XR_SERVICE").unwrap(), 12);
     let service =
         Child(command.env("DISPLAY", &screen.display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     let mut link = None;
@@ -90,7 +92,7 @@ impl Visit {
             right,
         };
         visit.send();
-        let mut command = in_monados_root(BINARY);
+        let mut command = in_monados_root(BINARY, 0);
         command.args(arguments).env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation");
         visit.live = Some(Live::start(command, &visit.screen));
         let live = visit.live();
