@@ -16,11 +16,13 @@ fn lettering(in: Fragment) -> @location(0) vec4f {
 }
 
 // values[0].x: how far it follows the room's light, as hair does and a diagram's lines do not.
+// values[0].y: 1 for light, which adds to what is behind it.
 @fragment
 fn ribbon(in: Fragment) -> @location(0) vec4f {
     let core = in.uv_exposure.y;
     let coverage = saturate((1.0 - abs(in.uv_exposure.x)) / max(1.0 - core, 1e-3)) * 2.0 * core / (1.0 + core);
-    return blended(in.colour.rgb * mix(1.0, frame.key.w, draw.values[0].x), in.colour.a * coverage);
+    let colour = blended(in.colour.rgb * mix(1.0, frame.key.w, draw.values[0].x), in.colour.a * coverage);
+    return vec4f(colour.rgb, colour.a * (1.0 - draw.values[0].y));
 }
 
 @fragment

@@ -54,7 +54,7 @@ fn skin(in: Fragment) -> @location(0) vec4f {
     let light = diffuse(normalize(mix(broad, fine, 0.3)), vec3f(0.42, 0.22, 0.17), sky, key, in_room(in.local));
 
     let view = normalize(in.to_eye);
-    let oil = 0.7 * gloss(fine, view, frame.key.xyz, 16.0) + 0.22 * gloss(fine, view, frame.key.xyz, 70.0);
+    let oil = 0.5 * gloss(fine, view, frame.key.xyz, 12.0) + 0.13 * gloss(fine, view, frame.key.xyz, 70.0);
     let sheen = pow(1.0 - saturate(dot(broad, view)), 4.0) * vec3f(0.05, 0.065, 0.085);
     let shine = KEY * exposure.y * oil + exposure.x * (FILL * gloss(fine, view, frame.fill.xyz, 20.0) + sheen);
     // A fading head keeps its outline.

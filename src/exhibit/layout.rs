@@ -107,7 +107,7 @@ impl Snapshot {
     /// From the large eye's millimetres, before the visitor has turned it.
     pub fn room_from_unturned_eye(&self) -> Affine3A {
         let (scale, turn, shift) = match self.settings.viewing.shows_orbit() {
-            true => (ORBIT_SCALE, Quat::from_rotation_y(1.95) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.17)),
+            true => (ORBIT_SCALE, Quat::from_rotation_y(1.58) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.17)),
             false => (EYE_SCALE, Quat::from_rotation_y(EYE_TURN_DEG.to_radians()), Vec3::ZERO),
         };
         self.placement.room_from_eyes()

@@ -13,7 +13,7 @@ const GRASP_M: f32 = 0.06;
 /// A ray takes a small thing within this tangent of it.
 const RAY_TOLERANCE: f32 = 0.035;
 /// In the cut's frame.
-pub const CUT_HANDLE_MM: Vec3 = Vec3::new(0.0, -14.6, 0.0);
+pub const CUT_HANDLE_MM: Vec3 = Vec3::new(0.0, -13.6, 0.0);
 /// In the head frame.
 pub const SKULL_M: Vec3 = Vec3::new(0.0, -0.005, -0.065);
 

@@ -90,7 +90,7 @@ impl Outline {
         // A blunt corner that shut completely would fold its own triangles flat.
         let gap = smooth_gap.lerp(top - bottom, exact) * (0.85 + 0.15 * ramp(0.0, 0.03, from_corner));
         // Angles grow towards the hinge, so a shift that is even in millimetres would pinch the corners.
-        let fullness = (smooth_gap / self.widest_deg).min(1.0) * ramp(-0.02, 0.3, from_corner);
+        let fullness = (smooth_gap / self.widest_deg).min(1.0).powf(0.65) * ramp(-0.02, 0.3, from_corner);
         let upper = lid == 0;
 
         let mut fields = Fields::zeros();

@@ -5,7 +5,6 @@ use glam::{Affine3A, DQuat, Vec2, Vec3, Vec4, vec2};
 use super::Stage;
 use super::pen::{ACCENT, Pen, facing, ink};
 use super::props::room_from_object;
-use crate::exhibit::layout::HEAD_SCALE;
 use crate::exhibit::object::FARTHEST_M;
 use crate::exhibit::panels::Tone;
 use crate::exhibit::{Snapshot, Thing};
@@ -16,7 +15,7 @@ use crate::rig::{Side, Subject};
 const TEXT_DEG: f32 = 1.45;
 /// Beyond this angle from the middle of the view, a marker points the way to the object.
 const OUT_OF_VIEW_DEG: f32 = 43.0;
-const MARKER_DEG: f32 = 21.0;
+const MARKER_DEG: f32 = 16.0;
 
 pub fn distance_text(metres: f64) -> String {
     match metres {
@@ -104,18 +103,20 @@ impl Stage {
 
     fn focus_range(&self, snapshot: &Snapshot, scene: &mut Scene) {
         let points = focus_range_m(&snapshot.settings.subject).into_iter().flatten().zip(["Near point", "Far point"]);
-        // Under the object's own way, so that they hide neither it nor the eyes.
         for (distance_m, name) in points {
-            let way_out = Vec3::new(0.0, -0.085, distance_m.min(FARTHEST_M) as f32);
-            let on_axis = way_out.normalize() * distance_m.min(FARTHEST_M) as f32;
-            let hoop: Vec<Vec3> = (0..=48)
-                .map(|step| on_axis + (Vec2::from_angle(step as f32 * 7.5f32.to_radians()) * 0.006).extend(0.0))
-                .collect();
-            let geometry = scene.pass(|mesh| mesh.add_ribbon(&hoop, |_| (0.0025 / HEAD_SCALE, ink(Tone::Lens))));
-            scene.add(Draw::new(Material::Ribbon, geometry, snapshot.placement.room_from_mount()));
-            let over = snapshot.placement.room_from_mount().transform_point3(on_axis + Vec3::Y * 0.006);
-            let tag = self.font.sketch(scene, Material::Flat, facing(over, snapshot.viewer.position), |pen| {
-                pen.tag(name, Vec2::NEG_Y * 1.3, TEXT_DEG, ink(Tone::Lens));
+            // A post hangs from each, so that its name hides neither the object nor the eyes.
+            let ends = [0.0, -0.112].map(|y| {
+                snapshot.placement.room_from_mount().transform_point3(Vec3::new(
+                    0.0,
+                    y,
+                    distance_m.min(FARTHEST_M) as f32,
+                ))
+            });
+            let post =
+                scene.pass(|mesh| mesh.add_ribbon(&ends, |share| (0.002, ink(Tone::Lens).with_w(0.15 + 0.75 * share))));
+            scene.add(Draw::new(Material::Ribbon, post, Affine3A::IDENTITY));
+            let tag = self.font.sketch(scene, Material::Flat, facing(ends[1], snapshot.viewer.position), |pen| {
+                pen.tag(name, Vec2::Y, TEXT_DEG, ink(Tone::Lens));
             });
             scene.add(tag);
         }

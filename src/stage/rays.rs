@@ -23,7 +23,7 @@ const FAN: [f64; 3] = [-0.92, 0.0, 0.92];
 const PULSE_MM: f32 = 9.0;
 const PULSE_MM_S: f64 = 9.0;
 const FROM_TOP_AND_FOOT: [u32; 2] = [0xfff2a0, 0x70e8ff];
-const BLUE_GREEN_RED: [u32; 3] = [0x4a78ff, 0x40ff70, 0xff3828];
+const BLUE_GREEN_RED: [u32; 3] = [0x2040ff, 0x20e030, 0xff2018];
 
 fn source(snapshot: &Snapshot, up: f64) -> DVec3 {
     let distance_mm = (1000.0 * snapshot.state.target_distance_m).clamp(30.0, 1e7);
@@ -42,7 +42,7 @@ impl Stage {
                 let source = source(snapshot, up);
                 match snapshot.settings.viewing.colours {
                     true => DISPERSION.into_iter().zip(BLUE_GREEN_RED).for_each(|(light, colour)| {
-                        add_fan(mesh, &optics.in_colour(light), source, rgb(colour).with_w(0.6), phase_mm)
+                        add_fan(mesh, &optics.in_colour(light), source, rgb(colour), phase_mm)
                     }),
                     false => add_fan(mesh, optics, source, rgb(colour), phase_mm),
                 }
@@ -50,7 +50,11 @@ impl Stage {
         });
         self.retinal_image(snapshot, optics, scene);
         // They stand a hair proud of the cut face, so that it does not hide them.
-        scene.add(Draw::new(Material::Ribbon, beams, room_from_eye * Affine3A::from_translation(Vec3::NEG_X * 0.05)));
+        let proud = room_from_eye * Affine3A::from_translation(Vec3::NEG_X * 0.05);
+        // The three colours add up to white until they part.
+        scene.add(
+            Draw::new(Material::Ribbon, beams, proud).with(&[Vec4::Y * f32::from(snapshot.settings.viewing.colours)]),
+        );
 
         let height_mm = 1.7 * (COPY_MM + 3.0) * OFF_AXIS_DEG.to_radians().tan();
         let copy = Affine3A::from_scale_rotation_translation(

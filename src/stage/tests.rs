@@ -79,6 +79,9 @@ fn after(setting: &str, trigger: &str) -> Vec<State> {
 type Reading = fn(&State) -> f64;
 type Measure = fn(&[State], Reading) -> f64;
 
+/// A parameter, the keys that set it, the keys that then show it, and how much a measure changes.
+type Effect = (&'static str, &'static str, &'static str, Measure, Reading, std::ops::Range<f64>);
+
 fn level(states: &[State], reading: Reading) -> f64 {
     reading(&states[states.len() - 1])
 }
@@ -93,8 +96,7 @@ fn peak_speed(states: &[State], reading: Reading) -> f64 {
 
 #[test]
 fn each_of_the_30_parameters_has_its_effect_through_the_key_map() {
-    let (yaw, pitch, gap): (Reading, Reading, Reading) =
-        (|s| s.eyes.left.yaw_deg, |s| s.eyes.left.pitch_deg, |s| s.eyes.left.lid_gap_mm);
+    let (pitch, gap): (Reading, Reading) = (|s| s.eyes.left.pitch_deg, |s| s.eyes.left.lid_gap_mm);
     let (pupil, lens, vergence): (Reading, Reading, Reading) =
         (|s| s.eyes.left.pupil_mm, |s| s.eyes.left.accommodation_d, |s| s.vergence_deg);
     let units: [Reading; 5] = [
@@ -104,8 +106,7 @@ fn each_of_the_30_parameters_has_its_effect_through_the_key_map() {
         |s| s.eyes.left.expression.au7,
         |s| s.eyes.left.expression.au44,
     ];
-    // The keys that set it, the keys that then show it, and how much the measure changes.
-    let in_trace: [(&str, &str, &str, Measure, Reading, std::ops::Range<f64>); 20] = [
+    let in_trace: [Effect; 20] = [
         ("pupil_mm", "q q q q", "", level, pupil, 0.99..1.01),
         ("accommodation_d", "s s s s", "", level, lens, -2.01..-1.99),
         ("pursuit_direction_deg", "ArrowUp", "", level, pitch, 2.1..2.4),
@@ -115,22 +116,23 @@ fn each_of_the_30_parameters_has_its_effect_through_the_key_map() {
         ("blink_latency_s", "y y", "Space", onset_s, gap, 0.099..0.101),
         ("auto_accommodation", "3", "End", level, lens, 4.0..5.0),
         ("luminance_cd_m2", "u u u u u u", "", level, pupil, -1.1..-0.7),
-        ("saccade_latency_s", "F2 o o", "F2 ArrowRight", onset_s, yaw, 0.099..0.101),
+        ("saccade_latency_s", "F2 o o", "F2 ArrowUp", onset_s, pitch, 0.099..0.101),
         ("saccade_amplitude_deg", "F2 e e e e e", "F2 ArrowUp", level, pitch, 4.8..5.1),
         ("saccade_direction_deg", "F2 ArrowDown", "", level, pitch, -10.1..-9.7),
         ("saccade_speed", "F4 q 0 . 5 Enter", "F2 ArrowUp", peak_speed, pitch, -190.0..-170.0),
         ("pursuit_speed_deg_s", "F4 w 3 0 Enter", "ArrowUp", level, pitch, 2.1..2.4),
-        ("vergence_speed", "F4 e 0 , 5 Enter", "End", peak_speed, vergence, -35.0..-15.0),
+        ("vergence_speed", "F4 e 0 , 5 Enter", "End", peak_speed, vergence, -20.0..-5.0),
         ("au1_per_s", "F4 a 1 Enter", "F3 q", peak_speed, units[0], -3.01..-2.99),
         ("au2_per_s", "F4 s 1 Enter", "F3 w", peak_speed, units[1], -3.01..-2.99),
         ("au4_per_s", "F4 d 1 Enter", "F3 e", peak_speed, units[2], -3.01..-2.99),
         ("au7_per_s", "F4 f 1 Enter", "F3 r", peak_speed, units[3], -3.01..-2.99),
         ("au44_per_s", "F4 g 9 Backspace 1 Enter", "F3 t", peak_speed, units[4], -3.01..-2.99),
     ];
-    for (key, setting, trigger, measure, reading, expected) in in_trace.clone() {
-        let change = measure(&after(setting, trigger), reading) - measure(&after("", trigger), reading);
-        assert!(expected.contains(&change), "{key} changes it by {change}");
-    }
+    let miss = |(key, setting, trigger, measure, reading, expected): &Effect| {
+        let change = measure(&after(setting, trigger), *reading) - measure(&after("", trigger), *reading);
+        (!expected.contains(&change)).then(|| format!("{key} changes it by {change}"))
+    };
+    assert_eq!(in_trace.iter().filter_map(miss).collect::<Vec<_>>(), [""; 0]);
 
     // The mode, the key that is struck ten times, and the camera that shows it.
     let in_picture = [

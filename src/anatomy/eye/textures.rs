@@ -23,9 +23,9 @@ pub fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
     let (stroma, whiteness, pigment, amount) = match colour {
         IrisColour::Blue => (0x587c9a, 1.0, 0x96794a, 0.2),
         IrisColour::Grey => (0x6e7c82, 0.9, 0x8c7858, 0.15),
-        IrisColour::Green => (0x648a62, 0.6, 0xa67f38, 0.36),
-        IrisColour::Hazel => (0x778050, 0.3, 0x96602a, 0.62),
-        IrisColour::Brown => (0x5e4024, 0.0, 0x784520, 1.0),
+        IrisColour::Green => (0x586f58, 0.6, 0x856a3a, 0.36),
+        IrisColour::Hazel => (0x626648, 0.3, 0x76502c, 0.62),
+        IrisColour::Brown => (0x4a3422, 0.0, 0x58361f, 1.0),
     };
     [rgb(stroma).with_w(whiteness), rgb(pigment).with_w(amount)]
 }

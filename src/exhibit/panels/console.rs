@@ -175,6 +175,8 @@ fn quiz(panel: &mut Panel, snapshot: &Snapshot) {
             if let Some(quiz) = finished {
                 panel.text(cell(1, 0, 1), quiz.verdict(), 0.5, Tone::Plain);
                 panel.text(cell(2, 0, 1), quiz.case.words().1, 0.5, Tone::Quiet);
+            } else {
+                panel.text(cell(1, 0, 1), "Each patient has something wrong. Can you find out what?", 0.5, Tone::Plain);
             }
             panel.button(cells(3, 0, 3, 5), "Next patient", true, Action::NewCase);
             distances(panel, 4, 5);

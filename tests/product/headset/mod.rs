@@ -106,7 +106,7 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
         |visit| {
             visit.head.1 = DQuat::from_rotation_y(0.72);
             station(visit, 1);
-            let (before, knob) = (visit.views(), dvec3(-1.33, 1.7 - 0.438, -1.52));
+            let (before, knob) = (visit.views(), dvec3(-1.33, 1.7 - 0.408, -1.52));
             visit.trigger_at(knob, 1.0);
             // The cut comes 39 cm towards the visitor, which closes the eye over its orange retina.
             visit.right.position += dvec3(0.1, 0.0, 0.38);
@@ -210,7 +210,7 @@ fn pictures() {
                 visit.screen.picture().save(folder.join(name)).unwrap();
             };
             // A step back takes in the whole exhibit, and the idle hand hangs down.
-            (visit.head.0, visit.left.lost) = (dvec3(-0.1, 1.6, 0.72), true);
+            (visit.head.0, visit.left.lost) = (dvec3(-0.04, 1.6, 0.8), true);
             let start = visit.act();
             visit.right.position = start.in_room("target") + dvec3(0.06, -0.06, 0.04);
             visit.right.point_at(start.in_room("eyes"));
