@@ -1,10 +1,10 @@
 //! Poses one eye's lids. Lengths are millimetres of a 12 mm globe, about its centre.
 
-use glam::{DQuat, Vec3};
+use glam::{DQuat, Vec3, Vec4};
 use rapier3d::parry::query::PointQuery;
 use rapier3d::parry::shape::Ball;
 
-use super::shapes::{Blend, CLEARANCE_MM, Fields};
+use super::shapes::{Blend, CLEARANCE_MM, FLESH, Fields, SLIDE};
 use super::{Globe, Tuning, ramp, soft_positive};
 use crate::rig::{EyeState, Side};
 
@@ -16,6 +16,8 @@ pub const LIMBUS_RADIUS_MM: f32 = 5.9;
 const CORNEA_RADIUS_MM: f32 = 8.08;
 const SCLERA: Ball = Ball { radius: SCLERA_RADIUS_MM + CLEARANCE_MM };
 const CORNEA: Ball = Ball { radius: CORNEA_RADIUS_MM };
+
+const BATCH: usize = 64;
 
 pub const MARGIN_POINTS: usize = 29;
 /// The inner and outer edge of a lid's margin, from corner to corner towards +X.
@@ -54,8 +56,13 @@ impl BoundEye {
             Vec3::from(self.globe.centre_m),
             self.globe.radius_m / SCLERA_RADIUS_MM,
         );
-        for point in &self.points {
-            positions[point.vertex as usize] = (centre + scale * pose.place(point)).into();
+        // Turning a batch before pushing it keeps both loops short, so that the processor overlaps points.
+        for batch in self.points.chunks(BATCH) {
+            let mut turned = [Vec3::ZERO; BATCH];
+            turned.iter_mut().zip(batch).for_each(|(direction, point)| *direction = pose.turn(point));
+            for (direction, point) in turned.into_iter().zip(batch) {
+                positions[point.vertex as usize] = (centre + scale * pose.raise(point, direction)).into();
+            }
         }
     }
 
@@ -95,34 +102,56 @@ impl Pose {
     }
 
     pub fn place(&self, point: &Point) -> Vec3 {
-        let (up, ahead) = sin_cos(point.fields.dot(&self.blend.elevation).to_radians());
-        let (aside, straight) = sin_cos(point.fields.dot(&self.blend.azimuth).to_radians());
+        self.raise(point, self.turn(point))
+    }
+
+    #[inline]
+    fn turn(&self, point: &Point) -> Vec3 {
+        let (up, ahead) = sin_cos(dot(&point.fields, &self.blend.elevation).to_radians());
+        let (aside, straight) = sin_cos(
+            (point.fields[FLESH] * self.blend.azimuth[FLESH] + point.fields[SLIDE] * self.blend.azimuth[SLIDE])
+                .to_radians(),
+        );
         let Vec3 { x, y, z } = point.direction;
         let (y, z) = (y * ahead + z * up, z * ahead - y * up);
-        let direction = Vec3::new(x * straight + z * aside, y, z * straight - x * aside);
+        Vec3::new(x * straight + z * aside, y, z * straight - x * aside)
+    }
+
+    #[inline]
+    fn raise(&self, point: &Point, direction: Vec3) -> Vec3 {
         let radius_mm = point.radius_mm + self.radial.dot(point.radial_mm);
         direction * (radius_mm + self.push * point.push * self.push_mm(direction, radius_mm))
     }
 
     /// How far the two balls push a point outwards. The cornea lifts the whole thickness of the lid,
     /// more softly and less far the higher the point lies, so that its bulge shows on the outside.
+    #[inline]
     fn push_mm(&self, direction: Vec3, radius_mm: f32) -> f32 {
-        let sunk_mm = (-SCLERA.distance_to_local_point(direction * radius_mm, false)).max(0.0);
         let height_mm = (radius_mm - SCLERA.radius).max(0.0);
-        let under_cornea_mm = -CORNEA.distance_to_local_point(direction * SCLERA_RADIUS_MM - self.cornea_centre, false);
+        let sunk_mm = if height_mm > 0.0 { 0.0 } else { -SCLERA.distance_to_local_point(direction * radius_mm, false) };
+        let (foot, softness_mm) = (direction * SCLERA_RADIUS_MM - self.cornea_centre, 0.4 + 0.4 * height_mm);
+        // Most of the skin is nowhere near the cornea.
+        if height_mm >= self.push_reach_mm || foot.length_squared() > (CORNEA.radius + softness_mm).powi(2) {
+            return sunk_mm;
+        }
         // The cornea's normal leans up to 18° from the radius, which makes the way out a little longer.
-        sunk_mm
-            + 1.04 * soft_positive(under_cornea_mm, 0.4 + 0.4 * height_mm) * ramp(self.push_reach_mm, 0.0, height_mm)
+        let lift_mm = 1.04 * soft_positive(-CORNEA.distance_to_local_point(foot, false), softness_mm);
+        sunk_mm + lift_mm * ramp(self.push_reach_mm, 0.0, height_mm)
     }
 }
 
-/// From a series for the half angle's tangent: cheap, exactly of unit length, and within 0.02° up to 60°.
+/// Four lanes at a time, which the compiler may not do to a plain sum of floats.
+fn dot(one: &Fields, other: &Fields) -> f32 {
+    let lanes = |fields: &Fields, first: usize| Vec4::from_slice(&fields.as_slice()[first..]);
+    (lanes(one, 0) * lanes(other, 0) + lanes(one, 4) * lanes(other, 4) + lanes(one, 8) * lanes(other, 8)).element_sum()
+}
+
+/// By their series, which need no division and are within 0.00003 up to 60°.
 fn sin_cos(angle: f32) -> (f32, f32) {
-    let half = angle / 2.0;
-    let square = half * half;
-    let tangent = half * (1.0 + square * (1.0 / 3.0 + square * (2.0 / 15.0 + square * 0.06)));
-    let scale = 1.0 / (1.0 + tangent * tangent);
-    (2.0 * tangent * scale, 2.0 * scale - 1.0)
+    let square = angle * angle;
+    let fourth = square * square;
+    let sine = angle * ((1.0 - square * (1.0 / 6.0)) + fourth * (1.0 / 120.0 - square * (1.0 / 5040.0)));
+    (sine, (1.0 - square * 0.5) + fourth * (1.0 / 24.0 - square * (1.0 / 731.0)))
 }
 
 pub fn direction(azimuth_deg: f32, elevation_deg: f32) -> Vec3 {

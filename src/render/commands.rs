@@ -68,7 +68,7 @@ impl Commands {
 
     /// Waits for all earlier work, which costs little at a few barriers a frame.
     pub fn transition(&self, image: &Image, from: Layout, to: Layout) {
-        self.transition_part(image, image.shape.whole(), from, to);
+        self.transition_part(image, image.range(), from, to);
     }
 
     fn transition_part(&self, image: &Image, part: vk::ImageSubresourceRange, from: Layout, to: Layout) {

@@ -56,9 +56,10 @@ struct Frame {
     staging: Vec<Buffer>,
 }
 
-/// One layer of [`Sight`]: its first level to draw to, and the whole to sample.
+/// One layer of [`Sight`]: an image for each eye to draw to, and the whole to sample. The eyes are
+/// drawn one at a time, because Mesa 22's multiview drops triangles at the edge of the second view.
 struct SightLayer {
-    first_level: Image,
+    eyes: [Image; 2],
     sampled: Sampled,
 }
 
@@ -93,13 +94,19 @@ impl Renderer {
         let sight_shape = Shape::flat(sight_size.0, sight_size.1, 2, SIGHT_FORMAT);
         let sight_layer = |_| {
             let sampled = Sampled::new(gpu, &bindings, sight_shape, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
-            Ok(SightLayer { first_level: Image::borrowed(gpu, sampled.image.raw, sight_shape)?, sampled })
+            Ok(SightLayer { eyes: [sampled.image.layer(gpu, 0)?, sampled.image.layer(gpu, 1)?], sampled })
         };
         let in_sight = [Material::Solid, Material::Gallery, Material::Board, Material::Flat];
         Ok(Renderer {
             frames: (0..FRAMES_IN_FLIGHT).map(frame).collect::<Result<_>>()?,
             canvas: Canvas::new(gpu, bindings.layout.raw, shape, depth_format, &Material::ALL)?,
-            sight_canvas: Canvas::new(gpu, bindings.layout.raw, sight_shape, depth_format, &in_sight)?,
+            sight_canvas: Canvas::new(
+                gpu,
+                bindings.layout.raw,
+                Shape { layers: 1, ..sight_shape },
+                depth_format,
+                &in_sight,
+            )?,
             sight_layers: (0..2).map(sight_layer).collect::<Result<_>>()?,
             meshes: Copies::new(),
             textures: Copies::new(),
@@ -130,10 +137,12 @@ impl Renderer {
             for (layer, draws, life_scale) in [(0, &sight.room, sight.scale), (1, &sight.object, 0.0)] {
                 // An eye adapts, so its view does not follow the light dial.
                 let lighting = Lighting { brightness: 1.6, ..scene.lighting };
-                let pass = PassBlock::new(&sight.views, self.sight_canvas.colour.shape.height, &lighting, life_scale);
-                let first_block = self.frames[0].write_blocks(pass, draws)?;
                 let layer = &self.sight_layers[layer];
-                self.pass(&self.sight_canvas, &layer.first_level, None, draws, first_block);
+                for (view, image) in sight.views.into_iter().zip(&layer.eyes) {
+                    let pass = PassBlock::new(&[view], image.shape.height, &lighting, life_scale);
+                    let first_block = self.frames[0].write_blocks(pass, draws)?;
+                    self.pass(&self.sight_canvas, image, None, draws, first_block);
+                }
                 self.frames[0].commands.make_mipmaps(&layer.sampled.image, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL);
             }
         }

@@ -38,9 +38,7 @@ impl Gallery {
             let round = Vec2::from_angle((column as f32 / 20.0 - 1.0) * 0.43 * PI) * 4.4;
             Vertex::at(vec3(round.y, 6.0 * row as f32, -round.x))
         });
-        // Software Vulkan drops triangles that reach far outside a narrow view, so none is very long.
-        let floor =
-            [HALL_RADIUS_M + 1.0, 21.0, 16.0, 12.0, 9.0, 6.5, 4.5, 3.0, 1.5, 0.0].map(|radius| vec2(radius, 0.0));
+        let floor = [HALL_RADIUS_M + 1.0, 4.0, 0.0].map(|radius| vec2(radius, 0.0));
         let post =
             [(0.0, 0.0), (1.0, 0.0), (1.0, 0.001), (1.0, 0.975), (0.99, 0.99), (0.96, 1.0), (0.95, 1.0), (0.0, 1.0)]
                 .map(Vec2::from);

@@ -151,3 +151,31 @@ fn strangers_heads_export_valid_files() {
         std::fs::remove_file(folder.path("sample.glb")).unwrap();
     }
 }
+
+#[test]
+fn an_artists_morph_target_and_weights_are_read_from_the_file() {
+    let folder = Folder::with(scenario(0.0, "", &[(0.0, "lid_closure = 1")]));
+    // The skin's indices, read as floats, are all but zero: a shut shape that is open, or no weight.
+    let zeros = |root: &mut Value, kind: &str| {
+        let indices = root["meshes"][0]["primitives"][0]["indices"].as_u64().unwrap() as usize;
+        let zeros = json!({"bufferView": root["accessors"][indices]["bufferView"], "componentType": 5126, "type": kind, "count": root["accessors"][0]["count"]});
+        root["accessors"].as_array_mut().unwrap().push(zeros);
+        root["accessors"].as_array().unwrap().len() - 1
+    };
+    let travel_mm = |supply: &dyn Fn(&mut Value)| {
+        own_head(&folder, "", supply);
+        folder.succeed(BIND);
+        furthest_mm(&vertices(&folder.path("own.glb"), "skin", 0), &vertices(&folder.path("bound.glb"), "skin", 0))
+    };
+    let generated_mm = travel_mm(&|_| {});
+    let weighted_mm =
+        travel_mm(&|root| root["meshes"][0]["primitives"][0]["attributes"]["_SKINNING"] = zeros(root, "SCALAR").into());
+    let sculpted_mm = travel_mm(&|root| {
+        root["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": zeros(root, "VEC3")}]);
+        root["meshes"][0]["extras"] = json!({"targetNames": ["lids_closed"]});
+    });
+    assert!(
+        generated_mm > 7.0 && weighted_mm < 3.0 && sculpted_mm < 3.0,
+        "{generated_mm}, {weighted_mm}, {sculpted_mm}"
+    );
+}

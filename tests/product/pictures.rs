@@ -127,3 +127,12 @@ fn the_view_doubles_when_the_eyes_point_apart() {
     };
     assert_near(orange_span("auto_convergence = false; vergence_deg = 3") - orange_span(""), 6.0, 0.7);
 }
+
+#[test]
+fn neither_eyes_view_has_holes() {
+    for covered in ["left", "right"] {
+        let picture = render("", &format!("cover = '{covered}'; target_m = [0, -0.024, 0.2]"), "retina", "600x300");
+        let beside_object = picture.enumerate_pixels().filter(|(x, ..)| x.abs_diff(300) > 80);
+        assert!(beside_object.into_iter().all(|(_, _, pixel)| pixel[2] > 20), "with the {covered} eye covered");
+    }
+}
