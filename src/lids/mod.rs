@@ -7,7 +7,8 @@
 //!
 //! Positions are metres in the head frame.
 
-#![cfg_attr(not(feature = "exhibit"), allow(dead_code))]
+// The exhibit uses parts of this that the library alone does not.
+#![cfg_attr(not(feature = "exhibit"), allow(dead_code, unused_imports))]
 
 mod bind;
 mod brow;

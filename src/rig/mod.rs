@@ -16,7 +16,7 @@
 //! ```
 
 // The exhibit draws things from the rig that the rig alone has no use for.
-#![cfg_attr(not(feature = "exhibit"), allow(dead_code))]
+#![cfg_attr(not(feature = "exhibit"), allow(dead_code, unused_imports))]
 
 pub(crate) mod angles;
 mod blink;

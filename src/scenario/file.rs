@@ -72,7 +72,15 @@ impl Scenario {
         let event_keys: Vec<&str> =
             Parameter::all().map(|parameter| parameter.key).chain(SUBJECT_WORDS).chain(EVENT_WORDS).collect();
         let mut events = events_of(text, &file.subject, &subject_keys)?;
-        for table in &file.at {
+        for (index, table) in file.at.iter().enumerate() {
+            // A forgotten time would silently rewrite the start.
+            if let Some(value) = table.values().next().filter(|_| index > 0 && !table.contains_key("time_s")) {
+                return Err(Mistake::at(
+                    text,
+                    value.span(),
+                    "this `[[at]]` needs a `time_s`; only the first may go without".into(),
+                ));
+            }
             events.extend(events_of(text, table, &event_keys)?);
         }
         events.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));

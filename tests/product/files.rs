@@ -14,6 +14,7 @@ fn a_wrong_scenario_is_refused_with_its_file_line_and_cure() {
         ("duration_s = 1\n[subject]\nright = ['horner', 'squint']", ["line 3", "squint", "third-nerve-palsy"]),
         ("duration_s = 1\n[[at]]\ntorch = 'both'", ["line 3", "both", "`none`"]),
         ("duration_s = 1\n[[at]]\nauto_pupil = 'no'", ["line 3", "auto_pupil", "boolean"]),
+        ("duration_s = 1\n[[at]]\n[[at]]\nau1 = 1", ["line 4", "time_s", "needs"]),
         ("# Long\nduration_s = 1e9", ["line 2", "duration_s", "86400"]),
         ("seed = 1", ["line 1", "missing", "duration_s"]),
     ];

@@ -19,8 +19,8 @@ const INNER_CORNER_DEPTH_MM: f32 = 7.4;
 const THICKNESS_MM: f32 = 1.75;
 const CREASE_MM: [f32; 2] = [4.0, 3.0];
 const CONTACT_MM: f32 = SCLERA_RADIUS_MM + 0.08;
-const PLATE_RINGS: usize = 6;
-const FOLD_RINGS: usize = 15;
+const PLATE_RINGS: usize = 5;
+const FOLD_RINGS: usize = 12;
 
 /// A line of vertices from under the margin to the crease.
 struct Spoke {
@@ -81,7 +81,7 @@ fn soften(lines: &mut [Vec<Vec3>], softness: &[f32]) {
                     .midpoint(lines[index][ring + 1])
                     .lerp(lines[before][ring].midpoint(lines[after][ring]), 0.25);
                 lines[index][ring] =
-                    lines[index][ring].lerp(mean, 0.7 * softness[index] * ramp(22.0, 13.0, ring as f32));
+                    lines[index][ring].lerp(mean, 0.7 * softness[index] * ramp(19.0, 12.0, ring as f32));
             }
         }
     }
