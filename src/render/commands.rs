@@ -68,7 +68,7 @@ impl Commands {
 
     /// Waits for all earlier work, which costs little at a few barriers a frame.
     pub fn transition(&self, image: &Image, from: Layout, to: Layout) {
-        self.transition_part(image, image.range(), from, to);
+        self.transition_part(image, image.shape.whole(), from, to);
     }
 
     fn transition_part(&self, image: &Image, part: vk::ImageSubresourceRange, from: Layout, to: Layout) {
@@ -101,7 +101,7 @@ impl Commands {
                 &[first_level(image)],
             )
         }
-        self.make_mipmaps(image, Layout::TRANSFER_DST_OPTIMAL);
+        self.make_mipmaps(image);
     }
 
     pub fn download(&self, image: &Image, buffer: &Buffer) {
@@ -124,8 +124,30 @@ impl Commands {
         }
     }
 
-    /// Fills the lower levels from the first, and leaves all ready to be sampled.
-    pub fn make_mipmaps(&self, image: &Image, from: Layout) {
+    /// Copies what has just been drawn into the first level of one layer of another image.
+    pub fn copy_to_layer(&self, drawn: &Image, image: &Image, layer: u32) {
+        self.transition(drawn, Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::TRANSFER_SRC_OPTIMAL);
+        let part = image.shape.whole().level_count(1).base_array_layer(layer).layer_count(1);
+        self.transition_part(image, part, Layout::UNDEFINED, Layout::TRANSFER_DST_OPTIMAL);
+        let copy = vk::ImageCopy::default()
+            .src_subresource(layers(drawn, 0))
+            .dst_subresource(layers(drawn, 0).base_array_layer(layer))
+            .extent(first_level(drawn).image_extent);
+        // SAFETY: see the module; the two images are of one size and format.
+        unsafe {
+            self.gpu.device.cmd_copy_image(
+                self.raw,
+                drawn.raw,
+                Layout::TRANSFER_SRC_OPTIMAL,
+                image.raw,
+                Layout::TRANSFER_DST_OPTIMAL,
+                &[copy],
+            )
+        }
+    }
+
+    /// Fills the lower levels from a first that has just been copied to, and leaves all ready to be sampled.
+    pub fn make_mipmaps(&self, image: &Image) {
         let only = |level| image.shape.whole().base_mip_level(level).level_count(1);
         let corners = |level: u32| {
             [
@@ -133,7 +155,7 @@ impl Commands {
                 vk::Offset3D { x: (image.shape.width >> level) as i32, y: (image.shape.height >> level) as i32, z: 1 },
             ]
         };
-        self.transition_part(image, only(0), from, Layout::TRANSFER_SRC_OPTIMAL);
+        self.transition_part(image, only(0), Layout::TRANSFER_DST_OPTIMAL, Layout::TRANSFER_SRC_OPTIMAL);
         for level in 1..image.shape.levels {
             self.transition_part(image, only(level), Layout::UNDEFINED, Layout::TRANSFER_DST_OPTIMAL);
             let halve = vk::ImageBlit {

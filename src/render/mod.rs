@@ -56,18 +56,15 @@ struct Frame {
     staging: Vec<Buffer>,
 }
 
-/// One layer of [`Sight`]: an image for each eye to draw to, and the whole to sample. The eyes are
-/// drawn one at a time, because Mesa 22's multiview drops triangles at the edge of the second view.
-struct SightLayer {
-    eyes: [Image; 2],
-    sampled: Sampled,
-}
-
 pub struct Renderer {
     frames: Vec<Frame>,
     canvas: Canvas,
     sight_canvas: Canvas,
-    sight_layers: Vec<SightLayer>,
+    /// Each eye's view is drawn here and then copied to its layer, because Mesa 22's multiview drops
+    /// triangles at the edge of the second view.
+    sight_target: Image,
+    /// The room and the object.
+    sight_layers: Vec<Sampled>,
     meshes: Copies<Mesh, MeshBuffer>,
     textures: Copies<Texture, Sampled>,
     white: Arc<Texture>,
@@ -92,22 +89,15 @@ impl Renderer {
             })
         };
         let sight_shape = Shape::flat(sight_size.0, sight_size.1, 2, SIGHT_FORMAT);
-        let sight_layer = |_| {
-            let sampled = Sampled::new(gpu, &bindings, sight_shape, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
-            Ok(SightLayer { eyes: [sampled.image.layer(gpu, 0)?, sampled.image.layer(gpu, 1)?], sampled })
-        };
+        let one_eye = Shape { layers: 1, ..sight_shape };
+        let copied_from = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
         let in_sight = [Material::Solid, Material::Gallery, Material::Board, Material::Flat];
         Ok(Renderer {
             frames: (0..FRAMES_IN_FLIGHT).map(frame).collect::<Result<_>>()?,
             canvas: Canvas::new(gpu, bindings.layout.raw, shape, depth_format, &Material::ALL)?,
-            sight_canvas: Canvas::new(
-                gpu,
-                bindings.layout.raw,
-                Shape { layers: 1, ..sight_shape },
-                depth_format,
-                &in_sight,
-            )?,
-            sight_layers: (0..2).map(sight_layer).collect::<Result<_>>()?,
+            sight_canvas: Canvas::new(gpu, bindings.layout.raw, one_eye, depth_format, &in_sight)?,
+            sight_target: Image::new(gpu, one_eye, vk::SampleCountFlags::TYPE_1, copied_from)?,
+            sight_layers: (0..2).map(|_| Sampled::new(gpu, &bindings, sight_shape)).collect::<Result<_>>()?,
             meshes: Copies::new(),
             textures: Copies::new(),
             white: Arc::new(Texture::bake(1, 1, false, |_| glam::Vec4::ONE)),
@@ -137,13 +127,14 @@ impl Renderer {
             for (layer, draws, life_scale) in [(0, &sight.room, sight.scale), (1, &sight.object, 0.0)] {
                 // An eye adapts, so its view does not follow the light dial.
                 let lighting = Lighting { brightness: 1.6, ..scene.lighting };
-                let layer = &self.sight_layers[layer];
-                for (view, image) in sight.views.into_iter().zip(&layer.eyes) {
+                let image = &self.sight_layers[layer].image;
+                for (eye, view) in (0..).zip(sight.views) {
                     let pass = PassBlock::new(&[view], image.shape.height, &lighting, life_scale);
                     let first_block = self.frames[0].write_blocks(pass, draws)?;
-                    self.pass(&self.sight_canvas, image, None, draws, first_block);
+                    self.pass(&self.sight_canvas, &self.sight_target, None, draws, first_block);
+                    self.frames[0].commands.copy_to_layer(&self.sight_target, image, eye);
                 }
-                self.frames[0].commands.make_mipmaps(&layer.sampled.image, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL);
+                self.frames[0].commands.make_mipmaps(image);
             }
         }
         let pass = PassBlock::new(views, target.colour.shape.height, &scene.lighting, 0.0);
@@ -215,7 +206,7 @@ impl Renderer {
                         Geometry::Passing(triangles) => (&frame.passing, triangles.clone()),
                     };
                     let texture = |slot: usize| match draw.material {
-                        Material::Vision => self.sight_layers[slot].sampled.set.raw,
+                        Material::Vision => self.sight_layers[slot].set.raw,
                         _ => self.textures.get(draw.textures[slot].as_ref().unwrap_or(&self.white)).set.raw,
                     };
                     if !triangles.is_empty() {

@@ -184,7 +184,6 @@ pub struct Image {
     pub view: Owned<vk::ImageView>,
     pub raw: vk::Image,
     pub shape: Shape,
-    first_layer: u32,
     _own: Option<(Owned<vk::Image>, Memory)>,
 }
 
@@ -217,24 +216,11 @@ impl Image {
 
     /// The result must be dropped before the swapchain that `raw` belongs to.
     pub fn borrowed(gpu: &Rc<Gpu>, raw: vk::Image, shape: Shape) -> Result<Image> {
-        Image::part_of(gpu, raw, shape, 0)
-    }
-
-    /// The first level of one layer, to draw to. It must be dropped before this image.
-    pub fn layer(&self, gpu: &Rc<Gpu>, layer: u32) -> Result<Image> {
-        Image::part_of(gpu, self.raw, Shape { layers: 1, levels: 1, ..self.shape }, layer)
-    }
-
-    pub fn range(&self) -> vk::ImageSubresourceRange {
-        self.shape.whole().base_array_layer(self.first_layer)
-    }
-
-    fn part_of(gpu: &Rc<Gpu>, raw: vk::Image, shape: Shape, first_layer: u32) -> Result<Image> {
         let info = vk::ImageViewCreateInfo::default()
             .image(raw)
             .view_type(vk::ImageViewType::TYPE_2D_ARRAY)
             .format(shape.format)
-            .subresource_range(shape.whole().base_array_layer(first_layer));
-        Ok(Image { view: Owned::new(gpu, &info)?, raw, shape, first_layer, _own: None })
+            .subresource_range(shape.whole());
+        Ok(Image { view: Owned::new(gpu, &info)?, raw, shape, _own: None })
     }
 }

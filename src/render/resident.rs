@@ -74,9 +74,9 @@ pub struct Sampled {
 }
 
 impl Sampled {
-    pub fn new(gpu: &Rc<Gpu>, bindings: &Bindings, shape: Shape, usage: vk::ImageUsageFlags) -> Result<Sampled> {
+    pub fn new(gpu: &Rc<Gpu>, bindings: &Bindings, shape: Shape) -> Result<Sampled> {
         use vk::ImageUsageFlags as Usage;
-        let usage = usage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let image = Image::new(gpu, shape.with_mipmaps(), vk::SampleCountFlags::TYPE_1, usage)?;
         Ok(Sampled { set: bindings.texture_set(&image)?, image })
     }
@@ -89,12 +89,8 @@ impl Sampled {
         texture: &Texture,
     ) -> Result<(Sampled, Buffer)> {
         let format = if texture.srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
-        let sampled = Sampled::new(
-            gpu,
-            bindings,
-            Shape::flat(texture.image.width(), texture.image.height(), 1, format),
-            vk::ImageUsageFlags::empty(),
-        )?;
+        let sampled =
+            Sampled::new(gpu, bindings, Shape::flat(texture.image.width(), texture.image.height(), 1, format))?;
         let mut staging = Buffer::new(gpu, texture.image.len(), vk::BufferUsageFlags::TRANSFER_SRC)?;
         staging.write(0, &texture.image);
         commands.upload(&staging, &sampled.image);

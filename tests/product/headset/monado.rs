@@ -69,6 +69,12 @@ fn start_runtime(screen: &Screen) -> (TcpStream, Child) {
     let mut command = in_monados_root(std::env::var("XR_SERVICE").unwrap(), 12);
     let service =
         Child(command.env("DISPLAY", &screen.display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    // The remote driver listens some time before the runtime is ready for programs.
+    assert!(wait_until(|| std::os::unix::net::UnixStream::connect(format!(
+        "{}/monado_comp_ipc",
+        std::env::var("XDG_RUNTIME_DIR").unwrap()
+    ))
+    .is_ok()));
     let mut link = None;
     assert!(wait_until(|| {
         link = TcpStream::connect("127.0.0.1:4242").ok();
