@@ -44,7 +44,7 @@ impl Stage {
         }
 
         let hair = |geometry, placed, colour| {
-            Draw::new(Material::Ribbon, geometry, placed).coloured(rgb(colour).with_w(solidity)).with(&[Vec4::ONE])
+            Draw::new(Material::Ribbon, geometry, placed).coloured(rgb(colour).with_w(solidity)).with(&[Vec4::X])
         };
         let brows = scene.pass(|mesh| hair::add_brows(mesh, &face.brows, &face.skin));
         scene.add(hair(brows, room_from_face, 0x2a1c14));
