@@ -12,7 +12,7 @@ fn compile_shaders() {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
 
     // WGSL has no imports, so the files are joined into one module.
-    let source: String = ["common", "light", "gallery", "solid", "skin", "eye", "flat", "vision"]
+    let source: String = ["common", "light", "gallery", "solid", "skin", "eye", "flat", "vision", "people", "tile"]
         .map(|name| std::fs::read_to_string(format!("shaders/{name}.wgsl")).expect("a shader is missing"))
         .concat();
     let module =

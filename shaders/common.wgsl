@@ -12,6 +12,7 @@ struct Pass {
     fill: vec4f,
     // w: the radius of its spot.
     torch_position: vec4f,
+    // w: how warm the lamps are, from 0 to 1.
     torch_direction: vec4f,
 }
 

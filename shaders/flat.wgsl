@@ -27,5 +27,12 @@ fn ribbon(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn picture(in: Fragment) -> @location(0) vec4f {
-    return blended(in.colour.rgb * textureSample(first_texture, first_sampler, in.uv_exposure.xy, 0).rgb, in.colour.a);
+    let colour = in.colour * textureSample(first_texture, first_sampler, in.uv_exposure.xy, 0);
+    return blended(colour.rgb, colour.a);
+}
+
+// What `bench` measures the cost of shading against.
+@fragment
+fn one_colour() -> @location(0) vec4f {
+    return vec4f(0.5, 0.5, 0.5, 1.0);
 }

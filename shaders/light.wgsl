@@ -35,7 +35,8 @@ fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> v
     let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
     let others = ambient(normal) + FILL * wrapped(dot(normal, frame.fill.xyz), wrap) + RIM * saturate(dot(normal, rim)) * sky;
     let torch = TORCH * torch_at(room) * wrapped(-dot(normal, frame.torch_direction.xyz), wrap);
-    return frame.key.w * (KEY * key * wrapped(dot(normal, frame.key.xyz), wrap) + sky * others) + torch;
+    let lamps = frame.key.w * mix(vec3f(1.0), vec3f(1.06, 0.9, 0.7), frame.torch_direction.w);
+    return lamps * (KEY * key * wrapped(dot(normal, frame.key.xyz), wrap) + sky * others) + torch;
 }
 
 // What a wet surface mirrors: the soft box, the fill and the torch, with edges `blur` radians soft.

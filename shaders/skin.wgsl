@@ -1,6 +1,43 @@
 // Skin, in the head frame. The second texture holds pores (slopes in rg) and mottling (ba).
 // values[0], values[1]: AU1, AU2, AU4 and the crow's feet, on the left and the right.
 
+// values[2]: the jaw's opening, the smile, the lips' pursing, and 1 if the first texture is a photograph.
+// values[3], values[4]: the matrix and the shift that lay it on. The built-in head's `uv` is its x and y at rest.
+
+const LIP_LINE = -0.072;
+const LIP_HALF_WIDTH = 0.0235;
+
+// Moves the jaw and lips. The colour's alpha then says how far across the mouth's opening a point is.
+@vertex
+fn place_skin(vertex: Vertex, @builtin(view_index) view: u32) -> Placed {
+    let mouth = draw.values[2];
+    let rest = vertex.position;
+    let front = smoothstep(-0.06, -0.01, rest.z);
+    let across = rest.x / LIP_HALF_WIDTH;
+    let lips = sqrt(saturate(1.0 - across * across)) * front;
+    let below = step(rest.y, LIP_LINE + 0.0005);
+    let jaw = mix(smoothstep(-0.05, -0.1, rest.y), below, lips) * smoothstep(-0.1, -0.02, rest.z) * smoothstep(-0.165, -0.125, rest.y);
+    let from_corner = vec2f(abs(rest.x) - 0.026, rest.y - LIP_LINE - 0.002) / vec2f(0.019, 0.021);
+    let corners = exp(-dot(from_corner, from_corner)) * front * smoothstep(0.0, 0.02, abs(rest.x));
+    let from_middle = vec2f(rest.x, rest.y - LIP_LINE) / vec2f(0.03, 0.016);
+    let middle = exp(-dot(from_middle, from_middle)) * front;
+
+    var moved = vertex;
+    moved.position += mouth.x * jaw * vec3f(0.0, -0.015, -0.004);
+    moved.position += corners * (mouth.y * vec3f(0.0, 0.0065, -0.002) + max(mouth.y, 0.0) * vec3f(0.004 * sign(rest.x), 0.0, 0.0));
+    moved.position += mouth.z * middle * vec3f(-0.42 * rest.x, 0.0, 0.004);
+    var out = placed(moved, in_room(moved.position), view);
+    out.colour.a = below;
+    return out;
+}
+
+// A photograph covers the front of the face, less the openings of our own eyes.
+fn photographed(rest: vec2f, depth: f32) -> f32 {
+    let oval = smoothstep(1.0, 0.72, length((rest - vec2f(0.0, -0.026)) / vec2f(0.07, 0.102)));
+    let eyes = smoothstep(0.7, 1.35, length(vec2f(abs(rest.x) - 0.0315, rest.y) / vec2f(0.017, 0.0085)));
+    return draw.values[2].w * oval * eyes * smoothstep(-0.05, -0.025, depth);
+}
+
 // The slope of the lines that an expression cuts, across and up the face, and their depth.
 fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
     let units = mix(draw.values[1], draw.values[0], smoothstep(-8.0, 8.0, point_mm.x));
@@ -43,7 +80,14 @@ fn skin(in: Fragment) -> @location(0) vec4f {
     let broad = normalize(smooth_normal - across * lines.x - up * lines.y);
     let fine = normalize(broad + 0.5 * (across * (pores.r - 0.5) + up * (pores.g - 0.5)));
 
-    var albedo = in.colour.rgb * textureSample(first_texture, first_sampler, in.uv_exposure.xy, 0).rgb;
+    let rest = in.uv_exposure.xy;
+    let in_photo = saturate(mat2x2f(draw.values[3].xy, draw.values[3].zw) * rest + draw.values[4].xy);
+    let painted = textureSample(first_texture, first_sampler, select(rest, in_photo, draw.values[2].w > 0.0), 0).rgb;
+    var albedo = mix(in.colour.rgb * mix(painted, vec3f(1.0), draw.values[2].w), painted, photographed(rest, in.local.z));
+    let within_lips = smoothstep(LIP_HALF_WIDTH, 0.8 * LIP_HALF_WIDTH, abs(rest.x)) * step(-0.01, in.local.z);
+    let opening = step(0.02, in.colour.a) * step(in.colour.a, 0.98) * within_lips * smoothstep(0.03, 0.12, draw.values[2].x);
+    let teeth = smoothstep(0.0035, 0.0028, in.colour.a * 0.015 * draw.values[2].x) * smoothstep(0.02, 0.012, abs(rest.x));
+    albedo = mix(albedo, mix(vec3f(0.035, 0.006, 0.007), vec3f(0.62, 0.58, 0.5), teeth), opening);
     albedo *= 1.0 + mottle.x * vec3f(0.06, 0.26, 0.24) + mottle.y * vec3f(0.16, 0.22, 0.28) + (pores.a - 0.5) * 0.2;
     albedo *= 1.0 - lines.z * vec3f(0.1, 0.2, 0.22);
 
@@ -58,6 +102,6 @@ fn skin(in: Fragment) -> @location(0) vec4f {
     let sheen = pow(1.0 - saturate(dot(broad, view)), 4.0) * vec3f(0.05, 0.065, 0.085);
     let shine = KEY * exposure.y * oil + exposure.x * (FILL * gloss(fine, view, frame.fill.xyz, 20.0) + sheen);
     // A fading head keeps its outline.
-    let opacity = mix(in.colour.a, 1.0, 0.55 * pow(1.0 - saturate(dot(smooth_normal, view)), 3.0));
-    return blended(toned(albedo * light + frame.key.w * shine), opacity);
+    let opacity = mix(draw.colour.a, 1.0, 0.55 * pow(1.0 - saturate(dot(smooth_normal, view)), 3.0));
+    return blended(toned(albedo * light + frame.key.w * shine * (1.0 - opening)), opacity);
 }

@@ -16,7 +16,11 @@ pub use {anatomy::face::built_in_skin, cli::main};
 #[cfg(feature = "exhibit")]
 mod anatomy;
 #[cfg(feature = "exhibit")]
+mod cave;
+#[cfg(feature = "exhibit")]
 mod cli;
+#[cfg(feature = "cluster")]
+mod cluster;
 #[cfg(feature = "exhibit")]
 mod controls;
 #[cfg(feature = "exhibit")]
@@ -26,7 +30,13 @@ mod exhibit;
 #[cfg(feature = "exhibit")]
 mod export;
 #[cfg(feature = "exhibit")]
+mod files;
+#[cfg(feature = "exhibit")]
 mod input;
+#[cfg(feature = "exhibit")]
+mod language;
+#[cfg(feature = "exhibit")]
+mod lesson;
 #[cfg(feature = "exhibit")]
 mod mesh;
 #[cfg(feature = "exhibit")]
@@ -34,8 +44,14 @@ mod mistake;
 #[cfg(feature = "exhibit")]
 mod model;
 #[cfg(feature = "exhibit")]
+mod parcel;
+#[cfg(feature = "exhibit")]
 mod render;
 #[cfg(feature = "exhibit")]
 mod scenario;
 #[cfg(feature = "exhibit")]
+mod site;
+#[cfg(feature = "exhibit")]
 mod stage;
+#[cfg(feature = "exhibit")]
+mod tavern;

@@ -141,6 +141,16 @@ impl Mesh {
         self.vertices.iter_mut().for_each(|vertex| vertex.normal = vertex.normal.normalize_or(Vec3::Z));
     }
 
+    /// The `uv` of a flat mesh at a point of its plane.
+    pub fn uv_at(&self, point: Vec2) -> Option<Vec2> {
+        self.triangles.iter().find_map(|triangle| {
+            let [a, b, c] = triangle.map(|index| &self.vertices[index as usize]);
+            let edges = glam::Mat2::from_cols((b.position - a.position).truncate(), (c.position - a.position).truncate());
+            let shares = edges.inverse() * (point - a.position.truncate());
+            (shares.min_element() >= 0.0 && shares.element_sum() <= 1.0).then(|| a.uv + (b.uv - a.uv) * shares.x + (c.uv - a.uv) * shares.y)
+        })
+    }
+
     /// The lowest and highest corner of the box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), vertex| {

@@ -10,7 +10,7 @@ use gltf::mesh::Mode;
 
 use crate::mesh::{Mesh, Texture, Vertex};
 
-const LARGEST_FILE_BYTES: u64 = 256 << 20;
+pub const LARGEST_MB: u64 = 256;
 const MOST_TRIANGLES: usize = 1_000_000;
 const LARGEST_TEXTURE: u32 = 4096;
 const DEEPEST_NODE: usize = 256;
@@ -33,15 +33,7 @@ pub struct Part {
 }
 
 pub fn open(path: &Path) -> Result<Vec<Part>> {
-    let read = || {
-        ensure!(
-            std::fs::metadata(path)?.len() <= LARGEST_FILE_BYTES,
-            "it is larger than the limit of {} MB; simplify it",
-            LARGEST_FILE_BYTES >> 20
-        );
-        parse(&std::fs::read(path)?, path.parent())
-    };
-    read().with_context(|| format!("cannot use {}", path.display()))
+    crate::files::read_bytes(path, LARGEST_MB, |bytes| parse(&bytes, path.parent())).context("cannot use a model")
 }
 
 /// For the files in `assets/`, which the tests load.

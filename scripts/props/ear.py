@@ -149,13 +149,13 @@ def on_head(points: Array, survey: Path) -> Array:
     return np.c_[x + w, y, z]
 
 
-def ear(survey: Path) -> Prop:
+def ear(survey: Path, triangles: int) -> Prop:
     grid = Grid((-24, -40, -4), (36, 42, 23), 0.4)
     field = sculpt(grid)
     dense = grid.surface(field)
     kept = dense.faces[dense.points[dense.faces, 2].max(axis=1) > -0.8]
     used, faces = np.unique(kept, return_inverse=True)
-    mesh = decimate(Mesh(dense.points[used], faces.reshape(-1, 3)), 4900)
+    mesh = decimate(Mesh(dense.points[used], faces.reshape(-1, 3)), triangles)
     points = mesh.points
     normals = unit(grid.gradient(field, points))
 

@@ -13,7 +13,8 @@ from mesh import Prop, write_glb
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 PROPS: dict[str, Callable[[], Prop]] = {
     "butterfly": butterfly,
-    "ear": lambda: ear(ASSETS / "face_survey.csv"),
+    "ear": lambda: ear(ASSETS / "face_survey.csv", 4900),
+    "ear-far": lambda: ear(ASSETS / "face_survey.csv", 360),
     "hand-open": lambda: hand(closed=False),
     "hand-closed": lambda: hand(closed=True),
     "controller": controller,

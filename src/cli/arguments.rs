@@ -2,7 +2,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::exhibit::Pattern;
+use crate::input::tracker::Address;
 use crate::stage::Camera;
+use crate::tavern::MOST_PEOPLE;
 
 const LARGEST_SIDE: u32 = 8192;
 
@@ -30,6 +33,9 @@ pub enum Command {
         /// Rows a second; the simulation itself is the same at any rate
         #[arg(long, default_value_t = 1000.0, allow_negative_numbers = true, value_parser = |text: &str| within(text, 0.001, 10_000.0))]
         rate_hz: f64,
+        /// Also draw the distance and the three responses
+        #[arg(long, value_name = "SVG")]
+        plot: Option<PathBuf>,
     },
     /// Draw one moment of a scenario
     Render {
@@ -64,6 +70,76 @@ pub enum Command {
     },
     /// Say what Vulkan and OpenXR offer here, and what to do about what is missing
     Doctor,
+    /// Import, check or align a projection room
+    #[command(subcommand)]
+    Calibrate(Calibrate),
+    /// Show what a tracker reports, in its own axes
+    Track {
+        /// vrpn://HOST:PORT/DEVICE or dtrack://ADDRESS:PORT
+        address: Address,
+        /// Stop after this long
+        #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = seconds)]
+        seconds: Option<f64>,
+        /// A line of JSON for each pose
+        #[arg(long)]
+        json: bool,
+    },
+    /// Start or check an installation's own title, languages and lessons
+    #[command(subcommand)]
+    Site(SiteCommand),
+    /// Time a fixed visit through every station
+    Bench(Bench),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Calibrate {
+    /// Print a calibration's sizes and plan, and warn of likely mistakes
+    Check {
+        /// A TOML file
+        file: PathBuf,
+        /// Print the walls and warnings as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Make a calibration from an SGCT, ParaView or MPCDI file
+    Import {
+        /// .json, .xml, .pvx or .mpcdi
+        file: PathBuf,
+        /// The calibration to write
+        #[arg(long, value_name = "TOML")]
+        out: PathBuf,
+    },
+    /// Find the tracker's place in the room by touching known points, and save it
+    Align {
+        /// A TOML file
+        file: PathBuf,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum SiteCommand {
+    /// Write a site file, lessons to copy and words to translate
+    Init { folder: PathBuf },
+    /// Find mistakes, and texts that are missing or do not fit
+    Check { file: PathBuf },
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// Of each of the two views
+    #[arg(long, value_name = "WxH", default_value = "1032x1104", value_parser = size)]
+    pub size: (u32, u32),
+    /// How many to time, shared between the stations
+    #[arg(long, value_name = "N", default_value_t = 330, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub frames: u32,
+    /// Time only the pub, with this many people in it
+    #[arg(long, value_name = "N", value_parser = people)]
+    pub avatars: Option<u8>,
+    /// Print JSON, and not a table
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -71,6 +147,27 @@ pub struct Run {
     /// Insist on this display
     #[arg(long, value_enum)]
     pub display: Option<DisplayKind>,
+    /// A projection room's walls, trackers and cluster
+    #[arg(long, value_name = "FILE")]
+    pub calibration: Option<PathBuf>,
+    /// Which of the cluster's PCs this is, if not the leader
+    #[arg(long, value_name = "NAME", requires = "calibration")]
+    pub node: Option<String>,
+    /// Show a test pattern on the room's walls
+    #[arg(long, value_enum, requires = "calibration")]
+    pub pattern: Option<Pattern>,
+    /// Run unattended: attract, reset between visitors, wait for a headset, and keep logs and counts
+    #[arg(long)]
+    pub kiosk: bool,
+    /// The installation's title, languages, stations, lessons and time-outs
+    #[arg(long, value_name = "TOML")]
+    pub site: Option<PathBuf>,
+    /// Start by playing a recording, or any other scenario
+    #[arg(long, value_name = "TOML")]
+    pub replay: Option<PathBuf>,
+    /// Open no window beside a headset
+    #[arg(long)]
+    pub no_spectator: bool,
     /// Write a row for each frame
     #[arg(long, value_name = "CSV")]
     pub trace: Option<PathBuf>,
@@ -96,6 +193,8 @@ pub enum DisplayKind {
     Xr,
     /// A window
     Window,
+    /// Tracked walls, from --calibration
+    Cave,
 }
 
 #[derive(Args)]
@@ -122,6 +221,11 @@ fn within(text: &str, low: f64, high: f64) -> Result<f64, String> {
         .ok()
         .filter(|number| (low..=high).contains(number))
         .ok_or(format!("give a number from {low} to {high}"))
+}
+
+fn people(text: &str) -> Result<u8, String> {
+    let count = text.parse().ok().filter(|&count| (1..=MOST_PEOPLE).contains(&usize::from(count)));
+    count.ok_or(format!("the pub holds from 1 to {MOST_PEOPLE} people"))
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

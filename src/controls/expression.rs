@@ -1,9 +1,10 @@
-use serde::Deserialize;
+
+use serde::{Deserialize, Serialize};
 
 use crate::rig::{Expression, Pair, Stimulus};
 
 /// A preset that moves brows, lids, pupils and the blink rate together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mood {
     Neutral,
@@ -16,6 +17,11 @@ pub enum Mood {
 }
 
 impl Mood {
+    pub const ALL: [Mood; 7] = {
+        use Mood::*;
+        [Neutral, Surprise, Fear, Anger, Sadness, Joy, Concentration]
+    };
+
     /// The action units follow Ekman and Friesen's prototypes (recalled); their strengths are set by
     /// eye. Blink rates run between Bentivoglio 1997's for reading and for talking.
     pub fn apply(self, stimulus: &mut Stimulus) {

@@ -1,13 +1,16 @@
 //! Everything that can be set, whether from a scenario, a panel or a key.
 
+mod column;
 mod expression;
 pub mod parameter;
 mod viewing;
 
+pub use column::Column;
 pub use expression::Mood;
 pub use parameter::Parameter;
 pub use viewing::{IrisColour, Orbit, Station, Viewing};
 
+use serde::{Deserialize, Serialize};
 use glam::{DQuat, DVec2, DVec3, EulerRot};
 
 use crate::rig::angles::{aim_of, direction_of};
@@ -16,7 +19,7 @@ use crate::rig::{Pair, Side, Stimulus, Subject};
 /// A glide or a jump ends this far from straight ahead, where both eyes can still follow.
 const FIELD_DEG: f64 = 27.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub subject: Subject,
     /// Its target and torch are stale: see [`Settings::stimulus`].
@@ -62,6 +65,10 @@ impl Settings {
             torch_cd_m2: Pair::from_fn(|side| if self.torch == Some(side) { self.torch_cd_m2 } else { 0.0 }),
             ..self.asked
         }
+    }
+
+    pub fn cover(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.asked.covered[side])
     }
 
     /// Moves on whatever moves by itself.

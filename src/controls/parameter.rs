@@ -1,6 +1,7 @@
 //! Every number and switch, defined once with its unit and range.
 
 use super::Settings;
+use crate::language::Language;
 use crate::rig::State;
 use crate::rig::limits::{self, Limits, SHARE};
 
@@ -19,7 +20,6 @@ pub enum Steps {
 pub struct Parameter {
     /// Its name in scenarios and key maps.
     pub key: &'static str,
-    pub label: &'static str,
     pub unit: &'static str,
     pub limits: Limits,
     pub steps: Steps,
@@ -33,24 +33,36 @@ impl PartialEq for Parameter {
     }
 }
 
+impl serde::Serialize for Parameter {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.key)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for &'static Parameter {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Parameter::find(&String::deserialize(deserializer)?).ok_or(serde::de::Error::custom("no such setting"))
+    }
+}
+
 macro_rules! number {
-    ($key:literal, $label:literal, $unit:literal, $limits:expr, $steps:expr, $($field:ident).+) => {
-        number!($key, $label, $unit, $limits, $steps, |s, _| s.$($field).+, |s, value| s.$($field).+ = value)
+    ($key:literal, $unit:literal, $limits:expr, $steps:expr, $($field:ident).+) => {
+        number!($key,  $unit, $limits, $steps, |s, _| s.$($field).+, |s, value| s.$($field).+ = value)
     };
-    ($key:literal, $label:literal, $unit:literal, $limits:expr, $steps:expr, $get:expr, $set:expr) => {
-        Parameter { key: $key, label: $label, unit: $unit, limits: $limits, steps: $steps, get: $get, set: $set }
+    ($key:literal, $unit:literal, $limits:expr, $steps:expr, $get:expr, $set:expr) => {
+        Parameter { key: $key, unit: $unit, limits: $limits, steps: $steps, get: $get, set: $set }
     };
 }
 
 macro_rules! switch {
-    ($key:literal, $label:literal, $($field:ident).+) => {
-        number!($key, $label, "", SHARE, Switch, |s, _| f64::from(s.$($field).+), |s, value| s.$($field).+ = value > 0.5)
+    ($key:literal, $($field:ident).+) => {
+        number!($key,  "", SHARE, Switch, |s, _| f64::from(s.$($field).+), |s, value| s.$($field).+ = value > 0.5)
     };
 }
 
 macro_rules! action_unit {
-    ($key:literal, $label:literal, $unit:ident) => {
-        number!($key, $label, "", SHARE, By(0.1), |s, _| s.asked.expression.left.$unit, |s, value| {
+    ($key:literal, $unit:ident) => {
+        number!($key,  "", SHARE, By(0.1), |s, _| s.asked.expression.left.$unit, |s, value| {
             (s.asked.expression.left.$unit, s.asked.expression.right.$unit) = (value, value)
         })
     };
@@ -62,46 +74,46 @@ const CIRCLE: Limits = Limits::new(-360.0, 360.0);
 /// Table I of Adamo-Villani, Beni & White 2005, in its order.
 #[rustfmt::skip]
 pub static KEYPAD: [Parameter; 30] = [
-    number!("pupil_mm", "Pupil size", "mm", limits::PUPIL_MM, By(0.25),
+    number!("pupil_mm", "mm", limits::PUPIL_MM, By(0.25),
         |s, now| s.asked.pupil_mm.unwrap_or(now.eyes.right.pupil_mm), |s, value| s.asked.pupil_mm = Some(value)),
-    number!("accommodation_d", "Lens power", "D", limits::ACCOMMODATION_D, By(0.5),
+    number!("accommodation_d", "D", limits::ACCOMMODATION_D, By(0.5),
         |s, now| s.asked.accommodation_d.unwrap_or(now.eyes.right.accommodation_d), |s, value| s.asked.accommodation_d = Some(value)),
-    number!("pursuit_direction_deg", "Pursuit way", "°", CIRCLE, Direction,
+    number!("pursuit_direction_deg", "°", CIRCLE, Direction,
         |s, _| s.pursuit_direction_deg, |s, value| (s.pursuit_direction_deg, s.glide_s) = (value, f64::INFINITY)),
-    number!("vergence_deg", "Vergence", "°", limits::VERGENCE_DEG, By(1.0),
+    number!("vergence_deg", "°", limits::VERGENCE_DEG, By(1.0),
         |s, now| s.asked.vergence_deg.unwrap_or(now.vergence_deg), |s, value| s.asked.vergence_deg = Some(value)),
-    number!("lid_elevation", "Lids raised", "", SHARE, By(0.1), asked.lid_elevation),
-    number!("lid_closure", "Lids closed", "", SHARE, By(0.1), asked.lid_closure),
-    number!("blink_latency_s", "Blink latency", "s", limits::LATENCY_S, By(0.05), asked.blink_latency_s),
-    number!("camera_rx_deg", "Camera up", "°", Limits::new(-25.0, 70.0), By(3.0), viewing.camera_goal.x),
-    number!("camera_ry_deg", "Camera turn", "°", Limits::new(-80.0, 80.0), By(3.0), viewing.camera_goal.y),
-    number!("camera_tz_m", "Camera back", "m", Limits::new(-2.0, 4.0), By(0.1), viewing.camera_goal.z),
-    number!("section_mm", "Cut position", "mm", Limits::new(-13.0, 13.0), By(0.5), viewing.section_mm),
-    switch!("auto_accommodation", "Auto lens", asked.auto_accommodation),
-    number!("luminance_cd_m2", "Light", "cd/m²", limits::LUMINANCE_CD_M2, Times(1.5), asked.luminance_cd_m2),
+    number!("lid_elevation", "", SHARE, By(0.1), asked.lid_elevation),
+    number!("lid_closure", "", SHARE, By(0.1), asked.lid_closure),
+    number!("blink_latency_s", "s", limits::LATENCY_S, By(0.05), asked.blink_latency_s),
+    number!("camera_rx_deg", "°", Limits::new(-25.0, 70.0), By(3.0), viewing.camera_goal.x),
+    number!("camera_ry_deg", "°", Limits::new(-80.0, 80.0), By(3.0), viewing.camera_goal.y),
+    number!("camera_tz_m", "m", Limits::new(-2.0, 4.0), By(0.1), viewing.camera_goal.z),
+    number!("section_mm", "mm", Limits::new(-13.0, 13.0), By(0.5), viewing.section_mm),
+    switch!("auto_accommodation", asked.auto_accommodation),
+    number!("luminance_cd_m2", "cd/m²", limits::LUMINANCE_CD_M2, Times(1.5), asked.luminance_cd_m2),
 
-    number!("saccade_latency_s", "Latency", "s", limits::LATENCY_S, By(0.05), asked.saccade_latency_s),
-    number!("saccade_amplitude_deg", "Saccade size", "°", Limits::new(0.5, 50.0), By(1.0), saccade_amplitude_deg),
-    number!("saccade_direction_deg", "Saccade way", "°", CIRCLE, Direction, |s, _| s.saccade_direction_deg, |s, value| {
+    number!("saccade_latency_s", "s", limits::LATENCY_S, By(0.05), asked.saccade_latency_s),
+    number!("saccade_amplitude_deg", "°", Limits::new(0.5, 50.0), By(1.0), saccade_amplitude_deg),
+    number!("saccade_direction_deg", "°", CIRCLE, Direction, |s, _| s.saccade_direction_deg, |s, value| {
         s.saccade_direction_deg = value;
         s.shift_object(value, s.saccade_amplitude_deg);
     }),
 
-    action_unit!("au1", "Inner brows", au1),
-    action_unit!("au2", "Outer brows", au2),
-    action_unit!("au4", "Frown", au4),
-    action_unit!("au7", "Tight lids", au7),
-    action_unit!("au44", "Squint", au44),
+    action_unit!("au1", au1),
+    action_unit!("au2", au2),
+    action_unit!("au4", au4),
+    action_unit!("au7", au7),
+    action_unit!("au44", au44),
 
-    number!("saccade_speed", "Saccades", "×", limits::SPEED_FACTOR, By(0.1), asked.saccade_speed),
-    number!("pursuit_speed_deg_s", "Pursuit", "°/s", limits::PURSUIT_DEG_S, By(5.0), pursuit_speed_deg_s),
-    number!("vergence_speed", "Vergence", "×", limits::SPEED_FACTOR, By(0.1), asked.vergence_speed),
-    number!("camera_speed_deg_s", "Camera", "°/s", Limits::new(1.0, 360.0), By(10.0), viewing.camera_speed_deg_s),
-    number!("au1_per_s", "Inner brows", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au1),
-    number!("au2_per_s", "Outer brows", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au2),
-    number!("au4_per_s", "Frown", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au4),
-    number!("au7_per_s", "Tight lids", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au7),
-    number!("au44_per_s", "Squint", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au44),
+    number!("saccade_speed", "×", limits::SPEED_FACTOR, By(0.1), asked.saccade_speed),
+    number!("pursuit_speed_deg_s", "°/s", limits::PURSUIT_DEG_S, By(5.0), pursuit_speed_deg_s),
+    number!("vergence_speed", "×", limits::SPEED_FACTOR, By(0.1), asked.vergence_speed),
+    number!("camera_speed_deg_s", "°/s", Limits::new(1.0, 360.0), By(10.0), viewing.camera_speed_deg_s),
+    number!("au1_per_s", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au1),
+    number!("au2_per_s", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au2),
+    number!("au4_per_s", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au4),
+    number!("au7_per_s", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au7),
+    number!("au44_per_s", "/s", limits::EXPRESSION_PER_S, By(0.5), asked.expression_per_s.au44),
 ];
 
 /// Which of [`KEYPAD`] each of the paper's four modes holds.
@@ -110,53 +122,53 @@ pub const MODES: [std::ops::Range<usize>; 4] = [0..13, 13..16, 16..21, 21..30];
 /// What a scenario's `[subject]` takes.
 #[rustfmt::skip]
 pub static SUBJECT: [Parameter; 9] = [
-    number!("age_years", "Age", "years", limits::AGE_YEARS, By(2.0), subject.age_years),
-    number!("pupil_distance_mm", "Eye spacing", "mm", limits::PUPIL_DISTANCE_MM, By(1.0), subject.pupil_distance_mm),
-    number!("refraction_d", "Short or long sight", "D", limits::SPHERE_D, By(0.5), subject.refraction_d),
-    number!("astigmatism_d", "Astigmatism", "D", limits::CYLINDER_D, By(0.5), subject.astigmatism_d),
-    number!("astigmatism_axis_deg", "Axis", "°", limits::AXIS_DEG, By(15.0), subject.astigmatism_axis_deg),
-    number!("glasses_d", "Glasses", "D", limits::SPHERE_D, By(0.5), subject.glasses_d),
-    number!("glasses_cylinder_d", "Cylinder", "D", limits::CYLINDER_D, By(0.5), subject.glasses_cylinder_d),
-    switch!("pinhole", "Pinhole", subject.pinhole),
-    number!("skin_tone", "Skin tone", "", SHARE, By(0.05), viewing.skin_tone),
+    number!("age_years", "years", limits::AGE_YEARS, By(2.0), subject.age_years),
+    number!("pupil_distance_mm", "mm", limits::PUPIL_DISTANCE_MM, By(1.0), subject.pupil_distance_mm),
+    number!("refraction_d", "D", limits::SPHERE_D, By(0.5), subject.refraction_d),
+    number!("astigmatism_d", "D", limits::CYLINDER_D, By(0.5), subject.astigmatism_d),
+    number!("astigmatism_axis_deg", "°", limits::AXIS_DEG, By(15.0), subject.astigmatism_axis_deg),
+    number!("glasses_d", "D", limits::SPHERE_D, By(0.5), subject.glasses_d),
+    number!("glasses_cylinder_d", "D", limits::CYLINDER_D, By(0.5), subject.glasses_cylinder_d),
+    switch!("pinhole", subject.pinhole),
+    number!("skin_tone", "", SHARE, By(0.05), viewing.skin_tone),
 ];
 
 #[rustfmt::skip]
 static OTHERS: [Parameter; 32] = [
-    switch!("auto_convergence", "Auto convergence", asked.auto_convergence),
-    switch!("auto_pupil", "Auto pupil", asked.auto_pupil),
-    switch!("object", "Object", object_shown),
-    number!("torch_cd_m2", "Torch", "cd/m²", limits::LUMINANCE_CD_M2, Times(1.5), torch_cd_m2),
-    number!("arousal", "Arousal", "", SHARE, By(0.1), asked.arousal),
-    number!("blinks_per_minute", "Blinks", "/min", limits::BLINKS_PER_MINUTE, By(1.0), asked.blinks_per_minute),
-    number!("head_yaw_deg", "Head turn", "°", limits::HEAD_DEG, By(5.0),
+    switch!("auto_convergence", asked.auto_convergence),
+    switch!("auto_pupil", asked.auto_pupil),
+    switch!("object", object_shown),
+    number!("torch_cd_m2", "cd/m²", limits::LUMINANCE_CD_M2, Times(1.5), torch_cd_m2),
+    number!("arousal", "", SHARE, By(0.1), asked.arousal),
+    number!("blinks_per_minute", "/min", limits::BLINKS_PER_MINUTE, By(1.0), asked.blinks_per_minute),
+    number!("head_yaw_deg", "°", limits::HEAD_DEG, By(5.0),
         |s, _| s.asked.head_yaw_deg, |s, value| s.turn_head(|head| head.head_yaw_deg = value)),
-    number!("head_pitch_deg", "Head nod", "°", limits::HEAD_DEG, By(5.0),
+    number!("head_pitch_deg", "°", limits::HEAD_DEG, By(5.0),
         |s, _| s.asked.head_pitch_deg, |s, value| s.turn_head(|head| head.head_pitch_deg = value)),
-    number!("head_tilt_deg", "Head tilt", "°", limits::HEAD_DEG, By(5.0), asked.head_tilt_deg),
-    number!("left_weight", "Left eye stays", "", SHARE, By(0.1), asked.own_weight.left),
-    number!("right_weight", "Right eye stays", "", SHARE, By(0.1), asked.own_weight.right),
-    number!("left_au1", "Left inner brow", "", SHARE, By(0.1), asked.expression.left.au1),
-    number!("left_au2", "Left outer brow", "", SHARE, By(0.1), asked.expression.left.au2),
-    number!("left_au4", "Left frown", "", SHARE, By(0.1), asked.expression.left.au4),
-    number!("left_au7", "Left tight lid", "", SHARE, By(0.1), asked.expression.left.au7),
-    number!("left_au44", "Left squint", "", SHARE, By(0.1), asked.expression.left.au44),
-    number!("right_au1", "Right inner brow", "", SHARE, By(0.1), asked.expression.right.au1),
-    number!("right_au2", "Right outer brow", "", SHARE, By(0.1), asked.expression.right.au2),
-    number!("right_au4", "Right frown", "", SHARE, By(0.1), asked.expression.right.au4),
-    number!("right_au7", "Right tight lid", "", SHARE, By(0.1), asked.expression.right.au7),
-    number!("right_au44", "Right squint", "", SHARE, By(0.1), asked.expression.right.au44),
-    switch!("section", "Cut open", viewing.section),
-    number!("section_yaw_deg", "Cut turn", "°", Limits::new(-180.0, 180.0), By(15.0), viewing.section_yaw_deg),
-    number!("section_tilt_deg", "Cut tilt", "°", Limits::new(-90.0, 90.0), By(15.0), viewing.section_tilt_deg),
-    number!("peel", "Layers off", "", Limits::new(0.0, 4.0), By(1.0), viewing.peel),
-    switch!("rays", "Light rays", viewing.rays),
-    switch!("colours", "Three colours", viewing.colours),
-    switch!("labels", "Labels", viewing.labels),
-    switch!("exaggerate", "Exaggerate lens", viewing.exaggerate),
-    switch!("sight_lines", "Lines of sight", viewing.sight_lines),
-    switch!("hess_chart", "Hess chart", viewing.hess_chart),
-    number!("skin_fade", "Fade skin", "", SHARE, By(0.1), viewing.skin_fade),
+    number!("head_tilt_deg", "°", limits::HEAD_DEG, By(5.0), asked.head_tilt_deg),
+    number!("left_weight", "", SHARE, By(0.1), asked.own_weight.left),
+    number!("right_weight", "", SHARE, By(0.1), asked.own_weight.right),
+    number!("left_au1", "", SHARE, By(0.1), asked.expression.left.au1),
+    number!("left_au2", "", SHARE, By(0.1), asked.expression.left.au2),
+    number!("left_au4", "", SHARE, By(0.1), asked.expression.left.au4),
+    number!("left_au7", "", SHARE, By(0.1), asked.expression.left.au7),
+    number!("left_au44", "", SHARE, By(0.1), asked.expression.left.au44),
+    number!("right_au1", "", SHARE, By(0.1), asked.expression.right.au1),
+    number!("right_au2", "", SHARE, By(0.1), asked.expression.right.au2),
+    number!("right_au4", "", SHARE, By(0.1), asked.expression.right.au4),
+    number!("right_au7", "", SHARE, By(0.1), asked.expression.right.au7),
+    number!("right_au44", "", SHARE, By(0.1), asked.expression.right.au44),
+    switch!("section", viewing.section),
+    number!("section_yaw_deg", "°", Limits::new(-180.0, 180.0), By(15.0), viewing.section_yaw_deg),
+    number!("section_tilt_deg", "°", Limits::new(-90.0, 90.0), By(15.0), viewing.section_tilt_deg),
+    number!("peel", "", Limits::new(0.0, 4.0), By(1.0), viewing.peel),
+    switch!("rays", viewing.rays),
+    switch!("colours", viewing.colours),
+    switch!("labels", viewing.labels),
+    switch!("exaggerate", viewing.exaggerate),
+    switch!("sight_lines", viewing.sight_lines),
+    switch!("hess_chart", viewing.hess_chart),
+    number!("skin_fade", "", SHARE, By(0.1), viewing.skin_fade),
 ];
 
 impl Parameter {
@@ -208,17 +220,19 @@ impl Parameter {
         }
     }
 
+    pub fn label<'a>(&self, words: &'a Language) -> &'a str {
+        words.say(&format!("setting-{}", self.key.replace('_', "-")))
+    }
+
     /// The value with its unit, to the precision that its steps call for.
-    pub fn describe(&self, value: f64) -> String {
+    pub fn describe(&self, value: f64, words: &Language) -> String {
         let decimals = match self.steps {
-            Switch => return if value > 0.5 { "on" } else { "off" }.into(),
             By(step) if step < 0.1 => 2,
             By(step) if step < 1.0 => 1,
             Times(_) if value < 0.1 => 3,
             Times(_) if value < 10.0 => 1,
             _ => 0,
         };
-        let space = if self.unit.starts_with(char::is_alphabetic) { " " } else { "" };
-        format!("{:.decimals$}{space}{}", value + 0.0, self.unit)
+        words.measure(value, decimals, if self.unit == "years" { words.say("years") } else { self.unit })
     }
 }

@@ -1,10 +1,12 @@
+use serde::{Deserialize, Serialize};
 use glam::{DVec3, Quat};
-use serde::Deserialize;
 
 /// A topic, with its own controls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Station {
+    /// The face and the object alone.
+    Welcome,
     Near,
     Inside,
     Sight,
@@ -13,9 +15,18 @@ pub enum Station {
     Quiz,
     Face,
     Keypad,
+    Avatar,
+    Pub,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+impl Station {
+    pub const MENU: [Station; 10] = {
+        use Station::*;
+        [Near, Inside, Sight, Muscles, Clinic, Quiz, Face, Keypad, Avatar, Pub]
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum IrisColour {
     Blue,
@@ -25,11 +36,15 @@ pub enum IrisColour {
     Brown,
 }
 
+impl IrisColour {
+    pub const ALL: [IrisColour; 5] = [Self::Blue, Self::Grey, Self::Green, Self::Hazel, Self::Brown];
+}
+
 /// A screen's camera: degrees above (x) and round (y) the exhibit, and metres back from the visitor's place (z).
 pub type Orbit = DVec3;
 
 /// Choices that change the picture and not the eyes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewing {
     pub station: Station,
     pub section: bool,
@@ -100,6 +115,15 @@ impl Viewing {
         self.skin_fade = if station == Station::Muscles { 1.0 } else { 0.0 };
         self.hess_chart = station == Station::Muscles;
         self.eye_turn = Quat::IDENTITY;
+    }
+
+    pub fn shows_large_eye(&self) -> bool {
+        !matches!(self.station, Station::Welcome | Station::Avatar)
+    }
+
+    /// Whether the exhibit's own head and its object are there.
+    pub fn shows_head(&self) -> bool {
+        !matches!(self.station, Station::Avatar | Station::Pub)
     }
 
     /// Whether the large eye is shown in its muscles, and not cut open.

@@ -1,13 +1,17 @@
-//! Headset, window and offscreen: each gives views and takes pictures.
+//! Headset, window, CAVE walls and offscreen: each gives views and takes pictures.
 
+pub mod cave;
+mod governor;
 pub mod headset;
 pub mod offscreen;
+mod screens;
 mod swapchain;
 pub mod window;
 
 use anyhow::Result;
+use ash::vk;
 
-use crate::input::Input;
+use crate::input::{Input, Outlook};
 use crate::render::{Scene, View};
 
 pub enum Next {
@@ -20,10 +24,34 @@ pub enum Next {
     Quit,
 }
 
+impl Outlook {
+    pub fn view(&self, aspect: f32) -> View {
+        View::fitting(self.camera.position, self.camera.orientation, self.half_field, aspect)
+    }
+}
+
 pub trait Display {
-    /// Waits for the next frame. A screen takes its view from `camera`, which is given its aspect ratio.
-    fn next(&mut self, camera: &dyn Fn(f32) -> View) -> Result<Next>;
+    /// Waits for the next frame.
+    fn next(&mut self, outlook: &Outlook) -> Result<Next>;
 
     /// `ticks` are the strengths of any haptic pulses.
-    fn show(&mut self, scene: &Scene, camera: &dyn Fn(f32) -> View, ticks: [Option<f32>; 2]) -> Result<()>;
+    fn show(&mut self, scene: &Scene, outlook: &Outlook, ticks: [Option<f32>; 2]) -> Result<()>;
+
+    /// Lets a screen show what has been drawn. A cluster meets at its barrier before this.
+    fn present(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether someone is wearing it, where it can tell.
+    fn worn(&self) -> Option<bool> {
+        None
+    }
+
+    /// From 0 to 1: how much fine detail it has time to draw.
+    fn detail(&self) -> f32;
+}
+
+/// Whether an error means that the GPU was reset or has gone.
+pub fn is_device_lost(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|code| [vk::Result::ERROR_DEVICE_LOST, vk::Result::ERROR_SURFACE_LOST_KHR].contains(code))
 }

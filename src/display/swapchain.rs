@@ -10,24 +10,26 @@ use ash::{khr, vk};
 use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
-use crate::render::{FRAMES_IN_FLIGHT, Gpu, Image, Loader, Owned, Renderer, Scene, Shape, Target, Then, View};
+use crate::render::{FRAMES_IN_FLIGHT, Gpu, Image, Owned, Shape};
 
 pub struct Surface {
     raw: vk::SurfaceKHR,
     functions: khr::surface::Instance,
     pub format: vk::Format,
+    layers: u32,
+    /// Between two refreshes of its monitor.
+    pub frame_ms: f32,
     pub gpu: Rc<Gpu>,
-    pub window: Window,
+    window: Rc<Window>,
 }
 
 impl Surface {
-    pub fn new(window: Window) -> Result<Rc<Surface>> {
+    pub fn new(gpu: &Rc<Gpu>, window: &Rc<Window>, layers: u32, frame_ms: f32) -> Result<Rc<Surface>> {
         let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
-        let gpu = Gpu::new(&Loader, ash_window::enumerate_required_extensions(display)?, &[khr::swapchain::NAME])?;
         let functions = khr::surface::Instance::new(&gpu.instance.entry, &gpu.instance.raw);
         // SAFETY: see the module.
         let raw = unsafe { ash_window::create_surface(&gpu.instance.entry, &gpu.instance.raw, display, handle, None) }?;
-        let mut surface = Surface { raw, functions, format: vk::Format::UNDEFINED, gpu, window };
+        let mut surface = Surface { raw, functions, format: vk::Format::UNDEFINED, layers, frame_ms, gpu: gpu.clone(), window: window.clone() };
         let (functions, gpu) = (&surface.functions, &surface.gpu);
         // SAFETY: see the module.
         let (supported, formats) = unsafe {
@@ -61,6 +63,10 @@ pub struct Swapchain {
     /// One for each frame in flight.
     acquired: Vec<Owned<vk::Semaphore>>,
     surface: Rc<Surface>,
+    /// The image that has been acquired and not yet presented.
+    index: Option<u32>,
+    /// Whether it no longer fits its window.
+    pub stale: bool,
 }
 
 impl Swapchain {
@@ -77,12 +83,16 @@ impl Swapchain {
         if extent.width == 0 || extent.height == 0 {
             return Ok(None);
         }
+        ensure!(
+            surface.layers <= limits.max_image_array_layers,
+            "this screen has no quad-buffer stereo; turn stereo on in its driver, or set the window's `stereo` to `side-by-side`, `top-bottom`, `row-interlaced` or `anaglyph`, or give each eye a window (`left` and `right`)"
+        );
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
             .min_image_count((limits.min_image_count + 1).min(limits.max_image_count.wrapping_sub(1).saturating_add(1)))
             .image_format(surface.format)
             .image_extent(extent)
-            .image_array_layers(1)
+            .image_array_layers(surface.layers)
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
             .pre_transform(limits.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
@@ -91,9 +101,9 @@ impl Swapchain {
         // SAFETY: see the module.
         let raw = unsafe { functions.create_swapchain(&info, None) }?;
         let mut swapchain =
-            Swapchain { raw, functions, images: Vec::new(), acquired: Vec::new(), surface: surface.clone() };
+            Swapchain { raw, functions, images: Vec::new(), acquired: Vec::new(), surface: surface.clone(), index: None, stale: false };
 
-        let (shape, semaphore) = (Shape::flat(extent.width, extent.height, 1, surface.format), || {
+        let (shape, semaphore) = (Shape::flat(extent.width, extent.height, surface.layers, surface.format), || {
             Owned::new(gpu, &vk::SemaphoreCreateInfo::default())
         });
         // SAFETY: see the module.
@@ -106,31 +116,33 @@ impl Swapchain {
         Ok(Some(swapchain))
     }
 
-    /// Returns whether the swapchain still fits its window.
-    pub fn present(&mut self, renderer: &mut Renderer, scene: &Scene, view: View) -> Result<bool> {
-        renderer.wait()?;
+    /// The frame before last must have been waited for, which frees this semaphore.
+    pub fn acquire(&mut self) -> Result<()> {
         self.acquired.rotate_left(1);
-        let acquired = self.acquired[0].raw;
-        // SAFETY: see the module; the frame that last used this semaphore has just been waited for.
-        let index = match unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, acquired, vk::Fence::null()) }
-        {
-            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => return Ok(false),
-            result => result?.0,
-        };
-        let (colour, drawn) = &self.images[index as usize];
-        renderer.draw(
-            scene,
-            &[view],
-            Target { colour, depth: None, then: Then::Present { acquired, drawn: drawn.raw } },
-        )?;
-        let (after, swapchains, indices) = ([drawn.raw], [self.raw], [index]);
-        let info =
-            vk::PresentInfoKHR::default().wait_semaphores(&after).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: see the module.
-        match unsafe { self.functions.queue_present(self.surface.gpu.queue, &info) } {
-            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(false),
-            result => Ok(!result?),
+        match unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, self.acquired[0].raw, vk::Fence::null()) } {
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.stale = true,
+            result => self.index = Some(result?.0),
         }
+        Ok(())
+    }
+
+    /// The image, and the semaphores to wait for before drawing it and to signal after.
+    pub fn acquired(&self) -> Option<(&Image, vk::Semaphore, vk::Semaphore)> {
+        let (image, drawn) = &self.images[self.index? as usize];
+        Some((image, self.acquired[0].raw, drawn.raw))
+    }
+
+    pub fn present(&mut self) -> Result<()> {
+        let Some(index) = self.index.take() else { return Ok(()) };
+        let (after, swapchains, indices) = ([self.images[index as usize].1.raw], [self.raw], [index]);
+        let info = vk::PresentInfoKHR::default().wait_semaphores(&after).swapchains(&swapchains).image_indices(&indices);
+        // SAFETY: see the module.
+        self.stale = match unsafe { self.functions.queue_present(self.surface.gpu.queue, &info) } {
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
+            result => result?,
+        };
+        Ok(())
     }
 }
 

@@ -3,14 +3,13 @@
 use glam::{Affine3A, Vec3};
 
 use super::hold::Hold;
-use super::panels::{Action, Panel};
+use super::panels::Action;
 use super::{Exhibit, Pointer, Target, Thing};
 use crate::input::{Device, Hand};
 use crate::rig::Blink;
 
 /// A hand that loses tracking keeps its hold for this long.
 const DROPOUT_S: f32 = 0.5;
-const IDLE_RAY_M: f32 = 0.35;
 const TOOL_EASE_S: f32 = 0.06;
 /// In the room: a hand this fast towards the eyes, and this near, is a threat; this near, a touch.
 const THREAT_M_S: f32 = 1.2;
@@ -34,7 +33,6 @@ impl Exhibit {
         &mut self,
         index: usize,
         hand: Option<&Hand>,
-        panels: &[Panel],
         seconds: f32,
     ) -> Option<f32> {
         let Some(hand) = hand else {
@@ -48,25 +46,18 @@ impl Exhibit {
         let just_pressed = hand.pressed && !std::mem::replace(&mut state.was_pressed, hand.pressed);
         (state.was_pressed, state.missing_s) = (hand.pressed, 0.0);
         let before = self.snapshot.pointers[index];
-        let mut pointer = Pointer {
-            hand: *hand,
-            target: None,
-            holding: false,
-            end: hand.aim.position + hand.aim.forward() * IDLE_RAY_M,
-            room_from_tool: before.map_or(Affine3A::IDENTITY, |before| before.room_from_tool),
-            part: None,
-        };
+        let mut pointer = Pointer { room_from_tool: before.map_or(Affine3A::IDENTITY, |before| before.room_from_tool), ..Pointer::idle(*hand) };
 
         if state.hold.is_none() && state.sliding.is_none() {
-            if let Some(found) = self.snapshot.find(hand, panels) {
+            if let Some(found) = self.snapshot.find(hand) {
                 (pointer.target, pointer.end, pointer.part) = (Some(found.target), found.point, found.part);
             }
             if just_pressed {
-                self.press(index, &mut pointer, panels);
+                self.press(index, &mut pointer);
             }
         }
         // The last movement counts even if the button came up in the same frame.
-        self.drag(index, &mut pointer, panels, seconds);
+        self.drag(index, &mut pointer, seconds);
         if !hand.pressed {
             (self.hands[index].hold, self.hands[index].sliding, pointer.holding) = (None, None, false);
         }
@@ -76,19 +67,23 @@ impl Exhibit {
         let takeable = |target| {
             matches!(
                 target,
-                Some(Target::Thing(Thing::Object | Thing::Tool(_) | Thing::CutHandle) | Target::Panel(_, Some(_)))
+                Some(Target::Thing(Thing::Object | Thing::Tool(_) | Thing::CutHandle) | Target::Panel(_, Some(_)) | Target::Person(_))
             )
         };
         let arrived = takeable(pointer.target) && before.is_none_or(|before| before.target != pointer.target);
         (just_pressed && pointer.target.is_some()).then_some(0.6).or(arrived.then_some(0.2))
     }
 
-    fn press(&mut self, index: usize, pointer: &mut Pointer, panels: &[Panel]) {
+    fn press(&mut self, index: usize, pointer: &mut Pointer) {
+        let half_spacing_m = self.snapshot.settings.subject.half_spacing_m() as f32;
+        let pokes_an_eye = |on_face_m: Vec3| (on_face_m.x.abs() - half_spacing_m).hypot(on_face_m.y) < 0.014;
         match pointer.target {
-            Some(Target::Panel(panel, Some(action @ Action::Slide(_)))) => {
+            Some(Target::Panel(panel, Some(action @ (Action::Slide(_) | Action::Mark(_))))) => {
                 self.hands[index].sliding = Some((panel, action))
             }
             Some(Target::Panel(_, Some(action))) => self.act(action),
+            Some(Target::Person(id)) => self.point_at_person(id),
+            Some(Target::Floor) => self.point_at_floor(pointer.end),
             Some(Target::Thing(thing)) => {
                 // The other hand gives it up.
                 if self.hands[1 - index].hold.take_if(|hold| hold.thing == thing).is_some() {
@@ -97,11 +92,11 @@ impl Exhibit {
                 match thing {
                     Thing::Object => (self.flight, self.unheld_s) = (None, Some(0.0)),
                     Thing::Tool(tool) => {
-                        let lying = self.snapshot.tools(panels).into_iter().find(|(other, _)| *other == tool);
+                        let lying = self.snapshot.tools().into_iter().find(|(other, _)| *other == tool);
                         pointer.room_from_tool = lying.map_or(pointer.room_from_tool, |(_, pose)| pose);
                     }
                     Thing::Head if self.snapshot.on_face_m(&pointer.hand).is_some_and(pokes_an_eye) => {
-                        self.rig.blink(Blink::Reflex)
+                        self.blink(Blink::Reflex)
                     }
                     _ => {}
                 }
@@ -111,15 +106,13 @@ impl Exhibit {
         }
     }
 
-    fn drag(&mut self, index: usize, pointer: &mut Pointer, panels: &[Panel], seconds: f32) {
-        if let Some((panel, action @ Action::Slide(slider))) = self.hands[index].sliding {
-            pointer.target = Some(Target::Panel(panel, Some(action)));
-            if let Some((point, place)) = panels[panel].meet(pointer.hand.aim) {
+    fn drag(&mut self, index: usize, pointer: &mut Pointer, seconds: f32) {
+        if let Some((number, action)) = self.hands[index].sliding {
+            pointer.target = Some(Target::Panel(number, Some(action)));
+            let panel = self.snapshot.panels.get(number);
+            if let Some((point, shares)) = panel.and_then(|panel| panel.dragged(action, pointer.hand.aim)) {
                 pointer.end = point;
-                panels[panel]
-                    .share_along(action, place)
-                    .into_iter()
-                    .for_each(|share| slider.slide_to(share, &mut self.snapshot));
+                self.slide(action, shares);
             }
         }
         if let Some(hold) = &mut self.hands[index].hold {
@@ -139,6 +132,12 @@ impl Exhibit {
         }
     }
 
+    /// Takes things out of the hands, which must press again to hold anything.
+    pub(super) fn drop_everything(&mut self) {
+        self.hands.iter_mut().for_each(|hand| (hand.hold, hand.sliding) = (None, None));
+        self.snapshot.pointers.iter_mut().flatten().for_each(|pointer| pointer.holding = false);
+    }
+
     /// Takes hold of the object afresh, after something other than the hand has moved it.
     pub(super) fn regrip_object(&mut self) {
         for (state, pointer) in self.hands.iter_mut().zip(&self.snapshot.pointers) {
@@ -154,14 +153,10 @@ impl Exhibit {
         let (state, distance_m) = (&mut self.hands[index], hand.grip.position.distance(self.snapshot.eyes_in_room()));
         let (before_m, was_menacing) = state.menace.unwrap_or((distance_m, false));
         let thrust = state.hold.is_none() && distance_m < THREAT_M && before_m - distance_m > THREAT_M_S * seconds;
-        let menacing = hand.device != Device::Mouse && (thrust || distance_m < TOUCH_M);
+        let menacing = hand.device != Device::Mouse && self.snapshot.settings.viewing.shows_head() && (thrust || distance_m < TOUCH_M);
         state.menace = Some((distance_m, menacing));
         if menacing && !was_menacing {
-            self.rig.blink(Blink::Reflex);
+            self.blink(Blink::Reflex);
         }
     }
-}
-
-fn pokes_an_eye(on_face_m: Vec3) -> bool {
-    (on_face_m.x.abs() - 0.0315).hypot(on_face_m.y) < 0.014
 }

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::menus::Page;
 use super::panels::Action;
+use super::tools::Tool;
 use crate::controls::Parameter;
 use crate::controls::parameter::Steps;
 use crate::input::Key;
@@ -17,7 +19,7 @@ pub const DEFAULT: &str = include_str!("../../assets/keymap.toml");
 pub const REPEAT_S: f64 = 0.1;
 const FIRST_REPEAT_S: f64 = 0.3;
 
-const WORDS: [(&str, Action); 22] = [
+const WORDS: [(&str, Action); 27] = [
     ("mode 1", Action::Mode(0)),
     ("mode 2", Action::Mode(1)),
     ("mode 3", Action::Mode(2)),
@@ -35,9 +37,14 @@ const WORDS: [(&str, Action); 22] = [
     ("press", Action::PressFocused),
     ("more", Action::AdjustFocused(1)),
     ("less", Action::AdjustFocused(-1)),
-    ("move torch", Action::MoveTorch),
-    ("move cover", Action::MoveCover),
+    ("move torch", Action::Use(Tool::Torch)),
+    ("move cover", Action::Use(Tool::Occluder)),
     ("change glasses", Action::ChangeGlasses),
+    ("menu", Action::Page(Page::Stations)),
+    ("lessons", Action::Page(Page::Lessons)),
+    ("teacher", Action::Teacher),
+    ("next language", Action::NextLanguage),
+    ("larger text", Action::LargeText),
     ("reset", Action::Reset),
     ("nothing", Action::Nothing),
 ];

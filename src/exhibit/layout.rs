@@ -1,10 +1,11 @@
 //! Where things stand. The exhibit's frame has its origin on the floor under the visitor, who faces -Z.
 
+use serde::{Deserialize, Serialize};
 use glam::{Affine3A, Quat, Vec3, Vec4, vec2, vec3};
 
 use super::Snapshot;
 use crate::controls::Orbit;
-use crate::input::Pose;
+use crate::input::{Outlook, Pose};
 
 /// Room metres for each metre of life.
 pub const HEAD_SCALE: f32 = 4.0;
@@ -12,7 +13,8 @@ const EYE_SCALE: f32 = 30.0;
 /// With its muscles the eye is twice as long, and must fit in the same place.
 const ORBIT_SCALE: f32 = 21.0;
 /// From the visitor's eyes.
-const HEAD_M: Vec3 = vec3(0.0, 0.0, -1.36);
+const HEAD_M: Vec3 = vec3(0.0, 0.0, -VIEWING_M);
+pub const VIEWING_M: f32 = 1.36;
 /// The object's way out then passes beside the visitor's right shoulder.
 const HEAD_TURN_DEG: f32 = 16.0;
 /// In the head frame.
@@ -20,18 +22,38 @@ const NECK_M: Vec3 = vec3(0.0, -0.11, -0.085);
 const EYE_M: Vec3 = vec3(-1.33, 0.1, -1.52);
 /// The large eye faces the head, and a little towards the visitor so that its retina shows.
 const EYE_TURN_DEG: f32 = 104.0;
-const USUAL_EYE_HEIGHT_M: f32 = 1.6;
+pub const USUAL_EYE_HEIGHT_M: f32 = 1.6;
+/// From the visitor's eyes: the outer corners of the labels and panels, and the object at 25 cm.
+pub const OUTLINE_M: [Vec3; 10] = [
+    vec3(-1.85, 0.68, -1.17),
+    vec3(-1.85, -0.74, -1.17),
+    vec3(1.62, 0.72, -1.1),
+    vec3(1.62, -0.66, -1.1),
+    vec3(-0.68, -0.98, -0.87),
+    vec3(0.68, -0.98, -0.87),
+    vec3(0.0, 0.85, -1.4),
+    vec3(-0.8, 0.0, -1.4),
+    vec3(0.8, 0.0, -1.5),
+    vec3(0.28, -0.12, -0.4),
+];
 
 /// Where the visitor stood when the exhibit was set up.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     pub eyes: Vec3,
     pub yaw: f32,
+    pub eye_height_m: f32,
+    /// Real metres for each of the exhibit's: under 1 where it has been shrunk to fit some walls.
+    pub room_scale: f32,
+    /// How far those walls reach to either side of it.
+    pub walls_deg: Option<f32>,
+    /// Draws the large eye and the panels in towards the visitor, at the same angles, to clear the floor.
+    pub closeness: f32,
 }
 
 impl Default for Placement {
     fn default() -> Self {
-        Placement { eyes: Vec3::Y * USUAL_EYE_HEIGHT_M, yaw: 0.0 }
+        Placement { eyes: Vec3::Y * USUAL_EYE_HEIGHT_M, yaw: 0.0, eye_height_m: USUAL_EYE_HEIGHT_M, room_scale: 1.0, walls_deg: None, closeness: 1.0 }
     }
 }
 
@@ -39,20 +61,17 @@ impl Placement {
     pub fn before(head: Pose) -> Placement {
         // The ears' line still gives the heading when the visitor looks straight up or down.
         let right = head.orientation * Vec3::X;
-        Placement { eyes: head.position, yaw: (-right.z).atan2(right.x) }
+        // A headset put down on the floor must not sink the exhibit into it.
+        let eye_height_m = head.position.y.max(1.0);
+        Placement { eyes: head.position, yaw: (-right.z).atan2(right.x), eye_height_m, ..Placement::default() }
     }
 
     pub fn room_from_eyes(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw), self.eyes)
-    }
-
-    /// A headset put down on the floor must not sink the exhibit into it.
-    pub fn eye_height_m(&self) -> f32 {
-        self.eyes.y.max(0.9)
+        Affine3A::from_scale_rotation_translation(Vec3::splat(self.closeness), Quat::from_rotation_y(self.yaw), self.eyes)
     }
 
     pub fn room_from_floor(&self) -> Affine3A {
-        self.room_from_eyes() * Affine3A::from_translation(Vec3::NEG_Y * self.eye_height_m())
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw), self.eyes - Vec3::Y * self.eye_height_m)
     }
 
     /// For a head that is not turned.
@@ -79,7 +98,7 @@ impl Placement {
         let position = self.room_from_eyes().transform_point3(PIVOT_M + turn * Vec3::Z * (2.6 + orbit.z));
         (
             Pose {
-                position: position.max(vec3(f32::MIN, 0.1, f32::MIN)),
+                position: position.max(vec3(f32::MIN, self.eyes.y - self.eye_height_m + 0.1, f32::MIN)),
                 orientation: Quat::from_rotation_y(self.yaw) * turn,
             },
             vec2(0.725, 0.395),
@@ -88,6 +107,11 @@ impl Placement {
 }
 
 impl Snapshot {
+    pub fn outlook(&self) -> Outlook {
+        let (camera, half_field) = self.placement.camera(self.settings.viewing.camera);
+        Outlook { camera, half_field, head: self.viewer, room_scale: self.placement.room_scale }
+    }
+
     /// From the head frame, at life size.
     pub fn room_from_head(&self) -> Affine3A {
         let turn = Affine3A::from_translation(NECK_M)

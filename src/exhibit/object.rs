@@ -11,11 +11,17 @@ pub const FARTHEST_M: f64 = 6.0;
 pub const HOME_M: DVec3 = dvec3(0.0, -0.024, 0.2);
 /// Half a metre of arm covers 8 to 50 cm of life.
 const DEPTH_GAIN: f32 = HEAD_SCALE * (0.50 - 0.08) / 0.5;
+/// Where the gaze buttons send it.
+pub const GAZE_DEG: f64 = 25.0;
 const WIDEST_DEG: f64 = 60.0;
 const LOWEST_M: f32 = 0.15;
 const HIGHEST_M: f32 = 8.0;
 
 impl Snapshot {
+    pub fn shows_object(&self) -> bool {
+        self.settings.object_shown && self.settings.viewing.shows_head()
+    }
+
     /// Puts the object as near to a point of the head frame as it may go.
     pub fn place_object(&mut self, wanted_m: DVec3) {
         let direction = DVec3::Z.rotate_towards(wanted_m.normalize_or(DVec3::Z), WIDEST_DEG.to_radians());

@@ -1,11 +1,12 @@
 //! A hidden case, which the learner examines and names.
 
+use serde::{Deserialize, Serialize};
 use fastrand::Rng;
 
-use super::cases;
+use crate::language::Language;
 use crate::rig::{Condition, Side, Subject};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Case {
     Of(Condition),
     ShortSight,
@@ -14,7 +15,7 @@ pub enum Case {
     Astigmatism,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quiz {
     pub case: Case,
     pub side: Side,
@@ -34,20 +35,24 @@ impl Case {
         ])
     }
 
-    pub fn words(self) -> (&'static str, &'static str) {
+    /// Its name, and its signs.
+    pub fn words(self, words: &Language) -> (&str, &str) {
         match self {
-            Case::Of(condition) => cases::words(condition),
-            Case::ShortSight => ("Short sight", "The eye is too long, so far things blur while near ones stay sharp."),
-            Case::AccommodativeEsotropia => {
-                ("Long-sighted squint", "The effort of focusing drags an eye in, equally in every direction.")
-            }
-            Case::Presbyopia => {
-                ("Presbyopia", "The eyes converge and the pupils narrow, but a stiff lens cannot focus near.")
-            }
-            Case::Astigmatism => {
-                ("Astigmatism", "The cornea curves more one way, so no distance is sharp in all directions.")
-            }
+            Case::Of(condition) => words.name_and_about("case", condition),
+            other => words.name_and_about("case", other),
         }
+    }
+
+    pub fn patient(self, side: Side) -> Subject {
+        let mut subject = Subject::default();
+        match self {
+            Case::Of(condition) => subject.conditions[side].set(condition, 1.0),
+            Case::ShortSight => subject.refraction_d = -3.0,
+            Case::AccommodativeEsotropia => (subject.refraction_d, subject.age_years) = (5.5, 8.0),
+            Case::Presbyopia => subject.age_years = 62.0,
+            Case::Astigmatism => subject.astigmatism_d = 2.5,
+        }
+        subject
     }
 }
 
@@ -63,29 +68,14 @@ impl Quiz {
         }
     }
 
-    pub fn patient(&self) -> Subject {
-        let mut subject = Subject::default();
-        match self.case {
-            Case::Of(condition) => subject.conditions[self.side].set(condition, 1.0),
-            Case::ShortSight => subject.refraction_d = -3.0,
-            Case::AccommodativeEsotropia => (subject.refraction_d, subject.age_years) = (5.5, 8.0),
-            Case::Presbyopia => subject.age_years = 62.0,
-            Case::Astigmatism => subject.astigmatism_d = 2.5,
-        }
-        subject
-    }
-
     /// Whether the answer was right, and what the case was.
-    pub fn verdict(&self) -> String {
-        let side = match (self.case, self.side) {
-            (Case::Of(_), Side::Left) => ", on the patient's left",
-            (Case::Of(_), Side::Right) => ", on the patient's right",
-            _ => "",
+    pub fn verdict(&self, words: &Language) -> String {
+        let name = self.case.words(words).0;
+        let case = match (self.case, self.side) {
+            (Case::Of(_), Side::Left) => words.fill("quiz-left", &[("case", &name)]),
+            (Case::Of(_), Side::Right) => words.fill("quiz-on-right", &[("case", &name)]),
+            _ => name.into(),
         };
-        format!(
-            "{} {}{side}.",
-            if self.answer == Some(self.case) { "Correct:" } else { "No, it was:" },
-            self.case.words().0
-        )
+        words.fill(if self.answer == Some(self.case) { "quiz-right" } else { "quiz-wrong" }, &[("case", &case)])
     }
 }

@@ -1,11 +1,13 @@
 //! Spectacles, torch and occluder. A tool acts where the hand that holds it points, and stays there
 //! if it is let go.
 
+use serde::{Deserialize, Serialize};
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::Snapshot;
 use crate::controls::Settings;
 use crate::input::{Device, Hand, Pose};
+use crate::language::Language;
 use crate::rig::{Pair, Side, Subject};
 
 /// On the tray and in the hand they are a little over life size.
@@ -16,14 +18,14 @@ const FACE_PLANE_M: f32 = 0.013;
 const FACE_HALF_SIZE_M: f32 = 0.085;
 const OCCLUDER_M: f32 = 0.05;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tool {
     Glasses(Lenses),
     Torch,
     Occluder,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lenses {
     pub sphere_d: f64,
     pub cylinder_d: f64,
@@ -52,13 +54,27 @@ impl Lenses {
 }
 
 impl Tool {
-    pub fn name(self) -> String {
+    pub fn name(self, words: &Language) -> String {
         match self {
-            Tool::Glasses(lenses) if lenses.pinhole => "Pinholes".into(),
-            Tool::Glasses(lenses) if lenses.cylinder_d > 0.0 => format!("Cylinder {} D", lenses.cylinder_d),
+            Tool::Glasses(lenses) if lenses.pinhole => words.say("tool-pinholes").into(),
+            Tool::Glasses(lenses) if lenses.cylinder_d > 0.0 => words.fill("tool-cylinder", &[("power", &words.measure(lenses.cylinder_d, 0, "D"))]),
             Tool::Glasses(lenses) => format!("{:+} D", lenses.sphere_d),
-            Tool::Torch => "Torch".into(),
-            Tool::Occluder => "Cover".into(),
+            Tool::Torch => words.say("tool-torch").into(),
+            Tool::Occluder => words.say("tool-cover").into(),
+        }
+    }
+
+    /// What a key does with it: puts it on, moves it to the other eye, or takes it away.
+    pub fn use_next(self, settings: &mut Settings) {
+        let next_side = |side| match side {
+            None => Some(Side::Right),
+            Some(Side::Right) => Some(Side::Left),
+            Some(Side::Left) => None,
+        };
+        match self {
+            Tool::Glasses(lenses) => self.apply((Lenses::worn_by(&settings.subject) != Some(lenses)).then_some(Vec3::ZERO), settings),
+            Tool::Torch => settings.torch = next_side(settings.torch),
+            Tool::Occluder => settings.asked.covered = Pair::from_fn(|side| next_side(settings.cover()) == Some(side)),
         }
     }
 
@@ -98,7 +114,7 @@ impl Tool {
             }
             Tool::Torch => {
                 // From below and outside, as an examiner holds it, so that it does not hide the eye.
-                let back = vec3(0.55 * on_face_m.x / 0.0315, -0.5, 0.75).normalize();
+                let back = vec3(0.55 * on_face_m.x / subject.half_spacing_m() as f32, -0.5, 0.75).normalize();
                 Pose::looking(on_face_m + back * 0.075, -back).affine() * Affine3A::from_scale(Vec3::splat(0.6))
             }
             Tool::Occluder => Affine3A::from_rotation_translation(
@@ -142,9 +158,9 @@ impl Snapshot {
 
     /// Tools that have been left at the face.
     pub fn tools_in_use(&self) -> impl Iterator<Item = (Tool, Affine3A)> {
-        let Settings { subject, torch, asked, .. } = &self.settings;
+        let Settings { subject, torch, .. } = &self.settings;
         let eye = |side: Side| vec3((side.sign() * subject.half_spacing_m()) as f32, 0.0, FACE_PLANE_M);
-        let covered = Side::BOTH.into_iter().find(|&side| asked.covered[side]);
+        let covered = self.settings.cover();
         [
             Lenses::worn_by(subject).map(|lenses| (Tool::Glasses(lenses), Vec3::ZERO)),
             torch.map(|side| (Tool::Torch, eye(side))),
@@ -152,11 +168,12 @@ impl Snapshot {
         ]
         .into_iter()
         .flatten()
+        .filter(|_| self.settings.viewing.shows_head())
         .map(|(tool, point)| (tool, self.room_from_head() * tool.head_from_tool(point, subject)))
     }
 
     /// Every tool that can be seen: in a hand, or else at the face, or else on its tray.
-    pub fn tools(&self, panels: &[super::panels::Panel]) -> Vec<(Tool, Affine3A)> {
+    pub fn tools(&self) -> Vec<(Tool, Affine3A)> {
         let held = self.pointers.iter().flatten().filter_map(|pointer| match pointer.target {
             Some(super::Target::Thing(super::Thing::Tool(tool))) if pointer.holding => {
                 Some((tool, pointer.room_from_tool))
@@ -164,7 +181,7 @@ impl Snapshot {
             _ => None,
         });
         let mut tools: Vec<(Tool, Affine3A)> = Vec::new();
-        for (tool, pose) in held.chain(self.tools_in_use()).chain(panels.iter().flat_map(|panel| panel.tools())) {
+        for (tool, pose) in held.chain(self.tools_in_use()).chain(self.panels.iter().flat_map(|panel| panel.tools())) {
             if tools.iter().all(|(other, _)| *other != tool) {
                 tools.push((tool, pose));
             }

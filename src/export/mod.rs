@@ -93,11 +93,11 @@ fn hairs(face: &Face, state: &State) -> Mesh {
         ribbons
     };
     let mut brows = Mesh::default();
-    hair::add_brows(&mut brows, &face.brows, &face.skin);
+    hair::add_brows(&mut brows, &face.brows, &face.skin, 1);
     let mut all = opened(brows);
     for side in Side::BOTH {
         let mut lashes = Mesh::default();
-        hair::add_lashes(&mut lashes, side, &face.margins(side, state));
+        hair::add_lashes(&mut lashes, side, &face.margins(side, state), 1);
         all.append(&opened(lashes).transformed(face.head_from_socket(side)));
     }
     all

@@ -7,7 +7,6 @@ use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEv
 use winit::keyboard::{self, PhysicalKey};
 
 use super::{Device, Hand, Input, Key, Pose};
-use crate::render::View;
 
 const ORBIT_DEG_PER_PIXEL: f32 = 0.2;
 const PIXELS_PER_CLICK: f32 = 40.0;
@@ -51,6 +50,7 @@ impl Desk {
                     false => self.pending.wheel += clicks,
                 }
             }
+            WindowEvent::DroppedFile(path) => self.pending.dropped = Some(path.clone()),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput { event, .. } if !event.repeat => self.key(event),
             WindowEvent::Focused(false) => {
@@ -81,14 +81,11 @@ impl Desk {
         self.pending.keys.push(Key { name, down: true });
     }
 
-    /// What has happened since the last call. The cursor is a hand that points from the camera.
-    pub fn take(&mut self, view: &View, size: Vec2) -> Input {
+    /// What has happened since the last call. The cursor is a hand that points along `aim`.
+    pub fn take(&mut self, aim: impl Fn(Vec2) -> Option<Pose>) -> Input {
         let (pressed, cursor) = self.clicks.pop_front().unwrap_or((self.pressed, self.cursor));
         self.pressed = pressed;
-        let hand = cursor.map(|cursor| {
-            let aim = Pose::looking(view.position, view.ray(cursor / size));
-            Hand { device: Device::Mouse, grip: aim, aim, pressed, push: 0.0, joints: None }
-        });
+        let hand = cursor.and_then(aim).map(|aim| Hand { device: Device::Mouse, grip: aim, aim, pressed, push: 0.0, joints: None });
         Input { hands: [None, hand], ..std::mem::take(&mut self.pending) }
     }
 }

@@ -2,7 +2,7 @@
 
 use gilrs::{EventType, Gilrs};
 
-use super::Key;
+use super::{Input, Key};
 use super::pinch::Latch;
 
 pub struct Gamepads {
@@ -19,7 +19,8 @@ impl Gamepads {
         Gamepads { gilrs, sticks: Sticks::default() }
     }
 
-    pub fn add_keys(&mut self, keys: &mut Vec<Key>) {
+    pub fn added_to(&mut self, mut input: Input) -> Input {
+        let keys = &mut input.keys;
         while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
             match event.event {
                 EventType::ButtonPressed(button, _) => keys.push(button_key(button, true)),
@@ -28,6 +29,7 @@ impl Gamepads {
                 _ => {}
             }
         }
+        input
     }
 }
 

@@ -4,12 +4,14 @@ pub mod desk;
 #[cfg(feature = "gamepad")]
 pub mod gamepad;
 mod pinch;
+pub mod tracker;
 pub mod xr;
 
+use serde::{Deserialize, Serialize};
 use glam::{Affine3A, Quat, Vec3};
 
 /// A place and a direction in the room. It points along its -Z.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     pub position: Vec3,
     pub orientation: Quat,
@@ -26,6 +28,11 @@ impl Pose {
         }
     }
 
+    /// A bare hand at `position` points away from the shoulders under `head`.
+    fn from_shoulder(head: Pose, position: Vec3) -> Pose {
+        Pose::looking(position, position - (head.position - Vec3::Y * 0.2))
+    }
+
     pub fn forward(&self) -> Vec3 {
         self.orientation * Vec3::NEG_Z
     }
@@ -35,14 +42,16 @@ impl Pose {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Device {
     Controller,
+    /// One that the visitor can see for real.
+    Wand,
     BareHand,
     Mouse,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hand {
     pub device: Device,
     /// Where it takes hold.
@@ -79,4 +88,25 @@ pub struct Input {
     pub recall: bool,
     /// Asks for the exhibit to be set up afresh in front of the head.
     pub recentre: bool,
+    /// Whether the headset is being worn, where it can tell.
+    pub present: Option<bool>,
+    /// A file that has been dropped on the window.
+    pub dropped: Option<std::path::PathBuf>,
+}
+
+/// A stick's deflection, from -1 to 1.
+fn without_dead_zone(value: f32) -> f32 {
+    const DEAD_ZONE: f32 = 0.2;
+    value.signum() * (value.abs().min(1.0) - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE)
+}
+
+/// Where a display that does not track its own views looks from.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook {
+    /// A flat screen's camera, and the tangents of the half field that it must take in.
+    pub camera: Pose,
+    pub half_field: glam::Vec2,
+    /// For walls: the visitor's head, and the room's metres for each of the exhibit's.
+    pub head: Pose,
+    pub room_scale: f32,
 }

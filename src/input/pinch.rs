@@ -3,6 +3,8 @@
 /// Tips close near 2 cm and open near 3.5 cm (recalled).
 const CLOSED_M: f32 = 0.022;
 const OPEN_M: f32 = 0.036;
+/// Between the centres of two fingertips that touch.
+pub const TOUCHING_M: f32 = 0.016;
 const PRESS: f32 = 0.7;
 const RELEASE: f32 = 0.4;
 

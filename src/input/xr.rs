@@ -8,7 +8,6 @@ use super::pinch::{self, Latch};
 use super::{Device, Hand, Input, Pose};
 
 const HAND_PROFILE: &str = "ext/hand_interaction_ext";
-const STICK_DEAD_ZONE: f32 = 0.2;
 
 /// A profile, and what grabs, pushes and calls the object back. `a|b` gives the left and the right.
 const CONTROLLERS: [(&str, &[&str], Option<&str>, &str); 5] = [
@@ -157,17 +156,14 @@ impl Hands {
             let recall = self.recall.state(session, side.path)?;
             input.recall |= recall.current_state && recall.changed_since_last_sync;
 
-            let from_joints = tips.zip(input.head).map(|([thumb, index], head)| {
-                let (between, shoulder) = (thumb.midpoint(index), head.position - Vec3::Y * 0.2);
-                Pose::looking(between, between - shoulder)
-            });
+            let from_joints = tips.zip(input.head).map(|([thumb, index], head)| Pose::from_shoulder(head, thumb.midpoint(index)));
             let tracked = locate(&side.grip)?;
             *hand = tracked.or(from_joints).zip(locate(&side.aim)?.or(from_joints)).map(|(grip, aim)| Hand {
                 device: if by_profile || tracked.is_none() { Device::BareHand } else { Device::Controller },
                 grip,
                 aim,
                 pressed: clicked || pinched,
-                push: pushed.signum() * (pushed.abs() - STICK_DEAD_ZONE).max(0.0) / (1.0 - STICK_DEAD_ZONE),
+                push: super::without_dead_zone(pushed),
                 joints,
             });
         }

@@ -35,7 +35,7 @@ impl PassBlock {
             key: lighting.key.extend(lighting.brightness),
             fill: lighting.fill.extend(life_scale),
             torch_position: lighting.torch_position.extend(lighting.torch_radius_m),
-            torch_direction: lighting.torch_direction.extend(0.0),
+            torch_direction: lighting.torch_direction.extend(lighting.warmth),
         }
     }
 }

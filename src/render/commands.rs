@@ -3,6 +3,7 @@
 //! Every `unsafe` block here records into a buffer that is open between `begin` and `submit`, with
 //! objects that the renderer keeps until that buffer's fence has been passed.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
@@ -11,17 +12,24 @@ use ash::vk::{self, ImageLayout as Layout};
 use super::Gpu;
 use super::owned::{Buffer, Image, Owned};
 
+/// Timestamps in a frame, the first at its start.
+const LAPS: u32 = 4;
+
 pub struct Commands {
     raw: vk::CommandBuffer,
     fence: Owned<vk::Fence>,
     pool: Owned<vk::CommandPool>,
+    /// None on a device that keeps no time.
+    clock: Option<Owned<vk::QueryPool>>,
+    has_run: Cell<bool>,
     gpu: Rc<Gpu>,
 }
 
-/// A multisampled image, and the one that it is resolved into.
+/// An image that is drawn to, and any that it is resolved into.
 pub struct Attachment<'a> {
-    pub samples: &'a Image,
+    pub drawn: &'a Image,
     pub resolved: Option<&'a Image>,
+    pub kept: bool,
 }
 
 impl Commands {
@@ -31,7 +39,10 @@ impl Commands {
         let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
         // SAFETY: the pool is new, and frees the buffer with itself.
         let raw = unsafe { gpu.device.allocate_command_buffers(&info) }?[0];
-        Ok(Commands { raw, fence, pool, gpu: gpu.clone() })
+        let queries = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(LAPS);
+        let keeps_time = gpu.properties.limits.timestamp_compute_and_graphics == vk::TRUE;
+        let clock = keeps_time.then(|| Owned::new(gpu, &queries)).transpose()?;
+        Ok(Commands { raw, fence, pool, clock, has_run: Cell::new(false), gpu: gpu.clone() })
     }
 
     /// Waits until the GPU has finished what was last submitted.
@@ -47,12 +58,36 @@ impl Commands {
         // SAFETY: the fence shows that the buffer is no longer in use.
         unsafe {
             self.gpu.device.reset_command_pool(self.pool.raw, vk::CommandPoolResetFlags::empty())?;
-            Ok(self.gpu.device.begin_command_buffer(self.raw, &once)?)
+            self.gpu.device.begin_command_buffer(self.raw, &once)?;
+            self.clock.iter().for_each(|clock| self.gpu.device.cmd_reset_query_pool(self.raw, clock.raw, 0, LAPS));
+        }
+        self.lap(0);
+        Ok(())
+    }
+
+    /// Notes the time at which all earlier work ends.
+    pub fn lap(&self, index: u32) {
+        if let Some(clock) = &self.clock {
+            // SAFETY: see the module; `begin` has reset the queries.
+            unsafe { self.gpu.device.cmd_write_timestamp2(self.raw, vk::PipelineStageFlags2::ALL_COMMANDS, clock.raw, index) }
         }
     }
 
+    /// From each lap to the next, once the GPU has finished.
+    pub fn lap_times_ms(&self) -> Option<[f32; LAPS as usize - 1]> {
+        let (clock, mut ticks) = (self.clock.as_ref().filter(|_| self.has_run.get())?, [0u64; LAPS as usize]);
+        // SAFETY: the queries have been submitted, and the fence shows that they are written.
+        unsafe {
+            self.gpu.device.get_fence_status(self.fence.raw).ok()?.then_some(())?;
+            self.gpu.device.get_query_pool_results(clock.raw, 0, &mut ticks, vk::QueryResultFlags::TYPE_64).ok()?;
+        }
+        let tick_ms = self.gpu.properties.limits.timestamp_period / 1e6;
+        Some(std::array::from_fn(|lap| ticks[lap + 1].saturating_sub(ticks[lap]) as f32 * tick_ms))
+    }
+
     pub fn submit(&self, after: &[vk::Semaphore], then: &[vk::Semaphore]) -> Result<()> {
-        let (buffers, stages) = ([self.raw], [vk::PipelineStageFlags::ALL_COMMANDS]);
+        self.has_run.set(true);
+        let (buffers, stages) = ([self.raw], vec![vk::PipelineStageFlags::ALL_COMMANDS; after.len()]);
         let info = vk::SubmitInfo::default()
             .command_buffers(&buffers)
             .wait_dst_stage_mask(&stages)
@@ -182,31 +217,29 @@ impl Commands {
     }
 
     /// Clears the attachments, and draws what `record` draws to every layer at once.
-    pub fn pass(&self, colour: Attachment, depth: Attachment, record: impl FnOnce()) {
-        let shape = colour.samples.shape;
+    pub fn pass(&self, colour: Attachment, depth: Option<Attachment>, extent: glam::UVec2, record: impl FnOnce()) {
+        let shape = colour.drawn.shape;
         let describe = |attachment: Attachment, layout, resolve| {
-            for image in [Some(attachment.samples), attachment.resolved].into_iter().flatten() {
+            for image in [Some(attachment.drawn), attachment.resolved].into_iter().flatten() {
                 self.transition(image, Layout::UNDEFINED, layout);
             }
             let info = vk::RenderingAttachmentInfo::default()
-                .image_view(attachment.samples.view.raw)
+                .image_view(attachment.drawn.view.raw)
                 .image_layout(layout)
                 .load_op(vk::AttachmentLoadOp::CLEAR)
-                .store_op(vk::AttachmentStoreOp::DONT_CARE);
+                .store_op(if attachment.kept { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE });
             attachment.resolved.map_or(info, |image| {
                 info.resolve_mode(resolve).resolve_image_view(image.view.raw).resolve_image_layout(layout)
             })
         };
         let colours = [describe(colour, Layout::COLOR_ATTACHMENT_OPTIMAL, vk::ResolveModeFlags::AVERAGE)];
-        let depth = describe(depth, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL, vk::ResolveModeFlags::SAMPLE_ZERO);
-        let area = vk::Rect2D::default().extent(vk::Extent2D { width: shape.width, height: shape.height });
-        let viewport = vk::Viewport::default().width(shape.width as f32).height(shape.height as f32).max_depth(1.0);
-        let info = vk::RenderingInfo::default()
-            .render_area(area)
-            .view_mask((1 << shape.layers) - 1)
-            .color_attachments(&colours)
-            .depth_attachment(&depth)
-            .stencil_attachment(&depth);
+        let depth = depth.map(|depth| describe(depth, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL, vk::ResolveModeFlags::SAMPLE_ZERO));
+        let area = vk::Rect2D::default().extent(vk::Extent2D { width: extent.x, height: extent.y });
+        let viewport = vk::Viewport::default().width(extent.x as f32).height(extent.y as f32).max_depth(1.0);
+        let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).view_mask(view_mask(shape.layers)).color_attachments(&colours);
+        if let Some(depth) = &depth {
+            info = info.depth_attachment(depth).stencil_attachment(depth);
+        }
         // SAFETY: see the module.
         unsafe {
             self.gpu.device.cmd_begin_rendering(self.raw, &info);
@@ -218,6 +251,9 @@ impl Commands {
     }
 
     pub fn draw(&self, call: &Call) {
+        if call.triangles.is_empty() {
+            return;
+        }
         let (device, graphics) = (&self.gpu.device, vk::PipelineBindPoint::GRAPHICS);
         // SAFETY: see the module; a `Mesh`'s indices are within its vertices.
         unsafe {
@@ -227,9 +263,9 @@ impl Commands {
                 if call.one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE },
             );
             device.cmd_bind_descriptor_sets(self.raw, graphics, call.layout, 0, &call.sets, &call.uniform_offsets);
-            device.cmd_bind_vertex_buffers(self.raw, 0, &[call.buffer], &[0]);
-            device.cmd_bind_index_buffer(self.raw, call.buffer, call.index_offset, vk::IndexType::UINT32);
-            device.cmd_draw_indexed(self.raw, 3 * call.triangles.len() as u32, 1, 3 * call.triangles.start, 0, 0);
+            device.cmd_bind_vertex_buffers(self.raw, 0, &call.buffers, &[0; 2]);
+            device.cmd_bind_index_buffer(self.raw, call.buffers[0], call.index_offset, vk::IndexType::UINT32);
+            device.cmd_draw_indexed(self.raw, 3 * call.triangles.len() as u32, call.instances.len() as u32, 3 * call.triangles.start, 0, call.instances.start);
         }
     }
 }
@@ -241,10 +277,16 @@ pub struct Call {
     pub one_sided: bool,
     pub sets: [vk::DescriptorSet; 3],
     pub uniform_offsets: [u32; 2],
-    /// Vertices, and then indices.
-    pub buffer: vk::Buffer,
+    /// Vertices and then indices; and instances.
+    pub buffers: [vk::Buffer; 2],
     pub index_offset: u64,
     pub triangles: std::ops::Range<u32>,
+    pub instances: std::ops::Range<u32>,
+}
+
+/// One layer needs no multiview.
+pub fn view_mask(layers: u32) -> u32 {
+    if layers > 1 { (1 << layers) - 1 } else { 0 }
 }
 
 fn layers(image: &Image, level: u32) -> vk::ImageSubresourceLayers {

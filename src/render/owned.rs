@@ -53,6 +53,7 @@ objects! {
     ImageView: destroy_image_view, ImageViewCreateInfo => create_image_view;
     Pipeline: destroy_pipeline;
     PipelineLayout: destroy_pipeline_layout, PipelineLayoutCreateInfo => create_pipeline_layout;
+    QueryPool: destroy_query_pool, QueryPoolCreateInfo => create_query_pool;
     Sampler: destroy_sampler, SamplerCreateInfo => create_sampler;
     Semaphore: destroy_semaphore, SemaphoreCreateInfo => create_semaphore;
     ShaderModule: destroy_shader_module, ShaderModuleCreateInfo => create_shader_module;

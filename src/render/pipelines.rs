@@ -1,4 +1,4 @@
-//! A pipeline for each material, and the multisampled images that they draw to.
+//! A pipeline for each material.
 
 use std::ffi::CStr;
 use std::mem::offset_of;
@@ -7,11 +7,10 @@ use std::rc::Rc;
 use anyhow::Result;
 use ash::vk;
 
-use super::owned::{Image, Owned, Shape};
+use super::commands::view_mask;
+use super::owned::Owned;
 use super::{Gpu, Material};
 use crate::mesh::Vertex;
-
-const SAMPLES: vk::SampleCountFlags = vk::SampleCountFlags::TYPE_4;
 
 type Shader = (&'static CStr, &'static [u8]);
 
@@ -25,10 +24,10 @@ macro_rules! shader {
 }
 
 impl Material {
-    pub(super) const ALL: [Material; 16] = {
+    pub(super) const IN_SCENES: [Material; 19] = {
         use Material::*;
         [
-            Solid, Skin, Eye, Iris, Gallery, Board, FadedSkin, Glass, Ribbon, Leader, Picture, Flat, Overlay, Vision,
+            Solid, Skin, Eye, Iris, Gallery, Baked, Crowd, Outline, Board, FadedSkin, Glass, Ribbon, Leader, Picture, Flat, Overlay, Vision,
             CapMask, Cap,
         ]
     };
@@ -37,10 +36,17 @@ impl Material {
         self as usize <= Material::Board as usize
     }
 
+    pub(super) fn is_backdrop(self) -> bool {
+        matches!(self, Material::Gallery | Material::Baked)
+    }
+
     fn shaders(self) -> [Shader; 2] {
         let fragment = match self {
             Material::Solid => shader!("solid"),
-            Material::Skin | Material::FadedSkin => shader!("skin"),
+            Material::Skin | Material::FadedSkin => return [shader!("place_skin"), shader!("skin")],
+            Material::Baked => shader!("baked"),
+            Material::Crowd => return [shader!("place_instance"), shader!("cloth")],
+            Material::Outline => return [shader!("place_instance"), shader!("outline")],
             Material::Eye => shader!("eye"),
             Material::Iris => shader!("bare_iris"),
             Material::Gallery => shader!("gallery"),
@@ -51,6 +57,7 @@ impl Material {
             Material::Flat | Material::Overlay => shader!("lettering"),
             Material::Vision => shader!("vision"),
             Material::Cap => shader!("cap"),
+            Material::Tile => return [shader!("place_tile"), shader!("tile")],
         };
         [shader!("place"), fragment]
     }
@@ -90,75 +97,44 @@ impl Material {
             })
             .blend_enable(!self.is_opaque())
             .src_color_blend_factor(vk::BlendFactor::ONE)
-            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            // Tiles screen one another, which both lifts a black level and adds two eyes' channels or rows.
+            .dst_color_blend_factor(if self == Material::Tile { vk::BlendFactor::ONE_MINUS_SRC_COLOR } else { vk::BlendFactor::ONE_MINUS_SRC_ALPHA })
             .dst_alpha_blend_factor(vk::BlendFactor::ONE)
     }
 }
 
-/// What it takes to draw into images of one shape.
-pub struct Canvas {
-    pipelines: Vec<(Material, Owned<vk::Pipeline>)>,
-    pub colour: Image,
-    pub depth: Image,
+/// What a pass draws to.
+#[derive(Clone, Copy)]
+pub struct Surface {
+    pub format: vk::Format,
+    pub depth_format: Option<vk::Format>,
+    pub layers: u32,
+    pub multisampled: bool,
+    pub flat: bool,
 }
 
-impl Canvas {
-    pub fn new(
-        gpu: &Rc<Gpu>,
-        layout: vk::PipelineLayout,
-        shape: Shape,
-        depth_format: vk::Format,
-        materials: &[Material],
-    ) -> Result<Canvas> {
-        let pipelines =
-            materials.iter().map(|&material| Ok((material, pipeline(gpu, layout, material, shape, depth_format)?)));
-        let [colour, depth] = attachments(gpu, shape, depth_format)?;
-        Ok(Canvas { pipelines: pipelines.collect::<Result<_>>()?, colour, depth })
+pub struct Pipelines(Vec<(Material, Owned<vk::Pipeline>)>);
+
+impl Pipelines {
+    pub fn new(gpu: &Rc<Gpu>, layout: vk::PipelineLayout, surface: Surface, materials: &[Material]) -> Result<Pipelines> {
+        let compile = |&material: &Material| Ok((material, pipeline(gpu, layout, material, surface)?));
+        Ok(Pipelines(materials.iter().map(compile).collect::<Result<_>>()?))
     }
 
-    /// The GPU must be idle.
-    pub fn resize(&mut self, gpu: &Rc<Gpu>, shape: Shape) -> Result<()> {
-        [self.colour, self.depth] = attachments(gpu, shape, self.depth.shape.format)?;
-        Ok(())
-    }
-
-    pub fn pipeline(&self, material: Material) -> vk::Pipeline {
-        self.pipelines
-            .iter()
-            .find(|(made_for, _)| *made_for == material)
-            .expect("the canvas was made for this material")
-            .1
-            .raw
+    pub fn of(&self, material: Material) -> vk::Pipeline {
+        self.0.iter().find(|(made_for, _)| *made_for == material).expect("it was compiled for this pass").1.raw
     }
 }
 
-fn attachments(gpu: &Rc<Gpu>, shape: Shape, depth_format: vk::Format) -> Result<[Image; 2]> {
-    use vk::ImageUsageFlags as Usage;
-    Ok([
-        Image::new(gpu, shape, SAMPLES, Usage::TRANSIENT_ATTACHMENT | Usage::COLOR_ATTACHMENT)?,
-        Image::new(
-            gpu,
-            Shape { format: depth_format, ..shape },
-            SAMPLES,
-            Usage::TRANSIENT_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT,
-        )?,
-    ])
-}
-
-fn pipeline(
-    gpu: &Rc<Gpu>,
-    layout: vk::PipelineLayout,
-    material: Material,
-    shape: Shape,
-    depth_format: vk::Format,
-) -> Result<Owned<vk::Pipeline>> {
+fn pipeline(gpu: &Rc<Gpu>, layout: vk::PipelineLayout, material: Material, surface: Surface) -> Result<Owned<vk::Pipeline>> {
     let module = |code: &[u8]| {
         Owned::new(
             gpu,
             &vk::ShaderModuleCreateInfo::default().code(&ash::util::read_spv(&mut std::io::Cursor::new(code))?),
         )
     };
-    let [(vertex_name, vertex), (fragment_name, fragment)] = material.shaders();
+    let [(vertex_name, vertex), shaded] = material.shaders();
+    let (fragment_name, fragment) = if surface.flat { shader!("one_colour") } else { shaded };
     let (vertex, fragment) = (module(vertex)?, module(fragment)?);
     let stage =
         |stage, name, module| vk::PipelineShaderStageCreateInfo::default().stage(stage).name(name).module(module);
@@ -167,28 +143,26 @@ fn pipeline(
         stage(vk::ShaderStageFlags::FRAGMENT, fragment_name, fragment.raw),
     ];
 
-    let attribute = |location, format, offset: usize| vk::VertexInputAttributeDescription {
-        location,
-        binding: 0,
-        format,
-        offset: offset as u32,
-    };
-    let attributes = [
-        attribute(0, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, position)),
-        attribute(1, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, normal)),
-        attribute(2, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, uv)),
-        attribute(3, vk::Format::R32G32B32A32_SFLOAT, offset_of!(Vertex, colour)),
-        attribute(4, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, exposure)),
+    let attribute = |binding, location, format, offset: usize| vk::VertexInputAttributeDescription { location, binding, format, offset: offset as u32 };
+    let mut attributes = vec![
+        attribute(0, 0, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, position)),
+        attribute(0, 1, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, normal)),
+        attribute(0, 2, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, uv)),
+        attribute(0, 3, vk::Format::R32G32B32A32_SFLOAT, offset_of!(Vertex, colour)),
+        attribute(0, 4, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, exposure)),
     ];
-    let buffers = [vk::VertexInputBindingDescription::default().stride(size_of::<Vertex>() as u32)];
-    let input = vk::PipelineVertexInputStateCreateInfo::default()
-        .vertex_binding_descriptions(&buffers)
-        .vertex_attribute_descriptions(&attributes);
+    let mut buffers = vec![vk::VertexInputBindingDescription::default().stride(size_of::<Vertex>() as u32)];
+    if matches!(material, Material::Crowd | Material::Outline) {
+        attributes.extend((0..4).map(|index| attribute(1, 5 + index, vk::Format::R32G32B32A32_SFLOAT, 16 * index as usize)));
+        buffers.push(vk::VertexInputBindingDescription { binding: 1, stride: size_of::<super::Placed>() as u32, input_rate: vk::VertexInputRate::INSTANCE });
+    }
+    let input = vk::PipelineVertexInputStateCreateInfo::default().vertex_binding_descriptions(&buffers).vertex_attribute_descriptions(&attributes);
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
     let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(SAMPLES);
-    let (depth, blending, formats) = (material.depth_and_stencil(), [material.blending()], [shape.format]);
+    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(if surface.multisampled { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 });
+    let depth_format = surface.depth_format.unwrap_or_default();
+    let (depth, blending, formats) = (material.depth_and_stencil(), [material.blending()], [surface.format]);
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending);
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
         vk::DynamicState::VIEWPORT,
@@ -196,7 +170,7 @@ fn pipeline(
         vk::DynamicState::CULL_MODE,
     ]);
     let mut rendering = vk::PipelineRenderingCreateInfo::default()
-        .view_mask((1 << shape.layers) - 1)
+        .view_mask(view_mask(surface.layers))
         .color_attachment_formats(&formats)
         .depth_attachment_format(depth_format)
         .stencil_attachment_format(depth_format);

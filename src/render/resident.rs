@@ -42,6 +42,37 @@ impl<T, Copy> Copies<T, Copy> {
     }
 }
 
+/// Working images, each kept for as long as frames go on asking for it.
+pub struct Pool<Key, Made>(Vec<(Key, Made, usize)>);
+
+impl<Key, Made> Default for Pool<Key, Made> {
+    fn default() -> Self {
+        Pool(Vec::new())
+    }
+}
+
+impl<Key: PartialEq, Made> Pool<Key, Made> {
+    pub fn ensure(&mut self, key: Key, make: impl FnOnce() -> Result<Made>) -> Result<()> {
+        match self.0.iter_mut().find(|(other, ..)| *other == key) {
+            Some((.., idle_frames)) => *idle_frames = 0,
+            None => self.0.push((key, make()?, 0)),
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, key: Key) -> &Made {
+        &self.0.iter().find(|(other, ..)| *other == key).expect("it was made this frame").1
+    }
+
+    /// To be called once a frame.
+    pub fn sweep(&mut self) {
+        self.0.retain_mut(|(.., idle_frames)| {
+            *idle_frames += 1;
+            *idle_frames <= FRAMES_IN_FLIGHT + 1
+        });
+    }
+}
+
 /// Vertices, and then indices.
 pub struct MeshBuffer {
     pub buffer: Buffer,
@@ -76,8 +107,8 @@ pub struct Sampled {
 impl Sampled {
     pub fn new(gpu: &Rc<Gpu>, bindings: &Bindings, shape: Shape) -> Result<Sampled> {
         use vk::ImageUsageFlags as Usage;
-        let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        let image = Image::new(gpu, shape.with_mipmaps(), vk::SampleCountFlags::TYPE_1, usage)?;
+        let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::COLOR_ATTACHMENT;
+        let image = Image::new(gpu, shape, vk::SampleCountFlags::TYPE_1, usage)?;
         Ok(Sampled { set: bindings.texture_set(&image)?, image })
     }
 
@@ -90,7 +121,7 @@ impl Sampled {
     ) -> Result<(Sampled, Buffer)> {
         let format = if texture.srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
         let sampled =
-            Sampled::new(gpu, bindings, Shape::flat(texture.image.width(), texture.image.height(), 1, format))?;
+            Sampled::new(gpu, bindings, Shape::flat(texture.image.width(), texture.image.height(), 1, format).with_mipmaps())?;
         let mut staging = Buffer::new(gpu, texture.image.len(), vk::BufferUsageFlags::TRANSFER_SRC)?;
         staging.write(0, &texture.image);
         commands.upload(&staging, &sampled.image);

@@ -54,6 +54,11 @@ pub enum Material {
     Eye,
     Iris,
     Gallery,
+    /// Lit by its vertices.
+    Baked,
+    /// Instanced.
+    Crowd,
+    Outline,
     /// Opaque and unlit, for the backs of panels.
     Board,
     // Those below are blended, in the order given.
@@ -73,6 +78,8 @@ pub enum Material {
     CapMask,
     /// Fills and clears those pixels.
     Cap,
+    /// See [`Tile`](super::Tile).
+    Tile,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +102,10 @@ pub struct Draw {
     pub one_sided: bool,
     pub values: [Vec4; 10],
     pub textures: [Option<Arc<Texture>>; 2],
+    /// Of [`Scene::instances`], for the materials that use them.
+    pub instances: std::ops::Range<u32>,
+    /// The only eye that sees it, on displays that draw one at a time.
+    pub eye: Option<crate::rig::Side>,
 }
 
 impl Draw {
@@ -108,6 +119,8 @@ impl Draw {
             one_sided: false,
             values: [Vec4::ZERO; 10],
             textures: [None, None],
+            instances: 0..1,
+            eye: None,
         }
     }
 
@@ -141,12 +154,23 @@ impl From<&Arc<Mesh>> for Geometry {
     }
 }
 
+/// One copy of an instanced mesh.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Placed {
+    /// The rows of its transform into the draw's own frame.
+    pub rows: [Vec4; 3],
+    pub colour: Vec4,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lighting {
     /// Towards the key light and the fill light.
     pub key: Vec3,
     pub fill: Vec3,
     pub brightness: f32,
+    /// From 0, a gallery's lamps, to 1, a pub's.
+    pub warmth: f32,
     pub torch_position: Vec3,
     pub torch_direction: Vec3,
     /// Zero with the torch off.
@@ -170,7 +194,10 @@ pub struct Scene {
     pub draws: Vec<Draw>,
     /// Triangles that last for this frame only.
     pub passing: Mesh,
+    pub instances: Vec<Placed>,
     pub sight: Option<Sight>,
+    /// Not drawn, but made ready so that they cause no hitch when they are.
+    pub coming: Vec<Draw>,
 }
 
 impl Scene {
@@ -179,6 +206,8 @@ impl Scene {
         self.draws.clear();
         self.passing.vertices.clear();
         self.passing.triangles.clear();
+        self.instances.clear();
+        self.coming.clear();
         self.sight = None;
     }
 
@@ -187,6 +216,16 @@ impl Scene {
         let first = self.passing.triangles.len() as u32;
         build(&mut self.passing);
         Geometry::Passing(first..self.passing.triangles.len() as u32)
+    }
+
+    /// In one view, with the subject's own two.
+    pub fn triangles(&self) -> u64 {
+        let count = |draw: &Draw| draw.instances.len() * match &draw.geometry {
+            Geometry::Kept(mesh) => mesh.triangles.len(),
+            Geometry::Passing(triangles) => triangles.len(),
+        };
+        let in_sight = self.sight.iter().flat_map(|sight| sight.room.iter().chain(&sight.object));
+        (self.draws.iter().map(count).sum::<usize>() + 2 * in_sight.map(count).sum::<usize>()) as u64
     }
 
     pub fn add(&mut self, draw: Draw) {

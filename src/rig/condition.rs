@@ -1,9 +1,10 @@
-use serde::Deserialize;
+
+use serde::{Deserialize, Serialize};
 
 use super::muscle::Muscle;
 
 /// Something wrong on one side. Errors of focus and age are numbers of the [`Subject`](super::Subject).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Condition {
@@ -81,7 +82,7 @@ impl Condition {
 }
 
 /// How far each [`Condition`] is present on one side. The default is a healthy eye.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conditions([f64; Condition::ALL.len()]);
 
 impl Conditions {

@@ -119,6 +119,11 @@ impl Rig {
         (self.steps, self.state.time_s) = (0, 0.0);
     }
 
+    /// The same eyes with luck of their own, which spares settling them again.
+    pub(crate) fn twin(&self, seed: u64) -> Rig {
+        Rig { rng: Rng::with_seed(seed), ..self.clone() }
+    }
+
     /// Changes whose eyes these are. They adjust from where they stand.
     pub fn set_subject(&mut self, subject: &Subject) {
         self.subject = subject.within_limits();

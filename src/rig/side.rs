@@ -1,7 +1,9 @@
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 /// One of the subject's own two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
     /// Towards +X in the head frame.
     Left,
@@ -31,7 +33,7 @@ impl Side {
 }
 
 /// A value for each side, which can also be indexed by [`Side`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pair<T> {
     /// The subject's left.
     pub left: T,

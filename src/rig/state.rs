@@ -1,9 +1,10 @@
+use serde::{Deserialize, Serialize};
 use glam::DVec2;
 
 use super::{Expression, Pair};
 
 /// Both eyes at one instant.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct State {
     /// Since the rig was made.
@@ -17,7 +18,7 @@ pub struct State {
 }
 
 /// One eye at one instant.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EyeState {
     /// The globe's turn from straight ahead, in the head frame: a quaternion, x y z w.

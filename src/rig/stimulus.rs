@@ -1,10 +1,12 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Pair, limits};
 
 /// What the eyes are shown and asked to do. Start from the default and change fields.
 ///
 /// Positions are metres in the head frame: origin midway between the eyes' centres of rotation,
 /// +X the subject's left, +Y up, +Z forward. Values out of range are held at the nearest limit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stimulus {
     /// What both eyes watch. With nothing, they glance about.
@@ -64,7 +66,7 @@ pub struct Stimulus {
 }
 
 /// The action units of the brow and lids (Ekman and Friesen), each from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Expression {
     /// Inner brow raiser.
@@ -94,7 +96,7 @@ impl Expression {
 }
 
 /// A blink that is asked for, or set off by a touch or a threat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Blink {

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Condition, Conditions, Pair, Side, limits};
 
 /// Whose eyes these are. Start from the default, a healthy 20-year-old, and change fields.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Subject {
     /// From 1 to 120.

@@ -7,14 +7,14 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::{Change, Event, LONGEST_S, Point, Scenario};
+use super::{Change, Changes, Event, LONGEST_S, Point, Scenario};
 use crate::controls::parameter::{SUBJECT, Steps};
 use crate::controls::{Parameter, Settings};
 use crate::mistake::Mistake;
 use crate::rig::limits::{self, Limits};
 use crate::rig::{Condition, Conditions, Side};
 
-type Table = BTreeMap<String, Spanned<Value>>;
+pub type Table = BTreeMap<String, Spanned<Value>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -69,8 +69,7 @@ impl Scenario {
         settings.asked.spontaneous = file.spontaneous.unwrap_or(true);
 
         let subject_keys: Vec<&str> = SUBJECT.iter().map(|parameter| parameter.key).chain(SUBJECT_WORDS).collect();
-        let event_keys: Vec<&str> =
-            Parameter::all().map(|parameter| parameter.key).chain(SUBJECT_WORDS).chain(EVENT_WORDS).collect();
+        let event_keys: Vec<&str> = event_keys().collect();
         let mut events = events_of(text, &file.subject, &subject_keys)?;
         for (index, table) in file.at.iter().enumerate() {
             // A forgotten time would silently rewrite the start.
@@ -86,6 +85,18 @@ impl Scenario {
         events.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
         Ok(Scenario { duration_s, seed: file.seed, settings, events })
     }
+}
+
+impl Changes {
+    /// `table` is from `text`.
+    pub fn parse(text: &str, table: &Table) -> Result<Changes, Mistake> {
+        let known: Vec<&str> = event_keys().filter(|key| !["time_s", "over_s"].contains(key)).collect();
+        Ok(Changes(events_of(text, table, &known)?.into_iter().map(|event| event.change).collect()))
+    }
+}
+
+fn event_keys() -> impl Iterator<Item = &'static str> {
+    Parameter::all().map(|parameter| parameter.key).chain(SUBJECT_WORDS).chain(EVENT_WORDS)
 }
 
 fn events_of(text: &str, table: &Table, known: &[&str]) -> Result<Vec<Event>, Mistake> {

@@ -2,8 +2,11 @@
 
 mod file;
 mod player;
+mod record;
 
+pub use file::Table;
 pub use player::Player;
+pub use record::{Recorder, Recording};
 
 use glam::DVec3;
 
@@ -21,6 +24,26 @@ pub struct Scenario {
     settings: Settings,
     /// In order of time.
     events: Vec<Event>,
+}
+
+/// What one `[[at]]` table would do, with no time to it.
+#[derive(Clone, Debug, Default)]
+pub struct Changes(Vec<Change>);
+
+impl Changes {
+    pub fn station(&self) -> Option<Station> {
+        self.0.iter().find_map(|change| if let Change::Station(station) = change { Some(*station) } else { None })
+    }
+
+    pub fn moves_object(&self) -> bool {
+        self.0.iter().any(|change| matches!(change, Change::Point(Point::Target, _)))
+    }
+
+    /// Returns any blink that it asks for.
+    pub fn apply(&self, settings: &mut Settings) -> Option<Blink> {
+        self.0.iter().for_each(|&change| player::apply(change, settings));
+        self.0.iter().find_map(|change| if let Change::Blink(blink) = change { Some(*blink) } else { None })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -6,21 +6,24 @@ use crate::controls::parameter::Steps;
 use crate::rig::{Pair, Rig, STEP_S, State};
 
 /// Plays a scenario through the rig, one fixed step at a time.
-pub struct Player<'a> {
+#[derive(Clone)]
+pub struct Player {
     pub settings: Settings,
     rig: Rig,
-    coming: &'a [Event],
+    pub duration_s: f64,
+    coming: std::vec::IntoIter<Event>,
     ramps: Vec<Ramp>,
 }
 
 /// A change under way. A number is kept in `from.x`.
+#[derive(Clone)]
 struct Ramp {
     event: Event,
     from: DVec3,
 }
 
-impl<'a> Player<'a> {
-    pub fn new(scenario: &'a Scenario) -> Self {
+impl Player {
+    pub fn new(scenario: &Scenario) -> Self {
         // What jumps at time 0 is the state that the eyes start settled on.
         let mut settings = scenario.settings;
         for event in scenario.events.iter().filter(|event| event.time_s == 0.0 && !ramps(event)) {
@@ -28,7 +31,11 @@ impl<'a> Player<'a> {
         }
         settings.viewing.camera = settings.viewing.camera_goal;
         let rig = Rig::new(&settings.subject, &settings.stimulus(), scenario.seed);
-        Player { settings, rig, coming: &scenario.events, ramps: Vec::new() }
+        Player { settings, rig, duration_s: scenario.duration_s, coming: scenario.events.clone().into_iter(), ramps: Vec::new() }
+    }
+
+    pub fn rig(&self) -> &Rig {
+        &self.rig
     }
 
     pub fn state(&self) -> &State {
@@ -42,11 +49,11 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn step(&mut self) {
+    pub fn step(&mut self) {
         let now_s = self.state().time_s + STEP_S;
-        while let Some(event) = self.coming.first().filter(|event| event.time_s < now_s + STEP_S / 2.0) {
+        while let Some(event) = self.coming.as_slice().first().filter(|event| event.time_s < now_s + STEP_S / 2.0) {
             self.begin(*event);
-            self.coming = &self.coming[1..];
+            self.coming.next();
         }
         self.settings.advance(STEP_S);
         self.ramps.retain(|ramp| ramp.advance(now_s, &mut self.settings));
@@ -111,7 +118,7 @@ fn position(point: Point, settings: &Settings) -> DVec3 {
     }
 }
 
-fn apply(change: Change, settings: &mut Settings) {
+pub(super) fn apply(change: Change, settings: &mut Settings) {
     match change {
         Change::Number(parameter, value) => parameter.set(settings, value),
         Change::Point(Point::Target, to) => (settings.object_m, settings.glide_s) = (to, 0.0),

@@ -20,14 +20,11 @@ pub enum Camera {
     Section,
     /// What these eyes see, 18 degrees high
     Retina,
+    /// The pub, from the visitor's eye height
+    Pub,
 }
 
 impl Snapshot {
-    pub fn screen_view(&self, aspect: f32) -> View {
-        let (pose, half_field) = self.placement.camera(self.settings.viewing.camera);
-        View::fitting(pose.position, pose.orientation, half_field, aspect)
-    }
-
     /// Looks at `frame`'s origin from its +Z, turned by the camera's angles, and takes in `half_size` there.
     fn close_up(&self, frame: Affine3A, distance: f32, half_size: Vec2, aspect: f32) -> View {
         let orbit = self.settings.viewing.camera.as_vec3() * 1f32.to_radians();
@@ -51,7 +48,16 @@ impl Stage {
         let view = match camera {
             Camera::Exhibit => {
                 self.compose(snapshot, scene);
-                return snapshot.screen_view(aspect);
+                return snapshot.outlook().view(aspect);
+            }
+            Camera::Pub => {
+                if let Some(tableau) = &snapshot.tableau {
+                    self.tavern(snapshot, tableau, scene);
+                    self.people(snapshot, tableau, scene);
+                }
+                let orbit = snapshot.settings.viewing.camera.as_vec3();
+                let turn = Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 6.0).to_radians());
+                return View::fitting(snapshot.placement.eyes + turn * Vec3::Z * orbit.z, turn, vec2(0.7, 0.4), aspect);
             }
             Camera::Retina => {
                 let picture = scene.pass(|mesh| mesh.append(&Mesh::rectangle(vec2(aspect, 1.0))));
@@ -77,7 +83,7 @@ impl Stage {
             self.large_eye(snapshot, scene);
         } else {
             self.head(snapshot, scene);
-            self.tools(snapshot, &[], scene);
+            self.tools(snapshot, &Vec::from_iter(snapshot.tools_in_use()), scene);
         }
         view
     }

@@ -1,10 +1,9 @@
 use glam::{Vec2, Vec4, vec2};
 
 use super::pen::{ACCENT, CONTROL, HOVERED, Pen, RECESS, ink};
-use crate::exhibit::Snapshot;
 use crate::exhibit::panels::{Rect, Tone};
 use crate::mesh::rgb;
-use crate::rig::{Side, hess};
+use crate::rig::{Conditions, Pair, Side, hess};
 
 /// The last few seconds, with the present at the right.
 pub fn plot(pen: &mut Pen, rect: Rect, samples: &[f32], [low, high]: [f32; 2], colour: Vec4) {
@@ -30,8 +29,32 @@ pub fn plot(pen: &mut Pen, rect: Rect, samples: &[f32], [low, high]: [f32; 2], c
     pen.disc(point(samples.len() - 1), 0.85, colour);
 }
 
+/// The Hess chart's two fields, solved only when the conditions change.
+#[derive(Clone)]
+pub struct Hess {
+    conditions: Pair<Conditions>,
+    fields: Pair<[[[f64; 2]; 3]; 3]>,
+}
+
+impl Default for Hess {
+    fn default() -> Self {
+        Hess::of(&Pair::default())
+    }
+}
+
+impl Hess {
+    fn of(conditions: &Pair<Conditions>) -> Hess {
+        Hess { conditions: *conditions, fields: Pair::from_fn(|side| hess::field(side, conditions)) }
+    }
+
+    pub fn keep_up_with(&mut self, conditions: &Pair<Conditions>) {
+        if self.conditions != *conditions {
+            *self = Hess::of(conditions);
+        }
+    }
+
 /// One eye's inner field while the other fixes, as the patient sees the screen.
-pub fn hess(pen: &mut Pen, rect: Rect, side: Side, title: &str, size: f32, snapshot: &Snapshot) {
+pub fn draw(&self, pen: &mut Pen, rect: Rect, side: Side, title: &str, size: f32) {
     const HALF_RANGE_DEG: f32 = 47.0;
     pen.rounded(rect, 1.5, rgb(RECESS));
     let place = |degrees: Vec2| rect.at(0.5, 0.5) - degrees * rect.size / (2.0 * HALF_RANGE_DEG);
@@ -43,7 +66,7 @@ pub fn hess(pen: &mut Pen, rect: Rect, side: Side, title: &str, size: f32, snaps
     let normal = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)];
     pen.line(normal.map(|corner| place(Vec2::from(corner) * hess::SPACING_DEG as f32)), 0.3, ink(Tone::Quiet));
 
-    let field = hess::field(side, &snapshot.settings.subject.conditions)
+    let field = self.fields[side]
         .map(|row| row.map(|angles| place(glam::DVec2::from(angles).as_vec2())));
     for line in 0..3 {
         pen.line(field[line], 0.5, rgb(ACCENT));
@@ -51,4 +74,5 @@ pub fn hess(pen: &mut Pen, rect: Rect, side: Side, title: &str, size: f32, snaps
         field[line].into_iter().for_each(|point| pen.disc(point, 0.75, rgb(ACCENT)));
     }
     pen.tag(title, rect.at(0.5, 0.09), size, ink(Tone::Plain));
+}
 }

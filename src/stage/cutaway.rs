@@ -38,23 +38,26 @@ const SOLIDS: [Part; 14] = {
 };
 
 /// The parts that change only with the eye's length.
-#[derive(Default)]
+const KEPT: [Part; 5] = [Part::Sclera, Part::Choroid, Part::Retina, Part::OpticNerve, Part::Cornea];
+
+#[derive(Clone, Default)]
 pub struct Coats {
     depth_mm: f32,
-    meshes: Vec<(Part, Arc<Mesh>)>,
+    meshes: Vec<Arc<Mesh>>,
 }
 
 impl Coats {
-    fn geometry(&mut self, interior: &Interior, part: Part, scene: &mut Scene) -> Geometry {
+    pub fn meshes(&mut self, interior: Interior) -> impl Iterator<Item = &Arc<Mesh>> {
         if (self.depth_mm - interior.depth_mm()).abs() > 1e-3 {
-            let parts = [Part::Sclera, Part::Choroid, Part::Retina, Part::OpticNerve, Part::Cornea];
-            *self = Coats {
-                depth_mm: interior.depth_mm(),
-                meshes: parts.map(|part| (part, Arc::new(shaded_inside(interior.solid(part))))).into(),
-            };
+            let meshes = KEPT.map(|part| Arc::new(shaded_inside(interior.solid(part))));
+            *self = Coats { depth_mm: interior.depth_mm(), meshes: meshes.into() };
         }
-        let kept = self.meshes.iter().find(|(other, _)| *other == part);
-        kept.map_or_else(|| scene.pass(|mesh| mesh.append(&interior.solid(part))), |(_, mesh)| mesh.into())
+        self.meshes.iter()
+    }
+
+    fn geometry(&mut self, interior: &Interior, part: Part, scene: &mut Scene) -> Geometry {
+        let kept = self.meshes(*interior).zip(KEPT).find(|(_, other)| *other == part);
+        kept.map_or_else(|| scene.pass(|mesh| mesh.append(&interior.solid(part))), |(mesh, _)| mesh.into())
     }
 }
 
@@ -195,23 +198,23 @@ fn relaxed_outline(snapshot: &Snapshot, interior: &Interior, scene: &mut Scene) 
 fn labels(snapshot: &Snapshot, interior: &Interior) -> Vec<Label> {
     let (viewing, lens, clip) = (&snapshot.settings.viewing, interior.lens(), snapshot.clip());
     let upright = |point: Vec2, up: f32| vec3(0.0, up * point.x, point.y);
-    let ligaments = if interior.slack > 0.4 { ": slack" } else { ": taut" };
+    let ligaments = snapshot.words.say(if interior.slack > 0.4 { "ligaments-slack" } else { "ligaments-taut" });
     let anchors = [
-        (Part::Retina, "", upright(interior.on_coat(3, 2.3), 1.0)),
-        (Part::Sclera, "", upright(interior.on_coat(0, 1.65), 1.0)),
-        (Part::CiliaryMuscle, "", upright(vec2(7.2, 8.0), 1.0)),
-        (Part::Iris, "", upright(interior.in_iris(0.55, 0.6), 1.0)),
-        (Part::OpticNerve, "", interior.along_nerve(4.5) - Vec3::Y * 1.7),
-        (Part::Ligaments, ligaments, upright(lens[17] + Vec2::X * 0.45, -1.0)),
-        (Part::Lens, "", upright(lens[26].lerp(lens[8], 0.25), -1.0)),
-        (Part::Cornea, "", upright(vec2(3.6, 11.8), -1.0)),
+        (Part::Retina, upright(interior.on_coat(3, 2.3), 1.0)),
+        (Part::Sclera, upright(interior.on_coat(0, 1.65), 1.0)),
+        (Part::CiliaryMuscle, upright(vec2(7.2, 8.0), 1.0)),
+        (Part::Iris, upright(interior.in_iris(0.55, 0.6), 1.0)),
+        (Part::OpticNerve, interior.along_nerve(4.5) - Vec3::Y * 1.7),
+        (Part::Ligaments, upright(lens[17] + Vec2::X * 0.45, -1.0)),
+        (Part::Lens, upright(lens[26].lerp(lens[8], 0.25), -1.0)),
+        (Part::Cornea, upright(vec2(3.6, 11.8), -1.0)),
     ];
     let shown = anchors
         .into_iter()
-        .filter(|(part, _, at)| (viewing.peel as u8) < part.peeled_at() && clip.dot(at.extend(1.0)) > -0.1);
+        .filter(|(part, at)| (viewing.peel as u8) < part.peeled_at() && clip.dot(at.extend(1.0)) > -0.1);
     shown
-        .map(|(part, state, at)| Label {
-            text: format!("{}{state}", part.words().0),
+        .map(|(part, at)| Label {
+            text: if part == Part::Ligaments { ligaments } else { snapshot.words.name("part", part) }.into(),
             anchor: snapshot.room_from_eye().transform_point3(at),
         })
         .collect()

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
 use super::Stage;
-use super::pen::{RECESS, ink};
+use super::pen::RECESS;
 use crate::exhibit::Snapshot;
-use crate::exhibit::panels::{Panel, Rect, Tone};
+use crate::exhibit::panels::Rect;
 use crate::mesh::{Mesh, Vertex, rgb};
 use crate::render::{Draw, Material, Scene};
 
@@ -19,12 +19,13 @@ const CHART_M: f32 = 6.1;
 const CHART_LINES: [(&str, f32); 6] =
     [("E", 29.0), ("F P", 19.0), ("T O Z", 14.5), ("L P E D", 11.5), ("P E C F D", 9.0), ("E D F C Z P", 7.0)];
 
+#[derive(Clone)]
 pub struct Gallery {
     floor: Arc<Mesh>,
     screen: Arc<Mesh>,
     wall: Arc<Mesh>,
     /// Of radius 1 and height 1, with softened edges.
-    post: Mesh,
+    post: Arc<Mesh>,
 }
 
 fn upright(mesh: Mesh) -> Mesh {
@@ -50,7 +51,7 @@ impl Gallery {
                 plain,
             ))),
             screen: Arc::new(screen),
-            post: upright(Mesh::lathe(&post, 28, plain)),
+            post: Arc::new(upright(Mesh::lathe(&post, 24, plain))),
         }
     }
 }
@@ -65,7 +66,7 @@ impl Stage {
         };
         let stands = [
             footprint(snapshot.placement.room_from_mount().transform_point3(self.face.base_m), 0.3),
-            footprint(snapshot.room_from_eye().translation.into(), 0.16),
+            footprint(snapshot.room_from_eye().translation.into(), if snapshot.settings.viewing.shows_large_eye() { 0.16 } else { 1e-3 }),
         ];
         let surfaces = [(&self.gallery.floor, 0.0), (&self.gallery.screen, 1.0), (&self.gallery.wall, 2.0)];
         let mut draws: Vec<Draw> = surfaces
@@ -93,38 +94,23 @@ impl Stage {
         draws
     }
 
-    pub(super) fn furniture(&self, snapshot: &Snapshot, panels: &[Panel], scene: &mut Scene) {
+    pub(super) fn furniture(&self, snapshot: &Snapshot, scene: &mut Scene) {
         let floor_m = snapshot.placement.room_from_floor().translation.y;
         let neck = snapshot.placement.room_from_mount().transform_point3(self.face.base_m);
+        self.post(snapshot, neck, 0.31, neck.y + 0.012, scene);
         let eye_stand = snapshot.placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.62, -0.05));
-        let under_panels = [&panels[0], &panels[1]]
-            .map(|panel| panel.room_from_panel.transform_point3((panel.size * vec2(0.5, 0.7)).extend(4.0)));
-        let posts = scene.pass(|mesh| {
-            let mut post = |top: Vec3, radius: f32, top_m: f32| {
-                let stretched = Affine3A::from_translation(top.with_y(floor_m))
-                    * Affine3A::from_scale(vec3(radius, (top_m - floor_m).max(0.01), radius));
-                mesh.append(&self.gallery.post.clone().transformed(stretched));
-            };
-            post(neck, 0.3, neck.y - 0.15);
-            post(neck, 0.05, neck.y + 0.2);
-            for top in under_panels.into_iter().chain([eye_stand]) {
-                post(top, 0.022, top.y);
-                post(top, 0.17, floor_m + 0.025);
-            }
-        });
-        scene.add(
-            Draw::new(Material::Solid, posts, Affine3A::IDENTITY)
-                .coloured(rgb(0x2c323c))
-                .with(&[vec4(0.55, 0.0, 0.3, 0.0)])
-                .one_sided(),
-        );
+        let under_panels = snapshot.panels.iter().take(2).map(|panel| panel.room_from_panel.transform_point3((panel.size * vec2(0.5, 0.7)).extend(4.0)));
+        for top in under_panels.chain(snapshot.settings.viewing.shows_large_eye().then_some(eye_stand)) {
+            self.post(snapshot, top, 0.022, top.y, scene);
+            self.post(snapshot, top, 0.17, floor_m + 0.025, scene);
+        }
+    }
 
-        let sign = snapshot.placement.room_from_eyes()
-            * Affine3A::from_translation(vec3(0.0, 1.42, -4.0))
-            * Affine3A::from_scale(vec3(1.0, -1.0, -1.0));
-        let title = self.font.sketch(scene, Material::Flat, sign, |pen| {
-            pen.text("O C U L A R I U M", Vec2::ZERO, 0.22, 0.5, ink(Tone::Quiet).with_w(0.5))
-        });
-        scene.add(title);
+    /// From the floor under `place` up to `top_m`.
+    pub(super) fn post(&self, snapshot: &Snapshot, place: Vec3, radius: f32, top_m: f32, scene: &mut Scene) {
+        let floor_m = snapshot.placement.room_from_floor().translation.y;
+        // Its normals are level or upright, so stretching it leaves them true.
+        let stretched = Affine3A::from_translation(place.with_y(floor_m)) * Affine3A::from_scale(vec3(radius, (top_m - floor_m).max(0.01), radius));
+        scene.add(Draw::new(Material::Solid, &self.gallery.post, stretched).coloured(rgb(0x2c323c)).with(&[vec4(0.55, 0.0, 0.3, 0.0)]).one_sided());
     }
 }

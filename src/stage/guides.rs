@@ -8,6 +8,7 @@ use super::props::room_from_object;
 use crate::exhibit::object::FARTHEST_M;
 use crate::exhibit::panels::Tone;
 use crate::exhibit::{Snapshot, Thing};
+use crate::input::Pose;
 use crate::mesh::{Mesh, rgb};
 use crate::render::{Draw, Material, Scene};
 use crate::rig::{Side, Subject};
@@ -16,14 +17,6 @@ const TEXT_DEG: f32 = 1.45;
 /// Beyond this angle from the middle of the view, a marker points the way to the object.
 const OUT_OF_VIEW_DEG: f32 = 43.0;
 const MARKER_DEG: f32 = 16.0;
-
-pub fn distance_text(metres: f64) -> String {
-    match metres {
-        ..0.995 => format!("{:.0} cm", metres * 100.0),
-        ..50.0 => format!("{metres:.1} m"),
-        _ => "infinity".into(),
-    }
-}
 
 /// The right eye's near and far points, or nothing if it can focus on no real object.
 pub fn focus_range_m(subject: &Subject) -> Option<[f64; 2]> {
@@ -55,12 +48,19 @@ fn ring(pen: &mut Pen, radius: f32, width: f32, colour: Vec4) {
     pen.line((0..=48).map(|step| Vec2::from_angle(step as f32 * 7.5f32.to_radians()) * radius), width, colour);
 }
 
+impl Snapshot {
+    /// The height of words that hang in the air.
+    fn tag_deg(&self) -> f32 {
+        TEXT_DEG * self.text_scale() * self.placement.walls_deg.map_or(1.0, |edge_deg| (edge_deg / 35.0).min(1.0))
+    }
+}
+
 impl Stage {
     pub(super) fn object(&self, snapshot: &Snapshot, scene: &mut Scene) {
         if snapshot.settings.viewing.focus_range {
             self.focus_range(snapshot, scene);
         }
-        if !snapshot.settings.object_shown {
+        if !snapshot.shows_object() {
             return;
         }
         let (object, viewer, lit) = (snapshot.object_in_room(), snapshot.viewer, snapshot.is_lit(Thing::Object));
@@ -78,31 +78,38 @@ impl Stage {
             scene.add(Draw::new(Material::Ribbon, lines, Affine3A::IDENTITY));
         }
 
-        let distance = distance_text(snapshot.settings.object_m.length());
+        let distance = snapshot.words.distance(snapshot.settings.object_m.length());
+        let text_deg = snapshot.tag_deg();
         let radius_deg = (0.066 / object.distance(viewer.position).max(0.25)).to_degrees().max(0.9);
         let label = self.font.sketch(scene, Material::Flat, facing(object, viewer.position), |pen| {
             if lit || radius_deg < 1.0 {
                 ring(pen, radius_deg, 0.16, rgb(ACCENT));
             }
-            pen.tag(&distance, vec2(0.0, radius_deg + 1.2), TEXT_DEG, ink(Tone::Plain));
+            pen.tag(&distance, vec2(0.0, radius_deg + 0.85 * text_deg), text_deg, ink(Tone::Plain));
         });
         scene.add(label);
 
+        // Walls end wherever the visitor looks, so there it is judged from the face.
+        let (viewer, edge_deg) = match snapshot.placement.walls_deg {
+            Some(edge_deg) => (Pose::looking(viewer.position, snapshot.eyes_in_room() - viewer.position), edge_deg.min(OUT_OF_VIEW_DEG)),
+            None => (viewer, OUT_OF_VIEW_DEG),
+        };
         let seen = viewer.affine().inverse().transform_point3(object);
-        if seen.angle_between(Vec3::NEG_Z).to_degrees() > OUT_OF_VIEW_DEG {
+        if seen.angle_between(Vec3::NEG_Z).to_degrees() > edge_deg {
+            let depth_m = (0.6 * viewer.position.distance(snapshot.eyes_in_room())).max(1.0);
             let way = seen.truncate().normalize_or(Vec2::X);
-            let place = viewer.affine().transform_point3((way * MARKER_DEG.to_radians().tan()).extend(-1.0));
+            let place = viewer.affine().transform_point3((way * (MARKER_DEG * edge_deg / OUT_OF_VIEW_DEG).to_radians().tan()).extend(-1.0) * depth_m);
             let marker = self.font.sketch(scene, Material::Overlay, facing(place, viewer.position), |pen| {
                 let way = way * vec2(1.0, -1.0);
                 pen.polygon([way * 1.6, way.perp() * 1.0, way.perp() * -1.0], rgb(ACCENT));
-                pen.tag(&distance, -way * vec2(3.2, 1.9), TEXT_DEG, rgb(ACCENT));
+                pen.tag(&distance, -way * vec2(2.2, 1.3) * text_deg, text_deg, rgb(ACCENT));
             });
             scene.add(marker);
         }
     }
 
     fn focus_range(&self, snapshot: &Snapshot, scene: &mut Scene) {
-        let points = focus_range_m(&snapshot.settings.subject).into_iter().flatten().zip(["Near point", "Far point"]);
+        let points = focus_range_m(&snapshot.settings.subject).into_iter().flatten().zip(["near-point", "far-point"].map(|id| snapshot.words.say(id)));
         for (distance_m, name) in points {
             // A post hangs from each, so that its name hides neither the object nor the eyes.
             let ends = [0.0, -0.112].map(|y| {
@@ -116,7 +123,7 @@ impl Stage {
                 scene.pass(|mesh| mesh.add_ribbon(&ends, |share| (0.002, ink(Tone::Lens).with_w(0.15 + 0.75 * share))));
             scene.add(Draw::new(Material::Ribbon, post, Affine3A::IDENTITY));
             let tag = self.font.sketch(scene, Material::Flat, facing(ends[1], snapshot.viewer.position), |pen| {
-                pen.tag(name, Vec2::Y, TEXT_DEG, ink(Tone::Lens));
+                pen.tag(name, Vec2::Y, snapshot.tag_deg(), ink(Tone::Lens));
             });
             scene.add(tag);
         }

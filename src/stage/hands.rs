@@ -35,6 +35,7 @@ impl Stage {
                 let held = Pose { position: hand.grip.position, orientation: hand.aim.orientation };
                 self.controller.draws(held.affine(), 0.25).for_each(|draw| scene.add(draw));
             }
+            (Device::Wand, _) => {}
             (_, Some(joints)) => joints
                 .into_iter()
                 .for_each(|(at, radius)| scene.add(ball(bead(at, radius.clamp(0.004, 0.014)), ink(Tone::Quiet)))),
@@ -54,7 +55,7 @@ impl Stage {
             });
             scene.add(Draw::new(Material::Ribbon, line, Affine3A::IDENTITY));
         }
-        if matches!(pointer.target, Some(Target::Panel(..) | Target::Thing(Thing::LargeEye))) {
+        if matches!(pointer.target, Some(Target::Panel(..) | Target::Thing(Thing::LargeEye) | Target::Person(_))) {
             scene.add(ball(bead(pointer.end, 0.007), Vec4::ONE));
         }
     }

@@ -11,42 +11,60 @@ mod head;
 mod labels;
 mod orbit;
 mod panel;
+mod patterns;
 mod pen;
+mod people;
 mod props;
 mod rays;
 mod sight;
+mod signs;
+mod tavern;
 #[cfg(test)]
 mod tests;
 
 pub use camera::Camera;
 pub use head::IRIS_PLANE_MM;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use crate::anatomy::eye::{self, textures};
-use crate::anatomy::face::{self, Face};
-use crate::exhibit::{Snapshot, panels};
+use crate::anatomy::face::{self, Face, Head};
+use crate::cave::Wall;
+use crate::exhibit::Snapshot;
 use crate::mesh::{Mesh, Texture};
 use crate::model::{self, Part};
-use crate::render::{Lighting, Scene};
+use crate::render::{Draw, Lighting, Material, Scene};
+use crate::site::Site;
 use props::Prop;
 
-macro_rules! prop {
+macro_rules! asset {
     ($name:literal) => {
-        model::built_in(include_bytes!(concat!("../../assets/props/", $name, ".glb")))
+        model::built_in(include_bytes!(concat!("../../assets/", $name, ".glb")))
     };
 }
 
 /// Everything that is made once. It holds nothing of the GPU's, so it outlives any display.
+#[derive(Clone)]
 pub struct Stage {
+    /// From 0 to 1: how much fine detail there is time for.
+    pub detail: f32,
+    /// What test patterns are painted on.
+    pub walls: Vec<Wall>,
     face: Face,
+    is_built_in: bool,
+    coarse_face: Face,
     font: font::Font,
     gallery: gallery::Gallery,
+    tavern: tavern::Rooms,
+    wardrobe: people::Wardrobe,
     coats: cutaway::Coats,
-    globe: Arc<Mesh>,
+    hess: charts::Hess,
+    /// Fine and coarse.
+    globes: [Arc<Mesh>; 2],
     ball: Arc<Mesh>,
     iris: Arc<Texture>,
     sclera: Arc<Texture>,
@@ -62,50 +80,101 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// `object` is a site's own focus object.
-    pub fn new(face: impl FnOnce() -> Result<Face>, object: Option<Vec<Part>>) -> Result<Stage> {
-        let (face, [iris, sclera, fundus, pores]) = std::thread::scope(|scope| {
-            let baking = scope.spawn(|| {
-                [textures::iris, textures::sclera, textures::fundus, face::pores].map(|bake| Arc::new(bake()))
-            });
-            (face(), baking.join().expect("baking does not panic"))
-        });
-        Ok(Stage {
-            face: face?,
-            font: font::Font::new(),
-            gallery: gallery::Gallery::new(),
-            coats: Default::default(),
-            globe: Arc::new(eye::globe()),
-            ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
-            iris,
-            sclera,
-            fundus,
-            pores,
-            object: Prop::focus_object(object.unwrap_or_else(|| prop!("butterfly"))),
-            controller: Prop::new(prop!("controller")),
-            spectacles: Prop::new(prop!("spectacles")),
-            torch: Prop::new(prop!("torch")),
-            occluder: Prop::new(prop!("occluder")),
-            ghost: [prop!("hand-open"), prop!("hand-closed")].map(|mut parts| parts.remove(0).mesh),
+    /// `own_face` and `object` are a site's own, in place of the built-in ones.
+    pub fn new(own_face: Option<Face>, object: Option<Vec<Part>>, site: &Site) -> Result<Stage> {
+        let is_built_in = own_face.is_none();
+        std::thread::scope(|scope| {
+            let face = scope.spawn(|| own_face.map_or_else(|| Face::new(Head::built_in()), Ok));
+            let coarse_face = scope.spawn(|| Face::new(Head::coarse()));
+            let [iris, sclera, fundus, pores] = [textures::iris, textures::sclera, textures::fundus, face::pores].map(|bake| scope.spawn(move || Arc::new(bake())));
+            let sound = "baking does not panic";
+            Ok(Stage {
+                detail: 1.0,
+                walls: Vec::new(),
+                font: font::Font::new(site.font.as_deref()),
+                gallery: gallery::Gallery::new(),
+                tavern: tavern::Rooms::new(&asset!("pub/pub")),
+                wardrobe: people::Wardrobe::new(&asset!("people/body")),
+                coats: Default::default(),
+                hess: Default::default(),
+                globes: [eye::globe(), eye::coarse_globe()].map(Arc::new),
+                ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
+                object: Prop::focus_object(object.unwrap_or_else(|| asset!("props/butterfly"))),
+                controller: Prop::new(asset!("props/controller")),
+                spectacles: Prop::new(asset!("props/spectacles")),
+                torch: Prop::new(asset!("props/torch")),
+                occluder: Prop::new(asset!("props/occluder")),
+                ghost: [asset!("props/hand-open"), asset!("props/hand-closed")].map(|mut parts| parts.remove(0).mesh),
+                iris: iris.join().expect(sound),
+                sclera: sclera.join().expect(sound),
+                fundus: fundus.join().expect(sound),
+                pores: pores.join().expect(sound),
+                coarse_face: coarse_face.join().expect(sound)?,
+                face: face.join().expect(sound)?,
+                is_built_in,
+            })
         })
     }
 
-    /// Fills `scene` with the whole exhibit. Clear things are blended in the order that they are added.
+    /// Fills `scene` with the whole exhibit.
     pub fn compose(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
-        let panels = panels::panels(snapshot);
+        self.compose_once(snapshot, scene);
+        if self.font.learn() {
+            self.compose_once(snapshot, scene);
+        }
+    }
+
+    /// Clear things are blended in the order that they are added.
+    fn compose_once(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
         self.begin(snapshot, scene);
-        self.surround(snapshot, scene);
-        self.head(snapshot, scene);
-        self.furniture(snapshot, &panels, scene);
-        self.panels(snapshot, &panels, scene);
-        let labels = self.large_eye(snapshot, scene);
-        self.labels(snapshot, &labels, scene);
-        self.tools(snapshot, &panels, scene);
+        if let Some(pattern) = snapshot.pattern {
+            return self.pattern(pattern, snapshot.placement.room_scale, scene);
+        }
+        if let Some(tableau) = &snapshot.tableau {
+            self.tavern(snapshot, tableau, scene);
+            self.people(snapshot, tableau, scene);
+            self.bust(snapshot, tableau, scene);
+        } else {
+            self.surround(snapshot, scene);
+            self.title(snapshot, scene);
+            self.furniture(snapshot, scene);
+            match &snapshot.draft {
+                Some(avatar) => self.draft(snapshot, avatar, scene),
+                None => self.head(snapshot, scene),
+            }
+        }
+        self.panels(snapshot, scene);
+        if snapshot.settings.viewing.shows_large_eye() {
+            let labels = self.large_eye(snapshot, scene);
+            self.labels(snapshot, &labels, scene);
+        }
+        self.tools(snapshot, &snapshot.tools(), scene);
         snapshot.pointers.iter().flatten().for_each(|pointer| self.hand(pointer, scene));
-        if let Some(shown_s) = snapshot.ghost_s.filter(|_| snapshot.settings.object_shown) {
+        if let Some(shown_s) = snapshot.ghost_s.filter(|_| snapshot.shows_object()) {
             self.ghost_hand(snapshot, shown_s, scene);
         }
         self.object(snapshot, scene);
+        self.notices(snapshot, scene);
+    }
+
+    /// Asks for everything that any station draws to be made ready.
+    pub fn forewarn(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
+        let plain = |mesh| Draw::new(Material::Solid, mesh, Affine3A::IDENTITY);
+        let patches = [&self.face, &self.coarse_face].into_iter().flat_map(|face| face.patches.iter().map(|patch| &patch.still).chain([&face.caruncles.left, &face.caruncles.right]));
+        let meshes = patches.chain(self.wardrobe.meshes()).chain(&self.globes).chain(self.coats.meshes(snapshot.interior()));
+        let props = [&self.controller, &self.spectacles, &self.torch, &self.occluder].into_iter().flat_map(|prop| prop.draws(Affine3A::IDENTITY, 0.0));
+        scene.coming.extend(meshes.map(plain).chain(props).chain(self.tavern.draws()).chain([plain(&self.ball).textured(&self.fundus)]));
+    }
+
+    /// What is wrong with the words of a site's first language: those that do not fit, and letters that no font has.
+    pub fn proofread(&mut self, site: Site) -> (BTreeSet<String>, String) {
+        let (mut misfits, mut scene) = (BTreeSet::new(), Scene::default());
+        self.font.lacking.clear();
+        crate::exhibit::tour(site, &mut |snapshot| {
+            self.compose(snapshot, &mut scene);
+            misfits.extend(self.font.misfits.take());
+        });
+        (misfits, self.font.lacking.iter().collect())
     }
 
     fn begin(&self, snapshot: &Snapshot, scene: &mut Scene) {
@@ -113,10 +182,12 @@ impl Stage {
         // No screen spans the dial's five decades, so the picture only hints at them.
         let brightness = (snapshot.settings.asked.luminance_cd_m2.clamp(1e-3, 1e4) / 10.0).powf(0.085) as f32;
         scene.clear();
+        self.font.misfits.borrow_mut().clear();
         scene.lighting = Lighting {
             key: towards(face::KEY),
             fill: towards(Vec3::new(0.7, -0.05, 0.7)),
             brightness: 1.08 * brightness,
+            warmth: f32::from(snapshot.tableau.is_some()),
             ..Lighting::default()
         };
     }
@@ -127,10 +198,6 @@ impl Stage {
     }
 
     fn large_eye(&mut self, snapshot: &Snapshot, scene: &mut Scene) -> Vec<labels::Label> {
-        if snapshot.settings.viewing.shows_orbit() {
-            self.large_orbit(snapshot, scene)
-        } else {
-            self.cutaway(snapshot, scene)
-        }
+        if snapshot.settings.viewing.shows_orbit() { self.large_orbit(snapshot, scene) } else { self.cutaway(snapshot, scene) }
     }
 }

@@ -30,7 +30,7 @@ impl Stage {
         let levator =
             Course::levator(side, open_deg + (PLATE_DEG[1].min(open_deg) - open_deg) * eye.lid_closure as f32);
         let six = Muscle::ALL
-            .map(|muscle| (muscles::name(muscle), Course::of(muscle, side, eye), eye.activations[muscle as usize]));
+            .map(|muscle| (snapshot.words.name("muscle", muscle), Course::of(muscle, side, eye), eye.activations[muscle as usize]));
 
         let trochlea = scene.pass(|mesh| mesh.append(&muscles::trochlea(side)));
         scene.add(
@@ -52,14 +52,14 @@ impl Stage {
             )]));
             Label { text: name.into(), anchor: room_from_socket.transform_point3(course.label_point()) }
         };
-        six.into_iter().chain([("Levator", levator, eye.levator_activation)]).map(draw).collect()
+        six.into_iter().chain([(snapshot.words.say("muscle-levator"), levator, eye.levator_activation)]).map(draw).collect()
     }
 
     /// The right eye in its muscles, in the cutaway's place.
     pub(super) fn large_orbit(&mut self, snapshot: &Snapshot, scene: &mut Scene) -> Vec<Label> {
         let room_from_socket = snapshot.room_from_eye();
         let turn = Affine3A::from_quat(DQuat::from_array(snapshot.state.eyes.right.rotation).as_quat());
-        scene.add(self.globe(snapshot, Side::Right, room_from_socket * turn, None));
+        scene.add(self.globe(&self.subjects_looks(snapshot), Side::Right, room_from_socket * turn, None));
         // The nerve's root turns with the globe, and its far end stays at the orbit's apex.
         let mut nerve = snapshot.interior().nerve(22.0);
         for vertex in &mut nerve.vertices {

@@ -9,6 +9,9 @@ use crate::exhibit::panels::{Rect, Tone};
 use crate::mesh::{Mesh, Vertex, rgb};
 use crate::render::{Draw, Material, Scene};
 
+/// From one line to the next, in ems.
+const LINE: f32 = 1.08;
+
 pub const BOARD: u32 = 0x121a26;
 pub const RECESS: u32 = 0x0b111a;
 pub const CONTROL: u32 = 0x27354a;
@@ -82,11 +85,14 @@ impl Pen<'_> {
 
     /// Lines centred on `at.y`; `align` is 0 for text that starts at `at.x`, and 1 for text that ends there.
     pub fn text(&mut self, text: &str, at: Vec2, size: f32, align: f32, colour: Vec4) {
-        const LINE: f32 = 1.08;
         let first_baseline = 0.34 - LINE * (text.lines().count() as f32 - 1.0) / 2.0;
         for (row, line) in text.lines().enumerate() {
             let mut pen = at + size * vec2(-align * self.font.width(line), first_baseline + LINE * row as f32);
             for glyph in self.font.glyphs(line) {
+                if glyph.corners[0] == glyph.corners[1] {
+                    pen.x += size * glyph.advance;
+                    continue;
+                }
                 let first = self.mesh.vertices.len() as u32;
                 self.mesh.vertices.extend([(0, 0), (0, 1), (1, 1), (1, 0)].map(|(x, y)| {
                     Vertex::new(
@@ -101,9 +107,27 @@ impl Pen<'_> {
         }
     }
 
-    /// Text within a rectangle, made smaller if it must be.
+    /// Text within a rectangle: on more lines if it needs them, and made smaller only if it must be.
     pub fn text_in(&mut self, text: &str, rect: Rect, size: f32, align: f32, colour: Vec4) {
-        self.text(text, rect.at(align, 0.5), size.min(rect.size.x / self.font.width(text)), align, colour);
+        if !text.contains('\n') && size * self.font.width(text) <= rect.size.x {
+            return self.text(text, rect.at(align, 0.5), size, align, colour);
+        }
+        let sizes = (0..40).map(|shrinks| size * 0.95f32.powi(shrinks));
+        let layouts = sizes.map(|size| (size, self.font.wrapped(text, rect.size.x / size)));
+        let fits = |(size, lines): &(f32, String)| size * self.font.width(lines) <= rect.size.x && size * LINE * (lines.lines().count() as f32 - 0.1) <= rect.size.y;
+        let Some((fitted, lines)) = layouts.into_iter().find(fits) else { return };
+        if fitted < size {
+            self.font.misfits.borrow_mut().push(text.into());
+        }
+        self.text(&lines, rect.at(align, 0.5), fitted, align, colour);
+    }
+
+    /// A disc that fades to nothing at its rim.
+    pub fn glow(&mut self, centre: Vec2, radius: f32, colour: Vec4) {
+        let first = self.mesh.vertices.len();
+        let rim = (0..=12).map(|step| centre + radius * Vec2::from_angle(step as f32 * FRAC_PI_2 / 3.0));
+        self.polygon(std::iter::once(centre).chain(rim), colour.with_w(0.0));
+        self.mesh.vertices[first].colour = colour.into();
     }
 
     /// Text on a dark pill, readable against anything.

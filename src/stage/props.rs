@@ -6,7 +6,6 @@ use glam::{Affine3A, Vec2, Vec3, Vec4, vec4};
 
 use super::Stage;
 use crate::exhibit::layout::HEAD_SCALE;
-use crate::exhibit::panels::Panel;
 use crate::exhibit::tools::{TORCH_SPOT_M, Tool};
 use crate::exhibit::{Snapshot, Thing};
 use crate::mesh::{Mesh, Texture, rgb};
@@ -19,12 +18,14 @@ const OBJECT_M: f32 = 0.026;
 const RIM_M: f32 = 0.021;
 const RIM_CENTRE_M: Vec3 = Vec3::new(0.0315, 0.0, 0.0253);
 
+#[derive(Clone)]
 pub struct Piece {
     pub mesh: Arc<Mesh>,
     pub texture: Option<Arc<Texture>>,
     finish: Vec2,
 }
 
+#[derive(Clone)]
 pub struct Prop {
     pub pieces: Vec<Piece>,
     pub height: f32,
@@ -77,9 +78,9 @@ pub fn room_from_object(snapshot: &Snapshot) -> Affine3A {
 }
 
 impl Stage {
-    pub(super) fn tools(&self, snapshot: &Snapshot, panels: &[Panel], scene: &mut Scene) {
+    pub(super) fn tools(&self, snapshot: &Snapshot, tools: &[(Tool, Affine3A)], scene: &mut Scene) {
         let in_use: Vec<Tool> = snapshot.tools_in_use().map(|(tool, _)| tool).collect();
-        for (tool, placed) in snapshot.tools(panels) {
+        for &(tool, placed) in tools {
             let glow = if snapshot.is_lit(Thing::Tool(tool)) { 0.7 } else { 0.12 };
             match tool {
                 Tool::Occluder => self.occluder.draws(placed, glow).for_each(|draw| scene.add(draw)),

@@ -32,12 +32,19 @@ fn limbus_angle() -> f32 {
 
 /// The outside of sclera and cornea as one smooth surface.
 pub fn globe() -> Mesh {
-    const RINGS: usize = 20;
+    globe_of(20, 14, 56)
+}
+
+pub fn coarse_globe() -> Mesh {
+    globe_of(9, 5, 20)
+}
+
+fn globe_of(rings: usize, cornea_rings: usize, segments: usize) -> Mesh {
     // Rings are closest towards the front, where the lids touch.
-    let sclera = (0..RINGS).map(|ring| {
-        let (aside, ahead) = limbus_angle().lerp(PI, (1.0 - ring as f32 / RINGS as f32).powf(1.7)).sin_cos();
+    let sclera = (0..rings).map(|ring| {
+        let (aside, ahead) = limbus_angle().lerp(PI, (1.0 - ring as f32 / rings as f32).powf(1.7)).sin_cos();
         vec2(if ring == 0 { 0.0 } else { aside }, ahead) * SCLERA_RADIUS_MM
     });
-    let profile: Vec<Vec2> = sclera.chain(along_surface(&optics::cornea()[0], LIMBUS_RADIUS_MM, 0.0, 14)).collect();
-    Mesh::lathe(&profile, 56, |_, vertex| Vertex { uv: textures::chart(vertex.position), ..vertex })
+    let profile: Vec<Vec2> = sclera.chain(along_surface(&optics::cornea()[0], LIMBUS_RADIUS_MM, 0.0, cornea_rings)).collect();
+    Mesh::lathe(&profile, segments, |_, vertex| Vertex { uv: textures::chart(vertex.position), ..vertex })
 }

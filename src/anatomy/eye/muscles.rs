@@ -161,14 +161,3 @@ pub fn trochlea(side: Side) -> Mesh {
         point(Muscle::SuperiorOblique.anatomy().pulley, side) - Vec3::Z,
     ))
 }
-
-pub fn name(muscle: Muscle) -> &'static str {
-    match muscle {
-        Muscle::LateralRectus => "Lateral rectus",
-        Muscle::MedialRectus => "Medial rectus",
-        Muscle::SuperiorRectus => "Superior rectus",
-        Muscle::InferiorRectus => "Inferior rectus",
-        Muscle::SuperiorOblique => "Superior oblique",
-        Muscle::InferiorOblique => "Inferior oblique",
-    }
-}

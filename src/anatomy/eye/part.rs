@@ -1,10 +1,11 @@
 //! The named parts of the eye.
 
+use serde::{Deserialize, Serialize};
 use glam::Vec4;
 
 use crate::mesh::rgb;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Part {
     Vitreous,
     FrontChamber,
@@ -28,30 +29,10 @@ pub enum Part {
 }
 
 impl Part {
-    /// Its name, and one plain sentence.
-    pub fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Part::Vitreous => ("Vitreous", "A clear jelly that fills the eye and keeps it round."),
-            Part::FrontChamber => ("Front chamber", "Its watery fluid feeds the cornea and the lens."),
-            Part::BackChamber => ("Back chamber", "New fluid flows from here through the pupil."),
-            Part::Sclera => ("Sclera", "The tough white coat that protects the eye."),
-            Part::Choroid => ("Choroid", "A dark layer of blood vessels that feeds the retina."),
-            Part::Retina => ("Retina", "Its cells turn light into nerve signals."),
-            Part::OpticNerve => ("Optic nerve", "It carries the retina's signals to the brain."),
-            Part::CiliaryMuscle => ("Ciliary muscle", "This ring contracts to let the lens round up."),
-            Part::CiliaryProcesses => ("Ciliary processes", "These folds make fluid and hold the ligaments."),
-            Part::Ligaments => ("Ligaments", "When taut they pull the lens flat; when slack it rounds."),
-            Part::Lens => ("Lens", "It changes shape to focus on near or far things."),
-            Part::Iris => ("Iris", "The coloured ring that sets the size of the pupil."),
-            Part::Dilator => ("Iris dilator", "These spokes of muscle widen the pupil."),
-            Part::Sphincter => ("Iris sphincter", "This ring of muscle narrows the pupil."),
-            Part::Cornea => ("Cornea", "The clear window that does most of the bending of light."),
-            Part::Pupil => ("Pupil", "The hole in the iris that lets light in."),
-            Part::Macula => ("Macula", "The yellow spot, which sees the middle of your view."),
-            Part::Fovea => ("Fovea", "The tiny pit where sight is sharpest."),
-            Part::OpticDisc => ("Optic disc", "The nerve leaves here, so it is a blind spot."),
-        }
-    }
+    pub const ALL: [Part; 19] = {
+        use Part::*;
+        [Vitreous, FrontChamber, BackChamber, Sclera, Choroid, Retina, OpticNerve, CiliaryMuscle, CiliaryProcesses, Ligaments, Lens, Iris, Dilator, Sphincter, Cornea, Pupil, Macula, Fovea, OpticDisc]
+    };
 
     /// The colour of its cut face, as an atlas would print it.
     pub fn colour(self) -> Vec4 {

@@ -19,14 +19,23 @@ const SOCKET_MM: [f32; 2] = [-20.0, 22.0];
 impl Head {
     /// The survey's eyes are 63 mm apart; for another spacing the whole head is scaled.
     pub fn built_in() -> Head {
-        let mut half = left_half(&Survey::load());
+        Head::lofted(1.0, crate::model::built_in(include_bytes!("../../../assets/props/ear.glb")).remove(0).mesh)
+    }
+
+    /// The same head for a crowd, or for a slow GPU.
+    pub fn coarse() -> Head {
+        Head::lofted(2.9, crate::model::built_in(include_bytes!("../../../assets/props/ear-far.glb")).remove(0).mesh)
+    }
+
+    /// The loft's spacing is multiplied by `coarseness`.
+    fn lofted(coarseness: f32, mut ear: Mesh) -> Head {
+        let mut half = left_half(&Survey::load(), coarseness);
         half.smooth_normals();
         for vertex in &mut half.vertices {
             vertex.colour = complexion(vertex.position).into();
         }
         let mut mesh = mirrored(half.transformed(Affine3A::from_scale(Vec3::splat(0.001))));
 
-        let mut ear = crate::model::built_in(include_bytes!("../../../assets/props/ear.glb")).remove(0).mesh;
         for vertex in &mut ear.vertices {
             // The file's colour is its occlusion, and thin skin is redder where light gets into it.
             let (openness, standoff) = (vertex.colour[0], ramp(0.075, 0.085, vertex.position.x));
@@ -39,6 +48,8 @@ impl Head {
                 * Affine3A::from_scale(vec3(mirror, 1.0, 1.0));
             mesh.append(&ear.clone().transformed(placed));
         }
+        // A photograph is laid on by these, and so moves with the skin.
+        mesh.vertices.iter_mut().for_each(|vertex| vertex.uv = vertex.position.truncate());
         let globe = |side: crate::rig::Side| Globe {
             centre_m: (socket::CENTRE_MM * side.sign() as f32 / 1000.0).into(),
             radius_m: SCLERA_RADIUS_MM / 1000.0,
@@ -47,16 +58,17 @@ impl Head {
     }
 }
 
-fn spaced(bands: &[(f32, f32)]) -> Vec<f32> {
+fn spaced(bands: &[(f32, f32)], coarseness: f32) -> Vec<f32> {
     let steps = bands.windows(2).flat_map(|pair| {
         let (from, (to, step)) = (pair[0].0, pair[1]);
-        (1..=((to - from) / step).round() as usize).map(move |index| from + index as f32 * step)
+        let count = ((to - from) / (step * coarseness)).round();
+        (1..=count as usize).map(move |index| from + index as f32 * ((to - from) / count))
     });
     std::iter::once(bands[0].0).chain(steps).collect()
 }
 
-fn left_half(survey: &Survey) -> Mesh {
-    let (columns, mut rows) = (spaced(&COLUMNS_DEG), spaced(&ROWS_MM));
+fn left_half(survey: &Survey, coarseness: f32) -> Mesh {
+    let (columns, mut rows) = (spaced(&COLUMNS_DEG, coarseness), spaced(&ROWS_MM, coarseness));
     // A row at either end closes the base and the crown.
     rows.insert(0, BASE_MM);
     rows.push(TOP_MM + 0.1);

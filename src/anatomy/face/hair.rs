@@ -24,11 +24,12 @@ fn on_margin(margin: &Margin, side: Side, along: f32) -> [Vec3; 2] {
 }
 
 /// In millimetres from the globe's centre, as the margins are.
-pub fn add_lashes(mesh: &mut Mesh, side: Side, margins: &[Margin; 2]) {
+pub fn add_lashes(mesh: &mut Mesh, side: Side, margins: &[Margin; 2], thinning: usize) {
     let rng = &mut Rng::with_seed(side as u64);
     for (lid, margin) in margins.iter().enumerate() {
-        for lash in 0..LASHES[lid] {
-            let share = (lash as f32 + rng.f32()) / LASHES[lid] as f32;
+        let count = LASHES[lid] / thinning;
+        for lash in 0..count {
+            let share = (lash as f32 + rng.f32()) / count as f32;
             let along = [0.14, 0.22][lid].lerp(0.97, share);
             let root = on_margin(margin, side, along)[1];
             let outwards = (root.normalize() * vec3(0.6, 1.0, 1.0)).normalize();
@@ -45,7 +46,8 @@ pub fn add_lashes(mesh: &mut Mesh, side: Side, margins: &[Margin; 2]) {
             let points = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|t: f32| {
                 root + length * t * (outwards * (1.0 - 0.2 * t) + sweep + away * (droop + [0.58, 0.42][lid] * t))
             });
-            mesh.add_ribbon(&points, |t| ([0.062, 0.034][lid] * (1.0 - 0.85 * t), Vec4::ONE));
+            let fewer = [points[0], points[2].midpoint(points[3]), points[5]];
+            mesh.add_ribbon(if thinning > 1 { &fewer } else { &points }, |t| (thinning as f32 * [0.062, 0.034][lid] * (1.0 - 0.85 * t), Vec4::ONE));
         }
     }
 }
@@ -106,8 +108,8 @@ pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
 }
 
 /// In metres, as the posed skin is.
-pub fn add_brows(mesh: &mut Mesh, hairs: &[BrowHair], skin: &Mesh) {
-    for hair in hairs {
+pub fn add_brows(mesh: &mut Mesh, hairs: &[BrowHair], skin: &Mesh, thinning: usize) {
+    for hair in hairs.iter().step_by(thinning) {
         let corners = hair.corners.map(|index| skin.vertices[index as usize]);
         let mix = |values: [Vec3; 3]| glam::Mat3::from_cols(values[0], values[1], values[2]) * hair.shares;
         let (root, normal) =
@@ -116,6 +118,6 @@ pub fn add_brows(mesh: &mut Mesh, hairs: &[BrowHair], skin: &Mesh) {
             hair.lie_m.extend(-hair.lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize() * hair.lie_m.length();
         let curl = Vec3::X * hair.lie_m.x.signum() * 0.0003 - Vec3::Y * 0.0005;
         let points = [0.0, 0.5, 1.0].map(|t: f32| root + lie * t + curl * t * t + normal * 0.0009 * t * (1.6 - t));
-        mesh.add_ribbon(&points, |t| (0.000_055 * (1.0 - 0.75 * t), Vec3::splat(hair.shade).extend(0.9)));
+        mesh.add_ribbon(&points, |t| (thinning as f32 * 0.000_055 * (1.0 - 0.75 * t), Vec3::splat(hair.shade).extend(0.9)));
     }
 }

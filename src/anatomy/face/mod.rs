@@ -51,6 +51,7 @@ pub fn built_in_skin() -> (Skin, Pair<Globe>) {
 }
 
 /// The triangles of one texture: those that never move, and the rest.
+#[derive(Clone)]
 pub struct Patch {
     pub texture: Option<Arc<Texture>>,
     pub triangles: Vec<[u32; 3]>,
@@ -60,6 +61,7 @@ pub struct Patch {
     moving_vertices: Vec<u32>,
 }
 
+#[derive(Clone)]
 pub struct Face {
     /// As last posed.
     pub skin: Mesh,
@@ -81,6 +83,7 @@ pub struct Face {
 }
 
 /// A vertex whose position or normal can change.
+#[derive(Clone)]
 struct LiveVertex {
     index: usize,
     /// The first vertex at the same position.

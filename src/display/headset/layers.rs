@@ -7,7 +7,8 @@ use ash::vk::{self, Handle};
 use openxr as xr;
 
 use super::{Runtime, STEREO};
-use crate::render::{FAR_M, Gpu, Image, NEAR_M, Renderer, Scene, Shape, Target, Then, View};
+use crate::display::governor::Governor;
+use crate::render::{Content, FAR_M, Gpu, Image, NEAR_M, Options, Renderer, Scene, Shape, Target, Then, View};
 
 struct Swapchain {
     /// Their views must go before the swapchain does.
@@ -44,8 +45,8 @@ impl Swapchain {
         Ok(&self.images[index as usize])
     }
 
-    fn whole_layer(&self, layer: usize) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
-        let Shape { width, height, .. } = self.images[0].shape;
+    fn part(&self, layer: usize, extent: glam::UVec2) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+        let (width, height) = extent.into();
         let rect = xr::Rect2Di {
             offset: Default::default(),
             extent: xr::Extent2Di { width: width as i32, height: height as i32 },
@@ -59,6 +60,7 @@ pub struct Layers {
     renderer: Renderer,
     colour: Swapchain,
     depth: Option<Swapchain>,
+    pub governor: Governor,
     pub blend: xr::EnvironmentBlendMode,
 }
 
@@ -88,13 +90,10 @@ impl Layers {
             shape.height,
             if shared_depth.is_some() { "with" } else { "without" }
         );
+        let usual = Options::live(gpu, shape.format);
         Ok(Layers {
-            renderer: Renderer::new(
-                gpu,
-                shape,
-                shared_depth.unwrap_or(gpu.depth_formats()[0]),
-                Renderer::live_sight_size(gpu),
-            )?,
+            renderer: Renderer::new(gpu, Options { views: 2, depth_format: shared_depth.unwrap_or(usual.depth_format), ..usual })?,
+            governor: Governor::default(),
             colour: Swapchain::new(session, gpu, shape)?,
             depth: shared_depth.map(|format| Swapchain::new(session, gpu, Shape { format, ..shape })).transpose()?,
             blend: runtime.instance.enumerate_environment_blend_modes(runtime.system, STEREO)?[0],
@@ -106,7 +105,7 @@ impl Layers {
         &mut self,
         stream: &mut xr::FrameStream<xr::Vulkan>,
         room: &xr::Space,
-        time: xr::Time,
+        frame: xr::FrameState,
         eyes: [xr::View; 2],
         scene: &Scene,
     ) -> Result<()> {
@@ -121,9 +120,14 @@ impl Layers {
         let target = Target {
             colour: self.colour.acquire()?,
             depth: self.depth.as_mut().map(Swapchain::acquire).transpose()?,
-            then: Then::Leave,
+            content: Content::Views(&views),
         };
-        self.renderer.draw(scene, &views, target)?;
+        self.renderer.resolution = self.governor.resolution();
+        let extent = self.renderer.extent(target.colour.shape);
+        self.renderer.draw(scene, &[target], Then::Leave)?;
+        if let Some(timings) = self.renderer.timings() {
+            self.governor.hear(timings.total_ms(), frame.predicted_display_period.as_nanos() as f32 / 1e6);
+        }
         std::iter::once(&mut self.colour)
             .chain(&mut self.depth)
             .try_for_each(|swapchain| swapchain.raw.release_image())?;
@@ -132,7 +136,7 @@ impl Layers {
             self.depth.as_ref().map(|depth| xr::sys::CompositionLayerDepthInfoKHR {
                 ty: xr::sys::CompositionLayerDepthInfoKHR::TYPE,
                 next: std::ptr::null(),
-                sub_image: depth.whole_layer(layer).into_raw(),
+                sub_image: depth.part(layer, extent).into_raw(),
                 min_depth: 0.0,
                 max_depth: 1.0,
                 // Depth is reversed, and this order says so.
@@ -144,12 +148,12 @@ impl Layers {
             let mut raw = xr::CompositionLayerProjectionView::new()
                 .pose(eyes[layer].pose)
                 .fov(eyes[layer].fov)
-                .sub_image(self.colour.whole_layer(layer))
+                .sub_image(self.colour.part(layer, extent))
                 .into_raw();
             raw.next = depths[layer].as_ref().map_or(std::ptr::null(), |depth| std::ptr::from_ref(depth).cast());
             // SAFETY: the builder made all of it but `next`, and `depths` outlives the frame's end.
             unsafe { xr::CompositionLayerProjectionView::from_raw(raw) }
         });
-        Ok(stream.end(time, self.blend, &[&xr::CompositionLayerProjection::new().space(room).views(&projections)])?)
+        Ok(stream.end(frame.predicted_display_time, self.blend, &[&xr::CompositionLayerProjection::new().space(room).views(&projections)])?)
     }
 }

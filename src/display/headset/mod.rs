@@ -12,10 +12,10 @@ use anyhow::Result;
 use ash::vk::Handle;
 use openxr as xr;
 
-use super::{Display, Next};
+use super::{Display, Next, Outlook};
 use crate::input::xr::{Hands, pose};
 use crate::input::{Input, Pose};
-use crate::render::{Gpu, Scene, View};
+use crate::render::{Gpu, Scene};
 use life::{Duty, Life};
 
 const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
@@ -35,7 +35,9 @@ pub struct Headset {
     life: Life,
     /// When a recentring takes effect.
     recentre_at: Option<xr::Time>,
-    frame: Option<(xr::Time, [xr::View; 2])>,
+    frame: Option<(xr::FrameState, [xr::View; 2])>,
+    /// Whether it is on a head, where the runtime can tell.
+    present: Option<bool>,
 }
 
 impl Headset {
@@ -64,6 +66,7 @@ impl Headset {
             life: Life::default(),
             recentre_at: None,
             frame: None,
+            present: None,
         })
     }
 
@@ -84,7 +87,10 @@ impl Headset {
                 }
                 xr::Event::InstanceLossPending(_) => return Ok(Some(Next::Lost)),
                 xr::Event::ReferenceSpaceChangePending(change) => self.recentre_at = Some(change.change_time()),
-                xr::Event::UserPresenceChangedEXT(change) => self.life.recentre |= change.is_user_present(),
+                xr::Event::UserPresenceChangedEXT(change) => {
+                    self.present = Some(change.is_user_present());
+                    self.life.recentre |= change.is_user_present();
+                }
                 _ => {}
             }
         }
@@ -106,7 +112,7 @@ fn room(session: &xr::Session<xr::Vulkan>, use_stage: bool) -> Result<xr::Space>
 }
 
 impl Display for Headset {
-    fn next(&mut self, _: &dyn Fn(f32) -> View) -> Result<Next> {
+    fn next(&mut self, _: &Outlook) -> Result<Next> {
         if let Some(stop) = self.hear_events()? {
             return Ok(stop);
         }
@@ -123,7 +129,7 @@ impl Display for Headset {
             self.stream.end(time, self.layers.blend, &[])?;
             return Ok(Next::Wait);
         };
-        self.frame = Some((time, eyes));
+        self.frame = Some((frame, eyes));
 
         let [left, right] = eyes.map(|eye| pose(eye.pose));
         let head = Pose {
@@ -139,12 +145,20 @@ impl Display for Headset {
         Ok(Next::Frame(Box::new(input)))
     }
 
-    fn show(&mut self, scene: &Scene, _: &dyn Fn(f32) -> View, ticks: [Option<f32>; 2]) -> Result<()> {
+    fn show(&mut self, scene: &Scene, _: &Outlook, ticks: [Option<f32>; 2]) -> Result<()> {
         for (hand, strength) in ticks.into_iter().enumerate().filter_map(|(hand, tick)| Some((hand, tick?))) {
             self.hands.tick(&self.session, hand, strength)?;
         }
-        let (time, eyes) = self.frame.take().expect("a frame was begun");
-        self.layers.submit(&mut self.stream, &self.room, time, eyes, scene)
+        let (frame, eyes) = self.frame.take().expect("a frame was begun");
+        self.layers.submit(&mut self.stream, &self.room, frame, eyes, scene)
+    }
+
+    fn worn(&self) -> Option<bool> {
+        self.present
+    }
+
+    fn detail(&self) -> f32 {
+        self.layers.governor.detail()
     }
 }
 

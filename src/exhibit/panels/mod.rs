@@ -1,56 +1,43 @@
 //! The panels, as lists of widgets worked out afresh from the snapshot. Places on a panel are
 //! centimetres from its top left corner.
 
+mod action;
 mod console;
+mod lesson;
+mod people;
 mod readout;
 mod slider;
+mod stations;
+mod teacher;
 
+pub use action::Action;
+pub use lesson::text as lesson_text;
 pub use slider::Slider;
 
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
+use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, vec2};
+use serde::{Deserialize, Serialize};
 
 use super::Snapshot;
-use super::quiz::Case;
+use super::menus::Menus;
 use super::tools::{HAND_SCALE, Tool};
-use crate::controls::{IrisColour, Mood, Parameter, Station};
+use crate::controls::{Parameter, Station};
 use crate::input::Pose;
-use crate::rig::{Blink, Condition};
+use crate::site::Site;
 
-/// What a control or a key does.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Toggle(&'static Parameter),
-    Step(&'static Parameter, i8),
-    Set(&'static Parameter, f64),
-    Type(&'static Parameter),
-    Slide(Slider),
-    Station(Station),
-    /// Sends the object to a distance in metres.
-    Send(f64),
-    Recall,
-    Nearer(i8),
-    Blink(Blink),
-    Mood(Mood),
-    Iris(IrisColour),
-    /// Steps through the conditions.
-    Choose(i8),
-    BothEyes(Condition),
-    Cure,
-    NewCase,
-    Answer(Case),
-    MoveTorch,
-    MoveCover,
-    ChangeGlasses,
-    Mode(usize),
-    NextMode,
-    Focus(i8),
-    PressFocused,
-    AdjustFocused(i8),
-    Reset,
-    Nothing,
+/// What the panels show besides the snapshot.
+pub struct Context<'a> {
+    pub site: &'a Site,
+    pub menus: &'a Menus,
+    pub people: &'a super::people::People,
+    pub kiosk: bool,
+    /// Whether the teacher's panel has the console's place.
+    pub teaching: bool,
+    pub pace: f64,
+    pub recording: bool,
+    pub replaying: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     pub corner: Vec2,
     pub size: Vec2,
@@ -81,7 +68,7 @@ impl Rect {
 }
 
 /// The part that a text plays, which decides its colour.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tone {
     Plain,
     Quiet,
@@ -90,7 +77,7 @@ pub enum Tone {
     Lens,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Look {
     /// `size` is a multiple of the panel's text size; `align` is 0 for left, 0.5 and 1.
     Text {
@@ -120,9 +107,21 @@ pub enum Look {
     Vision,
     HessChart(crate::rig::Side),
     Tray(Tool),
+    /// A button that points this way, with y down.
+    Arrow(IVec2),
+    Swatch {
+        colour: u32,
+        lit: bool,
+    },
+    /// The creator's photograph.
+    Photo,
+    /// One of its marks.
+    Mark {
+        lit: bool,
+    },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Widget {
     pub rect: Rect,
     pub look: Look,
@@ -130,7 +129,7 @@ pub struct Widget {
     pub action: Option<Action>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Panel {
     /// From centimetres, with y down and z into the panel.
     pub room_from_panel: Affine3A,
@@ -143,21 +142,25 @@ pub struct Panel {
 /// The part of a slider's width that its knob does not travel, at each end.
 pub const SLIDER_INSET_CM: f32 = 2.0;
 
-pub fn panels(snapshot: &Snapshot) -> Vec<Panel> {
-    vec![console::console(snapshot), readout::readout(snapshot), readout::view(snapshot)]
+/// The console is always the first.
+pub fn panels(snapshot: &Snapshot, context: &Context) -> Vec<Panel> {
+    let mut panels = vec![console::console(snapshot, context)];
+    match snapshot.settings.viewing.station {
+        Station::Welcome => {}
+        Station::Avatar => panels.push(people::photograph(snapshot, context)),
+        Station::Pub => panels.push(readout::readout(snapshot, false)),
+        _ => panels.extend([readout::readout(snapshot, context.menus.course.is_none()), readout::view(snapshot)]),
+    }
+    panels
 }
 
 impl Panel {
-    /// Its middle is `centre_m` from the visitor's eyes.
-    fn new(snapshot: &Snapshot, centre_m: Vec3, turn: Quat, size: Vec2, text_cm: f32) -> Panel {
-        let placed = Affine3A::from_scale_rotation_translation(
-            Vec3::splat(0.01),
-            turn * Quat::from_rotation_x(std::f32::consts::PI),
-            centre_m,
-        );
-        let room_from_panel =
-            snapshot.placement.room_from_eyes() * placed * Affine3A::from_translation((-size / 2.0).extend(0.0));
-        Panel { room_from_panel, size, text_cm, widgets: Vec::new() }
+    /// The point at `anchor`, as shares of its width and height, is `anchor_m` from the visitor's eyes.
+    fn new(snapshot: &Snapshot, anchor_m: Vec3, anchor: Vec2, turn: Quat, size: Vec2, text_cm: f32) -> Panel {
+        let scale = Vec3::splat(0.01 * snapshot.text_scale());
+        let placed = Affine3A::from_scale_rotation_translation(scale, turn * Quat::from_rotation_x(std::f32::consts::PI), anchor_m);
+        let room_from_panel = snapshot.placement.room_from_eyes() * placed * Affine3A::from_translation((-size * anchor).extend(0.0));
+        Panel { room_from_panel, size, text_cm, widgets: Vec::with_capacity(48) }
     }
 
     fn add(&mut self, rect: Rect, look: Look, text: impl Into<String>, action: impl Into<Option<Action>>) {
@@ -175,12 +178,20 @@ impl Panel {
     fn switch(&mut self, rect: Rect, text: Option<&str>, key: &str, snapshot: &Snapshot) {
         let parameter = Parameter::named(key);
         let on = parameter.get(&snapshot.settings, &snapshot.state) > 0.5;
-        self.add(rect, Look::Switch { on }, text.unwrap_or(parameter.label), Action::Toggle(parameter));
+        self.add(rect, Look::Switch { on }, text.unwrap_or(parameter.label(&snapshot.words)), Action::Toggle(parameter));
     }
 
     fn slider(&mut self, rect: Rect, slider: Slider, snapshot: &Snapshot) {
         let (label, value) = slider.words(snapshot);
         self.add(rect, Look::Slider { share: slider.share(snapshot) as f32, value }, label, Action::Slide(slider));
+    }
+
+    /// A name between two arrows, which step back and on.
+    fn chooser(&mut self, rect: Rect, text: &str, [back, on]: [Action; 2]) {
+        let end = 1.15 * rect.size.y / rect.size.x;
+        self.add(rect.columns(0.0, end), Look::Arrow(IVec2::NEG_X), "", back);
+        self.text(rect.columns(end, 1.0 - end), text, 0.5, Tone::Plain);
+        self.add(rect.columns(1.0 - end, 1.0), Look::Arrow(IVec2::X), "", on);
     }
 
     /// Where a ray from in front meets the panel's plane: in the room, and on the panel.
@@ -205,10 +216,14 @@ impl Panel {
         self.widgets.iter().filter_map(|widget| widget.action)
     }
 
-    /// How far along a slider a place is.
-    pub fn share_along(&self, action: Action, place: Vec2) -> Option<f64> {
-        let track = self.widgets.iter().find(|widget| widget.action == Some(action))?.rect.grown(-SLIDER_INSET_CM);
-        Some(((place.x - track.corner.x) / track.size.x).into())
+    /// Where a ray drags a slider or a mark to: in the room, and as shares of its track or its photograph.
+    pub fn dragged(&self, action: Action, aim: Pose) -> Option<(Vec3, Vec2)> {
+        let (point, place) = self.meet(aim)?;
+        let track = match action {
+            Action::Mark(_) => self.widgets.iter().find(|widget| widget.look == Look::Photo)?.rect,
+            _ => self.widgets.iter().find(|widget| widget.action == Some(action))?.rect.grown(-SLIDER_INSET_CM),
+        };
+        Some((point, (place - track.corner) / track.size))
     }
 
     /// The tools that belong on its trays.
@@ -220,7 +235,7 @@ impl Panel {
                 Tool::Torch => (Quat::from_rotation_y(1.57), 1.0, 2.0),
                 Tool::Occluder => (Quat::from_rotation_z(1.57), 0.75, 1.0),
             };
-            let middle = widget.rect.at(if tool == Tool::Occluder { 0.28 } else { 0.5 }, 0.36).extend(-lift_cm);
+            let middle = (widget.rect.at(0.5, 0.36) - Vec2::X * if tool == Tool::Occluder { 5.0 } else { 0.0 }).extend(-lift_cm);
             let lying = Affine3A::from_scale_rotation_translation(
                 Vec3::splat(100.0 * HAND_SCALE * scale),
                 Quat::from_rotation_x(std::f32::consts::PI) * turn,

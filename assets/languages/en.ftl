@@ -1,0 +1,373 @@
+### Ocularium's words, in Fluent (projectfluent.org). A message that a translation leaves out stays in English.
+### Keep them short: `ocularium site check` names any that do not fit.
+
+language-name = English
+decimal-mark = .
+
+## Menus
+
+menu = Explore
+lessons = Lessons
+welcome = Take hold of the butterfly, and bring it close to the face.
+more = More
+reading-young = About age 9
+reading-older = About age 15
+station-welcome = Start
+station-near = Near and far
+station-inside = Inside the eye
+station-sight = Sight and glasses
+station-muscles = Muscles
+station-clinic = Clinic
+station-quiz = Quiz
+station-face = Face
+station-keypad = Keypad
+station-avatar = Make a person
+station-pub = The pub
+
+## Lessons
+
+lesson-step = { $title }: { $step } of { $steps }
+lesson-right = Yes! { $explanation }
+lesson-wrong = Not quite. { $explanation }
+lesson-next = Next
+lesson-finish = Finish
+lesson-leave = Leave
+
+## The kiosk
+
+attract = Come and look. These eyes will follow you.
+countdown = Still there? Starting again in { $seconds }
+waiting-for-headset = Waiting for the headset
+
+## The teacher's panel
+
+teacher-stations = Stations
+teacher-lessons = Lessons
+teacher-cases = Cases
+teacher-recording = Recording
+show-case = Show this case
+hidden-case = A hidden case
+freeze = Freeze
+slow = Slow
+normal-speed = Normal
+frozen = Time is frozen
+slowed = Time is slowed { $times } times
+record = Record
+stop = Stop and save
+replay = Replay
+recording = Recording
+replaying = Replaying
+recording-hint = A run is saved as a scenario, a CSV table and a plot.
+saved = Saved as { $name }
+not-saved = It could not be saved. The log says why.
+not-loaded = It could not be opened. The log says why.
+plot-time = Time (s)
+
+## Stations
+
+near-hint = The eyes turn in, the pupils narrow, and each lens grows rounder.
+inside-hint = Point at a part for its name. Turn the eye, or move the cut by its knob.
+distance = Distance
+close = Close
+in-reach = In reach
+far-away = Far away
+too-close = Too close
+start-again = Start again
+turn-back = Turn it back
+eye-drops = Eye drops
+healthy = Healthy
+degree-left = Its left eye
+degree-right = Its right eye
+quiz-invitation = Each patient has something wrong. Can you find out what?
+quiz-task = Examine, then name the case.
+quiz-next = Next patient
+quiz-right = Correct: { $case }.
+quiz-wrong = No, it was: { $case }.
+quiz-left = { $case }, on the patient's left
+quiz-on-right = { $case }, on the patient's right
+try-glasses = Try glasses
+tool-pinholes = Pinholes
+tool-cylinder = Cylinder { $power }
+tool-torch = Torch
+tool-cover = Cover
+blink-voluntary = Blink
+blink-right-wink = Wink
+blink-reflex = Startle
+mood-neutral = Neutral
+mood-surprise = Surprise
+mood-fear = Fear
+mood-anger = Anger
+mood-sadness = Sadness
+mood-joy = Joy
+mood-concentration = Concentration
+iris-blue = Blue
+iris-grey = Grey
+iris-green = Green
+iris-hazel = Hazel
+iris-brown = Brown
+mode-1 = Mode 1: Eyes
+mode-2 = Mode 2: Saccades
+mode-3 = Mode 3: Expression
+mode-4 = Mode 4: Speeds
+years = years
+
+## Readings
+
+convergence = Convergence
+pupil = Pupil
+lens = Lens
+automatic = Auto
+hess-scale = squares of 15°
+eye-left = Left eye
+eye-right = Right eye
+view = What these eyes see
+blurred = blurred
+in-focus = in focus
+infinity = infinity
+near-point = Near point
+far-point = Far point
+
+## The large eye
+
+ligaments-taut = Ligaments: taut
+ligaments-slack = Ligaments: slack
+lens-power = Lens { $power } D
+cornea-power = Cornea { $power } D: { $share }% of the power
+exaggerated = The lens's change is exaggerated { $times } times
+focus-range = It can focus from { $near } to { $far }
+no-focus = It cannot focus at any distance
+relaxed-lens = The dashed outline is the relaxed lens
+muscles-glow = The right eye's muscles glow as they pull
+muscles-hint = Move the object, or turn the head
+muscle-lateral-rectus = Lateral rectus
+muscle-medial-rectus = Medial rectus
+muscle-superior-rectus = Superior rectus
+muscle-inferior-rectus = Inferior rectus
+muscle-superior-oblique = Superior oblique
+muscle-inferior-oblique = Inferior oblique
+muscle-levator = Levator
+part-vitreous = Vitreous
+part-vitreous-about = A clear jelly that fills the eye and keeps it round.
+part-front-chamber = Front chamber
+part-front-chamber-about = Its watery fluid feeds the cornea and the lens.
+part-back-chamber = Back chamber
+part-back-chamber-about = New fluid flows from here through the pupil.
+part-sclera = Sclera
+part-sclera-about = The tough white coat that protects the eye.
+part-choroid = Choroid
+part-choroid-about = A dark layer of blood vessels that feeds the retina.
+part-retina = Retina
+part-retina-about = Its cells turn light into nerve signals.
+part-optic-nerve = Optic nerve
+part-optic-nerve-about = It carries the retina's signals to the brain.
+part-ciliary-muscle = Ciliary muscle
+part-ciliary-muscle-about = This ring contracts to let the lens round up.
+part-ciliary-processes = Ciliary processes
+part-ciliary-processes-about = These folds make fluid and hold the ligaments.
+part-ligaments = Ligaments
+part-ligaments-about = When taut they pull the lens flat; when slack it rounds.
+part-lens = Lens
+part-lens-about = It changes shape to focus on near or far things.
+part-iris = Iris
+part-iris-about = The coloured ring that sets the size of the pupil.
+part-dilator = Iris dilator
+part-dilator-about = These spokes of muscle widen the pupil.
+part-sphincter = Iris sphincter
+part-sphincter-about = This ring of muscle narrows the pupil.
+part-cornea = Cornea
+part-cornea-about = The clear window that does most of the bending of light.
+part-pupil = Pupil
+part-pupil-about = The hole in the iris that lets light in.
+part-macula = Macula
+part-macula-about = The yellow spot, which sees the middle of your view.
+part-fovea = Fovea
+part-fovea-about = The tiny pit where sight is sharpest.
+part-optic-disc = Optic disc
+part-optic-disc-about = The nerve leaves here, so it is a blind spot.
+
+## Conditions, and their signs
+
+case-third-nerve-palsy = Third nerve palsy
+case-third-nerve-palsy-about = The eye sits down and out under a drooping lid. Its pupil is wide and ignores light.
+case-fourth-nerve-palsy = Fourth nerve palsy
+case-fourth-nerve-palsy-about = The eye rides high: worse looking in, down, or with the head tilted to its side.
+case-sixth-nerve-palsy = Sixth nerve palsy
+case-sixth-nerve-palsy-about = The eye turns in and cannot look out: worse to that side and far away.
+case-ino = Internuclear palsy
+case-ino-about = The eye is slow to turn in while the other jerks, yet it still converges.
+case-horner = Horner's syndrome
+case-horner-about = A slight droop and a small pupil that is slow to widen: clearest in the dark.
+case-rapd = Afferent pupil defect
+case-rapd-about = The pupils stay equal, but both widen when the torch swings to this eye.
+case-adie = Adie's pupil
+case-adie-about = A large pupil that barely answers light, and narrows slowly for a near object.
+case-argyll-robertson = Argyll Robertson pupil
+case-argyll-robertson-about = A small, uneven pupil that ignores light but narrows briskly for near.
+case-convergence-insufficiency = Weak convergence
+case-convergence-insufficiency-about = The eye drifts out as the object nears, though it moves fully otherwise.
+case-vestibular-nystagmus = Vestibular nystagmus
+case-vestibular-nystagmus-about = The eyes drift steadily one way, and jerk back towards this side.
+case-gaze-evoked-nystagmus = Gaze-evoked nystagmus
+case-gaze-evoked-nystagmus-about = Looking to this side, the eyes slip towards the middle and jerk out again.
+case-infantile-nystagmus = Infantile nystagmus
+case-infantile-nystagmus-about = Each drift speeds up before the eyes jerk back towards this side.
+case-cataract = Cataract
+case-cataract-about = A cloudy lens veils the view. The pupils still react as they should.
+case-cycloplegic-drops = Cycloplegic drops
+case-cycloplegic-drops-about = A wide, fixed pupil and no near focus. The lid and movements are normal.
+case-weak-lateral-rectus = Weak lateral rectus
+case-weak-lateral-rectus-about = This muscle turns the eye out.
+case-weak-medial-rectus = Weak medial rectus
+case-weak-medial-rectus-about = This muscle turns the eye in.
+case-weak-superior-rectus = Weak superior rectus
+case-weak-superior-rectus-about = This muscle turns the eye up.
+case-weak-inferior-rectus = Weak inferior rectus
+case-weak-inferior-rectus-about = This muscle turns the eye down.
+case-weak-superior-oblique = Weak superior oblique
+case-weak-superior-oblique-about = This muscle rolls the top of the eye inwards, and turns it down.
+case-weak-inferior-oblique = Weak inferior oblique
+case-weak-inferior-oblique-about = This muscle rolls the top of the eye outwards, and turns it up.
+case-weak-levator = Weak levator
+case-weak-levator-about = This muscle lifts the upper lid.
+case-short-sight = Short sight
+case-short-sight-about = The eye is too long, so far things blur while near ones stay sharp.
+case-accommodative-esotropia = Long-sighted squint
+case-accommodative-esotropia-about = The effort of focusing drags an eye in, equally in every direction.
+case-presbyopia = Presbyopia
+case-presbyopia-about = The eyes converge and the pupils narrow, but a stiff lens cannot focus near.
+case-astigmatism = Astigmatism
+case-astigmatism-about = The cornea curves more one way, so no distance is sharp in all directions.
+
+## Settings
+
+setting-pupil-mm = Pupil size
+setting-accommodation-d = Lens power
+setting-pursuit-direction-deg = Pursuit way
+setting-vergence-deg = Vergence
+setting-lid-elevation = Lids raised
+setting-lid-closure = Lids closed
+setting-blink-latency-s = Blink latency
+setting-camera-rx-deg = Camera up
+setting-camera-ry-deg = Camera turn
+setting-camera-tz-m = Camera back
+setting-section-mm = Cut position
+setting-auto-accommodation = Auto lens
+setting-luminance-cd-m2 = Light
+setting-saccade-latency-s = Latency
+setting-saccade-amplitude-deg = Saccade size
+setting-saccade-direction-deg = Saccade way
+setting-au1 = Inner brows
+setting-au2 = Outer brows
+setting-au4 = Frown
+setting-au7 = Tight lids
+setting-au44 = Squint
+setting-saccade-speed = Saccades
+setting-pursuit-speed-deg-s = Pursuit
+setting-vergence-speed = Vergence
+setting-camera-speed-deg-s = Camera
+setting-au1-per-s = Inner brows
+setting-au2-per-s = Outer brows
+setting-au4-per-s = Frown
+setting-au7-per-s = Tight lids
+setting-au44-per-s = Squint
+setting-age-years = Age
+setting-pupil-distance-mm = Eye spacing
+setting-refraction-d = Short or long sight
+setting-astigmatism-d = Astigmatism
+setting-astigmatism-axis-deg = Axis
+setting-glasses-d = Glasses
+setting-glasses-cylinder-d = Cylinder
+setting-pinhole = Pinhole
+setting-skin-tone = Skin tone
+setting-auto-convergence = Auto convergence
+setting-auto-pupil = Auto pupil
+setting-object = Object
+setting-torch-cd-m2 = Torch
+setting-arousal = Arousal
+setting-blinks-per-minute = Blinks
+setting-head-yaw-deg = Head turn
+setting-head-pitch-deg = Head nod
+setting-head-tilt-deg = Head tilt
+setting-left-weight = Left eye stays
+setting-right-weight = Right eye stays
+setting-left-au1 = Left inner brow
+setting-left-au2 = Left outer brow
+setting-left-au4 = Left frown
+setting-left-au7 = Left tight lid
+setting-left-au44 = Left squint
+setting-right-au1 = Right inner brow
+setting-right-au2 = Right outer brow
+setting-right-au4 = Right frown
+setting-right-au7 = Right tight lid
+setting-right-au44 = Right squint
+setting-section = Cut open
+setting-section-yaw-deg = Cut turn
+setting-section-tilt-deg = Cut tilt
+setting-peel = Layers off
+setting-rays = Light rays
+setting-colours = Three colours
+setting-labels = Labels
+setting-exaggerate = Exaggerate lens
+setting-sight-lines = Lines of sight
+setting-hess-chart = Hess chart
+setting-skin-fade = Fade skin
+
+## Making a person
+
+creator-photo = Photograph
+creator-colours = Colours
+creator-person = Person
+send-to-pub = Send to the pub
+sent-to-pub = They are in the pub now.
+pub-full = The pub is full: it holds { $most }.
+save = Save
+open-next = Open a saved one
+none-saved = Nobody has been saved yet.
+next-photo = Next photograph
+no-photo = No photograph
+photo-hint = Drop a PNG or JPEG photograph on the window, or put some in the photos folder.
+marks-hint = Drag the marks onto the eyes and the mouth.
+mark-left = Left mark
+mark-right = Right mark
+mark-mouth = Mouth mark
+clothes-trousers = Trousers
+clothes-dress = Dress
+hair-none = No hair
+hair-short = Short hair
+hair-long = Long hair
+hair-bun = A bun
+eyes-colour = Eyes: { $colour }
+region-skin = Face
+region-hair = Hair
+region-top = Top
+region-upper-arms = Upper arms
+region-forearms = Forearms
+region-hands = Hands
+region-lower = Trousers or skirt
+region-shins = Lower legs
+region-shoes = Shoes
+
+## The pub
+
+barman = The barman
+guest = Guest { $number }
+person = { $who } is { $doing }. Mood: { $mood }
+doing-rest = resting
+doing-walk = walking
+doing-drink = drinking
+doing-talk = talking
+doing-listen = listening
+doing-television = watching television
+doing-music = enjoying the music
+doing-serve = serving
+doing-visit = looking at you
+order-drink = Drink
+order-talk = Talk to someone
+order-television = Watch television
+order-music = Listen to music
+order-visit = Come here
+order-leave = Go home
+turn = Turn
+invite = Invite someone
+pub-hint = Point at a person to choose them, and at the floor to move them.
+talk-hint = Now point at someone for them to talk to, or wait.

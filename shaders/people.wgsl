@@ -1,0 +1,42 @@
+// The pub and its people.
+
+struct Instance {
+    @location(5) first_row: vec4f,
+    @location(6) second_row: vec4f,
+    @location(7) third_row: vec4f,
+    @location(8) colour: vec4f,
+}
+
+// values[0].x: how far it is swollen, for an outline.
+@vertex
+fn place_instance(vertex: Vertex, instance: Instance, @builtin(view_index) view: u32) -> Placed {
+    let rows = mat3x4f(instance.first_row, instance.second_row, instance.third_row);
+    var moved = vertex;
+    moved.normal = vec4f(vertex.normal, 0.0) * rows;
+    moved.position = vec4f(vertex.position, 1.0) * rows + moved.normal * draw.values[0].x;
+    moved.colour *= instance.colour;
+    return placed(moved, in_room(moved.position), view);
+}
+
+@fragment
+fn cloth(in: Fragment) -> @location(0) vec4f {
+    let normal = normalize(in.normal);
+    let sheen = 0.12 * pow(1.0 - saturate(dot(normal, normalize(in.to_eye))), 3.0);
+    let light = diffuse(normal, vec3f(0.45), vec3f(1.3), vec3f(0.9), in_room(in.local));
+    return opaque(toned(in.colour.rgb * (light + sheen)), in);
+}
+
+// The back of a swollen copy shows only round the edge.
+@fragment
+fn outline(in: Fragment) -> @location(0) vec4f {
+    if in.front {
+        discard;
+    }
+    return vec4f(draw.colour.rgb, 1.0);
+}
+
+// Its light is in its vertices.
+@fragment
+fn baked(in: Fragment) -> @location(0) vec4f {
+    return opaque(in.colour.rgb * textureSample(first_texture, first_sampler, in.uv_exposure.xy, 0).rgb, in);
+}

@@ -1,0 +1,127 @@
+//! Other tools' descriptions of a room.
+
+mod mpcdi;
+mod pvx;
+mod sgct;
+mod sgct_xml;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use glam::{DQuat, DVec3, EulerRot, dvec3};
+
+use super::{Calibration, Cluster, Wall};
+use crate::files;
+
+pub const LARGEST_MB: u64 = 1024;
+/// The XML reader recurses.
+const DEEPEST_XML: usize = 64;
+
+#[derive(Debug, Default)]
+pub struct Imported {
+    pub calibration: Calibration,
+    /// What could not be carried over, and what had to be assumed.
+    pub notes: Vec<String>,
+    /// Warps and maps out of an archive, named as the calibration names them.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+/// Where the source's own files are, and the folder for those that are unpacked.
+pub struct Folders<'a> {
+    pub source: &'a Path,
+    pub unpacked: &'a Path,
+}
+
+/// The format is told from the contents, since sites name their files freely.
+pub fn import(bytes: &[u8], folders: &Folders) -> Result<Imported> {
+    let mut imported = Imported::default();
+    if bytes.starts_with(b"PK") {
+        mpcdi::read_archive(bytes, folders, &mut imported)?;
+    } else {
+        ensure!(bytes.len() as u64 <= files::LARGEST_TEXT_MB << 20, "it is larger than the limit of {} MB", files::LARGEST_TEXT_MB);
+        let text = files::text(bytes)?.trim_start();
+        if text.starts_with('<') {
+            let document = xml(text)?;
+            let root = document.root_element();
+            match root.tag_name().name().to_lowercase().as_str() {
+                "cluster" => sgct::read(&sgct_xml::as_json(root), folders, &mut imported)?,
+                "pvx" => pvx::read(root, &mut imported)?,
+                "mpcdi" => mpcdi::read_loose(root, folders, &mut imported)?,
+                other => bail!("its root is <{other}>; SGCT's is <Cluster>, ParaView's <pvx> and MPCDI's <MPCDI>"),
+            }
+        } else {
+            let json = serde_json::from_str(text).context("it is not SGCT's JSON, nor XML, nor an MPCDI archive")?;
+            sgct::read(&json, folders, &mut imported)?;
+        }
+    }
+    ensure!(!imported.calibration.walls.is_empty(), "it has no flat wall to import: {}", imported.notes.join("; "));
+    imported.calibration.validate().map_err(|fault| anyhow!(fault.into_words()))?;
+    Ok(imported)
+}
+
+impl Imported {
+    fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if !self.notes.iter().rev().take(100).any(|other| *other == note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Returns the wall's name. A wall that is already there, as for a second eye, is used again.
+    fn wall(&mut self, name: &str, [lower_left, lower_right, upper_left]: [DVec3; 3]) -> Result<String> {
+        let walls = &mut self.calibration.walls;
+        ensure!(walls.len() < 1000, "it has too many walls");
+        let [lower_left, lower_right, upper_left] = [lower_left, lower_right, upper_left].map(|corner| (corner * 1e6).round() / 1e6 + 0.0);
+        if let Some(same) = walls.iter().find(|wall| [wall.lower_left, wall.lower_right, wall.upper_left] == [lower_left, lower_right, upper_left]) {
+            return Ok(same.name.clone());
+        }
+        let taken = name.is_empty() || walls.iter().any(|wall| wall.name == name);
+        let name = if taken { format!("{}-{}", if name.is_empty() { "wall" } else { name }, walls.len() + 1) } else { name.into() };
+        walls.push(Wall { name: name.clone(), lower_left, lower_right, upper_left });
+        Ok(name)
+    }
+
+    fn cluster(&mut self, leader: String, port: Option<u16>) {
+        let mut cluster = Cluster { leader, ..Cluster::default() };
+        cluster.address.set_port(port.unwrap_or(cluster.address.port()));
+        self.note(format!(
+            "the cluster listens on loopback only; for several PCs, set its `address` to that of `{}` and give it a `secret_file`",
+            cluster.leader
+        ));
+        self.calibration.cluster = Some(cluster);
+    }
+}
+
+/// The rectangle that a frustum cuts `distance` along -Z. The angles are left, right, up and down, each
+/// positive outwards.
+fn frustum_corners(angles_deg: [f64; 4], distance: f64) -> Result<[DVec3; 3]> {
+    ensure!(angles_deg.iter().all(|angle| angle.abs() < 90.0), "a flat wall cannot span 90° or more to one side");
+    let [left, right, up, down] = angles_deg.map(|angle| angle.to_radians().tan());
+    Ok([dvec3(-left, -down, -1.0), dvec3(right, -down, -1.0), dvec3(-left, up, -1.0)].map(|corner| corner * distance))
+}
+
+/// Yaw to the right, pitch up, and roll with the right side down.
+fn turn([yaw, pitch, roll]: [f64; 3]) -> DQuat {
+    DQuat::from_euler(EulerRot::YXZ, -yaw.to_radians(), pitch.to_radians(), -roll.to_radians())
+}
+
+type Element<'a> = roxmltree::Node<'a, 'a>;
+
+fn xml(text: &str) -> Result<roxmltree::Document<'_>> {
+    let depth_change = |tag: &str| match tag.split('>').next().unwrap_or_default() {
+        tag if tag.starts_with('/') => -1,
+        tag => isize::from(!tag.starts_with(['?', '!']) && !tag.ends_with('/')),
+    };
+    let deepest = text.split('<').skip(1).scan(0, |depth, tag| Some(*depth += depth_change(tag)).map(|()| *depth)).max();
+    ensure!(deepest < Some(DEEPEST_XML as isize), "its elements are nested more than {DEEPEST_XML} deep");
+    roxmltree::Document::parse(text).context("it is not well-formed XML")
+}
+
+/// Writers differ in their use of capitals, so names are matched without them.
+fn within<'a>(element: Element<'a>, name: &'a str) -> impl Iterator<Item = Element<'a>> {
+    element.descendants().filter(move |other| other.tag_name().name().eq_ignore_ascii_case(name))
+}
+
+fn attribute<'a>(element: Element<'a>, name: &str) -> Option<&'a str> {
+    element.attributes().find(|other| other.name().eq_ignore_ascii_case(name)).map(|found| found.value().trim())
+}

@@ -1,0 +1,76 @@
+use glam::{Mat3, Quat, Vec2, Vec3, vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::render::View;
+
+/// An eye that comes nearer to a wall's plane than this, or passes it, is held here.
+const NEAREST_M: f32 = 0.03;
+
+/// Three corners, as its picture is seen from inside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wall {
+    pub name: String,
+    pub lower_left: glam::DVec3,
+    pub lower_right: glam::DVec3,
+    pub upper_left: glam::DVec3,
+}
+
+impl Wall {
+    /// Its lower and its left edge.
+    pub fn edges(&self) -> [Vec3; 2] {
+        [self.lower_right, self.upper_left].map(|corner| (corner - self.lower_left).as_vec3())
+    }
+
+    /// The point at these shares of its width and height.
+    pub fn at(&self, across: f32, up: f32) -> Vec3 {
+        self.lower_left.as_vec3() + self.edges()[0] * across + self.edges()[1] * up
+    }
+
+    /// Anticlockwise from the lower left.
+    pub fn corners(&self) -> [Vec3; 4] {
+        [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(across, up)| self.at(across, up))
+    }
+
+    /// Right, up and into the room; square even if the measured corners are not quite.
+    pub fn axes(&self) -> Mat3 {
+        let [right, up] = self.edges();
+        let (right, normal) = (right.normalize(), right.cross(up).normalize());
+        Mat3::from_cols(right, normal.cross(right), normal)
+    }
+
+    pub fn size_m(&self) -> Vec2 {
+        self.edges().map(Vec3::length).into()
+    }
+
+    /// Negative behind it.
+    pub fn distance_m(&self, point: Vec3) -> f32 {
+        (point - self.at(0.0, 0.0)).dot(self.axes().z_axis)
+    }
+
+    /// The off-axis view. It turns with the wall, never with the head.
+    pub fn view(&self, eye: Vec3) -> View {
+        let (axes, distance_m) = (self.axes(), self.distance_m(eye));
+        let eye = eye + axes.z_axis * (NEAREST_M - distance_m).max(0.0);
+        let angle = |axis: Vec3, corner: Vec3| axis.dot(corner - eye).atan2(distance_m.max(NEAREST_M));
+        let [lower_left, lower_right, _, upper_left] = self.corners();
+        View {
+            position: eye,
+            orientation: Quat::from_mat3(&axes),
+            angles: [
+                angle(axes.x_axis, lower_left),
+                angle(axes.x_axis, lower_right),
+                angle(axes.y_axis, upper_left),
+                angle(axes.y_axis, lower_left),
+            ],
+        }
+    }
+
+    /// Where a point shows on its plane, as shares of its width and height, if it shows there at all.
+    pub fn shows(&self, eye: Vec3, point: Vec3) -> Option<Vec2> {
+        let (axes, from_corner) = (self.axes(), eye - self.at(0.0, 0.0));
+        let travel = from_corner.dot(axes.z_axis) / (eye - point).dot(axes.z_axis);
+        let on_plane = from_corner + (point - eye) * travel;
+        (travel > 0.0 && self.distance_m(eye) > 0.0).then(|| vec2(on_plane.dot(axes.x_axis), on_plane.dot(axes.y_axis)) / self.size_m())
+    }
+}

@@ -1,0 +1,119 @@
+//! Keeps a display open through sleeps, crashes and lost GPUs, and logs each loss once.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::RETRY;
+use crate::display::{Display, Next, headset, is_device_lost};
+
+type Opener<'a> = Box<dyn FnMut() -> Result<Box<dyn Display>> + 'a>;
+
+pub struct Keeper<'a> {
+    display: Option<Box<dyn Display>>,
+    /// A headset is opened afresh. Windows stay, and mend their own GPU.
+    reopen: Option<Opener<'a>>,
+    /// A kiosk outlasts any failure of its headset, and a runtime's request to quit.
+    stubborn: bool,
+    retry_at: Option<Instant>,
+    is_lost: bool,
+}
+
+pub enum Outcome {
+    Shown,
+    /// It is there, with nothing to draw for now.
+    Resting,
+    Absent,
+    Quit,
+}
+
+impl<'a> Keeper<'a> {
+    pub fn of_screens(display: Box<dyn Display>) -> Keeper<'a> {
+        Keeper { display: Some(display), reopen: None, stubborn: false, retry_at: None, is_lost: false }
+    }
+
+    pub fn of_headset(display: Option<Box<dyn Display>>, stubborn: bool, reopen: impl FnMut() -> Result<Box<dyn Display>> + 'a) -> Keeper<'a> {
+        Keeper { is_lost: display.is_none(), display, reopen: Some(Box::new(reopen)), stubborn, retry_at: None }
+    }
+
+    pub fn is_headset(&self) -> bool {
+        self.reopen.is_some()
+    }
+
+    pub fn worn(&self) -> Option<bool> {
+        self.display.as_ref()?.worn()
+    }
+
+    /// `frame` shows a frame, or returns the reason why there is none.
+    pub fn attempt(&mut self, frame: impl FnOnce(&mut dyn Display) -> Result<Option<Next>>) -> Result<Outcome> {
+        if self.retry_at.is_some_and(|at| Instant::now() < at) {
+            return Ok(Outcome::Absent);
+        }
+        if let (None, Some(reopen)) = (&self.display, &mut self.reopen) {
+            self.display = reopen().ok();
+        }
+        let cause = match self.display.as_deref_mut().map(|display| frame(display)) {
+            None => None,
+            Some(Ok(None)) => {
+                (self.is_lost, self.retry_at) = (false, None);
+                return Ok(Outcome::Shown);
+            }
+            Some(Ok(Some(Next::Quit))) if !self.stubborn => return Ok(Outcome::Quit),
+            Some(Ok(Some(Next::Lost | Next::Quit))) => Some("the headset has gone".to_owned()),
+            Some(Ok(Some(_))) => return Ok(Outcome::Resting),
+            Some(Err(error)) if headset::is_lost(&error) => Some("the headset has gone".into()),
+            Some(Err(error)) if is_device_lost(&error) => Some("the GPU has been lost".into()),
+            Some(Err(error)) if self.stubborn => Some(format!("the headset has failed ({error:#})")),
+            Some(Err(error)) => return Err(error),
+        };
+        if let Some(cause) = cause.filter(|_| !std::mem::replace(&mut self.is_lost, true)) {
+            tracing::warn!("{cause}; waiting for it to come back");
+        }
+        self.display.take_if(|_| self.reopen.is_some());
+        self.retry_at = Some(Instant::now() + RETRY);
+        Ok(Outcome::Absent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::input::Outlook;
+    use crate::render::Scene;
+
+    struct Blank;
+
+    impl Display for Blank {
+        fn next(&mut self, _: &Outlook) -> Result<Next> {
+            Ok(Next::Wait)
+        }
+
+        fn show(&mut self, _: &Scene, _: &Outlook, _: [Option<f32>; 2]) -> Result<()> {
+            Ok(())
+        }
+
+        fn detail(&self) -> f32 {
+            1.0
+        }
+    }
+
+    #[test]
+    fn a_lost_gpu_is_opened_again_and_only_a_kiosk_outlasts_other_failures() {
+        let lost_gpu = || Err(anyhow::Error::from(ash::vk::Result::ERROR_DEVICE_LOST).context("the GPU refused a frame"));
+        let failures: [(fn() -> Result<Option<Next>>, bool); 3] = [(lost_gpu, true), (|| Ok(Some(Next::Quit)), false), (|| anyhow::bail!("out of memory"), false)];
+        for ((failure, always_recovers), kiosk) in failures.into_iter().flat_map(|failure| [(failure, false), (failure, true)]) {
+            let openings = Cell::new(0);
+            let mut keeper = Keeper::of_headset(None, kiosk, || {
+                openings.set(openings.get() + 1);
+                Ok(Box::new(Blank))
+            });
+            assert!(matches!(keeper.attempt(|_| Ok(None)), Ok(Outcome::Shown)));
+            assert_eq!(matches!(keeper.attempt(|_| failure()), Ok(Outcome::Absent)), always_recovers || kiosk);
+            keeper.retry_at = None;
+            assert!(matches!(keeper.attempt(|_| Ok(None)), Ok(Outcome::Shown)));
+            assert_eq!(openings.get(), if always_recovers || kiosk { 2 } else { 1 });
+        }
+    }
+}

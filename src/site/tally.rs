@@ -1,0 +1,53 @@
+//! Anonymous daily counts, as a CSV table with a row for each day.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::files;
+
+const HEADER: &str = "date,visits,seconds,lessons_finished";
+
+/// Visits, seconds spent and lessons finished.
+pub type Counts = [u64; 3];
+
+pub struct Tally {
+    path: PathBuf,
+    /// What could not be written yet, by day.
+    unsaved: Vec<(String, Counts)>,
+}
+
+impl Tally {
+    pub fn new(data: &Path) -> Tally {
+        Tally { path: data.join("counts.csv"), unsaved: Vec::new() }
+    }
+
+    /// After an error the counts are kept, and go in with the next.
+    pub fn add(&mut self, date: &str, counts: Counts) -> Result<()> {
+        match self.unsaved.last_mut().filter(|(day, _)| day == date) {
+            Some((_, sum)) => *sum = added(*sum, counts),
+            None => self.unsaved.push((date.into(), counts)),
+        }
+        let saved = if self.path.exists() { files::read(&self.path, |text| anyhow::Ok(text.to_owned()))? } else { HEADER.into() };
+        // Rows that a spreadsheet has reworded are left as they are.
+        let mut rows: Vec<String> = saved.lines().map(Into::into).collect();
+        for (date, counts) in &self.unsaved {
+            let before = rows.last().and_then(|row| counts_of(row, date));
+            rows.truncate(rows.len() - usize::from(before.is_some()));
+            let [visits, seconds, lessons] = added(before.unwrap_or_default(), *counts);
+            rows.push(format!("{date},{visits},{seconds},{lessons}"));
+        }
+        files::save(&self.path, rows.join("\n") + "\n")?;
+        self.unsaved.clear();
+        Ok(())
+    }
+}
+
+fn added(one: Counts, other: Counts) -> Counts {
+    std::array::from_fn(|index| one[index].saturating_add(other[index]))
+}
+
+fn counts_of(row: &str, date: &str) -> Option<Counts> {
+    let cells = row.strip_prefix(date)?.strip_prefix(',')?.split(',');
+    cells.map(|cell| cell.trim().parse().ok()).collect::<Option<Vec<u64>>>()?.try_into().ok()
+}

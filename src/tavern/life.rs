@@ -1,0 +1,337 @@
+//! What people decide to do, how others answer, and how it makes them feel.
+
+use fastrand::Rng;
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Id, Tavern, plan};
+use crate::controls::Mood;
+
+/// Something that a visitor has asked for goes on for this long.
+const ORDERED_S: f32 = 45.0;
+const SERVING_S: f32 = 1.6;
+/// One raising and lowering of the can.
+pub const SIP_S: f32 = 7.0;
+const TURN_S: (f32, f32) = (4.0, 8.0);
+/// A feeling lasts this long, and then gives way to the person's usual one.
+const FEELING_S: f32 = 14.0;
+const EYE_HEIGHT_M: f32 = 1.6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    Drink,
+    Talk,
+    Television,
+    Music,
+    Visit,
+    Leave,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Doing {
+    Rest,
+    Walk,
+    Drink,
+    Talk,
+    Listen,
+    Television,
+    Music,
+    Serve,
+    Visit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Task {
+    Rest,
+    /// At the bar, for a can.
+    Fetch,
+    Drink,
+    /// `turn_s` is what is left of this person's turn to speak.
+    Chat { partner: Id, turn_s: Option<f32> },
+    Television,
+    Music,
+    Visit,
+    Serve(Id),
+    Leave,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mind {
+    pub task: Task,
+    /// Since they got to the task's place, and how long they will stay at it.
+    pub task_s: f32,
+    span_s: f32,
+    pub facing: Option<Vec3>,
+    pub has_can: bool,
+    pub mood: Mood,
+    usual_mood: Mood,
+    feeling_s: f32,
+    pub is_barman: bool,
+    /// Whether the visitor made them, and is waiting to see them.
+    pub expected: bool,
+    /// Whether they have only stepped out.
+    pub comes_back: bool,
+}
+
+impl Mind {
+    pub fn new(mood: Mood, is_barman: bool, rng: &mut Rng) -> Mind {
+        Mind {
+            task: Task::Rest,
+            task_s: 0.0,
+            span_s: 4.0 * rng.f32(),
+            facing: None,
+            has_can: !is_barman && rng.bool(),
+            mood,
+            usual_mood: mood,
+            feeling_s: 0.0,
+            is_barman,
+            expected: false,
+            comes_back: false,
+        }
+    }
+
+    fn begin(&mut self, task: Task, span_s: f32) {
+        (self.task, self.task_s, self.span_s) = (task, 0.0, span_s);
+    }
+
+    pub fn rest(&mut self, span_s: f32) {
+        self.begin(Task::Rest, span_s);
+    }
+
+    fn feel(&mut self, mood: Mood) {
+        (self.mood, self.feeling_s) = (mood, FEELING_S);
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        self.task == Task::Leave
+    }
+
+    /// Nothing is done on the way to it.
+    pub fn doing(&self) -> Doing {
+        match self.task {
+            _ if self.task_s == 0.0 => Doing::Rest,
+            Task::Rest | Task::Fetch | Task::Leave => Doing::Rest,
+            Task::Drink => Doing::Drink,
+            Task::Chat { turn_s: Some(_), .. } => Doing::Talk,
+            Task::Chat { .. } => Doing::Listen,
+            Task::Television => Doing::Television,
+            Task::Music => Doing::Music,
+            Task::Visit => Doing::Visit,
+            Task::Serve(_) => Doing::Serve,
+        }
+    }
+}
+
+impl Tavern {
+    /// Of the selected person.
+    pub fn order(&mut self, order: Order) {
+        if let Some(index) = self.index_of(self.selected) {
+            self.people[index].mind.comes_back = false;
+            self.start(index, order, ORDERED_S);
+        }
+    }
+
+    pub fn talk_to(&mut self, partner: Id) {
+        if let Some((index, other)) = self.index_of(self.selected).zip(self.index_of(partner)).filter(|(index, other)| index != other) {
+            self.start_chat(index, other, ORDERED_S);
+        }
+    }
+
+    /// Sends the selected person to the free place nearest to a point of the floor.
+    pub fn send_to(&mut self, point: Vec2) {
+        if let Some(index) = self.index_of(self.selected) {
+            self.people[index].mind.facing = None;
+            self.go(index, plan::cell_at(point.clamp(Vec2::splat(-50.0), Vec2::splat(50.0))), Task::Rest, ORDERED_S);
+        }
+    }
+
+    /// Sends them one cell on from where they are bound.
+    pub fn nudge(&mut self, way: IVec2) {
+        if let Some(walk) = self.index_of(self.selected).map(|index| &self.people[index].walk) {
+            self.send_to(plan::centre(walk.goal.unwrap_or(walk.cell) + way));
+        }
+    }
+
+    /// Turns them an eighth of the way round.
+    pub fn turn(&mut self) {
+        if let Some(person) = self.index_of(self.selected).map(|index| &mut self.people[index]) {
+            let (ahead, position) = (Vec2::from_angle(-person.posture.heading).rotate(Vec2::Y), person.walk.position());
+            let from = person.mind.facing.filter(|_| person.mind.task == Task::Rest).map_or(ahead, |point| (point.xz() - position).normalize_or(ahead));
+            let to = position + 3.0 * Vec2::from_angle(-std::f32::consts::FRAC_PI_4).rotate(from);
+            person.mind.rest(ORDERED_S);
+            person.mind.facing = Some(Vec3::new(to.x, EYE_HEIGHT_M, to.y));
+        }
+    }
+
+    /// The barman does what he can from behind his bar.
+    fn go(&mut self, index: usize, near: IVec2, task: Task, span_s: f32) {
+        let goal = self.free_place_near(near, Some(self.people[index].id));
+        let person = &mut self.people[index];
+        person.walk.head_for(goal.filter(|_| !person.mind.is_barman));
+        person.mind.begin(task, span_s);
+    }
+
+    fn start(&mut self, index: usize, order: Order, span_s: f32) {
+        let (cell, scatter) = (self.people[index].walk.cell, ivec2(self.rng.i32(-1..=1), self.rng.i32(0..=1)));
+        let mind = &mut self.people[index].mind;
+        mind.has_can |= mind.is_barman && order == Order::Drink;
+        match order {
+            Order::Drink if mind.has_can => self.go(index, cell, Task::Drink, (span_s / SIP_S).ceil() * SIP_S),
+            Order::Drink => self.go(index, self.plan.barman + ivec2(scatter.x, 2), Task::Fetch, span_s),
+            Order::Television => self.go(index, plan::cell_at(self.plan.television_m().xz()) + ivec2(0, 4) + scatter, Task::Television, span_s),
+            Order::Music => self.go(index, self.plan.jukebox() + ivec2(-1, 2) + scatter, Task::Music, span_s),
+            Order::Visit => self.go(index, self.plan.before_visitor(), Task::Visit, span_s),
+            Order::Leave if mind.is_barman => {}
+            Order::Leave => {
+                mind.begin(Task::Leave, f32::INFINITY);
+                self.people[index].walk.head_for(Some(self.plan.doorway()[0]));
+            }
+            Order::Talk => {
+                // Nobody takes the selected person from what they were asked to do.
+                let others = (0..self.people.len()).filter(|&other| other != index && self.people[other].id != self.selected && self.can_be_asked(other));
+                let distance = |&other: &usize| (self.people[other].mind.task != Task::Rest, self.people[other].walk.cell.distance_squared(cell));
+                let is_free = |&other: &usize| span_s == ORDERED_S || !matches!(self.people[other].mind.task, Task::Chat { .. }) && other != 0;
+                match others.filter(is_free).min_by_key(distance) {
+                    Some(other) => self.start_chat(index, other, span_s),
+                    None => self.people[index].mind.rest(3.0),
+                }
+            }
+        }
+    }
+
+    fn can_be_asked(&self, index: usize) -> bool {
+        let person = &self.people[index];
+        !person.mind.is_leaving() && (person.mind.is_barman || self.plan.is_place(person.walk.step.map_or(person.walk.cell, |(next, _)| next)))
+    }
+
+    /// The other stops and waits, unless it is the barman who calls them over.
+    fn start_chat(&mut self, speaker: usize, listener: usize, span_s: f32) {
+        let (goes, stays) = if self.people[speaker].mind.is_barman { (listener, speaker) } else { (speaker, listener) };
+        if !self.can_be_asked(stays) {
+            return;
+        }
+        let (walker, waiter) = (&self.people[goes], &self.people[stays].walk);
+        let (there, here, id) = (waiter.step.map_or(waiter.cell, |(next, _)| next), walker.walk.cell, walker.id);
+        self.people[stays].walk.head_for(None);
+        // Two cells apart is a comfortable distance, and side by side lets the visitor see both faces.
+        let cost = |cell: IVec2| 60 * (cell.distance_squared(there) - 3).abs() + 25 * (cell.y - there.y).abs() + cell.distance_squared(here).isqrt();
+        let goal = self.best_free_place(Some(id), cost);
+        self.people[goes].walk.head_for(goal);
+        for (one, other, turn_s) in [(speaker, listener, Some(TURN_S.0)), (listener, speaker, None)] {
+            let partner = self.people[other].id;
+            self.people[one].mind.begin(Task::Chat { partner, turn_s }, span_s);
+        }
+    }
+
+    pub(super) fn come_in(&mut self, index: usize) {
+        if std::mem::take(&mut self.people[index].mind.expected) {
+            self.selected = self.people[index].id;
+            self.start(index, Order::Visit, ORDERED_S);
+        } else {
+            let near = self.anywhere();
+            self.go(index, near, Task::Rest, 2.0);
+        }
+    }
+
+    fn eyes_of(&self, id: Id) -> Option<Vec3> {
+        self.index_of(id).map(|index| self.people[index].posture.pub_from_head().translation.into())
+    }
+
+    pub(super) fn think(&mut self, index: usize, seconds: f32, visitor: Vec3) {
+        let person = &mut self.people[index];
+        let (id, mind) = (person.id, &mut person.mind);
+        mind.feeling_s -= seconds;
+        if mind.feeling_s <= 0.0 {
+            mind.mood = mind.usual_mood;
+        }
+        if person.walk.is_under_way() {
+            return;
+        }
+        // A path that was given up must not leave anyone in the doorway, or half way out.
+        if mind.is_leaving() && person.walk.cell != self.plan.doorway()[0] || !mind.is_barman && !mind.is_leaving() && !self.plan.is_place(person.walk.cell) {
+            mind.feel(Mood::Anger);
+            let cell = person.walk.cell;
+            return self.go(index, cell, Task::Rest, 1.0);
+        }
+        let (task, was_s) = (mind.task, mind.task_s);
+        mind.task_s += seconds;
+        let (task_s, span_s, facing) = (mind.task_s, mind.span_s, mind.facing);
+        let every = |period_s: f32| (task_s / period_s) as u32 != (was_s / period_s) as u32;
+        let (facing, feeling) = match task {
+            Task::Rest if index == 0 => (facing.filter(|_| span_s == ORDERED_S).or(Some(visitor)), None),
+            Task::Rest | Task::Leave => (facing, None),
+            Task::Visit => (Some(visitor), (was_s == 0.0).then_some(Mood::Joy)),
+            Task::Drink => (Some(visitor), every(SIP_S).then_some(Mood::Joy)),
+            Task::Music => (Some(visitor), every(3.0).then_some(Mood::Joy)),
+            Task::Television => {
+                let moods = [Mood::Concentration, Mood::Concentration, Mood::Neutral, Mood::Surprise, Mood::Sadness];
+                (Some(self.plan.television_m()), self.rng.choice(moods).filter(|_| every(13.0)))
+            }
+            Task::Serve(guest) => (self.eyes_of(guest), None),
+            Task::Fetch => {
+                if matches!(self.people[0].mind.task, Task::Rest) {
+                    self.people[0].mind.begin(Task::Serve(id), SERVING_S);
+                    self.people[0].mind.feel(Mood::Joy);
+                }
+                if task_s > SERVING_S {
+                    self.people[index].mind.has_can = true;
+                    return self.start(index, Order::Drink, span_s);
+                }
+                (self.eyes_of(0), None)
+            }
+            Task::Chat { partner, turn_s } => (self.eyes_of(partner), self.converse(index, partner, turn_s, seconds)),
+        };
+        let mind = &mut self.people[index].mind;
+        mind.facing = facing;
+        feeling.into_iter().for_each(|mood| mind.feel(mood));
+        if mind.task_s > mind.span_s {
+            self.choose_for_themselves(index);
+        }
+    }
+
+    /// Passes the turn to speak. Returns how this person feels about being left.
+    fn converse(&mut self, index: usize, partner: Id, turn_s: Option<f32>, seconds: f32) -> Option<Mood> {
+        let id = self.people[index].id;
+        let Some(other) = self.index_of(partner).filter(|&other| matches!(self.people[other].mind.task, Task::Chat { partner, .. } if partner == id)) else {
+            let mind = &mut self.people[index].mind;
+            let cut_short = mind.task_s < mind.span_s - 2.0;
+            mind.rest(2.0);
+            return cut_short.then_some(Mood::Sadness);
+        };
+        if self.people[other].walk.is_under_way() {
+            self.people[index].mind.task_s = 0.0;
+        } else if let Some(turn_s) = turn_s {
+            self.people[index].mind.task = Task::Chat { partner, turn_s: Some(turn_s - seconds).filter(|left_s| *left_s > 0.0) };
+            if turn_s <= seconds {
+                // Feelings are catching, or else the news was good or bad.
+                let moods = [self.people[index].mind.mood, Mood::Joy, Mood::Joy, Mood::Neutral, Mood::Surprise, Mood::Sadness, Mood::Anger];
+                let listener = &mut self.people[other].mind;
+                listener.feel(moods[self.rng.usize(..moods.len())]);
+                listener.task = Task::Chat { partner: id, turn_s: Some(TURN_S.0 + (TURN_S.1 - TURN_S.0) * self.rng.f32()) };
+            }
+        }
+        None
+    }
+
+    fn choose_for_themselves(&mut self, index: usize) {
+        let (span_s, is_selected) = (12.0 + 18.0 * self.rng.f32(), self.people[index].id == self.selected);
+        let mind = &mut self.people[index].mind;
+        mind.has_can &= mind.task != Task::Drink || self.rng.bool() && !mind.is_barman;
+        match self.rng.u8(..20) {
+            _ if mind.is_barman => mind.rest(span_s),
+            0..5 => self.start(index, Order::Drink, span_s),
+            5..10 => self.start(index, Order::Talk, span_s),
+            10..12 => self.start(index, Order::Television, span_s),
+            12..14 => self.start(index, Order::Music, span_s),
+            14 if !is_selected && self.outside.is_empty() && self.door_user.is_none() => {
+                mind.comes_back = true;
+                self.start(index, Order::Leave, span_s);
+            }
+            _ => {
+                mind.facing = None;
+                let near = self.anywhere();
+                self.go(index, near, Task::Rest, span_s / 3.0);
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Paths over the grid. A step holds both the cell that it leaves and the one that it enters, so two
+//! people can never share a cell.
+
+use glam::{IVec2, Vec2, ivec2};
+
+use super::plan::{self, CELL_M};
+use super::{Id, Tavern};
+
+const SPEED_M_S: f32 = 1.0;
+/// Someone in the way is waited for this long before another path is tried, and after so many
+/// failures the errand is given up.
+const PATIENCE_S: f32 = 0.4;
+const MOST_TRIES: u32 = 10;
+/// Cells from the door at which a leaver waits their turn.
+const QUEUE_CELLS: i32 = 3;
+const DOOR_S: f32 = 0.6;
+const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+
+#[derive(Clone, Debug, Default)]
+pub struct Walk {
+    pub cell: IVec2,
+    /// The cell being stepped into, and the share of the way there.
+    pub step: Option<(IVec2, f32)>,
+    pub goal: Option<IVec2>,
+    /// The next cell is the last.
+    path: Vec<IVec2>,
+    wait_s: f32,
+    tries: u32,
+}
+
+impl Walk {
+    pub fn at(cell: IVec2) -> Walk {
+        Walk { cell, ..Walk::default() }
+    }
+
+    pub fn head_for(&mut self, goal: Option<IVec2>) {
+        (self.goal, self.wait_s, self.tries) = (goal, 0.0, 0);
+        self.path.clear();
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.goal.or(self.step.map(|(next, _)| next)).is_some()
+    }
+
+    pub fn position(&self) -> Vec2 {
+        let (next, share) = self.step.unwrap_or((self.cell, 0.0));
+        plan::centre(self.cell).lerp(plan::centre(next), share)
+    }
+
+    pub fn heading(&self) -> Option<Vec2> {
+        self.step.map(|(next, _)| (next - self.cell).as_vec2())
+    }
+}
+
+impl Tavern {
+    pub(super) fn occupant(&self, cell: IVec2) -> Option<Id> {
+        self.occupants[self.plan.index(cell)]
+    }
+
+    pub(super) fn anywhere(&mut self) -> IVec2 {
+        let places: Vec<IVec2> = self.plan.places().filter(|&cell| cell != self.plan.before_visitor()).collect();
+        self.rng.choice(places).expect("a room has places")
+    }
+
+    /// The nearest that nobody but `asker` is in or bound for.
+    pub(super) fn free_place_near(&self, wanted: IVec2, asker: Option<Id>) -> Option<IVec2> {
+        self.best_free_place(asker, |cell| cell.distance_squared(wanted))
+    }
+
+    pub(super) fn best_free_place(&self, asker: Option<Id>, cost: impl Fn(IVec2) -> i32) -> Option<IVec2> {
+        let goals: Vec<IVec2> = self.people.iter().filter(|other| Some(other.id) != asker).filter_map(|other| other.walk.goal).collect();
+        let free = self.plan.places().filter(|&cell| self.occupant(cell).is_none_or(|id| Some(id) == asker) && !goals.contains(&cell));
+        free.min_by_key(|&cell| cost(cell))
+    }
+
+    /// A diagonal step cuts no corner, of furniture or of a person.
+    fn can_step(&self, from: IVec2, to: IVec2, is_clear: &impl Fn(IVec2) -> bool) -> bool {
+        [to, ivec2(from.x, to.y), ivec2(to.x, from.y)].into_iter().all(|cell| cell == from || self.plan.is_floor(cell) && is_clear(cell))
+    }
+
+    fn find_path(&self, walk: &Walk, goal: IVec2) -> Option<Vec<IVec2>> {
+        let standing: Vec<IVec2> = self.people.iter().filter(|other| !other.walk.is_under_way()).map(|other| other.walk.cell).collect();
+        // Walkers who are further off will have moved on by then.
+        let is_clear = |cell: IVec2| cell == walk.cell || self.occupant(cell).is_none() || cell.distance_squared(walk.cell) > 2 && !standing.contains(&cell);
+        let steps = |&from: &IVec2| {
+            let ways = NEIGHBOURS.into_iter().map(IVec2::from).filter(move |&way| self.can_step(from, from + way, &is_clear));
+            ways.map(move |way| (from + way, if way.x * way.y == 0 { 10 } else { 14 }))
+        };
+        let (path, _) = pathfinding::prelude::astar(&walk.cell, steps, |cell| 10 * (*cell - goal).abs().max_element(), |cell| *cell == goal)?;
+        Some(path.into_iter().skip(1).rev().collect())
+    }
+
+    pub(super) fn walk(&mut self, index: usize, seconds: f32) {
+        let (id, mut walk) = (self.people[index].id, std::mem::take(&mut self.people[index].walk));
+        let mut travel_m = SPEED_M_S * seconds;
+        if let Some((next, share)) = &mut walk.step {
+            let length_m = CELL_M * (*next - walk.cell).as_vec2().length();
+            *share += travel_m / length_m;
+            travel_m = (*share - 1.0) * length_m;
+            if travel_m >= 0.0 {
+                self.occupants[self.plan.index(walk.cell)] = None;
+                (walk.cell, walk.step) = (*next, None);
+            }
+        }
+        walk.wait_s -= seconds;
+        walk.goal.take_if(|goal| walk.step.is_none() && *goal == walk.cell);
+        if let Some(goal) = walk.goal.filter(|&goal| walk.step.is_none() && walk.wait_s <= 0.0 && self.has_way(id, walk.cell, goal)) {
+            let is_clear = |cell| self.occupant(cell).is_none();
+            if walk.path.last().is_none_or(|&next| !self.can_step(walk.cell, next, &is_clear)) {
+                walk.path = self.find_path(&walk, goal).unwrap_or_default();
+                walk.tries += 1;
+            }
+            if let Some(next) = walk.path.pop_if(|next| self.can_step(walk.cell, *next, &is_clear)) {
+                self.occupants[self.plan.index(next)] = Some(id);
+                walk.step = Some((next, travel_m / CELL_M));
+            } else {
+                // Unequal waits keep two people from mirroring each other for ever.
+                walk.wait_s = PATIENCE_S * (1.0 + self.rng.f32());
+            }
+            if walk.tries > MOST_TRIES {
+                walk.head_for(None);
+            }
+        }
+        self.people[index].walk = walk;
+    }
+
+    /// A leaver near the door must have it to themselves, and open.
+    fn has_way(&mut self, id: Id, cell: IVec2, goal: IVec2) -> bool {
+        let [porch, _, inside] = self.plan.doorway();
+        if goal == porch && (cell - inside).abs().max_element() <= QUEUE_CELLS && *self.door_user.get_or_insert(id) != id {
+            return false;
+        }
+        self.door_open == 1.0 || cell != porch && (cell != inside || goal != porch)
+    }
+
+    /// Lets out whoever has reached the porch, and lets the next one in.
+    pub(super) fn mind_the_door(&mut self, seconds: f32) {
+        let doorway @ [porch, ..] = self.plan.doorway();
+        if let Some(index) = self.door_user.and_then(|id| self.index_of(id)) {
+            let walk = &self.people[index].walk;
+            if walk.cell == porch && !walk.is_under_way() && self.people[index].mind.is_leaving() {
+                let person = self.people.remove(index);
+                (self.occupants[self.plan.index(porch)], self.door_user) = (None, None);
+                self.outside.extend(Some(person).filter(|person| person.mind.comes_back));
+            } else if !doorway.contains(&walk.cell) && walk.goal != Some(porch) {
+                self.door_user = None;
+            }
+        } else if let Some(mut person) = self.outside.pop_front_if(|_| doorway.iter().all(|&cell| self.occupants[self.plan.index(cell)].is_none())) {
+            (person.walk, person.posture) = (Walk::at(porch), super::Posture { position: plan::centre(porch), ..Default::default() });
+            (self.occupants[self.plan.index(porch)], self.door_user) = (Some(person.id), Some(person.id));
+            self.people.push(person);
+            self.come_in(self.people.len() - 1);
+        }
+        self.door_open = (self.door_open + seconds / DOOR_S * if self.door_user.is_some() { 1.0 } else { -1.0 }).clamp(0.0, 1.0);
+    }
+}
