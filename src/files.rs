@@ -38,7 +38,9 @@ pub fn folder_of(path: &Path) -> &Path {
 /// The files with these endings in a folder that may not exist, in order, each with its name less the ending.
 pub fn listed(folder: &Path, endings: &[&str]) -> Vec<(String, std::path::PathBuf)> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let wanted = paths.filter(|path| path.extension().is_some_and(|ending| endings.iter().any(|other| ending.eq_ignore_ascii_case(other))));
+    let wanted = paths.filter(|path| {
+        path.extension().is_some_and(|ending| endings.iter().any(|other| ending.eq_ignore_ascii_case(other)))
+    });
     let named = wanted.map(|path| (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), path));
     // Editors and Macs leave hidden files beside the real ones.
     let mut files: Vec<_> = named.filter(|(name, _)| !name.starts_with(['.', '~'])).collect();
@@ -58,4 +60,35 @@ pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
         Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A file of `../shared/samples`, or nothing, having said so.
+#[cfg(test)]
+pub fn sample(name: &str) -> Option<Vec<u8>> {
+    let bytes = std::fs::read(format!("{}/../shared/samples/{name}", env!("CARGO_MANIFEST_DIR"))).ok();
+    if bytes.is_none() {
+        // Written past the test harness, which would hide it.
+        writeln!(std::io::stderr(), "skipped: there is no sample {name}").unwrap();
+    }
+    bytes
+}
+
+/// The bytes with a few random cuts, repeats and changes.
+#[cfg(test)]
+pub fn damaged(bytes: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
+    const WORDS: [&str; 12] =
+        ["nan", "1e308", "-1", "0", "4294967295", "[", "]", "\"", "\n", "<a>", "{", "\u{0}\u{0}\u{0}\u{7f}"];
+    let mut bytes = bytes.to_vec();
+    for _ in 0..rng.usize(1..5) {
+        let start = rng.usize(..=bytes.len());
+        let span = start..(start + rng.usize(..12)).min(bytes.len());
+        let with: Vec<u8> = match rng.u8(..4) {
+            0 => Vec::new(),
+            1 => bytes[span.clone()].repeat(3),
+            2 => span.clone().map(|_| rng.u8(..)).collect(),
+            _ => WORDS[rng.usize(..WORDS.len())].into(),
+        };
+        bytes.splice(span, with);
+    }
+    bytes
 }

@@ -30,7 +30,10 @@ impl Contents for Language {
     fn open(bytes: &[u8]) -> Result<Language> {
         let mut pieces = crate::files::text(bytes)?.split('\0');
         let tag = pieces.next().unwrap_or_default();
-        let locale = tag.parse().ok().with_context(|| format!("`{tag}` is no language tag; name the file as in fr.ftl or pt-BR.ftl"))?;
+        let locale = tag
+            .parse()
+            .ok()
+            .with_context(|| format!("`{tag}` is no language tag; name the file as in fr.ftl or pt-BR.ftl"))?;
         let (mut bundle, mut ids) = (FluentBundle::new_concurrent(vec![locale]), Vec::new());
         // The marks that isolate a value are for right-to-left text, which is not set here.
         bundle.set_use_isolating(false);
@@ -46,19 +49,25 @@ impl Contents for Language {
 }
 
 fn resource(source: &str) -> Result<FluentResource, Mistake> {
-    FluentResource::try_new(source.into()).map_err(|(_, errors)| Mistake::at(source, errors[0].pos.clone(), errors[0].to_string()))
+    FluentResource::try_new(source.into())
+        .map_err(|(_, errors)| Mistake::at(source, errors[0].pos.clone(), errors[0].to_string()))
 }
 
 /// A message's name is the only thing in Fluent that starts a line with a letter.
 pub fn message_ids(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().filter(|line| line.starts_with(char::is_alphabetic)).filter_map(|line| Some(line.split_once('=')?.0.trim()))
+    source
+        .lines()
+        .filter(|line| line.starts_with(char::is_alphabetic))
+        .filter_map(|line| Some(line.split_once('=')?.0.trim()))
 }
 
 /// `ThirdNervePalsy` as `third-nerve-palsy`.
 pub fn kebab(variant: impl Debug) -> String {
     let mut name = String::new();
     for letter in format!("{variant:?}").chars() {
-        name.extend((letter.is_uppercase() && !name.is_empty()).then_some('-').into_iter().chain(letter.to_lowercase()));
+        name.extend(
+            (letter.is_uppercase() && !name.is_empty()).then_some('-').into_iter().chain(letter.to_lowercase()),
+        );
     }
     name
 }
@@ -96,7 +105,9 @@ impl Language {
         let value = |text: String| text.parse::<u32>().map_or(FluentValue::from(text), FluentValue::from);
         let arguments: FluentArgs = values.iter().map(|(name, shown)| (*name, value(shown.to_string()))).collect();
         let pattern = self.bundle.get_message(id).and_then(|message| message.value());
-        pattern.map_or(String::new(), |pattern| self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into())
+        pattern.map_or(String::new(), |pattern| {
+            self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into()
+        })
     }
 
     /// A number with its unit.
@@ -104,7 +115,9 @@ impl Language {
         let steps = 10f64.powi(decimals as i32);
         let space = if unit.starts_with(char::is_alphabetic) { " " } else { "" };
         // Adding zero turns a negative zero into a plain one.
-        format!("{:.decimals$}", (value * steps).round() / steps + 0.0).replace('.', self.say("decimal-mark")) + space + unit
+        format!("{:.decimals$}", (value * steps).round() / steps + 0.0).replace('.', self.say("decimal-mark"))
+            + space
+            + unit
     }
 
     pub fn distance(&self, metres: f64) -> String {

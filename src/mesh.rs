@@ -145,9 +145,11 @@ impl Mesh {
     pub fn uv_at(&self, point: Vec2) -> Option<Vec2> {
         self.triangles.iter().find_map(|triangle| {
             let [a, b, c] = triangle.map(|index| &self.vertices[index as usize]);
-            let edges = glam::Mat2::from_cols((b.position - a.position).truncate(), (c.position - a.position).truncate());
+            let edges =
+                glam::Mat2::from_cols((b.position - a.position).truncate(), (c.position - a.position).truncate());
             let shares = edges.inverse() * (point - a.position.truncate());
-            (shares.min_element() >= 0.0 && shares.element_sum() <= 1.0).then(|| a.uv + (b.uv - a.uv) * shares.x + (c.uv - a.uv) * shares.y)
+            (shares.min_element() >= 0.0 && shares.element_sum() <= 1.0)
+                .then(|| a.uv + (b.uv - a.uv) * shares.x + (c.uv - a.uv) * shares.y)
         })
     }
 

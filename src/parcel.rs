@@ -42,7 +42,11 @@ impl<T: Contents> Parcel<T> {
     }
 
     #[cfg(feature = "cluster")]
-    pub fn unpack<'a>(&mut self, known: impl IntoIterator<Item = &'a Parcel<T>>, new: &std::collections::HashMap<Hash, Vec<u8>>) -> Result<()>
+    pub fn unpack<'a>(
+        &mut self,
+        known: impl IntoIterator<Item = &'a Parcel<T>>,
+        new: &std::collections::HashMap<Hash, Vec<u8>>,
+    ) -> Result<()>
     where
         T: 'a,
     {
@@ -98,7 +102,9 @@ impl Picture {
         }
         match picture.has_alpha() {
             true => picture.into_rgba8().write_to(&mut packed, image::ImageFormat::Png)?,
-            false => picture.into_rgb8().write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut packed, 92))?,
+            false => picture
+                .into_rgb8()
+                .write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut packed, 92))?,
         }
         Parcel::new(packed.into_inner())
     }

@@ -16,8 +16,24 @@ const GRIP_M: Vec3 = vec3(0.15, 0.765, -0.01);
 
 /// Limbs are modelled on the left.
 pub const PARTS: [&str; 18] = [
-    "upper-arm", "forearm", "bare-forearm", "hand", "thigh", "shin", "bare-shin", "shoe", "neck", "shirt", "bodice", "hips", "skirt", "apron",
-    "hair-short", "hair-long", "hair-bun", "head",
+    "upper-arm",
+    "forearm",
+    "bare-forearm",
+    "hand",
+    "thigh",
+    "shin",
+    "bare-shin",
+    "shoe",
+    "neck",
+    "shirt",
+    "bodice",
+    "hips",
+    "skirt",
+    "apron",
+    "hair-short",
+    "hair-long",
+    "hair-bun",
+    "head",
 ];
 
 #[derive(Clone, Copy)]
@@ -44,7 +60,8 @@ pub fn torso_from_can((middle, tilt): (Vec3, f32)) -> Affine3A {
 
 /// Gives each piece to `add`, the head last.
 pub fn assemble(avatar: &Avatar, posture: &Posture, with_apron: bool, mut add: impl FnMut(Piece)) {
-    let (figure, torso, dressed) = (posture.pub_from_figure(), posture.pub_from_torso(), avatar.clothes == Clothes::Dress);
+    let (figure, torso, dressed) =
+        (posture.pub_from_figure(), posture.pub_from_torso(), avatar.clothes == Clothes::Dress);
     let mut put = |part, mirrored, colour, pub_from_part| add(Piece { part, mirrored, colour, pub_from_part });
     for (index, side) in Side::BOTH.into_iter().enumerate() {
         let (sign, mirrored) = (side.sign() as f32, side == Side::Right);
@@ -57,7 +74,8 @@ pub fn assemble(avatar: &Avatar, posture: &Posture, with_apron: bool, mut add: i
             torso_from_can(can) * Affine3A::from_quat(turn) * Affine3A::from_translation(-sided(GRIP_M))
         });
         let wrist = holding.map_or(posture.wrists_m[index], |hand| hand.transform_point3(sided(WRIST_M)));
-        let [upper_arm, forearm] = reach([SHOULDER_M, ELBOW_M, WRIST_M].map(sided), wrist, sided(vec3(0.55, -0.6, -0.6)));
+        let [upper_arm, forearm] =
+            reach([SHOULDER_M, ELBOW_M, WRIST_M].map(sided), wrist, sided(vec3(0.55, -0.6, -0.6)));
         limb("upper-arm", Region::UpperArms, torso * upper_arm);
         limb(if dressed { "bare-forearm" } else { "forearm" }, Region::Forearms, torso * forearm);
         limb("hand", Region::Hands, torso * holding.unwrap_or(forearm));
@@ -65,7 +83,8 @@ pub fn assemble(avatar: &Avatar, posture: &Posture, with_apron: bool, mut add: i
         let (phase, amount) = (posture.stride.x + if mirrored { std::f32::consts::PI } else { 0.0 }, posture.stride.y);
         let thigh = figure * about(sided(HIP_M), Quat::from_rotation_x(-amount * (0.34 * phase.sin() + 0.06)));
         // The knee bends as the leg swings through.
-        let shin = thigh * about(sided(KNEE_M), Quat::from_rotation_x(amount * 0.85 * (phase + 0.5).cos().max(0.0).powi(2)));
+        let shin =
+            thigh * about(sided(KNEE_M), Quat::from_rotation_x(amount * 0.85 * (phase + 0.5).cos().max(0.0).powi(2)));
         if !dressed {
             limb("thigh", Region::Lower, thigh);
         }
@@ -85,8 +104,12 @@ pub fn assemble(avatar: &Avatar, posture: &Posture, with_apron: bool, mut add: i
 /// joint bent towards `pole`.
 fn reach([root, middle, end]: [Vec3; 3], goal: Vec3, pole: Vec3) -> [Affine3A; 2] {
     let (upper_m, lower_m) = (root.distance(middle), middle.distance(end));
-    let (along, span_m) = ((goal - root).normalize_or(Vec3::NEG_Y), root.distance(goal).clamp(0.1, upper_m + lower_m - 1e-3));
-    let (to_joint_m, aside) = ((upper_m.powi(2) - lower_m.powi(2) + span_m.powi(2)) / (2.0 * span_m), pole.reject_from(along).normalize_or(Vec3::NEG_Z));
+    let (along, span_m) =
+        ((goal - root).normalize_or(Vec3::NEG_Y), root.distance(goal).clamp(0.1, upper_m + lower_m - 1e-3));
+    let (to_joint_m, aside) = (
+        (upper_m.powi(2) - lower_m.powi(2) + span_m.powi(2)) / (2.0 * span_m),
+        pole.reject_from(along).normalize_or(Vec3::NEG_Z),
+    );
     let joint = root + along * to_joint_m + aside * (upper_m.powi(2) - to_joint_m.powi(2)).max(0.0).sqrt();
     let hinge = along.cross(aside);
     let bone = |rest: Vec3, from: Vec3, to: Vec3| {

@@ -27,7 +27,8 @@ pub fn marks(calibration: &Calibration) -> Vec<(String, DVec3)> {
     }
     let mut corners: Vec<(String, DVec3)> = Vec::new();
     for wall in &calibration.walls {
-        for (name, corner) in ["lower left", "lower right", "upper right", "upper left"].into_iter().zip(wall.corners()) {
+        for (name, corner) in ["lower left", "lower right", "upper right", "upper left"].into_iter().zip(wall.corners())
+        {
             if corners.iter().all(|(_, other)| other.distance(corner.as_dvec3()) > 0.1) {
                 corners.push((format!("the {name} corner of `{}`", wall.name), corner.as_dvec3()));
             }
@@ -44,20 +45,35 @@ pub fn marks(calibration: &Calibration) -> Vec<(String, DVec3)> {
 pub fn solve(pairs: &[[DVec3; 2]]) -> Result<Alignment> {
     let count = pairs.len() as f64;
     let [from, to] = [0, 1].map(|which| pairs.iter().map(|pair| pair[which]).sum::<DVec3>() / count);
-    let outer = |[a, b]: &[DVec3; 2]| DMat3::from_cols((b - to) * (a.x - from.x), (b - to) * (a.y - from.y), (b - to) * (a.z - from.z));
+    let outer = |[a, b]: &[DVec3; 2]| {
+        DMat3::from_cols((b - to) * (a.x - from.x), (b - to) * (a.y - from.y), (b - to) * (a.z - from.z))
+    };
     let covariance = Matrix3::from_column_slice(&pairs.iter().map(outer).sum::<DMat3>().to_cols_array());
     let parts = covariance.try_svd(true, true, 1e-12, 1000).context("the points are not numbers")?;
-    ensure!(parts.singular_values[1] > 1e-3 * parts.singular_values[0], "the points lie in a line; touch at least three that do not");
-    let [u, v_t] = [parts.u, parts.v_t].map(|part| DMat3::from_cols_slice(part.expect("both were asked for").as_slice()));
-    let rotation = DQuat::from_mat3(&(u * DMat3::from_diagonal(DVec3::new(1.0, 1.0, (u * v_t).determinant())) * v_t)).normalize();
+    ensure!(
+        parts.singular_values[1] > 1e-3 * parts.singular_values[0],
+        "the points lie in a line; touch at least three that do not"
+    );
+    let [u, v_t] =
+        [parts.u, parts.v_t].map(|part| DMat3::from_cols_slice(part.expect("both were asked for").as_slice()));
+    let rotation =
+        DQuat::from_mat3(&(u * DMat3::from_diagonal(DVec3::new(1.0, 1.0, (u * v_t).determinant())) * v_t)).normalize();
 
     let offset_m = to - rotation * from;
     let errors_m: Vec<f64> = pairs.iter().map(|[a, b]| b.distance(rotation * *a + offset_m)).collect();
     let rms_m = (errors_m.iter().map(|error| error * error).sum::<f64>() / count).sqrt();
-    let [touched, true_spread] = [(0, from), (1, to)].map(|(which, middle)| pairs.iter().map(|pair| pair[which].distance(middle)).sum::<f64>());
+    let [touched, true_spread] =
+        [(0, from), (1, to)].map(|(which, middle)| pairs.iter().map(|pair| pair[which].distance(middle)).sum::<f64>());
     let ratio = true_spread / touched;
-    ensure!((0.9..1.1).contains(&ratio), "the room is {ratio:.4} times the size that the tracker measures; multiply `metres_per_unit` by that");
-    ensure!(rms_m < WORST_RMS_M, "the points disagree by {:.0} mm rms; touch them in the order asked, and check the wand's `offset_m`", 1000.0 * rms_m);
+    ensure!(
+        (0.9..1.1).contains(&ratio),
+        "the room is {ratio:.4} times the size that the tracker measures; multiply `metres_per_unit` by that"
+    );
+    ensure!(
+        rms_m < WORST_RMS_M,
+        "the points disagree by {:.0} mm rms; touch them in the order asked, and check the wand's `offset_m`",
+        1000.0 * rms_m
+    );
     Ok(Alignment { rotation, offset_m, errors_m, rms_m })
 }
 

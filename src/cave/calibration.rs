@@ -197,19 +197,36 @@ impl Calibration {
         );
         for (index, wall) in self.walls.iter().enumerate() {
             let fault = |words: &str| Fault::Wall(index, format!("the wall `{}` {words}", wall.name));
-            require!(self.walls[..index].iter().all(|other| other.name != wall.name), fault("shares its name with another"));
-            require!([wall.lower_left, wall.lower_right, wall.upper_left].into_iter().all(in_range), fault("has a corner that is not a place in metres"));
-            require!(wall.edges()[0].cross(wall.edges()[1]).length() > 1e-6, fault("has no area; give three different corners that are not in a line"));
+            require!(
+                self.walls[..index].iter().all(|other| other.name != wall.name),
+                fault("shares its name with another")
+            );
+            require!(
+                [wall.lower_left, wall.lower_right, wall.upper_left].into_iter().all(in_range),
+                fault("has a corner that is not a place in metres")
+            );
+            require!(
+                wall.edges()[0].cross(wall.edges()[1]).length() > 1e-6,
+                fault("has no area; give three different corners that are not in a line")
+            );
         }
         for (index, window) in self.windows.iter().enumerate() {
             self.validate_window(window).map_err(|words| Fault::Window(index, format!("this window {words}")))?;
         }
         if let Some(tracker) = &self.tracker {
             let bodies = || tracker.bodies().into_iter().flatten();
-            let mut points = bodies().flat_map(|body| [body.offset_m, body.turn_deg]).chain(tracker.marks_m.iter().copied());
+            let mut points =
+                bodies().flat_map(|body| [body.offset_m, body.turn_deg]).chain(tracker.marks_m.iter().copied());
             require!(
-                (1e-6..1e3).contains(&tracker.metres_per_unit) && (tracker.rotation.length() - 1.0).abs() < 0.01 && in_range(tracker.offset_m) && points.all(in_range),
-                Fault::Other("[tracker", "the tracker needs a positive `metres_per_unit`, a `rotation` of length 1, and finite offsets".into())
+                (1e-6..1e3).contains(&tracker.metres_per_unit)
+                    && (tracker.rotation.length() - 1.0).abs() < 0.01
+                    && in_range(tracker.offset_m)
+                    && points.all(in_range),
+                Fault::Other(
+                    "[tracker",
+                    "the tracker needs a positive `metres_per_unit`, a `rotation` of length 1, and finite offsets"
+                        .into()
+                )
             );
             require!(
                 bodies().all(|body| body.address.device.is_none() || body.flystick.or(body.glove).is_none()),
@@ -221,24 +238,44 @@ impl Calibration {
                 cluster.address.ip().is_loopback() || cluster.secret_file.is_some(),
                 Fault::Other("[cluster", "a cluster that other PCs can reach needs a `secret_file`".into())
             );
-            require!((1..=60_000).contains(&cluster.timeout_ms), Fault::Other("[cluster", "give a `timeout_ms` from 1 to 60000".into()));
+            require!(
+                (1..=60_000).contains(&cluster.timeout_ms),
+                Fault::Other("[cluster", "give a `timeout_ms` from 1 to 60000".into())
+            );
         }
         Ok(())
     }
 
     fn validate_window(&self, window: &Window) -> Result<(), String> {
-        require!(window.size.iter().all(|side| (1..=LARGEST_SIDE).contains(side)), format!("needs a `size` from 1 to {LARGEST_SIDE} pixels each way"));
-        require!((1..=MOST_VIEWPORTS).contains(&window.viewports.len()), format!("needs from 1 to {MOST_VIEWPORTS} `[[window.viewport]]` tables"));
+        require!(
+            window.size.iter().all(|side| (1..=LARGEST_SIDE).contains(side)),
+            format!("needs a `size` from 1 to {LARGEST_SIDE} pixels each way")
+        );
+        require!(
+            (1..=MOST_VIEWPORTS).contains(&window.viewports.len()),
+            format!("needs from 1 to {MOST_VIEWPORTS} `[[window.viewport]]` tables")
+        );
         require!(window.node.is_none() || self.cluster.is_some(), "names a node, but there is no `[cluster]`".into());
         let names: Vec<&str> = self.walls.iter().map(|wall| wall.name.as_str()).collect();
         for Viewport { wall, area: [left, top, width, height], stereo, map_gammas, .. } in &window.viewports {
-            require!(names.contains(&wall.as_str()), format!("shows the wall `{wall}`, which {}", Mistake::unknown(wall, &names)));
             require!(
-                [(left, width), (top, height)].iter().all(|&(start, size)| *start > -1e-3 && *size > 0.0 && start + size < 1.001),
+                names.contains(&wall.as_str()),
+                format!("shows the wall `{wall}`, which {}", Mistake::unknown(wall, &names))
+            );
+            require!(
+                [(left, width), (top, height)]
+                    .iter()
+                    .all(|&(start, size)| *start > -1e-3 && *size > 0.0 && start + size < 1.001),
                 "has an `area` outside itself; give left, top, width and height as shares from 0 to 1".into()
             );
-            require!(*stereo != Some(Stereo::QuadBuffer), "has `quad-buffer` on a viewport; set it on the window".into());
-            require!(map_gammas.iter().all(|gamma| (0.1..10.0).contains(gamma)), "needs `map_gammas` from 0.1 to 10".into());
+            require!(
+                *stereo != Some(Stereo::QuadBuffer),
+                "has `quad-buffer` on a viewport; set it on the window".into()
+            );
+            require!(
+                map_gammas.iter().all(|gamma| (0.1..10.0).contains(gamma)),
+                "needs `map_gammas` from 0.1 to 10".into()
+            );
         }
         Ok(())
     }
@@ -263,6 +300,8 @@ impl Calibration {
 
     /// The walls that some window shows.
     pub fn lit_walls(&self) -> impl Iterator<Item = &Wall> {
-        self.walls.iter().filter(|wall| self.windows.iter().flat_map(|window| &window.viewports).any(|viewport| viewport.wall == wall.name))
+        self.walls.iter().filter(|wall| {
+            self.windows.iter().flat_map(|window| &window.viewports).any(|viewport| viewport.wall == wall.name)
+        })
     }
 }

@@ -25,7 +25,9 @@ impl Projector {
     /// Reads the window's warps and maps, which are named from `folder`.
     pub fn load(calibration: &Calibration, window: &Window, folder: &Path) -> Result<Projector> {
         let map = |path: &Option<PathBuf>| {
-            let read = |bytes: Vec<u8>| Ok(Arc::new(Texture { image: image::load_from_memory(&bytes)?.into_rgba8(), srgb: false }));
+            let read = |bytes: Vec<u8>| {
+                Ok(Arc::new(Texture { image: image::load_from_memory(&bytes)?.into_rgba8(), srgb: false }))
+            };
             path.as_ref().map(|path| files::read_bytes(&folder.join(path), LARGEST_MAP_MB, read)).transpose()
         };
         let (mut tiles, mut black_levels) = (Vec::new(), Vec::new());
@@ -48,7 +50,8 @@ impl Projector {
                 tile.eye = tile.eye.map(|eye| if window.swap_eyes { eye.other() } else { eye });
                 if black_level.is_some() {
                     let (map, map_gamma) = (black_level.clone(), viewport.map_gammas[1] as f32);
-                    black_levels.push((Tile { mesh: Arc::new(Tile::plain_mesh()), map, map_gamma, ..tile.clone() }, None));
+                    black_levels
+                        .push((Tile { mesh: Arc::new(Tile::plain_mesh()), map, map_gamma, ..tile.clone() }, None));
                 }
                 tiles.push((tile, Some(calibration.wall(&viewport.wall).clone())));
             }

@@ -1,4 +1,4 @@
-use glam::{Mat3, Quat, Vec2, Vec3, vec2};
+use glam::{Mat3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::render::View;
@@ -64,13 +64,5 @@ impl Wall {
                 angle(axes.y_axis, lower_left),
             ],
         }
-    }
-
-    /// Where a point shows on its plane, as shares of its width and height, if it shows there at all.
-    pub fn shows(&self, eye: Vec3, point: Vec3) -> Option<Vec2> {
-        let (axes, from_corner) = (self.axes(), eye - self.at(0.0, 0.0));
-        let travel = from_corner.dot(axes.z_axis) / (eye - point).dot(axes.z_axis);
-        let on_plane = from_corner + (point - eye) * travel;
-        (travel > 0.0 && self.distance_m(eye) > 0.0).then(|| vec2(on_plane.dot(axes.x_axis), on_plane.dot(axes.y_axis)) / self.size_m())
     }
 }

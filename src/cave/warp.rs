@@ -18,7 +18,8 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh> {
 }
 
 fn node(position: Vec2, uv: Vec2, brightness: f32) -> Option<Vertex> {
-    let drawn = position.is_finite() && (uv - 0.5).abs().cmplt(Vec2::splat(0.501)).all() && (0.0..100.0).contains(&brightness);
+    let drawn =
+        position.is_finite() && (uv - 0.5).abs().cmplt(Vec2::splat(0.501)).all() && (0.0..100.0).contains(&brightness);
     drawn.then(|| Vertex::new(position.extend(0.0), uv, Vec3::splat(brightness).extend(1.0)))
 }
 
@@ -38,7 +39,11 @@ fn grid(columns: usize, rows: usize, node: impl Fn(usize, usize) -> Option<Verte
         vertex.unwrap_or(Vertex::at(Vec3::ZERO))
     });
     let cells = mesh.triangles.as_chunks::<2>().0.iter();
-    mesh.triangles = cells.filter(|cell| cell.as_flattened().iter().all(|&index| present[index as usize])).flatten().copied().collect();
+    mesh.triangles = cells
+        .filter(|cell| cell.as_flattened().iter().all(|&index| present[index as usize]))
+        .flatten()
+        .copied()
+        .collect();
     mesh
 }
 
@@ -49,7 +54,9 @@ fn bourke(text: &str) -> Result<Mesh> {
         bail!("it is neither a PFM file nor a Bourke mesh, which begins with 1 or 2 and the size of its grid");
     };
     let (columns, rows) = sizes(columns, rows)?;
-    let numbers = words.take(5 * columns * rows).map(|word| word.parse().ok().with_context(|| format!("`{word:.20}` is not a number")));
+    let numbers = words
+        .take(5 * columns * rows)
+        .map(|word| word.parse().ok().with_context(|| format!("`{word:.20}` is not a number")));
     let numbers: Vec<f32> = numbers.collect::<Result<_>>()?;
     let nodes = numbers.as_chunks::<5>().0;
     ensure!(nodes.len() == columns * rows, "it ends after {} of its {} nodes", nodes.len(), columns * rows);
@@ -74,10 +81,20 @@ fn pfm(bytes: &[u8]) -> Result<Mesh> {
     let floats = lines.next().unwrap_or_default().as_chunks::<4>().0;
     ensure!(floats.len() >= 3 * columns * rows, "it ends before its {columns} by {rows} nodes do");
     let read = if scale.starts_with('-') { f32::from_le_bytes } else { f32::from_be_bytes };
-    let value = |column: usize, row: usize| Vec3::from_array(std::array::from_fn(|part| read(floats[3 * (row * columns + column) + part])));
-    let all = || (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))).map(|(column, row)| value(column, row));
-    ensure!(all().all(|value| !value.z.is_normal() || value.z == 1.0), "it holds points of a surface in 3D, which are not supported; export a 2D warp");
-    let (sum, count) = all().map(Vec3::truncate).filter(|value| value.is_finite()).fold((Vec2::ZERO, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    let value = |column: usize, row: usize| {
+        Vec3::from_array(std::array::from_fn(|part| read(floats[3 * (row * columns + column) + part])))
+    };
+    let all = || {
+        (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))).map(|(column, row)| value(column, row))
+    };
+    ensure!(
+        all().all(|value| !value.z.is_normal() || value.z == 1.0),
+        "it holds points of a surface in 3D, which are not supported; export a 2D warp"
+    );
+    let (sum, count) = all()
+        .map(Vec3::truncate)
+        .filter(|value| value.is_finite())
+        .fold((Vec2::ZERO, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     let holds_offsets = (sum / count).max_element() < 0.2;
     Ok(grid(columns, rows, |column, row| {
         let share = vec2(column as f32 / (columns - 1) as f32, row as f32 / (rows - 1) as f32);

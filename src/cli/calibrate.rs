@@ -27,7 +27,11 @@ pub fn check(path: &Path, as_json: bool) -> Result<()> {
     }
     let (warnings, out) = (check::warnings(&calibration), &mut std::io::stdout().lock());
     match as_json {
-        true => writeln!(out, "{}", json!({ "walls": calibration.walls, "viewer": calibration.viewer, "warnings": warnings }))?,
+        true => writeln!(
+            out,
+            "{}",
+            json!({ "walls": calibration.walls, "viewer": calibration.viewer, "warnings": warnings })
+        )?,
         false => write!(out, "{}", check::report(&calibration))?,
     }
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
@@ -35,25 +39,37 @@ pub fn check(path: &Path, as_json: bool) -> Result<()> {
 }
 
 pub fn import(path: &Path, out: &Path) -> Result<()> {
-    ensure!(std::fs::canonicalize(out).ok().is_none_or(|out| std::fs::canonicalize(path).is_ok_and(|path| path != out)), "--out is the file that is being imported; give another name");
+    ensure!(
+        std::fs::canonicalize(out).ok().is_none_or(|out| std::fs::canonicalize(path).is_ok_and(|path| path != out)),
+        "--out is the file that is being imported; give another name"
+    );
     let unpacked = out.file_stem().unwrap_or_default().to_string_lossy().into_owned() + "-files";
     let folders = Folders { source: files::folder_of(path), unpacked: Path::new(&unpacked) };
     let imported = files::read_bytes(path, import::LARGEST_MB, |bytes| import::import(&bytes, &folders))?;
     imported.files.iter().try_for_each(|(name, bytes)| files::save(&files::folder_of(out).join(name), bytes))?;
-    let notes: String = imported.notes.iter().map(|note| format!("# Note: {}\n", note.replace(char::is_control, " "))).collect();
+    let notes: String =
+        imported.notes.iter().map(|note| format!("# Note: {}\n", note.replace(char::is_control, " "))).collect();
     files::save(out, format!("{notes}\n{}", toml::to_string(&imported.calibration)?))?;
     imported.notes.iter().chain(&check::warnings(&imported.calibration)).for_each(|note| tracing::warn!("{note}"));
     Ok(writeln!(std::io::stdout(), "Wrote {0}. Next: ocularium calibrate check {0}", out.display())?)
 }
 
 pub fn align(path: &Path) -> Result<()> {
-    let (text, calibration) = files::read(path, |text| Calibration::parse(text).map(|calibration| (text.to_owned(), calibration)))?;
+    let (text, calibration) =
+        files::read(path, |text| Calibration::parse(text).map(|calibration| (text.to_owned(), calibration)))?;
     let setup = calibration.tracker.clone().filter(|setup| setup.left.is_some() || setup.right.is_some());
-    let setup = setup.with_context(|| format!("{}: add a `[tracker.right]` for the wand that will do the touching", path.display()))?;
+    let setup = setup.with_context(|| {
+        format!("{}: add a `[tracker.right]` for the wand that will do the touching", path.display())
+    })?;
     let trackers = Trackers::start(&Setup { rotation: glam::DQuat::IDENTITY, offset_m: glam::DVec3::ZERO, ..setup });
-    let (marks, out, mut pairs, mut was_pressed) = (align::marks(&calibration), &mut std::io::stdout(), Vec::new(), false);
+    let (marks, out, mut pairs, mut was_pressed) =
+        (align::marks(&calibration), &mut std::io::stdout(), Vec::new(), false);
     for (number, (name, mark)) in (1..).zip(&marks) {
-        writeln!(out, "{number} of {}: touch {name} {mark:.3} with the wand's tip, and press its grab button", marks.len())?;
+        writeln!(
+            out,
+            "{number} of {}: touch {name} {mark:.3} with the wand's tip, and press its grab button",
+            marks.len()
+        )?;
         let touched = loop {
             let [left, right] = trackers.read(Pose::default()).hands;
             let pressing = [right, left].into_iter().flatten().find(|hand| hand.pressed);
@@ -65,7 +81,10 @@ pub fn align(path: &Path) -> Result<()> {
         pairs.push([touched, *mark]);
     }
     let alignment = align::solve(&pairs).context("nothing was saved")?;
-    marks.iter().zip(&alignment.errors_m).try_for_each(|((name, _), error_m)| writeln!(out, "{:6.1} mm at {name}", 1000.0 * error_m))?;
+    marks
+        .iter()
+        .zip(&alignment.errors_m)
+        .try_for_each(|((name, _), error_m)| writeln!(out, "{:6.1} mm at {name}", 1000.0 * error_m))?;
     files::save(path, alignment.written_into(&text)?)?;
     Ok(writeln!(out, "The error is {:.1} mm rms. Saved in {}", 1000.0 * alignment.rms_m, path.display())?)
 }
@@ -76,24 +95,42 @@ pub fn track(address: &Address, seconds: Option<f64>, as_json: bool) -> Result<(
         Heard::Report(_, report) => _ = sender.send(report),
         Heard::Trouble(trouble) => tracing::warn!("{trouble}"),
     });
-    let (start, out, mut answered, mut last_buttons) = (Instant::now(), &mut std::io::stdout().lock(), false, Vec::new());
+    let (start, out, mut answered, mut last_buttons) =
+        (Instant::now(), &mut std::io::stdout().lock(), false, Vec::new());
     while seconds.is_none_or(|seconds| start.elapsed().as_secs_f64() < seconds) {
         let Ok(report) = receiver.recv_timeout(POLL) else { continue };
         answered = true;
         match report {
             Report::Pose(pose) if !pose.is_sound() => {}
-            Report::Pose(pose) if as_json => writeln!(out, "{}", json!({ "sensor": pose.sensor, "position_m": pose.position_m, "rotation": pose.rotation }))?,
-            Report::Pose(pose) => writeln!(out, "sensor {}  position {:+.3} m  rotation {:+.3}", pose.sensor, pose.position_m, pose.rotation)?,
+            Report::Pose(pose) if as_json => writeln!(
+                out,
+                "{}",
+                json!({ "sensor": pose.sensor, "position_m": pose.position_m, "rotation": pose.rotation })
+            )?,
+            Report::Pose(pose) => writeln!(
+                out,
+                "sensor {}  position {:+.3} m  rotation {:+.3}",
+                pose.sensor, pose.position_m, pose.rotation
+            )?,
             _ if as_json => {}
             Report::Button { index, down } => writeln!(out, "button {index} {}", if down { "down" } else { "up" })?,
             Report::Buttons(buttons) if buttons != last_buttons => {
-                writeln!(out, "buttons down: {:?}", Vec::from_iter((0..buttons.len()).filter(|&index| buttons[index])))?;
+                writeln!(
+                    out,
+                    "buttons down: {:?}",
+                    Vec::from_iter((0..buttons.len()).filter(|&index| buttons[index]))
+                )?;
                 last_buttons = buttons;
             }
-            Report::Analogs(values) if values.iter().any(|&value| value != 0.0) => writeln!(out, "analogs {values:+.2?}")?,
+            Report::Analogs(values) if values.iter().any(|&value| value != 0.0) => {
+                writeln!(out, "analogs {values:+.2?}")?
+            }
             _ => {}
         }
     }
-    ensure!(answered, "nothing was heard from {address}; check the address and the device's spelling, and that the tracker is sending");
+    ensure!(
+        answered,
+        "nothing was heard from {address}; check the address and the device's spelling, and that the tracker is sending"
+    );
     Ok(())
 }

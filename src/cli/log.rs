@@ -11,7 +11,12 @@ const LINES_BUFFERED: usize = 1000;
 
 /// To standard error, unless they go somewhere already. A closed one is no reason to stop.
 pub fn to_terminal() {
-    _ = tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).log_internal_errors(false).try_init();
+    _ = tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .without_time()
+        .with_target(false)
+        .log_internal_errors(false)
+        .try_init();
 }
 
 /// Also to a file for each day, written off the frame's thread, for as long as the guard is kept.
@@ -20,7 +25,11 @@ pub fn to_folder(folder: &Path) -> Option<WorkerGuard> {
     match std::fs::create_dir_all(folder).map_err(anyhow::Error::from).and_then(|()| Ok(files.build(folder)?)) {
         Ok(files) => {
             let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(LINES_BUFFERED).finish(files);
-            _ = tracing_subscriber::fmt().with_writer(std::io::stderr.and(writer)).with_target(false).log_internal_errors(false).try_init();
+            _ = tracing_subscriber::fmt()
+                .with_writer(std::io::stderr.and(writer))
+                .with_target(false)
+                .log_internal_errors(false)
+                .try_init();
             Some(guard)
         }
         Err(error) => {

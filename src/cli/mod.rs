@@ -36,7 +36,9 @@ pub fn main() -> ExitCode {
     log::to_terminal();
     let outcome = site.and_then(|site| obey(command, site));
     // A reader such as `head` has seen all that it wants.
-    let is_closed_pipe = |error: &anyhow::Error| error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe);
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
             tracing::error!("{error:#}");
@@ -49,8 +51,12 @@ pub fn main() -> ExitCode {
 fn obey(command: Command, site: Option<Site>) -> Result<()> {
     match command {
         Command::Run(arguments) => run::run(&arguments, site.unwrap_or_default()),
-        Command::Simulate { scenario, trace, rate_hz, plot } => offline::simulate(&scenario, trace.as_deref(), rate_hz, plot.as_deref()),
-        Command::Render { scenario, time_s, camera, size, out, models } => offline::render(&scenario, time_s, camera, size, &out, &models),
+        Command::Simulate { scenario, trace, rate_hz, plot } => {
+            offline::simulate(&scenario, trace.as_deref(), rate_hz, plot.as_deref())
+        }
+        Command::Render { scenario, time_s, camera, size, out, models } => {
+            offline::render(&scenario, time_s, camera, size, &out, &models)
+        }
         Command::Export { scenario, time_s, out, head } => offline::export(&scenario, time_s, &out, &head),
         Command::Doctor => doctor::report(),
         Command::Calibrate(Calibrate::Check { file, json }) => calibrate::check(&file, json),
@@ -72,7 +78,9 @@ fn obey(command: Command, site: Option<Site>) -> Result<()> {
 fn own_face(arguments: &HeadArguments) -> Result<Option<Face>> {
     let names = arguments.eye_nodes.clone().map(|(left, right)| Pair { left, right });
     let bind = |path: &std::path::Path| {
-        Head::imported(model::open(path)?, names.as_ref()).and_then(Face::new).with_context(|| format!("cannot bind {}", path.display()))
+        Head::imported(model::open(path)?, names.as_ref())
+            .and_then(Face::new)
+            .with_context(|| format!("cannot bind {}", path.display()))
     };
     arguments.head.as_deref().map(bind).transpose()
 }

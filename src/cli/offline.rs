@@ -53,7 +53,8 @@ pub fn render(path: &Path, time_s: f64, camera: Camera, size: (u32, u32), out: &
     let snapshot = Exhibit::still(Player::new(&scenario), time_s, scenario.seed, camera == Camera::Pub, site.clone());
     let view = stage(models, &site)?.compose_for(camera, &snapshot, size.0 as f32 / size.1 as f32, &mut scene);
     let sight_size = if camera == Camera::Retina { size } else { (1024, 512) };
-    let (pictures, mut png) = (Offscreen::new(size, 1, sight_size)?.pictures(&scene, Content::Views(&[view]))?, Vec::new());
+    let (pictures, mut png) =
+        (Offscreen::new(size, 1, sight_size)?.pictures(&scene, Content::Views(&[view]))?, Vec::new());
     pictures[0].write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png)?;
     write(out, png)
 }
@@ -67,7 +68,8 @@ pub fn export(path: &Path, time_s: Option<f64>, out: &Path, head: &HeadArguments
         export::LONGEST_S
     );
     let frames = 0..=(scenario.duration_s * export::FRAMES_PER_S).ceil() as u32;
-    let times_s = time_s.map_or_else(|| frames.map(|frame| f64::from(frame) / export::FRAMES_PER_S).collect(), |time_s| vec![time_s]);
+    let times_s = time_s
+        .map_or_else(|| frames.map(|frame| f64::from(frame) / export::FRAMES_PER_S).collect(), |time_s| vec![time_s]);
     let mut player = Player::new(&scenario);
     let at_time = |time_s: f64| {
         player.run_to(time_s.min(scenario.duration_s));

@@ -50,19 +50,33 @@ impl<W: Write> Trace<W> {
 
     /// A frame's row, which goes out at once.
     pub fn write_frame(&mut self, frame: u64, snapshot: &Snapshot) -> Result<()> {
-        let (scale, figures) = (snapshot.placement.room_scale, snapshot.tableau.as_ref().map_or(&[][..], |tableau| &tableau.figures));
-        let [target, eyes] = [snapshot.object_in_room(), snapshot.eyes_in_room()].map(|point| (point * scale).to_array());
-        let room = [f32::from(snapshot.holder_of(Thing::Object).is_some()), HEAD_SCALE * scale].into_iter().chain(target).chain(eyes);
+        let (scale, figures) =
+            (snapshot.placement.room_scale, snapshot.tableau.as_ref().map_or(&[][..], |tableau| &tableau.figures));
+        let [target, eyes] =
+            [snapshot.object_in_room(), snapshot.eyes_in_room()].map(|point| (point * scale).to_array());
+        let room = [f32::from(snapshot.holder_of(Thing::Object).is_some()), HEAD_SCALE * scale]
+            .into_iter()
+            .chain(target)
+            .chain(eyes);
         let (step, done) = snapshot.lesson.map_or((0, false), |(step, done)| (step + 1, done));
-        let progress = [frame as f64, step as f64, done.into(), figures.len() as f64, figures.first().map_or(-1.0, |figure| figure.id.into())];
+        let progress = [
+            frame as f64,
+            step as f64,
+            done.into(),
+            figures.len() as f64,
+            figures.first().map_or(-1.0, |figure| figure.id.into()),
+        ];
         self.row(snapshot.state.time_s, &snapshot.state, room.map(f64::from).chain(progress))?;
         self.flush()
     }
 
     fn row(&mut self, time_s: f64, state: &State, more: impl IntoIterator<Item = f64>) -> Result<()> {
-        let mut values = [time_s].into_iter().chain(Column::all().map(|column| column.read(state))).chain(more).enumerate();
+        let mut values =
+            [time_s].into_iter().chain(Column::all().map(|column| column.read(state))).chain(more).enumerate();
         // Adding zero turns a negative zero into a plain one.
-        let row = values.try_for_each(|(column, value)| write!(self.out, "{}{}", if column == 0 { "" } else { "," }, (value * 1e6).round() / 1e6 + 0.0));
+        let row = values.try_for_each(|(column, value)| {
+            write!(self.out, "{}{}", if column == 0 { "" } else { "," }, (value * 1e6).round() / 1e6 + 0.0)
+        });
         row.and_then(|()| writeln!(self.out)).with_context(|| self.failure.clone())
     }
 

@@ -63,7 +63,10 @@ impl Leader {
             let send = |message| _ = self.line.send.send((node.peer.clone(), message));
             // A node keeps only what its last frame named, so a forgotten photograph is forgotten everywhere.
             let had = std::mem::replace(&mut node.parcels, snapshot.parcels().map(|(hash, _)| hash).collect());
-            snapshot.parcels().filter(|(hash, _)| !had.contains(hash)).for_each(|(_, bytes)| send(Message::Parcel(bytes.into())));
+            snapshot
+                .parcels()
+                .filter(|(hash, _)| !had.contains(hash))
+                .for_each(|(_, bytes)| send(Message::Parcel(bytes.into())));
             send(Message::Frame(frame, bytes.clone()));
             (node.drawing, node.ready, node.due) = (Some(frame), false, None);
         }
@@ -73,7 +76,11 @@ impl Leader {
     /// Waits until the nodes that are in step have drawn, or for the time-out, and lets them present.
     pub fn barrier(&mut self) {
         let (frame, deadline) = (self.open_frame, Instant::now() + self.timeout);
-        self.nodes.values_mut().flatten().filter(|node| node.drawing == frame).for_each(|node| node.due = Some(deadline));
+        self.nodes
+            .values_mut()
+            .flatten()
+            .filter(|node| node.drawing == frame)
+            .for_each(|node| node.due = Some(deadline));
         let awaited = |node: &Follower| node.in_step && node.drawing == frame && !node.ready;
         while self.nodes.values().flatten().any(awaited) && Instant::now() < deadline {
             let wait = deadline.saturating_duration_since(Instant::now()).min(SILENCE / 4);
@@ -135,14 +142,25 @@ impl Leader {
     fn greet(&mut self, peer: Peer, name: String, version: &str, room: Hash, signed: bool) {
         let refusal = match self.nodes.get_mut(&name) {
             _ if !signed => "its shared secret differs from the leader's".into(),
-            _ if version != self.identity.version => format!("it is version {version:.20}, and the leader is {}", self.identity.version),
+            _ if version != self.identity.version => {
+                format!("it is version {version:.20}, and the leader is {}", self.identity.version)
+            }
             _ if room != self.identity.room => "its calibration, head or object differs from the leader's".into(),
             None => "the calibration gives it no window".into(),
             Some(node) => {
                 tracing::info!("the node `{name}` has joined");
                 let (heard, parcels) = (Instant::now(), HashSet::new());
                 // Its first frame may be slow, so it is not waited for until that is done.
-                *node = Some(Follower { peer, heard, parcels, drawing: None, in_step: false, ready: false, late: false, due: None });
+                *node = Some(Follower {
+                    peer,
+                    heard,
+                    parcels,
+                    drawing: None,
+                    in_step: false,
+                    ready: false,
+                    late: false,
+                    due: None,
+                });
                 return;
             }
         };

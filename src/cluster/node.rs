@@ -41,7 +41,9 @@ impl Node {
     /// The leader's next order, if one comes in time.
     pub fn next(&mut self, patience: Duration) -> Result<Option<Order>> {
         match self.line.receive.recv_timeout(patience) {
-            Ok(Some((Message::Refused(reason), _))) => bail!("the leader refuses this node: {:.200}", reason.escape_debug().to_string().replace("\\'", "'")),
+            Ok(Some((Message::Refused(reason), _))) => {
+                bail!("the leader refuses this node: {:.200}", reason.escape_debug().to_string().replace("\\'", "'"))
+            }
             Ok(Some((Message::Parcel(bytes), true))) => _ = self.parcels.insert(hash(&bytes), bytes),
             Ok(Some((Message::Frame(frame, bytes), true))) => {
                 let mut snapshot: Snapshot = postcard::from_bytes(&bytes).context("the leader runs another build")?;
@@ -53,7 +55,9 @@ impl Node {
                 return Ok(Some(Order::Draw(frame)));
             }
             Ok(Some((Message::Present(frame), true))) => return Ok(Some(Order::Present(frame))),
-            Ok(None) if std::mem::take(&mut self.following) => tracing::warn!("the leader has gone; waiting for it to come back"),
+            Ok(None) if std::mem::take(&mut self.following) => {
+                tracing::warn!("the leader has gone; waiting for it to come back")
+            }
             _ => {}
         }
         Ok(None)

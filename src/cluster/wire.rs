@@ -33,7 +33,11 @@ pub struct Identity {
 /// The first two keep their place and form, so that any two versions can tell that they differ.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Message {
-    Hello { name: String, version: String, room: Hash },
+    Hello {
+        name: String,
+        version: String,
+        room: Hash,
+    },
     Refused(String),
     /// The leader does not know this connection.
     Forgotten,

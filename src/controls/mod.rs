@@ -10,8 +10,8 @@ pub use expression::Mood;
 pub use parameter::Parameter;
 pub use viewing::{IrisColour, Orbit, Station, Viewing};
 
-use serde::{Deserialize, Serialize};
 use glam::{DQuat, DVec2, DVec3, EulerRot};
+use serde::{Deserialize, Serialize};
 
 use crate::rig::angles::{aim_of, direction_of};
 use crate::rig::{Pair, Side, Stimulus, Subject};

@@ -62,7 +62,7 @@ macro_rules! switch {
 
 macro_rules! action_unit {
     ($key:literal, $unit:ident) => {
-        number!($key,  "", SHARE, By(0.1), |s, _| s.asked.expression.left.$unit, |s, value| {
+        number!($key, "", SHARE, By(0.1), |s, _| s.asked.expression.left.$unit, |s, value| {
             (s.asked.expression.left.$unit, s.asked.expression.right.$unit) = (value, value)
         })
     };

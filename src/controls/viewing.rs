@@ -1,5 +1,5 @@
-use serde::{Deserialize, Serialize};
 use glam::{DVec3, Quat};
+use serde::{Deserialize, Serialize};
 
 /// A topic, with its own controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

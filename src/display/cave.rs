@@ -30,7 +30,8 @@ impl Cave {
     /// `folder` holds the calibration's warps, and `yaw` is the way that an untracked visitor faces.
     pub fn open(calibration: &Calibration, folder: &Path, node: &str, yaw: f32, kiosk: bool) -> Result<Cave> {
         let windows = || calibration.windows.iter().filter(|window| calibration.node_of(window) == node);
-        let projectors: Vec<_> = windows().map(|window| Projector::load(calibration, window, folder)).collect::<Result<_>>()?;
+        let projectors: Vec<_> =
+            windows().map(|window| Projector::load(calibration, window, folder)).collect::<Result<_>>()?;
         let wish = |window: &crate::cave::Window| {
             let mut attributes = winit::window::Window::default_attributes()
                 .with_title(format!("Ocularium: {}", window.viewports[0].wall))
@@ -41,10 +42,16 @@ impl Cave {
             Wish { attributes, monitor: window.monitor, fullscreen: window.fullscreen, layers }
         };
         Ok(Cave {
-            trackers: (node == calibration.leader()).then(|| Trackers::start(&calibration.tracker.clone().unwrap_or_default())),
-            screens: (!projectors.is_empty()).then(|| Screens::open(windows().map(wish).collect(), kiosk)).transpose()?,
+            trackers: (node == calibration.leader())
+                .then(|| Trackers::start(&calibration.tracker.clone().unwrap_or_default())),
+            screens: (!projectors.is_empty())
+                .then(|| Screens::open(windows().map(wish).collect(), kiosk))
+                .transpose()?,
             projectors,
-            resting: Pose { position: calibration.viewer.position_m.as_vec3(), orientation: Quat::from_rotation_y(yaw) },
+            resting: Pose {
+                position: calibration.viewer.position_m.as_vec3(),
+                orientation: Quat::from_rotation_y(yaw),
+            },
             clustered: calibration.cluster.is_some(),
         })
     }
@@ -60,14 +67,18 @@ impl Display for Cave {
                 if screens.events.closed {
                     return Ok(Next::Quit);
                 }
-                let (projector, size) = (&self.projectors[screens.events.pointed], screens.size(screens.events.pointed));
-                input = screens.events.desk.take(|cursor| projector.aim(cursor / size, outlook.head, outlook.room_scale));
+                let (projector, size) =
+                    (&self.projectors[screens.events.pointed], screens.size(screens.events.pointed));
+                input =
+                    screens.events.desk.take(|cursor| projector.aim(cursor / size, outlook.head, outlook.room_scale));
             }
         }
         if let Some(trackers) = &self.trackers {
             let tracked = trackers.read(self.resting);
             let shrunk = |pose: Pose| Pose { position: pose.position / outlook.room_scale, ..pose };
-            let [left, right] = tracked.hands.map(|hand| hand.map(|hand| crate::input::Hand { grip: shrunk(hand.grip), aim: shrunk(hand.aim), ..hand }));
+            let [left, right] = tracked.hands.map(|hand| {
+                hand.map(|hand| crate::input::Hand { grip: shrunk(hand.grip), aim: shrunk(hand.aim), ..hand })
+            });
             // The mouse takes whichever hand is free.
             let mouse = input.hands[1];
             input.hands = if trackers.has_right_hand() { [left.or(mouse), right] } else { [left, mouse] };
@@ -78,7 +89,8 @@ impl Display for Cave {
 
     fn show(&mut self, scene: &Scene, outlook: &Outlook, _: [Option<f32>; 2]) -> Result<()> {
         let Some(screens) = &mut self.screens else { return Ok(()) };
-        let mut tiles: Vec<Vec<Tile>> = self.projectors.iter().map(|projector| projector.tiles(outlook.head, outlook.room_scale)).collect();
+        let mut tiles: Vec<Vec<Tile>> =
+            self.projectors.iter().map(|projector| projector.tiles(outlook.head, outlook.room_scale)).collect();
         for (tiles, window) in tiles.iter_mut().zip(&screens.events.windows) {
             // An interlaced screen's rows belong to an eye wherever the window is.
             for rows in tiles.iter_mut().filter_map(|tile| tile.rows.as_mut()) {

@@ -53,5 +53,7 @@ pub trait Display {
 
 /// Whether an error means that the GPU was reset or has gone.
 pub fn is_device_lost(error: &anyhow::Error) -> bool {
-    error.downcast_ref().is_some_and(|code| [vk::Result::ERROR_DEVICE_LOST, vk::Result::ERROR_SURFACE_LOST_KHR].contains(code))
+    error
+        .downcast_ref()
+        .is_some_and(|code| [vk::Result::ERROR_DEVICE_LOST, vk::Result::ERROR_SURFACE_LOST_KHR].contains(code))
 }

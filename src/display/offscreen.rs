@@ -26,7 +26,12 @@ impl Offscreen {
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
         Ok(Offscreen {
             renderer: Renderer::new(gpu, options)?,
-            image: Image::new(gpu, Shape::flat(width, height, layers, Self::FORMAT), vk::SampleCountFlags::TYPE_1, usage)?,
+            image: Image::new(
+                gpu,
+                Shape::flat(width, height, layers, Self::FORMAT),
+                vk::SampleCountFlags::TYPE_1,
+                usage,
+            )?,
             pixels: Buffer::new(gpu, 4 * (width * height * layers) as usize, vk::BufferUsageFlags::TRANSFER_DST)?,
         })
     }

@@ -67,13 +67,19 @@ impl Events {
     fn open(event_loop: &ActiveEventLoop, wish: &Wish) -> Result<Rc<Window>> {
         let monitors: Vec<_> = event_loop.available_monitors().collect();
         let absent = |index| anyhow!("there is no monitor {index}; this PC has {}, counted from 0", monitors.len());
-        let monitor = wish.monitor.map(|index| monitors.get(index).cloned().ok_or_else(|| absent(index))).transpose()?;
+        let monitor =
+            wish.monitor.map(|index| monitors.get(index).cloned().ok_or_else(|| absent(index))).transpose()?;
         let mut attributes = wish.attributes.clone();
         if let Some(origin) = monitor.as_ref().map(|monitor| monitor.position()) {
             let within = attributes.position.map_or_else(Default::default, |position| position.to_physical::<i32>(1.0));
-            attributes = attributes.with_position(winit::dpi::PhysicalPosition::new(origin.x + within.x, origin.y + within.y));
+            attributes =
+                attributes.with_position(winit::dpi::PhysicalPosition::new(origin.x + within.x, origin.y + within.y));
         }
-        Ok(Rc::new(event_loop.create_window(attributes.with_fullscreen(wish.fullscreen.then_some(Fullscreen::Borderless(monitor))))?))
+        Ok(Rc::new(
+            event_loop.create_window(
+                attributes.with_fullscreen(wish.fullscreen.then_some(Fullscreen::Borderless(monitor))),
+            )?,
+        ))
     }
 }
 
@@ -204,13 +210,27 @@ impl Drawing {
         let gpu = Gpu::new(&Loader, extensions, &[khr::swapchain::NAME])?;
         let surface = |(window, wish): (&Rc<Window>, &Wish)| {
             let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-            Surface::new(&gpu, window, wish.layers, 1e6 / millihertz.filter(|&rate| rate > 0).unwrap_or(USUAL_MILLIHERTZ) as f32)
+            Surface::new(
+                &gpu,
+                window,
+                wish.layers,
+                1e6 / millihertz.filter(|&rate| rate > 0).unwrap_or(USUAL_MILLIHERTZ) as f32,
+            )
         };
-        let surfaces: Vec<Rc<Surface>> = events.windows.iter().zip(&events.wishes).map(surface).collect::<Result<_>>()?;
-        ensure!(surfaces.iter().all(|surface| surface.format == surfaces[0].format), "the screens differ in colour format; set them alike");
+        let surfaces: Vec<Rc<Surface>> =
+            events.windows.iter().zip(&events.wishes).map(surface).collect::<Result<_>>()?;
+        ensure!(
+            surfaces.iter().all(|surface| surface.format == surfaces[0].format),
+            "the screens differ in colour format; set them alike"
+        );
         let tiled_layers = [1, 2].map(|layers| events.wishes.iter().any(|wish| wish.layers == layers));
         // A software driver pays dearly for each sample.
-        let options = Options { tiled_layers, multisampled: !gpu.is_software(), ..Options::live(&gpu, surfaces[0].format) };
-        Ok(Drawing { renderer: Renderer::new(&gpu, options)?, swapchains: surfaces.iter().map(|_| None).collect(), surfaces })
+        let options =
+            Options { tiled_layers, multisampled: !gpu.is_software(), ..Options::live(&gpu, surfaces[0].format) };
+        Ok(Drawing {
+            renderer: Renderer::new(&gpu, options)?,
+            swapchains: surfaces.iter().map(|_| None).collect(),
+            surfaces,
+        })
     }
 }

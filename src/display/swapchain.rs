@@ -29,7 +29,15 @@ impl Surface {
         let functions = khr::surface::Instance::new(&gpu.instance.entry, &gpu.instance.raw);
         // SAFETY: see the module.
         let raw = unsafe { ash_window::create_surface(&gpu.instance.entry, &gpu.instance.raw, display, handle, None) }?;
-        let mut surface = Surface { raw, functions, format: vk::Format::UNDEFINED, layers, frame_ms, gpu: gpu.clone(), window: window.clone() };
+        let mut surface = Surface {
+            raw,
+            functions,
+            format: vk::Format::UNDEFINED,
+            layers,
+            frame_ms,
+            gpu: gpu.clone(),
+            window: window.clone(),
+        };
         let (functions, gpu) = (&surface.functions, &surface.gpu);
         // SAFETY: see the module.
         let (supported, formats) = unsafe {
@@ -100,8 +108,15 @@ impl Swapchain {
         let functions = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.device);
         // SAFETY: see the module.
         let raw = unsafe { functions.create_swapchain(&info, None) }?;
-        let mut swapchain =
-            Swapchain { raw, functions, images: Vec::new(), acquired: Vec::new(), surface: surface.clone(), index: None, stale: false };
+        let mut swapchain = Swapchain {
+            raw,
+            functions,
+            images: Vec::new(),
+            acquired: Vec::new(),
+            surface: surface.clone(),
+            index: None,
+            stale: false,
+        };
 
         let (shape, semaphore) = (Shape::flat(extent.width, extent.height, surface.layers, surface.format), || {
             Owned::new(gpu, &vk::SemaphoreCreateInfo::default())
@@ -120,7 +135,8 @@ impl Swapchain {
     pub fn acquire(&mut self) -> Result<()> {
         self.acquired.rotate_left(1);
         // SAFETY: see the module.
-        match unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, self.acquired[0].raw, vk::Fence::null()) } {
+        match unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, self.acquired[0].raw, vk::Fence::null()) }
+        {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.stale = true,
             result => self.index = Some(result?.0),
         }
@@ -136,7 +152,8 @@ impl Swapchain {
     pub fn present(&mut self) -> Result<()> {
         let Some(index) = self.index.take() else { return Ok(()) };
         let (after, swapchains, indices) = ([self.images[index as usize].1.raw], [self.raw], [index]);
-        let info = vk::PresentInfoKHR::default().wait_semaphores(&after).swapchains(&swapchains).image_indices(&indices);
+        let info =
+            vk::PresentInfoKHR::default().wait_semaphores(&after).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: see the module.
         self.stale = match unsafe { self.functions.queue_present(self.surface.gpu.queue, &info) } {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,

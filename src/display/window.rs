@@ -35,7 +35,9 @@ impl Display for Window {
         Ok(match (self.screens.events.closed, visible) {
             (true, _) => Next::Quit,
             (_, false) => Next::Wait,
-            _ => Next::Frame(Box::new(self.screens.events.desk.take(|cursor| Some(Pose::looking(view.position, view.ray(cursor / size)))))),
+            _ => Next::Frame(Box::new(
+                self.screens.events.desk.take(|cursor| Some(Pose::looking(view.position, view.ray(cursor / size)))),
+            )),
         })
     }
 
@@ -43,7 +45,8 @@ impl Display for Window {
         let size = self.screens.size(0);
         let view = [outlook.view(size.x / size.y)];
         self.tile[0].view = Some(view[0]);
-        let content = if self.screens.governor.resolution() < 1.0 { Content::Tiles(&self.tile) } else { Content::Views(&view) };
+        let content =
+            if self.screens.governor.resolution() < 1.0 { Content::Tiles(&self.tile) } else { Content::Views(&view) };
         self.screens.draw(scene, &[content], false)
     }
 

@@ -44,7 +44,8 @@ impl Exhibit {
                 self.flight = Some(if distance_m < 1.0 { HOME_M.normalize() } else { DVec3::Z } * distance_m)
             }
             Action::Gaze(left, up) => {
-                self.flight = Some(direction_of_fick(DVec2::new(left.into(), up.into()) * GAZE_DEG) * settings.object_m.length())
+                self.flight =
+                    Some(direction_of_fick(DVec2::new(left.into(), up.into()) * GAZE_DEG) * settings.object_m.length())
             }
             Action::Recall => self.flight = Some(HOME_M),
             Action::Nearer(clicks) => self.bring_nearer(clicks.into()),
@@ -68,7 +69,8 @@ impl Exhibit {
             Action::ChangeGlasses => {
                 let worn = Lenses::worn_by(&settings.subject);
                 let next = Lenses::TRAY.iter().position(|&lenses| Some(lenses) == worn).map_or(0, |index| index + 1);
-                Tool::Glasses(Lenses::TRAY.get(next).copied().unwrap_or_default()).apply(Some(glam::Vec3::ZERO), settings);
+                Tool::Glasses(Lenses::TRAY.get(next).copied().unwrap_or_default())
+                    .apply(Some(glam::Vec3::ZERO), settings);
             }
             Action::Mode(mode) => {
                 (snapshot.keypad.mode, snapshot.keypad.entry) = (mode, None);
@@ -97,7 +99,9 @@ impl Exhibit {
 
             Action::Teacher => self.menus.teaching ^= true,
             Action::TeacherPage(page) => self.menus.teacher_page = page,
-            Action::ChooseCase(way) => self.menus.case = beside(&Vec::from_iter(0..Case::all().count()), &self.menus.case, way),
+            Action::ChooseCase(way) => {
+                self.menus.case = beside(&Vec::from_iter(0..Case::all().count()), &self.menus.case, way)
+            }
             Action::ShowCase(case) => {
                 self.start_again(if let Case::Of(_) = case { Station::Clinic } else { Station::Sight });
                 self.snapshot.settings.subject = case.patient(Side::Right);
@@ -167,7 +171,8 @@ impl Exhibit {
 
     pub(super) fn bring_nearer(&mut self, clicks: f64) {
         let from_m = self.flight.unwrap_or(self.snapshot.settings.object_m);
-        self.flight = Some(from_m.normalize_or(DVec3::Z) * (from_m.length() * NEARER.powf(clicks)).clamp(NEAREST_M, FARTHEST_M));
+        self.flight =
+            Some(from_m.normalize_or(DVec3::Z) * (from_m.length() * NEARER.powf(clicks)).clamp(NEAREST_M, FARTHEST_M));
     }
 
     fn use_focus(&mut self, action: Action) {
@@ -182,7 +187,9 @@ impl Exhibit {
             (Action::AdjustFocused(way), Some(focused @ Action::Slide(slider))) => {
                 self.slide(focused, Vec2::X * slider.nudged(way.into(), &self.snapshot) as f32)
             }
-            (Action::AdjustFocused(way), Some(Action::Step(parameter, _) | Action::Type(parameter))) => self.act(Action::Step(parameter, way)),
+            (Action::AdjustFocused(way), Some(Action::Step(parameter, _) | Action::Type(parameter))) => {
+                self.act(Action::Step(parameter, way))
+            }
             (Action::PressFocused, Some(focused)) => self.act(focused),
             _ => {}
         }
@@ -205,7 +212,10 @@ impl Exhibit {
             (_, "Escape") => (keypad.entry, keypad.focus, self.menus.page) = (None, None, Page::Station),
             _ => {
                 keypad.entry = None;
-                let action = self.keymap.action(keypad.mode, key).filter(|action| self.attendant.is_none() || action.suits_visitors());
+                let action = self
+                    .keymap
+                    .action(keypad.mode, key)
+                    .filter(|action| self.attendant.is_none() || action.suits_visitors());
                 action.into_iter().for_each(|action| self.act(self.key_in_station(action)));
             }
         }

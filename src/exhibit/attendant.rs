@@ -18,7 +18,9 @@ pub enum Turn {
     Arrived,
     /// Their height is known.
     Settled,
-    Left { stayed_s: f32 },
+    Left {
+        stayed_s: f32,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +70,8 @@ impl Attendant {
         let stirred = self.stirred(input);
         let Some(visit) = &mut self.visit else {
             self.empty_s = (self.empty_s + seconds) % 86_400.0;
-            self.visit = input.present.unwrap_or(stirred).then(|| Visit { settling: Some((f32::MAX, 0.0)), ..Visit::default() });
+            self.visit =
+                input.present.unwrap_or(stirred).then(|| Visit { settling: Some((f32::MAX, 0.0)), ..Visit::default() });
             return self.visit.map(|_| Turn::Arrived);
         };
         if input.present == Some(true) && visit.off_s > HANDOVER_S {
@@ -79,7 +82,11 @@ impl Attendant {
         visit.off_s = if input.present == Some(false) { visit.off_s + seconds } else { 0.0 };
         if let Some(((height_m, kept_s), head)) = visit.settling.as_mut().zip(input.head) {
             let level = (head.orientation * glam::Vec3::Y).y > LEVEL_DEG.to_radians().cos();
-            (*height_m, *kept_s) = if level && (head.position.y - *height_m).abs() < SETTLED_M { (*height_m, *kept_s + seconds) } else { (head.position.y, 0.0) };
+            (*height_m, *kept_s) = if level && (head.position.y - *height_m).abs() < SETTLED_M {
+                (*height_m, *kept_s + seconds)
+            } else {
+                (head.position.y, 0.0)
+            };
             if visit.settling.take_if(|(_, kept_s)| *kept_s > SETTLING_S).is_some() {
                 return Some(Turn::Settled);
             }
@@ -91,11 +98,14 @@ impl Attendant {
     fn stirred(&mut self, input: &Input) -> bool {
         let pressed = input.hands.map(|hand| hand.is_some_and(|hand| hand.pressed));
         let mut stirred = std::mem::replace(&mut self.pressed, pressed) != pressed;
-        let [left, right] = input.hands.map(|hand| hand.map(|hand| (hand.aim, if hand.device == Device::Mouse { MOUSE_STIRS } else { HAND_STIRS })));
+        let [left, right] = input.hands.map(|hand| {
+            hand.map(|hand| (hand.aim, if hand.device == Device::Mouse { MOUSE_STIRS } else { HAND_STIRS }))
+        });
         for (anchor, now) in self.anchors.iter_mut().zip([input.head.map(|head| (head, HEAD_STIRS)), left, right]) {
             let Some((pose, (metres, degrees))) = now else { continue };
             let (rest, was_astray) = anchor.get_or_insert((pose, false));
-            let astray = pose.position.distance(rest.position) > metres || pose.orientation.angle_between(rest.orientation) > degrees.to_radians();
+            let astray = pose.position.distance(rest.position) > metres
+                || pose.orientation.angle_between(rest.orientation) > degrees.to_radians();
             if std::mem::replace(was_astray, astray) && astray {
                 (*anchor, stirred) = (Some((pose, false)), true);
             }

@@ -20,8 +20,15 @@ impl Exhibit {
         snapshot.panels = panels::panels(&snapshot, &self.context(teaching));
         if teaching {
             // The visitor's own console has gone, so their rays to it go too, and its words hang overhead.
-            snapshot.pointers = snapshot.pointers.map(|pointer| pointer.filter(|pointer| !matches!(pointer.target, Some(Target::Panel(..)))));
-            if let Some(free) = snapshot.pointers.iter_mut().find(|pointer| pointer.is_none_or(|pointer| !pointer.holding)).filter(|_| self.teacher.is_some()) {
+            snapshot.pointers = snapshot
+                .pointers
+                .map(|pointer| pointer.filter(|pointer| !matches!(pointer.target, Some(Target::Panel(..)))));
+            if let Some(free) = snapshot
+                .pointers
+                .iter_mut()
+                .find(|pointer| pointer.is_none_or(|pointer| !pointer.holding))
+                .filter(|_| self.teacher.is_some())
+            {
                 *free = self.teacher;
             }
             if let Some(course) = self.menus.course.filter(|_| snapshot.banner.is_empty()) {

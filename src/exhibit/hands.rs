@@ -29,12 +29,7 @@ pub struct HandState {
 
 impl Exhibit {
     /// Returns the strength of a haptic tick, if one is due.
-    pub(super) fn use_hand(
-        &mut self,
-        index: usize,
-        hand: Option<&Hand>,
-        seconds: f32,
-    ) -> Option<f32> {
+    pub(super) fn use_hand(&mut self, index: usize, hand: Option<&Hand>, seconds: f32) -> Option<f32> {
         let Some(hand) = hand else {
             self.hands[index].missing_s += seconds;
             if self.hands[index].missing_s > DROPOUT_S || self.hands[index].hold.is_none() {
@@ -46,7 +41,10 @@ impl Exhibit {
         let just_pressed = hand.pressed && !std::mem::replace(&mut state.was_pressed, hand.pressed);
         (state.was_pressed, state.missing_s) = (hand.pressed, 0.0);
         let before = self.snapshot.pointers[index];
-        let mut pointer = Pointer { room_from_tool: before.map_or(Affine3A::IDENTITY, |before| before.room_from_tool), ..Pointer::idle(*hand) };
+        let mut pointer = Pointer {
+            room_from_tool: before.map_or(Affine3A::IDENTITY, |before| before.room_from_tool),
+            ..Pointer::idle(*hand)
+        };
 
         if state.hold.is_none() && state.sliding.is_none() {
             if let Some(found) = self.snapshot.find(hand) {
@@ -67,7 +65,11 @@ impl Exhibit {
         let takeable = |target| {
             matches!(
                 target,
-                Some(Target::Thing(Thing::Object | Thing::Tool(_) | Thing::CutHandle) | Target::Panel(_, Some(_)) | Target::Person(_))
+                Some(
+                    Target::Thing(Thing::Object | Thing::Tool(_) | Thing::CutHandle)
+                        | Target::Panel(_, Some(_))
+                        | Target::Person(_)
+                )
             )
         };
         let arrived = takeable(pointer.target) && before.is_none_or(|before| before.target != pointer.target);
@@ -153,7 +155,9 @@ impl Exhibit {
         let (state, distance_m) = (&mut self.hands[index], hand.grip.position.distance(self.snapshot.eyes_in_room()));
         let (before_m, was_menacing) = state.menace.unwrap_or((distance_m, false));
         let thrust = state.hold.is_none() && distance_m < THREAT_M && before_m - distance_m > THREAT_M_S * seconds;
-        let menacing = hand.device != Device::Mouse && self.snapshot.settings.viewing.shows_head() && (thrust || distance_m < TOUCH_M);
+        let menacing = hand.device != Device::Mouse
+            && self.snapshot.settings.viewing.shows_head()
+            && (thrust || distance_m < TOUCH_M);
         state.menace = Some((distance_m, menacing));
         if menacing && !was_menacing {
             self.blink(Blink::Reflex);

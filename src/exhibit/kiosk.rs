@@ -24,7 +24,8 @@ impl Exhibit {
         let before_s = attendant.attracting_s();
         let (turn, after_s) = (attendant.watch(input, seconds), attendant.attracting_s());
         turn.into_iter().for_each(|turn| self.take_turn(turn));
-        let [before, after] = [before_s, after_s].map(|waited_s| waited_s.map(|waited_s| (waited_s / ATTRACTION_S) as usize));
+        let [before, after] =
+            [before_s, after_s].map(|waited_s| waited_s.map(|waited_s| (waited_s / ATTRACTION_S) as usize));
         if let Some(index) = after.filter(|_| before != after) {
             let (station, distance_m) = ATTRACTIONS[index % ATTRACTIONS.len()];
             self.change_station(if self.site.stations.contains(&station) { station } else { Station::Welcome });

@@ -1,7 +1,7 @@
 //! Where things stand. The exhibit's frame has its origin on the floor under the visitor, who faces -Z.
 
-use serde::{Deserialize, Serialize};
 use glam::{Affine3A, Quat, Vec3, Vec4, vec2, vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Snapshot;
 use crate::controls::Orbit;
@@ -12,6 +12,9 @@ pub const HEAD_SCALE: f32 = 4.0;
 const EYE_SCALE: f32 = 30.0;
 /// With its muscles the eye is twice as long, and must fit in the same place.
 const ORBIT_SCALE: f32 = 21.0;
+/// In the pub it is smaller and higher, to leave the room in view. The shift is along its own axes.
+const PUB_EYE_SCALE: f32 = 20.0;
+const PUB_EYE_SHIFT_M: Vec3 = vec3(0.0, 0.3, -0.08);
 /// From the visitor's eyes.
 const HEAD_M: Vec3 = vec3(0.0, 0.0, -VIEWING_M);
 pub const VIEWING_M: f32 = 1.36;
@@ -53,7 +56,14 @@ pub struct Placement {
 
 impl Default for Placement {
     fn default() -> Self {
-        Placement { eyes: Vec3::Y * USUAL_EYE_HEIGHT_M, yaw: 0.0, eye_height_m: USUAL_EYE_HEIGHT_M, room_scale: 1.0, walls_deg: None, closeness: 1.0 }
+        Placement {
+            eyes: Vec3::Y * USUAL_EYE_HEIGHT_M,
+            yaw: 0.0,
+            eye_height_m: USUAL_EYE_HEIGHT_M,
+            room_scale: 1.0,
+            walls_deg: None,
+            closeness: 1.0,
+        }
     }
 }
 
@@ -67,7 +77,11 @@ impl Placement {
     }
 
     pub fn room_from_eyes(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(Vec3::splat(self.closeness), Quat::from_rotation_y(self.yaw), self.eyes)
+        Affine3A::from_scale_rotation_translation(
+            Vec3::splat(self.closeness),
+            Quat::from_rotation_y(self.yaw),
+            self.eyes,
+        )
     }
 
     pub fn room_from_floor(&self) -> Affine3A {
@@ -132,6 +146,9 @@ impl Snapshot {
     pub fn room_from_unturned_eye(&self) -> Affine3A {
         let (scale, turn, shift) = match self.settings.viewing.shows_orbit() {
             true => (ORBIT_SCALE, Quat::from_rotation_y(1.58) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.17)),
+            false if self.tableau.is_some() => {
+                (PUB_EYE_SCALE, Quat::from_rotation_y(EYE_TURN_DEG.to_radians()), PUB_EYE_SHIFT_M)
+            }
             false => (EYE_SCALE, Quat::from_rotation_y(EYE_TURN_DEG.to_radians()), Vec3::ZERO),
         };
         self.placement.room_from_eyes()

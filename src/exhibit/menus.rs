@@ -57,6 +57,11 @@ pub struct Course {
 }
 
 impl Course {
+    #[cfg(test)]
+    pub fn pretend_to_have_acted(&mut self) {
+        self.has_acted = true;
+    }
+
     pub fn step(self, site: &Site) -> &Step {
         &site.lessons[self.lesson].steps[self.step]
     }
@@ -87,7 +92,8 @@ impl Exhibit {
     }
 
     pub(super) fn predict(&mut self, choice: usize) {
-        if let Some(course) = self.menus.course.as_mut().filter(|course| course.outcome.is_none() && course.shown_s > READING_S)
+        if let Some(course) =
+            self.menus.course.as_mut().filter(|course| course.outcome.is_none() && course.shown_s > READING_S)
             && let Task::Predict { answer, .. } = course.step(&self.site).task
         {
             course.outcome = Some(Some(choice == answer));
@@ -100,7 +106,8 @@ impl Exhibit {
         course.has_acted |= acted && course.shown_s > 0.0;
         course.shown_s += seconds;
         if let Task::Act(goals) = &course.step(&self.site).task {
-            let met = course.has_acted && goals.iter().all(|goal| goal.is_met(&self.snapshot.settings, &self.snapshot.state));
+            let met =
+                course.has_acted && goals.iter().all(|goal| goal.is_met(&self.snapshot.settings, &self.snapshot.state));
             course.met_s = if met { course.met_s + seconds } else { 0.0 };
             course.outcome = (course.met_s >= KEPT_UP_S).then_some(None);
         }

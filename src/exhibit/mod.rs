@@ -202,7 +202,10 @@ impl Exhibit {
         if let Some(index) = self.snapshot.keypad.focus {
             // On a new page the keyboard starts from the top, unless its control is still there.
             let [before, after] = [&self.snapshot.panels, &panels].map(|panels| panels[0].actions().count());
-            let kept = panels.iter().flat_map(panels::Panel::actions).position(|action| Some(action) == focused(&self.snapshot.panels, index));
+            let kept = panels
+                .iter()
+                .flat_map(panels::Panel::actions)
+                .position(|action| Some(action) == focused(&self.snapshot.panels, index));
             self.snapshot.keypad.focus = Some(kept.unwrap_or(if before == after { index } else { 0 }));
         }
         self.snapshot.panels = panels;
@@ -212,8 +215,12 @@ impl Exhibit {
 
     /// Runs the ghost hand, for someone who has not found the grab.
     fn invite(&mut self, input: &Input, seconds: f32) {
-        let busy = input.wheel != 0.0 || !input.keys.is_empty() || input.hands.iter().flatten().any(|hand| hand.pressed);
-        self.unheld_s = self.unheld_s.or((input.wheel != 0.0).then_some(0.0)).map(|waited| if busy { 0.0 } else { waited + seconds });
+        let busy =
+            input.wheel != 0.0 || !input.keys.is_empty() || input.hands.iter().flatten().any(|hand| hand.pressed);
+        self.unheld_s = self
+            .unheld_s
+            .or((input.wheel != 0.0).then_some(0.0))
+            .map(|waited| if busy { 0.0 } else { waited + seconds });
         let invites = self.unheld_s.is_none_or(|waited| waited > FORGOTTEN_S)
             && matches!(self.snapshot.settings.viewing.station, Station::Welcome | Station::Near)
             && self.menus.course.is_none();
@@ -224,7 +231,10 @@ impl Exhibit {
     fn orbit(&mut self, by: DVec3) {
         if by != DVec3::ZERO {
             let settings = &mut self.snapshot.settings;
-            for (key, value) in ["camera_rx_deg", "camera_ry_deg", "camera_tz_m"].into_iter().zip((settings.viewing.camera + by).to_array()) {
+            for (key, value) in ["camera_rx_deg", "camera_ry_deg", "camera_tz_m"]
+                .into_iter()
+                .zip((settings.viewing.camera + by).to_array())
+            {
                 Parameter::named(key).set(settings, value);
             }
             settings.viewing.camera = settings.viewing.camera_goal;
@@ -237,7 +247,9 @@ impl Exhibit {
         if let Some(goal_m) = self.flight {
             self.snapshot.place_object(object::fly(before_m, goal_m, seconds));
             // It has arrived, or come up against a limit.
-            self.flight.take_if(|_| seconds > 0.0 && self.snapshot.settings.object_m.distance(before_m) < 2e-3 * seconds * before_m.length());
+            self.flight.take_if(|_| {
+                seconds > 0.0 && self.snapshot.settings.object_m.distance(before_m) < 2e-3 * seconds * before_m.length()
+            });
         }
         if self.snapshot.settings.object_m != before_m {
             self.snapshot.place_object(self.snapshot.settings.object_m);
@@ -262,7 +274,9 @@ impl Exhibit {
         for step in 1..=steps {
             let share = if glides { f64::from(step) / f64::from(steps) } else { 1.0 };
             self.last_stimulus = Stimulus {
-                target_m: goal.target_m.map(|to| DVec3::from(from.target_m.unwrap_or(to)).lerp(to.into(), share).into()),
+                target_m: goal
+                    .target_m
+                    .map(|to| DVec3::from(from.target_m.unwrap_or(to)).lerp(to.into(), share).into()),
                 head_yaw_deg: from.head_yaw_deg.lerp(goal.head_yaw_deg, share),
                 head_pitch_deg: from.head_pitch_deg.lerp(goal.head_pitch_deg, share),
                 ..goal

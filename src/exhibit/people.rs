@@ -91,7 +91,10 @@ impl Exhibit {
     pub(super) fn set_aside_for(&mut self, station: Station) {
         let settings = &mut self.snapshot.settings;
         if let Some(before) = self.people.aside.take() {
-            *settings = Settings { viewing: crate::controls::Viewing { iris: before.viewing.iris, ..settings.viewing }, ..before };
+            *settings = Settings {
+                viewing: crate::controls::Viewing { iris: before.viewing.iris, ..settings.viewing },
+                ..before
+            };
         }
         if matches!(station, Station::Avatar | Station::Pub) {
             self.people.aside = Some(*settings);
@@ -107,7 +110,9 @@ impl Exhibit {
             Action::Set(parameter, degrees) if parameter.key == "pursuit_direction_deg" => {
                 Action::People(PeopleAction::Nudge(Vec2::from_angle(-degrees.to_radians() as f32).round().as_ivec2()))
             }
-            Action::Nearer(_) | Action::Recall | Action::Send(_) | Action::Use(_) | Action::ChangeGlasses => Action::Nothing,
+            Action::Nearer(_) | Action::Recall | Action::Send(_) | Action::Use(_) | Action::ChangeGlasses => {
+                Action::Nothing
+            }
             _ => action,
         }
     }
@@ -132,7 +137,10 @@ impl Exhibit {
             PeopleAction::Clothes => draft.wear(beside(&[Clothes::Trousers, Clothes::Dress], &draft.clothes, 1)),
             PeopleAction::Hair => draft.hair = beside(&Hair::ALL, &draft.hair, 1),
             PeopleAction::Iris => draft.iris = beside(&IrisColour::ALL, &draft.iris, 1),
-            PeopleAction::Age(way) => draft.age_years = draft.age_years.saturating_add_signed(way * AGE_STEP).clamp(*AGES.start(), *AGES.end()),
+            PeopleAction::Age(way) => {
+                draft.age_years =
+                    draft.age_years.saturating_add_signed(way * AGE_STEP).clamp(*AGES.start(), *AGES.end())
+            }
             PeopleAction::Mood(way) => draft.mood = beside(&Mood::ALL, &draft.mood, way),
             PeopleAction::Save => self.errands.push(Errand::SaveAvatar(draft.clone())),
             PeopleAction::Open => self.errands.push(Errand::OpenAvatar),
@@ -188,7 +196,9 @@ impl Exhibit {
             tavern.advance(seconds, visitor, |state| snapshot.record(state));
             snapshot.tableau = Some(tavern.tableau(visitor));
         }
-        if let Some(avatar) = snapshot.draft.as_ref().or(snapshot.tableau.as_ref().map(|tableau| &tableau.figures[0].avatar)) {
+        if let Some(avatar) =
+            snapshot.draft.as_ref().or(snapshot.tableau.as_ref().map(|tableau| &tableau.figures[0].avatar))
+        {
             let settings = &mut snapshot.settings;
             (settings.subject, settings.viewing.iris, settings.object_shown) = (avatar.subject(), avatar.iris, false);
             avatar.mood.apply(&mut settings.asked);

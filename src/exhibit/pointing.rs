@@ -67,7 +67,8 @@ impl Snapshot {
                 let (point, place) = panel.meet(hand.aim).filter(|(_, place)| panel.covers(*place))?;
                 Some(found(Target::Panel(index, panel.action_at(place)), point))
             });
-            let head = meet_ball(hand, self.room_from_head().transform_point3(SKULL_M), 0.105 * HEAD_SCALE).filter(|_| self.settings.viewing.shows_head());
+            let head = meet_ball(hand, self.room_from_head().transform_point3(SKULL_M), 0.105 * HEAD_SCALE)
+                .filter(|_| self.settings.viewing.shows_head());
             let large = on_panels
                 .chain(head.map(|point| found(Target::Thing(Thing::Head), point)))
                 .chain(self.settings.viewing.shows_large_eye().then(|| self.on_large_eye(hand)).flatten())
@@ -79,14 +80,17 @@ impl Snapshot {
     /// The first person on the hand's ray, or else the floor.
     fn in_pub(&self, hand: &Hand) -> Option<Found> {
         let (tableau, pub_from_room) = (self.tableau.as_ref()?, self.placement.room_from_floor().inverse());
-        let (origin, forward) = (pub_from_room.transform_point3(hand.aim.position), pub_from_room.transform_vector3(hand.aim.forward()));
+        let (origin, forward) =
+            (pub_from_room.transform_point3(hand.aim.position), pub_from_room.transform_vector3(hand.aim.forward()));
         let people = tableau.figures.iter().filter_map(|figure| {
             let along = (figure.posture.position - origin.xz()).dot(forward.xz()) / forward.xz().length_squared();
             let point = origin + forward * along;
-            let meets = point.xz().distance(figure.posture.position) < PERSON_M.x && (0.0..PERSON_M.y).contains(&point.y);
+            let meets =
+                point.xz().distance(figure.posture.position) < PERSON_M.x && (0.0..PERSON_M.y).contains(&point.y);
             meets.then_some((Target::Person(figure.id), along))
         });
-        let hits = people.chain([(Target::Floor, -origin.y / forward.y)]).filter(|(_, along)| (0.0..20.0).contains(along));
+        let hits =
+            people.chain([(Target::Floor, -origin.y / forward.y)]).filter(|(_, along)| (0.0..20.0).contains(along));
         let (target, along) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(Found { target, point: hand.aim.position + hand.aim.forward() * along, part: None })
     }

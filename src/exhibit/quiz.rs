@@ -1,7 +1,7 @@
 //! A hidden case, which the learner examines and names.
 
-use serde::{Deserialize, Serialize};
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 
 use crate::language::Language;
 use crate::rig::{Condition, Side, Subject};

@@ -1,7 +1,7 @@
 //! Small plain data that determines the picture.
 
-use serde::{Deserialize, Serialize};
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::layout::Placement;
 use super::panels::{Action, Panel};
@@ -164,17 +164,27 @@ impl Snapshot {
 
     #[cfg(feature = "cluster")]
     fn pictures(&self) -> impl Iterator<Item = &Parcel<Picture>> {
-        let avatars = self.draft.iter().chain(self.tableau.iter().flat_map(|tableau| &tableau.figures).map(|figure| &figure.avatar));
+        let avatars = self
+            .draft
+            .iter()
+            .chain(self.tableau.iter().flat_map(|tableau| &tableau.figures).map(|figure| &figure.avatar));
         avatars.filter_map(|avatar| Some(&avatar.photo.as_ref()?.picture)).chain(&self.logo)
     }
 
     /// Gives those names their contents again after a journey, from the last snapshot or from new parcels.
     #[cfg(feature = "cluster")]
-    pub fn unpack(&mut self, last: Option<&Snapshot>, new: &std::collections::HashMap<Hash, Vec<u8>>) -> anyhow::Result<()> {
+    pub fn unpack(
+        &mut self,
+        last: Option<&Snapshot>,
+        new: &std::collections::HashMap<Hash, Vec<u8>>,
+    ) -> anyhow::Result<()> {
         self.words.unpack(last.map(|last| &last.words), new)?;
         let figures = self.tableau.iter_mut().flat_map(|tableau| &mut tableau.figures);
         let avatars = self.draft.iter_mut().chain(figures.map(|figure| &mut figure.avatar));
-        avatars.filter_map(|avatar| Some(&mut avatar.photo.as_mut()?.picture)).chain(&mut self.logo).try_for_each(|picture| picture.unpack(last.into_iter().flat_map(Snapshot::pictures), new))
+        avatars
+            .filter_map(|avatar| Some(&mut avatar.photo.as_mut()?.picture))
+            .chain(&mut self.logo)
+            .try_for_each(|picture| picture.unpack(last.into_iter().flat_map(Snapshot::pictures), new))
     }
 
     /// Takes in some eyes' state after a step. The clock is the exhibit's own, whoever's eyes they are.

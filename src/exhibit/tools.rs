@@ -1,8 +1,8 @@
 //! Spectacles, torch and occluder. A tool acts where the hand that holds it points, and stays there
 //! if it is let go.
 
-use serde::{Deserialize, Serialize};
 use glam::{Affine3A, Quat, Vec3, vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Snapshot;
 use crate::controls::Settings;
@@ -57,7 +57,9 @@ impl Tool {
     pub fn name(self, words: &Language) -> String {
         match self {
             Tool::Glasses(lenses) if lenses.pinhole => words.say("tool-pinholes").into(),
-            Tool::Glasses(lenses) if lenses.cylinder_d > 0.0 => words.fill("tool-cylinder", &[("power", &words.measure(lenses.cylinder_d, 0, "D"))]),
+            Tool::Glasses(lenses) if lenses.cylinder_d > 0.0 => {
+                words.fill("tool-cylinder", &[("power", &words.measure(lenses.cylinder_d, 0, "D"))])
+            }
             Tool::Glasses(lenses) => format!("{:+} D", lenses.sphere_d),
             Tool::Torch => words.say("tool-torch").into(),
             Tool::Occluder => words.say("tool-cover").into(),
@@ -72,7 +74,9 @@ impl Tool {
             Some(Side::Left) => None,
         };
         match self {
-            Tool::Glasses(lenses) => self.apply((Lenses::worn_by(&settings.subject) != Some(lenses)).then_some(Vec3::ZERO), settings),
+            Tool::Glasses(lenses) => {
+                self.apply((Lenses::worn_by(&settings.subject) != Some(lenses)).then_some(Vec3::ZERO), settings)
+            }
             Tool::Torch => settings.torch = next_side(settings.torch),
             Tool::Occluder => settings.asked.covered = Pair::from_fn(|side| next_side(settings.cover()) == Some(side)),
         }

@@ -29,7 +29,14 @@ pub fn tour(site: Site, see: &mut dyn FnMut(&Snapshot)) {
     tour.stations();
     tour.lessons();
     tour.people();
-    tour.after([Action::Reset, Action::Teacher, Action::Pace(0.2), Action::Pace(0.0), Action::Pace(1.0), Action::Record]);
+    tour.after([
+        Action::Reset,
+        Action::Teacher,
+        Action::Pace(0.2),
+        Action::Pace(0.0),
+        Action::Pace(1.0),
+        Action::Record,
+    ]);
     tour.after([TeacherPage::Lessons, TeacherPage::Recording, TeacherPage::Cases].map(Action::TeacherPage));
     tour.after(Case::all().map(|_| Action::ChooseCase(1)));
     for id in ["attract", "waiting-for-headset", "replaying"] {
@@ -55,7 +62,12 @@ impl Tour<'_> {
     fn stations(&mut self) {
         let set = |key, value| Action::Set(Parameter::named(key), value);
         self.after(Station::MENU.map(Action::Station));
-        self.after([Action::Station(Station::Sight), set("age_years", 80.0), set("refraction_d", -5.5), set("refraction_d", 5.5)]);
+        self.after([
+            Action::Station(Station::Sight),
+            set("age_years", 80.0),
+            set("refraction_d", -5.5),
+            set("refraction_d", 5.5),
+        ]);
         self.after([set("exaggerate", 1.0), Action::Reset, Action::Mode(1), Action::Mode(2), Action::Mode(3)]);
         self.after([Action::Station(Station::Clinic)].into_iter().chain(Condition::ALL.map(|_| Action::Choose(1))));
         self.exhibit.act(Action::Station(Station::Quiz));
@@ -65,9 +77,17 @@ impl Tour<'_> {
             self.after([Action::ChangeGlasses]);
         }
         self.exhibit.act(Action::Station(Station::Inside));
-        let hand = Hand { device: Device::Mouse, grip: Pose::default(), aim: Pose::default(), pressed: false, push: 0.0, joints: None };
+        let hand = Hand {
+            device: Device::Mouse,
+            grip: Pose::default(),
+            aim: Pose::default(),
+            pressed: false,
+            push: 0.0,
+            joints: None,
+        };
         for part in Part::ALL {
-            self.exhibit.snapshot.pointers[0] = Some(Pointer { part: Some((part, glam::Vec3::ZERO)), ..Pointer::idle(hand) });
+            self.exhibit.snapshot.pointers[0] =
+                Some(Pointer { part: Some((part, glam::Vec3::ZERO)), ..Pointer::idle(hand) });
             self.look();
         }
         self.exhibit.snapshot.pointers[0] = None;
@@ -94,14 +114,35 @@ impl Tour<'_> {
         let mut png = std::io::Cursor::new(Vec::new());
         image::RgbImage::new(3, 4).write_to(&mut png, image::ImageFormat::Png).expect("memory can be written");
         self.exhibit.hear(Reply::Photo(Picture::shrunk(png.get_ref(), 4).expect("it is a picture")));
-        let pages = [&[NextMark; 3][..], &[Page(CreatorPage::Colours)], &[Region(1); 9], &[Page(CreatorPage::Person), Clothes, Send], &[Hair; 4], &[Iris; 5], &[Mood(1); 7]];
+        let pages = [
+            &[NextMark; 3][..],
+            &[Page(CreatorPage::Colours)],
+            &[Region(1); 9],
+            &[Page(CreatorPage::Person), Clothes, Send],
+            &[Hair; 4],
+            &[Iris; 5],
+            &[Mood(1); 7],
+        ];
         self.after(pages.concat().into_iter().map(Action::People));
         for id in ["not-saved", "not-loaded", "none-saved"] {
             self.exhibit.hear(Reply::Failed(id));
             self.look();
         }
-        self.after([Action::Station(Station::Pub), Action::People(Order(crate::tavern::Order::Talk)), Action::People(Select(-1))]);
-        for doing in [Doing::Walk, Doing::Drink, Doing::Talk, Doing::Listen, Doing::Television, Doing::Music, Doing::Serve, Doing::Visit] {
+        self.after([
+            Action::Station(Station::Pub),
+            Action::People(Order(crate::tavern::Order::Talk)),
+            Action::People(Select(-1)),
+        ]);
+        for doing in [
+            Doing::Walk,
+            Doing::Drink,
+            Doing::Talk,
+            Doing::Listen,
+            Doing::Television,
+            Doing::Music,
+            Doing::Serve,
+            Doing::Visit,
+        ] {
             let figure = &mut self.exhibit.snapshot.tableau.as_mut().expect("this is the pub").figures[0];
             (figure.doing, figure.mood) = (doing, self::Mood::Concentration);
             self.look();

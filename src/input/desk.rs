@@ -85,7 +85,14 @@ impl Desk {
     pub fn take(&mut self, aim: impl Fn(Vec2) -> Option<Pose>) -> Input {
         let (pressed, cursor) = self.clicks.pop_front().unwrap_or((self.pressed, self.cursor));
         self.pressed = pressed;
-        let hand = cursor.and_then(aim).map(|aim| Hand { device: Device::Mouse, grip: aim, aim, pressed, push: 0.0, joints: None });
+        let hand = cursor.and_then(aim).map(|aim| Hand {
+            device: Device::Mouse,
+            grip: aim,
+            aim,
+            pressed,
+            push: 0.0,
+            joints: None,
+        });
         Input { hands: [None, hand], ..std::mem::take(&mut self.pending) }
     }
 }

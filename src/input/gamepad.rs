@@ -2,8 +2,8 @@
 
 use gilrs::{EventType, Gilrs};
 
-use super::{Input, Key};
 use super::pinch::Latch;
+use super::{Input, Key};
 
 pub struct Gamepads {
     gilrs: Option<Gilrs>,

@@ -7,8 +7,8 @@ mod pinch;
 pub mod tracker;
 pub mod xr;
 
-use serde::{Deserialize, Serialize};
 use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// A place and a direction in the room. It points along its -Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -156,7 +156,8 @@ impl Hands {
             let recall = self.recall.state(session, side.path)?;
             input.recall |= recall.current_state && recall.changed_since_last_sync;
 
-            let from_joints = tips.zip(input.head).map(|([thumb, index], head)| Pose::from_shoulder(head, thumb.midpoint(index)));
+            let from_joints =
+                tips.zip(input.head).map(|([thumb, index], head)| Pose::from_shoulder(head, thumb.midpoint(index)));
             let tracked = locate(&side.grip)?;
             *hand = tracked.or(from_joints).zip(locate(&side.aim)?.or(from_joints)).map(|(grip, aim)| Hand {
                 device: if by_profile || tracked.is_none() { Device::BareHand } else { Device::Controller },

@@ -58,21 +58,37 @@ impl Lesson {
         let file: File = Mistake::parse_toml(text)?;
         let id = format!("{prefix}-{}", name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-"));
         if !(1..=MOST_STEPS).contains(&file.step.len()) || file.title.get_ref().len() > LONGEST_TEXT {
-            return Err(Mistake::at(text, file.title.span(), format!("a lesson has a short title, and from 1 to {MOST_STEPS} steps")));
+            return Err(Mistake::at(
+                text,
+                file.title.span(),
+                format!("a lesson has a short title, and from 1 to {MOST_STEPS} steps"),
+            ));
         }
         let steps = (1..).zip(&file.step).map(|(number, table)| step(text, &format!("{id}-{number}"), table));
-        Ok(Lesson { name: name.into(), steps: steps.collect::<Result<_, _>>()?, title: Text { id, written: file.title.into_inner() } })
+        Ok(Lesson {
+            name: name.into(),
+            steps: steps.collect::<Result<_, _>>()?,
+            title: Text { id, written: file.title.into_inner() },
+        })
     }
 }
 
 fn step(text: &str, id: &str, spanned: &Spanned<StepTable>) -> Result<Step, Mistake> {
-    let (table, in_step) = (spanned.get_ref(), |words: &str| Mistake::at(text, spanned.span(), format!("this step {words}")));
+    let (table, in_step) =
+        (spanned.get_ref(), |words: &str| Mistake::at(text, spanned.span(), format!("this step {words}")));
     let levels = |key: &str, value: &Value| {
         let [young, older] = ["young", "older"].map(|level| {
-            let written = value.get(level).filter(|_| value.as_table().is_some_and(|both| both.len() == 2)).unwrap_or(value).as_str()?;
-            (written.len() <= LONGEST_TEXT).then(|| Text { id: format!("{id}-{key}-{level}"), written: written.trim().into() })
+            let written = value
+                .get(level)
+                .filter(|_| value.as_table().is_some_and(|both| both.len() == 2))
+                .unwrap_or(value)
+                .as_str()?;
+            (written.len() <= LONGEST_TEXT)
+                .then(|| Text { id: format!("{id}-{key}-{level}"), written: written.trim().into() })
         });
-        let cure = format!("needs one text in `{key}`, or one in each of `{key}.young` and `{key}.older`, of at most {LONGEST_TEXT} letters");
+        let cure = format!(
+            "needs one text in `{key}`, or one in each of `{key}.young` and `{key}.older`, of at most {LONGEST_TEXT} letters"
+        );
         young.zip(older).map(<[Text; 2]>::from).ok_or_else(|| in_step(&cure))
     };
     let task = match (table.choices.len(), &table.answer, table.until.len()) {
@@ -80,24 +96,43 @@ fn step(text: &str, id: &str, spanned: &Spanned<StepTable>) -> Result<Step, Mist
             answer: (0..count).find(|&index| index as f64 + 1.0 == *answer.get_ref()).ok_or_else(|| {
                 Mistake::at(text, answer.span(), format!("`answer` must be the number of a choice, from 1 to {count}"))
             })?,
-            choices: (1..).zip(&table.choices).map(|(number, written)| Text { id: format!("{id}-choice-{number}"), written: written.clone() }).collect(),
+            choices: (1..)
+                .zip(&table.choices)
+                .map(|(number, written)| Text { id: format!("{id}-choice-{number}"), written: written.clone() })
+                .collect(),
         },
         (0, None, 1..) => {
-            let goal = |(name, bounds): (&Spanned<String>, _)| goal(name.get_ref(), bounds).map_err(|cure| Mistake::at(text, name.span(), format!("`{name}` {cure}")));
+            let goal = |(name, bounds): (&Spanned<String>, _)| {
+                goal(name.get_ref(), bounds).map_err(|cure| Mistake::at(text, name.span(), format!("`{name}` {cure}")))
+            };
             Task::Act(table.until.iter().map(goal).collect::<Result<_, _>>()?)
         }
         _ => return Err(in_step("needs either 2 to 4 `choices` and an `answer`, or an `until`")),
     };
     let control = |name: &Spanned<String>| {
-        let all: Vec<(&str, Control)> = CONTROLS.into_iter().chain(Parameter::all().map(|parameter| (parameter.key, Control::Setting(parameter)))).collect();
-        let unknown = || format!("`{name}` {}", Mistake::unknown(name.get_ref(), &Vec::from_iter(all.iter().map(|(name, _)| *name))));
-        all.iter().find(|(other, _)| other == name.get_ref()).map(|(_, control)| *control).ok_or_else(|| Mistake::at(text, name.span(), unknown()))
+        let all: Vec<(&str, Control)> = CONTROLS
+            .into_iter()
+            .chain(Parameter::all().map(|parameter| (parameter.key, Control::Setting(parameter))))
+            .collect();
+        let unknown = || {
+            format!("`{name}` {}", Mistake::unknown(name.get_ref(), &Vec::from_iter(all.iter().map(|(name, _)| *name))))
+        };
+        all.iter()
+            .find(|(other, _)| other == name.get_ref())
+            .map(|(_, control)| *control)
+            .ok_or_else(|| Mistake::at(text, name.span(), unknown()))
     };
     let controls: Vec<Control> = table.controls.iter().map(control).collect::<Result<_, _>>()?;
     if controls.len() > if controls.contains(&Control::Glasses) { 1 } else { 3 } {
         return Err(in_step("has room for three `controls`, or for the glasses alone"));
     }
-    Ok(Step { set: Changes::parse(text, &table.set)?, ask: levels("ask", &table.ask)?, explain: levels("explain", &table.explain)?, task, controls })
+    Ok(Step {
+        set: Changes::parse(text, &table.set)?,
+        ask: levels("ask", &table.ask)?,
+        explain: levels("explain", &table.explain)?,
+        task,
+        controls,
+    })
 }
 
 fn goal(name: &str, bounds: &Bounds) -> Result<Goal, String> {

@@ -69,7 +69,9 @@ impl Commands {
     pub fn lap(&self, index: u32) {
         if let Some(clock) = &self.clock {
             // SAFETY: see the module; `begin` has reset the queries.
-            unsafe { self.gpu.device.cmd_write_timestamp2(self.raw, vk::PipelineStageFlags2::ALL_COMMANDS, clock.raw, index) }
+            unsafe {
+                self.gpu.device.cmd_write_timestamp2(self.raw, vk::PipelineStageFlags2::ALL_COMMANDS, clock.raw, index)
+            }
         }
     }
 
@@ -227,16 +229,25 @@ impl Commands {
                 .image_view(attachment.drawn.view.raw)
                 .image_layout(layout)
                 .load_op(vk::AttachmentLoadOp::CLEAR)
-                .store_op(if attachment.kept { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE });
+                .store_op(if attachment.kept {
+                    vk::AttachmentStoreOp::STORE
+                } else {
+                    vk::AttachmentStoreOp::DONT_CARE
+                });
             attachment.resolved.map_or(info, |image| {
                 info.resolve_mode(resolve).resolve_image_view(image.view.raw).resolve_image_layout(layout)
             })
         };
         let colours = [describe(colour, Layout::COLOR_ATTACHMENT_OPTIMAL, vk::ResolveModeFlags::AVERAGE)];
-        let depth = depth.map(|depth| describe(depth, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL, vk::ResolveModeFlags::SAMPLE_ZERO));
+        let depth = depth
+            .map(|depth| describe(depth, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL, vk::ResolveModeFlags::SAMPLE_ZERO));
         let area = vk::Rect2D::default().extent(vk::Extent2D { width: extent.x, height: extent.y });
         let viewport = vk::Viewport::default().width(extent.x as f32).height(extent.y as f32).max_depth(1.0);
-        let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).view_mask(view_mask(shape.layers)).color_attachments(&colours);
+        let mut info = vk::RenderingInfo::default()
+            .render_area(area)
+            .layer_count(1)
+            .view_mask(view_mask(shape.layers))
+            .color_attachments(&colours);
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth).stencil_attachment(depth);
         }
@@ -265,7 +276,14 @@ impl Commands {
             device.cmd_bind_descriptor_sets(self.raw, graphics, call.layout, 0, &call.sets, &call.uniform_offsets);
             device.cmd_bind_vertex_buffers(self.raw, 0, &call.buffers, &[0; 2]);
             device.cmd_bind_index_buffer(self.raw, call.buffers[0], call.index_offset, vk::IndexType::UINT32);
-            device.cmd_draw_indexed(self.raw, 3 * call.triangles.len() as u32, call.instances.len() as u32, 3 * call.triangles.start, 0, call.instances.start);
+            device.cmd_draw_indexed(
+                self.raw,
+                3 * call.triangles.len() as u32,
+                call.instances.len() as u32,
+                3 * call.triangles.start,
+                0,
+                call.instances.start,
+            );
         }
     }
 }

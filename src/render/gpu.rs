@@ -115,6 +115,8 @@ unsafe extern "system" fn log_validation(
     // SAFETY: Vulkan passes valid data for the length of the call.
     let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default();
     tracing::error!("Vulkan validation: {}", message.to_string_lossy());
+    // The library's tests have no log to read, so there it ends the run.
+    assert!(!cfg!(test), "Vulkan validation: {}", message.to_string_lossy());
     vk::FALSE
 }
 

@@ -27,8 +27,8 @@ impl Material {
     pub(super) const IN_SCENES: [Material; 19] = {
         use Material::*;
         [
-            Solid, Skin, Eye, Iris, Gallery, Baked, Crowd, Outline, Board, FadedSkin, Glass, Ribbon, Leader, Picture, Flat, Overlay, Vision,
-            CapMask, Cap,
+            Solid, Skin, Eye, Iris, Gallery, Baked, Crowd, Outline, Board, FadedSkin, Glass, Ribbon, Leader, Picture,
+            Flat, Overlay, Vision, CapMask, Cap,
         ]
     };
 
@@ -98,7 +98,11 @@ impl Material {
             .blend_enable(!self.is_opaque())
             .src_color_blend_factor(vk::BlendFactor::ONE)
             // Tiles screen one another, which both lifts a black level and adds two eyes' channels or rows.
-            .dst_color_blend_factor(if self == Material::Tile { vk::BlendFactor::ONE_MINUS_SRC_COLOR } else { vk::BlendFactor::ONE_MINUS_SRC_ALPHA })
+            .dst_color_blend_factor(if self == Material::Tile {
+                vk::BlendFactor::ONE_MINUS_SRC_COLOR
+            } else {
+                vk::BlendFactor::ONE_MINUS_SRC_ALPHA
+            })
             .dst_alpha_blend_factor(vk::BlendFactor::ONE)
     }
 }
@@ -116,7 +120,12 @@ pub struct Surface {
 pub struct Pipelines(Vec<(Material, Owned<vk::Pipeline>)>);
 
 impl Pipelines {
-    pub fn new(gpu: &Rc<Gpu>, layout: vk::PipelineLayout, surface: Surface, materials: &[Material]) -> Result<Pipelines> {
+    pub fn new(
+        gpu: &Rc<Gpu>,
+        layout: vk::PipelineLayout,
+        surface: Surface,
+        materials: &[Material],
+    ) -> Result<Pipelines> {
         let compile = |&material: &Material| Ok((material, pipeline(gpu, layout, material, surface)?));
         Ok(Pipelines(materials.iter().map(compile).collect::<Result<_>>()?))
     }
@@ -126,7 +135,12 @@ impl Pipelines {
     }
 }
 
-fn pipeline(gpu: &Rc<Gpu>, layout: vk::PipelineLayout, material: Material, surface: Surface) -> Result<Owned<vk::Pipeline>> {
+fn pipeline(
+    gpu: &Rc<Gpu>,
+    layout: vk::PipelineLayout,
+    material: Material,
+    surface: Surface,
+) -> Result<Owned<vk::Pipeline>> {
     let module = |code: &[u8]| {
         Owned::new(
             gpu,
@@ -143,7 +157,12 @@ fn pipeline(gpu: &Rc<Gpu>, layout: vk::PipelineLayout, material: Material, surfa
         stage(vk::ShaderStageFlags::FRAGMENT, fragment_name, fragment.raw),
     ];
 
-    let attribute = |binding, location, format, offset: usize| vk::VertexInputAttributeDescription { location, binding, format, offset: offset as u32 };
+    let attribute = |binding, location, format, offset: usize| vk::VertexInputAttributeDescription {
+        location,
+        binding,
+        format,
+        offset: offset as u32,
+    };
     let mut attributes = vec![
         attribute(0, 0, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, position)),
         attribute(0, 1, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, normal)),
@@ -153,14 +172,25 @@ fn pipeline(gpu: &Rc<Gpu>, layout: vk::PipelineLayout, material: Material, surfa
     ];
     let mut buffers = vec![vk::VertexInputBindingDescription::default().stride(size_of::<Vertex>() as u32)];
     if matches!(material, Material::Crowd | Material::Outline) {
-        attributes.extend((0..4).map(|index| attribute(1, 5 + index, vk::Format::R32G32B32A32_SFLOAT, 16 * index as usize)));
-        buffers.push(vk::VertexInputBindingDescription { binding: 1, stride: size_of::<super::Placed>() as u32, input_rate: vk::VertexInputRate::INSTANCE });
+        attributes
+            .extend((0..4).map(|index| attribute(1, 5 + index, vk::Format::R32G32B32A32_SFLOAT, 16 * index as usize)));
+        buffers.push(vk::VertexInputBindingDescription {
+            binding: 1,
+            stride: size_of::<super::Placed>() as u32,
+            input_rate: vk::VertexInputRate::INSTANCE,
+        });
     }
-    let input = vk::PipelineVertexInputStateCreateInfo::default().vertex_binding_descriptions(&buffers).vertex_attribute_descriptions(&attributes);
+    let input = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(&buffers)
+        .vertex_attribute_descriptions(&attributes);
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
     let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(if surface.multisampled { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 });
+    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(if surface.multisampled {
+        vk::SampleCountFlags::TYPE_4
+    } else {
+        vk::SampleCountFlags::TYPE_1
+    });
     let depth_format = surface.depth_format.unwrap_or_default();
     let (depth, blending, formats) = (material.depth_and_stencil(), [material.blending()], [surface.format]);
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending);

@@ -157,12 +157,17 @@ impl Renderer {
                 uniforms,
                 blocks_used: 0,
                 passing: MeshBuffer::new(gpu, &Mesh::default(), 6 << 20)?,
-                instances: Buffer::new(gpu, MOST_INSTANCES * size_of::<super::Placed>(), vk::BufferUsageFlags::VERTEX_BUFFER)?,
+                instances: Buffer::new(
+                    gpu,
+                    MOST_INSTANCES * size_of::<super::Placed>(),
+                    vk::BufferUsageFlags::VERTEX_BUFFER,
+                )?,
                 staging: Vec::new(),
             })
         };
         let Options { format, multisampled, flat, .. } = options;
-        let surface = Surface { format, depth_format: Some(options.depth_format), layers: options.views, multisampled, flat };
+        let surface =
+            Surface { format, depth_format: Some(options.depth_format), layers: options.views, multisampled, flat };
         let compile = |surface, materials: &[Material]| Pipelines::new(gpu, bindings.layout.raw, surface, materials);
         let for_tiles = |layers: u32| {
             let surface = Surface { format, depth_format: None, layers, multisampled: false, flat: false };
@@ -180,8 +185,15 @@ impl Renderer {
             tile_pipelines: [for_tiles(1)?, for_tiles(2)?],
             attachments: Pool::default(),
             pictures: Pool::default(),
-            sight_target: Image::new(gpu, Shape { layers: 1, ..sight_shape }, vk::SampleCountFlags::TYPE_1, copied_from)?,
-            sight_layers: (0..2).map(|_| Sampled::new(gpu, &bindings, sight_shape.with_mipmaps())).collect::<Result<_>>()?,
+            sight_target: Image::new(
+                gpu,
+                Shape { layers: 1, ..sight_shape },
+                vk::SampleCountFlags::TYPE_1,
+                copied_from,
+            )?,
+            sight_layers: (0..2)
+                .map(|_| Sampled::new(gpu, &bindings, sight_shape.with_mipmaps()))
+                .collect::<Result<_>>()?,
             meshes: Copies::new(),
             textures: Copies::new(),
             white: Arc::new(Texture::bake(1, 1, false, |_| glam::Vec4::ONE)),
@@ -202,7 +214,8 @@ impl Renderer {
 
     /// Of the latest frame that has been drawn, on a device that keeps time.
     pub fn timings(&self) -> Option<Timings> {
-        let [upload_ms, sight_ms, scene_ms] = self.frames.iter().rev().find_map(|frame| frame.commands.lap_times_ms())?;
+        let [upload_ms, sight_ms, scene_ms] =
+            self.frames.iter().rev().find_map(|frame| frame.commands.lap_times_ms())?;
         Some(Timings { upload_ms, sight_ms, scene_ms })
     }
 
@@ -232,7 +245,15 @@ impl Renderer {
                     let block = self.frames[0].write(&PassBlock::new(views, extent.y, &scene.lighting, 0.0))?;
                     self.attach(target.colour.shape)?;
                     let (colour, depth, blocks) = (target.colour, target.depth, [block, first_draw]);
-                    self.pass(Pass { kind: Kind::Scene, colour, depth, extent, eye: None, draws: &scene.draws, blocks });
+                    self.pass(Pass {
+                        kind: Kind::Scene,
+                        colour,
+                        depth,
+                        extent,
+                        eye: None,
+                        draws: &scene.draws,
+                        blocks,
+                    });
                 }
                 Content::Tiles(tiles) => self.draw_tiles(scene, first_draw, tiles, index, target.colour)?,
             }
@@ -268,7 +289,9 @@ impl Renderer {
         self.attachments.sweep();
         self.pictures.sweep();
         match MeshBuffer::bytes_for(&scene.passing) {
-            bytes if bytes > frame.passing.buffer.size => frame.passing = MeshBuffer::new(&self.gpu, &scene.passing, bytes / 2)?,
+            bytes if bytes > frame.passing.buffer.size => {
+                frame.passing = MeshBuffer::new(&self.gpu, &scene.passing, bytes / 2)?
+            }
             _ => frame.passing.write(&scene.passing),
         }
         ensure!(scene.instances.len() <= MOST_INSTANCES, "the scene has more than {MOST_INSTANCES} instances");
@@ -299,8 +322,19 @@ impl Renderer {
         for (layer, draws, life_scale) in [(0, &sight.room, sight.scale), (1, &sight.object, 0.0)] {
             let (first_draw, extent) = (self.frames[0].write_draws(draws)?, self.options.sight_size.into());
             for (eye, view) in (0..).zip(sight.views) {
-                let blocks = [self.frames[0].write(&PassBlock::new(&[view], self.options.sight_size.1, &lighting, life_scale))?, first_draw];
-                self.pass(Pass { kind: Kind::Sight, colour: &self.sight_target, depth: None, extent, eye: None, draws, blocks });
+                let blocks = [
+                    self.frames[0].write(&PassBlock::new(&[view], self.options.sight_size.1, &lighting, life_scale))?,
+                    first_draw,
+                ];
+                self.pass(Pass {
+                    kind: Kind::Sight,
+                    colour: &self.sight_target,
+                    depth: None,
+                    extent,
+                    eye: None,
+                    draws,
+                    blocks,
+                });
                 self.frames[0].commands.copy_to_layer(&self.sight_target, &self.sight_layers[layer].image, eye);
             }
             self.frames[0].commands.make_mipmaps(&self.sight_layers[layer].image);
@@ -308,7 +342,14 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_tiles(&mut self, scene: &Scene, first_draw: usize, tiles: &[Tile], index: usize, colour: &Image) -> Result<()> {
+    fn draw_tiles(
+        &mut self,
+        scene: &Scene,
+        first_draw: usize,
+        tiles: &[Tile],
+        index: usize,
+        colour: &Image,
+    ) -> Result<()> {
         let mut laid = Vec::new();
         for (place, tile) in tiles.iter().enumerate() {
             let (draw, extent) = (tile.draw(), tile.pixels(self.extent(colour.shape).as_vec2()));
@@ -318,10 +359,23 @@ impl Renderer {
                 let (key, shape) = ((index, place, extent), Shape::flat(extent.x, extent.y, 1, self.options.format));
                 self.pictures.ensure(key, || Sampled::new(&self.gpu, &self.bindings, shape))?;
                 self.attach(shape)?;
-                let blocks = [self.frames[0].write(&PassBlock::new(&[view], extent.y, &scene.lighting, 0.0))?, first_draw];
+                let blocks =
+                    [self.frames[0].write(&PassBlock::new(&[view], extent.y, &scene.lighting, 0.0))?, first_draw];
                 let Sampled { image, set } = self.pictures.get(key);
-                self.pass(Pass { kind: Kind::Scene, colour: image, depth: None, extent, eye: tile.eye, draws: &scene.draws, blocks });
-                self.frames[0].commands.transition(image, Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
+                self.pass(Pass {
+                    kind: Kind::Scene,
+                    colour: image,
+                    depth: None,
+                    extent,
+                    eye: tile.eye,
+                    draws: &scene.draws,
+                    blocks,
+                });
+                self.frames[0].commands.transition(
+                    image,
+                    Layout::COLOR_ATTACHMENT_OPTIMAL,
+                    Layout::SHADER_READ_ONLY_OPTIMAL,
+                );
                 picture = Some(set.raw);
             }
             laid.push((self.frames[0].write(&DrawBlock::from(&draw))?, draw, picture));

@@ -120,8 +120,11 @@ impl Sampled {
         texture: &Texture,
     ) -> Result<(Sampled, Buffer)> {
         let format = if texture.srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
-        let sampled =
-            Sampled::new(gpu, bindings, Shape::flat(texture.image.width(), texture.image.height(), 1, format).with_mipmaps())?;
+        let sampled = Sampled::new(
+            gpu,
+            bindings,
+            Shape::flat(texture.image.width(), texture.image.height(), 1, format).with_mipmaps(),
+        )?;
         let mut staging = Buffer::new(gpu, texture.image.len(), vk::BufferUsageFlags::TRANSFER_SRC)?;
         staging.write(0, &texture.image);
         commands.upload(&staging, &sampled.image);

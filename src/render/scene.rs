@@ -220,9 +220,12 @@ impl Scene {
 
     /// In one view, with the subject's own two.
     pub fn triangles(&self) -> u64 {
-        let count = |draw: &Draw| draw.instances.len() * match &draw.geometry {
-            Geometry::Kept(mesh) => mesh.triangles.len(),
-            Geometry::Passing(triangles) => triangles.len(),
+        let count = |draw: &Draw| {
+            draw.instances.len()
+                * match &draw.geometry {
+                    Geometry::Kept(mesh) => mesh.triangles.len(),
+                    Geometry::Passing(triangles) => triangles.len(),
+                }
         };
         let in_sight = self.sight.iter().flat_map(|sight| sight.room.iter().chain(&sight.object));
         (self.draws.iter().map(count).sum::<usize>() + 2 * in_sight.map(count).sum::<usize>()) as u64

@@ -41,7 +41,7 @@ impl Sweep {
 pub struct Blinks {
     /// A reflex can fall on top of another blink, so each eye has one of each.
     sweeps: Pair<[Option<Sweep>; 2]>,
-    until_next_s: Option<f64>,
+    pub until_next_s: Option<f64>,
     last_light_cd_m2: Option<f64>,
     /// Waiting for the next step, which knows the latency.
     voluntary: Pair<bool>,

@@ -124,6 +124,11 @@ impl Rig {
         Rig { rng: Rng::with_seed(seed), ..self.clone() }
     }
 
+    /// Lets a new rate of blinking count from now, and not from the next blink.
+    pub(crate) fn reschedule_blink(&mut self) {
+        self.blinks.until_next_s = None;
+    }
+
     /// Changes whose eyes these are. They adjust from where they stand.
     pub fn set_subject(&mut self, subject: &Subject) {
         self.subject = subject.within_limits();

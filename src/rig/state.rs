@@ -1,5 +1,5 @@
-use serde::{Deserialize, Serialize};
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Expression, Pair};
 

@@ -31,7 +31,13 @@ impl Player {
         }
         settings.viewing.camera = settings.viewing.camera_goal;
         let rig = Rig::new(&settings.subject, &settings.stimulus(), scenario.seed);
-        Player { settings, rig, duration_s: scenario.duration_s, coming: scenario.events.clone().into_iter(), ramps: Vec::new() }
+        Player {
+            settings,
+            rig,
+            duration_s: scenario.duration_s,
+            coming: scenario.events.clone().into_iter(),
+            ramps: Vec::new(),
+        }
     }
 
     pub fn rig(&self) -> &Rig {

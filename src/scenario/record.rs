@@ -48,7 +48,12 @@ impl Recorder {
     }
 
     pub fn blink(&mut self, blink: Blink, state: &State) {
-        _ = write!(self.events, "\n[[at]]\ntime_s = {:.3}\nblink = \"{}\"\n", state.time_s - self.start_s, kebab(blink));
+        _ = write!(
+            self.events,
+            "\n[[at]]\ntime_s = {:.3}\nblink = \"{}\"\n",
+            state.time_s - self.start_s,
+            kebab(blink)
+        );
     }
 
     /// Adds whatever has changed since it last looked.
@@ -60,14 +65,20 @@ impl Recorder {
         }
         self.last = Some((now_s, *settings));
         // Entering a station changes other settings, so all are then written again.
-        let old = before.filter(|before| before.viewing.station == settings.viewing.station).map_or(Vec::new(), |before| lines(&before, state));
+        let old = before
+            .filter(|before| before.viewing.station == settings.viewing.station)
+            .map_or(Vec::new(), |before| lines(&before, state));
         let changed: String = lines(settings, state).into_iter().filter(|line| !old.contains(line)).collect();
         if !changed.is_empty() {
             _ = write!(self.events, "\n[[at]]\ntime_s = {then_s:.3}\n{changed}");
         }
         if before.is_none_or(|before| before.object_m != settings.object_m) {
             let over_s = now_s - then_s;
-            _ = write!(self.events, "\n[[at]]\ntime_s = {then_s:.3}\nover_s = {over_s:.3}\ntarget_m = {:.5}\n", settings.object_m);
+            _ = write!(
+                self.events,
+                "\n[[at]]\ntime_s = {then_s:.3}\nover_s = {over_s:.3}\ntarget_m = {:.5}\n",
+                settings.object_m
+            );
         }
     }
 
@@ -95,11 +106,19 @@ fn lines(settings: &Settings, state: &State) -> Vec<String> {
     };
     let conditions = |side: Side| {
         let degrees = Condition::ALL.map(|condition| (condition, settings.subject.conditions[side].degree(condition)));
-        let present = degrees.iter().filter(|(_, degree)| *degree > 0.0).map(|(condition, degree)| format!("{{ name = \"{}\", degree = {degree} }}", kebab(condition)));
+        let present = degrees
+            .iter()
+            .filter(|(_, degree)| *degree > 0.0)
+            .map(|(condition, degree)| format!("{{ name = \"{}\", degree = {degree} }}", kebab(condition)));
         format!("{} = [{}]\n", kebab(side), Vec::from_iter(present).join(", "))
     };
     let eye = |side: Option<Side>| side.map_or("none".into(), kebab);
-    let words = [("station", kebab(settings.viewing.station)), ("iris", kebab(settings.viewing.iris)), ("torch", eye(settings.torch)), ("cover", eye(settings.cover()))];
+    let words = [
+        ("station", kebab(settings.viewing.station)),
+        ("iris", kebab(settings.viewing.iris)),
+        ("torch", eye(settings.torch)),
+        ("cover", eye(settings.cover())),
+    ];
     let words = words.map(|(key, word)| format!("{key} = \"{word}\"\n"));
     words.into_iter().chain(Side::BOTH.map(conditions)).chain(Parameter::all().filter(is_set).map(number)).collect()
 }

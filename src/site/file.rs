@@ -45,12 +45,17 @@ impl Site {
         for (tag, path) in files::listed(&folder.join("languages"), &["ftl"]) {
             // A site may reword a few messages of a built-in language.
             let built_in = language::BUILT_IN.iter().find(|(other, _)| *other == tag).map_or("", |(_, source)| source);
-            let language = files::read(&path, |source| Language::pack(&tag, &[built_in, &source.replace("\r\n", "\n")]))?;
+            let language =
+                files::read(&path, |source| Language::pack(&tag, &[built_in, &source.replace("\r\n", "\n")]))?;
             replace_or_add(&mut site.languages, language, |language| &language.tag);
         }
         for (name, path) in files::listed(&folder.join("lessons"), &["toml"]) {
             // Its own prefix keeps the built-in translations from speaking over an edited copy.
-            replace_or_add(&mut site.lessons, files::read(&path, |text| Lesson::parse("own", &name, text))?, |lesson| &lesson.name);
+            replace_or_add(
+                &mut site.lessons,
+                files::read(&path, |text| Lesson::parse("own", &name, text))?,
+                |lesson| &lesson.name,
+            );
         }
         files::read(path, |text| site.with(text, folder))
     }
@@ -58,14 +63,20 @@ impl Site {
     fn with(self, text: &str, folder: &Path) -> Result<Site> {
         let file: File = Mistake::parse_toml(text)?;
         let seconds = |given: Option<Spanned<f32>>, usual| match given {
-            Some(given) if !(1.0..=86_400.0).contains(given.get_ref()) => Err(Mistake::at(text, given.span(), "give a number of seconds from 1 to 86400".into())),
+            Some(given) if !(1.0..=86_400.0).contains(given.get_ref()) => {
+                Err(Mistake::at(text, given.span(), "give a number of seconds from 1 to 86400".into()))
+            }
             given => Ok(given.map_or(usual, Spanned::into_inner)),
         };
         if let Some(title) = file.title.as_ref().filter(|title| title.get_ref().len() > LONGEST_TITLE) {
-            return Err(Mistake::at(text, title.span(), format!("give a title of at most {LONGEST_TITLE} letters")).into());
+            return Err(
+                Mistake::at(text, title.span(), format!("give a title of at most {LONGEST_TITLE} letters")).into()
+            );
         }
         let mut languages = chosen(text, file.language.as_slice(), &self.languages, |language| &language.tag)?;
-        let others = file.languages.map_or(Ok(self.languages.clone()), |tags| chosen(text, &tags, &self.languages, |language| &language.tag))?;
+        let others = file.languages.map_or(Ok(self.languages.clone()), |tags| {
+            chosen(text, &tags, &self.languages, |language| &language.tag)
+        })?;
         others.into_iter().for_each(|language| replace_or_add(&mut languages, language, |language| &language.tag));
         let font = |bytes: Vec<u8>| {
             ab_glyph::FontRef::try_from_slice(&bytes).ok().context("it is not a TrueType or OpenType font")?;
@@ -73,11 +84,22 @@ impl Site {
         };
         Ok(Site {
             title: file.title.map_or(self.title, Spanned::into_inner),
-            logo: file.logo.map(|path| files::read_bytes(&folder.join(path), LARGEST_PICTURE_MB, |bytes| Picture::shrunk(&bytes, LOGO_PIXELS))).transpose()?,
+            logo: file
+                .logo
+                .map(|path| {
+                    files::read_bytes(&folder.join(path), LARGEST_PICTURE_MB, |bytes| {
+                        Picture::shrunk(&bytes, LOGO_PIXELS)
+                    })
+                })
+                .transpose()?,
             font: file.font.map(|path| files::read_bytes(&folder.join(path), LARGEST_FONT_MB, font)).transpose()?,
             languages: if languages.is_empty() { self.languages } else { languages },
-            stations: file.stations.map_or(self.stations, |listed| Station::MENU.into_iter().filter(|station| listed.contains(station)).collect()),
-            lessons: file.lessons.map_or(Ok(self.lessons.clone()), |names| chosen(text, &names, &self.lessons, |lesson| &lesson.name))?,
+            stations: file.stations.map_or(self.stations, |listed| {
+                Station::MENU.into_iter().filter(|station| listed.contains(station)).collect()
+            }),
+            lessons: file
+                .lessons
+                .map_or(Ok(self.lessons.clone()), |names| chosen(text, &names, &self.lessons, |lesson| &lesson.name))?,
             reading: file.reading,
             large_text: file.large_text,
             idle_s: seconds(file.idle_s, self.idle_s)?,
@@ -96,11 +118,21 @@ fn replace_or_add<T>(all: &mut Vec<T>, new: T, name: fn(&T) -> &String) {
 }
 
 /// Those that are named, in that order.
-fn chosen<T: Clone>(text: &str, names: &[Spanned<String>], all: &[T], name: fn(&T) -> &String) -> Result<Vec<T>, Mistake> {
+fn chosen<T: Clone>(
+    text: &str,
+    names: &[Spanned<String>],
+    all: &[T],
+    name: fn(&T) -> &String,
+) -> Result<Vec<T>, Mistake> {
     let (known, mut chosen): (Vec<&str>, _) = (all.iter().map(|one| name(one).as_str()).collect(), Vec::new());
     for wanted in names {
-        let unknown = || Mistake::at(text, wanted.span(), format!("`{wanted}` {}", Mistake::unknown(wanted.get_ref(), &known)));
-        replace_or_add(&mut chosen, all.iter().find(|one| name(one) == wanted.get_ref()).ok_or_else(unknown)?.clone(), name);
+        let unknown =
+            || Mistake::at(text, wanted.span(), format!("`{wanted}` {}", Mistake::unknown(wanted.get_ref(), &known)));
+        replace_or_add(
+            &mut chosen,
+            all.iter().find(|one| name(one) == wanted.get_ref()).ok_or_else(unknown)?.clone(),
+            name,
+        );
     }
     Ok(chosen)
 }

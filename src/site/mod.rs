@@ -60,10 +60,15 @@ impl Site {
         for lesson in &self.lessons {
             source += &format!("\n## {}\n\n", lesson.name);
             for text in lesson.texts() {
-                let escaped = text.written.replace('\n', " ").split_inclusive(['{', '}']).map(|piece| match piece.strip_suffix(['{', '}']) {
-                    Some(before) => format!("{before}{{\"{}\"}}", &piece[before.len()..]),
-                    None => piece.into(),
-                }).collect::<String>();
+                let escaped = text
+                    .written
+                    .replace('\n', " ")
+                    .split_inclusive(['{', '}'])
+                    .map(|piece| match piece.strip_suffix(['{', '}']) {
+                        Some(before) => format!("{before}{{\"{}\"}}", &piece[before.len()..]),
+                        None => piece.into(),
+                    })
+                    .collect::<String>();
                 source += &format!("{} = {escaped}\n", text.id);
             }
         }

@@ -28,7 +28,11 @@ impl Tally {
             Some((_, sum)) => *sum = added(*sum, counts),
             None => self.unsaved.push((date.into(), counts)),
         }
-        let saved = if self.path.exists() { files::read(&self.path, |text| anyhow::Ok(text.to_owned()))? } else { HEADER.into() };
+        let saved = if self.path.exists() {
+            files::read(&self.path, |text| anyhow::Ok(text.to_owned()))?
+        } else {
+            HEADER.into()
+        };
         // Rows that a spreadsheet has reworded are left as they are.
         let mut rows: Vec<String> = saved.lines().map(Into::into).collect();
         for (date, counts) in &self.unsaved {

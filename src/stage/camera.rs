@@ -56,7 +56,8 @@ impl Stage {
                     self.people(snapshot, tableau, scene);
                 }
                 let orbit = snapshot.settings.viewing.camera.as_vec3();
-                let turn = Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 6.0).to_radians());
+                let turn =
+                    Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 6.0).to_radians());
                 return View::fitting(snapshot.placement.eyes + turn * Vec3::Z * orbit.z, turn, vec2(0.7, 0.4), aspect);
             }
             Camera::Retina => {

@@ -53,26 +53,25 @@ impl Hess {
         }
     }
 
-/// One eye's inner field while the other fixes, as the patient sees the screen.
-pub fn draw(&self, pen: &mut Pen, rect: Rect, side: Side, title: &str, size: f32) {
-    const HALF_RANGE_DEG: f32 = 47.0;
-    pen.rounded(rect, 1.5, rgb(RECESS));
-    let place = |degrees: Vec2| rect.at(0.5, 0.5) - degrees * rect.size / (2.0 * HALF_RANGE_DEG);
-    for line in -3..=3 {
-        let (at, colour) = (line as f32 * hess::SPACING_DEG as f32, rgb(if line == 0 { HOVERED } else { CONTROL }));
-        pen.line([-45.0, 45.0].map(|end| place(vec2(at, end))), 0.22, colour);
-        pen.line([-45.0, 45.0].map(|end| place(vec2(end, at))), 0.22, colour);
-    }
-    let normal = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)];
-    pen.line(normal.map(|corner| place(Vec2::from(corner) * hess::SPACING_DEG as f32)), 0.3, ink(Tone::Quiet));
+    /// One eye's inner field while the other fixes, as the patient sees the screen.
+    pub fn draw(&self, pen: &mut Pen, rect: Rect, side: Side, title: &str, size: f32) {
+        const HALF_RANGE_DEG: f32 = 47.0;
+        pen.rounded(rect, 1.5, rgb(RECESS));
+        let place = |degrees: Vec2| rect.at(0.5, 0.5) - degrees * rect.size / (2.0 * HALF_RANGE_DEG);
+        for line in -3..=3 {
+            let (at, colour) = (line as f32 * hess::SPACING_DEG as f32, rgb(if line == 0 { HOVERED } else { CONTROL }));
+            pen.line([-45.0, 45.0].map(|end| place(vec2(at, end))), 0.22, colour);
+            pen.line([-45.0, 45.0].map(|end| place(vec2(end, at))), 0.22, colour);
+        }
+        let normal = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)];
+        pen.line(normal.map(|corner| place(Vec2::from(corner) * hess::SPACING_DEG as f32)), 0.3, ink(Tone::Quiet));
 
-    let field = self.fields[side]
-        .map(|row| row.map(|angles| place(glam::DVec2::from(angles).as_vec2())));
-    for line in 0..3 {
-        pen.line(field[line], 0.5, rgb(ACCENT));
-        pen.line(field.map(|row| row[line]), 0.5, rgb(ACCENT));
-        field[line].into_iter().for_each(|point| pen.disc(point, 0.75, rgb(ACCENT)));
+        let field = self.fields[side].map(|row| row.map(|angles| place(glam::DVec2::from(angles).as_vec2())));
+        for line in 0..3 {
+            pen.line(field[line], 0.5, rgb(ACCENT));
+            pen.line(field.map(|row| row[line]), 0.5, rgb(ACCENT));
+            field[line].into_iter().for_each(|point| pen.disc(point, 0.75, rgb(ACCENT)));
+        }
+        pen.tag(title, rect.at(0.5, 0.09), size, ink(Tone::Plain));
     }
-    pen.tag(title, rect.at(0.5, 0.09), size, ink(Tone::Plain));
-}
 }

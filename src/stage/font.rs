@@ -46,10 +46,19 @@ impl Font {
     pub fn new(sites_own: Option<&[u8]>) -> Font {
         let ours = FontArc::try_from_slice(include_bytes!("../../assets/fonts/AtkinsonHyperlegibleNext-Medium.ttf"));
         let mut image = image::RgbaImage::new(ATLAS.x, ATLAS.y);
-        image::imageops::replace(&mut image, &image::RgbaImage::from_pixel(SOLID_PIXELS, SOLID_PIXELS, image::Rgba([255; 4])), 0, 0);
+        image::imageops::replace(
+            &mut image,
+            &image::RgbaImage::from_pixel(SOLID_PIXELS, SOLID_PIXELS, image::Rgba([255; 4])),
+            0,
+            0,
+        );
         let mut font = Font {
             atlas: Arc::new(Texture { image, srgb: false }),
-            faces: [Some(ours), sites_own.map(|bytes| FontArc::try_from_vec(bytes.into()))].into_iter().flatten().flatten().collect(),
+            faces: [Some(ours), sites_own.map(|bytes| FontArc::try_from_vec(bytes.into()))]
+                .into_iter()
+                .flatten()
+                .flatten()
+                .collect(),
             glyphs: HashMap::new(),
             place: uvec2(SOLID_PIXELS + 4, 0),
             wanted: RefCell::new((' '..='~').chain(USUAL_LETTERS.chars()).collect()),
@@ -82,7 +91,9 @@ impl Font {
         let face = self.faces.iter().find(|face| face.glyph_id(letter).0 != 0)?;
         let face = face.as_scaled(EM_PIXELS * face.height_unscaled() / face.units_per_em()?);
         let advance = face.h_advance(face.glyph_id(letter)) / EM_PIXELS;
-        let Some(outline) = face.outline_glyph(face.scaled_glyph(letter)) else { return Some(Glyph { advance, ..Glyph::default() }) };
+        let Some(outline) = face.outline_glyph(face.scaled_glyph(letter)) else {
+            return Some(Glyph { advance, ..Glyph::default() });
+        };
         let bounds = outline.px_bounds();
         let (width, height) = (bounds.width() as usize, bounds.height() as usize);
         let size = uvec2(width as u32, height as u32) + 2 * SPREAD_PIXELS as u32;
@@ -94,7 +105,11 @@ impl Font {
         outline.draw(|x, y, share| coverage[y as usize * width + x as usize] = (share * 255.0) as u8);
         let bitmap = sdf_glyph_renderer::BitmapGlyph::from_unbuffered(&coverage, width, height, SPREAD_PIXELS).ok()?;
         for (index, outside) in (0..).zip(bitmap.render_sdf(SPREAD_PIXELS)) {
-            image.put_pixel(place.x + index % size.x, place.y + index / size.x, image::Rgba([(127.5 - 127.5 * outside).round() as u8; 4]));
+            image.put_pixel(
+                place.x + index % size.x,
+                place.y + index / size.x,
+                image::Rgba([(127.5 - 127.5 * outside).round() as u8; 4]),
+            );
         }
         self.place = place + UVec2::X * (size.x + 2);
         let corner = vec2(bounds.min.x, bounds.min.y) - SPREAD_PIXELS as f32;
@@ -108,7 +123,10 @@ impl Font {
     /// A hyphen before a digit is set as a minus sign.
     pub fn glyphs<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Glyph> + 'a {
         let next_letters = text.chars().skip(1).chain([' ']);
-        let letters = text.chars().zip(next_letters).map(|(letter, next)| if letter == '-' && next.is_ascii_digit() { '−' } else { letter });
+        let letters = text
+            .chars()
+            .zip(next_letters)
+            .map(|(letter, next)| if letter == '-' && next.is_ascii_digit() { '−' } else { letter });
         letters.map(|letter| {
             self.glyphs.get(&letter).copied().unwrap_or_else(|| {
                 self.wanted.borrow_mut().insert(letter);
@@ -128,7 +146,8 @@ impl Font {
         for line in text.lines() {
             let (mut used, start) = (0.0, wrapped.len());
             for word in line.split_inclusive([' ', '-']) {
-                let follows_sign = wrapped[start..].ends_with('-') && word.starts_with(|letter: char| letter.is_ascii_digit());
+                let follows_sign =
+                    wrapped[start..].ends_with('-') && word.starts_with(|letter: char| letter.is_ascii_digit());
                 if used > 0.0 && used + self.width(word.trim_end()) > ems && !follows_sign {
                     wrapped.truncate(wrapped.trim_end().len());
                     wrapped.push('\n');

@@ -66,7 +66,10 @@ impl Stage {
         };
         let stands = [
             footprint(snapshot.placement.room_from_mount().transform_point3(self.face.base_m), 0.3),
-            footprint(snapshot.room_from_eye().translation.into(), if snapshot.settings.viewing.shows_large_eye() { 0.16 } else { 1e-3 }),
+            footprint(
+                snapshot.room_from_eye().translation.into(),
+                if snapshot.settings.viewing.shows_large_eye() { 0.16 } else { 1e-3 },
+            ),
         ];
         let surfaces = [(&self.gallery.floor, 0.0), (&self.gallery.screen, 1.0), (&self.gallery.wall, 2.0)];
         let mut draws: Vec<Draw> = surfaces
@@ -99,7 +102,11 @@ impl Stage {
         let neck = snapshot.placement.room_from_mount().transform_point3(self.face.base_m);
         self.post(snapshot, neck, 0.31, neck.y + 0.012, scene);
         let eye_stand = snapshot.placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.62, -0.05));
-        let under_panels = snapshot.panels.iter().take(2).map(|panel| panel.room_from_panel.transform_point3((panel.size * vec2(0.5, 0.7)).extend(4.0)));
+        let under_panels = snapshot
+            .panels
+            .iter()
+            .take(2)
+            .map(|panel| panel.room_from_panel.transform_point3((panel.size * vec2(0.5, 0.7)).extend(4.0)));
         for top in under_panels.chain(snapshot.settings.viewing.shows_large_eye().then_some(eye_stand)) {
             self.post(snapshot, top, 0.022, top.y, scene);
             self.post(snapshot, top, 0.17, floor_m + 0.025, scene);
@@ -110,7 +117,13 @@ impl Stage {
     pub(super) fn post(&self, snapshot: &Snapshot, place: Vec3, radius: f32, top_m: f32, scene: &mut Scene) {
         let floor_m = snapshot.placement.room_from_floor().translation.y;
         // Its normals are level or upright, so stretching it leaves them true.
-        let stretched = Affine3A::from_translation(place.with_y(floor_m)) * Affine3A::from_scale(vec3(radius, (top_m - floor_m).max(0.01), radius));
-        scene.add(Draw::new(Material::Solid, &self.gallery.post, stretched).coloured(rgb(0x2c323c)).with(&[vec4(0.55, 0.0, 0.3, 0.0)]).one_sided());
+        let stretched = Affine3A::from_translation(place.with_y(floor_m))
+            * Affine3A::from_scale(vec3(radius, (top_m - floor_m).max(0.01), radius));
+        scene.add(
+            Draw::new(Material::Solid, &self.gallery.post, stretched)
+                .coloured(rgb(0x2c323c))
+                .with(&[vec4(0.55, 0.0, 0.3, 0.0)])
+                .one_sided(),
+        );
     }
 }

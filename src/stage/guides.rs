@@ -91,14 +91,19 @@ impl Stage {
 
         // Walls end wherever the visitor looks, so there it is judged from the face.
         let (viewer, edge_deg) = match snapshot.placement.walls_deg {
-            Some(edge_deg) => (Pose::looking(viewer.position, snapshot.eyes_in_room() - viewer.position), edge_deg.min(OUT_OF_VIEW_DEG)),
+            Some(edge_deg) => (
+                Pose::looking(viewer.position, snapshot.eyes_in_room() - viewer.position),
+                edge_deg.min(OUT_OF_VIEW_DEG),
+            ),
             None => (viewer, OUT_OF_VIEW_DEG),
         };
         let seen = viewer.affine().inverse().transform_point3(object);
         if seen.angle_between(Vec3::NEG_Z).to_degrees() > edge_deg {
             let depth_m = (0.6 * viewer.position.distance(snapshot.eyes_in_room())).max(1.0);
             let way = seen.truncate().normalize_or(Vec2::X);
-            let place = viewer.affine().transform_point3((way * (MARKER_DEG * edge_deg / OUT_OF_VIEW_DEG).to_radians().tan()).extend(-1.0) * depth_m);
+            let place = viewer.affine().transform_point3(
+                (way * (MARKER_DEG * edge_deg / OUT_OF_VIEW_DEG).to_radians().tan()).extend(-1.0) * depth_m,
+            );
             let marker = self.font.sketch(scene, Material::Overlay, facing(place, viewer.position), |pen| {
                 let way = way * vec2(1.0, -1.0);
                 pen.polygon([way * 1.6, way.perp() * 1.0, way.perp() * -1.0], rgb(ACCENT));
@@ -109,7 +114,10 @@ impl Stage {
     }
 
     fn focus_range(&self, snapshot: &Snapshot, scene: &mut Scene) {
-        let points = focus_range_m(&snapshot.settings.subject).into_iter().flatten().zip(["near-point", "far-point"].map(|id| snapshot.words.say(id)));
+        let points = focus_range_m(&snapshot.settings.subject)
+            .into_iter()
+            .flatten()
+            .zip(["near-point", "far-point"].map(|id| snapshot.words.say(id)));
         for (distance_m, name) in points {
             // A post hangs from each, so that its name hides neither the object nor the eyes.
             let ends = [0.0, -0.112].map(|y| {

@@ -43,7 +43,8 @@ pub struct Looks<'a> {
 impl Snapshot {
     /// From the face's own mesh, which is scaled to the subject's spacing of the eyes.
     pub fn room_from_face(&self) -> Affine3A {
-        self.room_from_head() * Affine3A::from_scale(Vec3::splat((self.settings.subject.pupil_distance_mm / SPACING_MM) as f32))
+        self.room_from_head()
+            * Affine3A::from_scale(Vec3::splat((self.settings.subject.pupil_distance_mm / SPACING_MM) as f32))
     }
 }
 
@@ -83,31 +84,57 @@ impl Stage {
             glam::dvec4(units.au1, units.au2, units.au4, units.au44.max(0.5 * units.au7)).as_vec4()
         });
         let mapping = looks.photo.map_or(glam::Affine2::IDENTITY, Photo::picture_from_face);
-        let values = [left, right, looks.mouth.extend(f32::from(looks.photo.is_some())), mapping.matrix2.to_cols_array().into(), mapping.translation.extend(0.0).extend(0.0)];
+        let values = [
+            left,
+            right,
+            looks.mouth.extend(f32::from(looks.photo.is_some())),
+            mapping.matrix2.to_cols_array().into(),
+            mapping.translation.extend(0.0).extend(0.0),
+        ];
         for patch in &face.patches {
             let texture = looks.photo.map(|photo| &photo.picture.0).or(patch.texture.as_ref());
             for geometry in [scene.pass(|mesh| face.add_moving(patch, mesh)), (&patch.still).into()] {
-                let skin = Draw::new(material, geometry, room_from_face).coloured(tone).with(&values).clipped(looks.clip).one_sided();
+                let skin = Draw::new(material, geometry, room_from_face)
+                    .coloured(tone)
+                    .with(&values)
+                    .clipped(looks.clip)
+                    .one_sided();
                 scene.add(Draw { textures: [texture.cloned(), Some(self.pores.clone())], ..skin });
             }
         }
 
         // Fewer hairs are drawn thicker, to the same weight.
         let thinning = if is_fine { 1 } else { 4 };
-        let hair = |geometry, placed, colour: Vec4| Draw::new(Material::Ribbon, geometry, placed).coloured(colour.with_w(solidity)).with(&[Vec4::X]);
+        let hair = |geometry, placed, colour: Vec4| {
+            Draw::new(Material::Ribbon, geometry, placed).coloured(colour.with_w(solidity)).with(&[Vec4::X])
+        };
         if looks.photo.is_none() {
             let brows = scene.pass(|mesh| hair::add_brows(mesh, &face.brows, &face.skin, thinning));
             scene.add(hair(brows, room_from_face, looks.brows));
         }
         for side in Side::BOTH {
-            let (margins, room_from_socket) = (face.margins(side, looks.state), room_from_face * face.head_from_socket(side));
-            scene.add(self.globe(looks, side, room_from_face * face.head_from_globe(side, looks.state), Some(&margins)));
+            let (margins, room_from_socket) =
+                (face.margins(side, looks.state), room_from_face * face.head_from_socket(side));
+            scene.add(self.globe(
+                looks,
+                side,
+                room_from_face * face.head_from_globe(side, looks.state),
+                Some(&margins),
+            ));
             if solidity > 0.5 {
-                scene.add(Draw::new(Material::Solid, &face.caruncles[side], room_from_socket).with(&[vec4(0.3, 0.0, 0.6, 0.0)]).one_sided());
+                scene.add(
+                    Draw::new(Material::Solid, &face.caruncles[side], room_from_socket)
+                        .with(&[vec4(0.3, 0.0, 0.6, 0.0)])
+                        .one_sided(),
+                );
             }
             if solidity > 0.5 && is_fine {
                 let tears = scene.pass(|mesh| wet::add_tear_line(mesh, &margins));
-                scene.add(Draw::new(Material::Glass, tears, room_from_socket).coloured(rgb(0x7a4038).with_w(0.2)).with(&[vec4(0.0, 1.2, 0.12, 0.0)]));
+                scene.add(
+                    Draw::new(Material::Glass, tears, room_from_socket)
+                        .coloured(rgb(0x7a4038).with_w(0.2))
+                        .with(&[vec4(0.0, 1.2, 0.12, 0.0)]),
+                );
             }
             let lashes = scene.pass(|mesh| hair::add_lashes(mesh, side, &margins, thinning));
             scene.add(hair(lashes, room_from_socket, rgb(0x1a120e)));
@@ -115,9 +142,16 @@ impl Stage {
     }
 
     /// A whole eyeball, with the margins of any lids that shade it.
-    pub(super) fn globe(&self, looks: &Looks, side: Side, room_from_globe: Affine3A, lids: Option<&[Margin; 2]>) -> Draw {
+    pub(super) fn globe(
+        &self,
+        looks: &Looks,
+        side: Side,
+        room_from_globe: Affine3A,
+        lids: Option<&[Margin; 2]>,
+    ) -> Draw {
         let (eye, [stroma, pigment]) = (&looks.state.eyes[side], iris_colours(looks.iris));
-        let [cloud, unevenness] = [Condition::Cataract, Condition::ArgyllRobertson].map(|condition| looks.conditions[side].degree(condition) as f32);
+        let [cloud, unevenness] = [Condition::Cataract, Condition::ArgyllRobertson]
+            .map(|condition| looks.conditions[side].degree(condition) as f32);
         let mut values = [Vec4::X; 9];
         values[..4].copy_from_slice(&[
             vec4((eye.pupil_mm / PUPIL_MAGNIFICATION / 2.0) as f32, IRIS_PLANE_MM, cloud, unevenness),
@@ -133,11 +167,16 @@ impl Stage {
                 for sample in 0..8 {
                     let x = corners[0] + (corners[1] - corners[0]) * sample as f32 / 7.0;
                     let nearest = points.iter().min_by(|a, b| (a.x - x).abs().total_cmp(&(b.x - x).abs()));
-                    values[5 + 2 * lid + sample / 4][sample % 4] = nearest.map_or(0.0, |point| point.yz().normalize().x);
+                    values[5 + 2 * lid + sample / 4][sample % 4] =
+                        nearest.map_or(0.0, |point| point.yz().normalize().x);
                 }
             }
         }
         let mesh = &self.globes[usize::from(looks.quality == Quality::Coarse && lids.is_some())];
-        Draw::new(Material::Eye, mesh, room_from_globe).with(&values).textured(&self.iris).textured(&self.sclera).one_sided()
+        Draw::new(Material::Eye, mesh, room_from_globe)
+            .with(&values)
+            .textured(&self.iris)
+            .textured(&self.sclera)
+            .one_sided()
     }
 }

@@ -17,7 +17,7 @@ pub const TEXT_CM: f32 = 5.4;
 const LABEL_EMS: f32 = 6.0;
 const GAP_CM: f32 = 4.0;
 const ROW_CM: f32 = 49.0;
-const PLAQUE: Rect = Rect::new(-64.0, 57.0, 128.0, 26.0);
+const PLAQUE: Rect = Rect::new(-61.0, 57.0, 128.0, 26.0);
 
 pub struct Label {
     pub text: String,
@@ -53,28 +53,41 @@ impl Stage {
         let labels = if snapshot.settings.viewing.labels { labels } else { &[] };
         let size_cm = TEXT_CM * snapshot.text_scale();
         let texts = Vec::from_iter(labels.iter().map(|label| self.font.wrapped(&label.text, LABEL_EMS)));
-        let anchors: Vec<(&str, Vec2)> = labels.iter().zip(&texts).map(|(label, text)| (&**text, surface.inverse().transform_point3(label.anchor).truncate())).collect();
+        let anchors: Vec<(&str, Vec2)> = labels
+            .iter()
+            .zip(&texts)
+            .map(|(label, text)| (&**text, surface.inverse().transform_point3(label.anchor).truncate()))
+            .collect();
         let middles = arrange(&self.font, &anchors, size_cm);
         let pointed = snapshot.pointers.iter().flatten().find_map(|pointer| pointer.part);
 
         let leaders = scene.pass(|mesh| {
             for ((label, middle), text) in labels.iter().zip(&middles).zip(&texts) {
-                let start =
-                    surface.transform_point3((*middle - Vec2::Y * middle.y.signum() * (0.2 + 0.55 * text.lines().count() as f32) * size_cm).extend(0.0));
+                let start = surface.transform_point3(
+                    (*middle - Vec2::Y * middle.y.signum() * (0.2 + 0.55 * text.lines().count() as f32) * size_cm)
+                        .extend(0.0),
+                );
                 mesh.add_ribbon(&[start, label.anchor], |_| (0.0009, ink(Tone::Plain).with_w(0.75)));
             }
         });
         scene.add(Draw::new(Material::Leader, leaders, Affine3A::IDENTITY));
         let names = self.font.sketch(scene, Material::Flat, surface, |pen| {
-            texts.iter().zip(&middles).for_each(|(text, middle)| pen.text(text, *middle, size_cm, 0.5, ink(Tone::Plain)))
+            texts
+                .iter()
+                .zip(&middles)
+                .for_each(|(text, middle)| pen.text(text, *middle, size_cm, 0.5, ink(Tone::Plain)))
         });
         scene.add(names);
 
         // It grows from its upper outer corner.
-        let surface = surface * Affine3A::from_translation((PLAQUE.corner * (1.0 - snapshot.text_scale())).extend(0.0)) * Affine3A::from_scale(Vec3::splat(snapshot.text_scale()));
+        let surface = surface
+            * Affine3A::from_translation((PLAQUE.corner * (1.0 - snapshot.text_scale())).extend(0.0))
+            * Affine3A::from_scale(Vec3::splat(snapshot.text_scale()));
         self.board(scene, surface, PLAQUE);
         let words = self.font.sketch(scene, Material::Flat, surface, |pen| {
-            let line = |top_cm, height_cm| Rect::new(PLAQUE.corner.x + 3.0, PLAQUE.corner.y + top_cm, PLAQUE.size.x - 6.0, height_cm);
+            let line = |top_cm, height_cm| {
+                Rect::new(PLAQUE.corner.x + 3.0, PLAQUE.corner.y + top_cm, PLAQUE.size.x - 6.0, height_cm)
+            };
             let lines = [line(2.5, 8.0), line(12.0, 12.5)];
             match pointed.map(|(part, _)| snapshot.words.name_and_about("part", part)) {
                 Some((name, about)) => {
@@ -103,13 +116,19 @@ fn plaque(pen: &mut Pen, [top, bottom]: [Rect; 2], snapshot: &Snapshot) {
     );
     // The bar's two parts are to scale, as far as their words allow.
     let join = (1.0 - share).clamp(0.3, 0.36);
-    for (part, colour, text) in [(top.columns(0.0, join - 0.005), ink(Tone::Lens), lens), (top.columns(join + 0.005, 1.0), rgb(0xa5dcf2), cornea)] {
+    for (part, colour, text) in [
+        (top.columns(0.0, join - 0.005), ink(Tone::Lens), lens),
+        (top.columns(join + 0.005, 1.0), rgb(0xa5dcf2), cornea),
+    ] {
         pen.rounded(part, 1.5, colour);
         pen.text_in(&text, part, TEXT_CM, 0.5, rgb(RECESS));
     }
     let (note, colour) = match viewing.focus_range.then(|| focus_range_m(&snapshot.settings.subject)) {
         _ if viewing.exaggerate => (words.fill("exaggerated", &[("times", &EXAGGERATION)]), rgb(ACCENT)),
-        Some(Some([near, far])) => (words.fill("focus-range", &[("near", &words.distance(near)), ("far", &words.distance(far))]), ink(Tone::Plain)),
+        Some(Some([near, far])) => (
+            words.fill("focus-range", &[("near", &words.distance(near)), ("far", &words.distance(far))]),
+            ink(Tone::Plain),
+        ),
         Some(None) => (words.say("no-focus").into(), ink(Tone::Plain)),
         None => (words.say("relaxed-lens").into(), ink(Tone::Quiet)),
     };

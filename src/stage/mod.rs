@@ -20,7 +20,7 @@ mod sight;
 mod signs;
 mod tavern;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use camera::Camera;
 pub use head::IRIS_PLANE_MM;
@@ -86,7 +86,8 @@ impl Stage {
         std::thread::scope(|scope| {
             let face = scope.spawn(|| own_face.map_or_else(|| Face::new(Head::built_in()), Ok));
             let coarse_face = scope.spawn(|| Face::new(Head::coarse()));
-            let [iris, sclera, fundus, pores] = [textures::iris, textures::sclera, textures::fundus, face::pores].map(|bake| scope.spawn(move || Arc::new(bake())));
+            let [iris, sclera, fundus, pores] = [textures::iris, textures::sclera, textures::fundus, face::pores]
+                .map(|bake| scope.spawn(move || Arc::new(bake())));
             let sound = "baking does not panic";
             Ok(Stage {
                 detail: 1.0,
@@ -146,7 +147,9 @@ impl Stage {
         self.panels(snapshot, scene);
         if snapshot.settings.viewing.shows_large_eye() {
             let labels = self.large_eye(snapshot, scene);
-            self.labels(snapshot, &labels, scene);
+            if snapshot.tableau.is_none() {
+                self.labels(snapshot, &labels, scene);
+            }
         }
         self.tools(snapshot, &snapshot.tools(), scene);
         snapshot.pointers.iter().flatten().for_each(|pointer| self.hand(pointer, scene));
@@ -160,10 +163,17 @@ impl Stage {
     /// Asks for everything that any station draws to be made ready.
     pub fn forewarn(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
         let plain = |mesh| Draw::new(Material::Solid, mesh, Affine3A::IDENTITY);
-        let patches = [&self.face, &self.coarse_face].into_iter().flat_map(|face| face.patches.iter().map(|patch| &patch.still).chain([&face.caruncles.left, &face.caruncles.right]));
-        let meshes = patches.chain(self.wardrobe.meshes()).chain(&self.globes).chain(self.coats.meshes(snapshot.interior()));
-        let props = [&self.controller, &self.spectacles, &self.torch, &self.occluder].into_iter().flat_map(|prop| prop.draws(Affine3A::IDENTITY, 0.0));
-        scene.coming.extend(meshes.map(plain).chain(props).chain(self.tavern.draws()).chain([plain(&self.ball).textured(&self.fundus)]));
+        let patches = [&self.face, &self.coarse_face].into_iter().flat_map(|face| {
+            face.patches.iter().map(|patch| &patch.still).chain([&face.caruncles.left, &face.caruncles.right])
+        });
+        let meshes =
+            patches.chain(self.wardrobe.meshes()).chain(&self.globes).chain(self.coats.meshes(snapshot.interior()));
+        let props = [&self.controller, &self.spectacles, &self.torch, &self.occluder]
+            .into_iter()
+            .flat_map(|prop| prop.draws(Affine3A::IDENTITY, 0.0));
+        scene.coming.extend(
+            meshes.map(plain).chain(props).chain(self.tavern.draws()).chain([plain(&self.ball).textured(&self.fundus)]),
+        );
     }
 
     /// What is wrong with the words of a site's first language: those that do not fit, and letters that no font has.
@@ -198,6 +208,10 @@ impl Stage {
     }
 
     fn large_eye(&mut self, snapshot: &Snapshot, scene: &mut Scene) -> Vec<labels::Label> {
-        if snapshot.settings.viewing.shows_orbit() { self.large_orbit(snapshot, scene) } else { self.cutaway(snapshot, scene) }
+        if snapshot.settings.viewing.shows_orbit() {
+            self.large_orbit(snapshot, scene)
+        } else {
+            self.cutaway(snapshot, scene)
+        }
     }
 }

@@ -29,8 +29,9 @@ impl Stage {
         let open_deg = PLATE_DEG[0] + (eye.lid_follow_deg.x + eye.lid_lift_deg.x) as f32;
         let levator =
             Course::levator(side, open_deg + (PLATE_DEG[1].min(open_deg) - open_deg) * eye.lid_closure as f32);
-        let six = Muscle::ALL
-            .map(|muscle| (snapshot.words.name("muscle", muscle), Course::of(muscle, side, eye), eye.activations[muscle as usize]));
+        let six = Muscle::ALL.map(|muscle| {
+            (snapshot.words.name("muscle", muscle), Course::of(muscle, side, eye), eye.activations[muscle as usize])
+        });
 
         let trochlea = scene.pass(|mesh| mesh.append(&muscles::trochlea(side)));
         scene.add(
@@ -52,7 +53,10 @@ impl Stage {
             )]));
             Label { text: name.into(), anchor: room_from_socket.transform_point3(course.label_point()) }
         };
-        six.into_iter().chain([(snapshot.words.say("muscle-levator"), levator, eye.levator_activation)]).map(draw).collect()
+        six.into_iter()
+            .chain([(snapshot.words.say("muscle-levator"), levator, eye.levator_activation)])
+            .map(draw)
+            .collect()
     }
 
     /// The right eye in its muscles, in the cutaway's place.

@@ -18,11 +18,20 @@ impl Stage {
         let focused = snapshot.keypad.focus.and_then(|index| panels.iter().flat_map(Panel::actions).nth(index));
         for (index, panel) in panels.iter().enumerate() {
             self.board(scene, panel.room_from_panel, Rect { corner: Vec2::ZERO, size: panel.size });
-            let placed = |rect: Rect| panel.room_from_panel * Affine3A::from_translation(rect.at(0.5, 0.5).extend(0.0)) * Affine3A::from_rotation_x(std::f32::consts::PI);
-            for Widget { rect, look, .. } in panel.widgets.iter().filter(|widget| matches!(widget.look, Look::Vision | Look::Photo)) {
+            let placed = |rect: Rect| {
+                panel.room_from_panel
+                    * Affine3A::from_translation(rect.at(0.5, 0.5).extend(0.0))
+                    * Affine3A::from_rotation_x(std::f32::consts::PI)
+            };
+            for Widget { rect, look, .. } in
+                panel.widgets.iter().filter(|widget| matches!(widget.look, Look::Vision | Look::Photo))
+            {
                 let picture = scene.pass(|mesh| mesh.append(&Mesh::rectangle(rect.size / 2.0)));
-                match snapshot.draft.as_ref().and_then(|avatar| avatar.photo.as_ref()).filter(|_| *look == Look::Photo) {
-                    Some(photo) => scene.add(Draw::new(Material::Picture, picture, placed(*rect)).textured(&photo.picture.0)),
+                match snapshot.draft.as_ref().and_then(|avatar| avatar.photo.as_ref()).filter(|_| *look == Look::Photo)
+                {
+                    Some(photo) => {
+                        scene.add(Draw::new(Material::Picture, picture, placed(*rect)).textured(&photo.picture.0))
+                    }
                     None => self.sight(snapshot, picture, placed(*rect), rect.size.x / rect.size.y, scene),
                 }
             }
@@ -104,9 +113,13 @@ fn draw_widget(pen: &mut Pen, widget: &Widget, size: f32, hovered: bool, hess: &
             pen.rounded(track.columns(0.0, *share), size, rgb(ACCENT));
             pen.disc(track.at(*share, 0.5), 0.42 * size, plain);
         }
-        Look::Plot { column, range, tone } => {
-            charts::plot(pen, rect, &Vec::from_iter(snapshot.plot.iter().map(|sample| sample[*column])), *range, ink(*tone))
-        }
+        Look::Plot { column, range, tone } => charts::plot(
+            pen,
+            rect,
+            &Vec::from_iter(snapshot.plot.iter().map(|sample| sample[*column])),
+            *range,
+            ink(*tone),
+        ),
         Look::HessChart(side) => hess.draw(pen, rect, *side, text, size),
         Look::Tray(_) => {
             pen.rounded(rect, 1.5, control);
@@ -123,8 +136,15 @@ fn draw_widget(pen: &mut Pen, widget: &Widget, size: f32, hovered: bool, hess: &
         }
         Look::Mark { lit } => {
             let radius = rect.size.x / 2.0;
-            for (width, colour) in [(1.1, rgb(RECESS)), (if *lit { 0.7 } else { 0.35 }, if *lit || hovered { rgb(ACCENT) } else { plain })] {
-                pen.line((0..=24).map(|step| rect.at(0.5, 0.5) + radius * Vec2::from_angle(step as f32 * 15f32.to_radians())), width, colour);
+            for (width, colour) in
+                [(1.1, rgb(RECESS)), (if *lit { 0.7 } else { 0.35 }, if *lit || hovered { rgb(ACCENT) } else { plain })]
+            {
+                pen.line(
+                    (0..=24)
+                        .map(|step| rect.at(0.5, 0.5) + radius * Vec2::from_angle(step as f32 * 15f32.to_radians())),
+                    width,
+                    colour,
+                );
                 pen.disc(rect.at(0.5, 0.5), 0.6 * width, colour);
             }
         }

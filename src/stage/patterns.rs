@@ -21,7 +21,12 @@ impl Stage {
             // In metres from its top left.
             let (axes, size) = (wall.axes(), wall.size_m());
             let surface = Affine3A::from_scale(Vec3::splat(room_scale.recip()))
-                * Affine3A::from_cols(axes.x_axis.into(), (-axes.y_axis).into(), (-axes.z_axis).into(), wall.at(0.0, 1.0).into());
+                * Affine3A::from_cols(
+                    axes.x_axis.into(),
+                    (-axes.y_axis).into(),
+                    (-axes.z_axis).into(),
+                    wall.at(0.0, 1.0).into(),
+                );
             let (whole, text_m) = (Rect { corner: Vec2::ZERO, size }, size.min_element() / 12.0);
             let mut paint = |eye, sketch: &dyn Fn(&mut Pen)| {
                 let draw = self.font.sketch(scene, Material::Overlay, surface, sketch);
@@ -58,13 +63,20 @@ fn grid(pen: &mut Pen, wall: &Wall) {
     let on_surface = [vec2(0.0, size.y), size, vec2(size.x, 0.0), Vec2::ZERO];
     for axis in (0..3).filter(|&axis| wall.axes().z_axis[axis].abs() < 0.9) {
         let heights = Vec4::from(corners.map(|corner| corner[axis] / SPACING_M));
-        for line in (heights.min_element().ceil() as i32..=heights.max_element().min(heights.min_element() + MOST_LINES) as i32).map(|line| line as f32) {
+        for line in (heights.min_element().ceil() as i32
+            ..=heights.max_element().min(heights.min_element() + MOST_LINES) as i32)
+            .map(|line| line as f32)
+        {
             let crossing = |edge: usize| {
                 let share = (line - heights[edge]) / (heights[(edge + 1) % 4] - heights[edge]);
                 (0.0..=1.0).contains(&share).then(|| on_surface[edge].lerp(on_surface[(edge + 1) % 4], share))
             };
             let is_metre = line % 4.0 == 0.0;
-            pen.line((0..4).filter_map(crossing), size.max_element() / if is_metre { 300.0 } else { 700.0 }, rgb(if is_metre { 0xffffff } else { 0x62d6ff }));
+            pen.line(
+                (0..4).filter_map(crossing),
+                size.max_element() / if is_metre { 300.0 } else { 700.0 },
+                rgb(if is_metre { 0xffffff } else { 0x62d6ff }),
+            );
         }
     }
 }

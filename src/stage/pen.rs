@@ -114,7 +114,10 @@ impl Pen<'_> {
         }
         let sizes = (0..40).map(|shrinks| size * 0.95f32.powi(shrinks));
         let layouts = sizes.map(|size| (size, self.font.wrapped(text, rect.size.x / size)));
-        let fits = |(size, lines): &(f32, String)| size * self.font.width(lines) <= rect.size.x && size * LINE * (lines.lines().count() as f32 - 0.1) <= rect.size.y;
+        let fits = |(size, lines): &(f32, String)| {
+            size * self.font.width(lines) <= rect.size.x
+                && size * LINE * (lines.lines().count() as f32 - 0.1) <= rect.size.y
+        };
         let Some((fitted, lines)) = layouts.into_iter().find(fits) else { return };
         if fitted < size {
             self.font.misfits.borrow_mut().push(text.into());

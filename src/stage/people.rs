@@ -34,10 +34,19 @@ pub struct Wardrobe(Vec<[[Arc<Mesh>; 2]; 2]>);
 impl Wardrobe {
     pub fn new(parts: &[Part]) -> Wardrobe {
         let both = |names: [&str; 2]| {
-            let part = names.iter().find_map(|name| parts.iter().find(|part| part.names[1] == *name)).expect("the body has every part");
+            let part = names
+                .iter()
+                .find_map(|name| parts.iter().find(|part| part.names[1] == *name))
+                .expect("the body has every part");
             [part.mesh.clone(), part.mesh.clone().transformed(Affine3A::from_scale(vec3(-1.0, 1.0, 1.0)))].map(Arc::new)
         };
-        Wardrobe(PARTS.map(|name| [both([name, &format!("{name}-far")]), both([&format!("{name}-far"); 2].map(String::as_str))]).into())
+        Wardrobe(
+            PARTS
+                .map(|name| {
+                    [both([name, &format!("{name}-far")]), both([&format!("{name}-far"); 2].map(String::as_str))]
+                })
+                .into(),
+        )
     }
 
     pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
@@ -106,12 +115,31 @@ impl Stage {
     /// At life size the eyes are too small to watch, so the selected person's are shown again.
     pub(super) fn bust(&mut self, snapshot: &Snapshot, tableau: &Tableau, scene: &mut Scene) {
         let (figure, turn) = (&tableau.figures[0], Quat::from_rotation_y(-0.5));
+        // Plain boards stand behind the two enlargements, which would be lost against the room.
+        let eye_m =
+            snapshot.placement.room_from_eyes().inverse().transform_point3(snapshot.room_from_eye().translation.into());
+        for (middle_m, turn, size_cm) in [
+            (eye_m + vec3(-0.14, 0.0, -0.3), 0.6, glam::vec2(118.0, 68.0)),
+            (BUST_M + vec3(0.26, 0.01, -0.42), -0.52, glam::vec2(104.0, 92.0)),
+        ] {
+            let surface = Affine3A::from_scale_rotation_translation(
+                vec3(0.01, -0.01, -0.01),
+                Quat::from_rotation_y(turn),
+                middle_m,
+            );
+            self.board(
+                scene,
+                snapshot.placement.room_from_eyes() * surface,
+                crate::exhibit::panels::Rect { corner: -size_cm / 2.0, size: size_cm },
+            );
+        }
         let room_from_head = snapshot.placement.room_from_eyes()
             * Affine3A::from_scale_rotation_translation(Vec3::splat(BUST_SCALE), turn, BUST_M)
             * Affine3A::from_rotation_x(-0.5 * figure.posture.head.y)
             * Affine3A::from_rotation_y(0.3 * figure.posture.head.x);
         self.portrait(&figure.avatar, figure.posture.mouth, &snapshot.state, room_from_head, scene);
-        let in_head = figure.posture.can.map(|can| figure.posture.torso_from_head().inverse() * body::torso_from_can(can));
+        let in_head =
+            figure.posture.can.map(|can| figure.posture.torso_from_head().inverse() * body::torso_from_can(can));
         if let Some(head_from_can) = in_head.filter(|can| can.translation.length() < 0.2) {
             scene.add(self.tavern.can(room_from_head * head_from_can));
         }
@@ -131,7 +159,9 @@ impl Stage {
         // On a low dais, so that a screen shows the shoes too.
         let room_from_pub = snapshot.placement.room_from_eyes() * Affine3A::from_translation(Vec3::NEG_Y * 1.08);
         let mut pieces = Vec::new();
-        body::assemble(avatar, &posture, false, |piece| pieces.extend((PARTS[piece.part] != "head").then_some((false, piece))));
+        body::assemble(avatar, &posture, false, |piece| {
+            pieces.extend((PARTS[piece.part] != "head").then_some((false, piece)))
+        });
         self.wardrobe.instanced(pieces, &Draw::new(Material::Crowd, &self.ball, room_from_pub).one_sided(), scene);
         let looks = Looks { clip: COLLAR, ..looks(avatar, mouth, &snapshot.state, Quality::Coarse) };
         self.face(&looks, room_from_pub * posture.pub_from_head(), scene);
@@ -143,8 +173,20 @@ impl Stage {
         let quality = if self.detail > 0.0 && self.is_built_in { Quality::Fine } else { Quality::Coarse };
         self.face(&looks(avatar, mouth, state, quality), room_from_head, scene);
         let hair = body::hair_part(avatar.hair).map(|part| {
-            (false, Piece { part, mirrored: false, colour: avatar.colour(Region::Hair), pub_from_part: Affine3A::from_translation(-EYES_M) })
+            (
+                false,
+                Piece {
+                    part,
+                    mirrored: false,
+                    colour: avatar.colour(Region::Hair),
+                    pub_from_part: Affine3A::from_translation(-EYES_M),
+                },
+            )
         });
-        self.wardrobe.instanced(Vec::from_iter(hair), &Draw::new(Material::Crowd, &self.ball, room_from_head).one_sided(), scene);
+        self.wardrobe.instanced(
+            Vec::from_iter(hair),
+            &Draw::new(Material::Crowd, &self.ball, room_from_head).one_sided(),
+            scene,
+        );
     }
 }

@@ -23,15 +23,29 @@ impl Stage {
         let mut place = TITLE;
         if let Some(logo) = &snapshot.logo {
             let half = vec2(logo.aspect(), 1.0) * (LOGO_M.y / 2.0).min(LOGO_M.x / 2.0 / logo.aspect());
-            let whole_m = 2.0 * half.x + 0.12 + (0.22 * self.font.width(&snapshot.title)).min(TITLE.size.x - 2.0 * half.x);
-            place = Rect::new(2.0 * half.x + 0.11 - whole_m / 2.0, TITLE.corner.y, whole_m - 2.0 * half.x - 0.1, TITLE.size.y);
+            let whole_m =
+                2.0 * half.x + 0.12 + (0.22 * self.font.width(&snapshot.title)).min(TITLE.size.x - 2.0 * half.x);
+            place = Rect::new(
+                2.0 * half.x + 0.11 - whole_m / 2.0,
+                TITLE.corner.y,
+                whole_m - 2.0 * half.x - 0.1,
+                TITLE.size.y,
+            );
             let picture = scene.pass(|mesh| mesh.append(&Mesh::rectangle(half)));
-            scene.add(Draw::new(Material::Picture, picture, sign * Affine3A::from_translation(Vec3::X * (half.x - whole_m / 2.0))).textured(&logo.0));
+            scene.add(
+                Draw::new(
+                    Material::Picture,
+                    picture,
+                    sign * Affine3A::from_translation(Vec3::X * (half.x - whole_m / 2.0)),
+                )
+                .textured(&logo.0),
+            );
         }
-        let title = self.font.sketch(scene, Material::Flat, sign * Affine3A::from_scale(vec3(1.0, -1.0, -1.0)), |pen| {
-            let size = 0.22f32.min(place.size.x / pen.font.width(&snapshot.title));
-            pen.text(&snapshot.title, place.at(0.5, 0.5), size, 0.5, ink(Tone::Quiet).with_w(0.5))
-        });
+        let title =
+            self.font.sketch(scene, Material::Flat, sign * Affine3A::from_scale(vec3(1.0, -1.0, -1.0)), |pen| {
+                let size = 0.22f32.min(place.size.x / pen.font.width(&snapshot.title));
+                pen.text(&snapshot.title, place.at(0.5, 0.5), size, 0.5, ink(Tone::Quiet).with_w(0.5))
+            });
         scene.add(title);
     }
 
@@ -41,7 +55,12 @@ impl Stage {
                 * Affine3A::from_translation(vec3(-0.02, 0.66, -1.4))
                 * Affine3A::from_scale(vec3(0.01, -0.01, -0.01));
             let banner = self.font.sketch(scene, Material::Flat, surface, |pen| {
-                pen.tag(&pen.font.wrapped(&snapshot.banner, BANNER_WIDTH_CM / BANNER_TEXT_CM), Vec2::ZERO, BANNER_TEXT_CM, ink(Tone::Plain))
+                pen.tag(
+                    &pen.font.wrapped(&snapshot.banner, BANNER_WIDTH_CM / BANNER_TEXT_CM),
+                    Vec2::ZERO,
+                    BANNER_TEXT_CM,
+                    ink(Tone::Plain),
+                )
             });
             scene.add(banner);
         }

@@ -5,19 +5,16 @@ use image::RgbImage;
 
 use super::{Camera, Stage, labels};
 use crate::anatomy::eye::muscles::Course;
-use crate::anatomy::face::{Face, Head};
-use crate::controls::Station;
 use crate::controls::parameter::KEYPAD;
 use crate::display::offscreen::Offscreen;
-use crate::exhibit::panels::{Look, panels};
-use crate::exhibit::tests::quiet_exhibit;
-use crate::exhibit::{Exhibit, Snapshot};
-use crate::render::{Scene, View};
+use crate::exhibit::Exhibit;
+use crate::exhibit::tests::{quiet_exhibit, site};
+use crate::render::{Content, Material, Scene, View};
 use crate::rig::muscle::Muscle;
 use crate::rig::{Condition, Rig, Side, State, Stimulus, Subject, hess};
 
-fn stage() -> Stage {
-    Stage::new(|| Face::new(Head::built_in()), None).unwrap()
+pub fn stage() -> Stage {
+    Stage::new(None, None, &site()).unwrap()
 }
 
 fn changed_pixels(one: &RgbImage, other: &RgbImage) -> Vec<Vec2> {
@@ -44,13 +41,12 @@ fn the_two_views_have_the_disparity_of_the_objects_distance() {
             angles: [[-0.5, 0.75, 0.5, -0.7], [-0.4, 0.85, 0.5, -0.7]][eye],
         });
         stage.compose(&snapshot, &mut scene);
-        let with = offscreen.pictures(&scene, &views).unwrap();
+        let with = offscreen.pictures(&scene, Content::Views(&views)).unwrap();
         let object = snapshot.object_in_room();
         scene.draws.retain(|draw| {
-            draw.material != crate::render::Material::Solid
-                || Vec3::from(draw.room_from_mesh.translation).distance(object) > 1e-3
+            draw.material != Material::Solid || Vec3::from(draw.room_from_mesh.translation).distance(object) > 1e-3
         });
-        let without = offscreen.pictures(&scene, &views).unwrap();
+        let without = offscreen.pictures(&scene, Content::Views(&views)).unwrap();
 
         let tangents = [0, 1].map(|eye| {
             let columns = changed_pixels(&with[eye], &without[eye]).into_iter().map(|pixel| pixel.x);
@@ -155,7 +151,7 @@ fn each_of_the_30_parameters_has_its_effect_through_the_key_map() {
             exhibit.tap(&format!("{mode} {}", format!("{stroke} ").repeat(strokes)));
             exhibit.wait(0.5);
             let view = stage.compose_for(camera, exhibit.snapshot(), 4.0 / 3.0, &mut scene);
-            offscreen.pictures(&scene, &[view]).unwrap().remove(0)
+            offscreen.pictures(&scene, Content::Views(&[view])).unwrap().remove(0)
         });
         assert!(changed_pixels(&plain, &changed).len() > 150, "{key}");
     }
@@ -165,13 +161,16 @@ fn each_of_the_30_parameters_has_its_effect_through_the_key_map() {
 
 #[test]
 fn labels_never_overlap() {
-    let (font, rng) = (super::font::Font::new(), &mut fastrand::Rng::with_seed(2));
+    let (font, rng) = (super::font::Font::new(None), &mut fastrand::Rng::with_seed(2));
     let names =
         ["Retina", "Sclera", "Ciliary muscle", "Iris", "Optic nerve", "Ligaments: slack", "Lens", "Superior oblique"];
     for _ in 0..200 {
         let spread_cm = rng.choice([0.0, 5.0, 60.0]).unwrap();
-        let middles =
-            labels::arrange(&font, &names.map(|name| (name, spread_cm * vec2(rng.f32() - 0.5, rng.f32() - 0.5))));
+        let middles = labels::arrange(
+            &font,
+            &names.map(|name| (name, spread_cm * vec2(rng.f32() - 0.5, rng.f32() - 0.5))),
+            labels::TEXT_CM,
+        );
         for (one, other) in (0..names.len()).flat_map(|one| (0..one).map(move |other| (one, other))) {
             let apart = (middles[one] - middles[other]).abs() / labels::TEXT_CM;
             assert!(apart.y > 1.0 || apart.x > (font.width(names[one]) + font.width(names[other])) / 2.0);
@@ -180,25 +179,82 @@ fn labels_never_overlap() {
 }
 
 #[test]
-fn the_panels_words_fit_their_places() {
-    use Station::*;
-    let (font, mut snapshot): (_, Snapshot) = (super::font::Font::new(), quiet_exhibit().snapshot().clone());
-    for (index, condition) in Condition::ALL.into_iter().enumerate() {
-        for station in [Near, Inside, Sight, Clinic, Quiz, Face, Keypad] {
-            (snapshot.settings.viewing.station, snapshot.condition, snapshot.keypad.mode) =
-                (station, condition, index % 4);
-            for panel in panels(&snapshot) {
-                for widget in &panel.widgets {
-                    let size = panel.text_cm * if let Look::Text { size, .. } = widget.look { size } else { 1.0 };
-                    assert!(
-                        0.9 * size * font.width(&widget.text) < widget.rect.size.x,
-                        "`{}` is squeezed",
-                        widget.text
-                    );
-                }
-            }
+fn no_text_is_missing_or_overflows_in_any_language() {
+    let (mut stage, site) = (stage(), site());
+    let template = site.template();
+    for language in &site.languages {
+        let (misfits, lacking) =
+            stage.proofread(crate::site::Site { languages: vec![language.clone()], ..crate::site::Site::clone(&site) });
+        assert!(misfits.is_empty() && lacking.is_empty(), "{}: {misfits:?} {lacking}", language.tag);
+        for id in crate::language::message_ids(&template).filter(|_| language.tag != "en") {
+            // A value that was not given shows as its name in braces.
+            let values = |text: Option<&str>| {
+                std::collections::BTreeSet::from_iter(
+                    text.unwrap_or_default().split('{').skip(1).map(|rest| rest.split('}').next().unwrap().to_owned()),
+                )
+            };
+            assert!(
+                language.translates(id) && values(language.find(id)) == values(site.languages[0].find(id)),
+                "{}: {id}",
+                language.tag
+            );
         }
     }
+}
+
+#[test]
+fn the_panels_text_is_at_least_1_4_degrees_high_and_can_be_enlarged() {
+    let smallest_deg = |large_text| {
+        let mut smallest_deg = f32::MAX;
+        crate::exhibit::tour(crate::site::Site { large_text, ..crate::site::Site::clone(&site()) }, &mut |snapshot| {
+            for (panel, widget) in snapshot
+                .panels
+                .iter()
+                .flat_map(|panel| panel.widgets.iter().map(move |widget| (panel, widget)))
+                .filter(|(_, widget)| !widget.text.is_empty())
+            {
+                let distance_m = panel
+                    .room_from_panel
+                    .transform_point3(widget.rect.at(0.5, 0.5).extend(0.0))
+                    .distance(snapshot.placement.eyes);
+                smallest_deg =
+                    smallest_deg.min((panel.text_cm * panel.room_from_panel.x_axis.length() / distance_m).to_degrees());
+            }
+        });
+        smallest_deg
+    };
+    assert!(
+        smallest_deg(false) >= 1.4 && smallest_deg(true) > 1.6,
+        "{} and {}",
+        smallest_deg(false),
+        smallest_deg(true)
+    );
+}
+
+#[test]
+fn lashes_and_brows_darken_the_picture() {
+    let (mut stage, mut offscreen, mut scene) =
+        (stage(), Offscreen::new((320, 320), 1, (8, 8)).unwrap(), Scene::default());
+    let view = [stage.compose_for(Camera::Face, quiet_exhibit().snapshot(), 1.0, &mut scene)];
+    let with = offscreen.pictures(&scene, Content::Views(&view)).unwrap().remove(0);
+    scene.draws.retain(|draw| draw.material != Material::Ribbon);
+    let without = offscreen.pictures(&scene, Content::Views(&view)).unwrap().remove(0);
+    assert!(
+        with.pixels().zip(without.pixels()).filter(|(hairy, bald)| hairy[0].saturating_add(30) < bald[0]).count()
+            > 1000
+    );
+}
+
+#[test]
+fn the_rig_and_the_deformer_allocate_nothing_once_running() {
+    let (mut face, mut rig) = (stage().face, Rig::new(&Subject::default(), &Stimulus::default(), 0));
+    let counted = allocation_counter::measure(|| {
+        for step in 0..3000 {
+            rig.step(&Stimulus { target_m: (step < 2000).then_some([0.1, 0.0, 0.2]), ..Stimulus::default() });
+            (step % 100 == 0).then(|| face.pose(rig.state()));
+        }
+    });
+    assert_eq!(counted.count_total, 0);
 }
 
 #[test]

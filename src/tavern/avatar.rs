@@ -17,7 +17,8 @@ const CHEEKS_M: [Vec2; 4] = [vec2(-0.04, -0.035), vec2(0.04, -0.035), vec2(-0.01
 
 pub const SKIN: [u32; 8] = [0xecd0c0, 0xe4c2b0, 0xd9b09a, 0xc99c7e, 0xb88a6c, 0x9c6e52, 0x7a523c, 0x553829];
 pub const HAIR: [u32; 8] = [0x2a2422, 0x4a3226, 0x75492c, 0xa85a2c, 0xc99a58, 0xe6cf98, 0x9a9a9c, 0xe8e6e2];
-pub const CLOTH: [u32; 10] = [0xe9e4d8, 0xe3b23c, 0xd96f32, 0xb8333c, 0xa85a9c, 0x3f6fb5, 0x2f9a94, 0x5a8a45, 0x6b5140, 0x2c3244];
+pub const CLOTH: [u32; 10] =
+    [0xe9e4d8, 0xe3b23c, 0xd96f32, 0xb8333c, 0xa85a9c, 0x3f6fb5, 0x2f9a94, 0x5a8a45, 0x6b5140, 0x2c3244];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -88,26 +89,40 @@ impl Default for Avatar {
 impl Avatar {
     fn dressed(clothes: Clothes, hair: Hair, [skin, hair_colour, top, lower, shoes]: [u32; 5]) -> Avatar {
         let colours = [skin, hair_colour, top, top, top, skin, lower, lower, shoes];
-        let mut avatar = Avatar { clothes, hair, colours, iris: IrisColour::Hazel, age_years: 25, mood: Mood::Neutral, photo: None };
+        let mut avatar =
+            Avatar { clothes, hair, colours, iris: IrisColour::Hazel, age_years: 25, mood: Mood::Neutral, photo: None };
         avatar.wear(clothes);
         avatar
     }
 
     pub fn barman() -> Avatar {
-        Avatar { age_years: 55, ..Avatar::dressed(Clothes::Trousers, Hair::Short, [SKIN[2], HAIR[6], CLOTH[0], CLOTH[9], CLOTH[9]]) }
+        Avatar {
+            age_years: 55,
+            ..Avatar::dressed(Clothes::Trousers, Hair::Short, [SKIN[2], HAIR[6], CLOTH[0], CLOTH[9], CLOTH[9]])
+        }
     }
 
     pub fn random(rng: &mut Rng) -> Avatar {
-        let (tone, clothes, top) = (rng.usize(..SKIN.len()), if rng.u8(..5) < 2 { Clothes::Dress } else { Clothes::Trousers }, CLOTH[rng.usize(..8)]);
+        let (tone, clothes, top) = (
+            rng.usize(..SKIN.len()),
+            if rng.u8(..5) < 2 { Clothes::Dress } else { Clothes::Trousers },
+            CLOTH[rng.usize(..8)],
+        );
         let (hair, lower) = match clothes {
             Clothes::Dress => (Hair::ALL[rng.usize(1..3)], top),
-            Clothes::Trousers => ([Hair::Short, Hair::Short, Hair::Long][rng.usize(..3)], [CLOTH[5], CLOTH[8], CLOTH[9]][rng.usize(..3)]),
+            Clothes::Trousers => {
+                ([Hair::Short, Hair::Short, Hair::Long][rng.usize(..3)], [CLOTH[5], CLOTH[8], CLOTH[9]][rng.usize(..3)])
+            }
         };
         let is_dark = tone > 3;
         Avatar {
             iris: if is_dark { IrisColour::Brown } else { IrisColour::ALL[rng.usize(..5)] },
             age_years: rng.u8(19..36),
-            ..Avatar::dressed(clothes, hair, [SKIN[tone], HAIR[rng.usize(..if is_dark { 2 } else { 6 })], top, lower, CLOTH[rng.usize(8..10)]])
+            ..Avatar::dressed(
+                clothes,
+                hair,
+                [SKIN[tone], HAIR[rng.usize(..if is_dark { 2 } else { 6 })], top, lower, CLOTH[rng.usize(8..10)]],
+            )
         }
     }
 
@@ -117,7 +132,8 @@ impl Avatar {
 
     /// A dress leaves the forearms and shins bare.
     pub fn is_bare(&self, region: Region) -> bool {
-        matches!(region, Region::Skin | Region::Hands) || self.clothes == Clothes::Dress && matches!(region, Region::Forearms | Region::Shins)
+        matches!(region, Region::Skin | Region::Hands)
+            || self.clothes == Clothes::Dress && matches!(region, Region::Forearms | Region::Shins)
     }
 
     pub fn palette(&self, region: Region) -> &'static [u32] {
@@ -170,7 +186,9 @@ impl Avatar {
             let at = photo.picture_from_face().transform_point2(point).clamp(Vec2::ZERO, Vec2::ONE);
             image::imageops::sample_nearest(&photo.picture.0.image, at.x, at.y).map_or([128; 4], |pixel| pixel.0)
         };
-        let mean = |channel: usize| (CHEEKS_M.map(texel).iter().map(|pixel| usize::from(pixel[channel])).sum::<usize>() / CHEEKS_M.len()) as u8;
+        let mean = |channel: usize| {
+            (CHEEKS_M.map(texel).iter().map(|pixel| usize::from(pixel[channel])).sum::<usize>() / CHEEKS_M.len()) as u8
+        };
         self.paint(Region::Skin, u32::from_be_bytes([0, mean(0), mean(1), mean(2)]));
     }
 }
@@ -178,7 +196,9 @@ impl Avatar {
 impl Photo {
     /// Carries each marked point of the face onto its mark.
     pub fn picture_from_face(&self) -> Affine2 {
-        let from_unit = |[first, second, third]: [Vec2; 3]| Affine2::from_mat2_translation(Mat2::from_cols(second - first, third - first), first);
+        let from_unit = |[first, second, third]: [Vec2; 3]| {
+            Affine2::from_mat2_translation(Mat2::from_cols(second - first, third - first), first)
+        };
         from_unit(self.marks) * from_unit(MARKED_M).inverse()
     }
 }

@@ -59,7 +59,10 @@ impl Avatar {
             age_years: self.age_years.into(),
             expression: self.mood,
             colours: Region::ALL.map(|region| (region, Colour(self.colour(region)))).into(),
-            photo: self.photo.as_ref().map(|photo| PhotoTable { marks: photo.marks, base64: BASE64_STANDARD.encode(photo.picture.packed().1) }),
+            photo: self.photo.as_ref().map(|photo| PhotoTable {
+                marks: photo.marks,
+                base64: BASE64_STANDARD.encode(photo.picture.packed().1),
+            }),
         })?)
     }
 
@@ -67,13 +70,17 @@ impl Avatar {
         let file: File = Mistake::parse_toml(text)?;
         ensure!(AGES.contains(&(file.age_years as u8)), "`age_years` must be from {} to {}", AGES.start(), AGES.end());
         let photo = |table: PhotoTable| {
-            ensure!(table.marks.iter().all(|mark| mark.clamp(Vec2::ZERO, Vec2::ONE) == *mark), "its `marks` must be from 0 to 1");
+            ensure!(
+                table.marks.iter().all(|mark| mark.clamp(Vec2::ZERO, Vec2::ONE) == *mark),
+                "its `marks` must be from 0 to 1"
+            );
             Ok(Photo { marks: table.marks, picture: Parcel::new(BASE64_STANDARD.decode(table.base64)?)? })
         };
         Ok(Avatar {
             clothes: file.clothes,
             hair: file.hair,
-            colours: Region::ALL.map(|region| file.colours.get(&region).map_or(Avatar::default().colour(region), |colour| colour.0)),
+            colours: Region::ALL
+                .map(|region| file.colours.get(&region).map_or(Avatar::default().colour(region), |colour| colour.0)),
             iris: file.iris,
             age_years: file.age_years as u8,
             mood: file.expression,

@@ -29,6 +29,7 @@ const WATCHING_BLINKS: f64 = 8.0;
 /// The head joins in gaze shifts of more than about this (Stahl 1999, recalled).
 const EYES_ALONE_DEG: f32 = 15.0;
 const HEAD_S: f32 = 0.25;
+const HEAD_DRIFT_S: f32 = 2.5;
 const NECK_DEG: Vec2 = vec2(50.0, 22.0);
 /// A visitor this near is glanced at, for part of each period (tuned).
 const NOTICED_M: f32 = 2.0;
@@ -46,13 +47,23 @@ pub struct Eyes {
     aside: Option<Vec2>,
     remaining_s: f32,
     head_goal: Vec2,
+    doing: Doing,
 }
 
 impl Eyes {
     pub fn new(settled: &Rig, avatar: &Avatar, seed: u64) -> Eyes {
         let mut rig = settled.twin(seed);
         rig.set_subject(&avatar.subject());
-        Eyes { rig, last: Stimulus::default(), owed_s: 0.0, target: Vec3::ZERO, aside: None, remaining_s: 0.0, head_goal: Vec2::ZERO }
+        Eyes {
+            rig,
+            last: Stimulus::default(),
+            owed_s: 0.0,
+            target: Vec3::ZERO,
+            aside: None,
+            remaining_s: 0.0,
+            head_goal: Vec2::ZERO,
+            doing: Doing::Rest,
+        }
     }
 
     pub fn state(&self) -> &State {
@@ -61,6 +72,11 @@ impl Eyes {
 
     pub fn turn_head(&mut self, interest: Vec3, mind: &Mind, posture: &mut Posture, seconds: f32, rng: &mut Rng) {
         self.remaining_s -= seconds;
+        if std::mem::replace(&mut self.doing, mind.doing()) != mind.doing() {
+            // A turn to speak begins with a look away (Kendon 1967, recalled), and anything else with a look at it.
+            (self.aside, self.remaining_s) = ((mind.doing() != Doing::Talk).then_some(Vec2::ZERO), 0.0);
+            self.rig.reschedule_blink();
+        }
         if self.remaining_s <= 0.0 {
             let (on_s, away_s) = match mind.doing() {
                 Doing::Talk => TALKING_S,
@@ -68,20 +84,23 @@ impl Eyes {
                 _ => LISTENING_S,
             };
             let size = if on_s == IDLE_S.0 { 0.15 + 0.45 * rng.f32() } else { 0.12 + 0.14 * rng.f32() };
-            self.aside = self.aside.is_none().then(|| Vec2::from_angle(std::f32::consts::TAU * rng.f32()) * vec2(size, 0.4 * size));
+            self.aside = self
+                .aside
+                .is_none()
+                .then(|| Vec2::from_angle(std::f32::consts::TAU * rng.f32()) * vec2(size, 0.4 * size));
             self.remaining_s = if self.aside.is_some() { away_s } else { on_s } * (0.6 + 0.8 * rng.f32());
         }
         let pub_from_torso = posture.pub_from_torso();
         let seen = pub_from_torso.inverse().transform_point3(interest) - EYES_M;
-        let aside = self.aside.filter(|_| !matches!(mind.doing(), Doing::Drink | Doing::Television)).unwrap_or_default();
+        let aside =
+            self.aside.filter(|_| !matches!(mind.doing(), Doing::Drink | Doing::Television)).unwrap_or_default();
         let angles = vec2(seen.x.atan2(seen.z), seen.y.atan2(seen.xz().length())) + aside;
         let direction = vec3(angles.x.sin() * angles.y.cos(), angles.y.sin(), angles.x.cos() * angles.y.cos());
         self.target = pub_from_torso.transform_point3(EYES_M + direction * seen.length());
 
         // The eyes get there first, and the reflex holds them on the target while the head catches up.
-        if (angles - self.head_goal).length() > EYES_ALONE_DEG.to_radians() {
-            self.head_goal = angles;
-        }
+        let is_large = (angles - self.head_goal).length() > EYES_ALONE_DEG.to_radians();
+        self.head_goal = self.head_goal.lerp(angles, if is_large { 1.0 } else { seconds / HEAD_DRIFT_S });
         let nod = match mind.doing() {
             Doing::Music => 0.1 * (std::f32::consts::TAU * 1.6 * mind.task_s).sin(),
             Doing::Listen => 0.07 * (9.0 * mind.task_s).sin() * f32::from(mind.task_s % 4.0 < 1.4),
@@ -95,7 +114,14 @@ impl Eyes {
         posture.head = posture.head.lerp(goal.clamp(-limit, limit), 1.0 - (-seconds / HEAD_S).exp());
     }
 
-    pub fn step(&mut self, mind: &Mind, posture: &Posture, light_cd_m2: f32, seconds: f32, mut hear: impl FnMut(&State)) {
+    pub fn step(
+        &mut self,
+        mind: &Mind,
+        posture: &Posture,
+        light_cd_m2: f32,
+        seconds: f32,
+        mut hear: impl FnMut(&State),
+    ) {
         let mut goal = Stimulus { luminance_cd_m2: light_cd_m2.into(), ..Stimulus::default() };
         mind.mood.apply(&mut goal);
         goal.blinks_per_minute = match mind.doing() {
@@ -128,21 +154,32 @@ impl Tavern {
     pub(super) fn interest(&self, index: usize, visitor: Vec3) -> (Vec3, f32) {
         let person = &self.people[index];
         let (mind, posture, pub_from_torso) = (&person.mind, &person.posture, person.posture.pub_from_torso());
-        let (eyes, ahead) = (pub_from_torso.transform_point3(EYES_M), pub_from_torso.transform_point3(EYES_M + vec3(0.0, -0.2, 3.0)));
+        let (eyes, ahead) =
+            (pub_from_torso.transform_point3(EYES_M), pub_from_torso.transform_point3(EYES_M + vec3(0.0, -0.2, 3.0)));
         let glances = eyes.distance(visitor) < NOTICED_M
             && (visitor - eyes).normalize_or_zero().dot((ahead - eyes).normalize()) > 0.1
             && (self.time_s + 2.3 * f64::from(person.id)) % GLANCE_S.1 < GLANCE_S.0;
         let (drinking_s, television) = (mind.task_s % super::life::SIP_S, self.plan.television_m());
         let point = match (mind.doing(), posture.can) {
-            (Doing::Drink, Some((can, _))) if (0.3..3.9).contains(&drinking_s) => pub_from_torso.transform_point3(can + Vec3::Y * CAN_TOP_M),
+            (Doing::Drink, Some((can, _))) if (0.3..3.9).contains(&drinking_s) => {
+                pub_from_torso.transform_point3(can + Vec3::Y * CAN_TOP_M)
+            }
             _ if glances => visitor,
-            _ if person.walk.is_under_way() => person.walk.goal.map(plan::centre).filter(|goal| goal.distance(eyes.xz()) > 1.5).map_or(ahead, |goal| vec3(goal.x, 1.3, goal.y)),
+            _ if person.walk.is_under_way() => person
+                .walk
+                .goal
+                .map(plan::centre)
+                .filter(|goal| goal.distance(eyes.xz()) > 1.5)
+                .map_or(ahead, |goal| vec3(goal.x, 1.3, goal.y)),
             (Doing::Drink | Doing::Music, _) => ahead,
             _ => mind.facing.unwrap_or(ahead),
         };
         let to_screen = television - eyes;
         let in_view = crate::lids::ramp(0.7, 0.9, to_screen.normalize().dot((point - eyes).normalize_or_zero()));
-        let share = (TELEVISION_SIZE_M.element_product() * to_screen.normalize().z.abs() / to_screen.length_squared() / FIELD_SR).min(1.0);
+        let share = (TELEVISION_SIZE_M.element_product() * to_screen.normalize().z.abs()
+            / to_screen.length_squared()
+            / FIELD_SR)
+            .min(1.0);
         (point, ROOM_CD_M2 + TELEVISION_CD_M2 * self.television().1 * share * in_view)
     }
 }

@@ -12,7 +12,7 @@ const ORDERED_S: f32 = 45.0;
 const SERVING_S: f32 = 1.6;
 /// One raising and lowering of the can.
 pub const SIP_S: f32 = 7.0;
-const TURN_S: (f32, f32) = (4.0, 8.0);
+const TURN_S: (f32, f32) = (6.0, 11.0);
 /// A feeling lasts this long, and then gives way to the person's usual one.
 const FEELING_S: f32 = 14.0;
 const EYE_HEIGHT_M: f32 = 1.6;
@@ -47,7 +47,10 @@ pub enum Task {
     Fetch,
     Drink,
     /// `turn_s` is what is left of this person's turn to speak.
-    Chat { partner: Id, turn_s: Option<f32> },
+    Chat {
+        partner: Id,
+        turn_s: Option<f32>,
+    },
     Television,
     Music,
     Visit,
@@ -132,7 +135,9 @@ impl Tavern {
     }
 
     pub fn talk_to(&mut self, partner: Id) {
-        if let Some((index, other)) = self.index_of(self.selected).zip(self.index_of(partner)).filter(|(index, other)| index != other) {
+        if let Some((index, other)) =
+            self.index_of(self.selected).zip(self.index_of(partner)).filter(|(index, other)| index != other)
+        {
             self.start_chat(index, other, ORDERED_S);
         }
     }
@@ -156,7 +161,11 @@ impl Tavern {
     pub fn turn(&mut self) {
         if let Some(person) = self.index_of(self.selected).map(|index| &mut self.people[index]) {
             let (ahead, position) = (Vec2::from_angle(-person.posture.heading).rotate(Vec2::Y), person.walk.position());
-            let from = person.mind.facing.filter(|_| person.mind.task == Task::Rest).map_or(ahead, |point| (point.xz() - position).normalize_or(ahead));
+            let from = person
+                .mind
+                .facing
+                .filter(|_| person.mind.task == Task::Rest)
+                .map_or(ahead, |point| (point.xz() - position).normalize_or(ahead));
             let to = position + 3.0 * Vec2::from_angle(-std::f32::consts::FRAC_PI_4).rotate(from);
             person.mind.rest(ORDERED_S);
             person.mind.facing = Some(Vec3::new(to.x, EYE_HEIGHT_M, to.y));
@@ -178,7 +187,12 @@ impl Tavern {
         match order {
             Order::Drink if mind.has_can => self.go(index, cell, Task::Drink, (span_s / SIP_S).ceil() * SIP_S),
             Order::Drink => self.go(index, self.plan.barman + ivec2(scatter.x, 2), Task::Fetch, span_s),
-            Order::Television => self.go(index, plan::cell_at(self.plan.television_m().xz()) + ivec2(0, 4) + scatter, Task::Television, span_s),
+            Order::Television => self.go(
+                index,
+                plan::cell_at(self.plan.television_m().xz()) + ivec2(0, 4) + scatter,
+                Task::Television,
+                span_s,
+            ),
             Order::Music => self.go(index, self.plan.jukebox() + ivec2(-1, 2) + scatter, Task::Music, span_s),
             Order::Visit => self.go(index, self.plan.before_visitor(), Task::Visit, span_s),
             Order::Leave if mind.is_barman => {}
@@ -188,9 +202,15 @@ impl Tavern {
             }
             Order::Talk => {
                 // Nobody takes the selected person from what they were asked to do.
-                let others = (0..self.people.len()).filter(|&other| other != index && self.people[other].id != self.selected && self.can_be_asked(other));
-                let distance = |&other: &usize| (self.people[other].mind.task != Task::Rest, self.people[other].walk.cell.distance_squared(cell));
-                let is_free = |&other: &usize| span_s == ORDERED_S || !matches!(self.people[other].mind.task, Task::Chat { .. }) && other != 0;
+                let others = (0..self.people.len()).filter(|&other| {
+                    other != index && self.people[other].id != self.selected && self.can_be_asked(other)
+                });
+                let distance = |&other: &usize| {
+                    (self.people[other].mind.task != Task::Rest, self.people[other].walk.cell.distance_squared(cell))
+                };
+                let is_free = |&other: &usize| {
+                    span_s == ORDERED_S || !matches!(self.people[other].mind.task, Task::Chat { .. }) && other != 0
+                };
                 match others.filter(is_free).min_by_key(distance) {
                     Some(other) => self.start_chat(index, other, span_s),
                     None => self.people[index].mind.rest(3.0),
@@ -201,7 +221,9 @@ impl Tavern {
 
     fn can_be_asked(&self, index: usize) -> bool {
         let person = &self.people[index];
-        !person.mind.is_leaving() && (person.mind.is_barman || self.plan.is_place(person.walk.step.map_or(person.walk.cell, |(next, _)| next)))
+        !person.mind.is_leaving()
+            && (person.mind.is_barman
+                || self.plan.is_place(person.walk.step.map_or(person.walk.cell, |(next, _)| next)))
     }
 
     /// The other stops and waits, unless it is the barman who calls them over.
@@ -214,7 +236,11 @@ impl Tavern {
         let (there, here, id) = (waiter.step.map_or(waiter.cell, |(next, _)| next), walker.walk.cell, walker.id);
         self.people[stays].walk.head_for(None);
         // Two cells apart is a comfortable distance, and side by side lets the visitor see both faces.
-        let cost = |cell: IVec2| 60 * (cell.distance_squared(there) - 3).abs() + 25 * (cell.y - there.y).abs() + cell.distance_squared(here).isqrt();
+        let cost = |cell: IVec2| {
+            60 * (cell.distance_squared(there) - 3).abs()
+                + 25 * (cell.y - there.y).abs()
+                + cell.distance_squared(here).isqrt()
+        };
         let goal = self.best_free_place(Some(id), cost);
         self.people[goes].walk.head_for(goal);
         for (one, other, turn_s) in [(speaker, listener, Some(TURN_S.0)), (listener, speaker, None)] {
@@ -247,8 +273,8 @@ impl Tavern {
         if person.walk.is_under_way() {
             return;
         }
-        // A path that was given up must not leave anyone in the doorway, or half way out.
-        if mind.is_leaving() && person.walk.cell != self.plan.doorway()[0] || !mind.is_barman && !mind.is_leaving() && !self.plan.is_place(person.walk.cell) {
+        // A path that was given up must not leave anyone blocking the door.
+        if !mind.is_barman && !mind.is_leaving() && !self.plan.is_place(person.walk.cell) {
             mind.feel(Mood::Anger);
             let cell = person.walk.cell;
             return self.go(index, cell, Task::Rest, 1.0);
@@ -292,7 +318,10 @@ impl Tavern {
     /// Passes the turn to speak. Returns how this person feels about being left.
     fn converse(&mut self, index: usize, partner: Id, turn_s: Option<f32>, seconds: f32) -> Option<Mood> {
         let id = self.people[index].id;
-        let Some(other) = self.index_of(partner).filter(|&other| matches!(self.people[other].mind.task, Task::Chat { partner, .. } if partner == id)) else {
+        let Some(other) = self
+            .index_of(partner)
+            .filter(|&other| matches!(self.people[other].mind.task, Task::Chat { partner, .. } if partner == id))
+        else {
             let mind = &mut self.people[index].mind;
             let cut_short = mind.task_s < mind.span_s - 2.0;
             mind.rest(2.0);
@@ -301,13 +330,23 @@ impl Tavern {
         if self.people[other].walk.is_under_way() {
             self.people[index].mind.task_s = 0.0;
         } else if let Some(turn_s) = turn_s {
-            self.people[index].mind.task = Task::Chat { partner, turn_s: Some(turn_s - seconds).filter(|left_s| *left_s > 0.0) };
+            self.people[index].mind.task =
+                Task::Chat { partner, turn_s: Some(turn_s - seconds).filter(|left_s| *left_s > 0.0) };
             if turn_s <= seconds {
                 // Feelings are catching, or else the news was good or bad.
-                let moods = [self.people[index].mind.mood, Mood::Joy, Mood::Joy, Mood::Neutral, Mood::Surprise, Mood::Sadness, Mood::Anger];
+                let moods = [
+                    self.people[index].mind.mood,
+                    Mood::Joy,
+                    Mood::Joy,
+                    Mood::Neutral,
+                    Mood::Surprise,
+                    Mood::Sadness,
+                    Mood::Anger,
+                ];
                 let listener = &mut self.people[other].mind;
                 listener.feel(moods[self.rng.usize(..moods.len())]);
-                listener.task = Task::Chat { partner: id, turn_s: Some(TURN_S.0 + (TURN_S.1 - TURN_S.0) * self.rng.f32()) };
+                listener.task =
+                    Task::Chat { partner: id, turn_s: Some(TURN_S.0 + (TURN_S.1 - TURN_S.0) * self.rng.f32()) };
             }
         }
         None

@@ -110,7 +110,8 @@ impl Tavern {
         };
         for index in 0..count.clamp(1, MOST_PEOPLE) {
             let avatar = if index == 0 { Avatar::barman() } else { Avatar::random(&mut tavern.rng) };
-            let (person, near) = (tavern.person(avatar), if index == 1 { IVec2::new(0, -3) } else { tavern.anywhere() });
+            let (person, near) =
+                (tavern.person(avatar), if index == 1 { IVec2::new(0, -3) } else { tavern.anywhere() });
             tavern.seat(person, near);
         }
         tavern.selected = tavern.next_id.min(2) - 1;
@@ -131,7 +132,11 @@ impl Tavern {
 
     /// Puts someone straight down on the floor.
     fn seat(&mut self, mut person: Person, near: IVec2) {
-        let cell = if person.id == 0 { self.plan.barman } else { self.free_place_near(near, None).expect("there is room for all") };
+        let cell = if person.id == 0 {
+            self.plan.barman
+        } else {
+            self.free_place_near(near, None).expect("there is room for all")
+        };
         person.walk = walking::Walk::at(cell);
         person.posture.position = plan::centre(cell);
         self.occupants[self.plan.index(cell)] = Some(person.id);
@@ -159,7 +164,11 @@ impl Tavern {
         let (made, avatar) = (avatar.is_some(), avatar.unwrap_or_else(|| Avatar::random(&mut self.rng)));
         let mut person = self.person(avatar);
         person.mind.expected = made;
-        if made { self.outside.push_front(person) } else { self.outside.push_back(person) }
+        if made {
+            self.outside.push_front(person)
+        } else {
+            self.outside.push_back(person)
+        }
         Ok(())
     }
 
@@ -183,7 +192,11 @@ impl Tavern {
                 let Person { id, mind, posture, eyes, .. } = &mut self.people[index];
                 eyes.turn_head(interest, mind, posture, seconds / steps, &mut self.rng);
                 if live.contains(id) {
-                    eyes.step(mind, posture, light_cd_m2, seconds / steps, |state| if *id == self.selected { hear(state) });
+                    eyes.step(mind, posture, light_cd_m2, seconds / steps, |state| {
+                        if *id == self.selected {
+                            hear(state)
+                        }
+                    });
                 }
             }
         }
@@ -197,7 +210,12 @@ impl Tavern {
             self.walk(index, seconds);
             self.think(index, seconds, visitor);
             let Person { walk, mind, posture, .. } = &mut self.people[index];
-            posture.ease(walk.position(), walk.heading().or(mind.facing.map(|point| point.xz() - walk.position())), mind, seconds);
+            posture.ease(
+                walk.position(),
+                walk.heading().or(mind.facing.map(|point| point.xz() - walk.position())),
+                mind,
+                seconds,
+            );
         }
         if self.index_of(self.selected).is_none() {
             self.selected = self.people[self.people.len() - 1].id;
@@ -225,7 +243,14 @@ impl Tavern {
         let figure = |(rank, index): (usize, usize)| {
             let Person { id, avatar, posture, eyes, mind, walk } = &self.people[index];
             let doing = if walk.is_under_way() { Doing::Walk } else { mind.doing() };
-            Figure { id: *id, avatar: avatar.clone(), posture: *posture, eyes: (rank < LIVE_EYES).then(|| Box::new(*eyes.state())), doing, mood: mind.mood }
+            Figure {
+                id: *id,
+                avatar: avatar.clone(),
+                posture: *posture,
+                eyes: (rank < LIVE_EYES).then(|| Box::new(*eyes.state())),
+                doing,
+                mood: mind.mood,
+            }
         };
         Tableau {
             large: self.plan.large,

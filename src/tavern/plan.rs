@@ -38,7 +38,9 @@ impl Plan {
         let (wall_column, back_row) = if large { (12, -22) } else { (6, -10) };
         let mut tables = vec![ivec2(-3, -4), ivec2(4, -4)];
         if large {
-            tables.extend([(-8, -5), (9, -6), (-1, -9), (-7, -11), (5, -11), (9, -15), (-3, -15), (-9, -16)].map(IVec2::from));
+            tables.extend(
+                [(-8, -5), (9, -6), (-1, -9), (-7, -11), (5, -11), (9, -15), (-3, -15), (-9, -16)].map(IVec2::from),
+            );
         }
         Plan { large, wall_column, back_row, barman: ivec2(-2, back_row + 1), tables }
     }
@@ -62,7 +64,8 @@ impl Plan {
         let bar = cell.x <= 0 && cell.y <= self.back_row + 2;
         // The large eye and the readings hang over the rest of the front row.
         let visitors = cell.y == FRONT_ROW && cell.x != 0;
-        within && !bar && !visitors && !self.tables.contains(&cell) && cell != self.jukebox() || self.doorway().contains(&cell)
+        within && !bar && !visitors && !self.tables.contains(&cell) && cell != self.jukebox()
+            || self.doorway().contains(&cell)
     }
 
     /// Whether a guest may stop there without blocking the door.
@@ -71,7 +74,8 @@ impl Plan {
     }
 
     pub fn places(&self) -> impl Iterator<Item = IVec2> {
-        let cells = (self.back_row..0).flat_map(|row| (-self.wall_column..self.wall_column).map(move |column| ivec2(column, row)));
+        let cells = (self.back_row..0)
+            .flat_map(|row| (-self.wall_column..self.wall_column).map(move |column| ivec2(column, row)));
         cells.filter(|&cell| self.is_place(cell))
     }
 
@@ -101,8 +105,12 @@ impl Plan {
     /// Everything that never moves, by its name in `assets/pub`.
     pub fn furniture(&self) -> Vec<(&'static str, Affine3A)> {
         let (side_m, back_m, mut pieces) = (self.wall_column as f32 * CELL_M, self.back_m(), Vec::new());
-        let mut put = |name, x: f32, z: f32, turn: f32| pieces.push((name, Affine3A::from_rotation_translation(Quat::from_rotation_y(turn), vec3(x, 0.0, z))));
-        let bays = |from: f32, to: f32| (0..((to - from) / BAY_M).round() as usize).map(move |bay| (bay, from + BAY_M * (bay as f32 + 0.5)));
+        let mut put = |name, x: f32, z: f32, turn: f32| {
+            pieces.push((name, Affine3A::from_rotation_translation(Quat::from_rotation_y(turn), vec3(x, 0.0, z))))
+        };
+        let bays = |from: f32, to: f32| {
+            (0..((to - from) / BAY_M).round() as usize).map(move |bay| (bay, from + BAY_M * (bay as f32 + 0.5)))
+        };
         let decorated = |bay: usize| ["wall", "wall-window", "wall", "wall-picture", "wall", "wall-darts"][bay % 6];
         for (column, x) in bays(-side_m, side_m) {
             for (row, z) in bays(back_m, BEHIND_VISITOR_M) {
@@ -112,7 +120,18 @@ impl Plan {
                     put("lamp", x + if x < 0.0 { 0.6 } else { 0.0 }, z - 0.5, 0.0);
                 }
             }
-            put(if (x - self.door_m().x).abs() < 0.1 { "doorway" } else if x > 3.6 { decorated(column) } else { "wall" }, x, back_m, 0.0);
+            put(
+                if (x - self.door_m().x).abs() < 0.1 {
+                    "doorway"
+                } else if x > 3.6 {
+                    decorated(column)
+                } else {
+                    "wall"
+                },
+                x,
+                back_m,
+                0.0,
+            );
             put(decorated(column), x, BEHIND_VISITOR_M, PI);
             if x < 0.0 {
                 put("cupboard", x, back_m, 0.0);

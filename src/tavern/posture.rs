@@ -89,7 +89,10 @@ impl Posture {
     pub fn pub_from_figure(&self) -> Affine3A {
         // The hips drop as the legs part.
         let drop_m = 0.025 * self.stride.y * self.stride.x.sin().powi(2);
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.heading), vec3(self.position.x, -drop_m, self.position.y))
+        Affine3A::from_rotation_translation(
+            Quat::from_rotation_y(self.heading),
+            vec3(self.position.x, -drop_m, self.position.y),
+        )
     }
 
     pub fn figure_from_torso(&self) -> Affine3A {
@@ -97,7 +100,8 @@ impl Posture {
     }
 
     pub fn torso_from_head(&self) -> Affine3A {
-        about(NECK_M, Quat::from_euler(EulerRot::YXZ, self.head.x, -self.head.y, 0.0)) * Affine3A::from_translation(EYES_M)
+        about(NECK_M, Quat::from_euler(EulerRot::YXZ, self.head.x, -self.head.y, 0.0))
+            * Affine3A::from_translation(EYES_M)
     }
 
     pub fn pub_from_torso(&self) -> Affine3A {
@@ -113,22 +117,31 @@ impl Posture {
         let share = |time_constant_s: f32| 1.0 - (-seconds / time_constant_s).exp();
         let moved = (position - self.position) * share(0.18);
         self.position += moved;
-        let turn = facing.map_or(0.0, |way| (way.x.atan2(way.y) - self.heading + PI).rem_euclid(TAU) - PI) * share(0.28);
+        let turn =
+            facing.map_or(0.0, |way| (way.x.atan2(way.y) - self.heading + PI).rem_euclid(TAU) - PI) * share(0.28);
         self.heading = (self.heading + turn).rem_euclid(TAU);
         // Turning on the spot takes a few small steps too.
         let travel_m = moved.length() + 0.15 * turn.abs();
-        self.stride = vec2((self.stride.x + TAU * travel_m / STRIDE_M) % TAU, self.stride.y.lerp((travel_m / seconds).min(1.0), share(0.12)));
+        self.stride = vec2(
+            (self.stride.x + TAU * travel_m / STRIDE_M) % TAU,
+            self.stride.y.lerp((travel_m / seconds).min(1.0), share(0.12)),
+        );
 
         let (time_s, (mut mouth, forwards, resting)) = (mind.task_s, bearing(mind.mood));
         let swing = Vec3::Z * 0.13 * self.stride.y * self.stride.x.sin();
         let wave = |hertz: f32| (TAU * hertz * time_s).sin();
-        let (mut lean, mut wrists) = (vec2(forwards + 0.04 * self.stride.y, 0.012 * wave(0.11)), [resting - swing, mirrored(resting) + swing]);
+        let (mut lean, mut wrists) =
+            (vec2(forwards + 0.04 * self.stride.y, 0.012 * wave(0.11)), [resting - swing, mirrored(resting) + swing]);
         let mut can = (CAN_HELD_M, 0.0);
         match mind.doing() {
             Doing::Talk => {
                 // About four syllables a second, in phrases.
                 let voice = ramp(-0.8, -0.4, wave(0.37));
-                mouth = vec3(voice * (0.32 + 0.2 * wave(3.9) + 0.12 * wave(1.7)), 0.6 * mouth.y, voice * 0.5 * wave(1.3).max(0.0));
+                mouth = vec3(
+                    voice * (0.32 + 0.2 * wave(3.9) + 0.12 * wave(1.7)),
+                    0.6 * mouth.y,
+                    voice * 0.5 * wave(1.3).max(0.0),
+                );
                 wrists[0] = vec3(0.24 + 0.06 * wave(0.31), 1.12 + 0.06 * wave(0.83), 0.26);
             }
             Doing::Music => {
@@ -147,7 +160,9 @@ impl Posture {
             Doing::Visit if time_s < 2.5 => wrists[0] = vec3(0.36 + 0.06 * wave(1.8), 1.47, 0.17),
             _ => {}
         }
-        self.can = mind.has_can.then(|| self.can.map_or(can, |(at, tilt)| (at.lerp(can.0, share(0.08)), tilt.lerp(can.1, share(0.08)))));
+        self.can = mind
+            .has_can
+            .then(|| self.can.map_or(can, |(at, tilt)| (at.lerp(can.0, share(0.08)), tilt.lerp(can.1, share(0.08)))));
         self.wrists_m = [0, 1].map(|hand| self.wrists_m[hand].lerp(wrists[hand], share(0.16)));
         (self.lean, self.mouth) = (self.lean.lerp(lean, share(0.2)), self.mouth.lerp(mouth, share(0.05)));
     }

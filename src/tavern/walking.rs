@@ -10,7 +10,9 @@ const SPEED_M_S: f32 = 1.0;
 /// Someone in the way is waited for this long before another path is tried, and after so many
 /// failures the errand is given up.
 const PATIENCE_S: f32 = 0.4;
-const MOST_TRIES: u32 = 10;
+const MOST_TRIES: u32 = 16;
+/// A longer way round than this, and someone is asked to step aside.
+const DETOUR_CELLS: i32 = 8;
 /// Cells from the door at which a leaver waits their turn.
 const QUEUE_CELLS: i32 = 3;
 const DOOR_S: f32 = 0.6;
@@ -68,26 +70,72 @@ impl Tavern {
     }
 
     pub(super) fn best_free_place(&self, asker: Option<Id>, cost: impl Fn(IVec2) -> i32) -> Option<IVec2> {
-        let goals: Vec<IVec2> = self.people.iter().filter(|other| Some(other.id) != asker).filter_map(|other| other.walk.goal).collect();
-        let free = self.plan.places().filter(|&cell| self.occupant(cell).is_none_or(|id| Some(id) == asker) && !goals.contains(&cell));
+        let goals: Vec<IVec2> =
+            self.people.iter().filter(|other| Some(other.id) != asker).filter_map(|other| other.walk.goal).collect();
+        let free = self
+            .plan
+            .places()
+            .filter(|&cell| self.occupant(cell).is_none_or(|id| Some(id) == asker) && !goals.contains(&cell));
         free.min_by_key(|&cell| cost(cell))
     }
 
     /// A diagonal step cuts no corner, of furniture or of a person.
     fn can_step(&self, from: IVec2, to: IVec2, is_clear: &impl Fn(IVec2) -> bool) -> bool {
-        [to, ivec2(from.x, to.y), ivec2(to.x, from.y)].into_iter().all(|cell| cell == from || self.plan.is_floor(cell) && is_clear(cell))
+        [to, ivec2(from.x, to.y), ivec2(to.x, from.y)]
+            .into_iter()
+            .all(|cell| cell == from || self.plan.is_floor(cell) && is_clear(cell))
     }
 
-    fn find_path(&self, walk: &Walk, goal: IVec2) -> Option<Vec<IVec2>> {
-        let standing: Vec<IVec2> = self.people.iter().filter(|other| !other.walk.is_under_way()).map(|other| other.walk.cell).collect();
+    /// It goes round people if it can, and through them if it must.
+    fn find_path(&self, from: IVec2, goal: IVec2) -> Option<Vec<IVec2>> {
+        let standing: Vec<IVec2> =
+            self.people.iter().filter(|other| other.walk.step.is_none()).map(|other| other.walk.cell).collect();
         // Walkers who are further off will have moved on by then.
-        let is_clear = |cell: IVec2| cell == walk.cell || self.occupant(cell).is_none() || cell.distance_squared(walk.cell) > 2 && !standing.contains(&cell);
-        let steps = |&from: &IVec2| {
-            let ways = NEIGHBOURS.into_iter().map(IVec2::from).filter(move |&way| self.can_step(from, from + way, &is_clear));
-            ways.map(move |way| (from + way, if way.x * way.y == 0 { 10 } else { 14 }))
+        let is_clear = |cell: IVec2| {
+            cell == from
+                || self.occupant(cell).is_none()
+                || cell.distance_squared(from) > 2 && !standing.contains(&cell)
         };
-        let (path, _) = pathfinding::prelude::astar(&walk.cell, steps, |cell| 10 * (*cell - goal).abs().max_element(), |cell| *cell == goal)?;
+        let steps = |&cell: &IVec2| {
+            NEIGHBOURS.into_iter().map(IVec2::from).filter_map(move |way| {
+                match (self.can_step(cell, cell + way, &is_clear), way.x * way.y == 0) {
+                    (true, straight) => Some((cell + way, if straight { 10 } else { 14 })),
+                    (false, true) => self.plan.is_floor(cell + way).then_some((cell + way, 10 * DETOUR_CELLS)),
+                    (false, false) => None,
+                }
+            })
+        };
+        let (path, _) = pathfinding::prelude::astar(
+            &from,
+            steps,
+            |cell| 10 * (*cell - goal).abs().max_element(),
+            |cell| *cell == goal,
+        )?;
         Some(path.into_iter().skip(1).rev().collect())
+    }
+
+    /// Whoever stands in a cell takes one step out of it, off `path` if there is room.
+    fn ask_aside(&mut self, cell: IVec2, path: &[IVec2]) {
+        let Some(index) = self
+            .occupant(cell)
+            .and_then(|id| self.index_of(id))
+            .filter(|&index| self.people[index].walk.step.is_none())
+        else {
+            return;
+        };
+        let is_clear = |cell| self.occupant(cell).is_none() && !self.plan.doorway().contains(&cell);
+        let mut ways: Vec<IVec2> = NEIGHBOURS
+            .into_iter()
+            .map(|way| cell + IVec2::from(way))
+            .filter(|&to| self.can_step(cell, to, &is_clear))
+            .collect();
+        self.rng.shuffle(&mut ways);
+        if let Some(to) = ways.into_iter().min_by_key(|to| path.contains(to)) {
+            let person = &mut self.people[index];
+            self.occupants[self.plan.index(to)] = Some(person.id);
+            (person.walk.step, person.walk.wait_s) = (Some((to, 0.0)), 4.0 * PATIENCE_S);
+            person.walk.path.clear();
+        }
     }
 
     pub(super) fn walk(&mut self, index: usize, seconds: f32) {
@@ -104,20 +152,23 @@ impl Tavern {
         }
         walk.wait_s -= seconds;
         walk.goal.take_if(|goal| walk.step.is_none() && *goal == walk.cell);
-        if let Some(goal) = walk.goal.filter(|&goal| walk.step.is_none() && walk.wait_s <= 0.0 && self.has_way(id, walk.cell, goal)) {
+        if let Some(goal) =
+            walk.goal.filter(|&goal| walk.step.is_none() && walk.wait_s <= 0.0 && self.has_way(id, walk.cell, goal))
+        {
             let is_clear = |cell| self.occupant(cell).is_none();
             if walk.path.last().is_none_or(|&next| !self.can_step(walk.cell, next, &is_clear)) {
-                walk.path = self.find_path(&walk, goal).unwrap_or_default();
+                walk.path = self.find_path(walk.cell, goal).unwrap_or_default();
                 walk.tries += 1;
             }
             if let Some(next) = walk.path.pop_if(|next| self.can_step(walk.cell, *next, &is_clear)) {
                 self.occupants[self.plan.index(next)] = Some(id);
                 walk.step = Some((next, travel_m / CELL_M));
             } else {
+                walk.path.last().into_iter().for_each(|&next| self.ask_aside(next, &walk.path));
                 // Unequal waits keep two people from mirroring each other for ever.
                 walk.wait_s = PATIENCE_S * (1.0 + self.rng.f32());
             }
-            if walk.tries > MOST_TRIES {
+            if walk.tries > MOST_TRIES && goal != self.plan.doorway()[0] {
                 walk.head_for(None);
             }
         }
@@ -127,7 +178,10 @@ impl Tavern {
     /// A leaver near the door must have it to themselves, and open.
     fn has_way(&mut self, id: Id, cell: IVec2, goal: IVec2) -> bool {
         let [porch, _, inside] = self.plan.doorway();
-        if goal == porch && (cell - inside).abs().max_element() <= QUEUE_CELLS && *self.door_user.get_or_insert(id) != id {
+        if goal == porch
+            && (cell - inside).abs().max_element() <= QUEUE_CELLS
+            && *self.door_user.get_or_insert(id) != id
+        {
             return false;
         }
         self.door_open == 1.0 || cell != porch && (cell != inside || goal != porch)
@@ -145,12 +199,16 @@ impl Tavern {
             } else if !doorway.contains(&walk.cell) && walk.goal != Some(porch) {
                 self.door_user = None;
             }
-        } else if let Some(mut person) = self.outside.pop_front_if(|_| doorway.iter().all(|&cell| self.occupants[self.plan.index(cell)].is_none())) {
-            (person.walk, person.posture) = (Walk::at(porch), super::Posture { position: plan::centre(porch), ..Default::default() });
+        } else if let Some(mut person) =
+            self.outside.pop_front_if(|_| doorway.iter().all(|&cell| self.occupants[self.plan.index(cell)].is_none()))
+        {
+            (person.walk, person.posture) =
+                (Walk::at(porch), super::Posture { position: plan::centre(porch), ..Default::default() });
             (self.occupants[self.plan.index(porch)], self.door_user) = (Some(person.id), Some(person.id));
             self.people.push(person);
             self.come_in(self.people.len() - 1);
         }
-        self.door_open = (self.door_open + seconds / DOOR_S * if self.door_user.is_some() { 1.0 } else { -1.0 }).clamp(0.0, 1.0);
+        self.door_open =
+            (self.door_open + seconds / DOOR_S * if self.door_user.is_some() { 1.0 } else { -1.0 }).clamp(0.0, 1.0);
     }
 }

@@ -38,6 +38,13 @@ fn other_bad_input_names_its_cause() {
         ("render scenario.toml --time-s 0 --size 0x9 --out a.png", "--size"),
         ("render scenario.toml --time-s 0 --out a.png --object scenario.toml", "not a whole glTF"),
         ("run --keymap scenario.toml", "line 1"),
+        ("run --display cave", "--calibration"),
+        ("simulate /dev/zero", "limit of 16 MB"),
+        ("simulate scenario.toml --trace /dev/full", "No space"),
+        ("simulate scenario.toml --trace trace.csv --plot /dev/full", "No space"),
+        ("calibrate import scenario.toml --out room.toml", "not SGCT's JSON"),
+        ("calibrate check scenario.toml", "line 1"),
+        ("bench --avatars 101", "from 1 to 100 people"),
     ] {
         assert!(folder.fail(arguments).contains(sign), "{arguments}");
     }
@@ -83,4 +90,32 @@ fn the_doctor_says_what_is_there_and_what_to_do() {
     assert!(healthy && words.contains("Vulkan: ") && words.contains("start the headset's software"), "{words}");
     let (healthy, words) = report("VK_ICD_FILENAMES");
     assert!(!healthy && words.contains("mesa-vulkan-drivers"), "{words}");
+}
+
+#[test]
+fn a_closed_pipe_or_a_full_disk_ends_any_output_without_a_panic() {
+    let folder = Folder::with("duration_s = 1");
+    std::fs::write(folder.path("room.toml"), include_str!("../../calibration/theatre.toml")).unwrap();
+    for arguments in ["simulate scenario.toml", "completions bash", "calibrate check room.toml", "doctor"] {
+        let (reader, closed) = std::io::pipe().unwrap();
+        drop(reader);
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let codes = [std::process::Stdio::from(closed), full.into()]
+            .map(|out| folder.command(arguments).stdout(out).output().unwrap().status.code());
+        assert_eq!(codes, [Some(0), Some(1)], "{arguments}");
+    }
+    assert!(folder.succeed("completions zsh").contains("--calibration"));
+}
+
+#[test]
+fn bench_reports_every_station_within_the_triangle_budget() {
+    let report: serde_json::Value =
+        serde_json::from_str(&Folder::with("").succeed("bench --size 64x64 --frames 11 --json")).unwrap();
+    assert!(
+        ["cpu_ms_p50", "cpu_ms_p99", "gpu_ms_p50", "gpu_ms_p99", "flat_gpu_ms_p50"]
+            .iter()
+            .all(|key| report[key].as_f64().unwrap() > 0.0)
+    );
+    assert_eq!(report["stations"].as_object().unwrap().len(), 11);
+    assert_within(report["triangles"].as_f64().unwrap(), 50_000.0, 300_000.0);
 }

@@ -1,9 +1,11 @@
 //! The real binary, as its users run it. One test binary keeps the build quick.
 
+mod cave;
 mod clinic;
 mod export;
 mod files;
 mod headset;
+mod kiosk;
 mod movements;
 mod near;
 mod pictures;

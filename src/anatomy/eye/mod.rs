@@ -45,6 +45,7 @@ fn globe_of(rings: usize, cornea_rings: usize, segments: usize) -> Mesh {
         let (aside, ahead) = limbus_angle().lerp(PI, (1.0 - ring as f32 / rings as f32).powf(1.7)).sin_cos();
         vec2(if ring == 0 { 0.0 } else { aside }, ahead) * SCLERA_RADIUS_MM
     });
-    let profile: Vec<Vec2> = sclera.chain(along_surface(&optics::cornea()[0], LIMBUS_RADIUS_MM, 0.0, cornea_rings)).collect();
+    let profile: Vec<Vec2> =
+        sclera.chain(along_surface(&optics::cornea()[0], LIMBUS_RADIUS_MM, 0.0, cornea_rings)).collect();
     Mesh::lathe(&profile, segments, |_, vertex| Vertex { uv: textures::chart(vertex.position), ..vertex })
 }

@@ -1,7 +1,7 @@
 //! The named parts of the eye.
 
-use serde::{Deserialize, Serialize};
 use glam::Vec4;
+use serde::{Deserialize, Serialize};
 
 use crate::mesh::rgb;
 
@@ -31,7 +31,27 @@ pub enum Part {
 impl Part {
     pub const ALL: [Part; 19] = {
         use Part::*;
-        [Vitreous, FrontChamber, BackChamber, Sclera, Choroid, Retina, OpticNerve, CiliaryMuscle, CiliaryProcesses, Ligaments, Lens, Iris, Dilator, Sphincter, Cornea, Pupil, Macula, Fovea, OpticDisc]
+        [
+            Vitreous,
+            FrontChamber,
+            BackChamber,
+            Sclera,
+            Choroid,
+            Retina,
+            OpticNerve,
+            CiliaryMuscle,
+            CiliaryProcesses,
+            Ligaments,
+            Lens,
+            Iris,
+            Dilator,
+            Sphincter,
+            Cornea,
+            Pupil,
+            Macula,
+            Fovea,
+            OpticDisc,
+        ]
     };
 
     /// The colour of its cut face, as an atlas would print it.

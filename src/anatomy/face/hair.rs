@@ -47,7 +47,9 @@ pub fn add_lashes(mesh: &mut Mesh, side: Side, margins: &[Margin; 2], thinning: 
                 root + length * t * (outwards * (1.0 - 0.2 * t) + sweep + away * (droop + [0.58, 0.42][lid] * t))
             });
             let fewer = [points[0], points[2].midpoint(points[3]), points[5]];
-            mesh.add_ribbon(if thinning > 1 { &fewer } else { &points }, |t| (thinning as f32 * [0.062, 0.034][lid] * (1.0 - 0.85 * t), Vec4::ONE));
+            mesh.add_ribbon(if thinning > 1 { &fewer } else { &points }, |t| {
+                (thinning as f32 * [0.062, 0.034][lid] * (1.0 - 0.85 * t), Vec4::ONE)
+            });
         }
     }
 }
@@ -118,6 +120,8 @@ pub fn add_brows(mesh: &mut Mesh, hairs: &[BrowHair], skin: &Mesh, thinning: usi
             hair.lie_m.extend(-hair.lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize() * hair.lie_m.length();
         let curl = Vec3::X * hair.lie_m.x.signum() * 0.0003 - Vec3::Y * 0.0005;
         let points = [0.0, 0.5, 1.0].map(|t: f32| root + lie * t + curl * t * t + normal * 0.0009 * t * (1.6 - t));
-        mesh.add_ribbon(&points, |t| (thinning as f32 * 0.000_055 * (1.0 - 0.75 * t), Vec3::splat(hair.shade).extend(0.9)));
+        mesh.add_ribbon(&points, |t| {
+            (thinning as f32 * 0.000_055 * (1.0 - 0.75 * t), Vec3::splat(hair.shade).extend(0.9))
+        });
     }
 }

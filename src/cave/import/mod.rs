@@ -15,7 +15,7 @@ use crate::files;
 
 pub const LARGEST_MB: u64 = 1024;
 /// The XML reader recurses.
-const DEEPEST_XML: usize = 64;
+const DEEPEST_XML: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Imported {
@@ -38,7 +38,11 @@ pub fn import(bytes: &[u8], folders: &Folders) -> Result<Imported> {
     if bytes.starts_with(b"PK") {
         mpcdi::read_archive(bytes, folders, &mut imported)?;
     } else {
-        ensure!(bytes.len() as u64 <= files::LARGEST_TEXT_MB << 20, "it is larger than the limit of {} MB", files::LARGEST_TEXT_MB);
+        ensure!(
+            bytes.len() as u64 <= files::LARGEST_TEXT_MB << 20,
+            "it is larger than the limit of {} MB",
+            files::LARGEST_TEXT_MB
+        );
         let text = files::text(bytes)?.trim_start();
         if text.starts_with('<') {
             let document = xml(text)?;
@@ -71,12 +75,20 @@ impl Imported {
     fn wall(&mut self, name: &str, [lower_left, lower_right, upper_left]: [DVec3; 3]) -> Result<String> {
         let walls = &mut self.calibration.walls;
         ensure!(walls.len() < 1000, "it has too many walls");
-        let [lower_left, lower_right, upper_left] = [lower_left, lower_right, upper_left].map(|corner| (corner * 1e6).round() / 1e6 + 0.0);
-        if let Some(same) = walls.iter().find(|wall| [wall.lower_left, wall.lower_right, wall.upper_left] == [lower_left, lower_right, upper_left]) {
+        let [lower_left, lower_right, upper_left] =
+            [lower_left, lower_right, upper_left].map(|corner| (corner * 1e6).round() / 1e6 + 0.0);
+        if let Some(same) = walls
+            .iter()
+            .find(|wall| [wall.lower_left, wall.lower_right, wall.upper_left] == [lower_left, lower_right, upper_left])
+        {
             return Ok(same.name.clone());
         }
         let taken = name.is_empty() || walls.iter().any(|wall| wall.name == name);
-        let name = if taken { format!("{}-{}", if name.is_empty() { "wall" } else { name }, walls.len() + 1) } else { name.into() };
+        let name = if taken {
+            format!("{}-{}", if name.is_empty() { "wall" } else { name }, walls.len() + 1)
+        } else {
+            name.into()
+        };
         walls.push(Wall { name: name.clone(), lower_left, lower_right, upper_left });
         Ok(name)
     }
@@ -108,12 +120,16 @@ fn turn([yaw, pitch, roll]: [f64; 3]) -> DQuat {
 type Element<'a> = roxmltree::Node<'a, 'a>;
 
 fn xml(text: &str) -> Result<roxmltree::Document<'_>> {
-    let depth_change = |tag: &str| match tag.split('>').next().unwrap_or_default() {
+    // An upper bound, which counts a tag as closed only if it plainly is.
+    let depth_change = |tag: &str| match tag.trim_end() {
         tag if tag.starts_with('/') => -1,
-        tag => isize::from(!tag.starts_with(['?', '!']) && !tag.ends_with('/')),
+        tag => isize::from(!tag.starts_with(['?', '!']) && !(tag.ends_with("/>") && tag.matches('>').count() == 1)),
     };
-    let deepest = text.split('<').skip(1).scan(0, |depth, tag| Some(*depth += depth_change(tag)).map(|()| *depth)).max();
-    ensure!(deepest < Some(DEEPEST_XML as isize), "its elements are nested more than {DEEPEST_XML} deep");
+    let depths = text.split('<').skip(1).scan(0, |depth: &mut isize, tag| {
+        *depth = (*depth + depth_change(tag)).max(0);
+        Some(*depth)
+    });
+    ensure!(depths.max() < Some(DEEPEST_XML as isize), "its elements are nested more than {DEEPEST_XML} deep");
     roxmltree::Document::parse(text).context("it is not well-formed XML")
 }
 

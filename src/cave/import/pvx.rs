@@ -7,15 +7,24 @@ use super::{Element, Imported, attribute, within};
 use crate::cave::{Stereo, Viewport, Window};
 
 const USUAL_EYE_SEPARATION: f64 = 0.065;
-const CARRIED: [&str; 8] = ["Name", "LowerLeft", "LowerRight", "UpperRight", "Geometry", "StereoType", "FullScreen", "ShowBorders"];
+const CARRIED: [&str; 8] =
+    ["Name", "LowerLeft", "LowerRight", "UpperRight", "Geometry", "StereoType", "FullScreen", "ShowBorders"];
 
 pub fn read(root: Element, imported: &mut Imported) -> Result<()> {
     let server = within(root, "Process").find(|process| attribute(*process, "Type") == Some("server"));
     let process = server.or(within(root, "Process").last()).unwrap_or(root);
     for machine in within(process, "Machine") {
         let name = attribute(machine, "Name").unwrap_or_default();
-        let corner = |key| attribute(machine, key).map(|text| point(text).with_context(|| format!("`{key}` of the machine `{name}` is not three numbers"))).transpose();
-        let (Some(lower_left), Some(lower_right), Some(upper_right)) = (corner("LowerLeft")?, corner("LowerRight")?, corner("UpperRight")?) else {
+        let corner = |key| {
+            attribute(machine, key)
+                .map(|text| {
+                    point(text).with_context(|| format!("`{key}` of the machine `{name}` is not three numbers"))
+                })
+                .transpose()
+        };
+        let (Some(lower_left), Some(lower_right), Some(upper_right)) =
+            (corner("LowerLeft")?, corner("LowerRight")?, corner("UpperRight")?)
+        else {
             imported.note(format!("the machine `{name}` lacks a corner, and is left out"));
             continue;
         };
@@ -23,7 +32,8 @@ pub fn read(root: Element, imported: &mut Imported) -> Result<()> {
             imported.note(format!("`{}=\"{}\"` is not carried over", other.name(), other.value()));
         }
         let wall = imported.wall(name, [lower_left, lower_right, lower_left + upper_right - lower_right])?;
-        let height = 720.0 * upper_right.distance(lower_right) / lower_left.distance(lower_right).max(upper_right.distance(lower_right));
+        let height = 720.0 * upper_right.distance(lower_right)
+            / lower_left.distance(lower_right).max(upper_right.distance(lower_right));
         let width = height * lower_left.distance(lower_right) / upper_right.distance(lower_right);
         let (size, position) = match attribute(machine, "Geometry") {
             Some(text) => geometry(text).with_context(|| format!("the `Geometry` of `{name}` is not WxH+X+Y"))?,
@@ -41,8 +51,11 @@ pub fn read(root: Element, imported: &mut Imported) -> Result<()> {
         };
         imported.calibration.windows.push(window);
     }
-    let separation = within(process, "EyeSeparation").chain(within(root, "EyeSeparation")).find_map(|element| attribute(element, "Value"));
-    imported.calibration.viewer.eye_separation_m = separation.map_or(Ok(USUAL_EYE_SEPARATION), str::parse).context("`EyeSeparation` is not a number")?;
+    let separation = within(process, "EyeSeparation")
+        .chain(within(root, "EyeSeparation"))
+        .find_map(|element| attribute(element, "Value"));
+    imported.calibration.viewer.eye_separation_m =
+        separation.map_or(Ok(USUAL_EYE_SEPARATION), str::parse).context("`EyeSeparation` is not a number")?;
     if within(root, "Viewer").next().is_some() {
         imported.note("independent viewers are not carried over: there is one viewer");
     }

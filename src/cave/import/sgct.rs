@@ -48,7 +48,9 @@ impl<'a> Fields<'a> {
     }
 
     fn number(&self, key: &str) -> Result<Option<f64>> {
-        self.get(key).map(|value| value.as_f64().with_context(|| format!("`{key}` is {:.40}, not a number", value.to_string()))).transpose()
+        self.get(key)
+            .map(|value| value.as_f64().with_context(|| format!("`{key}` is {:.40}, not a number", value.to_string())))
+            .transpose()
     }
 
     /// Missing ones are zero.
@@ -98,7 +100,8 @@ pub fn read(json: &Value, folders: &Folders, imported: &mut Imported) -> Result<
         let repeats = address.is_empty() || names.iter().take(1000).any(|name| *name == address);
         names.push(if repeats { format!("{address}-{}", index + 1) } else { address });
         for fields in node.list("windows") {
-            let window = window(&fields, folders, imported).with_context(|| format!("on the node `{}`", names[index]))?;
+            let window =
+                window(&fields, folders, imported).with_context(|| format!("on the node `{}`", names[index]))?;
             let node = (nodes.len() > 1).then(|| names[index].clone());
             imported.calibration.windows.extend((!window.viewports.is_empty()).then_some(Window { node, ..window }));
         }
@@ -148,9 +151,12 @@ fn window(fields: &Fields, folders: &Folders, imported: &mut Imported) -> Result
         stereo,
         ..Window::default()
     };
-    let (name, mirror) = (fields.text("name").unwrap_or_default(), ["mirrorx", "mirrory"].map(|key| fields.flag(key).unwrap_or(false)));
+    let (name, mirror) =
+        (fields.text("name").unwrap_or_default(), ["mirrorx", "mirrory"].map(|key| fields.flag(key).unwrap_or(false)));
     for fields in fields.list("viewports") {
-        window.viewports.extend(viewport(&fields, &name, folders, imported)?.map(|viewport| Viewport { mirror, ..viewport }));
+        window
+            .viewports
+            .extend(viewport(&fields, &name, folders, imported)?.map(|viewport| Viewport { mirror, ..viewport }));
     }
     fields.note_the_rest("a window", imported);
     Ok(window)
@@ -174,11 +180,16 @@ fn viewport(fields: &Fields, name: &str, folders: &Folders, imported: &mut Impor
     let (position, size) = (fields.vector("pos")?.unwrap_or_default(), fields.vector("size")?.unwrap_or(DVec3::ONE));
     let mut file = |key: &str, endings: &[&str]| {
         let path: PathBuf = folders.source.join(fields.text(key)?.replace('\\', "/"));
-        let supported = path.extension().is_some_and(|ending| endings.iter().any(|other| ending.eq_ignore_ascii_case(other)));
+        let supported =
+            path.extension().is_some_and(|ending| endings.iter().any(|other| ending.eq_ignore_ascii_case(other)));
         match (supported, path.is_file()) {
             (true, true) => return std::path::absolute(path).ok(),
             (true, false) => imported.note(format!("the {key} {} is missing, and is left out", path.display())),
-            _ => imported.note(format!("the {key} {} is left out; only .{} can be read", path.display(), endings.join(", ."))),
+            _ => imported.note(format!(
+                "the {key} {} is left out; only .{} can be read",
+                path.display(),
+                endings.join(", .")
+            )),
         }
         None
     };
@@ -215,8 +226,12 @@ fn planar(projection: &Fields) -> Result<[DVec3; 3]> {
 
 /// The user's device is the head, and others with buttons are hands.
 fn tracker(trackers: &[Fields], tracking: Option<Fields>, imported: &mut Imported) -> Result<Option<Setup>> {
-    let [tracker_name, head_name] = ["tracker", "device"].map(|key| tracking.as_ref().and_then(|tracking| tracking.text(key)));
-    let Some(tracker) = trackers.iter().find(|tracker| tracker.text("name") == tracker_name).or(trackers.first()) else { return Ok(None) };
+    let [tracker_name, head_name] =
+        ["tracker", "device"].map(|key| tracking.as_ref().and_then(|tracking| tracking.text(key)));
+    let Some(tracker) = trackers.iter().find(|tracker| tracker.text("name") == tracker_name).or(trackers.first())
+    else {
+        return Ok(None);
+    };
     if trackers.len() > 1 {
         imported.note("only the user's own tracker is carried over");
     }
@@ -249,7 +264,10 @@ fn tracker(trackers: &[Fields], tracking: Option<Fields>, imported: &mut Importe
                 *slot = Some(Body { buttons, analogs, offset_m, push_axis, ..Body::at(address, sensor) });
                 device.note_the_rest("a device", imported);
             }
-            None => imported.note(format!("the device `{}` is neither the head nor a hand, and is left out", name.unwrap_or_default())),
+            None => imported.note(format!(
+                "the device `{}` is neither the head nor a hand, and is left out",
+                name.unwrap_or_default()
+            )),
         }
     }
     tracker.note_the_rest("the tracker", imported);

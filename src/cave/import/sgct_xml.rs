@@ -22,7 +22,8 @@ pub fn as_json(element: Element) -> Value {
         Some(number) => Value::Number(number),
         None => text.parse().map_or(text.into(), Value::Bool),
     };
-    let mut fields: Map<String, Value> = element.attributes().map(|field| (field.name().to_lowercase(), scalar(field.value()))).collect();
+    let mut fields: Map<String, Value> =
+        element.attributes().map(|field| (field.name().to_lowercase(), scalar(field.value()))).collect();
     let mut corners = ["lowerleft", "upperleft", "upperright"].into_iter();
     let is_plane = ["projectionplane", "viewplane"].contains(&element.tag_name().name().to_lowercase().as_str());
     for child in element.children().filter(Element::is_element) {

@@ -33,7 +33,8 @@ struct Desk {
 impl Clerk {
     pub fn start(data: &Path, counts: bool) -> Clerk {
         let ((errands, to_do), (done, replies)) = (channel(), channel());
-        let mut desk = Desk { data: data.into(), tally: counts.then(|| Tally::new(data)), photos_opened: 0, avatars_opened: 0 };
+        let mut desk =
+            Desk { data: data.into(), tally: counts.then(|| Tally::new(data)), photos_opened: 0, avatars_opened: 0 };
         let thread = std::thread::spawn(move || {
             let mut counts_failed = false;
             for errand in to_do {
@@ -72,7 +73,9 @@ impl Desk {
         let [recordings, avatars, photos] = ["recordings", "avatars", "photos"].map(|name| self.data.join(name));
         Ok(Some(match errand {
             Errand::Count(counts) => {
-                self.tally.iter_mut().try_for_each(|tally| tally.add(&jiff::ZonedDateTime::now().date().to_string(), counts))?;
+                self.tally
+                    .iter_mut()
+                    .try_for_each(|tally| tally.add(&jiff::ZonedDateTime::now().date().to_string(), counts))?;
                 return Ok(None);
             }
             Errand::SaveRecording(recording, words) => {
@@ -91,11 +94,17 @@ impl Desk {
                 Some((_, path)) => Reply::Replay(Box::new(Player::new(&files::read(&path, Scenario::parse)?))),
                 None => Reply::Failed("not-loaded"),
             },
-            Errand::Photo(Some(path)) if path.extension().is_some_and(|ending| ending == "toml") => Reply::Avatar(files::read(&path, Avatar::parse)?),
-            Errand::Photo(path) => match path.or_else(|| next_in(&photos, &["png", "jpg", "jpeg"], &mut self.photos_opened)) {
-                Some(path) => Reply::Photo(files::read_bytes(&path, LARGEST_PICTURE_MB, |bytes| Picture::shrunk(&bytes, PHOTO_PIXELS))?),
-                None => anyhow::bail!("there is no PNG or JPEG picture in {}", photos.display()),
-            },
+            Errand::Photo(Some(path)) if path.extension().is_some_and(|ending| ending == "toml") => {
+                Reply::Avatar(files::read(&path, Avatar::parse)?)
+            }
+            Errand::Photo(path) => {
+                match path.or_else(|| next_in(&photos, &["png", "jpg", "jpeg"], &mut self.photos_opened)) {
+                    Some(path) => Reply::Photo(files::read_bytes(&path, LARGEST_PICTURE_MB, |bytes| {
+                        Picture::shrunk(&bytes, PHOTO_PIXELS)
+                    })?),
+                    None => anyhow::bail!("there is no PNG or JPEG picture in {}", photos.display()),
+                }
+            }
             Errand::OpenAvatar => match next_in(&avatars, &["toml"], &mut self.avatars_opened) {
                 Some(path) => Reply::Avatar(files::read(&path, Avatar::parse)?),
                 None => Reply::Failed("none-saved"),
@@ -107,7 +116,8 @@ impl Desk {
 /// By the time, and never one that is taken.
 fn new_name(folder: &Path) -> PathBuf {
     let now = jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S").to_string();
-    let names = (1..).map(|number| folder.join(if number == 1 { format!("{now}.toml") } else { format!("{now}-{number}.toml") }));
+    let names = (1..)
+        .map(|number| folder.join(if number == 1 { format!("{now}.toml") } else { format!("{now}-{number}.toml") }));
     names.into_iter().find(|path| !path.exists()).expect("the names have no end")
 }
 

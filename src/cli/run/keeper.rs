@@ -32,7 +32,11 @@ impl<'a> Keeper<'a> {
         Keeper { display: Some(display), reopen: None, stubborn: false, retry_at: None, is_lost: false }
     }
 
-    pub fn of_headset(display: Option<Box<dyn Display>>, stubborn: bool, reopen: impl FnMut() -> Result<Box<dyn Display>> + 'a) -> Keeper<'a> {
+    pub fn of_headset(
+        display: Option<Box<dyn Display>>,
+        stubborn: bool,
+        reopen: impl FnMut() -> Result<Box<dyn Display>> + 'a,
+    ) -> Keeper<'a> {
         Keeper { is_lost: display.is_none(), display, reopen: Some(Box::new(reopen)), stubborn, retry_at: None }
     }
 
@@ -101,9 +105,13 @@ mod tests {
 
     #[test]
     fn a_lost_gpu_is_opened_again_and_only_a_kiosk_outlasts_other_failures() {
-        let lost_gpu = || Err(anyhow::Error::from(ash::vk::Result::ERROR_DEVICE_LOST).context("the GPU refused a frame"));
-        let failures: [(fn() -> Result<Option<Next>>, bool); 3] = [(lost_gpu, true), (|| Ok(Some(Next::Quit)), false), (|| anyhow::bail!("out of memory"), false)];
-        for ((failure, always_recovers), kiosk) in failures.into_iter().flat_map(|failure| [(failure, false), (failure, true)]) {
+        let lost_gpu =
+            || Err(anyhow::Error::from(ash::vk::Result::ERROR_DEVICE_LOST).context("the GPU refused a frame"));
+        let failures: [(fn() -> Result<Option<Next>>, bool); 3] =
+            [(lost_gpu, true), (|| Ok(Some(Next::Quit)), false), (|| anyhow::bail!("out of memory"), false)];
+        for ((failure, always_recovers), kiosk) in
+            failures.into_iter().flat_map(|failure| [(failure, false), (failure, true)])
+        {
             let openings = Cell::new(0);
             let mut keeper = Keeper::of_headset(None, kiosk, || {
                 openings.set(openings.get() + 1);

@@ -56,7 +56,10 @@ enum Opened<'a> {
 
 pub fn run(arguments: &Run, site: Site) -> Result<()> {
     output::catch_signals()?;
-    let keymap = arguments.keymap.as_deref().map_or_else(|| Ok(Keymap::parse(keymap::DEFAULT)?), |path| files::read(path, Keymap::parse))?;
+    let keymap = arguments
+        .keymap
+        .as_deref()
+        .map_or_else(|| Ok(Keymap::parse(keymap::DEFAULT)?), |path| files::read(path, Keymap::parse))?;
     let replay = arguments.replay.as_deref().map(|path| files::read(path, Scenario::parse)).transpose()?;
     let (site, seed) = (Arc::new(site), std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()));
     // The driver starts up while the head is made.
@@ -75,7 +78,11 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
             #[cfg(feature = "cluster")]
             if let Some(cluster) = &room.calibration.cluster {
                 if room.node != cluster.leader {
-                    return node::follow(crate::cluster::Node::start(cluster, &room.node, room.identity)?, room.cave, output);
+                    return node::follow(
+                        crate::cluster::Node::start(cluster, &room.node, room.identity)?,
+                        room.cave,
+                        output,
+                    );
                 }
                 leader = Some(crate::cluster::Leader::start(cluster, &room.calibration.followers(), room.identity)?);
             }
@@ -90,7 +97,9 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
 
     let watched = keeper.is_headset() && !arguments.no_spectator;
     let mut show = Show {
-        spectator: watched.then(|| Spectator::start(arguments.size, arguments.kiosk, output.stage.clone(), exhibit.snapshot().clone())),
+        spectator: watched.then(|| {
+            Spectator::start(arguments.size, arguments.kiosk, output.stage.clone(), exhibit.snapshot().clone())
+        }),
         window_stands_in: arguments.display.is_none(),
         clerk: Clerk::start(&site.data, arguments.kiosk),
         #[cfg(feature = "cluster")]

@@ -32,7 +32,15 @@ pub struct Output {
 
 impl Output {
     pub fn new(stage: Stage, arguments: &Run) -> Result<Output> {
-        let mut output = Output { stage, scene: Scene::default(), trace: None, kiosk: arguments.kiosk, seconds: arguments.seconds, first_frame: None, is_fresh: true };
+        let mut output = Output {
+            stage,
+            scene: Scene::default(),
+            trace: None,
+            kiosk: arguments.kiosk,
+            seconds: arguments.seconds,
+            first_frame: None,
+            is_fresh: true,
+        };
         match arguments.trace.as_deref().map(|path| Trace::create(Some(path), true)).transpose() {
             Ok(trace) => output.trace = trace,
             Err(error) => output.lose_trace(error)?,
@@ -41,7 +49,8 @@ impl Output {
     }
 
     pub fn goes_on(&self) -> bool {
-        let out_of_time = self.seconds.zip(self.first_frame).is_some_and(|(seconds, first)| first.elapsed().as_secs_f64() >= seconds);
+        let out_of_time =
+            self.seconds.zip(self.first_frame).is_some_and(|(seconds, first)| first.elapsed().as_secs_f64() >= seconds);
         !INTERRUPTED.load(Ordering::Relaxed) && !out_of_time
     }
 

@@ -29,12 +29,18 @@ impl Room {
         ensure!(cfg!(feature = "cluster") || calibration.cluster.is_none(), "this build has no `cluster` feature");
         let (node, mut known) = (arguments.node.as_deref().unwrap_or(calibration.leader()), calibration.followers());
         known.push(calibration.leader());
-        ensure!(arguments.node.is_none() || calibration.cluster.is_some(), "{}: --node needs a `[cluster]`", path.display());
+        ensure!(
+            arguments.node.is_none() || calibration.cluster.is_some(),
+            "{}: --node needs a `[cluster]`",
+            path.display()
+        );
         ensure!(known.contains(&node), "{}: the node `{node}` {}", path.display(), Mistake::unknown(node, &known));
         let viewer = calibration.viewer.position_m.as_vec3();
-        let placement = fit(&calibration).unwrap_or(Placement { eyes: viewer, walls_deg: Some(45.0), ..Placement::default() });
+        let placement =
+            fit(&calibration).unwrap_or(Placement { eyes: viewer, walls_deg: Some(45.0), ..Placement::default() });
         Ok(Room {
-            cave: Cave::open(&calibration, folder, node, placement.yaw, arguments.kiosk).with_context(|| path.display().to_string())?,
+            cave: Cave::open(&calibration, folder, node, placement.yaw, arguments.kiosk)
+                .with_context(|| path.display().to_string())?,
             #[cfg(feature = "cluster")]
             identity: identity(&calibration, folder, arguments)?,
             #[cfg(feature = "cluster")]
@@ -47,21 +53,20 @@ impl Room {
 
 /// What all of a cluster's PCs must share.
 #[cfg(feature = "cluster")]
-    fn identity(calibration: &Calibration, folder: &Path, arguments: &Run) -> Result<crate::cluster::Identity> {
+fn identity(calibration: &Calibration, folder: &Path, arguments: &Run) -> Result<crate::cluster::Identity> {
     use crate::parcel::hash;
-        let secret_file = calibration.cluster.as_ref().and_then(|cluster| cluster.secret_file.as_ref());
-        let read_secret = |text: &str| {
-            ensure!(!text.trim().is_empty(), "it is empty; put the cluster's shared secret in it");
-            Ok(text.trim().as_bytes().to_vec())
-        };
-        let mut hashes = vec![hash(toml::to_string(calibration)?.as_bytes())];
-        for model in [&arguments.models.head.head, &arguments.models.object].into_iter().flatten() {
-            hashes.push(files::read_bytes(model, crate::model::LARGEST_MB, |bytes| Ok(hash(&bytes)))?);
-        }
-        Ok(crate::cluster::Identity {
-            version: env!("CARGO_PKG_VERSION").into(),
-            room: hash(hashes.as_flattened()),
-            secret: secret_file.map(|name| files::read(&folder.join(name), read_secret)).transpose()?.unwrap_or_default(),
-        })
+    let secret_file = calibration.cluster.as_ref().and_then(|cluster| cluster.secret_file.as_ref());
+    let read_secret = |text: &str| {
+        ensure!(!text.trim().is_empty(), "it is empty; put the cluster's shared secret in it");
+        Ok(text.trim().as_bytes().to_vec())
+    };
+    let mut hashes = vec![hash(toml::to_string(calibration)?.as_bytes())];
+    for model in [&arguments.models.head.head, &arguments.models.object].into_iter().flatten() {
+        hashes.push(files::read_bytes(model, crate::model::LARGEST_MB, |bytes| Ok(hash(&bytes)))?);
     }
-
+    Ok(crate::cluster::Identity {
+        version: env!("CARGO_PKG_VERSION").into(),
+        room: hash(hashes.as_flattened()),
+        secret: secret_file.map(|name| files::read(&folder.join(name), read_secret)).transpose()?.unwrap_or_default(),
+    })
+}

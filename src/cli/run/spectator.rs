@@ -37,7 +37,9 @@ impl Spectator {
     pub fn start(size: (u32, u32), kiosk: bool, stage: Stage, first: Snapshot) -> Spectator {
         let ((send, inputs), (snapshots, receive)) = (sync_channel(1), sync_channel(1));
         let thread = std::thread::spawn(move || {
-            if let Err(error) = Window::open(size, kiosk).and_then(|window| watch(window, stage, first, &send, &receive)) {
+            if let Err(error) =
+                Window::open(size, kiosk).and_then(|window| watch(window, stage, first, &send, &receive))
+            {
                 tracing::info!("there is no spectator window, because {error:#}");
             }
         });
@@ -62,7 +64,13 @@ impl Spectator {
     }
 }
 
-fn watch(mut window: Window, mut stage: Stage, mut snapshot: Snapshot, send: &SyncSender<Input>, receive: &Receiver<(Snapshot, bool)>) -> Result<()> {
+fn watch(
+    mut window: Window,
+    mut stage: Stage,
+    mut snapshot: Snapshot,
+    send: &SyncSender<Input>,
+    receive: &Receiver<(Snapshot, bool)>,
+) -> Result<()> {
     let (mut scene, mut is_lost) = (Scene::default(), false);
     loop {
         let (input, visible) = match window.next(&snapshot.outlook()) {
@@ -71,7 +79,9 @@ fn watch(mut window: Window, mut stage: Stage, mut snapshot: Snapshot, send: &Sy
             Err(error) if !is_device_lost(&error) => return Err(error),
             _ => (Input::default(), false),
         };
-        let Some((next, beside_headset)) = send.send(input).ok().and_then(|()| receive.recv().ok()) else { return Ok(()) };
+        let Some((next, beside_headset)) = send.send(input).ok().and_then(|()| receive.recv().ok()) else {
+            return Ok(());
+        };
         snapshot = next;
         if !visible {
             std::thread::sleep(if is_lost { RETRY } else { 10 * PAUSE });
@@ -82,14 +92,20 @@ fn watch(mut window: Window, mut stage: Stage, mut snapshot: Snapshot, send: &Sy
         stage.compose(&snapshot, &mut scene);
         match window.show(&scene, &snapshot.outlook(), [None; 2]).and_then(|()| window.present()) {
             Err(error) if !is_device_lost(&error) => return Err(error),
-            Err(_) if !std::mem::replace(&mut is_lost, true) => tracing::warn!("the spectator window has lost its GPU; trying again"),
+            Err(_) if !std::mem::replace(&mut is_lost, true) => {
+                tracing::warn!("the spectator window has lost its GPU; trying again")
+            }
             outcome => is_lost = outcome.is_err(),
         }
         if beside_headset {
             window.finish();
             let took = start.elapsed();
             // Waiting for the monitor is not work, so only a slow frame earns a longer rest.
-            std::thread::sleep(if took > SHORTEST_FRAME { took.mul_f32(1.0 / BUSY_SHARE - 1.0).min(2 * RETRY) } else { SHORTEST_FRAME - took });
+            std::thread::sleep(if took > SHORTEST_FRAME {
+                took.mul_f32(1.0 / BUSY_SHARE - 1.0).min(2 * RETRY)
+            } else {
+                SHORTEST_FRAME - took
+            });
         }
     }
 }

@@ -92,7 +92,10 @@ impl Layers {
         );
         let usual = Options::live(gpu, shape.format);
         Ok(Layers {
-            renderer: Renderer::new(gpu, Options { views: 2, depth_format: shared_depth.unwrap_or(usual.depth_format), ..usual })?,
+            renderer: Renderer::new(
+                gpu,
+                Options { views: 2, depth_format: shared_depth.unwrap_or(usual.depth_format), ..usual },
+            )?,
             governor: Governor::default(),
             colour: Swapchain::new(session, gpu, shape)?,
             depth: shared_depth.map(|format| Swapchain::new(session, gpu, Shape { format, ..shape })).transpose()?,
@@ -154,6 +157,10 @@ impl Layers {
             // SAFETY: the builder made all of it but `next`, and `depths` outlives the frame's end.
             unsafe { xr::CompositionLayerProjectionView::from_raw(raw) }
         });
-        Ok(stream.end(frame.predicted_display_time, self.blend, &[&xr::CompositionLayerProjection::new().space(room).views(&projections)])?)
+        Ok(stream.end(
+            frame.predicted_display_time,
+            self.blend,
+            &[&xr::CompositionLayerProjection::new().space(room).views(&projections)],
+        )?)
     }
 }

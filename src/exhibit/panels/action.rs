@@ -71,7 +71,12 @@ impl Action {
     pub fn suits_visitors(&self) -> bool {
         match self {
             Action::Set(parameter, _) => parameter.key == "pursuit_direction_deg",
-            Action::Toggle(_) | Action::Step(..) | Action::Type(_) | Action::Mode(_) | Action::NextMode | Action::Teacher => false,
+            Action::Toggle(_)
+            | Action::Step(..)
+            | Action::Type(_)
+            | Action::Mode(_)
+            | Action::NextMode
+            | Action::Teacher => false,
             _ => true,
         }
     }

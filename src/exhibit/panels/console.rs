@@ -20,7 +20,12 @@ const LESSONS_A_PAGE: usize = 9;
 /// `span` of a row's `columns`, from `column` on. Row 0 is the top row, which every page shares.
 pub fn cells(row: usize, column: usize, span: usize, columns: usize) -> Rect {
     let pitch = (WIDTH_CM - 2.0 * MARGIN_CM + GAP_CM) / columns as f32;
-    Rect::new(MARGIN_CM + pitch * column as f32, 2.0 + ROW_CM * row as f32, pitch * span as f32 - GAP_CM, ROW_CM - GAP_CM)
+    Rect::new(
+        MARGIN_CM + pitch * column as f32,
+        2.0 + ROW_CM * row as f32,
+        pitch * span as f32 - GAP_CM,
+        ROW_CM - GAP_CM,
+    )
 }
 
 pub fn cell(row: usize, column: usize, columns: usize) -> Rect {
@@ -34,7 +39,8 @@ pub fn tall(rect: Rect) -> Rect {
 
 pub fn console(snapshot: &Snapshot, context: &Context) -> Panel {
     let (menus, station) = (context.menus, snapshot.settings.viewing.station);
-    let is_welcome = station == Station::Welcome && menus.page == Page::Station && menus.course.is_none() && !context.teaching;
+    let is_welcome =
+        station == Station::Welcome && menus.page == Page::Station && menus.course.is_none() && !context.teaching;
     let (size, turn) = (vec2(WIDTH_CM, 3.0 + ROW_CM * if is_welcome { 3.0 } else { 5.0 }), Quat::from_rotation_x(TILT));
     // It hangs from the middle of its top edge, however large it is.
     let mut panel = Panel::new(snapshot, vec3(0.0, -0.56, -1.15), vec2(0.5, 0.0), turn, size, TEXT_CM);
@@ -61,7 +67,10 @@ pub fn console(snapshot: &Snapshot, context: &Context) -> Panel {
 
 fn top_row(panel: &mut Panel, snapshot: &Snapshot, context: &Context) {
     let (words, station) = (&snapshot.words, snapshot.settings.viewing.station);
-    for (column, page, id, offered) in [(0, Page::Stations, "menu", !context.site.stations.is_empty()), (4, Page::Lessons, "lessons", !context.site.lessons.is_empty())] {
+    for (column, page, id, offered) in [
+        (0, Page::Stations, "menu", !context.site.stations.is_empty()),
+        (4, Page::Lessons, "lessons", !context.site.lessons.is_empty()),
+    ] {
         if offered {
             panel.button(cells(0, column, 4, 20), words.say(id), context.menus.page == page, Action::Page(page));
         }
@@ -100,7 +109,12 @@ pub fn lesson_list(panel: &mut Panel, snapshot: &Snapshot, context: &Context) {
     let columns = if lessons.len() > 6 { 3 } else { 2 };
     for (place, (index, lesson)) in lessons.iter().enumerate().skip(first).take(a_page).enumerate() {
         let lit = context.menus.course.is_some_and(|course| course.lesson == index);
-        panel.button(cell(1 + place / columns, place % columns, columns), lesson.title.said(&snapshot.words), lit, Action::Lesson(index));
+        panel.button(
+            cell(1 + place / columns, place % columns, columns),
+            lesson.title.said(&snapshot.words),
+            lit,
+            Action::Lesson(index),
+        );
     }
     if lessons.len() > a_page {
         panel.button(cell(3, 2, 3), snapshot.words.say("more"), false, Action::MoreLessons);

@@ -18,13 +18,18 @@ pub fn text(course: Course, context: &Context, words: &Language) -> String {
     match course.outcome {
         None => step.ask[level].said(words).into(),
         Some(None) => explanation.into(),
-        Some(Some(right)) => words.fill(if right { "lesson-right" } else { "lesson-wrong" }, &[("explanation", &explanation)]),
+        Some(Some(right)) => {
+            words.fill(if right { "lesson-right" } else { "lesson-wrong" }, &[("explanation", &explanation)])
+        }
     }
 }
 
 pub fn page(panel: &mut Panel, snapshot: &Snapshot, context: &Context, course: Course) {
     let (words, lesson, step) = (&snapshot.words, &context.site.lessons[course.lesson], course.step(context.site));
-    let heading = words.fill("lesson-step", &[("title", &lesson.title.said(words)), ("step", &(course.step + 1)), ("steps", &lesson.steps.len())]);
+    let heading = words.fill(
+        "lesson-step",
+        &[("title", &lesson.title.said(words)), ("step", &(course.step + 1)), ("steps", &lesson.steps.len())],
+    );
     panel.text(cells(0, 4, 10, 20), heading, 0.5, Tone::Quiet);
     panel.text(tall(cell(1, 0, 1)), text(course, context, words), 0.5, Tone::Plain);
     // The step's own controls come first, so that a keyboard's focus starts on them.
@@ -53,7 +58,9 @@ fn control(panel: &mut Panel, rect: Rect, control: Control, snapshot: &Snapshot)
     let middle = Rect { corner: rect.at(0.0, 0.55), ..rect };
     match control {
         Control::Distance => panel.slider(middle, Slider::Distance, snapshot),
-        Control::Setting(parameter) if parameter.steps == Steps::Switch => panel.switch(middle, None, parameter.key, snapshot),
+        Control::Setting(parameter) if parameter.steps == Steps::Switch => {
+            panel.switch(middle, None, parameter.key, snapshot)
+        }
         Control::Setting(parameter) => panel.slider(middle, Slider::Number(parameter), snapshot),
         Control::Torch => tray(panel, rect, Tool::Torch, snapshot),
         Control::Cover => tray(panel, rect, Tool::Occluder, snapshot),

@@ -158,8 +158,13 @@ impl Panel {
     /// The point at `anchor`, as shares of its width and height, is `anchor_m` from the visitor's eyes.
     fn new(snapshot: &Snapshot, anchor_m: Vec3, anchor: Vec2, turn: Quat, size: Vec2, text_cm: f32) -> Panel {
         let scale = Vec3::splat(0.01 * snapshot.text_scale());
-        let placed = Affine3A::from_scale_rotation_translation(scale, turn * Quat::from_rotation_x(std::f32::consts::PI), anchor_m);
-        let room_from_panel = snapshot.placement.room_from_eyes() * placed * Affine3A::from_translation((-size * anchor).extend(0.0));
+        let placed = Affine3A::from_scale_rotation_translation(
+            scale,
+            turn * Quat::from_rotation_x(std::f32::consts::PI),
+            anchor_m,
+        );
+        let room_from_panel =
+            snapshot.placement.room_from_eyes() * placed * Affine3A::from_translation((-size * anchor).extend(0.0));
         Panel { room_from_panel, size, text_cm, widgets: Vec::with_capacity(48) }
     }
 
@@ -178,7 +183,12 @@ impl Panel {
     fn switch(&mut self, rect: Rect, text: Option<&str>, key: &str, snapshot: &Snapshot) {
         let parameter = Parameter::named(key);
         let on = parameter.get(&snapshot.settings, &snapshot.state) > 0.5;
-        self.add(rect, Look::Switch { on }, text.unwrap_or(parameter.label(&snapshot.words)), Action::Toggle(parameter));
+        self.add(
+            rect,
+            Look::Switch { on },
+            text.unwrap_or(parameter.label(&snapshot.words)),
+            Action::Toggle(parameter),
+        );
     }
 
     fn slider(&mut self, rect: Rect, slider: Slider, snapshot: &Snapshot) {
@@ -235,7 +245,8 @@ impl Panel {
                 Tool::Torch => (Quat::from_rotation_y(1.57), 1.0, 2.0),
                 Tool::Occluder => (Quat::from_rotation_z(1.57), 0.75, 1.0),
             };
-            let middle = (widget.rect.at(0.5, 0.36) - Vec2::X * if tool == Tool::Occluder { 5.0 } else { 0.0 }).extend(-lift_cm);
+            let middle =
+                (widget.rect.at(0.5, 0.36) - Vec2::X * if tool == Tool::Occluder { 5.0 } else { 0.0 }).extend(-lift_cm);
             let lying = Affine3A::from_scale_rotation_translation(
                 Vec3::splat(100.0 * HAND_SCALE * scale),
                 Quat::from_rotation_x(std::f32::consts::PI) * turn,

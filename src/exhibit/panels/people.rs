@@ -6,7 +6,7 @@ use super::console::{cell, cells};
 use super::readout::side_panel;
 use super::{Action, Context, Look, Panel, Rect, Tone};
 use crate::exhibit::Snapshot;
-use crate::exhibit::people::{CreatorPage, PeopleAction as Does, People};
+use crate::exhibit::people::{CreatorPage, People, PeopleAction as Does};
 use crate::tavern::Order;
 
 const MARKS: [&str; 3] = ["mark-left", "mark-right", "mark-mouth"];
@@ -14,7 +14,12 @@ const MARK_CM: f32 = 3.2;
 
 fn arrows(panel: &mut Panel, rect: Rect) {
     for (index, way) in [IVec2::NEG_X, IVec2::NEG_Y, IVec2::Y, IVec2::X].into_iter().enumerate() {
-        panel.add(rect.columns(index as f32 / 4.0, (index as f32 + 0.92) / 4.0), Look::Arrow(way), "", Action::People(Does::Nudge(way)));
+        panel.add(
+            rect.columns(index as f32 / 4.0, (index as f32 + 0.92) / 4.0),
+            Look::Arrow(way),
+            "",
+            Action::People(Does::Nudge(way)),
+        );
     }
 }
 
@@ -31,7 +36,11 @@ pub fn creator(panel: &mut Panel, snapshot: &Snapshot, context: &Context) {
             }
         }
         CreatorPage::Colours => {
-            panel.chooser(cells(2, 1, 2, 4), words.name("region", region), [-1, 1].map(|way| Action::People(Does::Region(way))));
+            panel.chooser(
+                cells(2, 1, 2, 4),
+                words.name("region", region),
+                [-1, 1].map(|way| Action::People(Does::Region(way))),
+            );
             let palette = draft.palette(*region);
             for (column, &colour) in palette.iter().enumerate() {
                 let look = Look::Swatch { colour, lit: colour == draft.colour(*region) };
@@ -41,18 +50,33 @@ pub fn creator(panel: &mut Panel, snapshot: &Snapshot, context: &Context) {
         CreatorPage::Person => {
             button(cell(2, 0, 3), words.name("clothes", draft.clothes), Does::Clothes);
             button(cell(2, 1, 3), words.name("hair", draft.hair), Does::Hair);
-            button(cell(2, 2, 3), &words.fill("eyes-colour", &[("colour", &words.name("iris", draft.iris))]), Does::Iris);
+            button(
+                cell(2, 2, 3),
+                &words.fill("eyes-colour", &[("colour", &words.name("iris", draft.iris))]),
+                Does::Iris,
+            );
             let age = words.measure(draft.age_years.into(), 0, words.say("years"));
             panel.chooser(cell(3, 0, 2), &age, [-1, 1].map(|way| Action::People(Does::Age(way))));
-            panel.chooser(cell(3, 1, 2), words.name("mood", draft.mood), [-1, 1].map(|way| Action::People(Does::Mood(way))));
+            panel.chooser(
+                cell(3, 1, 2),
+                words.name("mood", draft.mood),
+                [-1, 1].map(|way| Action::People(Does::Mood(way))),
+            );
         }
     }
     for (column, other) in [CreatorPage::Photo, CreatorPage::Colours, CreatorPage::Person].into_iter().enumerate() {
-        panel.add(cell(1, column, 3), Look::Tab { lit: other == *page }, words.name("creator", other), Action::People(Does::Page(other)));
+        panel.add(
+            cell(1, column, 3),
+            Look::Tab { lit: other == *page },
+            words.name("creator", other),
+            Action::People(Does::Page(other)),
+        );
     }
     panel.button(cell(4, 2, 3), words.say("send-to-pub"), true, Action::People(Does::Send));
     // A kiosk keeps nobody's face.
-    for (column, id, does) in [(0, "save", Does::Save), (1, "open-next", Does::Open)].into_iter().filter(|_| !context.kiosk) {
+    for (column, id, does) in
+        [(0, "save", Does::Save), (1, "open-next", Does::Open)].into_iter().filter(|_| !context.kiosk)
+    {
         panel.button(cell(4, column, 3), words.say(id), false, Action::People(does));
     }
 }
@@ -81,10 +105,20 @@ pub fn public_house(panel: &mut Panel, snapshot: &Snapshot, context: &Context) {
     let Some(figure) = snapshot.tableau.as_ref().map(|tableau| &tableau.figures[0]) else { return };
     let words = &snapshot.words;
     let who = if figure.id == 0 { words.say("barman").into() } else { words.fill("guest", &[("number", &figure.id)]) };
-    let person = words.fill("person", &[("who", &who), ("doing", &words.name("doing", figure.doing)), ("mood", &words.name("mood", figure.mood))]);
+    let person = words.fill(
+        "person",
+        &[("who", &who), ("doing", &words.name("doing", figure.doing)), ("mood", &words.name("mood", figure.mood))],
+    );
     panel.chooser(cell(1, 0, 1), &person, [-1, 1].map(|way| Action::People(Does::Select(way))));
-    for (index, order) in [Order::Drink, Order::Talk, Order::Television, Order::Music, Order::Visit, Order::Leave].into_iter().enumerate() {
-        panel.button(cell(2 + index / 4, index % 4, 4), words.name("order", order), false, Action::People(Does::Order(order)));
+    for (index, order) in
+        [Order::Drink, Order::Talk, Order::Television, Order::Music, Order::Visit, Order::Leave].into_iter().enumerate()
+    {
+        panel.button(
+            cell(2 + index / 4, index % 4, 4),
+            words.name("order", order),
+            false,
+            Action::People(Does::Order(order)),
+        );
     }
     panel.button(cell(3, 2, 4), words.say("turn"), false, Action::People(Does::Turn));
     panel.button(cell(3, 3, 4), words.say("invite"), false, Action::People(Does::Invite));

@@ -28,19 +28,43 @@ pub fn readout(snapshot: &Snapshot, adjustable: bool) -> Panel {
         false => format!("{} | {}", words.measure(right, 1, ""), words.measure(left, 1, "")),
     };
     let rows = [
-        ("convergence", words.measure(state.vergence_deg, 1, "°"), Tone::Vergence, "auto_convergence", asked.auto_convergence, "vergence_deg"),
+        (
+            "convergence",
+            words.measure(state.vergence_deg, 1, "°"),
+            Tone::Vergence,
+            "auto_convergence",
+            asked.auto_convergence,
+            "vergence_deg",
+        ),
         ("pupil", both(right.pupil_mm, left.pupil_mm, "mm"), Tone::Pupil, "auto_pupil", asked.auto_pupil, "pupil_mm"),
-        ("lens", both(right.accommodation_d, left.accommodation_d, "D"), Tone::Lens, "auto_accommodation", asked.auto_accommodation, "accommodation_d"),
+        (
+            "lens",
+            both(right.accommodation_d, left.accommodation_d, "D"),
+            Tone::Lens,
+            "auto_accommodation",
+            asked.auto_accommodation,
+            "accommodation_d",
+        ),
     ];
     for (column, (id, value, tone, switch, automatic, by_hand)) in rows.into_iter().enumerate() {
         let (top, slider) = (3.5 + 18.3 * column as f32, Slider::number(by_hand));
         panel.text(Rect::new(3.5, top, 32.0, 6.0), words.say(id), 0.0, tone);
-        panel.add(Rect::new(3.5, top + 6.0, 32.0, 10.0), Look::Text { size: 1.35, align: 0.0, tone: Tone::Plain }, value, None);
+        panel.add(
+            Rect::new(3.5, top + 6.0, 32.0, 10.0),
+            Look::Text { size: 1.35, align: 0.0, tone: Tone::Plain },
+            value,
+            None,
+        );
         let (low, high) = slider.span();
         let plot = Rect::new(36.0, top, if adjustable { 36.5 } else { 60.5 }, 16.0);
         match automatic || !adjustable {
             true => panel.add(plot, Look::Plot { column, range: [low as f32, high as f32], tone }, "", None),
-            false => panel.add(plot.grown(-1.0), Look::Slider { share: slider.share(snapshot) as f32, value: String::new() }, "", super::Action::Slide(slider)),
+            false => panel.add(
+                plot.grown(-1.0),
+                Look::Slider { share: slider.share(snapshot) as f32, value: String::new() },
+                "",
+                super::Action::Slide(slider),
+            ),
         }
         if adjustable {
             panel.switch(Rect::new(73.0, top + 3.5, 25.5, 9.0), Some(words.say("automatic")), switch, snapshot);
@@ -66,7 +90,8 @@ pub fn view(snapshot: &Snapshot) -> Panel {
     let (state, subject) = (&snapshot.state, &snapshot.settings.subject);
     let blur = |side: Side| {
         let aperture_mm = if subject.pinhole { crate::rig::optics::PINHOLE_MM } else { state.eyes[side].pupil_mm };
-        aperture_mm * (state.eyes[side].defocus_d.abs() + (subject.astigmatism_d - subject.glasses_cylinder_d).abs() / 2.0)
+        aperture_mm
+            * (state.eyes[side].defocus_d.abs() + (subject.astigmatism_d - subject.glasses_cylinder_d).abs() / 2.0)
     };
     let mut open = Side::BOTH.into_iter().filter(|&side| !snapshot.settings.asked.covered[side]);
     let verdict = words.say(if open.all(|side| blur(side) > SHARP_MM_D) { "blurred" } else { "in-focus" });

@@ -38,9 +38,10 @@ impl Slider {
 
     pub fn span(self) -> (f64, f64) {
         match self {
-            Slider::Number(Parameter { key, limits, .. }) => {
-                SPANS.iter().find(|span| span.0 == *key).map_or((limits.low, limits.high), |&(_, low, high)| (low, high))
-            }
+            Slider::Number(Parameter { key, limits, .. }) => SPANS
+                .iter()
+                .find(|span| span.0 == *key)
+                .map_or((limits.low, limits.high), |&(_, low, high)| (low, high)),
             Slider::Degree(_) => (0.0, 1.0),
             Slider::Distance => (NEAREST_M, FARTHEST_M),
         }
@@ -73,7 +74,8 @@ impl Slider {
     /// Values snap to their steps, so that round ones can be hit with an unsteady hand.
     pub fn slide_to(self, share: f64, snapshot: &mut Snapshot) {
         let ((low, high), share) = (self.span(), share.clamp(0.0, 1.0));
-        let value = self.step().map_or(low * (high / low).powf(share), |step| (low.lerp(high, share) / step).round() * step);
+        let value =
+            self.step().map_or(low * (high / low).powf(share), |step| (low.lerp(high, share) / step).round() * step);
         match self {
             Slider::Number(parameter) => parameter.set_by_hand(&mut snapshot.settings, value),
             Slider::Degree(side) => snapshot.settings.subject.conditions[side].set(snapshot.condition, value),

@@ -60,7 +60,9 @@ fn sight(panel: &mut Panel, snapshot: &Snapshot) {
         panel.slider(cells(1, column, span, 12), Slider::number(key), snapshot);
     }
     distances(panel, snapshot, 2, 6);
-    for (column, id, condition) in [(3, "case-cataract", Condition::Cataract), (4, "eye-drops", Condition::CycloplegicDrops)] {
+    for (column, id, condition) in
+        [(3, "case-cataract", Condition::Cataract), (4, "eye-drops", Condition::CycloplegicDrops)]
+    {
         let lit = snapshot.settings.subject.conditions.right.degree(condition) > 0.0;
         panel.button(cell(2, column, 6), words.say(id), lit, Action::BothEyes(condition));
     }
@@ -118,7 +120,12 @@ fn quiz(panel: &mut Panel, snapshot: &Snapshot) {
 fn face(panel: &mut Panel, snapshot: &Snapshot) {
     let (words, settings) = (&snapshot.words, &snapshot.settings);
     for (index, mood) in Mood::ALL.into_iter().enumerate() {
-        panel.button(cell(1 + index / 5, index % 5, 5), words.name("mood", mood), mood.shows_in(&settings.asked), Action::Mood(mood));
+        panel.button(
+            cell(1 + index / 5, index % 5, 5),
+            words.name("mood", mood),
+            mood.shows_in(&settings.asked),
+            Action::Mood(mood),
+        );
     }
     for (column, blink) in (2..).zip([Blink::Voluntary, Blink::RightWink, Blink::Reflex]) {
         panel.button(cell(2, column, 5), words.name("blink", blink), false, Action::Blink(blink));
@@ -147,7 +154,12 @@ fn keypad(panel: &mut Panel, snapshot: &Snapshot) {
             _ => (parameter.describe(parameter.get(&snapshot.settings, &snapshot.state), words), false),
         };
         panel.button(rect.columns(0.0, 0.13), "−", false, Action::Step(parameter, -1));
-        panel.add(rect.columns(0.13, 0.87), Look::Tab { lit: typing }, format!("{}\n{value}", parameter.label(words)), Action::Type(parameter));
+        panel.add(
+            rect.columns(0.13, 0.87),
+            Look::Tab { lit: typing },
+            format!("{}\n{value}", parameter.label(words)),
+            Action::Type(parameter),
+        );
         panel.button(rect.columns(0.87, 1.0), "+", false, Action::Step(parameter, 1));
     }
 }

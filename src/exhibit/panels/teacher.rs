@@ -13,7 +13,12 @@ pub fn page(panel: &mut Panel, snapshot: &Snapshot, context: &Context) {
     let (words, menus) = (&snapshot.words, context.menus);
     for (column, page) in [Stations, Lessons, Cases, Recording].into_iter().enumerate() {
         let page: TeacherPage = page;
-        panel.add(cell(0, column, 5), Look::Tab { lit: page == menus.teacher_page }, words.name("teacher", page), Action::TeacherPage(page));
+        panel.add(
+            cell(0, column, 5),
+            Look::Tab { lit: page == menus.teacher_page },
+            words.name("teacher", page),
+            Action::TeacherPage(page),
+        );
     }
     match menus.teacher_page {
         Lessons => {
@@ -35,7 +40,12 @@ pub fn page(panel: &mut Panel, snapshot: &Snapshot, context: &Context) {
         }
         Recording => {
             panel.text(cell(1, 0, 1), words.say("recording-hint"), 0.5, Tone::Quiet);
-            panel.button(cell(2, 0, 2), words.say(if context.recording { "stop" } else { "record" }), context.recording, Action::Record);
+            panel.button(
+                cell(2, 0, 2),
+                words.say(if context.recording { "stop" } else { "record" }),
+                context.recording,
+                Action::Record,
+            );
             panel.button(cell(2, 1, 2), words.say("replay"), context.replaying, Action::Replay);
             panel.text(cell(3, 0, 1), &menus.message, 0.5, Tone::Plain);
         }

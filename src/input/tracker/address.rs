@@ -42,7 +42,8 @@ impl std::str::FromStr for Address {
                 device: device.map(Into::into),
             })
         };
-        parse().ok_or(format!("`{text}` is no tracker's address; give vrpn://HOST:PORT/DEVICE or dtrack://ADDRESS:PORT"))
+        parse()
+            .ok_or(format!("`{text}` is no tracker's address; give vrpn://HOST:PORT/DEVICE or dtrack://ADDRESS:PORT"))
     }
 }
 

@@ -71,10 +71,16 @@ impl Decoder {
             Sensor::Flystick(id) => self.bodies + id,
             Sensor::Glove(id) => self.bodies + self.flysticks + id,
         };
-        let is_rotation = (matrix * matrix.transpose()).abs_diff_eq(DMat3::IDENTITY, 0.02) && matrix.determinant() > 0.0;
+        let is_rotation =
+            (matrix * matrix.transpose()).abs_diff_eq(DMat3::IDENTITY, 0.02) && matrix.determinant() > 0.0;
         let position_m = metres(position)?;
         (quality >= 0.0 && is_rotation).then(|| {
-            Report::Pose(Reading { sensor, alias: Some(alias), position_m, rotation: DQuat::from_mat3(&matrix).normalize() })
+            Report::Pose(Reading {
+                sensor,
+                alias: Some(alias),
+                position_m,
+                rotation: DQuat::from_mat3(&matrix).normalize(),
+            })
         })
     }
 
@@ -84,7 +90,9 @@ impl Decoder {
         for flystick in groups.chunks_exact(4) {
             let Some(&[number, _, button_count, _]) = flystick[0].first_chunk() else { continue };
             let Some((number, button_count)) = id(number).map(|id| id as usize).zip(id(button_count)) else { continue };
-            let Some((words, axes)) = flystick[3].split_at_checked(button_count.div_ceil(32) as usize) else { continue };
+            let Some((words, axes)) = flystick[3].split_at_checked(button_count.div_ceil(32) as usize) else {
+                continue;
+            };
             reports.extend(self.pose(flystick, Sensor::Flystick));
             let bits = words.first().map_or(0, |&word| word as i64);
             buttons.resize(number * BUTTONS_EACH, false);

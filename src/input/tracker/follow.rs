@@ -62,7 +62,9 @@ impl Trackers {
         let link = |addresses| {
             let room = room.clone();
             Link::start(addresses, move |heard| match heard {
-                Heard::Report(address, report) => room.lock().expect("no holder panics").hear(address, &report, Instant::now()),
+                Heard::Report(address, report) => {
+                    room.lock().expect("no holder panics").hear(address, &report, Instant::now())
+                }
                 Heard::Trouble(trouble) => tracing::warn!("{trouble}"),
             })
         };
@@ -81,7 +83,14 @@ impl Trackers {
 
 impl Room {
     pub fn new(setup: &Setup) -> Room {
-        Room { setup: setup.clone(), followed: Default::default(), recall: false, head: Pose::default(), catching_up_s: CATCH_UP_S, last_read: None }
+        Room {
+            setup: setup.clone(),
+            followed: Default::default(),
+            recall: false,
+            head: Pose::default(),
+            catching_up_s: CATCH_UP_S,
+            last_read: None,
+        }
     }
 
     pub fn hear(&mut self, from: &Address, report: &Report, now: Instant) {
@@ -92,8 +101,11 @@ impl Room {
                 Report::Pose(reading) if has_pose && reading.is_sound() && body.is_read_by(reading) => {
                     followed.pose = Some((self.setup.pose(body, reading), now))
                 }
-                &Report::Fingertips { glove, tips: [(thumb, thumb_m), (index, index_m)] } if has_pose && body.glove == Some(glove) => {
-                    let [thumb, index] = [thumb, index].map(|tip| self.setup.room_from_tracker().transform_point3(tip).as_vec3());
+                &Report::Fingertips { glove, tips: [(thumb, thumb_m), (index, index_m)] }
+                    if has_pose && body.glove == Some(glove) =>
+                {
+                    let [thumb, index] =
+                        [thumb, index].map(|tip| self.setup.room_from_tracker().transform_point3(tip).as_vec3());
                     let gap_m = thumb.distance(index) - (thumb_m + index_m) as f32 + pinch::TOUCHING_M;
                     if gap_m.is_finite() {
                         followed.fingers = Some((thumb.midpoint(index), followed.pinch.update(pinch::strength(gap_m))));
@@ -129,7 +141,11 @@ impl Room {
         };
         // Once it has caught up, a tracked head is never smoothed: lag is worse than jitter.
         self.catching_up_s = if tracked { self.catching_up_s - seconds } else { CATCH_UP_S };
-        let share = if self.catching_up_s > 0.0 { 1.0 - (-seconds * CATCH_UP_S / self.catching_up_s / ease_s).exp() } else { 1.0 };
+        let share = if self.catching_up_s > 0.0 {
+            1.0 - (-seconds * CATCH_UP_S / self.catching_up_s / ease_s).exp()
+        } else {
+            1.0
+        };
         self.head = Pose {
             position: self.head.position.lerp(goal.position, share),
             orientation: self.head.orientation.slerp(goal.orientation, share),

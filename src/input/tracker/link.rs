@@ -95,7 +95,10 @@ impl<F: FnMut(Heard)> Worker<F> {
                 }
             })?;
             match answering.iter().position(|answers| !answers) {
-                Some(silent) if opened.elapsed() > PING * if others.is_empty() { 3 } else { 1 } || count == Some(0) && !others.is_empty() => {
+                Some(silent)
+                    if opened.elapsed() > PING * if others.is_empty() { 3 } else { 1 }
+                        || count == Some(0) && !others.is_empty() =>
+                {
                     let trouble = no_such_device(&self.addresses[silent], &others);
                     self.complain(trouble);
                     if count == Some(0) {
@@ -133,7 +136,10 @@ impl<F: FnMut(Heard)> Worker<F> {
                     (self.hear)(Heard::Report(&self.addresses[0], report));
                 }
             } else if heard.elapsed() > PATIENCE {
-                self.complain(format!("{}: nothing arrives; set DTrack's output to this PC and port", self.addresses[0]));
+                self.complain(format!(
+                    "{}: nothing arrives; set DTrack's output to this PC and port",
+                    self.addresses[0]
+                ));
             }
         }
         Ok(())
@@ -150,7 +156,9 @@ fn no_such_device(address: &Address, others: &BTreeSet<String>) -> String {
 fn received(outcome: std::io::Result<usize>) -> Result<Option<usize>> {
     match outcome {
         Ok(count) => Ok(Some(count)),
-        Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {
+            Ok(None)
+        }
         Err(error) => bail!(error),
     }
 }

@@ -20,11 +20,17 @@ use glam::{DQuat, DVec3};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Report {
     Pose(Reading),
-    Button { index: usize, down: bool },
+    Button {
+        index: usize,
+        down: bool,
+    },
     Buttons(Vec<bool>),
     Analogs(Vec<f64>),
     /// The tips of a glove's thumb and index finger, and their radii.
-    Fingertips { glove: u32, tips: [(DVec3, f64); 2] },
+    Fingertips {
+        glove: u32,
+        tips: [(DVec3, f64); 2],
+    },
     /// An answer to a ping.
     Alive,
 }

@@ -50,7 +50,8 @@ impl Decoder {
 
     fn read(&mut self, sender: i32, kind: i32, payload: &[u8], hear: &mut impl FnMut(&str, Report)) {
         if let (NAMES_A_SENDER | NAMES_A_TYPE, 0..MOST_IDS) = (kind, sender) {
-            let name: Vec<u8> = payload.iter().copied().skip(4).take_while(|&byte| byte != 0).take(LONGEST_NAME).collect();
+            let name: Vec<u8> =
+                payload.iter().copied().skip(4).take_while(|&byte| byte != 0).take(LONGEST_NAME).collect();
             let names = if kind == NAMES_A_SENDER { &mut self.senders } else { &mut self.types };
             names.insert(sender, String::from_utf8_lossy(&name).into());
         } else if let Some((device, report)) =

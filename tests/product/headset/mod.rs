@@ -7,13 +7,12 @@ use glam::{DQuat, DVec3, dvec3};
 use crate::support::*;
 use monado::{Visit, in_headset};
 
-/// A point of the console, in centimetres from its top left, for a visitor at the origin.
-fn on_console(x_cm: f64, y_cm: f64) -> DVec3 {
-    dvec3(0.0, 0.88, -1.02) + DQuat::from_rotation_x(-0.62) * dvec3(x_cm - 62.0, 23.0 - y_cm, 0.0) / 100.0
-}
+/// The spectator window would cover the compositor's.
+const ALONE: &[&str] = &["--no-spectator"];
 
 fn station(visit: &mut Visit, index: u8) {
-    visit.click(on_console(9.5 + 15.0 * f64::from(index), 5.7));
+    visit.click(console(0, 0, 5));
+    visit.click(console(1 + index / 3, index % 3, 3));
 }
 
 fn changed_pixels(one: &image::RgbImage, other: &image::RgbImage) -> usize {
@@ -77,7 +76,7 @@ fn a_controller_brings_the_object_near_and_far() {
                 "{log}"
             );
         },
-        &[],
+        ALONE,
     );
 }
 
@@ -96,7 +95,7 @@ fn a_bare_hand_pinches_the_object_and_brings_it_near_and_far() {
             }
             visit.end();
         },
-        &["run", "--display", "xr"],
+        &["run", "--display", "xr", "--no-spectator"],
     );
 }
 
@@ -127,19 +126,19 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
 
             visit.right.position = dvec3(0.25, 1.3, -0.1);
             station(visit, 2);
-            visit.click(on_console(53.25, 16.5));
-            visit.click(on_console(52.0, 23.4));
+            visit.click(on_console(48.3, 16.0));
+            visit.click(console(2, 2, 6));
             visit.live().wait_for("short sight", |trace| {
                 trace.last("target_distance_m") > 5.9 && (trace.last("right_defocus_d") - 3.0).abs() < 0.3
             });
-            let eyes = visit.trigger_at(on_console(38.0, 34.0), 1.0).in_room("eyes");
+            let eyes = visit.trigger_at(on_console(40.4, 34.4), 1.0).in_room("eyes");
             visit.trigger_at(eyes, 0.0);
             visit.right.orientation = DQuat::IDENTITY;
             visit.act();
             visit.live().wait_for("the glasses to cure it", |trace| trace.last("right_defocus_d").abs() < 0.25);
             visit.end();
         },
-        &[],
+        ALONE,
     );
 }
 
@@ -148,12 +147,13 @@ fn swinging_the_torch_shows_an_afferent_defect() {
     in_headset(
         |visit| {
             visit.right.position = dvec3(0.1, 1.4, -0.1);
-            visit.click(on_console(62.0, 31.8));
+            station(visit, 0);
+            visit.click(console(3, 2, 5));
             station(visit, 4);
             // From the sixth nerve, three steps on in the list; then its right eye's slider to the end.
-            (0..3).for_each(|_| visit.click(on_console(57.0, 15.0)));
-            visit.click(on_console(90.5, 15.0));
-            let eyes = visit.trigger_at(on_console(86.0, 34.0), 1.0).in_room("eyes");
+            (0..3).for_each(|_| visit.click(on_console(61.0, 14.7)));
+            visit.click(on_console(96.5, 14.7));
+            let eyes = visit.trigger_at(on_console(91.6, 34.4), 1.0).in_room("eyes");
             let leftwards = DQuat::from_rotation_y(16f64.to_radians()) * DVec3::X * 0.126;
             for (towards, narrow) in [(leftwards, true), (-leftwards, false), (leftwards, true)] {
                 visit.trigger_at(eyes + towards, 1.0);
@@ -165,7 +165,7 @@ fn swinging_the_torch_shows_an_afferent_defect() {
             assert_eq!(trace.column("left_pupil_mm"), trace.column("right_pupil_mm"));
             visit.end();
         },
-        &[],
+        ALONE,
     );
 }
 
@@ -182,7 +182,102 @@ fn without_a_stage_it_still_stands_before_the_visitor_and_outlives_its_runtime()
             let log = visit.end();
             assert!(log.contains("with no play area") && log.matches("the headset has gone").count() == 1, "{log}");
         },
-        &["--no-stage"],
+        &["--no-stage", "--no-spectator"],
+    );
+}
+
+#[test]
+fn a_visitor_finishes_the_first_lesson_with_a_controller() {
+    in_headset(
+        |visit| {
+            visit.right.position = dvec3(0.2, 1.3, -0.1);
+            visit.click(console(0, 1, 5));
+            visit.click(console(1, 0, 2));
+            // Predictions and actions take turns, and the second action is to send it away.
+            for (step, slider_cm) in (1..=6).zip([None, Some(42.0), None, Some(100.0), None, Some(42.0)]) {
+                let trace = visit.live().wait_for("the step", |trace| trace.last("lesson_step") == f64::from(step));
+                assert_eq!(trace.last("step_done"), 0.0);
+                visit.live().wait_for("time to read", |now| now.last("time_s") > trace.last("time_s") + 0.4);
+                visit.click(slider_cm.map_or(console(3, 0, 3), |x_cm| on_console(x_cm, 36.6)));
+                visit.live().wait_for("its explanation", |trace| trace.last("step_done") == 1.0);
+                visit.click(console(4, 1, 3));
+            }
+            assert_eq!(visit.act().last("lesson_step"), 0.0);
+            visit.end();
+        },
+        ALONE,
+    );
+}
+
+#[test]
+fn a_kiosk_is_drawing_and_grabbing_after_each_of_20_crashes_of_its_runtime() {
+    in_headset(
+        |visit| {
+            for _ in 0..20 {
+                visit.right.squeeze = 0.0;
+                visit.restart_runtime();
+                // A kiosk may be attracting or refitting, and either moves the object.
+                assert!(wait_until(|| {
+                    (visit.right.position, visit.right.squeeze) = (visit.act().in_room("target"), 1.0);
+                    let held = visit.act().last("held") == 1.0;
+                    visit.right.squeeze = 0.0;
+                    held
+                }));
+            }
+            assert!(visit.views()[0].pixels().filter(|pixel| pixel[0] > 150).count() > 1000, "the face is not drawn");
+            let log = visit.end();
+            assert_eq!(log.matches("waiting for it to come back").count(), 20, "{log}");
+        },
+        &["--kiosk", "--display", "xr", "--no-spectator"],
+    );
+}
+
+#[test]
+fn the_teacher_drives_the_headset_from_the_spectator_window() {
+    in_headset(
+        |visit| {
+            visit.screen.xdotool("search --sync --name ^Ocularium$ windowmove %1 1000 0");
+            let pixel = crate::window::pixel_of(console(3, 1, 4));
+            assert!(
+                wait_until(|| visit
+                    .screen
+                    .picture()
+                    .enumerate_pixels()
+                    .filter(|(x, _, pixel)| (1000..1250).contains(x) && pixel[0] > 150)
+                    .count()
+                    > 3000),
+                "it shows no cutaway"
+            );
+            visit.screen.xdotool(&format!("mousemove {:.0} {:.0} click 1", 1000.0 + pixel.x, pixel.y));
+            visit.live().wait_for("the pub", |trace| trace.last("people") > 0.0);
+            visit.end();
+        },
+        &["--size", "800x450"],
+    );
+}
+
+/// In the pub the panels are half as large and half as far.
+fn in_pub(point: DVec3) -> DVec3 {
+    point.midpoint(DVec3::Y * 1.6)
+}
+
+#[test]
+fn a_controller_selects_the_barman_and_has_him_drink() {
+    in_headset(
+        |visit| {
+            visit.right.position = dvec3(0.15, 1.45, -0.1);
+            station(visit, 9);
+            assert_eq!(visit.act().last("selected"), 1.0);
+            // From over the guests' heads.
+            visit.right.position = dvec3(-1.0, 2.6, -4.6);
+            visit.click(dvec3(-1.2, 1.5, -5.4));
+            assert_eq!(visit.act().last("selected"), 0.0);
+            visit.right.position = dvec3(0.15, 1.45, -0.1);
+            visit.click(in_pub(console(2, 0, 4)));
+            visit.live().wait_for("his eyes to follow the can", |trace| trace.last("vergence_deg") > 15.0);
+            visit.end();
+        },
+        ALONE,
     );
 }
 
@@ -193,16 +288,9 @@ fn pictures() {
     in_headset(
         |visit| {
             let folder = std::path::PathBuf::from(std::env::var("PICTURES").unwrap());
-            let xdotool = |words: &str| {
-                std::process::Command::new("xdotool")
-                    .args(words.split(' '))
-                    .env("DISPLAY", &visit.screen.display)
-                    .output()
-                    .unwrap()
-                    .stdout
-            };
-            let under_mouse = String::from_utf8(xdotool("mousemove 20 20 getmouselocation")).unwrap();
-            xdotool(&format!("windowsize {} 1920 1080", under_mouse.trim().rsplit(':').next().unwrap()));
+            let under_mouse = visit.screen.xdotool("mousemove 20 20 getmouselocation");
+            visit.screen.xdotool(&format!("windowsize {} 1920 1080", under_mouse.trim().rsplit(':').next().unwrap()));
+            station(visit, 0);
             let take = |visit: &mut Visit, name: &str| {
                 let open = |gaps: &[f64]| gaps.iter().rev().take(4).all(|&gap_mm| gap_mm > 8.5);
                 visit.act();
@@ -226,8 +314,15 @@ fn pictures() {
             visit.act();
             visit.live().wait_for("the far response", Trace::is_far);
             take(visit, "far.png");
+            (visit.head.0, visit.right.squeeze, visit.right.position) = (DVec3::Y * 1.6, 0.0, dvec3(0.2, 1.25, -0.2));
+            station(visit, 9);
+            visit.click(in_pub(console(3, 0, 4)));
+            visit.live().wait_for("a guest to come over", |trace| trace.last("target_distance_m") < 1.4);
+            visit.click(in_pub(console(2, 0, 4)));
+            visit.live().wait_for("a sip", |trace| trace.last("vergence_deg") > 15.0);
+            visit.screen.picture().save(folder.join("pub.png")).unwrap();
             visit.end();
         },
-        &[],
+        ALONE,
     );
 }

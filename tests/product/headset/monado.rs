@@ -99,7 +99,10 @@ impl Visit {
         };
         visit.send();
         let mut command = in_monados_root(BINARY, 0);
-        command.args(arguments).env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation");
+        command
+            .args(arguments)
+            .env("XDG_DATA_HOME", std::env::var("XDG_RUNTIME_DIR").unwrap())
+            .env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation");
         visit.live = Some(Live::start(command, &visit.screen));
         let live = visit.live();
         assert!(

@@ -62,6 +62,12 @@ impl Screen {
         Screen { display: format!(":{}", number.trim()), _server: server }
     }
 
+    pub fn xdotool(&self, words: &str) -> String {
+        let output = Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.display).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     pub fn picture(&self) -> image::RgbImage {
         let png = Command::new("import")
             .args(["-display", &self.display, "-window", "root", "png:-"])
@@ -122,6 +128,12 @@ impl Live {
     pub fn catch_up(&mut self) -> Trace {
         let rows = self.trace().rows();
         self.wait_for("three more frames", |trace| trace.rows() >= rows + 3)
+    }
+
+    /// As a crash would.
+    pub fn kill(&mut self) {
+        self.program.0.kill().unwrap();
+        self.program.0.wait().unwrap();
     }
 
     /// Stops it as a service manager would, and returns its log.

@@ -10,13 +10,17 @@ use std::process::{Command, Output};
 pub const BINARY: &str = env!("CARGO_BIN_EXE_ocularium");
 pub const VALIDATION: (&str, &str) = ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
 
-/// A folder to run the program in, holding `scenario.toml`.
+/// A folder to run the program in.
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn with(scenario: impl AsRef<[u8]>) -> Folder {
+        Folder::holding("scenario.toml", scenario)
+    }
+
+    pub fn holding(name: &str, contents: impl AsRef<[u8]>) -> Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
-        std::fs::write(folder.path("scenario.toml"), scenario).unwrap();
+        std::fs::write(folder.path(name), contents).unwrap();
         folder
     }
 
@@ -55,6 +59,16 @@ pub fn assert_valid(log: &str) {
     // OpenXR's layer announces its own start and end in the form of a message.
     let mut lines = log.lines().filter(|line| !line.contains("VALID_DEBUG|VUID-CoreValidation-"));
     assert!(!lines.any(|line| ["VUID", "Vulkan validation", "VALID_"].iter().any(|sign| line.contains(sign))), "{log}");
+}
+
+/// A point of the console, in centimetres from its top left, for a visitor at the origin.
+pub fn on_console(x_cm: f64, y_cm: f64) -> glam::DVec3 {
+    glam::dvec3(0.0, 1.04, -1.15) + glam::DQuat::from_rotation_x(-0.62) * glam::dvec3(x_cm - 66.0, -y_cm, 0.0) / 100.0
+}
+
+/// The middle of one of a row's `columns`.
+pub fn console(row: u8, column: u8, columns: u8) -> glam::DVec3 {
+    on_console(2.0 + 128.0 * (f64::from(column) + 0.5) / f64::from(columns), 5.9 + 8.8 * f64::from(row))
 }
 
 /// A quiet scenario. Each event is a time, and its keys with semicolons between them.

@@ -1,22 +1,35 @@
 //! The exhibit driven by plain input, with no GPU.
 
+mod class;
+mod kiosk;
+mod lessons;
+
+use std::sync::{Arc, LazyLock};
+
 use fastrand::Rng;
 use glam::{Quat, Vec3, vec3};
 
 use super::keymap::{self, Keymap};
-use super::panels::{self, Action};
+use super::menus::Page;
+use super::panels::Action;
 use super::quiz::{Case, Quiz};
-use super::{Exhibit, Thing, opening_settings};
+use super::{Exhibit, Snapshot, Thing, opening_settings};
 use crate::anatomy::eye::part::Part;
 use crate::controls::Station;
 use crate::input::{Device, Hand, Input, Key, Pose};
+use crate::site::Site;
 
 const FRAME_S: f64 = 0.01;
 
+pub fn site() -> Arc<Site> {
+    static SITE: LazyLock<Arc<Site>> = LazyLock::new(Arc::default);
+    SITE.clone()
+}
+
 pub fn quiet_exhibit() -> Exhibit {
     let mut settings = opening_settings();
-    settings.asked.spontaneous = false;
-    Exhibit::new(settings, Keymap::parse(keymap::DEFAULT).unwrap(), 1)
+    (settings.asked.spontaneous, settings.viewing.station) = (false, Station::Near);
+    Exhibit::new(settings, Keymap::parse(keymap::DEFAULT).unwrap(), site(), 1)
 }
 
 impl Exhibit {
@@ -44,15 +57,35 @@ impl Exhibit {
     }
 
     fn click(&mut self, action: Action) {
-        let panels = panels::panels(&self.snapshot);
-        let on_panel = |panel: &panels::Panel| {
-            Some(panel.room_from_panel.transform_point3(
-                panel.widgets.iter().find(|widget| widget.action == Some(action))?.rect.at(0.5, 0.5).extend(0.0),
-            ))
-        };
-        let aim = pointing_at(panels.iter().find_map(on_panel).expect("the control is on a panel"));
+        let aim = pointing_at(place_of(&self.snapshot, action));
         [true, false].into_iter().for_each(|pressed| _ = self.with_right(aim, pressed, 0.0));
     }
+
+    fn go_to(&mut self, station: Station) {
+        self.click(Action::Page(Page::Stations));
+        self.click(Action::Station(station));
+    }
+
+    /// Tabs to a control.
+    fn focus(&mut self, action: Action) {
+        let wanted = self.snapshot.panels.iter().flat_map(|panel| panel.actions()).position(|other| other == action);
+        assert!(wanted.is_some(), "{action:?} is on no panel");
+        while self.snapshot.keypad.focus != wanted {
+            self.tap("Tab");
+        }
+    }
+
+    fn says(&self, words: &str) -> bool {
+        self.snapshot.panels[0].widgets.iter().any(|widget| widget.text.contains(words))
+    }
+}
+
+fn place_of(snapshot: &Snapshot, action: Action) -> Vec3 {
+    let on_panel = |panel: &super::panels::Panel| {
+        let widget = panel.widgets.iter().find(|widget| widget.action == Some(action))?;
+        Some(panel.room_from_panel.transform_point3(widget.rect.at(0.5, 0.5).extend(0.0)))
+    };
+    snapshot.panels.iter().find_map(on_panel).expect("the control is on a panel")
 }
 
 fn pointing_at(point: Vec3) -> Pose {
@@ -63,7 +96,7 @@ fn pointing_at(point: Vec3) -> Pose {
 #[test]
 fn the_eyes_do_the_same_at_any_frame_rate() {
     let ends = [10, 50, 125, 1000].map(|rate| {
-        let mut exhibit = Exhibit::new(opening_settings(), Keymap::parse(keymap::DEFAULT).unwrap(), 9);
+        let mut exhibit = Exhibit::new(opening_settings(), Keymap::parse(keymap::DEFAULT).unwrap(), site(), 9);
         for keys in ["F2 ArrowUp", "u u Space", "ArrowLeft"] {
             exhibit.tap(keys);
             (0..rate).for_each(|_| _ = exhibit.update(&Input::default(), 1.0 / f64::from(rate)));
@@ -148,8 +181,8 @@ fn turning_the_head_by_hand_leaves_the_eyes_on_the_object() {
 #[test]
 fn the_occluder_covers_the_eye_that_it_is_left_on() {
     let mut exhibit = quiet_exhibit();
-    exhibit.click(Action::Station(Station::Clinic));
-    let (tool, pose) = exhibit.snapshot.tools(&panels::panels(&exhibit.snapshot))[1];
+    exhibit.go_to(Station::Clinic);
+    let (tool, pose) = exhibit.snapshot.tools()[1];
     exhibit.with_right(pointing_at(pose.transform_point3(tool.handle_m())), true, 0.0);
     exhibit.with_right(
         pointing_at(exhibit.snapshot.room_from_head().transform_point3(vec3(-0.03, 0.0, 0.013))),
@@ -180,24 +213,21 @@ fn every_part_of_the_cut_eye_can_be_pointed_at() {
 #[test]
 fn the_quiz_hides_a_case_and_then_explains_it() {
     let mut exhibit = quiet_exhibit();
-    exhibit.click(Action::Station(Station::Quiz));
+    exhibit.go_to(Station::Quiz);
     for answer_rightly in [true, false] {
         let quiz = exhibit.snapshot.quiz.unwrap();
         assert!(quiz.choices.contains(&quiz.case) && exhibit.snapshot.settings.subject != Default::default());
-        let on_console = |exhibit: &Exhibit, words: &str| {
-            panels::panels(&exhibit.snapshot)[0].widgets.iter().any(|widget| widget.text.starts_with(words))
-        };
-        assert!(!on_console(&exhibit, quiz.case.words().1));
+        assert!(!exhibit.says(quiz.case.words(&exhibit.snapshot.words).1));
         exhibit.click(Action::Answer(
             quiz.choices.into_iter().find(|&case| (case == quiz.case) == answer_rightly).unwrap(),
         ));
         assert!(
-            on_console(&exhibit, quiz.case.words().1)
-                && on_console(&exhibit, if answer_rightly { "Correct" } else { "No" })
+            exhibit.says(quiz.case.words(&exhibit.snapshot.words).1)
+                && exhibit.says(if answer_rightly { "Correct" } else { "No" })
         );
         exhibit.click(Action::NewCase);
     }
-    exhibit.click(Action::Station(Station::Clinic));
+    exhibit.go_to(Station::Clinic);
     assert_eq!(exhibit.snapshot.settings.subject, Default::default());
     let drawn: Vec<Case> = (0..200).map(|seed| Quiz::new(&mut Rng::with_seed(seed)).case).collect();
     assert!(Case::all().all(|case| drawn.contains(&case)));
@@ -214,9 +244,12 @@ fn a_held_key_repeats_ten_times_a_second() {
 #[test]
 fn the_keyboard_alone_reaches_the_panels() {
     let mut exhibit = quiet_exhibit();
-    exhibit.tap("Tab Tab Tab Enter");
+    exhibit.tap("Tab Enter");
+    exhibit.focus(Action::Station(Station::Sight));
+    exhibit.tap("Enter");
     assert_eq!(exhibit.snapshot.settings.viewing.station, Station::Sight);
-    exhibit.tap("Tab Tab Tab Tab Tab Tab + +");
+    exhibit.focus(Action::Slide(super::panels::Slider::number("age_years")));
+    exhibit.tap("+ +");
     assert_eq!(exhibit.snapshot.settings.subject.age_years, 24.0);
 }
 
@@ -235,7 +268,7 @@ fn all_30_parameters_are_on_the_panel() {
     let (mut exhibit, mut shown) = (quiet_exhibit(), Vec::new());
     for mode in ["F1", "F2", "F3", "F4"] {
         exhibit.tap(mode);
-        shown.extend(panels::panels(&exhibit.snapshot)[0].actions());
+        shown.extend(exhibit.snapshot.panels[0].actions());
     }
     assert!(
         crate::controls::parameter::KEYPAD

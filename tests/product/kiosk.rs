@@ -1,0 +1,93 @@
+//! Site files, and the kiosk in a real window.
+
+use crate::support::*;
+use crate::window::Desk;
+
+const LESSON: &str = "title = 'Old & <new>'\n[[step]]\nset = { age_years = 60.0, target_m = [0.0, 0.0, 6.0] }\nask = 'Near!'\nexplain = 'Yes'\nuntil.target_distance_m.below = 1.0\n";
+
+fn site_folder(site: &str, files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::with("");
+    folder.succeed("site init .");
+    files
+        .iter()
+        .chain(&[("site.toml", site)])
+        .for_each(|(name, text)| std::fs::write(folder.path(name), text).unwrap());
+    folder
+}
+
+#[test]
+fn a_sites_files_load_the_same_from_windows_and_a_mistake_names_its_line() {
+    let site = "language = 'en'\nlanguages = ['en']\nidle_s = 20.0\nlessons = ['mine']\nstations = ['near']\n";
+    let from_windows = |text: &str| format!("\u{feff}{}", text.replace(".0", "").replace('\n', "\r\n"));
+    let clean = site_folder(site, &[("lessons/mine.toml", LESSON)]).succeed("site check site.toml");
+    assert_eq!(clean, "1 stations and 1 lessons\nen: complete, and everything fits\n");
+    assert_eq!(
+        site_folder(&from_windows(site), &[("lessons/mine.toml", &from_windows(LESSON))])
+            .succeed("site check site.toml"),
+        clean
+    );
+
+    for (site, file, signs) in [
+        ("\n\nidle_s = -1", ("lessons/mine.toml", LESSON), ["site.toml", "line 3"]),
+        ("\nlanguage = 'fr'", ("lessons/mine.toml", LESSON), ["line 2", "`fr`"]),
+        ("stations = ['pubb']", ("lessons/mine.toml", LESSON), ["line 1", "`pub`"]),
+        ("logo = 'absent.png'", ("lessons/mine.toml", LESSON), ["site.toml", "absent.png"]),
+        ("", ("lessons/mine.toml", &LESSON.replace("60.0", "600")), ["mine.toml", "line 3"]),
+        ("", ("languages/fr.ftl", "menu = Explorer\n\nlessons = { $oops\n"), ["fr.ftl", "line"]),
+    ] {
+        let complaint = site_folder(site, &[file]).fail("--kiosk --site site.toml");
+        assert!(signs.iter().all(|sign| complaint.contains(sign)), "{complaint}");
+    }
+}
+
+#[test]
+fn a_site_adds_a_language_and_is_told_what_it_lacks() {
+    let french =
+        "\u{feff}language-name = Français\r\nmenu = Où êtes-vous maintenant, chère visiteuse, cher visiteur ? 眼\r\n";
+    let output = site_folder("languages = ['fr']\nlessons = []", &[("languages/fr.ftl", french)])
+        .command("site check site.toml")
+        .output()
+        .unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    let signs = ["not translated: welcome", "shown smaller: Où êtes", "no font has 眼;"];
+    assert!(signs.iter().all(|sign| report.contains(sign)) && !report.contains("translated: menu\n"), "{report}");
+}
+
+#[test]
+fn with_no_headset_a_kiosk_serves_by_its_window_and_counts_visits() {
+    let folder = site_folder("idle_s = 600\nlessons = ['mine']", &[("lessons/mine.toml", LESSON)]);
+    let mut desk = Desk::start(folder.command("--kiosk --site site.toml"));
+    desk.keys("Escape");
+    desk.click(console(0, 1, 5));
+    desk.click(console(1, 0, 2));
+    desk.live.wait_for("the lesson", |trace| trace.last("lesson_step") == 1.0);
+    desk.keys("Home");
+    desk.live.wait_for("the step", |trace| trace.last("step_done") == 1.0);
+    desk.click(console(4, 1, 3));
+    let log = desk.live.stop();
+    assert_eq!(log.matches("waiting for a headset").count(), 1, "{log}");
+
+    let counts = std::fs::read_to_string(folder.path("data/counts.csv")).unwrap();
+    let today: Vec<&str> = counts.lines().last().unwrap().split(',').collect();
+    assert!(
+        counts.starts_with("date,visits,seconds,lessons_finished\n") && today[1] == "1" && today[3] == "1",
+        "{counts}"
+    );
+    let logs = std::fs::read_dir(folder.path("data/logs"))
+        .unwrap()
+        .map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap());
+    assert!(logs.collect::<String>().contains("waiting for a headset"));
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_and_a_full_disk_do_not_stop_a_kiosk() {
+    let (screen, folder) = (Screen::start("320x240"), site_folder("data = 'site.toml/data'", &[]));
+    let mut command =
+        folder.command("--kiosk --display window --size 160x90 --site site.toml --seconds 1 --trace /dev/full");
+    let output = command.env("DISPLAY", &screen.display).env_remove("WAYLAND_DISPLAY").output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        output.status.success() && log.contains("cannot keep logs") && log.matches("without a trace").count() == 1,
+        "{log}"
+    );
+}
