@@ -1,10 +1,10 @@
-//! The cost of one step of the rig, and of posing both eyes' lids.
+//! The cost of one step of the rig, of tracing a ray, and of posing both eyes' lids.
 
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use ocularium::lids::{Lids, Skin};
-use ocularium::rig::{Rig, Stimulus, Subject};
+use ocularium::rig::{Rig, Side, Stimulus, Subject};
 
 fn rig(criterion: &mut Criterion) {
     let (mut stimulus, mut rig) = (Stimulus::default(), Rig::new(&Subject::default(), &Stimulus::default(), 0));
@@ -13,6 +13,13 @@ fn rig(criterion: &mut Criterion) {
             stimulus.target_m = Some([0.1 * rig.state().time_s.sin(), 0.0, 0.3]);
             rig.step(black_box(&stimulus));
         });
+    });
+}
+
+fn rays(criterion: &mut Criterion) {
+    let optics = ocularium::Optics::live(&Subject::default(), Side::Right, 3.0, 3.0, 4.0);
+    criterion.bench_function("ray aimed through the pupil", |bencher| {
+        bencher.iter(|| optics.trace_through(black_box([0.0, 40.0, -330.0].into()), black_box([0.0, 0.9].into())))
     });
 }
 
@@ -53,5 +60,5 @@ fn lids(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, rig, lids);
+criterion_group!(benches, rig, rays, lids);
 criterion_main!(benches);

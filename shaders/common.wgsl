@@ -8,7 +8,7 @@ struct Pass {
     eyes: array<vec4f, 2>,
     // w: the brightness of the room.
     key: vec4f,
-    // w: room metres for each metre at life size, or zero unless this is the subject's own view.
+    // w: in the subject's own view, room metres for each metre at life size; negative to leave out letters.
     fill: vec4f,
     // w: the radius of its spot.
     torch_position: vec4f,
@@ -84,20 +84,36 @@ fn placed(vertex: Vertex, room: vec3f, view: u32) -> Placed {
     );
 }
 
+// A draw's instances are copies round its Z axis; values[9] has their number and the angle between them.
+// It has no `if`, because Mesa 22's software driver would then compile it again for every draw.
+fn turned(vertex: Vertex, copy: f32) -> Vertex {
+    // The last copy must meet the first exactly, or a cut face would leak.
+    let angle = select(copy * draw.values[9].y, 0.0, copy == draw.values[9].x);
+    let turn = mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle));
+    var out = vertex;
+    out.position = vec3f(turn * vertex.position.xy, vertex.position.z);
+    out.normal = vec3f(turn * vertex.normal.xy, vertex.normal.z);
+    return out;
+}
+
+// In a wedge, `uv.x` is 1 on the edge that the next copy begins at.
 @vertex
-fn place(vertex: Vertex, @builtin(view_index) view: u32) -> Placed {
+fn place(given: Vertex, @builtin(view_index) view: u32, @builtin(instance_index) instance: u32) -> Placed {
+    var vertex = turned(given, f32(instance) + given.uv.x);
+    vertex.uv.x = (f32(instance) + given.uv.x) / max(draw.values[9].x, 1.0);
     return placed(vertex, in_room(vertex.position), view);
 }
 
 // A ribbon faces each view. One thinner than a pixel is widened and faded instead, so it cannot shimmer.
 @vertex
-fn place_ribbon(vertex: Vertex, @builtin(view_index) view: u32) -> Placed {
+fn place_ribbon(given: Vertex, @builtin(view_index) view: u32, @builtin(instance_index) instance: u32) -> Placed {
+    let vertex = turned(given, f32(instance));
     let centre = in_room(vertex.position);
     let to_eye = frame.eyes[view].xyz - centre;
     let true_width = vertex.uv.y * length(draw.room_from_mesh[0].xyz);
     let width = true_width + 0.6 * frame.eyes[view].w * length(to_eye);
     let across = cross(to_room(vertex.normal), to_eye);
-    var out = placed(vertex, centre + across * (vertex.uv.x * width / max(length(across), 1e-12)), view);
+    var out = placed(vertex, centre + across * (vertex.uv.x * width / max(length(across), 1e-18)), view);
     out.uv_exposure.y = true_width / width;
     return out;
 }

@@ -3,6 +3,17 @@ fn board(in: Fragment) -> @location(0) vec4f {
     return opaque(in.colour.rgb, in);
 }
 
+fn is_letter(uv: vec2f) -> bool {
+    return any(uv > vec2f(0.04));
+}
+
+@vertex
+fn place_letters(vertex: Vertex) -> Placed {
+    var out = placed(vertex, in_room(vertex.position), 0u);
+    out.cut[0] = select(-1.0, 1.0, is_letter(vertex.uv));
+    return out;
+}
+
 // Text from a distance field, which stays sharp at any size. Shapes use a solid part of the same texture.
 @fragment
 fn lettering(in: Fragment) -> @location(0) vec4f {
@@ -12,7 +23,8 @@ fn lettering(in: Fragment) -> @location(0) vec4f {
     let pixel = clamp(0.5 * (texels.x + texels.y) / 12.0, 1e-3, 0.55);
     // Blending in linear light thins dark letters, so they are made a little bolder.
     let bias = mix(0.85, 0.55, saturate(4.0 * in.colour.g));
-    return blended(in.colour.rgb, in.colour.a * saturate((field - 0.5) / pixel + bias));
+    let left_out = (frame.fill.w < 0.0) & is_letter(in.uv_exposure.xy);
+    return blended(in.colour.rgb, f32(!left_out) * in.colour.a * saturate((field - 0.5) / pixel + bias));
 }
 
 // values[0].x: how far it follows the room's light, as hair does and a diagram's lines do not.

@@ -15,7 +15,10 @@ fn place_instance(vertex: Vertex, instance: Instance, @builtin(view_index) view:
     moved.normal = vec4f(vertex.normal, 0.0) * rows;
     moved.position = vec4f(vertex.position, 1.0) * rows + moved.normal * draw.values[0].x;
     moved.colour *= instance.colour;
-    return placed(moved, in_room(moved.position), view);
+    // An outline stands well back, so that none of it shows round the nose or in the eyes.
+    let room = in_room(moved.position);
+    let back = 14.0 * length(to_room(vec3f(draw.values[0].x, 0.0, 0.0)));
+    return placed(moved, room + back * normalize(room - frame.eyes[view].xyz), view);
 }
 
 @fragment

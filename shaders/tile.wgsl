@@ -26,3 +26,7 @@ fn tile(in: Fragment) -> @location(0) vec4f {
     return vec4f(colour * in.colour.rgb * pow(map, vec3f(draw.values[1].x)) * f32(on_row && inside), 1.0);
 }
 
+@fragment
+fn stretched(in: Fragment) -> @location(0) vec4f {
+    return textureSampleLevel(first_texture, first_sampler, inset(in.uv_exposure.xy, textureDimensions(first_texture)), 0, 0.0);
+}

@@ -11,7 +11,7 @@ pub mod rig;
 // For the binary and the benchmarks only: no promise is made about these.
 #[cfg(feature = "exhibit")]
 #[doc(hidden)]
-pub use {anatomy::face::built_in_skin, cli::main};
+pub use {anatomy::face::built_in_skin, cli::main, rig::optics::Optics};
 
 #[cfg(feature = "exhibit")]
 mod anatomy;

@@ -1,6 +1,7 @@
 //! Triangles and pictures as plain data, between the code that shapes them and the code that draws them.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2};
@@ -73,6 +74,20 @@ impl Mesh {
         mesh
     }
 
+    /// One segment of a lathe, folded flat, for the renderer to open and repeat.
+    pub fn wedge(profile: &[Vec2], vertex: impl Fn(usize, Vertex) -> Vertex) -> Mesh {
+        let in_plane = |point: Vec2| Vec3::new(point.x, 0.0, point.y);
+        let mut mesh = Mesh::grid(2, profile.len(), |column, row| {
+            vertex(row, Vertex::new(in_plane(profile[row]), vec2(column as f32, 0.0), Vec4::ONE))
+        });
+        for (row, pair) in mesh.vertices.chunks_mut(2).enumerate() {
+            let outwards = -(profile[(row + 1).min(profile.len() - 1)] - profile[row.saturating_sub(1)]).perp();
+            let normal = in_plane(outwards * vec2(f32::from(profile[row].x > 0.0), 1.0)).normalize_or(Vec3::Z);
+            (pair[0].normal, pair[1].normal) = (normal, normal);
+        }
+        mesh
+    }
+
     /// An ellipsoid about the origin.
     pub fn ball(radii: Vec3, segments: usize) -> Mesh {
         let rings = segments / 2;
@@ -97,19 +112,15 @@ impl Mesh {
     /// A strip that the renderer turns to face each view. `look` gives the half width and colour at
     /// a share of the way along.
     pub fn add_ribbon(&mut self, points: &[Vec3], look: impl Fn(f32) -> (f32, Vec4)) {
-        let last = points.len() - 1;
+        let (first, last) = (self.vertices.len() as u32, points.len() - 1);
         for (index, &position) in points.iter().enumerate() {
-            let tangent = (points[(index + 1).min(last)] - points[index.saturating_sub(1)]).normalize_or(Vec3::X);
+            // Its length does not matter.
+            let tangent = points[(index + 1).min(last)] - points[index.saturating_sub(1)];
             let (half_width, colour) = look(index as f32 / last as f32);
-            let first = self.vertices.len() as u32;
-            self.vertices.extend(
-                [-1.0, 1.0]
-                    .map(|side| Vertex { normal: tangent, ..Vertex::new(position, vec2(side, half_width), colour) }),
-            );
-            if index > 0 {
-                self.add_quad([first - 2, first - 1, first + 1, first]);
-            }
+            let edge = |side| Vertex { normal: tangent, ..Vertex::new(position, vec2(side, half_width), colour) };
+            self.vertices.extend_from_slice(&[edge(-1.0), edge(1.0)]);
         }
+        (0..last as u32).map(|leg| first + 2 * leg).for_each(|at| self.add_quad([at, at + 1, at + 3, at + 2]));
     }
 
     pub fn append(&mut self, other: &Mesh) {
@@ -184,5 +195,7 @@ impl Texture {
 
 /// The opaque linear colour that a designer would write as `#rrggbb`.
 pub fn rgb(hex: u32) -> Vec4 {
-    (Vec3::from([16, 8, 0].map(|shift| (hex >> shift & 0xff) as f32)) / 255.0).powf(2.2).extend(1.0)
+    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|byte| (byte as f32 / 255.0).powf(2.2)));
+    let [_, red, green, blue] = hex.to_be_bytes().map(|byte| LINEAR[usize::from(byte)]);
+    Vec4::new(red, green, blue, 1.0)
 }

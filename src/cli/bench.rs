@@ -79,7 +79,8 @@ pub fn run(arguments: &Bench) -> Result<()> {
     let views = [(-HALF_SPACING_M, [left, right, up, down]), (HALF_SPACING_M, [-right, -left, up, down])].map(
         |(aside_m, angles)| View { position: head.position + Vec3::X * aside_m, orientation: head.orientation, angles },
     );
-    let (frames, mut samples) = (arguments.frames as usize, Vec::new());
+    let frames = arguments.frames.unwrap_or(if gpu.is_software() { 22 } else { 990 }) as usize;
+    let mut samples = Vec::new();
     let rehearsal = stations.iter().flat_map(|&station| [(station, false); REHEARSAL]);
     let visit = (0..frames).map(|frame| (stations[frame * stations.len() / frames], true));
     for (frame, (station, timed)) in rehearsal.chain(visit).enumerate() {

@@ -19,7 +19,7 @@ impl Window {
             .with_title("Ocularium")
             .with_inner_size(winit::dpi::LogicalSize::new(width, height));
         let screens = Screens::open(vec![Wish { attributes, monitor: None, fullscreen: kiosk, layers: 1 }], kiosk)?;
-        Ok(Window { screens, tile: [Tile::whole(None)] })
+        Ok(Window { screens, tile: [Tile { is_plain: true, ..Tile::whole(None) }] })
     }
 
     /// Waits until the last frame has been drawn.

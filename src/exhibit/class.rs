@@ -44,7 +44,11 @@ impl Exhibit {
             return;
         }
         self.orbit(input.orbit.as_dvec3());
+        let (before, teaching) = ((self.snapshot.settings, self.flight), self.menus.teaching);
         input.keys.iter().filter(|key| key.down).for_each(|key| self.strike(&key.name));
+        self.follow_lesson(before != (self.snapshot.settings, self.flight), 0.0);
+        // The teacher's panel must not appear in the headset.
+        self.menus.teaching = teaching;
         let was_pressed = self.teacher.take().is_some_and(|pointer| pointer.hand.pressed);
         let Some(hand) = input.hands[1].filter(|hand| hand.device == Device::Mouse) else { return };
         let panels = panels::panels(&self.snapshot, &self.context(true));
@@ -60,6 +64,9 @@ impl Exhibit {
 
     pub(super) fn start_recording(&mut self) {
         self.stop_replay();
+        if self.snapshot.tableau.is_some() {
+            self.change_station(Station::Near);
+        }
         self.recorder = Some(Recorder::new(&self.snapshot.settings, &self.snapshot.state));
     }
 

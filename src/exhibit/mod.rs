@@ -169,12 +169,16 @@ impl Exhibit {
         self.follow_lesson(acted || before != (self.snapshot.settings, self.flight), seconds as f32);
 
         self.invite(input, seconds as f32);
-        if !self.tend_people((seconds * self.pace) as f32) {
+        if self.tend_people((seconds * self.pace) as f32) {
+            // A scenario cannot hold what people do in the pub.
+            self.stop_replay();
+            self.stop_recording();
+        } else {
             self.simulate(seconds * self.pace, moving);
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.note(&self.snapshot.settings, &self.snapshot.state);
-            if recorder.is_full() || self.snapshot.tableau.is_some() {
+            if recorder.is_full() {
                 self.stop_recording();
             }
         }

@@ -83,7 +83,7 @@ fn step(text: &str, id: &str, spanned: &Spanned<StepTable>) -> Result<Step, Mist
                 .filter(|_| value.as_table().is_some_and(|both| both.len() == 2))
                 .unwrap_or(value)
                 .as_str()?;
-            (written.len() <= LONGEST_TEXT)
+            (written.chars().count() <= LONGEST_TEXT)
                 .then(|| Text { id: format!("{id}-{key}-{level}"), written: written.trim().into() })
         });
         let cure = format!(
@@ -125,6 +125,9 @@ fn step(text: &str, id: &str, spanned: &Spanned<StepTable>) -> Result<Step, Mist
     let controls: Vec<Control> = table.controls.iter().map(control).collect::<Result<_, _>>()?;
     if controls.len() > if controls.contains(&Control::Glasses) { 1 } else { 3 } {
         return Err(in_step("has room for three `controls`, or for the glasses alone"));
+    }
+    if !controls.is_empty() && matches!(task, Task::Predict { .. }) {
+        return Err(in_step("shows its `choices`, so it has no room for `controls`"));
     }
     Ok(Step {
         set: Changes::parse(text, &table.set)?,

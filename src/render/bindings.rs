@@ -38,6 +38,10 @@ impl PassBlock {
             torch_direction: lighting.torch_direction.extend(lighting.warmth),
         }
     }
+
+    pub fn leave_out_letters(&mut self) {
+        self.fill.w = -1.0;
+    }
 }
 
 /// `Draw` in `shaders/common.wgsl`.

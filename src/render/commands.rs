@@ -14,6 +14,9 @@ use super::owned::{Buffer, Image, Owned};
 
 /// Timestamps in a frame, the first at its start.
 const LAPS: u32 = 4;
+/// After a pass with two views, Mesa 25's software driver writes a time into the next query too.
+const QUERIES_PER_LAP: u32 = 2;
+const QUERIES: u32 = LAPS * QUERIES_PER_LAP;
 
 pub struct Commands {
     raw: vk::CommandBuffer,
@@ -39,7 +42,7 @@ impl Commands {
         let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
         // SAFETY: the pool is new, and frees the buffer with itself.
         let raw = unsafe { gpu.device.allocate_command_buffers(&info) }?[0];
-        let queries = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(LAPS);
+        let queries = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(QUERIES);
         let keeps_time = gpu.properties.limits.timestamp_compute_and_graphics == vk::TRUE;
         let clock = keeps_time.then(|| Owned::new(gpu, &queries)).transpose()?;
         Ok(Commands { raw, fence, pool, clock, has_run: Cell::new(false), gpu: gpu.clone() })
@@ -59,7 +62,7 @@ impl Commands {
         unsafe {
             self.gpu.device.reset_command_pool(self.pool.raw, vk::CommandPoolResetFlags::empty())?;
             self.gpu.device.begin_command_buffer(self.raw, &once)?;
-            self.clock.iter().for_each(|clock| self.gpu.device.cmd_reset_query_pool(self.raw, clock.raw, 0, LAPS));
+            self.clock.iter().for_each(|clock| self.gpu.device.cmd_reset_query_pool(self.raw, clock.raw, 0, QUERIES));
         }
         self.lap(0);
         Ok(())
@@ -70,7 +73,12 @@ impl Commands {
         if let Some(clock) = &self.clock {
             // SAFETY: see the module; `begin` has reset the queries.
             unsafe {
-                self.gpu.device.cmd_write_timestamp2(self.raw, vk::PipelineStageFlags2::ALL_COMMANDS, clock.raw, index)
+                self.gpu.device.cmd_write_timestamp2(
+                    self.raw,
+                    vk::PipelineStageFlags2::ALL_COMMANDS,
+                    clock.raw,
+                    index * QUERIES_PER_LAP,
+                )
             }
         }
     }
@@ -81,7 +89,12 @@ impl Commands {
         // SAFETY: the queries have been submitted, and the fence shows that they are written.
         unsafe {
             self.gpu.device.get_fence_status(self.fence.raw).ok()?.then_some(())?;
-            self.gpu.device.get_query_pool_results(clock.raw, 0, &mut ticks, vk::QueryResultFlags::TYPE_64).ok()?;
+            for (lap, tick) in (0..).zip(ticks.chunks_mut(1)) {
+                self.gpu
+                    .device
+                    .get_query_pool_results(clock.raw, lap * QUERIES_PER_LAP, tick, vk::QueryResultFlags::TYPE_64)
+                    .ok()?;
+            }
         }
         let tick_ms = self.gpu.properties.limits.timestamp_period / 1e6;
         Some(std::array::from_fn(|lap| ticks[lap + 1].saturating_sub(ticks[lap]) as f32 * tick_ms))

@@ -32,6 +32,9 @@ impl Material {
         ]
     };
 
+    pub(super) const ON_TILES: [Material; 4] =
+        [Material::Tile, Material::Stretched, Material::Letters, Material::Overlay];
+
     pub(super) fn is_opaque(self) -> bool {
         self as usize <= Material::Board as usize
     }
@@ -57,6 +60,8 @@ impl Material {
             Material::Flat | Material::Overlay => shader!("lettering"),
             Material::Vision => shader!("vision"),
             Material::Cap => shader!("cap"),
+            Material::Stretched => return [shader!("place_tile"), shader!("stretched")],
+            Material::Letters => return [shader!("place_letters"), shader!("lettering")],
             Material::Tile => return [shader!("place_tile"), shader!("tile")],
         };
         [shader!("place"), fragment]
@@ -79,7 +84,10 @@ impl Material {
             _ => None,
         };
         vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(!matches!(self, Material::CapMask | Material::Overlay | Material::Leader))
+            .depth_test_enable(!matches!(
+                self,
+                Material::CapMask | Material::Overlay | Material::Leader | Material::Letters
+            ))
             .depth_write_enable(self.is_opaque())
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL)
             .stencil_test_enable(stencil.is_some())
@@ -95,7 +103,7 @@ impl Material {
             } else {
                 vk::ColorComponentFlags::RGBA
             })
-            .blend_enable(!self.is_opaque())
+            .blend_enable(!self.is_opaque() && self != Material::Stretched)
             .src_color_blend_factor(vk::BlendFactor::ONE)
             // Tiles screen one another, which both lifts a black level and adds two eyes' channels or rows.
             .dst_color_blend_factor(if self == Material::Tile {

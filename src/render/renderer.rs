@@ -110,6 +110,8 @@ pub struct Renderer {
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Scene,
+    /// A scene whose text and overlays come later.
+    Unlettered,
     Sight,
 }
 
@@ -171,7 +173,7 @@ impl Renderer {
         let compile = |surface, materials: &[Material]| Pipelines::new(gpu, bindings.layout.raw, surface, materials);
         let for_tiles = |layers: u32| {
             let surface = Surface { format, depth_format: None, layers, multisampled: false, flat: false };
-            options.tiled_layers[layers as usize - 1].then(|| compile(surface, &[Material::Tile])).transpose()
+            options.tiled_layers[layers as usize - 1].then(|| compile(surface, &Material::ON_TILES)).transpose()
         };
         let sight_shape = Shape::flat(options.sight_size.0, options.sight_size.1, 2, format);
         let copied_from = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
@@ -350,7 +352,7 @@ impl Renderer {
         index: usize,
         colour: &Image,
     ) -> Result<()> {
-        let mut laid = Vec::new();
+        let (mut laid, mut lettered) = (Vec::new(), None);
         for (place, tile) in tiles.iter().enumerate() {
             let (draw, extent) = (tile.draw(), tile.pixels(self.extent(colour.shape).as_vec2()));
             self.make_resident(&draw)?;
@@ -359,11 +361,15 @@ impl Renderer {
                 let (key, shape) = ((index, place, extent), Shape::flat(extent.x, extent.y, 1, self.options.format));
                 self.pictures.ensure(key, || Sampled::new(&self.gpu, &self.bindings, shape))?;
                 self.attach(shape)?;
-                let blocks =
-                    [self.frames[0].write(&PassBlock::new(&[view], extent.y, &scene.lighting, 0.0))?, first_draw];
+                let mut block = PassBlock::new(&[view], extent.y, &scene.lighting, 0.0);
+                if tile.is_plain {
+                    lettered = Some(self.frames[0].write(&block)?);
+                    block.leave_out_letters();
+                }
+                let blocks = [self.frames[0].write(&block)?, first_draw];
                 let Sampled { image, set } = self.pictures.get(key);
                 self.pass(Pass {
-                    kind: Kind::Scene,
+                    kind: if tile.is_plain { Kind::Unlettered } else { Kind::Scene },
                     colour: image,
                     depth: None,
                     extent,
@@ -387,6 +393,15 @@ impl Renderer {
                 let mut call = self.call(pipelines, &draw, [block; 2]);
                 call.sets[1] = picture.unwrap_or(call.sets[1]);
                 commands.draw(&call);
+            }
+            let Some(block) = lettered else { return };
+            for (index, draw) in scene.draws.iter().enumerate() {
+                let material = match draw.material {
+                    Material::Flat => Material::Letters,
+                    Material::Overlay => Material::Overlay,
+                    _ => continue,
+                };
+                commands.draw(&self.call(pipelines, &Draw { material, ..draw.clone() }, [block, first_draw + index]));
             }
         });
         Ok(())
@@ -418,6 +433,7 @@ impl Renderer {
         // The room is behind all else, so it goes last of the opaque things and little of it is shaded.
         let stage = |draw: &Draw| if draw.material.is_opaque() { usize::from(draw.material.is_backdrop()) } else { 2 };
         let seen = pass.draws.iter().enumerate().filter(|(_, draw)| draw.eye.is_none_or(|eye| pass.eye == Some(eye)));
+        let seen = seen.filter(|(_, draw)| pass.kind != Kind::Unlettered || draw.material != Material::Overlay);
         let commands = &self.frames[0].commands;
         commands.pass(colour, Some(depth), pass.extent, || {
             for (index, draw) in (0..3).flat_map(|now| seen.clone().filter(move |(_, draw)| stage(draw) == now)) {

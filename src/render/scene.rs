@@ -80,6 +80,10 @@ pub enum Material {
     Cap,
     /// See [`Tile`](super::Tile).
     Tile,
+    /// A tile that fills an ordinary window.
+    Stretched,
+    /// Only the text of something `Flat`, over a stretched picture.
+    Letters,
 }
 
 #[derive(Clone, Debug)]
@@ -102,7 +106,7 @@ pub struct Draw {
     pub one_sided: bool,
     pub values: [Vec4; 10],
     pub textures: [Option<Arc<Texture>>; 2],
-    /// Of [`Scene::instances`], for the materials that use them.
+    /// Of [`Scene::instances`], for the materials that use them; otherwise see [`Draw::turned`].
     pub instances: std::ops::Range<u32>,
     /// The only eye that sees it, on displays that draw one at a time.
     pub eye: Option<crate::rig::Side>,
@@ -138,6 +142,13 @@ impl Draw {
 
     pub fn with(mut self, values: &[Vec4]) -> Draw {
         self.values[..values.len()].copy_from_slice(values);
+        self
+    }
+
+    /// Repeats it evenly round its Z axis, which makes a whole of a [`Mesh::wedge`].
+    pub fn turned(mut self, copies: u32) -> Draw {
+        let step = if copies > 1 { std::f32::consts::TAU / copies as f32 } else { 0.0 };
+        (self.instances, self.values[9]) = (0..copies, vec4(copies as f32, step, 0.0, 0.0));
         self
     }
 

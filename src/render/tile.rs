@@ -25,6 +25,9 @@ pub struct Tile {
     /// Only the even (0) or the odd (1) rows.
     pub rows: Option<u32>,
     pub layer: Option<u32>,
+    /// It just fills an ordinary window, so its text is drawn afterwards, at the window's own resolution.
+    /// Nothing then hides that text, which is better than not being able to read it.
+    pub is_plain: bool,
 }
 
 impl Tile {
@@ -43,6 +46,7 @@ impl Tile {
             channels: Vec3::ONE,
             rows: None,
             layer: None,
+            is_plain: false,
         }
     }
 
@@ -53,9 +57,10 @@ impl Tile {
 
     pub(super) fn draw(&self) -> Draw {
         let only = |which: Option<u32>| which.map_or(-1.0, |which| which as f32);
-        let mut draw = Draw::new(Material::Tile, &self.mesh, Affine3A::IDENTITY)
-            .coloured(self.channels.extend(1.0))
-            .with(&[self.area, vec4(self.map_gamma, only(self.rows), only(self.layer), 0.0)]);
+        let mut draw =
+            Draw::new(if self.is_plain { Material::Stretched } else { Material::Tile }, &self.mesh, Affine3A::IDENTITY)
+                .coloured(self.channels.extend(1.0))
+                .with(&[self.area, vec4(self.map_gamma, only(self.rows), only(self.layer), 0.0)]);
         draw.textures[1].clone_from(&self.map);
         draw
     }

@@ -68,7 +68,7 @@ impl Site {
             }
             given => Ok(given.map_or(usual, Spanned::into_inner)),
         };
-        if let Some(title) = file.title.as_ref().filter(|title| title.get_ref().len() > LONGEST_TITLE) {
+        if let Some(title) = file.title.as_ref().filter(|title| title.get_ref().chars().count() > LONGEST_TITLE) {
             return Err(
                 Mistake::at(text, title.span(), format!("give a title of at most {LONGEST_TITLE} letters")).into()
             );

@@ -55,9 +55,13 @@ impl Coats {
         self.meshes.iter()
     }
 
-    fn geometry(&mut self, interior: &Interior, part: Part, scene: &mut Scene) -> Geometry {
-        let kept = self.meshes(*interior).zip(KEPT).find(|(_, other)| *other == part);
-        kept.map_or_else(|| scene.pass(|mesh| mesh.append(&interior.solid(part))), |(mesh, _)| mesh.into())
+    /// With the number of its copies round the axis.
+    fn geometry(&mut self, interior: &Interior, part: Part, scene: &mut Scene) -> (Geometry, u32) {
+        if let Some((mesh, _)) = self.meshes(*interior).zip(KEPT).find(|(_, other)| *other == part) {
+            return (mesh.into(), 1);
+        }
+        let (piece, copies) = interior.piece(part);
+        (scene.pass(|mesh| mesh.append(&piece)), copies)
     }
 }
 
@@ -66,7 +70,7 @@ impl Stage {
         let (interior, room_from_eye, clip) = (snapshot.interior(), snapshot.room_from_eye(), snapshot.clip());
         let viewing = &snapshot.settings.viewing;
         let left = SOLIDS.into_iter().filter(|part| (viewing.peel as u8) < part.peeled_at());
-        let solids: Vec<(Part, Geometry)> =
+        let solids: Vec<(Part, (Geometry, u32))> =
             left.map(|part| (part, self.coats.geometry(&interior, part, scene))).collect();
         let cloud = snapshot.settings.subject.conditions.right.degree(Condition::Cataract) as f32;
         let pointed = |part| {
@@ -77,10 +81,12 @@ impl Stage {
             if pointed(part) { colour.lerp(Vec4::ONE.with_w(colour.w.max(0.15)), 0.25) } else { colour }
         };
 
-        let ligaments = scene.pass(|mesh| interior.add_ligaments(mesh));
-        scene.add(Draw::new(Material::Ribbon, ligaments, room_from_eye).clipped(clip));
-        for (part, geometry) in &solids {
-            let draw = |material| Draw::new(material, geometry.clone(), room_from_eye).clipped(clip).one_sided();
+        let (ligaments, copies) = self.coats.geometry(&interior, Part::Ligaments, scene);
+        scene.add(Draw::new(Material::Ribbon, ligaments, room_from_eye).turned(copies).clipped(clip));
+        for (part, (geometry, copies)) in &solids {
+            let draw = |material| {
+                Draw::new(material, geometry.clone(), room_from_eye).turned(*copies).clipped(clip).one_sided()
+            };
             let moist = [vec4(0.5, 0.0, 0.8, 0.1)];
             let [stroma, pigment] = iris_colours(viewing.iris);
             scene.add(match part {
@@ -105,7 +111,7 @@ impl Stage {
         }
         if viewing.section {
             let lens = interior.lens();
-            for (part, geometry) in solids {
+            for (part, (geometry, copies)) in solids {
                 // The lens is built of shells, like an onion.
                 let shells = vec4(
                     lens[0].y.midpoint(lens[lens.len() - 1].y),
@@ -114,7 +120,7 @@ impl Stage {
                     0.07,
                 );
                 let face = scene.pass(|mesh| mesh.append(&cut_face(snapshot, &interior, part)));
-                scene.add(Draw::new(Material::CapMask, geometry, room_from_eye).clipped(clip));
+                scene.add(Draw::new(Material::CapMask, geometry, room_from_eye).turned(copies).clipped(clip));
                 scene.add(
                     Draw::new(Material::Cap, face, room_from_eye)
                         .coloured(colour(part))

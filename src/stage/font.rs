@@ -1,11 +1,12 @@
 //! The typeface as a distance field. Letters are added as they are first needed.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use ab_glyph::{Font as _, FontArc, ScaleFont};
 use glam::{UVec2, Vec2, uvec2, vec2};
+use rustc_hash::FxHashMap;
 
 use crate::mesh::Texture;
 
@@ -33,7 +34,7 @@ pub struct Font {
     pub atlas: Arc<Texture>,
     /// Ours, and then any that a site adds.
     faces: Vec<FontArc>,
-    glyphs: HashMap<char, Glyph>,
+    glyphs: FxHashMap<char, Glyph>,
     place: UVec2,
     wanted: RefCell<BTreeSet<char>>,
     /// Those that no face has, or that there is no room for.
@@ -59,7 +60,7 @@ impl Font {
                 .flatten()
                 .flatten()
                 .collect(),
-            glyphs: HashMap::new(),
+            glyphs: FxHashMap::default(),
             place: uvec2(SOLID_PIXELS + 4, 0),
             wanted: RefCell::new((' '..='~').chain(USUAL_LETTERS.chars()).collect()),
             lacking: BTreeSet::new(),

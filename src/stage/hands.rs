@@ -73,12 +73,14 @@ impl Stage {
         let at = object + carried + turn * Vec3::Z * (0.012 + 0.14 * ramp(1.5, 0.2, time_s));
 
         let [open, closed] = &self.ghost;
-        let mut hand = open.clone();
-        for (vertex, pinched) in hand.vertices.iter_mut().zip(&closed.vertices) {
-            (vertex.position, vertex.normal) =
-                (vertex.position.lerp(pinched.position, pinch), vertex.normal.lerp(pinched.normal, pinch));
-        }
-        let geometry = scene.pass(|mesh| mesh.append(&hand));
+        let geometry = scene.pass(|mesh| {
+            let first = mesh.vertices.len();
+            mesh.append(open);
+            for (vertex, pinched) in mesh.vertices[first..].iter_mut().zip(&closed.vertices) {
+                (vertex.position, vertex.normal) =
+                    (vertex.position.lerp(pinched.position, pinch), vertex.normal.lerp(pinched.normal, pinch));
+            }
+        });
         let ghostly = Draw::new(Material::Glass, geometry, Affine3A::from_rotation_translation(turn, at))
             .coloured(rgb(0xbfe6ff).with_w(0.14 * opacity));
         scene.add(ghostly.with(&[Vec4::X * 0.75 * opacity]).one_sided());

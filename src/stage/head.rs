@@ -108,8 +108,11 @@ impl Stage {
         let hair = |geometry, placed, colour: Vec4| {
             Draw::new(Material::Ribbon, geometry, placed).coloured(colour.with_w(solidity)).with(&[Vec4::X])
         };
-        if looks.photo.is_none() {
-            let brows = scene.pass(|mesh| hair::add_brows(mesh, &face.brows, &face.skin, thinning));
+        if looks.photo.is_none() && !face.painted {
+            let brows = match is_fine && (left + right).max_element() < 1e-3 {
+                true => (&face.resting_brows).into(),
+                false => scene.pass(|mesh| hair::add_brows(mesh, &face.brows, &face.skin, thinning)),
+            };
             scene.add(hair(brows, room_from_face, looks.brows));
         }
         for side in Side::BOTH {

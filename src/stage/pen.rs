@@ -1,6 +1,7 @@
 //! Draws text and shapes on a flat surface, with y down.
 
 use std::f32::consts::FRAC_PI_2;
+use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec2, Vec4, vec2};
 
@@ -11,6 +12,8 @@ use crate::render::{Draw, Material, Scene};
 
 /// From one line to the next, in ems.
 const LINE: f32 = 1.08;
+static QUARTER_CIRCLE: LazyLock<[Vec2; 6]> =
+    LazyLock::new(|| std::array::from_fn(|step| Vec2::from_angle(FRAC_PI_2 * step as f32 / 5.0)));
 
 pub const BOARD: u32 = 0x121a26;
 pub const RECESS: u32 = 0x0b111a;
@@ -60,9 +63,8 @@ impl Pen<'_> {
         let inner = rect.grown(-radius);
         let centres = [inner.at(1.0, 1.0), inner.at(0.0, 1.0), inner.at(0.0, 0.0), inner.at(1.0, 0.0)];
         let arc = |quarter: usize| {
-            (0..=5).map(move |step| {
-                centres[quarter] + radius * Vec2::from_angle(FRAC_PI_2 * (quarter as f32 + step as f32 / 5.0))
-            })
+            let start = radius * [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][quarter];
+            QUARTER_CIRCLE.iter().map(move |turn| centres[quarter] + turn.rotate(start))
         };
         self.polygon((0..4).flat_map(arc), colour);
     }

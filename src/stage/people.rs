@@ -120,7 +120,7 @@ impl Stage {
             snapshot.placement.room_from_eyes().inverse().transform_point3(snapshot.room_from_eye().translation.into());
         for (middle_m, turn, size_cm) in [
             (eye_m + vec3(-0.14, 0.0, -0.3), 0.6, glam::vec2(118.0, 68.0)),
-            (BUST_M + vec3(0.26, 0.01, -0.42), -0.52, glam::vec2(104.0, 92.0)),
+            (BUST_M + vec3(0.22, 0.0, -0.42), -0.52, glam::vec2(88.0, 88.0)),
         ] {
             let surface = Affine3A::from_scale_rotation_translation(
                 vec3(0.01, -0.01, -0.01),

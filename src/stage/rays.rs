@@ -106,21 +106,31 @@ impl Stage {
         // Enough copies that the smear is even, and only one of a sharp image.
         let patch_mm = landing(source(snapshot, 0.0), DVec2::Y * 0.99).map_or(0.0, |rim| rim.truncate().length());
         let copies = (1.0 + patch_mm / 0.03).min(7.0) as usize;
-        for copy in 0..copies {
+        let turn = |copy| {
             let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / copies as f64).sqrt();
-            let Some(centre) = landing(source(snapshot, 0.0), in_stop) else { continue };
-            for piece in &self.object.pieces {
-                let mut flat = Mesh::clone(&piece.mesh);
-                for vertex in &mut flat.vertices {
-                    let at = centre.truncate() + scale * vertex.position.truncate();
+            landing(source(snapshot, 0.0), in_stop)
+                .map(|centre| Quat::from_rotation_arc(Vec3::NEG_Z, centre.normalize()))
+        };
+        let turns: Vec<Quat> = (0..copies).filter_map(turn).collect();
+        for piece in &self.object.pieces {
+            let geometry = scene.pass(|mesh| {
+                let first = mesh.vertices.len();
+                mesh.append(&piece.mesh);
+                for vertex in &mut mesh.vertices[first..] {
+                    let at = scale * vertex.position.truncate();
                     vertex.position = at.extend(0.12 - depth_mm + at.length_squared() * depth_mm / (2.0 * 10.8 * 10.8));
                 }
-                let geometry = scene.pass(|mesh| mesh.append(&flat));
+            });
+            for (copy, turn) in turns.iter().enumerate() {
                 let opacity = if copies == 1 { 0.9 } else { 1.0 / (copy as f32 + 1.6) };
                 scene.add(
-                    Draw::new(Material::Picture, geometry, snapshot.room_from_eye())
-                        .coloured(Vec4::splat(1.2).with_w(opacity))
-                        .textured(piece.texture.as_ref()),
+                    Draw::new(
+                        Material::Picture,
+                        geometry.clone(),
+                        snapshot.room_from_eye() * Affine3A::from_quat(*turn),
+                    )
+                    .coloured(Vec4::splat(1.2).with_w(opacity))
+                    .textured(piece.texture.as_ref()),
                 );
             }
         }

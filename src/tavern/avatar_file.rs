@@ -7,10 +7,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::avatar::{AGES, Avatar, Clothes, Hair, Photo, Region};
+use super::avatar::{AGES, Avatar, Clothes, Hair, PHOTO_PIXELS, Photo, Region};
 use crate::controls::{IrisColour, Mood};
 use crate::mistake::Mistake;
-use crate::parcel::Parcel;
+use crate::parcel::{Parcel, Picture};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -74,7 +74,11 @@ impl Avatar {
                 table.marks.iter().all(|mark| mark.clamp(Vec2::ZERO, Vec2::ONE) == *mark),
                 "its `marks` must be from 0 to 1"
             );
-            Ok(Photo { marks: table.marks, picture: Parcel::new(BASE64_STANDARD.decode(table.base64)?)? })
+            let mut picture: Parcel<Picture> = Parcel::new(BASE64_STANDARD.decode(table.base64)?)?;
+            if picture.0.image.width().max(picture.0.image.height()) > PHOTO_PIXELS {
+                picture = Picture::shrunk(picture.packed().1, PHOTO_PIXELS)?;
+            }
+            Ok(Photo { marks: table.marks, picture })
         };
         Ok(Avatar {
             clothes: file.clothes,

@@ -198,7 +198,7 @@ impl Tavern {
             Order::Leave if mind.is_barman => {}
             Order::Leave => {
                 mind.begin(Task::Leave, f32::INFINITY);
-                self.people[index].walk.head_for(Some(self.plan.doorway()[0]));
+                self.people[index].walk.head_for(None);
             }
             Order::Talk => {
                 // Nobody takes the selected person from what they were asked to do.
@@ -285,7 +285,8 @@ impl Tavern {
         let every = |period_s: f32| (task_s / period_s) as u32 != (was_s / period_s) as u32;
         let (facing, feeling) = match task {
             Task::Rest if index == 0 => (facing.filter(|_| span_s == ORDERED_S).or(Some(visitor)), None),
-            Task::Rest | Task::Leave => (facing, None),
+            Task::Rest => (facing, None),
+            Task::Leave => return self.make_for_the_door(index),
             Task::Visit => (Some(visitor), (was_s == 0.0).then_some(Mood::Joy)),
             Task::Drink => (Some(visitor), every(SIP_S).then_some(Mood::Joy)),
             Task::Music => (Some(visitor), every(3.0).then_some(Mood::Joy)),

@@ -175,6 +175,14 @@ impl Tavern {
         self.people[index].walk = walk;
     }
 
+    /// Leavers set off one at a time, since a queue would block the door for those coming in.
+    pub(super) fn make_for_the_door(&mut self, index: usize) {
+        let porch = self.plan.doorway()[0];
+        if self.people.iter().all(|other| other.walk.goal != Some(porch) && other.walk.cell != porch) {
+            self.people[index].walk.head_for(Some(porch));
+        }
+    }
+
     /// A leaver near the door must have it to themselves, and open.
     fn has_way(&mut self, id: Id, cell: IVec2, goal: IVec2) -> bool {
         let [porch, _, inside] = self.plan.doorway();

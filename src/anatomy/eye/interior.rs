@@ -3,7 +3,7 @@
 //! Cornea, lens and retina are read from the ray tracer's own surfaces. The other sizes are textbook
 //! ones (recalled).
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
@@ -24,7 +24,8 @@ const LENS_RADIUS_MM: f32 = 4.6;
 /// For each dioptre the lens narrows by 0.07 mm and the ciliary ring by 0.08 mm (Richdale 2016).
 const LENS_MM_PER_D: f32 = 0.035;
 const RING_MM_PER_D: f32 = 0.04;
-const PROCESSES: usize = 64;
+const PROCESSES: u32 = 64;
+const SEGMENTS: u32 = 48;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Interior {
@@ -173,32 +174,48 @@ impl Interior {
         }
     }
 
-    /// A closed surface, so that any cut through it can be capped.
-    pub fn solid(&self, part: Part) -> Mesh {
-        match part {
-            Part::OpticNerve => return self.nerve(8.5),
-            Part::CiliaryProcesses => return self.processes(),
-            _ => {}
-        }
+    /// The profile of a closed surface, so that any cut through it can be capped.
+    fn closed_profile(&self, part: Part) -> Vec<Vec2> {
         let mut profile = self.profile(part);
         if profile[0].x > 0.0 {
             profile.push(profile[0]);
         }
-        let segments = if part.is_fluid() || matches!(part, Part::Sphincter | Part::Dilator) { 24 } else { 48 };
-        let pupil_mm = self.optics.pupil_radius_mm as f32;
-        Mesh::lathe(&profile, segments, |row, vertex| match part {
-            // Its back is lined with dark pigment.
-            Part::Iris => Vertex::new(
-                vertex.position,
-                vertex.uv.with_y((profile[row].x - pupil_mm) / (6.3 - pupil_mm)),
-                if row <= 12 { Vec4::new(0.12, 0.04, 0.03, 1.0) } else { Vec4::ONE },
-            ),
+        profile
+    }
+
+    /// The whole of a part that changes only with the eye's length.
+    pub fn solid(&self, part: Part) -> Mesh {
+        if part == Part::OpticNerve {
+            return self.nerve(8.5);
+        }
+        Mesh::lathe(&self.closed_profile(part), SEGMENTS as usize, |_, vertex| match part {
             Part::Retina | Part::Choroid => {
                 let unstretched = if vertex.position.z < 0.0 { COATS_MM[3] / self.depth_mm() } else { 1.0 };
                 Vertex { uv: chart(vertex.position * vec3(1.0, 1.0, -unstretched)), ..vertex }
             }
             _ => Vertex { uv: chart(vertex.position), ..vertex },
         })
+    }
+
+    /// A piece of a part that moves, and the number of them round the axis that make the whole.
+    pub fn piece(&self, part: Part) -> (Mesh, u32) {
+        match part {
+            Part::CiliaryProcesses => return (self.process(), PROCESSES),
+            Part::Ligaments => return (self.ligament(), PROCESSES),
+            _ => {}
+        }
+        let (profile, pupil_mm) = (self.closed_profile(part), self.optics.pupil_radius_mm as f32);
+        let wedge = Mesh::wedge(&profile, |row, vertex| match part {
+            // Its back is lined with dark pigment.
+            Part::Iris => Vertex::new(
+                vertex.position,
+                vertex.uv.with_y((profile[row].x - pupil_mm) / (6.3 - pupil_mm)),
+                if row <= 12 { Vec4::new(0.12, 0.04, 0.03, 1.0) } else { Vec4::ONE },
+            ),
+            _ => vertex,
+        });
+        let only_cut = part.is_fluid() || matches!(part, Part::Sphincter | Part::Dilator);
+        (wedge, if only_cut { SEGMENTS / 2 } else { SEGMENTS })
     }
 
     /// The nerve's middle, `length_mm` behind the disc. It bends towards the orbit's apex.
@@ -219,34 +236,30 @@ impl Interior {
         mesh
     }
 
-    fn processes(&self) -> Mesh {
+    fn process(&self) -> Mesh {
         let centre = vec2(6.8, 7.35) + self.ring_shift_mm() * 0.95;
-        let fold = Mesh::ball(vec3(0.9, 0.22, 0.42), 8).transformed(Affine3A::from_rotation_translation(
+        let mut fold = Mesh::ball(vec3(0.9, 0.22, 0.42), 8).transformed(Affine3A::from_rotation_translation(
             Quat::from_rotation_y(0.42),
             vec3(centre.x, 0.0, centre.y),
         ));
-        let mut mesh = Mesh::default();
-        for index in 0..PROCESSES {
-            mesh.append(&fold.clone().transformed(Affine3A::from_rotation_z(TAU * index as f32 / PROCESSES as f32)));
-        }
-        mesh
+        fold.vertices.iter_mut().for_each(|vertex| vertex.uv = Vec2::ZERO);
+        fold
     }
 
-    /// Ribbons from between the processes to the lens's front, equator and back.
-    pub fn add_ligaments(&self, mesh: &mut Mesh) {
-        let (lens, anchor) = (self.lens(), vec2(6.25, 7.6) + self.ring_shift_mm());
-        for index in 0..PROCESSES {
-            let round = Vec2::from_angle(TAU * (index as f32 + 0.5) / PROCESSES as f32);
-            for (fibre, end) in [lens[12], lens[17], lens[22]].into_iter().enumerate() {
-                let points: [Vec3; 9] = std::array::from_fn(|step| {
-                    let t = step as f32 / 8.0;
-                    let wave = self.slack * 0.24 * (PI * t).sin() * (2.6 * PI * t + 1.9 * fibre as f32).sin();
-                    let point = anchor.lerp(end, t) + (end - anchor).perp().normalize_or_zero() * wave;
-                    (round * point.x + round.perp() * 0.6 * wave).extend(point.y)
-                });
-                mesh.add_ribbon(&points, |_| (0.022, Part::Ligaments.colour()));
-            }
+    /// Ribbons from between two processes to the lens's front, equator and back.
+    fn ligament(&self) -> Mesh {
+        let (lens, anchor, mut mesh) = (self.lens(), vec2(6.25, 7.6) + self.ring_shift_mm(), Mesh::default());
+        let round = Vec2::from_angle(PI / PROCESSES as f32);
+        for (fibre, end) in [lens[12], lens[17], lens[22]].into_iter().enumerate() {
+            let points: [Vec3; 9] = std::array::from_fn(|step| {
+                let t = step as f32 / 8.0;
+                let wave = self.slack * 0.24 * (PI * t).sin() * (2.6 * PI * t + 1.9 * fibre as f32).sin();
+                let point = anchor.lerp(end, t) + (end - anchor).perp().normalize_or_zero() * wave;
+                (round * point.x + round.perp() * 0.6 * wave).extend(point.y)
+            });
+            mesh.add_ribbon(&points, |_| (0.022, Part::Ligaments.colour()));
         }
+        mesh
     }
 
     /// The first part that a ray meets, and where. `clip` keeps the side on which it is positive.

@@ -1,6 +1,6 @@
 //! Soft shadows, baked: how much of the sky and of the key light each vertex sees.
 
-use glam::{Mat3, Vec2, Vec3, vec2, vec3};
+use glam::{Mat3A, Vec2, Vec3, Vec3A, vec2, vec3};
 
 use crate::lids::ramp;
 use crate::mesh::Mesh;
@@ -55,7 +55,7 @@ fn blurred(mesh: &Mesh, values: Vec<Vec2>) -> Vec<Vec2> {
 
 /// The mesh as a distant light sees it, in pixels.
 struct DepthMap {
-    turn: Mat3,
+    turn: Mat3A,
     nearest: Vec<f32>,
 }
 
@@ -63,39 +63,42 @@ impl DepthMap {
     fn new(mesh: &Mesh, towards: Vec3) -> DepthMap {
         let across = towards.any_orthonormal_vector();
         let mut map = DepthMap {
-            turn: Mat3::from_cols(across, towards.cross(across), towards).transpose() / PIXEL_M,
+            turn: Mat3A::from_cols(across.into(), towards.cross(across).into(), towards.into()).transpose() / PIXEL_M,
             nearest: vec![f32::MIN; PIXELS * PIXELS],
         };
-        let points: Vec<Vec3> = mesh.vertices.iter().map(|vertex| map.project(vertex.position)).collect();
-        for triangle in &mesh.triangles {
-            let [a, b, c] = triangle.map(|index| points[index as usize]);
+        let points: Vec<Vec3A> = mesh.vertices.iter().map(|vertex| map.project(vertex.position)).collect();
+        for &[a, b, c] in &mesh.triangles {
+            let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
             let (ab, ac) = (b - a, c - a);
-            let area = ab.truncate().perp_dot(ac.truncate());
+            let area = ab.x * ac.y - ab.y * ac.x;
             if area <= 0.0 {
                 continue;
             }
-            let (low, high) = (a.min(b).min(c), a.max(b).max(c).min(Vec3::splat(PIXELS as f32 - 1.0)));
-            for y in (low.y + 1.0) as usize..(high.y + 1.0) as usize {
-                for x in (low.x + 1.0) as usize..(high.x + 1.0) as usize {
-                    let offset = vec2(x as f32, y as f32) - a.truncate();
-                    let (u, v) = (offset.perp_dot(ac.truncate()) / area, ab.truncate().perp_dot(offset) / area);
-                    if u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
-                        let nearest = &mut map.nearest[y * PIXELS + x];
-                        *nearest = nearest.max(a.z + u * ab.z + v * ac.z);
-                    }
+            let next_pixel = |point: Vec3A| (point + 1.0).clamp(Vec3A::ZERO, Vec3A::splat(PIXELS as f32)).as_ivec3();
+            let (low, high) = (next_pixel(a.min(b).min(c)), next_pixel(a.max(b).max(c)));
+            let (for_u, for_v) = (vec2(ac.y, -ac.x) / area, vec2(-ab.y, ab.x) / area);
+            for y in low.y..high.y {
+                for x in low.x..high.x {
+                    let offset = vec2(x as f32 - a.x, y as f32 - a.y);
+                    let (u, v) = (offset.dot(for_u), offset.dot(for_v));
+                    // Choosing a depth costs less than a branch that goes either way.
+                    let depth =
+                        if (u >= 0.0) & (v >= 0.0) & (u + v <= 1.0) { a.z + u * ab.z + v * ac.z } else { f32::MIN };
+                    let nearest = &mut map.nearest[y as usize * PIXELS + x as usize];
+                    *nearest = if depth > *nearest { depth } else { *nearest };
                 }
             }
         }
         map
     }
 
-    fn project(&self, point: Vec3) -> Vec3 {
-        self.turn * (point - CENTRE_M) + PIXELS as f32 / 2.0
+    fn project(&self, point: Vec3) -> Vec3A {
+        self.turn * Vec3A::from(point - CENTRE_M) + PIXELS as f32 / 2.0
     }
 
     fn light_at(&self, point: Vec3) -> f32 {
         let point = self.project(point);
-        let [x, y] = [point.x, point.y].map(|pixel| ((pixel + 0.5) as usize).min(PIXELS - 1));
-        ramp(1.5, 0.0, self.nearest[y * PIXELS + x].max(point.z) - point.z)
+        let pixel = (point + 0.5).clamp(Vec3A::ZERO, Vec3A::splat(PIXELS as f32 - 1.0)).as_ivec3();
+        ramp(1.5, 0.0, self.nearest[pixel.y as usize * PIXELS + pixel.x as usize].max(point.z) - point.z)
     }
 }

@@ -43,10 +43,10 @@ pub fn add_lashes(mesh: &mut Mesh, side: Side, margins: &[Margin; 2], thinning: 
                 * (0.65 + 0.35 * rng.f32());
             let (row, droop) = (rng.f32(), [-0.52, -0.05][lid] + 0.16 * scatter(rng));
             let root = root + away * (0.1 + 0.5 * row) - outwards * 0.3;
-            let points = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|t: f32| {
-                root + length * t * (outwards * (1.0 - 0.2 * t) + sweep + away * (droop + [0.58, 0.42][lid] * t))
-            });
-            let fewer = [points[0], points[2].midpoint(points[3]), points[5]];
+            let (straight, curl) = (outwards + sweep + away * droop, away * [0.58, 0.42][lid] - 0.2 * outwards);
+            let at = |t: f32| root + length * t * (straight + t * curl);
+            let points = [root, at(0.25), at(0.5), at(0.75), at(1.0)];
+            let fewer = [root, points[2], points[4]];
             mesh.add_ribbon(if thinning > 1 { &fewer } else { &points }, |t| {
                 (thinning as f32 * [0.062, 0.034][lid] * (1.0 - 0.85 * t), Vec4::ONE)
             });

@@ -17,7 +17,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Affine3A, DQuat, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, DQuat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3};
 
 use super::noise;
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM, Skin, ramp};
@@ -70,13 +70,15 @@ pub struct Face {
     pub globes: Pair<Globe>,
     pub caruncles: Pair<Arc<Mesh>>,
     pub brows: Vec<hair::BrowHair>,
+    /// Their hairs with no expression, which is how they mostly lie.
+    pub resting_brows: Arc<Mesh>,
     /// Whether the file gave the skin its colour.
     pub painted: bool,
     /// The lowest point of the neck.
     pub base_m: Vec3,
     positions: Vec<[f32; 3]>,
     /// Where normals are summed.
-    areas: Vec<Vec3>,
+    areas: Vec<Vec3A>,
     live: Vec<LiveVertex>,
     /// Every triangle that touches a live vertex, by the first vertex at each corner's position.
     live_triangles: Vec<[u32; 3]>,
@@ -126,14 +128,11 @@ impl Face {
         let painted = !head.textures.is_empty();
         let mut face = Face {
             caruncles: Pair::from_fn(|side| Arc::new(wet::caruncle(side, inner_corner_mm(&head, &lids, side)))),
-            brows: Side::BOTH
-                .into_iter()
-                .filter(|_| !painted)
-                .flat_map(|side| hair::plant_brow(&head.mesh, side, head.globes[side]))
-                .collect(),
+            brows: Vec::new(),
+            resting_brows: Arc::default(),
             live: live.collect(),
             live_triangles: touching(&is_live),
-            areas: vec![Vec3::ZERO; twins.len()],
+            areas: vec![Vec3A::ZERO; twins.len()],
             positions: skin.positions,
             skin: head.mesh,
             patches: Vec::new(),
@@ -146,6 +145,10 @@ impl Face {
             face.tint_round_eyes();
         }
         face.bake_exposures(welded, &twins);
+        if !painted {
+            face.brows = Side::BOTH.map(|side| hair::plant_brow(&face.skin, side, face.globes[side])).concat();
+            hair::add_brows(Arc::make_mut(&mut face.resting_brows), &face.brows, &face.skin, 1);
+        }
         face.patches = patches(&face.skin, &head.textures, |index| is_live[twins[index as usize] as usize]);
         Ok(face)
     }
@@ -198,20 +201,21 @@ impl Face {
             let eye = &state.eyes[side];
             (1.0 - (1.0 - eye.lid_closure) * (1.0 + eye.lid_follow_deg.x.min(0.0) / 45.0)) as f32
         });
-        let vertices = &mut self.skin.vertices;
+        let (positions, areas, vertices) = (&self.positions[..], &mut self.areas[..], &mut self.skin.vertices[..]);
+        self.live.iter().for_each(|live| areas[live.twin] = Vec3A::ZERO);
+        for &[a, b, c] in &self.live_triangles {
+            let corner = |index: u32| Vec3A::from(positions[index as usize]);
+            let area = (corner(b) - corner(a)).cross(corner(c) - corner(a));
+            for index in [a, b, c] {
+                areas[index as usize] += area;
+            }
+        }
         for live in &self.live {
             let vertex = &mut vertices[live.index];
-            (vertex.position, self.areas[live.index]) = (self.positions[live.index].into(), Vec3::ZERO);
+            vertex.position = positions[live.index].into();
+            vertex.normal = areas[live.twin].normalize_or(Vec3A::Z).into();
             vertex.exposure = live.exposures[0]
                 .lerp(live.exposures[1], if vertex.position.x > 0.0 { lowered.left } else { lowered.right });
-        }
-        for triangle in &self.live_triangles {
-            let [a, b, c] = triangle.map(|index| Vec3::from(self.positions[index as usize]));
-            let area = (b - a).cross(c - a);
-            triangle.iter().for_each(|&index| self.areas[index as usize] += area);
-        }
-        for live in &self.live {
-            vertices[live.index].normal = self.areas[live.twin].normalize_or(Vec3::Z);
         }
     }
 

@@ -208,7 +208,10 @@ fn viewport(fields: &Fields, name: &str, folders: &Folders, imported: &mut Impor
         wall: imported.wall(&fields.text("name").unwrap_or(name.into()), corners)?,
         ..Viewport::default()
     };
-    fields.get("tracked");
+    if fields.flag("tracked") == Some(false) {
+        imported.note("every viewport follows the head, though some are not `tracked`");
+    }
+    projection.note_the_rest("a projection", imported);
     fields.note_the_rest("a viewport", imported);
     Ok(Some(viewport))
 }

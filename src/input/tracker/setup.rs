@@ -10,7 +10,7 @@ use crate::input::Pose;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Setup {
-    /// Of VRPN's positions, which some servers give in feet or millimetres.
+    /// Some VRPN servers give feet or millimetres. DTrack's millimetres are made metres first.
     pub metres_per_unit: f64,
     pub up: Up,
     /// From the tracker's frame, once that is in metres with Y up, to the room's.

@@ -72,15 +72,16 @@ fn lens(age_years: f64, accommodation_d: f64) -> [Surface; 2] {
     ]
 }
 
+/// One eye's surfaces at one moment.
 #[derive(Clone, Copy, Debug)]
 pub struct Optics {
     /// Cornea front and back, lens front and back. The pupil lies on the third.
-    pub surfaces: [Surface; 4],
-    pub retina: Surface,
-    pub glasses: Option<[Surface; 2]>,
+    pub(crate) surfaces: [Surface; 4],
+    pub(crate) retina: Surface,
+    pub(crate) glasses: Option<[Surface; 2]>,
     /// The true radius of the hole in the iris.
-    pub pupil_radius_mm: f64,
-    pub pinhole: bool,
+    pub(crate) pupil_radius_mm: f64,
+    pub(crate) pinhole: bool,
 }
 
 impl Optics {

@@ -29,7 +29,11 @@ impl Optics {
             Ray { origin: source, direction: (entry.extend(depth) - source).normalize() }
         };
         for _ in 0..8 {
-            entry += (in_stop - self.across_stop(&self.trace_past_stops(ray(entry))?)) * gain;
+            let miss = in_stop - self.across_stop(&self.trace_past_stops(ray(entry))?);
+            entry += miss * gain;
+            if miss.length_squared() < 1e-12 {
+                break;
+            }
         }
         self.trace(ray(entry))
     }
