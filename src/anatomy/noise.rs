@@ -4,7 +4,9 @@ use glam::{FloatExt, IVec2, Vec2, ivec2, vec2};
 
 /// From 0 to 1.
 fn hash(cell: IVec2, period: IVec2, seed: u32) -> f32 {
-    let cell = cell.rem_euclid(period).as_uvec2();
+    // Few cells need the division, which is slow.
+    let within = cell.as_uvec2().cmplt(period.as_uvec2()).all();
+    let cell = if within { cell } else { cell.rem_euclid(period) }.as_uvec2();
     let mut bits = cell.x.wrapping_mul(0x8da6_b343) ^ cell.y.wrapping_mul(0xd816_3841) ^ seed.wrapping_mul(0xcb1a_b31f);
     bits = (bits ^ (bits >> 15)).wrapping_mul(0x2c1b_3c6d);
     bits = (bits ^ (bits >> 12)).wrapping_mul(0x297a_2d39);

@@ -9,10 +9,15 @@ use tracing_subscriber::fmt::writer::MakeWriterExt;
 const DAYS_KEPT: usize = 30;
 const LINES_BUFFERED: usize = 1000;
 
+/// Libraries remark on things that nobody can act on.
+fn matters(message: &tracing::Metadata) -> bool {
+    message.target().starts_with(env!("CARGO_CRATE_NAME")) || *message.level() == tracing::Level::ERROR
+}
+
 /// To standard error, unless they go somewhere already. A closed one is no reason to stop.
 pub fn to_terminal() {
     _ = tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
+        .with_writer(std::io::stderr.with_filter(matters))
         .without_time()
         .with_target(false)
         .log_internal_errors(false)
@@ -26,7 +31,7 @@ pub fn to_folder(folder: &Path) -> Option<WorkerGuard> {
         Ok(files) => {
             let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(LINES_BUFFERED).finish(files);
             _ = tracing_subscriber::fmt()
-                .with_writer(std::io::stderr.and(writer))
+                .with_writer(std::io::stderr.and(writer).with_filter(matters))
                 .with_target(false)
                 .log_internal_errors(false)
                 .try_init();

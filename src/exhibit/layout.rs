@@ -123,6 +123,8 @@ impl Placement {
 impl Snapshot {
     pub fn outlook(&self) -> Outlook {
         let (camera, half_field) = self.placement.camera(self.settings.viewing.camera);
+        // Enlarged panels reach further out.
+        let half_field = half_field * self.text_scale().cbrt();
         Outlook { camera, half_field, head: self.viewer, room_scale: self.placement.room_scale }
     }
 

@@ -16,7 +16,7 @@ use crate::rig::{Side, Subject};
 const TEXT_DEG: f32 = 1.45;
 /// Beyond this angle from the middle of the view, a marker points the way to the object.
 const OUT_OF_VIEW_DEG: f32 = 43.0;
-const MARKER_DEG: f32 = 16.0;
+const MARKER_DEG: f32 = 12.0;
 
 /// The right eye's near and far points, or nothing if it can focus on no real object.
 pub fn focus_range_m(subject: &Subject) -> Option<[f64; 2]> {

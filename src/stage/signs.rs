@@ -19,6 +19,10 @@ const ALERT_DEG: f32 = 2.2;
 
 impl Stage {
     pub(super) fn title(&self, snapshot: &Snapshot, scene: &mut Scene) {
+        // The banner hangs in front of it.
+        if !snapshot.banner.is_empty() {
+            return;
+        }
         let sign = snapshot.placement.room_from_eyes() * Affine3A::from_translation(vec3(0.0, 1.42, -4.0));
         let mut place = TITLE;
         if let Some(logo) = &snapshot.logo {
