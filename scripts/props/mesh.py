@@ -1,7 +1,5 @@
 """Shared modelling helpers and a glTF writer. Models are in mm, files in metres."""
 
-import json
-import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
 from scipy.ndimage import map_coordinates
 from skimage.measure import marching_cubes
+
+from glb import Glb
 
 Array = NDArray[Any]
 
@@ -189,64 +189,31 @@ def decimate(mesh: Mesh, triangles: int) -> Mesh:
 
 def write_glb(path: Path, prop: Prop) -> None:
     """Write one node with one mesh, and a primitive for each material."""
-    blob = bytearray()
     primitives: list[dict[str, Any]] = []
-    gltf: dict[str, Any] = {
-        "asset": {"version": "2.0"},
-        "scene": 0,
-        "scenes": [{"nodes": [0]}],
-        "nodes": [{"name": path.stem, "mesh": 0}],
-        "meshes": [{"primitives": primitives}],
-    }
-
-    def add(kind: str, **item: Any) -> int:
-        gltf.setdefault(kind, []).append(item)
-        return len(gltf[kind]) - 1
-
-    def view(data: bytes, **extra: int) -> int:
-        start = len(blob)
-        blob.extend(data + bytes(-len(data) % 4))
-        return add(
-            "bufferViews", buffer=0, byteOffset=start, byteLength=len(data), **extra
-        )
-
-    def attribute(values: Array) -> int:
-        floats = values.astype("<f4")
-        return add(
-            "accessors",
-            bufferView=view(floats.tobytes(), target=34962),
-            componentType=5126,
-            count=len(floats),
-            type=f"VEC{floats.shape[1]}",
-            min=floats.min(axis=0).tolist(),
-            max=floats.max(axis=0).tolist(),
-        )
-
+    glb = Glb(1)
+    glb.add("nodes", name=path.stem, mesh=0)
+    glb.add("meshes", primitives=primitives)
     for mesh, material in prop:
         attributes = {
-            "POSITION": attribute(mesh.points / 1000),
-            "NORMAL": attribute(mesh.smooth_normals()),
+            "POSITION": glb.attribute(mesh.points / 1000),
+            "NORMAL": glb.attribute(mesh.smooth_normals()),
         }
         if mesh.uv is not None:
-            attributes["TEXCOORD_0"] = attribute(mesh.uv)
+            attributes["TEXCOORD_0"] = glb.attribute(mesh.uv)
         if mesh.grey is not None:
-            attributes["COLOR_0"] = attribute(np.outer(mesh.grey, np.ones(3)))
+            attributes["COLOR_0"] = glb.attribute(np.outer(mesh.grey, np.ones(3)))
         pbr: dict[str, Any] = {
             "baseColorFactor": [*material.colour, 1.0],
             "metallicFactor": material.metallic,
             "roughnessFactor": material.roughness,
         }
         if material.png is not None:
-            image = add("images", bufferView=view(material.png), mimeType="image/png")
-            pbr["baseColorTexture"] = {"index": add("textures", source=image)}
-        indices = add(
-            "accessors",
-            bufferView=view(mesh.faces.astype("<u2").tobytes(), target=34963),
-            componentType=5123,
-            count=mesh.faces.size,
-            type="SCALAR",
-        )
-        look = add(
+            image = glb.add(
+                "images", bufferView=glb.view(material.png), mimeType="image/png"
+            )
+            pbr["baseColorTexture"] = {"index": glb.add("textures", source=image)}
+        indices = glb.indices(mesh.faces)
+        look = glb.add(
             "materials",
             name=material.name,
             pbrMetallicRoughness=pbr,
@@ -256,9 +223,4 @@ def write_glb(path: Path, prop: Prop) -> None:
             {"attributes": attributes, "indices": indices, "material": look}
         )
 
-    add("buffers", byteLength=len(blob))
-    text = json.dumps(gltf, separators=(",", ":"), allow_nan=False).encode()
-    text += b" " * (-len(text) % 4)
-    header = struct.pack("<4sII", b"glTF", 2, 28 + len(text) + len(blob))
-    header += struct.pack("<I4s", len(text), b"JSON")
-    path.write_bytes(header + text + struct.pack("<I4s", len(blob), b"BIN") + blob)
+    path.write_bytes(glb.encode())

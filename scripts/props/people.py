@@ -1,16 +1,14 @@
 """Regenerate assets/people/body.glb: the jointed parts and hair of the pub's people."""
 
-import json
-import struct
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 import people_body as body
 import people_hair as hair
-from mesh import Array, Mesh
+from glb import Glb
+from mesh import Mesh
 from people_head import Skull, far_head
 from people_shapes import greys
 
@@ -57,55 +55,22 @@ def model() -> dict[str, Mesh]:
 
 def encode(parts: dict[str, Mesh]) -> bytes:
     """A glTF binary with a node and a mesh for each part, and one white material."""
-    blob = bytearray()
-    views: list[dict[str, Any]] = []
-    accessors: list[dict[str, Any]] = []
-
-    def accessor(values: Array, target: int, **fields: Any) -> int:
-        data = values.tobytes()
-        place = {"byteOffset": len(blob), "byteLength": len(data)}
-        views.append({"buffer": 0, "target": target, **place})
-        blob.extend(data + bytes(-len(data) % 4))
-        accessors.append({"bufferView": len(views) - 1, "count": len(values), **fields})
-        return len(accessors) - 1
-
-    def attribute(values: Array, **fields: Any) -> int:
-        kind = f"VEC{values.shape[1]}"
-        return accessor(
-            values.astype("<f4"), 34962, componentType=5126, type=kind, **fields
-        )
-
-    def primitive(mesh: Mesh) -> dict[str, Any]:
-        points = (mesh.points / 1000).astype("<f4")
-        low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    glb = Glb(len(parts))
+    for name, mesh in parts.items():
         grey = greys(mesh)
+        colours = np.c_[grey, grey, grey, np.ones_like(grey)]
         attributes = {
-            "POSITION": attribute(points, min=low, max=high),
-            "NORMAL": attribute(mesh.smooth_normals()),
-            "COLOR_0": attribute(np.c_[grey, grey, grey, np.ones_like(grey)]),
+            "POSITION": glb.attribute(mesh.points / 1000),
+            "NORMAL": glb.attribute(mesh.smooth_normals(), bounds=False),
+            "COLOR_0": glb.attribute(colours, bounds=False),
         }
-        corners = mesh.faces.astype("<u2").ravel()
-        indices = accessor(corners, 34963, componentType=5123, type="SCALAR")
-        return {"attributes": attributes, "indices": indices, "material": 0}
-
-    meshes = [{"name": n, "primitives": [primitive(m)]} for n, m in parts.items()]
+        indices = glb.indices(mesh.faces)
+        primitive = {"attributes": attributes, "indices": indices, "material": 0}
+        index = glb.add("meshes", name=name, primitives=[primitive])
+        glb.add("nodes", name=name, mesh=index)
     white = {"metallicFactor": 0.0, "roughnessFactor": 0.8}
-    gltf = {
-        "asset": {"version": "2.0"},
-        "scene": 0,
-        "scenes": [{"nodes": list(range(len(parts)))}],
-        "nodes": [{"name": name, "mesh": i} for i, name in enumerate(parts)],
-        "meshes": meshes,
-        "materials": [{"name": "white", "pbrMetallicRoughness": white}],
-        "accessors": accessors,
-        "bufferViews": views,
-        "buffers": [{"byteLength": len(blob)}],
-    }
-    text = json.dumps(gltf, separators=(",", ":"), allow_nan=False).encode()
-    text += b" " * (-len(text) % 4)
-    header = struct.pack("<4sII", b"glTF", 2, 28 + len(text) + len(blob))
-    header += struct.pack("<I4s", len(text), b"JSON")
-    return header + text + struct.pack("<I4s", len(blob), b"BIN") + blob
+    glb.add("materials", name="white", pbrMetallicRoughness=white)
+    return glb.encode()
 
 
 def main() -> None:

@@ -1,14 +1,11 @@
 """Regenerate assets/pub/pub.glb: the pub's modular pieces and their one texture."""
 
-import json
-import struct
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import pub_furniture as furniture
 import pub_room as room
-from mesh import Array
+from glb import Glb
 from pub_atlas import paintings
 from pub_canvas import Atlas, pack
 from pub_shapes import Piece
@@ -46,73 +43,33 @@ LINEAR, TRILINEAR, CLAMP = 9729, 9987, 33071
 
 def encode(pieces: dict[str, Piece], jpeg: bytes) -> bytes:
     """A binary glTF with a node and a mesh for each piece, sharing a material."""
-    blob = bytearray()
     pbr = {
         "baseColorTexture": {"index": 0},
         "metallicFactor": 0,
         "roughnessFactor": 0.7,
     }
-    gltf: dict[str, Any] = {
-        "asset": {"version": "2.0"},
-        "scene": 0,
-        "scenes": [{"nodes": list(range(len(pieces)))}],
-        "materials": [{"name": "pub", "pbrMetallicRoughness": pbr}],
-        "textures": [{"source": 0, "sampler": 0}],
-        "samplers": [
-            {
-                "magFilter": LINEAR,
-                "minFilter": TRILINEAR,
-                "wrapS": CLAMP,
-                "wrapT": CLAMP,
-            }
-        ],
+    sampler = {
+        "magFilter": LINEAR,
+        "minFilter": TRILINEAR,
+        "wrapS": CLAMP,
+        "wrapT": CLAMP,
     }
-
-    def add(kind: str, **item: Any) -> int:
-        gltf.setdefault(kind, []).append(item)
-        return len(gltf[kind]) - 1
-
-    def view(data: bytes, **extra: int) -> int:
-        start = len(blob)
-        blob.extend(data + bytes(-len(data) % 4))
-        return add(
-            "bufferViews", buffer=0, byteOffset=start, byteLength=len(data), **extra
-        )
-
-    def attribute(values: Array) -> int:
-        floats = values.astype("<f4")
-        return add(
-            "accessors",
-            bufferView=view(floats.tobytes(), target=34962),
-            componentType=5126,
-            count=len(floats),
-            type=f"VEC{floats.shape[1]}",
-            min=floats.min(axis=0).tolist(),
-            max=floats.max(axis=0).tolist(),
-        )
-
+    glb = Glb(len(pieces))
+    glb.add("materials", name="pub", pbrMetallicRoughness=pbr)
+    glb.add("textures", source=0, sampler=0)
+    glb.add("samplers", **sampler)
     for name, piece in pieces.items():
         vertices, indices = piece.indexed()
+        attributes = {k: glb.attribute(vertices[:, c]) for k, c in COLUMNS.items()}
         primitive = {
-            "attributes": {k: attribute(vertices[:, c]) for k, c in COLUMNS.items()},
-            "indices": add(
-                "accessors",
-                bufferView=view(indices.astype("<u2").tobytes(), target=34963),
-                componentType=5123,
-                count=len(indices),
-                type="SCALAR",
-            ),
+            "attributes": attributes,
+            "indices": glb.indices(indices),
             "material": 0,
         }
-        add("nodes", name=name, mesh=add("meshes", name=name, primitives=[primitive]))
-
-    add("images", bufferView=view(jpeg), mimeType="image/jpeg")
-    add("buffers", byteLength=len(blob))
-    text = json.dumps(gltf, separators=(",", ":"), allow_nan=False).encode()
-    text += b" " * (-len(text) % 4)
-    header = struct.pack("<4sII", b"glTF", 2, 28 + len(text) + len(blob))
-    header += struct.pack("<I4s", len(text), b"JSON")
-    return header + text + struct.pack("<I4s", len(blob), b"BIN") + blob
+        mesh = glb.add("meshes", name=name, primitives=[primitive])
+        glb.add("nodes", name=name, mesh=mesh)
+    glb.add("images", bufferView=glb.view(jpeg), mimeType="image/jpeg")
+    return glb.encode()
 
 
 def main() -> None:
