@@ -1,7 +1,7 @@
 //! Reading users' files within limits, and saving without harm to what was there.
 
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -28,6 +28,14 @@ pub fn text(bytes: &[u8]) -> Result<&str> {
 
 pub fn read<T, E: Into<anyhow::Error>>(path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
     read_bytes(path, LARGEST_TEXT_MB, |bytes| parse(text(&bytes)?).map_err(Into::into))
+}
+
+/// Renames a file to the first free `NAME.old1`, `NAME.old2` and so on.
+pub fn set_aside(path: &Path) -> Result<PathBuf> {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("old{number}")));
+    let free = names.find(|name| !name.exists()).expect("the names have no end");
+    std::fs::rename(path, &free).with_context(|| format!("cannot rename {}", path.display()))?;
+    Ok(free)
 }
 
 /// What paths inside a file are relative to.

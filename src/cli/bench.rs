@@ -34,7 +34,9 @@ struct Sample {
     triangles: u64,
 }
 
-fn percentile<'a>(samples: impl Iterator<Item = &'a Sample>, share: f32, value: fn(&Sample) -> f32) -> f64 {
+type Measure = fn(&Sample) -> f32;
+
+fn percentile<'a>(samples: impl Iterator<Item = &'a Sample>, share: f32, value: Measure) -> f64 {
     let mut values: Vec<f32> = samples.map(value).collect();
     values.sort_by(f32::total_cmp);
     values
@@ -43,7 +45,7 @@ fn percentile<'a>(samples: impl Iterator<Item = &'a Sample>, share: f32, value: 
 }
 
 fn summary<'a>(samples: impl Iterator<Item = &'a Sample> + Clone) -> Map<String, Value> {
-    let measures: [(&str, fn(&Sample) -> f32); 6] = [
+    let measures: [(&str, Measure); 6] = [
         ("cpu", |sample| sample.cpu_ms),
         ("gpu", |sample| sample.gpu.total_ms()),
         ("flat_gpu", |sample| sample.flat_ms),

@@ -49,7 +49,12 @@ pub fn import(path: &Path, out: &Path) -> Result<()> {
     imported.files.iter().try_for_each(|(name, bytes)| files::save(&files::folder_of(out).join(name), bytes))?;
     let notes: String =
         imported.notes.iter().map(|note| format!("# Note: {}\n", note.replace(char::is_control, " "))).collect();
-    files::save(out, format!("{notes}\n{}", toml::to_string(&imported.calibration)?))?;
+    let text = format!("{notes}\n{}", toml::to_string(&imported.calibration)?);
+    // It may hold an alignment, or settings that took an afternoon.
+    if out.is_file() && std::fs::read(out)? != text.as_bytes() {
+        tracing::warn!("the earlier {} is now {}", out.display(), files::set_aside(out)?.display());
+    }
+    files::save(out, text)?;
     imported.notes.iter().chain(&check::warnings(&imported.calibration)).for_each(|note| tracing::warn!("{note}"));
     Ok(writeln!(std::io::stdout(), "Wrote {0}. Next: ocularium calibrate check {0}", out.display())?)
 }

@@ -82,7 +82,8 @@ impl Display for Cave {
             // The mouse takes whichever hand is free.
             let mouse = input.hands[1];
             input.hands = if trackers.has_right_hand() { [left.or(mouse), right] } else { [left, mouse] };
-            (input.head, input.recall) = (tracked.head.map(shrunk), tracked.recall);
+            (input.head, input.head_is_guessed) = (tracked.head.map(shrunk), tracked.head_is_guessed);
+            input.recall = tracked.recall;
         }
         Ok(Next::Frame(Box::new(input)))
     }

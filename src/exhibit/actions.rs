@@ -82,7 +82,12 @@ impl Exhibit {
             }
             Action::NextMode => self.act(Action::Mode((self.snapshot.keypad.mode + 1) % 4)),
             Action::Focus(_) | Action::PressFocused | Action::AdjustFocused(_) => self.use_focus(action),
-            Action::Reset => self.start_again(Station::Welcome),
+            Action::Reset => {
+                self.start_again(Station::Welcome);
+                if self.attendant.is_some() {
+                    self.repeople(super::people::REGULARS);
+                }
+            }
 
             Action::Page(page) => self.menus.page = if self.menus.page == page { Page::Station } else { page },
             Action::NextLanguage => snapshot.words = beside(&self.site.languages, &snapshot.words, 1),

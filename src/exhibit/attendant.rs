@@ -12,6 +12,8 @@ const HANDOVER_S: f32 = 2.0;
 const SETTLING_S: f32 = 0.8;
 const SETTLED_M: f32 = 0.04;
 const LEVEL_DEG: f32 = 40.0;
+/// A class is one visit, for this long after its teacher last did anything.
+const LED_S: f32 = 600.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Turn {
@@ -40,6 +42,7 @@ struct Visit {
     seconds: f32,
     still_s: f32,
     off_s: f32,
+    led_s: f32,
     /// A height, and how long the head has kept to it.
     settling: Option<(f32, f32)>,
 }
@@ -58,6 +61,10 @@ impl Attendant {
     pub fn countdown_s(&self) -> Option<f32> {
         let waited_s = self.visit.map(|visit| (visit.still_s - self.idle_s).max(visit.off_s - HANDOVER_S))?;
         (waited_s > 0.0).then_some(self.countdown_s - waited_s)
+    }
+
+    pub fn follow_teacher(&mut self) {
+        self.visit.get_or_insert_default().led_s = LED_S;
     }
 
     /// Ends any visit.
@@ -80,6 +87,10 @@ impl Attendant {
         visit.seconds += seconds;
         visit.still_s = if stirred || input.present == Some(true) { 0.0 } else { visit.still_s + seconds };
         visit.off_s = if input.present == Some(false) { visit.off_s + seconds } else { 0.0 };
+        visit.led_s -= seconds;
+        if visit.led_s > 0.0 {
+            (visit.still_s, visit.off_s) = (0.0, 0.0);
+        }
         if let Some(((height_m, kept_s), head)) = visit.settling.as_mut().zip(input.head) {
             let level = (head.orientation * glam::Vec3::Y).y > LEVEL_DEG.to_radians().cos();
             (*height_m, *kept_s) = if level && (head.position.y - *height_m).abs() < SETTLED_M {
@@ -101,7 +112,8 @@ impl Attendant {
         let [left, right] = input.hands.map(|hand| {
             hand.map(|hand| (hand.aim, if hand.device == Device::Mouse { MOUSE_STIRS } else { HAND_STIRS }))
         });
-        for (anchor, now) in self.anchors.iter_mut().zip([input.head.map(|head| (head, HEAD_STIRS)), left, right]) {
+        let head = input.head.filter(|_| !input.head_is_guessed).map(|head| (head, HEAD_STIRS));
+        for (anchor, now) in self.anchors.iter_mut().zip([head, left, right]) {
             let Some((pose, (metres, degrees))) = now else { continue };
             let (rest, was_astray) = anchor.get_or_insert((pose, false));
             let astray = pose.position.distance(rest.position) > metres

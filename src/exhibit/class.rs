@@ -1,5 +1,6 @@
 //! The teacher and the audience: the spectator's picture, time, and recordings.
 
+use super::attendant::Attendant;
 use super::panels::{self, Action};
 use super::{Errand, Exhibit, Pointer, Snapshot, Target};
 use crate::controls::Station;
@@ -42,6 +43,9 @@ impl Exhibit {
     pub fn teach(&mut self, input: &Input) {
         if self.attendant.is_some() && !self.site.teacher_panel {
             return;
+        }
+        if !input.keys.is_empty() || input.hands.iter().flatten().any(|hand| hand.pressed) {
+            self.attendant.iter_mut().for_each(Attendant::follow_teacher);
         }
         self.orbit(input.orbit.as_dvec3());
         let (before, teaching) = ((self.snapshot.settings, self.flight), self.menus.teaching);

@@ -88,6 +88,8 @@ pub struct Input {
     pub recall: bool,
     /// Asks for the exhibit to be set up afresh in front of the head.
     pub recentre: bool,
+    /// Whether `head` is easing to or from its resting place, and not measured.
+    pub head_is_guessed: bool,
     /// Whether the headset is being worn, where it can tell.
     pub present: Option<bool>,
     /// A file that has been dropped on the window.

@@ -116,7 +116,9 @@ unsafe extern "system" fn log_validation(
     let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default();
     tracing::error!("Vulkan validation: {}", message.to_string_lossy());
     // The library's tests have no log to read, so there it ends the run.
-    assert!(!cfg!(test), "Vulkan validation: {}", message.to_string_lossy());
+    if cfg!(test) {
+        panic!("Vulkan validation: {}", message.to_string_lossy());
+    }
     vk::FALSE
 }
 

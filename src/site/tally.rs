@@ -28,13 +28,15 @@ impl Tally {
             Some((_, sum)) => *sum = added(*sum, counts),
             None => self.unsaved.push((date.into(), counts)),
         }
-        let saved = if self.path.exists() {
-            files::read(&self.path, |text| anyhow::Ok(text.to_owned()))?
-        } else {
-            HEADER.into()
+        let saved = match self.path.exists().then(|| files::read(&self.path, |text| anyhow::Ok(text.to_owned()))) {
+            Some(Err(error)) => {
+                tracing::warn!("{error:#}; it is now {}", files::set_aside(&self.path)?.display());
+                None
+            }
+            saved => saved.transpose()?.filter(|text| !text.trim().is_empty()),
         };
         // Rows that a spreadsheet has reworded are left as they are.
-        let mut rows: Vec<String> = saved.lines().map(Into::into).collect();
+        let mut rows: Vec<String> = saved.as_deref().unwrap_or(HEADER).lines().map(Into::into).collect();
         for (date, counts) in &self.unsaved {
             let before = rows.last().and_then(|row| counts_of(row, date));
             rows.truncate(rows.len() - usize::from(before.is_some()));

@@ -274,10 +274,11 @@ impl Tavern {
             return;
         }
         // A path that was given up must not leave anyone blocking the door.
-        if !mind.is_barman && !mind.is_leaving() && !self.plan.is_place(person.walk.cell) {
+        let cell = person.walk.cell;
+        if !mind.is_barman && !self.plan.is_place(cell) && cell != self.plan.doorway()[0] {
+            let (task, span_s) = if mind.is_leaving() { (Task::Leave, f32::INFINITY) } else { (Task::Rest, 1.0) };
             mind.feel(Mood::Anger);
-            let cell = person.walk.cell;
-            return self.go(index, cell, Task::Rest, 1.0);
+            return self.go(index, cell, task, span_s);
         }
         let (task, was_s) = (mind.task, mind.task_s);
         mind.task_s += seconds;
@@ -355,6 +356,7 @@ impl Tavern {
 
     fn choose_for_themselves(&mut self, index: usize) {
         let (span_s, is_selected) = (12.0 + 18.0 * self.rng.f32(), self.people[index].id == self.selected);
+        let door_is_free = self.outside.is_empty() && !self.people.iter().any(|other| other.mind.is_leaving());
         let mind = &mut self.people[index].mind;
         mind.has_can &= mind.task != Task::Drink || self.rng.bool() && !mind.is_barman;
         match self.rng.u8(..20) {
@@ -363,7 +365,7 @@ impl Tavern {
             5..10 => self.start(index, Order::Talk, span_s),
             10..12 => self.start(index, Order::Television, span_s),
             12..14 => self.start(index, Order::Music, span_s),
-            14 if !is_selected && self.outside.is_empty() && self.door_user.is_none() => {
+            14 if !is_selected && door_is_free => {
                 mind.comes_back = true;
                 self.start(index, Order::Leave, span_s);
             }

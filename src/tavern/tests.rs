@@ -30,11 +30,6 @@ impl Tavern {
         (self.tableau(visitor).figures.remove(0), *self.chosen().eyes.state(), self.television().1)
     }
 
-    fn map(&self) -> String {
-        let walks = self.people.iter().map(|Person { id, walk, .. }| format!("{id}: {walk:?}\n"));
-        format!("{:?} has the door\n{}", self.door_user, String::from_iter(walks))
-    }
-
     fn watch(&mut self, seconds: u32, visitor: Vec3) -> Vec<(Figure, State, f32)> {
         (0..100 * seconds).map(|_| self.glimpse(visitor)).collect()
     }
@@ -69,11 +64,7 @@ fn in_an_hour_nobody_shares_a_cell_stands_in_furniture_or_is_stuck() {
                     (step, 0)
                 };
                 *cell = walk.cell;
-                assert!(
-                    *trying < 300 && (*id == 0 || step - *since < 6000),
-                    "{id} is stuck with {mind:?}:\n{}",
-                    tavern.map()
-                );
+                assert!(*trying < 300 && (*id == 0 || step - *since < 6000), "{id} is stuck: {walk:?}, {mind:?}");
                 doings.extend(Some(mind.doing()).filter(|doing| !doings.contains(doing)));
             }
             exits += u32::from(!std::mem::replace(&mut was_out, tavern.door_user.is_some()) && was_out);

@@ -1,6 +1,7 @@
 //! Paths over the grid. A step holds both the cell that it leaves and the one that it enters, so two
 //! people can never share a cell.
 
+use fastrand::Rng;
 use glam::{IVec2, Vec2, ivec2};
 
 use super::plan::{self, CELL_M};
@@ -12,7 +13,7 @@ const SPEED_M_S: f32 = 1.0;
 const PATIENCE_S: f32 = 0.4;
 const MOST_TRIES: u32 = 16;
 /// A longer way round than this, and someone is asked to step aside.
-const DETOUR_CELLS: i32 = 8;
+const DETOUR_CELLS: i32 = 5;
 /// Cells from the door at which a leaver waits their turn.
 const QUEUE_CELLS: i32 = 3;
 const DOOR_S: f32 = 0.6;
@@ -87,7 +88,11 @@ impl Tavern {
     }
 
     /// It goes round people if it can, and through them if it must.
-    fn find_path(&self, from: IVec2, goal: IVec2) -> Option<Vec<IVec2>> {
+    fn find_path(&self, from: IVec2, goal: IVec2, tries: u32) -> Option<Vec<IVec2>> {
+        // Each try favours others, since whoever was asked aside last may have had nowhere to go.
+        let through = |cell: IVec2| {
+            10 * DETOUR_CELLS * Rng::with_seed((self.plan.index(cell) as u64) << 32 | u64::from(tries)).i32(1..=3)
+        };
         let standing: Vec<IVec2> =
             self.people.iter().filter(|other| other.walk.step.is_none()).map(|other| other.walk.cell).collect();
         // Walkers who are further off will have moved on by then.
@@ -100,7 +105,7 @@ impl Tavern {
             NEIGHBOURS.into_iter().map(IVec2::from).filter_map(move |way| {
                 match (self.can_step(cell, cell + way, &is_clear), way.x * way.y == 0) {
                     (true, straight) => Some((cell + way, if straight { 10 } else { 14 })),
-                    (false, true) => self.plan.is_floor(cell + way).then_some((cell + way, 10 * DETOUR_CELLS)),
+                    (false, true) => self.plan.is_floor(cell + way).then(|| (cell + way, through(cell + way))),
                     (false, false) => None,
                 }
             })
@@ -157,7 +162,7 @@ impl Tavern {
         {
             let is_clear = |cell| self.occupant(cell).is_none();
             if walk.path.last().is_none_or(|&next| !self.can_step(walk.cell, next, &is_clear)) {
-                walk.path = self.find_path(walk.cell, goal).unwrap_or_default();
+                walk.path = self.find_path(walk.cell, goal, walk.tries).unwrap_or_default();
                 walk.tries += 1;
             }
             if let Some(next) = walk.path.pop_if(|next| self.can_step(walk.cell, *next, &is_clear)) {

@@ -123,7 +123,8 @@ fn xml(text: &str) -> Result<roxmltree::Document<'_>> {
     // An upper bound, which counts a tag as closed only if it plainly is.
     let depth_change = |tag: &str| match tag.trim_end() {
         tag if tag.starts_with('/') => -1,
-        tag => isize::from(!tag.starts_with(['?', '!']) && !(tag.ends_with("/>") && tag.matches('>').count() == 1)),
+        tag if tag.starts_with(['?', '!']) || tag.ends_with("/>") && tag.matches('>').count() == 1 => 0,
+        _ => 1,
     };
     let depths = text.split('<').skip(1).scan(0, |depth: &mut isize, tag| {
         *depth = (*depth + depth_change(tag)).max(0);

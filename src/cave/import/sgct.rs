@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::{DQuat, DVec3};
 use serde_json::Value;
 
@@ -76,6 +76,12 @@ impl<'a> Fields<'a> {
             Some(_) => DQuat::from_array(part.numbers(["x", "y", "z", "w"])?).normalize(),
             None => {
                 let [yaw, heading, pitch, roll] = part.numbers(["yaw", "heading", "pitch", "roll"])?;
+                let mut others = part.value.as_object().into_iter().flatten();
+                if let Some((key, _)) = others
+                    .find(|(key, value)| !part.asked.borrow().contains(&key.as_str()) && value.as_f64() != Some(0.0))
+                {
+                    bail!("an `orientation` has `{key}`; give `yaw`, `pitch` and `roll`, or a quaternion");
+                }
                 turn([yaw + heading, pitch, roll])
             }
         })

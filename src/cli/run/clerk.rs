@@ -90,7 +90,10 @@ impl Desk {
                 files::save(&path, avatar.to_toml()?)?;
                 saved(&path)
             }
-            Errand::Replay => match files::listed(&recordings, &["toml"]).pop() {
+            Errand::Replay => match files::listed(&recordings, &["toml"])
+                .into_iter()
+                .max_by_key(|(_, path)| path.metadata().and_then(|file| file.modified()).ok())
+            {
                 Some((_, path)) => Reply::Replay(Box::new(Player::new(&files::read(&path, Scenario::parse)?))),
                 None => Reply::Failed("not-loaded"),
             },

@@ -56,7 +56,7 @@ impl<'a> Keeper<'a> {
         if let (None, Some(reopen)) = (&self.display, &mut self.reopen) {
             self.display = reopen().ok();
         }
-        let cause = match self.display.as_deref_mut().map(|display| frame(display)) {
+        let cause = match self.display.as_mut().map(|display| frame(display.as_mut())) {
             None => None,
             Some(Ok(None)) => {
                 (self.is_lost, self.retry_at) = (false, None);
@@ -87,6 +87,8 @@ mod tests {
     use crate::input::Outlook;
     use crate::render::Scene;
 
+    type Failure = fn() -> Result<Option<Next>>;
+
     struct Blank;
 
     impl Display for Blank {
@@ -107,7 +109,7 @@ mod tests {
     fn a_lost_gpu_is_opened_again_and_only_a_kiosk_outlasts_other_failures() {
         let lost_gpu =
             || Err(anyhow::Error::from(ash::vk::Result::ERROR_DEVICE_LOST).context("the GPU refused a frame"));
-        let failures: [(fn() -> Result<Option<Next>>, bool); 3] =
+        let failures: [(Failure, bool); 3] =
             [(lost_gpu, true), (|| Ok(Some(Next::Quit)), false), (|| anyhow::bail!("out of memory"), false)];
         for ((failure, always_recovers), kiosk) in
             failures.into_iter().flat_map(|failure| [(failure, false), (failure, true)])

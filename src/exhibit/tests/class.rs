@@ -6,7 +6,7 @@ use crate::rig::Condition;
 use crate::scenario::{Player, Scenario};
 
 impl Exhibit {
-    fn teacher_clicks(&mut self, action: Action) {
+    pub(super) fn teacher_clicks(&mut self, action: Action) {
         let audience = self.for_audience();
         let aim = Pose::looking(audience.viewer.position, place_of(&audience, action) - audience.viewer.position);
         for pressed in [true, false] {

@@ -51,6 +51,21 @@ impl Exhibit {
 }
 
 #[test]
+fn a_teachers_choice_outlasts_the_time_outs_and_start_again_forgets_a_photograph() {
+    let (site, rng) =
+        (Site { teacher_panel: true, idle_s: 2.0, countdown_s: 1.0, ..Site::clone(&site()) }, &mut Rng::with_seed(1));
+    let mut exhibit = Exhibit::new(opening_settings(), Keymap::default(), Arc::new(site), 1);
+    exhibit.become_kiosk();
+    exhibit.teacher_clicks(Action::Station(Station::Avatar));
+    exhibit.hear(photo());
+    exhibit.stand(1.7, Some(false), 8.0, rng);
+    exhibit.stand(1.4, Some(true), 1.0, rng);
+    assert!(exhibit.snapshot.settings.viewing.station == Station::Avatar && exhibit.people.draft.photo.is_some());
+    exhibit.act(Action::Reset);
+    assert!(exhibit.people.draft.photo.is_none());
+}
+
+#[test]
 fn stillness_counts_down_visibly_input_cancels_it_and_jitter_does_not() {
     let (mut exhibit, rng) = (kiosk(6.0, 4.0), &mut Rng::with_seed(1));
     exhibit.stand(1.7, None, 3.0, rng);

@@ -160,6 +160,12 @@ impl Room {
             };
             Some(Hand { device, grip: aim, aim, pressed, push: hand.push, joints: None })
         });
-        Input { head: Some(self.head), hands, recall: std::mem::take(&mut self.recall), ..Input::default() }
+        Input {
+            head: Some(self.head),
+            head_is_guessed: self.catching_up_s > 0.0,
+            hands,
+            recall: std::mem::take(&mut self.recall),
+            ..Input::default()
+        }
     }
 }

@@ -42,8 +42,11 @@ fn agree(ours: &[f64], expected: &[f64], tolerance: f64) -> bool {
     ours.len() == expected.len() && ours.iter().zip(expected).all(|(a, b)| (a - b).abs() < tolerance)
 }
 
+/// A device and its numbers, or a complaint.
+type Hearing = Result<(String, Vec<f64>), String>;
+
 /// A client of a server on loopback, and what it hears.
-fn client(server: &TcpListener, devices: &[&str]) -> (Link, mpsc::Receiver<Result<(String, Vec<f64>), String>>) {
+fn client(server: &TcpListener, devices: &[&str]) -> (Link, mpsc::Receiver<Hearing>) {
     let (sender, receiver) = mpsc::channel();
     let address = |device| format!("vrpn://{}/{device}", server.local_addr().unwrap()).parse().unwrap();
     let link = Link::start(devices.iter().map(address).collect(), move |heard| match heard {
