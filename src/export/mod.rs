@@ -120,7 +120,7 @@ fn iris(pupil_mm: f32) -> Mesh {
 
 /// The iris in its colours, as `iris_albedo` in the shaders gives them.
 fn iris_picture(settings: &Settings) -> Texture {
-    let (tissue, [stroma, pigment]) = (textures::iris().image, textures::iris_colours(settings.viewing.iris));
+    let (tissue, [stroma, pigment]) = (textures::iris(1).image, textures::iris_colours(settings.viewing.iris));
     Texture::bake(tissue.width(), tissue.height(), true, |point: Vec2| {
         let texel = tissue[((point.x * tissue.width() as f32) as u32, (point.y * tissue.height() as f32) as u32)].0;
         let [fibre, stain, _, ruff] = texel.map(|byte| f32::from(byte) / 255.0);

@@ -90,13 +90,13 @@ impl Stage {
             let moist = [vec4(0.5, 0.0, 0.8, 0.1)];
             let [stroma, pigment] = iris_colours(viewing.iris);
             scene.add(match part {
-                Part::Sclera => draw(Material::Solid).textured(&self.sclera).with(&[vec4(0.4, 0.0, 0.6, 0.0)]),
-                Part::Retina => draw(Material::Solid).textured(&self.fundus).with(&[vec4(0.8, 0.0, 0.8, 0.0)]),
+                Part::Sclera => draw(Material::Solid).textured(&self.fine.sclera).with(&[vec4(0.4, 0.0, 0.6, 0.0)]),
+                Part::Retina => draw(Material::Solid).textured(&self.fine.fundus).with(&[vec4(0.8, 0.0, 0.8, 0.0)]),
                 Part::Choroid | Part::OpticNerve | Part::CiliaryProcesses => {
                     draw(Material::Solid).coloured(colour(*part)).with(&moist)
                 }
                 Part::CiliaryMuscle => draw(Material::Solid).coloured(rgb(0x8e3038)).with(&moist),
-                Part::Iris => draw(Material::Iris).textured(&self.iris).with(&[Vec4::ZERO, stroma, pigment]),
+                Part::Iris => draw(Material::Iris).textured(&self.fine.iris).with(&[Vec4::ZERO, stroma, pigment]),
                 Part::Cornea | Part::Lens => {
                     let opacity = if *part == Part::Lens { 0.16 + 0.6 * cloud } else { 0.03 };
                     Draw {

@@ -65,7 +65,7 @@ impl Stage {
             vec4(foot.x, foot.z, radius, 0.0)
         };
         let stands = [
-            footprint(snapshot.placement.room_from_mount().transform_point3(self.face.base_m), 0.3),
+            footprint(snapshot.placement.room_from_mount().transform_point3(self.fine.face.base_m), 0.3),
             footprint(
                 snapshot.room_from_eye().translation.into(),
                 if snapshot.settings.viewing.shows_large_eye() { 0.16 } else { 1e-3 },
@@ -99,7 +99,7 @@ impl Stage {
 
     pub(super) fn furniture(&self, snapshot: &Snapshot, scene: &mut Scene) {
         let floor_m = snapshot.placement.room_from_floor().translation.y;
-        let neck = snapshot.placement.room_from_mount().transform_point3(self.face.base_m);
+        let neck = snapshot.placement.room_from_mount().transform_point3(self.fine.face.base_m);
         self.post(snapshot, neck, 0.31, neck.y + 0.012, scene);
         let eye_stand = snapshot.placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.62, -0.05));
         let under_panels = snapshot

@@ -55,7 +55,7 @@ impl Stage {
             state: &snapshot.state,
             conditions: snapshot.settings.subject.conditions,
             iris: viewing.iris,
-            skin: if self.face.painted { Vec4::ONE } else { skin_colour(viewing.skin_tone) },
+            skin: if self.fine.face.painted { Vec4::ONE } else { skin_colour(viewing.skin_tone) },
             brows: rgb(0x2a1c14),
             photo: None,
             mouth: Vec3::ZERO,
@@ -69,14 +69,14 @@ impl Stage {
         let (looks, room_from_face) = (self.subjects_looks(snapshot), snapshot.room_from_face());
         self.face(&looks, room_from_face, scene);
         for side in Side::BOTH.into_iter().filter(|_| looks.solidity < 1.0) {
-            self.muscles(snapshot, side, room_from_face * self.face.head_from_socket(side), scene);
+            self.muscles(snapshot, side, room_from_face * self.fine.face.head_from_socket(side), scene);
         }
     }
 
     pub(super) fn face(&mut self, looks: &Looks, room_from_face: Affine3A, scene: &mut Scene) {
         let (is_fine, solidity) = (looks.quality == Quality::Fine, looks.solidity);
-        if is_fine { &mut self.face } else { &mut self.coarse_face }.pose(looks.state);
-        let face = if is_fine { &self.face } else { &self.coarse_face };
+        if is_fine { &mut self.fine.face } else { &mut self.coarse_face }.pose(looks.state);
+        let face = if is_fine { &self.fine.face } else { &self.coarse_face };
         let material = if solidity < 1.0 { Material::FadedSkin } else { Material::Skin };
         let tone = looks.skin.with_w(GHOST_OPACITY + (1.0 - GHOST_OPACITY) * solidity.powi(2));
         let [left, right] = Side::BOTH.map(|side| {
@@ -99,7 +99,7 @@ impl Stage {
                     .with(&values)
                     .clipped(looks.clip)
                     .one_sided();
-                scene.add(Draw { textures: [texture.cloned(), Some(self.pores.clone())], ..skin });
+                scene.add(Draw { textures: [texture.cloned(), Some(self.fine.pores.clone())], ..skin });
             }
         }
 
@@ -178,8 +178,8 @@ impl Stage {
         let mesh = &self.globes[usize::from(looks.quality == Quality::Coarse && lids.is_some())];
         Draw::new(Material::Eye, mesh, room_from_globe)
             .with(&values)
-            .textured(&self.iris)
-            .textured(&self.sclera)
+            .textured(&self.fine.iris)
+            .textured(&self.fine.sclera)
             .one_sided()
     }
 }

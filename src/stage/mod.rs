@@ -3,6 +3,7 @@
 mod camera;
 mod charts;
 mod cutaway;
+mod finery;
 mod font;
 mod gallery;
 mod guides;
@@ -31,14 +32,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{Affine3A, Vec3};
 
-use crate::anatomy::eye::{self, textures};
+use crate::anatomy::eye;
 use crate::anatomy::face::{self, Face, Head};
 use crate::cave::Wall;
 use crate::exhibit::Snapshot;
-use crate::mesh::{Mesh, Texture};
+use crate::mesh::Mesh;
 use crate::model::{self, Part};
 use crate::render::{Draw, Lighting, Material, Scene};
 use crate::site::Site;
+use finery::Finery;
 use props::Prop;
 
 macro_rules! asset {
@@ -54,7 +56,8 @@ pub struct Stage {
     pub detail: f32,
     /// What test patterns are painted on.
     pub walls: Vec<Wall>,
-    face: Face,
+    fine: Finery,
+    coming: Option<finery::Coming>,
     is_built_in: bool,
     coarse_face: Face,
     font: font::Font,
@@ -66,10 +69,6 @@ pub struct Stage {
     /// Fine and coarse.
     globes: [Arc<Mesh>; 2],
     ball: Arc<Mesh>,
-    iris: Arc<Texture>,
-    sclera: Arc<Texture>,
-    fundus: Arc<Texture>,
-    pores: Arc<Texture>,
     object: Prop,
     controller: Prop,
     spectacles: Prop,
@@ -82,46 +81,51 @@ pub struct Stage {
 impl Stage {
     /// `own_face` and `object` are a site's own, in place of the built-in ones.
     pub fn new(own_face: Option<Face>, object: Option<Vec<Part>>, site: &Site) -> Result<Stage> {
-        let is_built_in = own_face.is_none();
         std::thread::scope(|scope| {
-            let face = scope.spawn(|| own_face.map_or_else(|| Face::new(Head::built_in()), Ok));
-            let coarse_face = scope.spawn(|| Face::new(Head::coarse()));
-            let [iris, sclera, fundus, pores] = [textures::iris, textures::sclera, textures::fundus, face::pores]
-                .map(|bake| scope.spawn(move || Arc::new(bake())));
-            let sound = "baking does not panic";
-            Ok(Stage {
-                detail: 1.0,
-                walls: Vec::new(),
-                font: font::Font::new(site.font.as_deref()),
-                gallery: gallery::Gallery::new(),
-                tavern: tavern::Rooms::new(&asset!("pub/pub")),
-                wardrobe: people::Wardrobe::new(&asset!("people/body")),
-                coats: Default::default(),
-                hess: Default::default(),
-                globes: [eye::globe(), eye::coarse_globe()].map(Arc::new),
-                ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
-                object: Prop::focus_object(object.unwrap_or_else(|| asset!("props/butterfly"))),
-                controller: Prop::new(asset!("props/controller")),
-                spectacles: Prop::new(asset!("props/spectacles")),
-                torch: Prop::new(asset!("props/torch")),
-                occluder: Prop::new(asset!("props/occluder")),
-                ghost: [asset!("props/hand-open"), asset!("props/hand-closed")].map(|mut parts| parts.remove(0).mesh),
-                iris: iris.join().expect(sound),
-                sclera: sclera.join().expect(sound),
-                fundus: fundus.join().expect(sound),
-                pores: pores.join().expect(sound),
-                coarse_face: coarse_face.join().expect(sound)?,
-                face: face.join().expect(sound)?,
-                is_built_in,
-            })
+            let fine = scope.spawn(|| Finery::bake(own_face.clone()));
+            let stage = Stage::hurried(own_face.clone(), object, site)?;
+            Ok(Stage { fine: fine.join().expect("baking does not panic"), coming: None, ..stage })
+        })
+    }
+
+    /// For a live display: it is soon ready, and sharpens after its first frames.
+    pub fn hurried(own_face: Option<Face>, object: Option<Vec<Part>>, site: &Site) -> Result<Stage> {
+        let coarse_face = Face::new(Head::coarse())?;
+        Ok(Stage {
+            detail: 1.0,
+            walls: Vec::new(),
+            is_built_in: own_face.is_none(),
+            fine: Finery::rough(own_face.unwrap_or_else(|| coarse_face.clone())),
+            coming: Some(Default::default()),
+            coarse_face,
+            font: font::Font::new(site.font.as_deref()),
+            gallery: gallery::Gallery::new(),
+            tavern: tavern::Rooms::new(&asset!("pub/pub")),
+            wardrobe: people::Wardrobe::new(&asset!("people/body")),
+            coats: Default::default(),
+            hess: Default::default(),
+            globes: [eye::globe(), eye::coarse_globe()].map(Arc::new),
+            ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
+            object: Prop::focus_object(object.unwrap_or_else(|| asset!("props/butterfly"))),
+            controller: Prop::new(asset!("props/controller")),
+            spectacles: Prop::new(asset!("props/spectacles")),
+            torch: Prop::new(asset!("props/torch")),
+            occluder: Prop::new(asset!("props/occluder")),
+            ghost: [asset!("props/hand-open"), asset!("props/hand-closed")].map(|mut parts| parts.remove(0).mesh),
         })
     }
 
     /// Fills `scene` with the whole exhibit.
     pub fn compose(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
+        let own_face = (!self.is_built_in).then_some(&self.fine.face);
+        let arrived = self.coming.as_mut().and_then(|coming| coming.poll(own_face));
+        let sharpened = arrived.map(|fine| (self.fine, self.coming) = (fine, None)).is_some();
         self.compose_once(snapshot, scene);
         if self.font.learn() {
             self.compose_once(snapshot, scene);
+        }
+        if sharpened {
+            self.forewarn(snapshot, scene);
         }
     }
 
@@ -163,7 +167,7 @@ impl Stage {
     /// Asks for everything that any station draws to be made ready.
     pub fn forewarn(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
         let plain = |mesh| Draw::new(Material::Solid, mesh, Affine3A::IDENTITY);
-        let patches = [&self.face, &self.coarse_face].into_iter().flat_map(|face| {
+        let patches = [&self.fine.face, &self.coarse_face].into_iter().flat_map(|face| {
             face.patches.iter().map(|patch| &patch.still).chain([&face.caruncles.left, &face.caruncles.right])
         });
         let meshes =
@@ -172,7 +176,11 @@ impl Stage {
             .into_iter()
             .flat_map(|prop| prop.draws(Affine3A::IDENTITY, 0.0));
         scene.coming.extend(
-            meshes.map(plain).chain(props).chain(self.tavern.draws()).chain([plain(&self.ball).textured(&self.fundus)]),
+            meshes
+                .map(plain)
+                .chain(props)
+                .chain(self.tavern.draws())
+                .chain([plain(&self.ball).textured(&self.fine.fundus)]),
         );
     }
 

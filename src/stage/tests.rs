@@ -247,7 +247,7 @@ fn lashes_and_brows_darken_the_picture() {
 
 #[test]
 fn the_rig_and_the_deformer_allocate_nothing_once_running() {
-    let (mut face, mut rig) = (stage().face, Rig::new(&Subject::default(), &Stimulus::default(), 0));
+    let (mut face, mut rig) = (stage().fine.face, Rig::new(&Subject::default(), &Stimulus::default(), 0));
     let counted = allocation_counter::measure(|| {
         for step in 0..3000 {
             rig.step(&Stimulus { target_m: (step < 2000).then_some([0.1, 0.0, 0.2]), ..Stimulus::default() });

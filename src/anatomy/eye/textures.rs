@@ -31,8 +31,8 @@ pub fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
 }
 
 /// Fibres, pigment, height and ruff, by angle and by share of the iris's width from the pupil.
-pub fn iris() -> Texture {
-    Texture::bake(1024, 192, false, |point| {
+pub fn iris(coarseness: u32) -> Texture {
+    Texture::bake(1024 / coarseness, 192 / coarseness, false, |point| {
         let share = point.y;
         // The collarette is a jagged ring about a third of the way out.
         let collarette =

@@ -64,7 +64,7 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
     let (site, seed) = (Arc::new(site), std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()));
     // The driver starts up while the head is made.
     let (stage, mut exhibit, opened) = std::thread::scope(|scope| {
-        let stage = scope.spawn(|| super::stage(&arguments.models, &site));
+        let stage = scope.spawn(|| super::stage(&arguments.models, &site, true));
         let (opened, exhibit) = (open(arguments), Exhibit::new(opening_settings(), keymap, site.clone(), seed));
         (stage.join().expect("making the stage does not panic"), exhibit, opened)
     });
