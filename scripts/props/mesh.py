@@ -1,4 +1,4 @@
-"""Shared modelling helpers and a glTF writer. Models are in mm, files in metres."""
+"""Shared modelling helpers. Models are in mm, files in metres."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

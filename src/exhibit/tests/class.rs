@@ -87,6 +87,8 @@ fn a_recording_replays_as_it_happened() {
 #[test]
 fn the_pub_lends_its_selected_eyes_and_gives_back_the_exhibits_own() {
     let mut exhibit = quiet_exhibit();
+    // With one guest, nobody else can be under the ray or on the spot.
+    exhibit.repeople(2);
     exhibit.snapshot.settings.subject.refraction_d = -3.0;
     exhibit.act(Action::Station(Station::Pub));
     exhibit.wait(0.1);
