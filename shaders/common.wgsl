@@ -38,6 +38,13 @@ struct Vertex {
     @location(4) exposure: vec2f,
 }
 
+struct Instance {
+    @location(5) first_row: vec4f,
+    @location(6) second_row: vec4f,
+    @location(7) third_row: vec4f,
+    @location(8) colour: vec4f,
+}
+
 struct Placed {
     @builtin(position) clip: vec4f,
     @builtin(clip_distances) cut: array<f32, 1>,
@@ -84,6 +91,11 @@ fn placed(vertex: Vertex, room: vec3f, view: u32) -> Placed {
     );
 }
 
+fn instanced(vertex: Vertex, instance: Instance) -> Vertex {
+    let rows = mat3x4f(instance.first_row, instance.second_row, instance.third_row);
+    return Vertex(vec4f(vertex.position, 1.0) * rows, vec4f(vertex.normal, 0.0) * rows, vertex.uv, vertex.colour * instance.colour, vertex.exposure);
+}
+
 // A draw's instances are copies round its Z axis; values[9] has their number and the angle between them.
 // It has no `if`, because Mesa 22's software driver would then compile it again for every draw.
 fn turned(vertex: Vertex, copy: f32) -> Vertex {
@@ -105,9 +117,7 @@ fn place(given: Vertex, @builtin(view_index) view: u32, @builtin(instance_index)
 }
 
 // A ribbon faces each view. One thinner than a pixel is widened and faded instead, so it cannot shimmer.
-@vertex
-fn place_ribbon(given: Vertex, @builtin(view_index) view: u32, @builtin(instance_index) instance: u32) -> Placed {
-    let vertex = turned(given, f32(instance));
+fn facing(vertex: Vertex, view: u32) -> Placed {
     let centre = in_room(vertex.position);
     let to_eye = frame.eyes[view].xyz - centre;
     let true_width = vertex.uv.y * length(draw.room_from_mesh[0].xyz);
@@ -115,6 +125,29 @@ fn place_ribbon(given: Vertex, @builtin(view_index) view: u32, @builtin(instance
     let across = cross(to_room(vertex.normal), to_eye);
     var out = placed(vertex, centre + across * (vertex.uv.x * width / max(length(across), 1e-18)), view);
     out.uv_exposure.y = true_width / width;
+    return out;
+}
+
+@vertex
+fn place_ribbon(vertex: Vertex, @builtin(view_index) view: u32, @builtin(instance_index) instance: u32) -> Placed {
+    return facing(turned(vertex, f32(instance)), view);
+}
+
+// The strand is a parabola in the XY plane, so the instance's Z axis is free to carry its width.
+@vertex
+fn place_hair(strand: Vertex, hair: Instance, @builtin(view_index) view: u32) -> Placed {
+    var vertex = instanced(strand, hair);
+    vertex.uv.y *= hair.first_row.z;
+    return facing(vertex, view);
+}
+
+// values[0], values[1]: each view's tangents to the left, right, top and bottom.
+@vertex
+fn place_hidden(vertex: Vertex, @builtin(view_index) view: u32) -> Placed {
+    let field = draw.values[view];
+    var out = placed(vertex, vertex.position, view);
+    out.clip = vec4f(2.0 * (vertex.position.xy - field.xz) / (field.yw - field.xz) - 1.0, 0.5, 1.0);
+    out.cut[0] = select(-1.0, 1.0, u32(vertex.position.z) == view);
     return out;
 }
 

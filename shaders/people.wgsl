@@ -1,20 +1,10 @@
 // The pub and its people.
 
-struct Instance {
-    @location(5) first_row: vec4f,
-    @location(6) second_row: vec4f,
-    @location(7) third_row: vec4f,
-    @location(8) colour: vec4f,
-}
-
 // values[0].x: how far it is swollen, for an outline.
 @vertex
 fn place_instance(vertex: Vertex, instance: Instance, @builtin(view_index) view: u32) -> Placed {
-    let rows = mat3x4f(instance.first_row, instance.second_row, instance.third_row);
-    var moved = vertex;
-    moved.normal = vec4f(vertex.normal, 0.0) * rows;
-    moved.position = vec4f(vertex.position, 1.0) * rows + moved.normal * draw.values[0].x;
-    moved.colour *= instance.colour;
+    var moved = instanced(vertex, instance);
+    moved.position += moved.normal * draw.values[0].x;
     // An outline stands well back, so that none of it shows round the nose or in the eyes.
     let room = in_room(moved.position);
     let back = 14.0 * length(to_room(vec3f(draw.values[0].x, 0.0, 0.0)));

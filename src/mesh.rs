@@ -40,7 +40,8 @@ pub struct Mesh {
 impl Mesh {
     /// A sheet of `columns` by `rows` vertices, facing the side from which columns run right and rows up.
     pub fn grid(columns: usize, rows: usize, mut vertex: impl FnMut(usize, usize) -> Vertex) -> Mesh {
-        let mut mesh = Mesh::default();
+        let mut mesh =
+            Mesh { vertices: Vec::with_capacity(columns * rows), triangles: Vec::with_capacity(2 * columns * rows) };
         for row in 0..rows {
             for column in 0..columns {
                 mesh.vertices.push(vertex(column, row));
@@ -126,7 +127,7 @@ impl Mesh {
     pub fn append(&mut self, other: &Mesh) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(&other.vertices);
-        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+        self.triangles.extend(other.triangles.iter().map(|&[a, b, c]| [first + a, first + b, first + c]));
     }
 
     pub fn transformed(mut self, transform: Affine3A) -> Mesh {
@@ -144,10 +145,10 @@ impl Mesh {
     /// Sets each normal to the mean of its triangles', weighted by area.
     pub fn smooth_normals(&mut self) {
         self.vertices.iter_mut().for_each(|vertex| vertex.normal = Vec3::ZERO);
-        for triangle in &self.triangles {
-            let [a, b, c] = triangle.map(|index| self.vertices[index as usize].position);
-            let normal = (b - a).cross(c - a);
-            triangle.iter().for_each(|&index| self.vertices[index as usize].normal += normal);
+        for &[a, b, c] in &self.triangles {
+            let corner = |index: u32| self.vertices[index as usize].position;
+            let normal = (corner(b) - corner(a)).cross(corner(c) - corner(a));
+            [a, b, c].into_iter().for_each(|index| self.vertices[index as usize].normal += normal);
         }
         self.vertices.iter_mut().for_each(|vertex| vertex.normal = vertex.normal.normalize_or(Vec3::Z));
     }

@@ -93,6 +93,7 @@ pub fn run(arguments: &Bench) -> Result<()> {
         let input =
             Input { head: Some(head), hands: [None, Some(hand)], wheel: 0.1 * (2.0 * phase).cos(), ..Input::default() };
 
+        shaded.renderer.prepare()?;
         let start = Instant::now();
         if exhibit.snapshot().settings.viewing.station != station {
             exhibit.act(Action::Station(station));

@@ -150,9 +150,9 @@ impl Screens {
 
     /// Hears the desktop, and waits for the GPU. Returns whether there is anything to draw on.
     pub fn pump(&mut self) -> Result<bool> {
-        if let Some(drawing) = &self.drawing {
+        if let Some(drawing) = &mut self.drawing {
             // Input is read after the wait, to be as fresh as it can. A failure shows again below.
-            _ = drawing.renderer.wait();
+            _ = drawing.renderer.prepare();
         }
         self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
         self.guarded(|drawing, events| {
@@ -172,7 +172,7 @@ impl Screens {
     pub fn draw(&mut self, scene: &Scene, contents: &[Content], finish: bool) -> Result<()> {
         let resolution = self.governor.resolution();
         let (timings, budget_ms) = self.guarded(|Drawing { renderer, swapchains, surfaces }, _| {
-            renderer.wait()?;
+            renderer.prepare()?;
             swapchains.iter_mut().flatten().try_for_each(Swapchain::acquire)?;
             let (mut targets, mut acquired, mut drawn) = (Vec::new(), Vec::new(), Vec::new());
             for (swapchain, &content) in swapchains.iter().zip(contents) {

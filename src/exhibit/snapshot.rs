@@ -7,7 +7,7 @@ use super::layout::Placement;
 use super::panels::{Action, Panel};
 use super::quiz::Quiz;
 use super::tools::Tool;
-use crate::anatomy::eye::interior::Interior;
+use crate::anatomy::eye::interior::{Interior, lens_profile};
 use crate::anatomy::eye::part::Part;
 use crate::controls::{Parameter, Settings};
 use crate::input::{Hand, Pose};
@@ -208,15 +208,13 @@ impl Snapshot {
     /// The right eye, as the large eye shows it.
     pub fn interior(&self) -> Interior {
         let (eye, gain) = (&self.state.eyes.right, if self.settings.viewing.exaggerate { EXAGGERATION } else { 1.0 });
+        let shape_d = gain * eye.accommodation_d;
+        let optics = Optics::live(&self.settings.subject, Side::Right, eye.accommodation_d, shape_d, eye.pupil_mm);
         Interior {
-            optics: Optics::live(
-                &self.settings.subject,
-                Side::Right,
-                eye.accommodation_d,
-                gain * eye.accommodation_d,
-                eye.pupil_mm,
-            ),
-            shape_d: (gain * eye.accommodation_d) as f32,
+            optics,
+            lens: lens_profile(&optics, shape_d as f32),
+            segments: 48,
+            shape_d: shape_d as f32,
             // An old lens does not narrow, and the ring must not be drawn through it.
             effort_d: (gain * eye.ciliary_effort_d).min(gain * eye.accommodation_d + 18.0) as f32,
             slack: crate::lids::ramp(0.5, 7.0, eye.ciliary_effort_d as f32),

@@ -8,7 +8,8 @@ use glam::{Affine3A, Vec2, Vec3, Vec4, vec2};
 use serde_json::{Value, json};
 
 use crate::anatomy::eye::{self, textures};
-use crate::anatomy::face::{Face, SPACING_MM, hair, skin_colour};
+use crate::anatomy::face::hair::{self, Hair};
+use crate::anatomy::face::{Face, SPACING_MM, skin_colour};
 use crate::controls::Settings;
 use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM, ramp};
 use crate::mesh::{Mesh, Texture, Vertex, rgb};
@@ -42,7 +43,7 @@ pub fn glb(mut face: Face, settings: &Settings, states: &[State]) -> Result<Vec<
     let mut file = Builder::new(states.iter().map(|state| state.time_s as f32).collect());
     let tone = if face.painted { Vec4::ONE } else { skin_colour(settings.viewing.skin_tone) };
     let patches = face
-        .patches
+        .patches()
         .iter()
         .map(|patch| Ok((&patch.triangles[..], file.material(tone, 0.55, patch.texture.as_deref())?)))
         .collect::<Result<Vec<_>>>()?;
@@ -92,12 +93,9 @@ fn hairs(face: &Face, state: &State) -> Mesh {
         }
         ribbons
     };
-    let mut brows = Mesh::default();
-    hair::add_brows(&mut brows, &face.brows, &face.skin, 1);
-    let mut all = opened(brows);
+    let mut all = opened(Hair::ribbons(hair::brows(&face.brows, &face.skin, 1), hair::BROW_POINTS));
     for side in Side::BOTH {
-        let mut lashes = Mesh::default();
-        hair::add_lashes(&mut lashes, side, &face.margins(side, state), 1);
+        let lashes = Hair::ribbons(hair::lashes(side, &face.margins(side, state), 1), hair::LASH_POINTS);
         all.append(&opened(lashes).transformed(face.head_from_socket(side)));
     }
     all

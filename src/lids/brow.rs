@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 
 use super::{Globe, SCLERA_RADIUS_MM, Skin, ramp};
-use crate::rig::{Pair, Side, State};
+use crate::rig::{Expression, Pair, Side, State};
 
 #[derive(Clone, Debug)]
 struct Pull {
@@ -49,8 +49,7 @@ impl Brows {
 
     pub fn add(&self, state: &State, strength: f32, positions: &mut [[f32; 3]]) {
         for side in Side::BOTH {
-            let units = state.eyes[side].expression;
-            let amounts = [units.au1, units.au2, units.au4, units.au44].map(|amount| amount as f32 * strength);
+            let amounts = amounts(state.eyes[side].expression).map(|amount| amount as f32 * strength);
             for pull in self.0[side].iter().take_while(|_| amounts != [0.0; 4]) {
                 let moved: Vec3 =
                     pull.displacements_m.iter().zip(amounts).map(|(displacement, amount)| *displacement * amount).sum();
@@ -58,6 +57,11 @@ impl Brows {
             }
         }
     }
+}
+
+/// Of each of a vertex's displacements.
+pub fn amounts(units: Expression) -> [f64; 4] {
+    [units.au1, units.au2, units.au4, units.au44]
 }
 
 /// For a point in millimetres from the globe's centre, with +X towards the temple.

@@ -201,18 +201,28 @@ impl Lids {
     /// If `positions` is shorter than the skin's.
     pub fn pose(&self, state: &State, positions: &mut [[f32; 3]]) {
         self.brows.reset(positions);
+        self.pose_lids(state, positions);
+        self.brows.add(state, self.tuning.strengths.expression, positions);
+    }
+
+    /// Enough while the brows stay at rest.
+    pub(crate) fn pose_lids(&self, state: &State, positions: &mut [[f32; 3]]) {
         for side in Side::BOTH {
             self.eyes[side].pose(&state.eyes[side], &self.tuning, positions);
         }
-        self.brows.add(state, self.tuning.strengths.expression, positions);
+    }
+
+    pub(crate) fn pulls_brows(state: &State) -> bool {
+        Side::BOTH.into_iter().any(|side| brow::amounts(state.eyes[side].expression) != [0.0; 4])
     }
 
     /// The vertices that a pose may move, some more than once.
     pub(crate) fn moved(&self) -> impl Iterator<Item = u32> {
-        Side::BOTH
-            .into_iter()
-            .flat_map(|side| self.eyes[side].points.iter().map(|point| point.vertex))
-            .chain(self.brows.moved())
+        self.moved_by_lids().chain(self.brows.moved())
+    }
+
+    pub(crate) fn moved_by_lids(&self) -> impl Iterator<Item = u32> {
+        Side::BOTH.into_iter().flat_map(|side| self.eyes[side].points.iter().map(|point| point.vertex))
     }
 
     /// The upper and the lower margin, in millimetres of a 12 mm globe from its centre.

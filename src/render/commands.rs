@@ -25,6 +25,8 @@ pub struct Commands {
     /// None on a device that keeps no time.
     clock: Option<Owned<vk::QueryPool>>,
     has_run: Cell<bool>,
+    /// In this pass.
+    last_call: Cell<Option<Call>>,
     gpu: Rc<Gpu>,
 }
 
@@ -45,7 +47,15 @@ impl Commands {
         let queries = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(QUERIES);
         let keeps_time = gpu.properties.limits.timestamp_compute_and_graphics == vk::TRUE;
         let clock = keeps_time.then(|| Owned::new(gpu, &queries)).transpose()?;
-        Ok(Commands { raw, fence, pool, clock, has_run: Cell::new(false), gpu: gpu.clone() })
+        Ok(Commands {
+            raw,
+            fence,
+            pool,
+            clock,
+            has_run: Cell::new(false),
+            last_call: Cell::new(None),
+            gpu: gpu.clone(),
+        })
     }
 
     /// Waits until the GPU has finished what was last submitted.
@@ -269,26 +279,34 @@ impl Commands {
             self.gpu.device.cmd_begin_rendering(self.raw, &info);
             self.gpu.device.cmd_set_viewport(self.raw, 0, &[viewport]);
             self.gpu.device.cmd_set_scissor(self.raw, 0, &[area]);
+            self.last_call.set(None);
             record();
             self.gpu.device.cmd_end_rendering(self.raw);
         }
     }
 
-    pub fn draw(&self, call: &Call) {
-        if call.triangles.is_empty() {
+    /// Binds only what differs from the last draw.
+    pub fn draw(&self, call: Call) {
+        if call.triangles.is_empty() || call.instances.is_empty() {
             return;
         }
-        let (device, graphics) = (&self.gpu.device, vk::PipelineBindPoint::GRAPHICS);
-        // SAFETY: see the module; a `Mesh`'s indices are within its vertices.
+        let (device, graphics, last) = (&self.gpu.device, vk::PipelineBindPoint::GRAPHICS, self.last_call.take());
+        let sets = if last.as_ref().is_some_and(|last| last.sets == call.sets) { &call.sets[..1] } else { &call.sets };
+        // SAFETY: see the module; a `Mesh`'s indices are within its vertices, and all pipelines share one layout.
         unsafe {
-            device.cmd_bind_pipeline(self.raw, graphics, call.pipeline);
-            device.cmd_set_cull_mode(
-                self.raw,
-                if call.one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE },
-            );
-            device.cmd_bind_descriptor_sets(self.raw, graphics, call.layout, 0, &call.sets, &call.uniform_offsets);
-            device.cmd_bind_vertex_buffers(self.raw, 0, &call.buffers, &[0; 2]);
-            device.cmd_bind_index_buffer(self.raw, call.buffers[0], call.index_offset, vk::IndexType::UINT32);
+            if last.as_ref().is_none_or(|last| last.pipeline != call.pipeline) {
+                device.cmd_bind_pipeline(self.raw, graphics, call.pipeline);
+            }
+            if last.as_ref().is_none_or(|last| last.one_sided != call.one_sided) {
+                let culled = if call.one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+                device.cmd_set_cull_mode(self.raw, culled);
+            }
+            if last.is_none_or(|last| last.buffers != call.buffers) {
+                let (buffers, index_offset) = call.buffers;
+                device.cmd_bind_vertex_buffers(self.raw, 0, &buffers, &[0; 2]);
+                device.cmd_bind_index_buffer(self.raw, buffers[0], index_offset, vk::IndexType::UINT32);
+            }
+            device.cmd_bind_descriptor_sets(self.raw, graphics, call.layout, 0, sets, &call.uniform_offsets);
             device.cmd_draw_indexed(
                 self.raw,
                 3 * call.triangles.len() as u32,
@@ -298,6 +316,7 @@ impl Commands {
                 call.instances.start,
             );
         }
+        self.last_call.set(Some(call));
     }
 }
 
@@ -308,9 +327,8 @@ pub struct Call {
     pub one_sided: bool,
     pub sets: [vk::DescriptorSet; 3],
     pub uniform_offsets: [u32; 2],
-    /// Vertices and then indices; and instances.
-    pub buffers: [vk::Buffer; 2],
-    pub index_offset: u64,
+    /// The mesh's and the instances', and where in the first the indices begin.
+    pub buffers: ([vk::Buffer; 2], u64),
     pub triangles: std::ops::Range<u32>,
     pub instances: std::ops::Range<u32>,
 }

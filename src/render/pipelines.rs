@@ -12,6 +12,10 @@ use super::owned::Owned;
 use super::{Gpu, Material};
 use crate::mesh::Vertex;
 
+/// Of the stencil.
+const CUT_BIT: u32 = 1;
+const HIDDEN_BIT: u32 = 2;
+
 type Shader = (&'static CStr, &'static [u8]);
 
 macro_rules! shader {
@@ -24,11 +28,11 @@ macro_rules! shader {
 }
 
 impl Material {
-    pub(super) const IN_SCENES: [Material; 19] = {
+    pub(super) const IN_SCENES: [Material; 20] = {
         use Material::*;
         [
-            Solid, Skin, Eye, Iris, Gallery, Baked, Crowd, Outline, Board, FadedSkin, Glass, Ribbon, Leader, Picture,
-            Flat, Overlay, Vision, CapMask, Cap,
+            Solid, Skin, Eye, Iris, Gallery, Baked, Crowd, Outline, Board, FadedSkin, Glass, Ribbon, Hair, Leader,
+            Picture, Flat, Overlay, Vision, CapMask, Cap,
         ]
     };
 
@@ -57,6 +61,8 @@ impl Material {
             Material::Glass => shader!("glass"),
             Material::Picture => shader!("picture"),
             Material::Ribbon | Material::Leader => return [shader!("place_ribbon"), shader!("ribbon")],
+            Material::Hair => return [shader!("place_hair"), shader!("ribbon")],
+            Material::Hidden => return [shader!("place_hidden"), shader!("one_colour")],
             Material::Flat | Material::Overlay => shader!("lettering"),
             Material::Vision => shader!("vision"),
             Material::Cap => shader!("cap"),
@@ -67,26 +73,29 @@ impl Material {
         [shader!("place"), fragment]
     }
 
-    fn depth_and_stencil(self) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
-        let stencil = |compare_op, op| vk::StencilOpState {
-            fail_op: op,
+    fn depth_and_stencil(self, masked: bool) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
+        use vk::StencilOp as Op;
+        // Where the bits that it `reads` equal `reference`, it changes the bit that it `writes`.
+        let stencil = |reads, reference, op, writes| vk::StencilOpState {
+            fail_op: Op::KEEP,
             pass_op: op,
             depth_fail_op: op,
-            compare_op,
-            compare_mask: 1,
-            write_mask: 1,
-            reference: 0,
+            compare_op: vk::CompareOp::EQUAL,
+            compare_mask: reads,
+            write_mask: writes,
+            reference,
         };
-        // A view ray that crosses a clipped solid's surface an odd number of times enters by the cut.
         let stencil = match self {
-            Material::CapMask => Some(stencil(vk::CompareOp::ALWAYS, vk::StencilOp::INVERT)),
-            Material::Cap => Some(stencil(vk::CompareOp::NOT_EQUAL, vk::StencilOp::ZERO)),
-            _ => None,
+            Material::Hidden => Some(stencil(0, HIDDEN_BIT, Op::REPLACE, HIDDEN_BIT)),
+            // A view ray that crosses a clipped solid's surface an odd number of times enters by the cut.
+            Material::CapMask => Some(stencil(HIDDEN_BIT, 0, Op::INVERT, CUT_BIT)),
+            Material::Cap => Some(stencil(CUT_BIT, CUT_BIT, Op::ZERO, CUT_BIT)),
+            _ => masked.then(|| stencil(HIDDEN_BIT, 0, Op::KEEP, 0)),
         };
         vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(!matches!(
                 self,
-                Material::CapMask | Material::Overlay | Material::Leader | Material::Letters
+                Material::Hidden | Material::CapMask | Material::Overlay | Material::Leader | Material::Letters
             ))
             .depth_write_enable(self.is_opaque())
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL)
@@ -98,7 +107,7 @@ impl Material {
     /// Blended shaders give premultiplied colour.
     fn blending(self) -> vk::PipelineColorBlendAttachmentState {
         vk::PipelineColorBlendAttachmentState::default()
-            .color_write_mask(if self == Material::CapMask {
+            .color_write_mask(if matches!(self, Material::CapMask | Material::Hidden) {
                 vk::ColorComponentFlags::empty()
             } else {
                 vk::ColorComponentFlags::RGBA
@@ -123,6 +132,7 @@ pub struct Surface {
     pub layers: u32,
     pub multisampled: bool,
     pub flat: bool,
+    pub masked: bool,
 }
 
 pub struct Pipelines(Vec<(Material, Owned<vk::Pipeline>)>);
@@ -179,7 +189,7 @@ fn pipeline(
         attribute(0, 4, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, exposure)),
     ];
     let mut buffers = vec![vk::VertexInputBindingDescription::default().stride(size_of::<Vertex>() as u32)];
-    if matches!(material, Material::Crowd | Material::Outline) {
+    if matches!(material, Material::Crowd | Material::Outline | Material::Hair) {
         attributes
             .extend((0..4).map(|index| attribute(1, 5 + index, vk::Format::R32G32B32A32_SFLOAT, 16 * index as usize)));
         buffers.push(vk::VertexInputBindingDescription {
@@ -200,7 +210,8 @@ fn pipeline(
         vk::SampleCountFlags::TYPE_1
     });
     let depth_format = surface.depth_format.unwrap_or_default();
-    let (depth, blending, formats) = (material.depth_and_stencil(), [material.blending()], [surface.format]);
+    let (depth, blending, formats) =
+        (material.depth_and_stencil(surface.masked), [material.blending()], [surface.format]);
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending);
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
         vk::DynamicState::VIEWPORT,

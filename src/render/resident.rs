@@ -1,12 +1,12 @@
 //! The GPU's copies of meshes and textures. Each is made when first drawn, and freed once the
 //! scene's makers have let go of the original and no frame in flight can be using it.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
 use anyhow::Result;
 use ash::vk;
+use rustc_hash::FxHashMap;
 
 use super::bindings::{Bindings, Set};
 use super::commands::Commands;
@@ -15,11 +15,11 @@ use super::{FRAMES_IN_FLIGHT, Gpu};
 use crate::mesh::{Mesh, Texture};
 
 /// Keyed by address, which the `Weak` keeps from being used again.
-pub struct Copies<T, Copy>(HashMap<*const T, (Weak<T>, Copy, usize)>);
+pub struct Copies<T, Copy>(FxHashMap<*const T, (Weak<T>, Copy, usize)>);
 
 impl<T, Copy> Copies<T, Copy> {
     pub fn new() -> Self {
-        Copies(HashMap::new())
+        Copies(FxHashMap::default())
     }
 
     pub fn ensure(&mut self, original: &Arc<T>, make: impl FnOnce() -> Result<Copy>) -> Result<()> {

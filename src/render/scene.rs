@@ -65,6 +65,8 @@ pub enum Material {
     FadedSkin,
     Glass,
     Ribbon,
+    /// A ribbon that each instance bends into a hair.
+    Hair,
     /// A ribbon that nothing hides.
     Leader,
     /// A texture, unlit.
@@ -84,6 +86,8 @@ pub enum Material {
     Stretched,
     /// Only the text of something `Flat`, over a stretched picture.
     Letters,
+    /// Marks the pixels that a headset's lenses hide.
+    Hidden,
 }
 
 #[derive(Clone, Debug)]
@@ -98,7 +102,7 @@ pub enum Geometry {
 pub struct Draw {
     pub material: Material,
     pub geometry: Geometry,
-    /// Its scale must be uniform.
+    /// Its scale must be uniform, unless the material is unlit.
     pub room_from_mesh: Affine3A,
     pub colour: Vec4,
     /// Keeps the side of this plane, in the mesh's own frame, where `dot(clip, (point, 1))` is positive.
@@ -174,6 +178,13 @@ pub struct Placed {
     pub colour: Vec4,
 }
 
+impl Placed {
+    pub fn new(transform: Affine3A, colour: Vec4) -> Placed {
+        let rows = Mat4::from(transform).transpose();
+        Placed { rows: [rows.x_axis, rows.y_axis, rows.z_axis], colour }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lighting {
     /// Towards the key light and the fill light.
@@ -227,6 +238,13 @@ impl Scene {
         let first = self.passing.triangles.len() as u32;
         build(&mut self.passing);
         Geometry::Passing(first..self.passing.triangles.len() as u32)
+    }
+
+    /// Adds a draw of these copies of its mesh.
+    pub fn add_copies(&mut self, draw: Draw, copies: impl Iterator<Item = Placed>) {
+        let first = self.instances.len() as u32;
+        self.instances.extend(copies);
+        self.add(Draw { instances: first..self.instances.len() as u32, ..draw });
     }
 
     /// In one view, with the subject's own two.

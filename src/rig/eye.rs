@@ -94,7 +94,8 @@ impl Eye {
         }
         (state.yaw_deg, state.pitch_deg) = stopped.into();
         // The lids share the eye's command, not its fate.
-        state.lid_follow_deg = super::lids::follow_deg(angles::within_range(angles::fick_of(sent), Some(side)).y);
+        state.lid_follow_deg =
+            super::lids::follow_deg(angles::within_range(dvec2(0.0, angles::pitch_deg(sent)), None).y);
         state.rotation = orientation.to_array();
         state.activations = self.orbit.activations();
     }

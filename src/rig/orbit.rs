@@ -8,13 +8,13 @@
 use glam::{DMat3, DQuat, DVec3};
 
 use super::muscle::Muscle;
-use super::{Conditions, STEP_S, Side};
+use super::{Conditions, STEP_S, Side, angles};
 
 /// The plant's dominant time constant (Harris & Wolpert 1998).
 const PLANT_S: f64 = 0.224;
 /// Pulls are in degrees: the angle at which each would hold the eye alone. These resting pulls of
 /// the three pairs are tuned to the usual size of complete sixth and fourth nerve palsies.
-const TONE_DEG: [f64; 3] = [14.0, 12.0, 10.0];
+const TONE_DEG: DVec3 = DVec3::new(14.0, 12.0, 10.0);
 const GREATEST_PULL_DEG: f64 = 250.0;
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Orbit {
     }
 
     pub fn step(&mut self, command: DQuat, conditions: &Conditions) {
-        let next = command.to_scaled_axis() * 1f64.to_degrees();
+        let next = angles::rotation_deg(command);
         let pulse = (next - self.commanded) * PLANT_S / STEP_S;
         self.innervate(self.commanded + pulse, conditions);
         self.commanded = next;
@@ -45,7 +45,7 @@ impl Orbit {
     /// Where the eye would come to rest under a steady command.
     pub fn at_rest(side: Side, command: DQuat, conditions: &Conditions) -> DQuat {
         let mut orbit = Orbit::new(side);
-        orbit.commanded = command.to_scaled_axis() * 1f64.to_degrees();
+        orbit.commanded = angles::rotation_deg(command);
         orbit.innervate(orbit.commanded, conditions);
         for _ in 0..12 {
             orbit.actual = orbit.torque();
@@ -54,7 +54,7 @@ impl Orbit {
     }
 
     pub fn orientation(&self) -> DQuat {
-        DQuat::from_scaled_axis(self.actual * 1f64.to_radians())
+        angles::turn(self.actual)
     }
 
     pub fn activations(&self) -> [f64; 6] {
@@ -62,7 +62,7 @@ impl Orbit {
     }
 
     fn axes_at(&self, rotation_deg: DVec3) -> [DVec3; 6] {
-        let half_back = DQuat::from_scaled_axis(rotation_deg * -0.5f64.to_radians());
+        let half_back = angles::turn(-0.5 * rotation_deg);
         let mut axes = self.axes;
         for oblique in &mut axes[Muscle::SuperiorOblique as usize..] {
             *oblique = half_back * *oblique;
@@ -77,27 +77,29 @@ impl Orbit {
     /// Finds by Newton's method the three drives whose healthy pulls add up to `torque`.
     fn innervate(&mut self, torque: DVec3, conditions: &Conditions) {
         let axes = self.axes_at(self.commanded);
+        let mut pulls_deg = [DVec3::ZERO; 2];
+        // Each pair's first muscle, and each pair's second.
+        let [firsts, seconds] = [0, 1].map(|first| DMat3::from_cols(axes[first], axes[first + 2], axes[first + 4]));
         for _ in 0..6 {
-            let mut missing = torque;
-            let mut slopes = DMat3::ZERO;
-            for (index, axis) in axes.iter().enumerate() {
-                let (pair, sign) = (index / 2, if index % 2 == 0 { 1.0 } else { -1.0 });
-                let (pull, slope) = recruit(sign * self.drive[pair], TONE_DEG[pair]);
-                self.pulls_deg[index] = pull.min(GREATEST_PULL_DEG) * conditions.strength(Muscle::ALL[index]);
-                missing -= *axis * pull;
-                *slopes.col_mut(pair) += *axis * sign * slope;
-            }
+            let ((first, first_slope), (second, second_slope)) = (recruit(self.drive), recruit(-self.drive));
+            pulls_deg = [first, second];
+            let missing = torque - firsts * first - seconds * second;
             if missing.length_squared() < 1e-10 {
                 break;
             }
+            let slopes = firsts.mul_diagonal_scale(first_slope) - seconds.mul_diagonal_scale(second_slope);
             self.drive += slopes.inverse() * missing;
+        }
+        for (index, muscle) in Muscle::ALL.into_iter().enumerate() {
+            self.pulls_deg[index] =
+                pulls_deg[index % 2][index / 2].min(GREATEST_PULL_DEG) * conditions.strength(muscle);
         }
     }
 }
 
-/// Reciprocal innervation: a muscle's pull and its slope, as its pair's drive favours it. The pull
-/// fades smoothly to nothing while its antagonist takes over.
-fn recruit(drive: f64, tone: f64) -> (f64, f64) {
-    let share = (0.5 + drive / (8.0 * tone)).clamp(0.0, 1.0);
-    (drive.max(4.0 * tone * share * share), share)
+/// Reciprocal innervation: the pulls and their slopes, of one muscle in each pair, as the drive favours
+/// it. A pull fades smoothly to nothing while its antagonist takes over.
+fn recruit(drive: DVec3) -> (DVec3, DVec3) {
+    let share = (0.5 + drive * (8.0 * TONE_DEG).recip()).clamp(DVec3::ZERO, DVec3::ONE);
+    (drive.max(4.0 * TONE_DEG * share * share), share)
 }

@@ -45,6 +45,21 @@ pub fn pooled_cd_m2(light_cd_m2: Pair<f64>) -> f64 {
     ((light_cd_m2.left.powf(power) + light_cd_m2.right.powf(power)) / 2.0).powf(1.0 / power)
 }
 
+/// All that decides the light reflex's goal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Light {
+    cd_m2: Pair<f64>,
+    rapd: Pair<f64>,
+    age_years: f64,
+}
+
+impl Light {
+    fn steady_mm(&self) -> f64 {
+        let reported = Pair::from_fn(|side| self.cd_m2[side] * 10f64.powf(-RAPD_LOG_UNITS * self.rapd[side]));
+        steady_mm(pooled_cd_m2(reported), FIELD_DEG, self.age_years)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Drive {
     light_mm: f64,
@@ -53,6 +68,8 @@ struct Drive {
 
 #[derive(Clone, Debug)]
 pub struct Pupils {
+    /// With its goal, which is slow to work out and seldom changes.
+    last_light: Option<(Light, f64)>,
     drives: History<Drive>,
     near: Handover,
     hippus: Wander,
@@ -64,6 +81,7 @@ pub struct Pupils {
 impl Pupils {
     pub fn new() -> Self {
         Pupils {
+            last_light: None,
             drives: History::new(Drive::default()),
             near: Handover::default(),
             hippus: Wander::default(),
@@ -74,11 +92,10 @@ impl Pupils {
     }
 
     pub fn step(&mut self, light_cd_m2: Pair<f64>, near_d: f64, subject: &Subject, stimulus: &Stimulus, rng: &mut Rng) {
-        let reported = Pair::from_fn(|side| {
-            let loss = RAPD_LOG_UNITS * subject.conditions[side].degree(Condition::Rapd);
-            light_cd_m2[side] * (-loss * std::f64::consts::LN_10).exp()
-        });
-        let light_mm = steady_mm(pooled_cd_m2(reported), FIELD_DEG, subject.age_years);
+        let rapd = Pair::from_fn(|side| subject.conditions[side].degree(Condition::Rapd));
+        let light = Light { cd_m2: light_cd_m2, rapd, age_years: subject.age_years };
+        self.last_light.take_if(|(last, _)| *last != light);
+        let (_, light_mm) = *self.last_light.get_or_insert_with(|| (light, light.steady_mm()));
         let near_d = self.near.step(near_d, stimulus.auto_pupil, None);
         self.drives.push(Drive { light_mm: light_mm + AROUSAL_MM * stimulus.arousal, near_d });
         let hippus_mm = HIPPUS_MM * self.hippus.step(HIPPUS_HZ, stimulus.spontaneous, rng);

@@ -30,9 +30,8 @@ impl Sight {
         let distance_m = target_m.length();
         // The eyes cannot see behind the head, and rest.
         let seen_m = if target_m.z > 0.0 { target_m } else { FAR_AHEAD_M.into() };
-        let fick = angles::fick_of(seen_m);
         let seen_distance_m = seen_m.length().max(NEAREST_M);
-        let reachable_m = angles::direction_of_fick(angles::within_range(fick, None)) * seen_distance_m;
+        let reachable_m = angles::reachable(seen_m).normalize_or(DVec3::Z) * seen_distance_m;
         let aims =
             Pair::from_fn(|side| angles::aim_of(reachable_m - DVec3::X * side.sign() * subject.half_spacing_m()));
 

@@ -12,21 +12,29 @@ pub fn plot(pen: &mut Pen, rect: Rect, samples: &[f32], [low, high]: [f32; 2], c
     for third in 0..=3 {
         pen.line([0.0, 1.0].map(|across| area.at(across, third as f32 / 3.0)), 0.2, rgb(CONTROL));
     }
-    let point = |index: usize| {
-        area.at(
-            index as f32 / (samples.len() - 1) as f32,
-            1.0 - ((samples[index] - low) / (high - low)).clamp(0.0, 1.0),
-        )
+    let point = |(index, sample): (usize, &f32)| {
+        area.at(index as f32 / (samples.len() - 1) as f32, 1.0 - ((sample - low) / (high - low)).clamp(0.0, 1.0))
     };
-    let floor = area.at(0.0, 1.0).y;
-    for index in 1..samples.len() {
-        pen.polygon(
-            [point(index - 1), point(index), point(index).with_y(floor), point(index - 1).with_y(floor)],
-            colour.with_w(0.07),
-        );
+    let (points, floor) = (corners(samples.iter().enumerate().map(point)), area.at(0.0, 1.0).y);
+    pen.band(points.iter().map(|&point| [point, point.with_y(floor)]), colour.with_w(0.07));
+    pen.line(points.iter().copied(), 0.55, colour);
+    pen.disc(points[points.len() - 1], 0.85, colour);
+}
+
+/// Leaves out the points of a curve that nobody would miss, which is most of a steady one.
+fn corners(points: impl Iterator<Item = Vec2>) -> Vec<Vec2> {
+    const UNSEEN_CM: f32 = 0.03;
+    let (mut kept, mut heading) = (Vec::<Vec2>::with_capacity(points.size_hint().0), Vec2::ZERO);
+    for point in points {
+        match &mut kept[..] {
+            [.., start, end] if heading.perp_dot(point - *start).abs() < UNSEEN_CM => *end = point,
+            _ => {
+                heading = kept.last().map_or(Vec2::ZERO, |last| (point - *last).normalize());
+                kept.push(point);
+            }
+        }
     }
-    pen.line((0..samples.len()).map(point), 0.55, colour);
-    pen.disc(point(samples.len() - 1), 0.85, colour);
+    kept
 }
 
 /// The Hess chart's two fields, solved only when the conditions change.

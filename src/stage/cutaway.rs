@@ -1,13 +1,11 @@
 //! The large right eye, cut open.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
 use super::Stage;
 use super::labels::Label;
 use super::pen::ACCENT;
-use crate::anatomy::eye::interior::Interior;
+use crate::anatomy::eye::interior::{Interior, lens_profile};
 use crate::anatomy::eye::part::Part;
 use crate::anatomy::eye::textures::iris_colours;
 use crate::exhibit::{Snapshot, Thing};
@@ -16,62 +14,61 @@ use crate::render::{Draw, Geometry, Material, Scene};
 use crate::rig::optics::Optics;
 use crate::rig::{Condition, Side};
 
-/// Later cut faces paint over earlier ones.
-const SOLIDS: [Part; 14] = {
-    use Part::*;
-    [
-        Vitreous,
-        FrontChamber,
-        BackChamber,
-        Sclera,
-        Choroid,
-        Retina,
-        OpticNerve,
-        CiliaryMuscle,
-        CiliaryProcesses,
-        Lens,
-        Iris,
-        Dilator,
-        Sphincter,
-        Cornea,
-    ]
-};
-
 /// The parts that change only with the eye's length.
 const KEPT: [Part; 5] = [Part::Sclera, Part::Choroid, Part::Retina, Part::OpticNerve, Part::Cornea];
+/// Round the axis, with the least detail and with more.
+const SEGMENTS: [u32; 2] = [24, 48];
+
+/// A part's triangles, the number of their copies round the axis, and the corners of a box round the whole.
+#[derive(Clone)]
+struct Shaped {
+    geometry: Geometry,
+    copies: u32,
+    bounds: (Vec3, Vec3),
+}
 
 #[derive(Clone, Default)]
 pub struct Coats {
     depth_mm: f32,
-    meshes: Vec<Arc<Mesh>>,
+    /// For each of `SEGMENTS`.
+    kept: Vec<[Shaped; KEPT.len()]>,
 }
 
 impl Coats {
-    pub fn meshes(&mut self, interior: Interior) -> impl Iterator<Item = &Arc<Mesh>> {
-        if (self.depth_mm - interior.depth_mm()).abs() > 1e-3 {
-            let meshes = KEPT.map(|part| Arc::new(shaded_inside(interior.solid(part))));
-            *self = Coats { depth_mm: interior.depth_mm(), meshes: meshes.into() };
-        }
-        self.meshes.iter()
+    pub fn geometries(&mut self, interior: &Interior) -> impl Iterator<Item = Geometry> {
+        self.keep_up_with(interior);
+        self.kept.as_flattened().iter().map(|shaped| shaped.geometry.clone())
     }
 
-    /// With the number of its copies round the axis.
-    fn geometry(&mut self, interior: &Interior, part: Part, scene: &mut Scene) -> (Geometry, u32) {
-        if let Some((mesh, _)) = self.meshes(*interior).zip(KEPT).find(|(_, other)| *other == part) {
-            return (mesh.into(), 1);
+    fn keep_up_with(&mut self, interior: &Interior) {
+        if (self.depth_mm - interior.depth_mm()).abs() > 1e-3 {
+            let shape = |segments, part| {
+                let mesh = shaded_inside(Interior { segments, ..*interior }.solid(part));
+                Shaped { bounds: mesh.bounds(), geometry: Geometry::Kept(mesh.into()), copies: 1 }
+            };
+            let kept = SEGMENTS.map(|segments| KEPT.map(|part| shape(segments, part)));
+            *self = Coats { depth_mm: interior.depth_mm(), kept: kept.into() };
+        }
+    }
+
+    fn shape(&self, interior: &Interior, part: Part, scene: &mut Scene) -> Shaped {
+        if let Some(index) = KEPT.iter().position(|&kept| kept == part) {
+            return self.kept[usize::from(interior.segments > SEGMENTS[0])][index].clone();
         }
         let (piece, copies) = interior.piece(part);
-        (scene.pass(|mesh| mesh.append(&piece)), copies)
+        let (low, high) = piece.bounds();
+        let bounds = (vec3(-high.x, -high.x, low.z), vec3(high.x, high.x, high.z));
+        Shaped { geometry: scene.pass(|mesh| mesh.append(&piece)), copies, bounds }
     }
 }
 
 impl Stage {
     pub(super) fn cutaway(&mut self, snapshot: &Snapshot, scene: &mut Scene) -> Vec<Label> {
-        let (interior, room_from_eye, clip) = (snapshot.interior(), snapshot.room_from_eye(), snapshot.clip());
-        let viewing = &snapshot.settings.viewing;
-        let left = SOLIDS.into_iter().filter(|part| (viewing.peel as u8) < part.peeled_at());
-        let solids: Vec<(Part, (Geometry, u32))> =
-            left.map(|part| (part, self.coats.geometry(&interior, part, scene))).collect();
+        let interior = Interior { segments: SEGMENTS[usize::from(self.detail > 0.0)], ..snapshot.interior() };
+        let (viewing, room_from_eye, clip) = (&snapshot.settings.viewing, snapshot.room_from_eye(), snapshot.clip());
+        self.coats.keep_up_with(&interior);
+        let left = Part::ALL.into_iter().filter(|part| part.is_solid() && (viewing.peel as u8) < part.peeled_at());
+        let solids: Vec<(Part, Shaped)> = left.map(|part| (part, self.coats.shape(&interior, part, scene))).collect();
         let cloud = snapshot.settings.subject.conditions.right.degree(Condition::Cataract) as f32;
         let pointed = |part| {
             snapshot.pointers.iter().flatten().any(|pointer| pointer.part.is_some_and(|(other, _)| other == part))
@@ -81,9 +78,10 @@ impl Stage {
             if pointed(part) { colour.lerp(Vec4::ONE.with_w(colour.w.max(0.15)), 0.25) } else { colour }
         };
 
-        let (ligaments, copies) = self.coats.geometry(&interior, Part::Ligaments, scene);
-        scene.add(Draw::new(Material::Ribbon, ligaments, room_from_eye).turned(copies).clipped(clip));
-        for (part, (geometry, copies)) in &solids {
+        let ligaments = self.coats.shape(&interior, Part::Ligaments, scene);
+        scene
+            .add(Draw::new(Material::Ribbon, ligaments.geometry, room_from_eye).turned(ligaments.copies).clipped(clip));
+        for (part, Shaped { geometry, copies, .. }) in &solids {
             let draw = |material| {
                 Draw::new(material, geometry.clone(), room_from_eye).turned(*copies).clipped(clip).one_sided()
             };
@@ -110,8 +108,8 @@ impl Stage {
             });
         }
         if viewing.section {
-            let lens = interior.lens();
-            for (part, (geometry, copies)) in solids {
+            let (lens, eye_from_cut) = (interior.lens, snapshot.eye_from_cut());
+            for (part, Shaped { geometry, copies, bounds }) in solids {
                 // The lens is built of shells, like an onion.
                 let shells = vec4(
                     lens[0].y.midpoint(lens[lens.len() - 1].y),
@@ -119,7 +117,7 @@ impl Stage {
                     (lens[lens.len() - 1].y - lens[0].y) / 2.0,
                     0.07,
                 );
-                let face = scene.pass(|mesh| mesh.append(&cut_face(snapshot, &interior, part)));
+                let face = scene.pass(|mesh| mesh.append(&cut_face(eye_from_cut, bounds)));
                 scene.add(Draw::new(Material::CapMask, geometry, room_from_eye).turned(copies).clipped(clip));
                 scene.add(
                     Draw::new(Material::Cap, face, room_from_eye)
@@ -157,33 +155,20 @@ impl Stage {
 }
 
 /// A rectangle of the cut's plane that is just large enough for a part, since every pixel of it costs.
-fn cut_face(snapshot: &Snapshot, interior: &Interior, part: Part) -> Mesh {
+fn cut_face(eye_from_cut: Affine3A, (low, high): (Vec3, Vec3)) -> Mesh {
     const SPARE_MM: f32 = 0.6;
-    let (low, high) = match interior.profile(part) {
-        _ if part == Part::OpticNerve => (
-            interior.along_nerve(10.0).min(interior.disc_mm()) - 2.5,
-            interior.along_nerve(10.0).max(interior.disc_mm()) + 2.5,
-        ),
-        profile => {
-            let (low, high) = profile
-                .iter()
-                .fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), point| (low.min(*point), high.max(*point)));
-            (vec3(-high.x, -high.x, low.y), vec3(high.x, high.x, high.y))
-        }
-    };
-    let cut_from_eye = snapshot.eye_from_cut().inverse();
+    let cut_from_eye = eye_from_cut.inverse();
     let (middle, half) = (
         cut_from_eye.transform_point3(low.midpoint(high)),
         cut_from_eye.matrix3.abs() * ((high - low) / 2.0 + SPARE_MM),
     );
-    Mesh::rectangle(half.truncate())
-        .transformed(snapshot.eye_from_cut() * Affine3A::from_translation(middle.with_z(0.0)))
+    Mesh::rectangle(half.truncate()).transformed(eye_from_cut * Affine3A::from_translation(middle.with_z(0.0)))
 }
 
 /// The lens changes by only half a millimetre, so its relaxed shape is dashed in for comparison.
 fn relaxed_outline(snapshot: &Snapshot, interior: &Interior, scene: &mut Scene) {
     let optics = Optics::live(&snapshot.settings.subject, Side::Right, 0.0, 0.0, 4.0);
-    let half = Interior { optics, shape_d: 0.0, ..*interior }.lens();
+    let half = lens_profile(&optics, 0.0);
     let whole = half
         .iter()
         .map(|point| vec3(0.0, point.x, point.y))
@@ -202,7 +187,7 @@ fn relaxed_outline(snapshot: &Snapshot, interior: &Interior, scene: &mut Scene) 
 
 /// Each points to a place on the cut face, where the cut passes through that part.
 fn labels(snapshot: &Snapshot, interior: &Interior) -> Vec<Label> {
-    let (viewing, lens, clip) = (&snapshot.settings.viewing, interior.lens(), snapshot.clip());
+    let (viewing, lens, clip) = (&snapshot.settings.viewing, &interior.lens, snapshot.clip());
     let upright = |point: Vec2, up: f32| vec3(0.0, up * point.x, point.y);
     let ligaments = snapshot.words.say(if interior.slack > 0.4 { "ligaments-slack" } else { "ligaments-taut" });
     let anchors = [

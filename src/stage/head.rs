@@ -4,12 +4,13 @@ use glam::{Affine3A, DQuat, Vec3, Vec3Swizzles, Vec4, vec4};
 
 use super::Stage;
 use crate::anatomy::eye::textures::iris_colours;
-use crate::anatomy::face::{SPACING_MM, hair, skin_colour, wet};
+use crate::anatomy::face::hair::{self, Hair};
+use crate::anatomy::face::{SPACING_MM, skin_colour, wet};
 use crate::controls::IrisColour;
 use crate::exhibit::Snapshot;
 use crate::lids::{CORNEA_APEX_MM, MARGIN_POINTS, Margin};
 use crate::mesh::rgb;
-use crate::render::{Draw, Material, Scene};
+use crate::render::{Draw, Material, Placed, Scene};
 use crate::rig::optics::PUPIL_MAGNIFICATION;
 use crate::rig::{Condition, Conditions, Pair, Side, State};
 use crate::tavern::avatar::Photo;
@@ -91,9 +92,9 @@ impl Stage {
             mapping.matrix2.to_cols_array().into(),
             mapping.translation.extend(0.0).extend(0.0),
         ];
-        for patch in &face.patches {
+        for patch in face.patches() {
             let texture = looks.photo.map(|photo| &photo.picture.0).or(patch.texture.as_ref());
-            for geometry in [scene.pass(|mesh| face.add_moving(patch, mesh)), (&patch.still).into()] {
+            for geometry in [scene.pass(|mesh| patch.add_moving(&face.skin, mesh)), (&patch.still).into()] {
                 let skin = Draw::new(material, geometry, room_from_face)
                     .coloured(tone)
                     .with(&values)
@@ -105,15 +106,20 @@ impl Stage {
 
         // Fewer hairs are drawn thicker, to the same weight.
         let thinning = if is_fine { 1 } else { 4 };
-        let hair = |geometry, placed, colour: Vec4| {
-            Draw::new(Material::Ribbon, geometry, placed).coloured(colour.with_w(solidity)).with(&[Vec4::X])
+        let hairy = |material, mesh, placed, colour: Vec4| {
+            Draw::new(material, mesh, placed).coloured(colour.with_w(solidity)).with(&[Vec4::X])
         };
-        if looks.photo.is_none() && !face.painted {
-            let brows = match is_fine && (left + right).max_element() < 1e-3 {
-                true => (&face.resting_brows).into(),
-                false => scene.pass(|mesh| hair::add_brows(mesh, &face.brows, &face.skin, thinning)),
-            };
-            scene.add(hair(brows, room_from_face, looks.brows));
+        let bent = |hair: Hair| Placed::new(hair.bend(), hair.colour);
+        let [long, short] = &self.strands;
+        match looks.photo.is_none() && !face.painted {
+            true if is_fine && !face.is_expressive() => {
+                scene.add(hairy(Material::Ribbon, &face.resting_brows, room_from_face, looks.brows))
+            }
+            true => scene.add_copies(
+                hairy(Material::Hair, short, room_from_face, looks.brows),
+                hair::brows(&face.brows, &face.skin, thinning).map(bent),
+            ),
+            false => {}
         }
         for side in Side::BOTH {
             let (margins, room_from_socket) =
@@ -139,8 +145,8 @@ impl Stage {
                         .with(&[vec4(0.0, 1.2, 0.12, 0.0)]),
                 );
             }
-            let lashes = scene.pass(|mesh| hair::add_lashes(mesh, side, &margins, thinning));
-            scene.add(hair(lashes, room_from_socket, rgb(0x1a120e)));
+            let lashes = hairy(Material::Hair, if is_fine { long } else { short }, room_from_socket, rgb(0x1a120e));
+            scene.add_copies(lashes, hair::lashes(side, &margins, thinning).map(bent));
         }
     }
 

@@ -33,12 +33,12 @@ use anyhow::Result;
 use glam::{Affine3A, Vec3};
 
 use crate::anatomy::eye;
-use crate::anatomy::face::{self, Face, Head};
+use crate::anatomy::face::{self, Face, Head, hair};
 use crate::cave::Wall;
 use crate::exhibit::Snapshot;
 use crate::mesh::Mesh;
 use crate::model::{self, Part};
-use crate::render::{Draw, Lighting, Material, Scene};
+use crate::render::{Draw, Geometry, Lighting, Material, Scene};
 use crate::site::Site;
 use finery::Finery;
 use props::Prop;
@@ -68,8 +68,12 @@ pub struct Stage {
     hess: charts::Hess,
     /// Fine and coarse.
     globes: [Arc<Mesh>; 2],
+    /// A lash, and a hair with fewer points.
+    strands: [Arc<Mesh>; 2],
     ball: Arc<Mesh>,
     object: Prop,
+    /// Its pieces, for the retina.
+    images: Vec<Arc<Mesh>>,
     controller: Prop,
     spectacles: Prop,
     torch: Prop,
@@ -91,6 +95,7 @@ impl Stage {
     /// For a live display: it is soon ready, and sharpens after its first frames.
     pub fn hurried(own_face: Option<Face>, object: Option<Vec<Part>>, site: &Site) -> Result<Stage> {
         let coarse_face = Face::new(Head::coarse())?;
+        let object = Prop::focus_object(object.unwrap_or_else(|| asset!("props/butterfly")));
         Ok(Stage {
             detail: 1.0,
             walls: Vec::new(),
@@ -105,8 +110,10 @@ impl Stage {
             coats: Default::default(),
             hess: Default::default(),
             globes: [eye::globe(), eye::coarse_globe()].map(Arc::new),
+            strands: [hair::LASH_POINTS, hair::BROW_POINTS].map(|points| Arc::new(hair::Hair::strand(points))),
             ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
-            object: Prop::focus_object(object.unwrap_or_else(|| asset!("props/butterfly"))),
+            images: object.pieces.iter().map(|piece| Arc::new(rays::pressed(&piece.mesh))).collect(),
+            object,
             controller: Prop::new(asset!("props/controller")),
             spectacles: Prop::new(asset!("props/spectacles")),
             torch: Prop::new(asset!("props/torch")),
@@ -166,21 +173,20 @@ impl Stage {
 
     /// Asks for everything that any station draws to be made ready.
     pub fn forewarn(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
-        let plain = |mesh| Draw::new(Material::Solid, mesh, Affine3A::IDENTITY);
-        let patches = [&self.fine.face, &self.coarse_face].into_iter().flat_map(|face| {
-            face.patches.iter().map(|patch| &patch.still).chain([&face.caruncles.left, &face.caruncles.right])
-        });
-        let meshes =
-            patches.chain(self.wardrobe.meshes()).chain(&self.globes).chain(self.coats.meshes(snapshot.interior()));
+        let plain = |geometry: Geometry| Draw::new(Material::Solid, geometry, Affine3A::IDENTITY);
+        let faces = [&self.fine.face, &self.coarse_face].into_iter().flat_map(Face::kept_meshes);
+        let meshes = faces.chain(self.wardrobe.meshes()).chain(&self.globes).chain(&self.strands).chain(&self.images);
         let props = [&self.controller, &self.spectacles, &self.torch, &self.occluder]
             .into_iter()
             .flat_map(|prop| prop.draws(Affine3A::IDENTITY, 0.0));
         scene.coming.extend(
             meshes
+                .map(Geometry::from)
+                .chain(self.coats.geometries(&snapshot.interior()))
                 .map(plain)
                 .chain(props)
                 .chain(self.tavern.draws())
-                .chain([plain(&self.ball).textured(&self.fine.fundus)]),
+                .chain([plain((&self.ball).into()).textured(&self.fine.fundus)]),
         );
     }
 

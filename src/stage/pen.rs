@@ -58,6 +58,18 @@ impl Pen<'_> {
         self.mesh.triangles.extend((first + 2..self.mesh.vertices.len() as u32).map(|index| [first, index, index - 1]));
     }
 
+    /// A band from left to right, given by pairs of upper and lower points.
+    pub fn band(&mut self, pairs: impl IntoIterator<Item = [Vec2; 2]>, colour: Vec4) {
+        let first = self.mesh.vertices.len() as u32;
+        for [upper, lower] in pairs {
+            let vertex = |point: Vec2| Vertex::new(point.extend(0.0), SOLID, colour);
+            self.mesh.vertices.extend([vertex(upper), vertex(lower)]);
+        }
+        for next in (first + 2..self.mesh.vertices.len() as u32).step_by(2) {
+            self.mesh.add_quad([next - 2, next - 1, next + 1, next]);
+        }
+    }
+
     pub fn rounded(&mut self, rect: Rect, radius: f32, colour: Vec4) {
         let radius = radius.min(rect.size.min_element() / 2.0);
         let inner = rect.grown(-radius);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4, vec3, vec4};
+use glam::{Affine3A, Quat, Vec3, Vec4, vec3, vec4};
 
 use super::Stage;
 use super::head::{Looks, Quality};
@@ -58,13 +58,10 @@ impl Wardrobe {
         let key = |(far, piece): &(bool, Piece)| (piece.part, *far, piece.mirrored);
         pieces.sort_unstable_by_key(key);
         for alike in pieces.chunk_by(|a, b| key(a) == key(b)) {
-            let ((part, far, mirrored), first) = (key(&alike[0]), scene.instances.len() as u32);
-            scene.instances.extend(alike.iter().map(|(_, piece)| {
-                let rows = Mat4::from(piece.pub_from_part).transpose();
-                Placed { rows: [rows.x_axis, rows.y_axis, rows.z_axis], colour: rgb(piece.colour) }
-            }));
+            let (part, far, mirrored) = key(&alike[0]);
             let geometry = (&self.0[part][usize::from(far)][usize::from(mirrored)]).into();
-            scene.add(Draw { geometry, instances: first..scene.instances.len() as u32, ..model.clone() });
+            let copies = alike.iter().map(|(_, piece)| Placed::new(piece.pub_from_part, rgb(piece.colour)));
+            scene.add_copies(Draw { geometry, ..model.clone() }, copies);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::exhibit::Snapshot;
 use crate::lids::ramp;
 use crate::mesh::{Mesh, rgb};
 use crate::render::{Draw, Material, Scene};
-use crate::rig::optics::{DISPERSION, Optics, Path};
+use crate::rig::optics::{DISPERSION, Optics, Path, RETINA_RADIUS_MM};
 
 const OFF_AXIS_DEG: f64 = 7.0;
 /// In front of the cornea.
@@ -105,36 +105,35 @@ impl Stage {
         let (scale, depth_mm) = (2.0 * top.y / self.object.height, -from_optics(DVec3::Z * optics.retina.vertex_mm).z);
         // Enough copies that the smear is even, and only one of a sharp image.
         let patch_mm = landing(source(snapshot, 0.0), DVec2::Y * 0.99).map_or(0.0, |rim| rim.truncate().length());
-        let copies = (1.0 + patch_mm / 0.03).min(7.0) as usize;
+        let copies = (1.0 + patch_mm / 0.03).min(3.0 + 4.0 * self.detail) as usize;
         let turn = |copy| {
             let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / copies as f64).sqrt();
             landing(source(snapshot, 0.0), in_stop)
                 .map(|centre| Quat::from_rotation_arc(Vec3::NEG_Z, centre.normalize()))
         };
         let turns: Vec<Quat> = (0..copies).filter_map(turn).collect();
-        for piece in &self.object.pieces {
-            let geometry = scene.pass(|mesh| {
-                let first = mesh.vertices.len();
-                mesh.append(&piece.mesh);
-                for vertex in &mut mesh.vertices[first..] {
-                    let at = scale * vertex.position.truncate();
-                    vertex.position = at.extend(0.12 - depth_mm + at.length_squared() * depth_mm / (2.0 * 10.8 * 10.8));
-                }
-            });
+        let bowl_mm = scale * scale * depth_mm / (2.0 * RETINA_RADIUS_MM.powi(2) as f32);
+        let on_retina =
+            Affine3A::from_translation(Vec3::Z * (0.12 - depth_mm)) * Affine3A::from_scale(vec3(scale, scale, bowl_mm));
+        for (piece, image) in self.object.pieces.iter().zip(&self.images) {
             for (copy, turn) in turns.iter().enumerate() {
                 let opacity = if copies == 1 { 0.9 } else { 1.0 / (copy as f32 + 1.6) };
+                let placed = snapshot.room_from_eye() * Affine3A::from_quat(*turn) * on_retina;
                 scene.add(
-                    Draw::new(
-                        Material::Picture,
-                        geometry.clone(),
-                        snapshot.room_from_eye() * Affine3A::from_quat(*turn),
-                    )
-                    .coloured(Vec4::splat(1.2).with_w(opacity))
-                    .textured(piece.texture.as_ref()),
+                    Draw::new(Material::Picture, image, placed)
+                        .coloured(Vec4::splat(1.2).with_w(opacity))
+                        .textured(piece.texture.as_ref()),
                 );
             }
         }
     }
+}
+
+/// A mesh pressed into a bowl, so that scaling alone lays it on any retina.
+pub fn pressed(mesh: &Mesh) -> Mesh {
+    let mut mesh = mesh.clone();
+    mesh.vertices.iter_mut().for_each(|vertex| vertex.position.z = vertex.position.truncate().length_squared());
+    mesh
 }
 
 fn add_fan(mesh: &mut Mesh, optics: &Optics, source: DVec3, colour: Vec4, phase_mm: f32) {

@@ -1,6 +1,6 @@
 //! What these eyes see.
 
-use glam::{Affine3A, DQuat, DVec2, Quat, Vec2, Vec3, Vec4, dvec4, vec2};
+use glam::{Affine3A, DQuat, DVec2, FloatExt, Quat, Vec2, Vec3, Vec4, dvec4, vec2};
 
 use super::Stage;
 use super::props::room_from_object;
@@ -13,6 +13,8 @@ use crate::rig::{Condition, Side, angles};
 
 /// From the top of the view to its bottom.
 const FIELD_DEG: f32 = 18.0;
+/// Samples of each blur, with the least detail and with the most.
+const TAPS: [f32; 2] = [4.0, 20.0];
 /// The brain fuses pictures that are less than this far apart, so small errors of aim do not double
 /// the view: about half a degree across, and a few degrees of twist (Panum's area, recalled).
 const FUSED_DEG: [f32; 2] = [0.5, 0.9];
@@ -53,8 +55,9 @@ impl Stage {
                 .as_vec4()
         });
         let axis = DVec2::from_angle(subject.astigmatism_axis_deg.to_radians());
-        let astigmatism =
-            dvec4((subject.astigmatism_d - subject.glasses_cylinder_d) / 2.0, axis.x, axis.y, 0.0).as_vec4();
+        let astigmatism = dvec4((subject.astigmatism_d - subject.glasses_cylinder_d) / 2.0, axis.x, axis.y, 0.0)
+            .as_vec4()
+            .with_w(TAPS[0].lerp(TAPS[1], self.detail).round());
         let cataracts = Vec2::from(Side::BOTH.map(|side| subject.conditions[side].degree(Condition::Cataract) as f32));
         scene.add(
             Draw::new(Material::Vision, picture, placed)

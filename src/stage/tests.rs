@@ -237,7 +237,7 @@ fn lashes_and_brows_darken_the_picture() {
         (stage(), Offscreen::new((320, 320), 1, (8, 8)).unwrap(), Scene::default());
     let view = [stage.compose_for(Camera::Face, quiet_exhibit().snapshot(), 1.0, &mut scene)];
     let with = offscreen.pictures(&scene, Content::Views(&view)).unwrap().remove(0);
-    scene.draws.retain(|draw| draw.material != Material::Ribbon);
+    scene.draws.retain(|draw| !matches!(draw.material, Material::Ribbon | Material::Hair));
     let without = offscreen.pictures(&scene, Content::Views(&view)).unwrap().remove(0);
     assert!(
         with.pixels().zip(without.pixels()).filter(|(hairy, bald)| hairy[0].saturating_add(30) < bald[0]).count()

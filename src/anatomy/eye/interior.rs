@@ -9,7 +9,7 @@ use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::part::Part;
 use super::textures::chart;
-use super::{along_surface, limbus_angle};
+use super::{along_surface, limbus_angle, on_surface};
 use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM, ramp};
 use crate::mesh::{Mesh, Vertex};
 use crate::rig::optics::{self, Optics};
@@ -25,7 +25,7 @@ const LENS_RADIUS_MM: f32 = 4.6;
 const LENS_MM_PER_D: f32 = 0.035;
 const RING_MM_PER_D: f32 = 0.04;
 const PROCESSES: u32 = 64;
-const SEGMENTS: u32 = 48;
+const LENS_POINTS: usize = 35;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Interior {
@@ -35,6 +35,10 @@ pub struct Interior {
     pub effort_d: f32,
     /// From 0, taut, to 1.
     pub slack: f32,
+    /// As [`lens_profile`] gives it.
+    pub lens: [Vec2; LENS_POINTS],
+    /// Round the axis. The coats have about as many along it.
+    pub segments: u32,
 }
 
 impl Interior {
@@ -51,7 +55,7 @@ impl Interior {
     }
 
     fn coat(&self, coat: usize, from: f32, to: f32) -> impl DoubleEndedIterator<Item = Vec2> {
-        let steps = ((to - from) / 0.085).ceil() as usize;
+        let steps = ((to - from) * self.segments as f32 / 4.1).ceil() as usize;
         (0..=steps).map(move |step| {
             self.on_coat(coat, if step == steps { to } else { from.lerp(to, step as f32 / steps as f32) })
         })
@@ -65,32 +69,12 @@ impl Interior {
         vec2(-1.0, 0.4) * RING_MM_PER_D * self.effort_d
     }
 
-    /// From the back pole round to the front. The conics do not meet, so a rounded rim joins them.
-    pub fn lens(&self) -> Vec<Vec2> {
-        let equator_mm = LENS_RADIUS_MM - LENS_MM_PER_D * self.shape_d;
-        let optical_mm = 0.72 * equator_mm;
-        let [front, back] = [2, 3]
-            .map(|surface| along_surface(&self.optics.surfaces[surface], 0.0, optical_mm, 10).collect::<Vec<_>>());
-        let handle = |face: &[Vec2]| {
-            face[10] + (face[10] - face[9]) / (face[10].x - face[9].x) * (equator_mm - optical_mm) / 0.75
-        };
-        let (start, leave, arrive, end) = (back[10], handle(&back), handle(&front), front[10]);
-        let rim = (1..14).map(|step| step as f32 / 14.0).map(|t| {
-            start
-                .lerp(leave, t)
-                .lerp(leave.lerp(arrive, t), t)
-                .lerp(leave.lerp(arrive, t).lerp(arrive.lerp(end, t), t), t)
-        });
-        back.iter().copied().chain(rim).chain(front.iter().rev().copied()).collect()
-    }
-
     /// A point of the iris, by its share of the width from the pupil and of the thickness from the back.
     pub fn in_iris(&self, share: f32, forward: f32) -> Vec2 {
         const ROOT: Vec2 = vec2(6.3, 8.85);
         let (pupil_mm, lens) = (self.optics.pupil_radius_mm as f32, &self.optics.surfaces[2]);
-        let on_lens = |radius| along_surface(lens, radius, radius, 1).next().unwrap_or_default();
         let radius = pupil_mm.lerp(ROOT.x, share);
-        let back = on_lens(pupil_mm).y.lerp(ROOT.y, share).max(on_lens(radius).y) + 0.03;
+        let back = on_surface(lens, pupil_mm).y.lerp(ROOT.y, share).max(on_surface(lens, radius).y) + 0.03;
         // It is thickest at the collarette, and bunches up as the pupil widens.
         let thickness = (0.3 + 0.3 * ramp(0.0, 0.28, share) * ramp(1.2, 0.3, share))
             * (0.85 + 0.08 * pupil_mm)
@@ -111,7 +95,7 @@ impl Interior {
         const SPUR: Vec2 = vec2(6.35, 9.25);
         const SPUR_POLAR: f32 = 0.66;
         let [front, back] = [&self.optics.surfaces[0], &self.optics.surfaces[1]];
-        let (shift, lens) = (self.ring_shift_mm(), self.lens());
+        let (shift, lens) = (self.ring_shift_mm(), &self.lens);
         let ring = [
             (vec2(6.3, 8.6), 0.5),
             (vec2(6.22, 8.15), 0.95),
@@ -125,15 +109,12 @@ impl Interior {
             Part::Cornea => along_surface(back, 0.0, CORNEA_BACK_MM, 14)
                 .chain(along_surface(front, LIMBUS_RADIUS_MM, 0.0, 14))
                 .collect(),
-            Part::Sclera => {
-                let corner = along_surface(back, CORNEA_BACK_MM, CORNEA_BACK_MM, 1).take(1);
-                self.coat(0, limbus_angle(), PI)
-                    .rev()
-                    .chain(corner)
-                    .chain([SPUR])
-                    .chain(self.coat(1, SPUR_POLAR, PI))
-                    .collect()
-            }
+            Part::Sclera => self
+                .coat(0, limbus_angle(), PI)
+                .rev()
+                .chain([on_surface(back, CORNEA_BACK_MM), SPUR])
+                .chain(self.coat(1, SPUR_POLAR, PI))
+                .collect(),
             Part::Choroid => between(1, 2, ORA_SERRATA - 0.05).collect(),
             Part::Retina => between(2, 3, ORA_SERRATA).collect(),
             Part::CiliaryMuscle => self
@@ -143,7 +124,7 @@ impl Interior {
                 .chain(ring)
                 .chain([self.on_coat(3, ORA_SERRATA)])
                 .collect(),
-            Part::Lens => lens,
+            Part::Lens => lens.into(),
             Part::Iris => self.iris_band([0.0, 1.0], [0.0, 1.0]),
             Part::Sphincter => self.iris_band([0.03, 0.27], [0.2, 0.8]),
             Part::Dilator => self.iris_band([0.3, 0.98], [0.06, 0.4]),
@@ -188,7 +169,7 @@ impl Interior {
         if part == Part::OpticNerve {
             return self.nerve(8.5);
         }
-        Mesh::lathe(&self.closed_profile(part), SEGMENTS as usize, |_, vertex| match part {
+        Mesh::lathe(&self.closed_profile(part), self.segments as usize, |_, vertex| match part {
             Part::Retina | Part::Choroid => {
                 let unstretched = if vertex.position.z < 0.0 { COATS_MM[3] / self.depth_mm() } else { 1.0 };
                 Vertex { uv: chart(vertex.position * vec3(1.0, 1.0, -unstretched)), ..vertex }
@@ -215,7 +196,7 @@ impl Interior {
             _ => vertex,
         });
         let only_cut = part.is_fluid() || matches!(part, Part::Sphincter | Part::Dilator);
-        (wedge, if only_cut { SEGMENTS / 2 } else { SEGMENTS })
+        (wedge, if only_cut { self.segments / 2 } else { self.segments })
     }
 
     /// The nerve's middle, `length_mm` behind the disc. It bends towards the orbit's apex.
@@ -248,7 +229,7 @@ impl Interior {
 
     /// Ribbons from between two processes to the lens's front, equator and back.
     fn ligament(&self) -> Mesh {
-        let (lens, anchor, mut mesh) = (self.lens(), vec2(6.25, 7.6) + self.ring_shift_mm(), Mesh::default());
+        let (lens, anchor, mut mesh) = (&self.lens, vec2(6.25, 7.6) + self.ring_shift_mm(), Mesh::default());
         let round = Vec2::from_angle(PI / PROCESSES as f32);
         for (fibre, end) in [lens[12], lens[17], lens[22]].into_iter().enumerate() {
             let points: [Vec3; 9] = std::array::from_fn(|step| {
@@ -330,6 +311,26 @@ impl Interior {
             _ => Part::Retina,
         }
     }
+}
+
+/// From the back pole round to the front. The conics do not meet, so a rounded rim joins them.
+pub fn lens_profile(optics: &Optics, shape_d: f32) -> [Vec2; LENS_POINTS] {
+    let equator_mm = LENS_RADIUS_MM - LENS_MM_PER_D * shape_d;
+    let optical_mm = 0.72 * equator_mm;
+    let on_face = |surface: usize, step: usize| on_surface(&optics.surfaces[surface], optical_mm * step as f32 / 10.0);
+    let [(start, leave), (end, arrive)] = [3, 2].map(|surface| {
+        let (edge, inside) = (on_face(surface, 10), on_face(surface, 9));
+        (edge, edge + (edge - inside) / (edge.x - inside.x) * (equator_mm - optical_mm) / 0.75)
+    });
+    std::array::from_fn(|index| match index {
+        ..=10 => on_face(3, index),
+        24.. => on_face(2, LENS_POINTS - 1 - index),
+        _ => {
+            let t = (index - 10) as f32 / 14.0;
+            let middle = leave.lerp(arrive, t);
+            start.lerp(leave, t).lerp(middle, t).lerp(middle.lerp(arrive.lerp(end, t), t), t)
+        }
+    })
 }
 
 fn contains(outline: &[Vec2], point: Vec2) -> bool {

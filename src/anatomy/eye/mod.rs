@@ -18,12 +18,13 @@ pub fn from_optics(point: DVec3) -> Vec3 {
     vec3(-point.x as f32, point.y as f32, CORNEA_APEX_MM - point.z as f32)
 }
 
-/// Points of (radius, z) on an optical surface.
+/// A point of (radius, z) on an optical surface.
+fn on_surface(surface: &Surface, radius_mm: f32) -> Vec2 {
+    vec2(radius_mm, CORNEA_APEX_MM - surface.depth_mm(radius_mm.into()) as f32)
+}
+
 fn along_surface(surface: &Surface, from_mm: f32, to_mm: f32, steps: usize) -> impl DoubleEndedIterator<Item = Vec2> {
-    (0..=steps).map(move |step| {
-        let radius = from_mm.lerp(to_mm, step as f32 / steps as f32);
-        vec2(radius, CORNEA_APEX_MM - surface.depth_mm(radius.into()) as f32)
-    })
+    (0..=steps).map(move |step| on_surface(surface, from_mm.lerp(to_mm, step as f32 / steps as f32)))
 }
 
 fn limbus_angle() -> f32 {

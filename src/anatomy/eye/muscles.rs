@@ -140,9 +140,10 @@ impl Course {
                 (across, forward.cross(across), vec2(width, thickness) / 2.0, colour)
             })
             .collect();
+        let rounds: [Vec2; AROUND + 1] =
+            std::array::from_fn(|column| Vec2::from_angle(TAU * column as f32 / AROUND as f32 - TAU / 4.0));
         Mesh::grid(AROUND + 1, last + 1, |column, row| {
-            let (centre, (across, outwards, half, colour)) = (self.points[row], rings[row]);
-            let round = Vec2::from_angle(TAU * column as f32 / AROUND as f32 - TAU / 4.0);
+            let (centre, (across, outwards, half, colour), round) = (self.points[row], rings[row], rounds[column]);
             let flat = centre + across * round.x * half.x;
             let hugged = flat.lerp(flat.normalize() * centre.length(), ramp(19.0, 14.0, centre.length()));
             let fibre = if column % 2 == 0 { 1.0 } else { 0.74 };

@@ -29,28 +29,13 @@ pub enum Part {
 }
 
 impl Part {
+    /// The cut faces of later ones paint over earlier ones.
+    #[rustfmt::skip]
     pub const ALL: [Part; 19] = {
         use Part::*;
         [
-            Vitreous,
-            FrontChamber,
-            BackChamber,
-            Sclera,
-            Choroid,
-            Retina,
-            OpticNerve,
-            CiliaryMuscle,
-            CiliaryProcesses,
-            Ligaments,
-            Lens,
-            Iris,
-            Dilator,
-            Sphincter,
-            Cornea,
-            Pupil,
-            Macula,
-            Fovea,
-            OpticDisc,
+            Vitreous, FrontChamber, BackChamber, Sclera, Choroid, Retina, OpticNerve, CiliaryMuscle, CiliaryProcesses,
+            Ligaments, Lens, Iris, Dilator, Sphincter, Cornea, Pupil, Macula, Fovea, OpticDisc,
         ]
     };
 
@@ -84,6 +69,11 @@ impl Part {
             Part::Iris | Part::Dilator | Part::Sphincter | Part::Pupil | Part::BackChamber => 4,
             _ => u8::MAX,
         }
+    }
+
+    /// Whether it has a closed surface of its own, and is not threads, a hole or a place.
+    pub fn is_solid(self) -> bool {
+        !matches!(self, Part::Ligaments | Part::Pupil | Part::Macula | Part::Fovea | Part::OpticDisc)
     }
 
     /// Fluids show only where they are cut.

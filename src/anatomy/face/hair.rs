@@ -1,7 +1,7 @@
-//! Lashes and brows, as tapered ribbons.
+//! Lashes and brows. Every hair is one tapered ribbon, bent its own way.
 
 use fastrand::Rng;
-use glam::{FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::lids::{Globe, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM, ramp};
 use crate::mesh::Mesh;
@@ -12,6 +12,53 @@ use crate::rig::Side;
 const LASHES: [usize; 2] = [150, 64];
 const LASH_MM: [f32; 2] = [7.6, 4.2];
 const BROW_HAIRS: usize = 800;
+/// Along each ribbon.
+pub const LASH_POINTS: usize = 5;
+pub const BROW_POINTS: usize = 3;
+
+/// From its root it runs along `straight`, and bends by `curl`.
+pub struct Hair {
+    root: Vec3,
+    straight: Vec3,
+    curl: Vec3,
+    half_width: f32,
+    pub colour: Vec4,
+}
+
+impl Hair {
+    /// A parabola with this many points, which [`Hair::bend`] makes into any hair.
+    pub fn strand(points: usize) -> Mesh {
+        let shares = (0..points).map(|point| point as f32 / (points - 1) as f32);
+        let mut mesh = Mesh::default();
+        mesh.add_ribbon(&Vec::from_iter(shares.map(|t| vec3(t, t * t, 0.0))), |t| (1.0 - 0.82 * t, Vec4::ONE));
+        mesh
+    }
+
+    /// The strand is flat, so the Z axis carries the width.
+    pub fn bend(&self) -> Affine3A {
+        Affine3A::from_cols(
+            self.straight.into(),
+            self.curl.into(),
+            (Vec3::X * self.half_width).into(),
+            self.root.into(),
+        )
+    }
+
+    /// Each hair as a ribbon of its own.
+    pub fn ribbons(hairs: impl Iterator<Item = Hair>, points: usize) -> Mesh {
+        let (strand, mut mesh) = (Hair::strand(points), Mesh::default());
+        for hair in hairs {
+            let (first, bend) = (mesh.vertices.len(), hair.bend());
+            mesh.append(&strand);
+            for vertex in &mut mesh.vertices[first..] {
+                (vertex.position, vertex.normal) =
+                    (bend.transform_point3(vertex.position), bend.transform_vector3(vertex.normal));
+                (vertex.uv.y, vertex.colour) = (vertex.uv.y * hair.half_width, hair.colour.into());
+            }
+        }
+        mesh
+    }
+}
 
 fn scatter(rng: &mut Rng) -> f32 {
     2.0 * rng.f32() - 1.0
@@ -24,34 +71,32 @@ fn on_margin(margin: &Margin, side: Side, along: f32) -> [Vec3; 2] {
 }
 
 /// In millimetres from the globe's centre, as the margins are.
-pub fn add_lashes(mesh: &mut Mesh, side: Side, margins: &[Margin; 2], thinning: usize) {
-    let rng = &mut Rng::with_seed(side as u64);
-    for (lid, margin) in margins.iter().enumerate() {
-        let count = LASHES[lid] / thinning;
-        for lash in 0..count {
-            let share = (lash as f32 + rng.f32()) / count as f32;
-            let along = [0.14, 0.22][lid].lerp(0.97, share);
-            let root = on_margin(margin, side, along)[1];
-            let outwards = (root.normalize() * vec3(0.6, 1.0, 1.0)).normalize();
-            let away = outwards.cross(Vec3::X).normalize() * [1.0, -1.0][lid];
-            // Neighbours lean together into clumps, and all sweep towards the temple.
-            let clump = (0.5 - (share * [24.0, 15.0][lid]).fract()) * 0.2;
-            let sweep = Vec3::X * side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * scatter(rng));
-            let length = LASH_MM[lid]
-                * (0.35 + 0.65 * ramp(-0.1, 0.55, share))
-                * (1.0 - 0.3 * ramp(0.8, 1.0, share))
-                * (0.65 + 0.35 * rng.f32());
-            let (row, droop) = (rng.f32(), [-0.52, -0.05][lid] + 0.16 * scatter(rng));
-            let root = root + away * (0.1 + 0.5 * row) - outwards * 0.3;
-            let (straight, curl) = (outwards + sweep + away * droop, away * [0.58, 0.42][lid] - 0.2 * outwards);
-            let at = |t: f32| root + length * t * (straight + t * curl);
-            let points = [root, at(0.25), at(0.5), at(0.75), at(1.0)];
-            let fewer = [root, points[2], points[4]];
-            mesh.add_ribbon(if thinning > 1 { &fewer } else { &points }, |t| {
-                (thinning as f32 * [0.062, 0.034][lid] * (1.0 - 0.85 * t), Vec4::ONE)
-            });
+pub fn lashes(side: Side, margins: &[Margin; 2], thinning: usize) -> impl Iterator<Item = Hair> {
+    let (mut rng, counts) = (Rng::with_seed(side as u64), LASHES.map(|count| count / thinning));
+    (0..counts[0] + counts[1]).map(move |index| {
+        let (rng, lid) = (&mut rng, usize::from(index >= counts[0]));
+        let (margin, lash, count) = (&margins[lid], index - lid * counts[0], counts[lid]);
+        let share = (lash as f32 + rng.f32()) / count as f32;
+        let along = [0.14, 0.22][lid].lerp(0.97, share);
+        let root = on_margin(margin, side, along)[1];
+        let outwards = (root.normalize() * vec3(0.6, 1.0, 1.0)).normalize();
+        let away = outwards.cross(Vec3::X).normalize() * [1.0, -1.0][lid];
+        // Neighbours lean together into clumps, and all sweep towards the temple.
+        let clump = (0.5 - (share * [24.0, 15.0][lid]).fract()) * 0.2;
+        let sweep = Vec3::X * side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * scatter(rng));
+        let length = LASH_MM[lid]
+            * (0.35 + 0.65 * ramp(-0.1, 0.55, share))
+            * (1.0 - 0.3 * ramp(0.8, 1.0, share))
+            * (0.65 + 0.35 * rng.f32());
+        let (row, droop) = (rng.f32(), [-0.52, -0.05][lid] + 0.16 * scatter(rng));
+        Hair {
+            root: root + away * (0.1 + 0.5 * row) - outwards * 0.3,
+            straight: length * (outwards + sweep + away * droop),
+            curl: length * (away * [0.58, 0.42][lid] - 0.2 * outwards),
+            half_width: thinning as f32 * [0.062, 0.034][lid],
+            colour: Vec4::ONE,
         }
-    }
+    })
 }
 
 /// A hair that rides on a triangle of the skin.
@@ -110,18 +155,20 @@ pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
 }
 
 /// In metres, as the posed skin is.
-pub fn add_brows(mesh: &mut Mesh, hairs: &[BrowHair], skin: &Mesh, thinning: usize) {
-    for hair in hairs.iter().step_by(thinning) {
+pub fn brows(hairs: &[BrowHair], skin: &Mesh, thinning: usize) -> impl Iterator<Item = Hair> {
+    hairs.iter().step_by(thinning).map(move |hair| {
         let corners = hair.corners.map(|index| skin.vertices[index as usize]);
         let mix = |values: [Vec3; 3]| glam::Mat3::from_cols(values[0], values[1], values[2]) * hair.shares;
         let (root, normal) =
             (mix(corners.map(|corner| corner.position)), mix(corners.map(|corner| corner.normal)).normalize());
         let lie =
             hair.lie_m.extend(-hair.lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize() * hair.lie_m.length();
-        let curl = Vec3::X * hair.lie_m.x.signum() * 0.0003 - Vec3::Y * 0.0005;
-        let points = [0.0, 0.5, 1.0].map(|t: f32| root + lie * t + curl * t * t + normal * 0.0009 * t * (1.6 - t));
-        mesh.add_ribbon(&points, |t| {
-            (thinning as f32 * 0.000_055 * (1.0 - 0.75 * t), Vec3::splat(hair.shade).extend(0.9))
-        });
-    }
+        Hair {
+            root,
+            straight: lie + 0.00144 * normal,
+            curl: vec3(0.0003 * hair.lie_m.x.signum(), -0.0005, 0.0) - 0.0009 * normal,
+            half_width: thinning as f32 * 0.000_057,
+            colour: Vec3::splat(hair.shade).extend(0.9),
+        }
+    })
 }

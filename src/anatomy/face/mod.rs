@@ -4,6 +4,7 @@ mod built_in;
 mod exposure;
 pub mod hair;
 mod imported;
+mod reach;
 mod socket;
 mod survey;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 pub mod wet;
 
 pub use exposure::KEY;
+pub use reach::Patch;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -23,6 +25,7 @@ use super::noise;
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM, Skin, ramp};
 use crate::mesh::{Mesh, Texture, rgb};
 use crate::rig::{Pair, Side, State};
+use reach::Reach;
 
 /// The spacing of every head's eyes. For another, the whole head is scaled.
 pub const SPACING_MM: f64 = 63.0;
@@ -50,22 +53,10 @@ pub fn built_in_skin() -> (Skin, Pair<Globe>) {
     (head.skin(), head.globes)
 }
 
-/// The triangles of one texture: those that never move, and the rest.
-#[derive(Clone)]
-pub struct Patch {
-    pub texture: Option<Arc<Texture>>,
-    pub triangles: Vec<[u32; 3]>,
-    pub still: Arc<Mesh>,
-    /// Its triangles name places in `moving_vertices`.
-    moving: Vec<[u32; 3]>,
-    moving_vertices: Vec<u32>,
-}
-
 #[derive(Clone)]
 pub struct Face {
     /// As last posed.
     pub skin: Mesh,
-    pub patches: Vec<Patch>,
     pub lids: Lids,
     pub globes: Pair<Globe>,
     pub caruncles: Pair<Arc<Mesh>>,
@@ -79,19 +70,11 @@ pub struct Face {
     positions: Vec<[f32; 3]>,
     /// Where normals are summed.
     areas: Vec<Vec3A>,
-    live: Vec<LiveVertex>,
-    /// Every triangle that touches a live vertex, by the first vertex at each corner's position.
-    live_triangles: Vec<[u32; 3]>,
-}
-
-/// A vertex whose position or normal can change.
-#[derive(Clone)]
-struct LiveVertex {
-    index: usize,
-    /// The first vertex at the same position.
-    twin: usize,
-    /// With the eyes open and shut.
-    exposures: [Vec2; 2],
+    /// Of the lids alone, and with the brows and cheeks, which mostly rest.
+    reaches: [Reach; 2],
+    is_expressive: bool,
+    /// Whether the brows are away from their rest.
+    is_pulled: bool,
 }
 
 impl Face {
@@ -105,22 +88,6 @@ impl Face {
         let welded: Vec<[u32; 3]> =
             skin.triangles.iter().map(|triangle| triangle.map(|index| twins[index as usize])).collect();
 
-        let touching = |marked: &[bool]| {
-            welded
-                .iter()
-                .filter(|triangle| triangle.iter().any(|&index| marked[index as usize]))
-                .copied()
-                .collect::<Vec<_>>()
-        };
-        let mut is_live = vec![false; twins.len()];
-        lids.moved().for_each(|index| is_live[twins[index as usize] as usize] = true);
-        touching(&is_live).as_flattened().iter().for_each(|&index| is_live[index as usize] = true);
-        let live = twins
-            .iter()
-            .enumerate()
-            .filter(|&(_, &twin)| is_live[twin as usize])
-            .map(|(index, &twin)| LiveVertex { index, twin: twin as usize, exposures: [Vec2::ONE; 2] });
-
         let (low, _) = head.mesh.bounds();
         let base = head.mesh.vertices.iter().map(|vertex| vertex.position).filter(|point| point.y < low.y + 0.004);
         let (back, front) =
@@ -130,12 +97,12 @@ impl Face {
             caruncles: Pair::from_fn(|side| Arc::new(wet::caruncle(side, inner_corner_mm(&head, &lids, side)))),
             brows: Vec::new(),
             resting_brows: Arc::default(),
-            live: live.collect(),
-            live_triangles: touching(&is_live),
+            reaches: [Reach::new(lids.moved_by_lids(), &twins, &welded), Reach::new(lids.moved(), &twins, &welded)],
+            is_expressive: true,
+            is_pulled: true,
             areas: vec![Vec3A::ZERO; twins.len()],
             positions: skin.positions,
             skin: head.mesh,
-            patches: Vec::new(),
             globes: head.globes,
             base_m: vec3(0.0, low.y, back.midpoint(front)),
             painted,
@@ -147,9 +114,9 @@ impl Face {
         face.bake_exposures(welded, &twins);
         if !painted {
             face.brows = Side::BOTH.map(|side| hair::plant_brow(&face.skin, side, face.globes[side])).concat();
-            hair::add_brows(Arc::make_mut(&mut face.resting_brows), &face.brows, &face.skin, 1);
+            face.resting_brows = hair::Hair::ribbons(hair::brows(&face.brows, &face.skin, 1), hair::BROW_POINTS).into();
         }
-        face.patches = patches(&face.skin, &head.textures, |index| is_live[twins[index as usize] as usize]);
+        face.reaches.iter_mut().for_each(|reach| reach.divide(&face.skin, &head.textures));
         Ok(face)
     }
 
@@ -192,38 +159,35 @@ impl Face {
             (shut.join().expect("baking does not panic"), open)
         });
         self.skin.vertices.iter_mut().zip(twins).for_each(|(vertex, &twin)| vertex.exposure = open[twin as usize]);
-        self.live.iter_mut().for_each(|live| live.exposures = [open[live.twin], shut[live.twin]]);
+        self.reaches.iter_mut().for_each(|reach| reach.light(&open, &shut));
     }
 
     pub fn pose(&mut self, state: &State) {
-        self.lids.pose(state, &mut self.positions);
+        // Brows that have just come to rest need one more pose to get there.
+        let was_pulled = std::mem::replace(&mut self.is_pulled, Lids::pulls_brows(state));
+        self.is_expressive = self.is_pulled || was_pulled;
+        let pose = if self.is_expressive { Lids::pose } else { Lids::pose_lids };
+        pose(&self.lids, state, &mut self.positions);
         let lowered = Pair::from_fn(|side| {
             let eye = &state.eyes[side];
             (1.0 - (1.0 - eye.lid_closure) * (1.0 + eye.lid_follow_deg.x.min(0.0) / 45.0)) as f32
         });
-        let (positions, areas, vertices) = (&self.positions[..], &mut self.areas[..], &mut self.skin.vertices[..]);
-        self.live.iter().for_each(|live| areas[live.twin] = Vec3A::ZERO);
-        for &[a, b, c] in &self.live_triangles {
-            let corner = |index: u32| Vec3A::from(positions[index as usize]);
-            let area = (corner(b) - corner(a)).cross(corner(c) - corner(a));
-            for index in [a, b, c] {
-                areas[index as usize] += area;
-            }
-        }
-        for live in &self.live {
-            let vertex = &mut vertices[live.index];
-            vertex.position = positions[live.index].into();
-            vertex.normal = areas[live.twin].normalize_or(Vec3A::Z).into();
-            vertex.exposure = live.exposures[0]
-                .lerp(live.exposures[1], if vertex.position.x > 0.0 { lowered.left } else { lowered.right });
-        }
+        self.reaches[usize::from(self.is_expressive)].follow(&self.positions, lowered, &mut self.areas, &mut self.skin);
     }
 
-    /// Adds a patch's moving triangles as last posed.
-    pub fn add_moving(&self, patch: &Patch, mesh: &mut Mesh) {
-        let first = mesh.vertices.len() as u32;
-        mesh.vertices.extend(patch.moving_vertices.iter().map(|&index| self.skin.vertices[index as usize]));
-        mesh.triangles.extend(patch.moving.iter().map(|triangle| triangle.map(|index| first + index)));
+    /// Whether the last pose moved more than the lids.
+    pub fn is_expressive(&self) -> bool {
+        self.is_expressive
+    }
+
+    /// For the last pose.
+    pub fn patches(&self) -> &[Patch] {
+        &self.reaches[usize::from(self.is_expressive)].patches
+    }
+
+    pub fn kept_meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+        let still = self.reaches.iter().flat_map(|reach| &reach.patches).map(|patch| &patch.still);
+        still.chain([&self.caruncles.left, &self.caruncles.right, &self.resting_brows])
     }
 
     pub fn margins(&self, side: Side, state: &State) -> [Margin; 2] {
@@ -248,42 +212,6 @@ fn inner_corner_mm(head: &Head, lids: &Lids, side: Side) -> Vec3 {
     let points =
         on_margins.map(|(vertex, _)| head.globes[side].local(head.mesh.vertices[vertex as usize].position.into()));
     points.min_by(|a, b| (a.x * side.sign() as f32).total_cmp(&(b.x * side.sign() as f32))).unwrap_or(Vec3::Z)
-}
-
-fn patches(skin: &Mesh, textures: &[(Range<usize>, Arc<Texture>)], is_live: impl Fn(u32) -> bool) -> Vec<Patch> {
-    let bare = (0..skin.triangles.len())
-        .filter(|index| !textures.iter().any(|(range, _)| range.contains(index)))
-        .map(|index| skin.triangles[index])
-        .collect();
-    let groups = textures
-        .iter()
-        .map(|(range, texture)| (skin.triangles[range.clone()].to_vec(), Some(texture.clone())))
-        .chain([(bare, None)]);
-    let patch = |(triangles, texture): (Vec<[u32; 3]>, _)| {
-        let (moving, still): (Vec<_>, Vec<_>) =
-            triangles.iter().partition(|triangle| triangle.iter().any(|&index| is_live(index)));
-        let ((still, still_vertices), (moving, moving_vertices)) = (compacted(&still), compacted(&moving));
-        let still = Mesh {
-            vertices: still_vertices.iter().map(|&index| skin.vertices[index as usize]).collect(),
-            triangles: still,
-        };
-        Patch { texture, triangles, still: Arc::new(still), moving, moving_vertices }
-    };
-    groups.filter(|(triangles, _)| !triangles.is_empty()).map(patch).collect()
-}
-
-/// The triangles renumbered from zero, and the old number of each new vertex.
-fn compacted(triangles: &[[u32; 3]]) -> (Vec<[u32; 3]>, Vec<u32>) {
-    let mut used = triangles.as_flattened().to_vec();
-    used.sort_unstable();
-    used.dedup();
-    (
-        triangles
-            .iter()
-            .map(|triangle| triangle.map(|index| used.partition_point(|&other| other < index) as u32))
-            .collect(),
-        used,
-    )
 }
 
 /// From 0, the palest, to 1.

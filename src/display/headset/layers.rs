@@ -8,6 +8,7 @@ use openxr as xr;
 
 use super::{Runtime, STEREO};
 use crate::display::governor::Governor;
+use crate::mesh::{Mesh, Vertex};
 use crate::render::{Content, FAR_M, Gpu, Image, NEAR_M, Options, Renderer, Scene, Shape, Target, Then, View};
 
 struct Swapchain {
@@ -57,7 +58,7 @@ impl Swapchain {
 
 pub struct Layers {
     /// First, because dropping it waits for the GPU.
-    renderer: Renderer,
+    pub renderer: Renderer,
     colour: Swapchain,
     depth: Option<Swapchain>,
     pub governor: Governor,
@@ -94,13 +95,34 @@ impl Layers {
         Ok(Layers {
             renderer: Renderer::new(
                 gpu,
-                Options { views: 2, depth_format: shared_depth.unwrap_or(usual.depth_format), ..usual },
+                Options {
+                    views: 2,
+                    depth_format: shared_depth.unwrap_or(usual.depth_format),
+                    masked: runtime.extensions.khr_visibility_mask,
+                    ..usual
+                },
             )?,
             governor: Governor::default(),
             colour: Swapchain::new(session, gpu, shape)?,
             depth: shared_depth.map(|format| Swapchain::new(session, gpu, Shape { format, ..shape })).transpose()?,
             blend: runtime.instance.enumerate_environment_blend_modes(runtime.system, STEREO)?[0],
         })
+    }
+
+    /// Asks what the lenses hide. A runtime that cannot say costs only some pixels.
+    pub fn mask(&mut self, session: &xr::Session<xr::Vulkan>) {
+        let mut hidden = Mesh::default();
+        for view in 0..2 {
+            let mask = session.get_visibility_mask_khr(STEREO, view, xr::VisibilityMaskTypeKHR::HIDDEN_TRIANGLE_MESH);
+            let is_sound =
+                |mask: &xr::VisibilityMask| mask.indices.iter().all(|&index| (index as usize) < mask.vertices.len());
+            if let Some(mask) = mask.ok().filter(is_sound) {
+                let vertices = mask.vertices.iter().map(|point| Vertex::at(glam::vec3(point.x, point.y, view as f32)));
+                hidden.append(&Mesh { vertices: vertices.collect(), triangles: mask.indices.as_chunks().0.into() });
+            }
+        }
+        tracing::info!("the lenses' mask has {} triangles", hidden.triangles.len());
+        self.renderer.hidden = Some(hidden.into());
     }
 
     /// Draws the scene, and ends the frame with the very poses that it was drawn from.

@@ -54,8 +54,12 @@ impl Headset {
         // SAFETY: the runtime made these handles, and the order of the fields keeps them until the session has gone.
         let (session, waiter, stream) =
             unsafe { runtime.instance.create_session::<xr::Vulkan>(runtime.system, &handles) }?;
+        let mut layers = layers::Layers::new(&runtime, &session, &gpu)?;
+        if runtime.extensions.khr_visibility_mask {
+            layers.mask(&session);
+        }
         Ok(Headset {
-            layers: layers::Layers::new(&runtime, &session, &gpu)?,
+            layers,
             hands: Hands::new(&session, runtime.extensions.ext_hand_interaction, runtime.extensions.ext_hand_tracking)?,
             room: room(&session, use_stage)?,
             stream,
@@ -87,6 +91,7 @@ impl Headset {
                 }
                 xr::Event::InstanceLossPending(_) => return Ok(Some(Next::Lost)),
                 xr::Event::ReferenceSpaceChangePending(change) => self.recentre_at = Some(change.change_time()),
+                xr::Event::VisibilityMaskChangedKHR(_) => self.layers.mask(&self.session),
                 xr::Event::UserPresenceChangedEXT(change) => {
                     self.present = Some(change.is_user_present());
                     self.life.recentre |= change.is_user_present();
@@ -121,6 +126,8 @@ impl Display for Headset {
         }
         let frame = self.waiter.wait()?;
         self.stream.begin()?;
+        // Head and hands are read after every wait, to be as fresh as they can.
+        self.layers.renderer.prepare()?;
         let time = frame.predicted_display_time;
         let (flags, eyes) = self.session.locate_views(STEREO, time, &self.room)?;
         let located = flags.contains(xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID);

@@ -33,6 +33,7 @@ impl Runtime {
         let mut extensions = xr::ExtensionSet::default();
         extensions.khr_vulkan_enable2 = true;
         extensions.khr_composition_layer_depth = offered.khr_composition_layer_depth;
+        extensions.khr_visibility_mask = offered.khr_visibility_mask;
         extensions.ext_hand_interaction = offered.ext_hand_interaction;
         extensions.ext_hand_tracking = offered.ext_hand_tracking;
         extensions.ext_local_floor = offered.ext_local_floor;

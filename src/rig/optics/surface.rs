@@ -51,18 +51,30 @@ impl Surface {
         Some((self.vertex_mm + sag, self.flat_axis.rotate(slope)))
     }
 
-    /// The ray that leaves the surface, or nothing if it misses or is totally reflected.
-    pub fn refract(&self, ray: Ray, index_before: f64) -> Option<Ray> {
+    /// Where a ray meets it, and a normal there that faces the light.
+    pub fn meet(&self, ray: Ray) -> Option<(DVec3, DVec3)> {
         let mut point = ray.at_depth(self.vertex_mm);
+        // This is exact for a conic, and Newton's method below then only allows for toricity.
+        let (conic, way) = (1.0 + self.asphericity, ray.direction);
+        let ahead = way.z - self.curvature * point.truncate().dot(way.truncate());
+        let sag = self.curvature * point.truncate().length_squared();
+        let square = ahead * ahead - sag * self.curvature * (way.truncate().length_squared() + conic * way.z * way.z);
+        point += way * sag / (ahead + square.max(0.0).sqrt());
         for _ in 0..12 {
             let (depth, slope) = self.depth_and_slope(point.truncate())?;
             let against_light = slope.extend(-1.0);
             if (depth - point.z).abs() < 1e-12 {
-                let direction = ray.direction.refract(against_light.normalize(), index_before / self.index_after);
-                return (direction != DVec3::ZERO).then_some(Ray { origin: point, direction });
+                return Some((point, against_light));
             }
-            point -= ray.direction * (depth - point.z) / against_light.dot(ray.direction);
+            point -= way * (depth - point.z) / against_light.dot(way);
         }
         None
+    }
+
+    /// The ray that leaves the surface, or nothing if it misses or is totally reflected.
+    pub fn refract(&self, ray: Ray, index_before: f64) -> Option<Ray> {
+        let (origin, against_light) = self.meet(ray)?;
+        let direction = ray.direction.refract(against_light.normalize(), index_before / self.index_after);
+        (direction != DVec3::ZERO).then_some(Ray { origin, direction })
     }
 }

@@ -2,7 +2,11 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Optics, PINHOLE_MM, Ray, VERTEX_DISTANCE_M};
+use super::{Optics, PINHOLE_MM, PUPIL_MAGNIFICATION, Ray, VERTEX_DISTANCE_M};
+
+const PINHOLE_Z_MM: f64 = -1000.0 * VERTEX_DISTANCE_M;
+/// Roughly where the cornea makes the pupil appear, which is only a first aim.
+const ENTRANCE_PUPIL_MM: f64 = 3.0;
 
 /// A ray's way from its source to the retina.
 #[derive(Clone, Debug)]
@@ -16,51 +20,47 @@ pub struct Path {
 impl Optics {
     /// Follows a ray, or gives nothing if the iris or a pinhole stops it.
     pub fn trace(&self, ray: Ray) -> Option<Path> {
-        let path = self.trace_past_stops(ray)?;
-        (self.across_stop(&path).length() <= 1.0 + 1e-6).then_some(path)
+        let (mut points, mut last, mut index) = (Vec::with_capacity(8), ray, 1.0);
+        points.push(ray.origin);
+        for surface in self.glasses.iter().flatten().chain(&self.surfaces) {
+            (last, index) = (surface.refract(last, index)?, surface.index_after);
+            points.push(last.origin);
+        }
+        let in_stop = if self.pinhole { ray.at_depth(PINHOLE_Z_MM) } else { points[points.len() - 2] };
+        points.push(self.retina.meet(last)?.0);
+        (in_stop.truncate().length() <= self.stop_radius_mm() * (1.0 + 1e-6)).then_some(Path { points, last })
     }
 
     /// The ray from `source` through a point of the stop, whose rim is the unit circle.
     pub fn trace_through(&self, source: DVec3, in_stop: DVec2) -> Option<Path> {
-        // The way from the cornea to the stop is nearly a uniform scaling, so this converges fast.
-        let (mut entry, gain) = (DVec2::ZERO, self.stop_radius_mm() * 1.07);
-        let ray = |entry: DVec2| {
-            let depth = if self.pinhole { -1000.0 * VERTEX_DISTANCE_M } else { 3.0 };
-            Ray { origin: source, direction: (entry.extend(depth) - source).normalize() }
-        };
+        let aimed = |entry: DVec3| Ray { origin: source, direction: (entry - source).normalize() };
+        let goal = in_stop * self.stop_radius_mm();
+        if self.pinhole {
+            return self.trace(aimed(goal.extend(PINHOLE_Z_MM)));
+        }
+        // The way from the cornea to the pupil is nearly a uniform scaling, so this converges fast.
+        let mut entry = (goal * PUPIL_MAGNIFICATION).extend(ENTRANCE_PUPIL_MM);
         for _ in 0..8 {
-            let miss = in_stop - self.across_stop(&self.trace_past_stops(ray(entry))?);
-            entry += miss * gain;
+            let miss = goal - self.in_pupil(aimed(entry))?;
+            entry += (miss * PUPIL_MAGNIFICATION).extend(0.0);
             if miss.length_squared() < 1e-12 {
                 break;
             }
         }
-        self.trace(ray(entry))
+        self.trace(aimed(entry))
     }
 
     fn stop_radius_mm(&self) -> f64 {
         if self.pinhole { PINHOLE_MM / 2.0 } else { self.pupil_radius_mm }
     }
 
-    /// Where a path crosses the stop, in radii of the stop.
-    fn across_stop(&self, path: &Path) -> DVec2 {
-        let point = match self.pinhole {
-            true => Ray { origin: path.points[0], direction: path.points[1] - path.points[0] }
-                .at_depth(-1000.0 * VERTEX_DISTANCE_M),
-            false => path.points[path.points.len() - 3],
-        };
-        point.truncate() / self.stop_radius_mm()
-    }
-
-    fn trace_past_stops(&self, mut ray: Ray) -> Option<Path> {
-        let (mut points, mut index) = (vec![ray.origin], 1.0);
-        for surface in self.glasses.iter().flatten().chain(&self.surfaces) {
-            ray = surface.refract(ray, index)?;
-            index = surface.index_after;
-            points.push(ray.origin);
+    /// Where a ray crosses the surface that the iris lies on.
+    fn in_pupil(&self, mut ray: Ray) -> Option<DVec2> {
+        let mut index = 1.0;
+        for surface in self.glasses.iter().flatten().chain(&self.surfaces[..2]) {
+            (ray, index) = (surface.refract(ray, index)?, surface.index_after);
         }
-        points.push(self.retina.refract(ray, self.retina.index_after)?.origin);
-        Some(Path { points, last: ray })
+        Some(self.surfaces[2].meet(ray)?.0.truncate())
     }
 }
 

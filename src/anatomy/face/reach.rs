@@ -1,0 +1,131 @@
+//! The part of a face that a pose can change, which is all that a frame works on and uploads.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3A};
+
+use crate::mesh::{Mesh, Texture};
+use crate::rig::Pair;
+
+#[derive(Clone)]
+pub struct Reach {
+    live: Vec<LiveVertex>,
+    /// Every triangle that touches a live vertex, by the first vertex at each corner's position.
+    triangles: Vec<[u32; 3]>,
+    pub patches: Vec<Patch>,
+}
+
+/// A vertex whose position or normal can change.
+#[derive(Clone)]
+struct LiveVertex {
+    index: u32,
+    /// The first vertex at the same position.
+    twin: u32,
+    /// With the eyes open and shut.
+    exposures: [Vec2; 2],
+}
+
+/// The triangles of one texture: those that never move, and the rest.
+#[derive(Clone)]
+pub struct Patch {
+    pub texture: Option<Arc<Texture>>,
+    pub triangles: Vec<[u32; 3]>,
+    pub still: Arc<Mesh>,
+    /// Its triangles name places in `moving_vertices`.
+    moving: Vec<[u32; 3]>,
+    moving_vertices: Vec<u32>,
+}
+
+impl Reach {
+    /// `twins` has the first vertex at each one's position, and `welded` names only those.
+    pub fn new(moved: impl Iterator<Item = u32>, twins: &[u32], welded: &[[u32; 3]]) -> Reach {
+        let touching = |marked: &[bool]| -> Vec<[u32; 3]> {
+            welded.iter().filter(|triangle| triangle.iter().any(|&index| marked[index as usize])).copied().collect()
+        };
+        let mut is_live = vec![false; twins.len()];
+        moved.for_each(|index| is_live[twins[index as usize] as usize] = true);
+        touching(&is_live).as_flattened().iter().for_each(|&index| is_live[index as usize] = true);
+        let live = (0..).zip(twins).filter(|&(_, &twin)| is_live[twin as usize]);
+        Reach {
+            live: live.map(|(index, &twin)| LiveVertex { index, twin, exposures: [Vec2::ONE; 2] }).collect(),
+            triangles: touching(&is_live),
+            patches: Vec::new(),
+        }
+    }
+
+    /// Takes every vertex's exposure with the eyes open and shut.
+    pub fn light(&mut self, open: &[Vec2], shut: &[Vec2]) {
+        self.live.iter_mut().for_each(|live| live.exposures = [open, shut].map(|baked| baked[live.twin as usize]));
+    }
+
+    /// Makes the patches, from the finished skin at rest.
+    pub fn divide(&mut self, skin: &Mesh, textures: &[(Range<usize>, Arc<Texture>)]) {
+        let mut is_live = vec![false; skin.vertices.len()];
+        self.live.iter().for_each(|live| is_live[live.index as usize] = true);
+        self.patches = patches(skin, textures, |index| is_live[index as usize]);
+    }
+
+    /// Brings `skin` to new positions, with each eye's lids this far `lowered`. Normals are summed in `areas`.
+    pub fn follow(&self, positions: &[[f32; 3]], lowered: Pair<f32>, areas: &mut [Vec3A], skin: &mut Mesh) {
+        self.live.iter().for_each(|live| areas[live.twin as usize] = Vec3A::ZERO);
+        for &[a, b, c] in &self.triangles {
+            let corner = |index: u32| Vec3A::from(positions[index as usize]);
+            let area = (corner(b) - corner(a)).cross(corner(c) - corner(a));
+            for index in [a, b, c] {
+                areas[index as usize] += area;
+            }
+        }
+        for live in &self.live {
+            let (vertex, [open, shut]) = (&mut skin.vertices[live.index as usize], live.exposures);
+            vertex.position = positions[live.index as usize].into();
+            vertex.normal = areas[live.twin as usize].normalize_or(Vec3A::Z).into();
+            vertex.exposure = open.lerp(shut, if vertex.position.x > 0.0 { lowered.left } else { lowered.right });
+        }
+    }
+}
+
+impl Patch {
+    /// Adds its moving triangles as they are in `skin`.
+    pub fn add_moving(&self, skin: &Mesh, mesh: &mut Mesh) {
+        let first = mesh.vertices.len() as u32;
+        mesh.vertices.extend(self.moving_vertices.iter().map(|&index| skin.vertices[index as usize]));
+        mesh.triangles.extend(self.moving.iter().map(|&[a, b, c]| [first + a, first + b, first + c]));
+    }
+}
+
+fn patches(skin: &Mesh, textures: &[(Range<usize>, Arc<Texture>)], is_live: impl Fn(u32) -> bool) -> Vec<Patch> {
+    let bare = (0..skin.triangles.len())
+        .filter(|index| !textures.iter().any(|(range, _)| range.contains(index)))
+        .map(|index| skin.triangles[index])
+        .collect();
+    let groups = textures
+        .iter()
+        .map(|(range, texture)| (skin.triangles[range.clone()].to_vec(), Some(texture.clone())))
+        .chain([(bare, None)]);
+    let patch = |(triangles, texture): (Vec<[u32; 3]>, _)| {
+        let (moving, still): (Vec<_>, Vec<_>) =
+            triangles.iter().partition(|triangle| triangle.iter().any(|&index| is_live(index)));
+        let ((still, still_vertices), (moving, moving_vertices)) = (compacted(&still), compacted(&moving));
+        let still = Mesh {
+            vertices: still_vertices.iter().map(|&index| skin.vertices[index as usize]).collect(),
+            triangles: still,
+        };
+        Patch { texture, triangles, still: Arc::new(still), moving, moving_vertices }
+    };
+    groups.filter(|(triangles, _)| !triangles.is_empty()).map(patch).collect()
+}
+
+/// The triangles renumbered from zero, and the old number of each new vertex.
+fn compacted(triangles: &[[u32; 3]]) -> (Vec<[u32; 3]>, Vec<u32>) {
+    let mut used = triangles.as_flattened().to_vec();
+    used.sort_unstable();
+    used.dedup();
+    (
+        triangles
+            .iter()
+            .map(|triangle| triangle.map(|index| used.partition_point(|&other| other < index) as u32))
+            .collect(),
+        used,
+    )
+}
