@@ -1,22 +1,13 @@
 // The globe, in millimetres from its centre with +z forward. The first texture is the iris by angle
-// and by share of its width (fibres, pigment, height, ruff); the second is the sclera by angle and
+// and by share of its width (its colour, and its height in alpha); the second is the sclera by angle and
 // by polar angle.
 // values[0]: the pupil's true radius, the iris plane's z, the cataract, the pupil's irregularity.
-// values[1], values[2]: the colours of the iris's stroma and of its pigment, with the pigment's amount.
-// values[3]: the globe's rotation in the head.
-// values[4]: x of the opening's two corners on the unit sphere, and how much the lids shade.
-// values[5..9]: sines of the upper and then the lower margin's elevation, eight each between the corners.
+// values[1]: the globe's rotation in the head.
+// values[2]: x of the opening's two corners on the unit sphere, and how much the lids shade.
+// values[3..7]: sines of the upper and then the lower margin's elevation, eight each between the corners.
 
 const IRIS_RADIUS = 5.75;
 const LIMBUS_RADIUS = 5.9;
-
-fn iris_albedo(tissue: vec4f, share: f32) -> vec3f {
-    let stroma = draw.values[1].rgb * mix(0.22, 1.75, tissue.r) + 0.16 * draw.values[1].a * pow(tissue.r, 4.0);
-    let pigment = draw.values[2].rgb * mix(0.45, 1.45, tissue.r);
-    let amount = smoothstep(0.0, 0.75, tissue.g + draw.values[2].a - 0.75);
-    let rim = mix(1.0, 0.16, smoothstep(0.66, 0.96, share));
-    return mix(mix(stroma, pigment, amount) * rim, vec3f(0.022, 0.009, 0.004), tissue.a);
-}
 
 fn iris_tissue(turn: f32, share: f32, level: f32) -> vec4f {
     return textureSampleLevel(first_texture, first_sampler, vec2f(turn, clamp(share, 0.02, 0.98)), 0, level);
@@ -30,16 +21,16 @@ fn margin(first: u32, along: f32) -> f32 {
 
 // The shares of the sky and of the key light that get past the lids.
 fn past_lids(local: vec3f) -> vec2f {
-    let turn = draw.values[3];
+    let turn = draw.values[1];
     let point = normalize(local + 2.0 * cross(turn.xyz, cross(turn.xyz, local) + turn.w * local));
-    let along = (point.x - draw.values[4].x) / (draw.values[4].y - draw.values[4].x);
+    let along = (point.x - draw.values[2].x) / (draw.values[2].y - draw.values[2].x);
     let girth = length(point.yz);
-    let below_upper = (margin(5u, along) - point.y / girth) * girth;
-    let above_lower = (point.y / girth - margin(7u, along)) * girth;
+    let below_upper = (margin(3u, along) - point.y / girth) * girth;
+    let above_lower = (point.y / girth - margin(5u, along)) * girth;
     let corners = 0.55 + 0.45 * smoothstep(0.0, 0.28, min(along, 1.0 - along));
     let sky = (0.25 + 0.75 * smoothstep(-0.03, 0.3, below_upper)) * (0.6 + 0.4 * smoothstep(-0.02, 0.1, above_lower)) * corners;
     let key = smoothstep(0.0, 0.22, below_upper) * (0.75 + 0.25 * smoothstep(0.0, 0.08, above_lower)) * corners;
-    return mix(vec2f(1.0), vec2f(sky, key), draw.values[4].z);
+    return mix(vec2f(1.0), vec2f(sky, key), draw.values[2].z);
 }
 
 // What shows through the cornea, lit.
@@ -60,11 +51,11 @@ fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
     let outward = point / max(radius, 1e-4);
     let caustic = 0.7 + 1.1 * smoothstep(-0.15, 0.75, -dot(outward, key.xy)) * smoothstep(0.0, 0.55, share) * length(key.xy);
     let towards = 0.09 * vec2f(dot(key.xy, vec2f(-outward.y, outward.x)) / (TAU * max(radius, 0.5)), dot(key.xy, outward) / 4.0);
-    let relief = clamp(1.0 + 4.0 * (tissue.b - iris_tissue(angle / TAU + towards.x, share + towards.y, level).b), 0.45, 1.5);
+    let relief = clamp(1.0 + 4.0 * (tissue.a - iris_tissue(angle / TAU + towards.x, share + towards.y, level).a), 0.45, 1.5);
     let light = diffuse(normalize(to_room(vec3f(0.0, 0.0, 1.0))), vec3f(0.4), vec3f(exposure.x), vec3f(exposure.y * caustic * relief), room);
 
     let hole = vec3f(0.002) + draw.values[0].z * vec3f(0.3, 0.3, 0.25);
-    return light * mix(hole, iris_albedo(tissue, share), smoothstep(-pixel - 0.02, pixel + 0.02, radius - pupil));
+    return light * mix(hole, tissue.rgb, smoothstep(-pixel - 0.02, pixel + 0.02, radius - pupil));
 }
 
 @fragment
@@ -90,7 +81,8 @@ fn eye(in: Fragment) -> @location(0) vec4f {
 // The iris of a cut eye, which has no cornea's refraction to fake. `uv` is its angle and share.
 @fragment
 fn bare_iris(in: Fragment) -> @location(0) vec4f {
-    let uv = vec2f(in.uv_exposure.x, clamp(in.uv_exposure.y, 0.02, 0.98));
-    let albedo = in.colour.rgb * iris_albedo(textureSample(first_texture, first_sampler, uv, 0), 0.85 * uv.y);
+    // The dark rim is mostly the limbus's shadow, so it stops short of that.
+    let uv = vec2f(in.uv_exposure.x, 0.85 * clamp(in.uv_exposure.y, 0.02, 0.98));
+    let albedo = in.colour.rgb * textureSample(first_texture, first_sampler, uv, 0).rgb;
     return opaque(toned(albedo * diffuse(normalize(in.normal), vec3f(0.6), vec3f(2.0), vec3f(1.0), in_room(in.local))), in);
 }

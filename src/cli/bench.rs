@@ -68,7 +68,7 @@ pub fn run(arguments: &Bench) -> Result<()> {
         Offscreen::on(&gpu, arguments.size, 2, options)?,
         Offscreen::on(&gpu, arguments.size, 2, Options { flat: true, ..options })?,
     );
-    let (mut stage, mut scene) = (Stage::new(None, None, &site)?, Scene::default());
+    let (mut stage, mut scene) = (Stage::new(None, None, &site)?.sharp(), Scene::default());
     let mut exhibit = Exhibit::new(opening_settings(), Default::default(), site, 0);
     arguments.avatars.into_iter().for_each(|count| exhibit.repeople(count.into()));
     let stations: Vec<Station> = match arguments.avatars {

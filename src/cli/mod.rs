@@ -85,7 +85,6 @@ fn own_face(arguments: &HeadArguments) -> Result<Option<Face>> {
     arguments.head.as_deref().map(bind).transpose()
 }
 
-fn stage(models: &Models, site: &Site, live: bool) -> Result<Stage> {
-    let make = if live { Stage::hurried } else { Stage::new };
-    make(own_face(&models.head)?, models.object.as_deref().map(model::open).transpose()?, site)
+fn stage(models: &Models, site: &Site) -> Result<Stage> {
+    Stage::new(own_face(&models.head)?, models.object.as_deref().map(model::open).transpose()?, site)
 }

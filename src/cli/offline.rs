@@ -51,7 +51,7 @@ fn reaching(path: &Path, time_s: f64) -> Result<Scenario> {
 pub fn render(path: &Path, time_s: f64, camera: Camera, size: (u32, u32), out: &Path, models: &Models) -> Result<()> {
     let (scenario, site, mut scene) = (reaching(path, time_s)?, Arc::new(Site::default()), Scene::default());
     let snapshot = Exhibit::still(Player::new(&scenario), time_s, scenario.seed, camera == Camera::Pub, site.clone());
-    let view = stage(models, &site, false)?.compose_for(camera, &snapshot, size.0 as f32 / size.1 as f32, &mut scene);
+    let view = stage(models, &site)?.sharp().compose_for(camera, &snapshot, size.0 as f32 / size.1 as f32, &mut scene);
     let sight_size = if camera == Camera::Retina { size } else { (1024, 512) };
     let (pictures, mut png) =
         (Offscreen::new(size, 1, sight_size)?.pictures(&scene, Content::Views(&[view]))?, Vec::new());

@@ -30,7 +30,7 @@ pub fn init(folder: &Path) -> Result<()> {
 
 pub fn check(path: &Path) -> Result<()> {
     let (site, out) = (Site::load(path)?, &mut std::io::stdout().lock());
-    let (mut stage, template, mut faults) = (Stage::new(None, None, &site)?, site.template(), 0);
+    let (mut stage, template, mut faults) = (Stage::new(None, None, &site)?.sharp(), site.template(), 0);
     writeln!(out, "{} stations and {} lessons", site.stations.len(), site.lessons.len())?;
     for language in &site.languages {
         // A site's own lessons speak as they were written until someone translates them.

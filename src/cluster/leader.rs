@@ -145,7 +145,7 @@ impl Leader {
             _ if version != self.identity.version => {
                 format!("it is version {version:.20}, and the leader is {}", self.identity.version)
             }
-            _ if room != self.identity.room => "its calibration, head or object differs from the leader's".into(),
+            _ if room != self.identity.room => "its calibration, head, object or font differs from the leader's".into(),
             None => "the calibration gives it no window".into(),
             Some(node) => {
                 tracing::info!("the node `{name}` has joined");

@@ -41,7 +41,8 @@ impl Node {
     /// The leader's next order, if one comes in time.
     pub fn next(&mut self, patience: Duration) -> Result<Option<Order>> {
         match self.line.receive.recv_timeout(patience) {
-            Ok(Some((Message::Refused(reason), _))) => {
+            // A wrong secret cannot be told of with a signature, but a node that has followed has the right one.
+            Ok(Some((Message::Refused(reason), signed))) if signed || self.last.is_none() => {
                 bail!("the leader refuses this node: {:.200}", reason.escape_debug().to_string().replace("\\'", "'"))
             }
             Ok(Some((Message::Parcel(bytes), true))) => _ = self.parcels.insert(hash(&bytes), bytes),

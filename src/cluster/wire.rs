@@ -25,7 +25,7 @@ const BACKLOG: usize = 4096;
 #[derive(Clone)]
 pub struct Identity {
     pub version: String,
-    /// Of the calibration, and of any head and object.
+    /// Of the calibration, and of any head, object and font.
     pub room: Hash,
     pub secret: Vec<u8>,
 }

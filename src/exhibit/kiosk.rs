@@ -36,9 +36,13 @@ impl Exhibit {
     /// Counts a visit that is cut short by the program's end.
     pub fn close(&mut self) {
         self.stop_recording();
-        if let Some(turn) = self.attendant.as_mut().and_then(|attendant| attendant.see_out()) {
-            self.take_turn(turn);
+        if let Some(Turn::Left { stayed_s }) = self.attendant.as_mut().and_then(|attendant| attendant.see_out()) {
+            self.count_visit(stayed_s);
         }
+    }
+
+    fn count_visit(&mut self, stayed_s: f32) {
+        self.errands.push(Errand::Count([1, stayed_s.round() as u64, 0]));
     }
 
     fn take_turn(&mut self, turn: Turn) {
@@ -46,7 +50,7 @@ impl Exhibit {
             Turn::Settled => self.placed = false,
             Turn::Arrived => self.clean(),
             Turn::Left { stayed_s } => {
-                self.errands.push(Errand::Count([1, stayed_s.round() as u64, 0]));
+                self.count_visit(stayed_s);
                 self.clean();
             }
         }

@@ -4,15 +4,15 @@ mod builder;
 mod morphs;
 
 use anyhow::Result;
-use glam::{Affine3A, Vec2, Vec3, Vec4, vec2};
+use glam::{Affine3A, Vec3, Vec4, vec2};
 use serde_json::{Value, json};
 
 use crate::anatomy::eye::{self, textures};
 use crate::anatomy::face::hair::{self, Hair};
 use crate::anatomy::face::{Face, SPACING_MM, skin_colour};
 use crate::controls::Settings;
-use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM, ramp};
-use crate::mesh::{Mesh, Texture, Vertex, rgb};
+use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM};
+use crate::mesh::{Mesh, Vertex, rgb};
 use crate::rig::optics::PUPIL_MAGNIFICATION;
 use crate::rig::{Side, State};
 use builder::Builder;
@@ -53,7 +53,8 @@ pub fn glb(mut face: Face, settings: &Settings, states: &[State]) -> Result<Vec<
 
     let sclera = file.material(Vec4::ONE, 0.12, Some(&textures::sclera()))?;
     let (cornea, pink) = (file.material(Vec4::ONE.with_w(0.06), 0.03, None)?, file.material(Vec4::ONE, 0.3, None)?);
-    let iris_material = file.material(Vec4::ONE, 0.9, Some(&iris_picture(settings)))?;
+    let iris_material =
+        file.material(Vec4::ONE, 0.9, Some(&textures::iris(&textures::iris_tissue(1), settings.viewing.iris)))?;
     for (index, (side, name)) in Side::BOTH.into_iter().zip(["left", "right"]).enumerate() {
         let globe = eye::globe();
         let on_cornea = |triangle: &&[u32; 3]| {
@@ -114,16 +115,4 @@ fn iris(pupil_mm: f32) -> Mesh {
     });
     disc.vertices.iter_mut().for_each(|vertex| vertex.normal = Vec3::Z);
     disc
-}
-
-/// The iris in its colours, as `iris_albedo` in the shaders gives them.
-fn iris_picture(settings: &Settings) -> Texture {
-    let (tissue, [stroma, pigment]) = (textures::iris(1).image, textures::iris_colours(settings.viewing.iris));
-    Texture::bake(tissue.width(), tissue.height(), true, |point: Vec2| {
-        let texel = tissue[((point.x * tissue.width() as f32) as u32, (point.y * tissue.height() as f32) as u32)].0;
-        let [fibre, stain, _, ruff] = texel.map(|byte| f32::from(byte) / 255.0);
-        let colour =
-            (stroma * (0.22 + 1.53 * fibre)).lerp(pigment * (0.45 + fibre), ramp(0.0, 0.75, stain + pigment.w - 0.75));
-        (colour * (1.0 - 0.78 * ramp(0.7, 0.92, point.y)) * (1.0 - 0.95 * ruff)).with_w(1.0)
-    })
 }

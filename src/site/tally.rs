@@ -29,7 +29,8 @@ impl Tally {
             None => self.unsaved.push((date.into(), counts)),
         }
         let saved = match self.path.exists().then(|| files::read(&self.path, |text| anyhow::Ok(text.to_owned()))) {
-            Some(Err(error)) => {
+            // A spreadsheet may only have it locked for now, but wrong contents will stay wrong.
+            Some(Err(error)) if !error.is::<std::io::Error>() => {
                 tracing::warn!("{error:#}; it is now {}", files::set_aside(&self.path)?.display());
                 None
             }
@@ -56,4 +57,23 @@ fn added(one: Counts, other: Counts) -> Counts {
 fn counts_of(row: &str, date: &str) -> Option<Counts> {
     let cells = row.strip_prefix(date)?.strip_prefix(',')?.split(',');
     cells.map(|cell| cell.trim().parse().ok()).collect::<Option<Vec<u64>>>()?.try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_outlast_a_file_that_cannot_be_read_and_one_that_is_not_text_is_set_aside() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut tally, path) = (Tally::new(folder.path()), folder.path().join("counts.csv"));
+        std::fs::create_dir(&path).unwrap();
+        assert!(tally.add("2026-01-01", [1, 30, 0]).is_err() && path.is_dir());
+
+        std::fs::remove_dir(&path).unwrap();
+        std::fs::write(&path, b"\xff\xfed\0").unwrap();
+        tally.add("2026-01-01", [1, 12, 1]).unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), format!("{HEADER}\n2026-01-01,2,42,1\n"));
+        assert_eq!(std::fs::read(path.with_added_extension("old1")).unwrap(), b"\xff\xfed\0");
+    }
 }

@@ -7,7 +7,6 @@ use super::labels::Label;
 use super::pen::ACCENT;
 use crate::anatomy::eye::interior::{Interior, lens_profile};
 use crate::anatomy::eye::part::Part;
-use crate::anatomy::eye::textures::iris_colours;
 use crate::exhibit::{Snapshot, Thing};
 use crate::mesh::{Mesh, Vertex, rgb};
 use crate::render::{Draw, Geometry, Material, Scene};
@@ -86,7 +85,6 @@ impl Stage {
                 Draw::new(material, geometry.clone(), room_from_eye).turned(*copies).clipped(clip).one_sided()
             };
             let moist = [vec4(0.5, 0.0, 0.8, 0.1)];
-            let [stroma, pigment] = iris_colours(viewing.iris);
             scene.add(match part {
                 Part::Sclera => draw(Material::Solid).textured(&self.fine.sclera).with(&[vec4(0.4, 0.0, 0.6, 0.0)]),
                 Part::Retina => draw(Material::Solid).textured(&self.fine.fundus).with(&[vec4(0.8, 0.0, 0.8, 0.0)]),
@@ -94,7 +92,7 @@ impl Stage {
                     draw(Material::Solid).coloured(colour(*part)).with(&moist)
                 }
                 Part::CiliaryMuscle => draw(Material::Solid).coloured(rgb(0x8e3038)).with(&moist),
-                Part::Iris => draw(Material::Iris).textured(&self.fine.iris).with(&[Vec4::ZERO, stroma, pigment]),
+                Part::Iris => draw(Material::Iris).textured(&self.fine.irises[viewing.iris as usize]),
                 Part::Cornea | Part::Lens => {
                     let opacity = if *part == Part::Lens { 0.16 + 0.6 * cloud } else { 0.03 };
                     Draw {

@@ -3,7 +3,6 @@
 use glam::{Affine3A, DQuat, Vec3, Vec3Swizzles, Vec4, vec4};
 
 use super::Stage;
-use crate::anatomy::eye::textures::iris_colours;
 use crate::anatomy::face::hair::{self, Hair};
 use crate::anatomy::face::{SPACING_MM, skin_colour, wet};
 use crate::controls::IrisColour;
@@ -158,25 +157,23 @@ impl Stage {
         room_from_globe: Affine3A,
         lids: Option<&[Margin; 2]>,
     ) -> Draw {
-        let (eye, [stroma, pigment]) = (&looks.state.eyes[side], iris_colours(looks.iris));
+        let eye = &looks.state.eyes[side];
         let [cloud, unevenness] = [Condition::Cataract, Condition::ArgyllRobertson]
             .map(|condition| looks.conditions[side].degree(condition) as f32);
-        let mut values = [Vec4::X; 9];
-        values[..4].copy_from_slice(&[
+        let mut values = [Vec4::X; 7];
+        values[..2].copy_from_slice(&[
             vec4((eye.pupil_mm / PUPIL_MAGNIFICATION / 2.0) as f32, IRIS_PLANE_MM, cloud, unevenness),
-            stroma,
-            pigment,
             Vec4::from(DQuat::from_array(eye.rotation).as_quat()),
         ]);
         if let Some(margins) = lids {
             let corners = [0, MARGIN_POINTS - 1].map(|index| margins[0][index][0].normalize().x);
-            values[4] = vec4(corners[0], corners[1], looks.solidity, 0.0);
+            values[2] = vec4(corners[0], corners[1], looks.solidity, 0.0);
             for (lid, margin) in margins.iter().enumerate() {
                 let points = margin.map(|[inner, _]| inner.normalize());
                 for sample in 0..8 {
                     let x = corners[0] + (corners[1] - corners[0]) * sample as f32 / 7.0;
                     let nearest = points.iter().min_by(|a, b| (a.x - x).abs().total_cmp(&(b.x - x).abs()));
-                    values[5 + 2 * lid + sample / 4][sample % 4] =
+                    values[3 + 2 * lid + sample / 4][sample % 4] =
                         nearest.map_or(0.0, |point| point.yz().normalize().x);
                 }
             }
@@ -184,7 +181,7 @@ impl Stage {
         let mesh = &self.globes[usize::from(looks.quality == Quality::Coarse && lids.is_some())];
         Draw::new(Material::Eye, mesh, room_from_globe)
             .with(&values)
-            .textured(&self.fine.iris)
+            .textured(&self.fine.irises[looks.iris as usize])
             .textured(&self.fine.sclera)
             .one_sided()
     }

@@ -1,5 +1,11 @@
 //! Turns a [`Snapshot`] into the list of things to draw.
 
+macro_rules! asset {
+    ($name:literal) => {
+        crate::model::built_in(include_bytes!(concat!("../../assets/", $name, ".glb")))
+    };
+}
+
 mod camera;
 mod charts;
 mod cutaway;
@@ -37,17 +43,11 @@ use crate::anatomy::face::{self, Face, Head, hair};
 use crate::cave::Wall;
 use crate::exhibit::Snapshot;
 use crate::mesh::Mesh;
-use crate::model::{self, Part};
+use crate::model::Part;
 use crate::render::{Draw, Geometry, Lighting, Material, Scene};
 use crate::site::Site;
 use finery::Finery;
 use props::Prop;
-
-macro_rules! asset {
-    ($name:literal) => {
-        model::built_in(include_bytes!(concat!("../../assets/", $name, ".glb")))
-    };
-}
 
 /// Everything that is made once. It holds nothing of the GPU's, so it outlives any display.
 #[derive(Clone)]
@@ -62,7 +62,6 @@ pub struct Stage {
     coarse_face: Face,
     font: font::Font,
     gallery: gallery::Gallery,
-    tavern: tavern::Rooms,
     wardrobe: people::Wardrobe,
     coats: cutaway::Coats,
     hess: charts::Hess,
@@ -83,17 +82,9 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// `own_face` and `object` are a site's own, in place of the built-in ones.
+    /// It is soon ready, and sharpens after its first frames. `own_face` and `object` are a site's own, in place
+    /// of the built-in ones.
     pub fn new(own_face: Option<Face>, object: Option<Vec<Part>>, site: &Site) -> Result<Stage> {
-        std::thread::scope(|scope| {
-            let fine = scope.spawn(|| Finery::bake(own_face.clone()));
-            let stage = Stage::hurried(own_face.clone(), object, site)?;
-            Ok(Stage { fine: fine.join().expect("baking does not panic"), coming: None, ..stage })
-        })
-    }
-
-    /// For a live display: it is soon ready, and sharpens after its first frames.
-    pub fn hurried(own_face: Option<Face>, object: Option<Vec<Part>>, site: &Site) -> Result<Stage> {
         let coarse_face = Face::new(Head::coarse())?;
         let object = Prop::focus_object(object.unwrap_or_else(|| asset!("props/butterfly")));
         Ok(Stage {
@@ -105,7 +96,6 @@ impl Stage {
             coarse_face,
             font: font::Font::new(site.font.as_deref()),
             gallery: gallery::Gallery::new(),
-            tavern: tavern::Rooms::new(&asset!("pub/pub")),
             wardrobe: people::Wardrobe::new(&asset!("people/body")),
             coats: Default::default(),
             hess: Default::default(),
@@ -120,6 +110,11 @@ impl Stage {
             occluder: Prop::new(asset!("props/occluder")),
             ghost: [asset!("props/hand-open"), asset!("props/hand-closed")].map(|mut parts| parts.remove(0).mesh),
         })
+    }
+
+    /// At its finest from the first frame on.
+    pub fn sharp(self) -> Stage {
+        Stage { fine: Finery::bake((!self.is_built_in).then_some(self.fine.face)), coming: None, ..self }
     }
 
     /// Fills `scene` with the whole exhibit.
@@ -171,8 +166,11 @@ impl Stage {
         self.notices(snapshot, scene);
     }
 
-    /// Asks for everything that any station draws to be made ready.
+    /// Asks for everything that any station draws to be made ready, once it has all been baked.
     pub fn forewarn(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
+        if self.coming.is_some() {
+            return;
+        }
         let plain = |geometry: Geometry| Draw::new(Material::Solid, geometry, Affine3A::IDENTITY);
         let faces = [&self.fine.face, &self.coarse_face].into_iter().flat_map(Face::kept_meshes);
         let meshes = faces.chain(self.wardrobe.meshes()).chain(&self.globes).chain(&self.strands).chain(&self.images);
@@ -185,8 +183,14 @@ impl Stage {
                 .chain(self.coats.geometries(&snapshot.interior()))
                 .map(plain)
                 .chain(props)
-                .chain(self.tavern.draws())
-                .chain([plain((&self.ball).into()).textured(&self.fine.fundus)]),
+                .chain(tavern::ROOMS.draws())
+                .chain(
+                    self.fine
+                        .irises
+                        .iter()
+                        .chain([&self.fine.fundus])
+                        .map(|texture| plain((&self.ball).into()).textured(texture)),
+                ),
         );
     }
 

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4, vec3, vec4};
 use super::Stage;
 use super::head::{Looks, Quality};
 use super::pen::ACCENT;
+use super::tavern::ROOMS;
 use crate::anatomy::body::{self, PARTS, Piece};
 use crate::exhibit::Snapshot;
 use crate::mesh::{Mesh, rgb};
@@ -100,7 +101,7 @@ impl Stage {
                 self.face(&looks, room_from_pub * posture.pub_from_head(), scene);
             }
             if let Some(can) = posture.can {
-                scene.add(self.tavern.can(room_from_pub * posture.pub_from_torso() * body::torso_from_can(can)));
+                scene.add(ROOMS.can(room_from_pub * posture.pub_from_torso() * body::torso_from_can(can)));
             }
         }
         let crowd = Draw::new(Material::Crowd, &self.ball, room_from_pub);
@@ -138,7 +139,7 @@ impl Stage {
         let in_head =
             figure.posture.can.map(|can| figure.posture.torso_from_head().inverse() * body::torso_from_can(can));
         if let Some(head_from_can) = in_head.filter(|can| can.translation.length() < 0.2) {
-            scene.add(self.tavern.can(room_from_head * head_from_can));
+            scene.add(ROOMS.can(room_from_head * head_from_can));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The pub's room, with its lamps' light baked into its vertices.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
@@ -25,7 +25,8 @@ const LIGHTS: [(&str, Vec3, Vec3); 4] = [
 const AMBIENT: Vec3 = vec3(0.15, 0.13, 0.125);
 const DOOR_TRAVEL_M: f32 = 0.92;
 
-#[derive(Clone)]
+pub static ROOMS: LazyLock<Rooms> = LazyLock::new(|| Rooms::new(&asset!("pub/pub")));
+
 pub struct Rooms {
     /// The snug one and the large one.
     rooms: [(Plan, Arc<Mesh>); 2],
@@ -35,7 +36,7 @@ pub struct Rooms {
 }
 
 impl Rooms {
-    pub fn new(parts: &[Part]) -> Rooms {
+    fn new(parts: &[Part]) -> Rooms {
         let piece =
             |name: &str| &parts.iter().find(|part| part.names[1] == name).expect("the pub has every piece").mesh;
         let room = |large| {
@@ -92,10 +93,10 @@ fn bake(mesh: &mut Mesh, lights: &[(Vec3, Vec3)]) {
 impl Stage {
     pub(super) fn tavern(&self, snapshot: &Snapshot, tableau: &Tableau, scene: &mut Scene) {
         let ((plan, room), room_from_pub) =
-            (&self.tavern.rooms[usize::from(tableau.large)], snapshot.placement.room_from_floor());
+            (&ROOMS.rooms[usize::from(tableau.large)], snapshot.placement.room_from_floor());
         let door = plan.door_m() + Vec3::X * DOOR_TRAVEL_M * ramp(0.0, 1.0, tableau.door_open);
-        scene.add(self.tavern.baked(room, room_from_pub));
-        scene.add(self.tavern.baked(&self.tavern.door, room_from_pub * Affine3A::from_translation(door)));
+        scene.add(ROOMS.baked(room, room_from_pub));
+        scene.add(ROOMS.baked(&ROOMS.door, room_from_pub * Affine3A::from_translation(door)));
 
         let screen = room_from_pub
             * Affine3A::from_translation(plan.television_m())

@@ -9,12 +9,13 @@ use crate::controls::parameter::KEYPAD;
 use crate::display::offscreen::Offscreen;
 use crate::exhibit::Exhibit;
 use crate::exhibit::tests::{quiet_exhibit, site};
-use crate::render::{Content, Material, Scene, View};
+use crate::mesh::Mesh;
+use crate::render::{Content, Gpu, Loader, Material, Options, Scene, View};
 use crate::rig::muscle::Muscle;
 use crate::rig::{Condition, Rig, Side, State, Stimulus, Subject, hess};
 
 pub fn stage() -> Stage {
-    Stage::new(None, None, &site()).unwrap()
+    Stage::new(None, None, &site()).unwrap().sharp()
 }
 
 fn changed_pixels(one: &RgbImage, other: &RgbImage) -> Vec<Vec2> {
@@ -243,6 +244,38 @@ fn lashes_and_brows_darken_the_picture() {
         with.pixels().zip(without.pixels()).filter(|(hairy, bald)| hairy[0].saturating_add(30) < bald[0]).count()
             > 1000
     );
+}
+
+#[test]
+fn the_lenses_mask_blanks_its_own_pixels_of_its_own_view_and_changes_no_others() {
+    let (gpu, mut scene, mut snapshot) =
+        (Gpu::new(&Loader, &[], &[]).unwrap(), Scene::default(), quiet_exhibit().snapshot().clone());
+    let options = Options { views: 2, masked: true, ..Options::live(&gpu, Offscreen::FORMAT) };
+    let mut offscreen = Offscreen::on(&gpu, (120, 120), 2, options).unwrap();
+    snapshot.settings.viewing.station = crate::controls::Station::Inside;
+    let views = [stage().compose_for(Camera::Section, &snapshot, 1.0, &mut scene); 2];
+    let whole = offscreen.pictures(&scene, Content::Views(&views)).unwrap();
+    // The top right quarter of the second view, across the cut faces.
+    let quarter = Mesh::rectangle(Vec2::ONE).transformed(glam::Affine3A::from_translation(Vec3::ONE));
+    offscreen.renderer.hidden = Some(quarter.into());
+    let masked = offscreen.pictures(&scene, Content::Views(&views)).unwrap();
+    assert!(masked[0] == whole[0] && whole[1][(70, 50)].0 != [0; 3]);
+    for (x, y, pixel) in masked[1].enumerate_pixels() {
+        assert_eq!(pixel.0, if x >= 60 && y < 60 { [0; 3] } else { whole[1][(x, y)].0 }, "{x}, {y}");
+    }
+}
+
+#[test]
+fn a_face_that_relaxes_comes_back_to_the_very_same_shape() {
+    let (mut face, calm) = (stage().coarse_face, State::default());
+    let mut surprised = calm;
+    surprised.eyes.left.expression.au1 = 1.0;
+    let shapes = [calm, surprised, calm, calm].map(|state| {
+        face.pose(&state);
+        (bytemuck::cast_slice::<_, u8>(&face.skin.vertices).to_vec(), face.is_expressive())
+    });
+    assert!(shapes[1].0 != shapes[0].0 && shapes[2].0 == shapes[0].0 && shapes[3] == shapes[0]);
+    assert!(shapes[1].1 && !shapes[3].1);
 }
 
 #[test]

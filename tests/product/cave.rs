@@ -188,7 +188,13 @@ fn each_sample_imports_or_is_refused_with_its_cause() {
         }
     }
     let Some(archive) = sample("cave/mpcdi/correction_mesh.mpcdi") else { return };
+    let earlier = std::fs::read(folder.path("room.toml")).unwrap();
     folder.succeed(&format!("calibrate import {} --out room.toml", archive.display()));
+    assert!(
+        (1..9)
+            .any(|number| std::fs::read(folder.path(&format!("room.toml.old{number}")))
+                .is_ok_and(|kept| kept == earlier))
+    );
     assert!(
         folder.succeed("calibrate check room.toml").contains("66.5° x 69.3°")
             && folder.path("room-files/1-warp.pfm").exists()

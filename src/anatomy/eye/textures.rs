@@ -19,7 +19,7 @@ pub fn chart(direction: Vec3) -> Vec2 {
 
 /// The stroma's colour with the whiteness of its fibres, and the pigment's with its amount. Blue is
 /// scattering from bare stroma, and brown is pigment laid over it.
-pub fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
+fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
     let (stroma, whiteness, pigment, amount) = match colour {
         IrisColour::Blue => (0x587c9a, 1.0, 0x96794a, 0.2),
         IrisColour::Grey => (0x6e7c82, 0.9, 0x8c7858, 0.15),
@@ -30,8 +30,21 @@ pub fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
     [rgb(stroma).with_w(whiteness), rgb(pigment).with_w(amount)]
 }
 
+/// An [`iris_tissue`] in one colour, with its height in alpha.
+pub fn iris(tissue: &Texture, colour: IrisColour) -> Texture {
+    const RUFF: Vec3 = vec3(0.022, 0.009, 0.004);
+    let ((width, height), [stroma, pigment]) = (tissue.image.dimensions(), iris_colours(colour));
+    Texture::bake(width, height, true, |point| {
+        let texel = tissue.image[((point.x * width as f32) as u32, (point.y * height as f32) as u32)];
+        let [fibre, stain, relief, ruff] = texel.0.map(|byte| f32::from(byte) / 255.0);
+        let bare = stroma.truncate() * 0.22.lerp(1.75, fibre) + 0.16 * stroma.w * fibre.powi(4);
+        let stained = bare.lerp(pigment.truncate() * (0.45 + fibre), ramp(0.0, 0.75, stain + pigment.w - 0.75));
+        (stained * 1.0.lerp(0.16, ramp(0.66, 0.96, point.y))).lerp(RUFF, ruff).extend(relief)
+    })
+}
+
 /// Fibres, pigment, height and ruff, by angle and by share of the iris's width from the pupil.
-pub fn iris(coarseness: u32) -> Texture {
+pub fn iris_tissue(coarseness: u32) -> Texture {
     Texture::bake(1024 / coarseness, 192 / coarseness, false, |point| {
         let share = point.y;
         // The collarette is a jagged ring about a third of the way out.

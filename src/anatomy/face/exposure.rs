@@ -10,10 +10,9 @@ pub const KEY: Vec3 = vec3(-0.52, 0.44, 0.732);
 const KEY_RADIUS: f32 = 0.2;
 const SKY_SAMPLES: usize = 40;
 const KEY_SAMPLES: usize = 12;
-const PIXELS: usize = 400;
 /// The depth maps cover the head and neck.
 const CENTRE_M: Vec3 = vec3(0.0, -0.02, -0.055);
-const PIXEL_M: f32 = 0.3 / PIXELS as f32;
+const SIDE_M: f32 = 0.3;
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
 pub fn bake(mesh: &Mesh) -> Vec<Vec2> {
@@ -30,13 +29,15 @@ pub fn bake(mesh: &Mesh) -> Vec<Vec2> {
         ((KEY + across * in_box.x + up * in_box.y).normalize(), Vec2::Y)
     });
 
+    // A coarse mesh has no use for a fine map.
+    let pixels = if mesh.vertices.len() < 5000 { 200 } else { 400 };
     let mut sums = vec![(Vec2::splat(1e-4), Vec2::splat(1e-4)); mesh.vertices.len()];
     for (towards, channel) in sky.chain(key) {
-        let map = DepthMap::new(mesh, towards);
+        let map = DepthMap::new(mesh, towards, pixels);
         for (vertex, (seen, whole)) in mesh.vertices.iter().zip(&mut sums) {
             let share = channel * vec2(vertex.normal.dot(towards).max(0.0), 1.0);
             if share != Vec2::ZERO {
-                *seen += share * map.light_at(vertex.position + vertex.normal * 1.3 * PIXEL_M);
+                *seen += share * map.light_at(vertex.position + vertex.normal * 1.3 * SIDE_M / pixels as f32);
                 *whole += share;
             }
         }
@@ -56,15 +57,18 @@ fn blurred(mesh: &Mesh, values: Vec<Vec2>) -> Vec<Vec2> {
 /// The mesh as a distant light sees it, in pixels.
 struct DepthMap {
     turn: Mat3A,
+    pixels: usize,
     nearest: Vec<f32>,
 }
 
 impl DepthMap {
-    fn new(mesh: &Mesh, towards: Vec3) -> DepthMap {
+    fn new(mesh: &Mesh, towards: Vec3, pixels: usize) -> DepthMap {
         let across = towards.any_orthonormal_vector();
         let mut map = DepthMap {
-            turn: Mat3A::from_cols(across.into(), towards.cross(across).into(), towards.into()).transpose() / PIXEL_M,
-            nearest: vec![f32::MIN; PIXELS * PIXELS],
+            turn: Mat3A::from_cols(across.into(), towards.cross(across).into(), towards.into()).transpose()
+                * (pixels as f32 / SIDE_M),
+            pixels,
+            nearest: vec![f32::MIN; pixels * pixels],
         };
         let points: Vec<Vec3A> = mesh.vertices.iter().map(|vertex| map.project(vertex.position)).collect();
         for &[a, b, c] in &mesh.triangles {
@@ -74,7 +78,7 @@ impl DepthMap {
             if area <= 0.0 {
                 continue;
             }
-            let next_pixel = |point: Vec3A| (point + 1.0).clamp(Vec3A::ZERO, Vec3A::splat(PIXELS as f32)).as_ivec3();
+            let next_pixel = |point: Vec3A| (point + 1.0).clamp(Vec3A::ZERO, Vec3A::splat(pixels as f32)).as_ivec3();
             let (low, high) = (next_pixel(a.min(b).min(c)), next_pixel(a.max(b).max(c)));
             let (for_u, for_v) = (vec2(ac.y, -ac.x) / area, vec2(-ab.y, ab.x) / area);
             for y in low.y..high.y {
@@ -84,7 +88,7 @@ impl DepthMap {
                     // Choosing a depth costs less than a branch that goes either way.
                     let depth =
                         if (u >= 0.0) & (v >= 0.0) & (u + v <= 1.0) { a.z + u * ab.z + v * ac.z } else { f32::MIN };
-                    let nearest = &mut map.nearest[y as usize * PIXELS + x as usize];
+                    let nearest = &mut map.nearest[y as usize * pixels + x as usize];
                     *nearest = if depth > *nearest { depth } else { *nearest };
                 }
             }
@@ -93,12 +97,12 @@ impl DepthMap {
     }
 
     fn project(&self, point: Vec3) -> Vec3A {
-        self.turn * Vec3A::from(point - CENTRE_M) + PIXELS as f32 / 2.0
+        self.turn * Vec3A::from(point - CENTRE_M) + self.pixels as f32 / 2.0
     }
 
     fn light_at(&self, point: Vec3) -> f32 {
         let point = self.project(point);
-        let pixel = (point + 0.5).clamp(Vec3A::ZERO, Vec3A::splat(PIXELS as f32 - 1.0)).as_ivec3();
-        ramp(1.5, 0.0, self.nearest[pixel.y as usize * PIXELS + pixel.x as usize].max(point.z) - point.z)
+        let pixel = (point + 0.5).clamp(Vec3A::ZERO, Vec3A::splat(self.pixels as f32 - 1.0)).as_ivec3();
+        ramp(1.5, 0.0, self.nearest[pixel.y as usize * self.pixels + pixel.x as usize].max(point.z) - point.z)
     }
 }

@@ -135,3 +135,21 @@ fn next_in(folder: &Path, endings: &[&str], opened: &mut usize) -> Option<PathBu
     *opened += 1;
     listed.iter().rev().cycle().nth((*opened - 1) % listed.len().max(1)).map(|(_, path)| path.clone())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replay_is_of_the_newest_recording_whatever_its_name() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, seconds) in [("a", 1), ("b", 3), ("c", 2)] {
+            let path = folder.path().join(format!("recordings/{name}.toml"));
+            files::save(&path, format!("duration_s = {seconds}")).unwrap();
+            let saved = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000 + 60 * seconds);
+            std::fs::File::options().write(true).open(path).unwrap().set_modified(saved).unwrap();
+        }
+        let mut desk = Desk { data: folder.path().into(), tally: None, photos_opened: 0, avatars_opened: 0 };
+        assert!(matches!(desk.run(Errand::Replay), Ok(Some(Reply::Replay(player))) if player.duration_s == 3.0));
+    }
+}

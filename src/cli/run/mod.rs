@@ -63,16 +63,18 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
     let replay = arguments.replay.as_deref().map(|path| files::read(path, Scenario::parse)).transpose()?;
     let (site, seed) = (Arc::new(site), std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()));
     // The driver starts up while the head is made.
-    let (stage, mut exhibit, opened) = std::thread::scope(|scope| {
-        let stage = scope.spawn(|| super::stage(&arguments.models, &site, true));
-        let (opened, exhibit) = (open(arguments), Exhibit::new(opening_settings(), keymap, site.clone(), seed));
-        (stage.join().expect("making the stage does not panic"), exhibit, opened)
+    let (stage, opened) = std::thread::scope(|scope| {
+        let stage = scope.spawn(|| super::stage(&arguments.models, &site));
+        let opened = open(arguments, &site);
+        (stage.join().expect("making the stage does not panic"), opened)
     });
-    let mut output = Output::new(stage?, arguments)?;
+    // Sharpening costs one late frame, which a headset must not have.
+    let is_headset = matches!(&opened, Ok(Opened::Other(keeper)) if keeper.is_headset());
+    let mut output = Output::new(if is_headset { stage?.sharp() } else { stage? }, arguments)?;
     #[cfg(feature = "cluster")]
     let mut leader = None;
-    let mut keeper = match opened? {
-        Opened::Other(keeper) => keeper,
+    let (mut keeper, placement) = match opened? {
+        Opened::Other(keeper) => (keeper, None),
         Opened::Room(room) => {
             output.stage.walls.clone_from(&room.calibration.walls);
             #[cfg(feature = "cluster")]
@@ -86,16 +88,17 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
                 }
                 leader = Some(crate::cluster::Leader::start(cluster, &room.calibration.followers(), room.identity)?);
             }
-            exhibit.fix(room.placement, arguments.pattern);
-            Keeper::of_screens(Box::new(room.cave))
+            (Keeper::of_screens(Box::new(room.cave)), Some(room.placement))
         }
     };
+    let mut exhibit = Exhibit::new(opening_settings(), keymap, site.clone(), seed);
+    placement.into_iter().for_each(|placement| exhibit.fix(placement, arguments.pattern));
     if arguments.kiosk {
         exhibit.become_kiosk();
     }
     replay.iter().for_each(|scenario| exhibit.start_replay(Player::new(scenario)));
 
-    let watched = keeper.is_headset() && !arguments.no_spectator;
+    let watched = is_headset && !arguments.no_spectator;
     let mut show = Show {
         spectator: watched.then(|| {
             Spectator::start(arguments.size, arguments.kiosk, output.stage.clone(), exhibit.snapshot().clone())
@@ -119,7 +122,7 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
     outcome
 }
 
-fn open(arguments: &Run) -> Result<Opened<'_>> {
+fn open<'a>(arguments: &'a Run, site: &Site) -> Result<Opened<'a>> {
     let open_headset = || -> Result<Box<dyn Display>> {
         let runtime = Runtime::find()?;
         let name = runtime.describe()?;
@@ -130,7 +133,7 @@ fn open(arguments: &Run) -> Result<Opened<'_>> {
     match arguments.display.or(arguments.calibration.as_ref().map(|_| DisplayKind::Cave)) {
         Some(DisplayKind::Cave) => {
             let path = arguments.calibration.as_ref().context("--display cave needs --calibration FILE")?;
-            return Ok(Opened::Room(Box::new(Room::open(path, arguments)?)));
+            return Ok(Opened::Room(Box::new(Room::open(path, arguments, site)?)));
         }
         Some(DisplayKind::Window) => tracing::info!("using a window"),
         insisted => match open_headset() {
@@ -211,7 +214,9 @@ impl Show {
             }
             snapshot
         };
-        self.spectator.iter().for_each(|spectator| spectator.show(snapshot.clone(), !stands_in));
+        if let Some(spectator) = &self.spectator {
+            spectator.show(snapshot, !stands_in);
+        }
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ use crate::display::cave::Cave;
 use crate::exhibit::layout::Placement;
 use crate::files;
 use crate::mistake::Mistake;
+use crate::site::Site;
 
 pub struct Room {
     pub calibration: Calibration,
@@ -23,7 +24,8 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn open(path: &Path, arguments: &Run) -> Result<Room> {
+    #[cfg_attr(not(feature = "cluster"), expect(unused_variables))]
+    pub fn open(path: &Path, arguments: &Run, site: &Site) -> Result<Room> {
         let (calibration, folder) = (files::read(path, Calibration::parse)?, files::folder_of(path));
         check::warnings(&calibration).iter().for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
         ensure!(cfg!(feature = "cluster") || calibration.cluster.is_none(), "this build has no `cluster` feature");
@@ -42,7 +44,7 @@ impl Room {
             cave: Cave::open(&calibration, folder, node, placement.yaw, arguments.kiosk)
                 .with_context(|| path.display().to_string())?,
             #[cfg(feature = "cluster")]
-            identity: identity(&calibration, folder, arguments)?,
+            identity: identity(&calibration, folder, arguments, site)?,
             #[cfg(feature = "cluster")]
             node: node.into(),
             placement,
@@ -53,7 +55,12 @@ impl Room {
 
 /// What all of a cluster's PCs must share.
 #[cfg(feature = "cluster")]
-fn identity(calibration: &Calibration, folder: &Path, arguments: &Run) -> Result<crate::cluster::Identity> {
+fn identity(
+    calibration: &Calibration,
+    folder: &Path,
+    arguments: &Run,
+    site: &Site,
+) -> Result<crate::cluster::Identity> {
     use crate::parcel::hash;
     let secret_file = calibration.cluster.as_ref().and_then(|cluster| cluster.secret_file.as_ref());
     let read_secret = |text: &str| {
@@ -61,6 +68,8 @@ fn identity(calibration: &Calibration, folder: &Path, arguments: &Run) -> Result
         Ok(text.trim().as_bytes().to_vec())
     };
     let mut hashes = vec![hash(toml::to_string(calibration)?.as_bytes())];
+    hashes.push(hash(format!("{:?}", arguments.models.head.eye_nodes).as_bytes()));
+    hashes.extend(site.font.as_deref().map(hash));
     for model in [&arguments.models.head.head, &arguments.models.object].into_iter().flatten() {
         hashes.push(files::read_bytes(model, crate::model::LARGEST_MB, |bytes| Ok(hash(&bytes)))?);
     }

@@ -1,3 +1,5 @@
+use glam::Vec3Swizzles;
+
 use super::*;
 use crate::exhibit::Errand;
 use crate::exhibit::menus::TeacherPage;
@@ -87,8 +89,6 @@ fn a_recording_replays_as_it_happened() {
 #[test]
 fn the_pub_lends_its_selected_eyes_and_gives_back_the_exhibits_own() {
     let mut exhibit = quiet_exhibit();
-    // With one guest, nobody else can be under the ray or on the spot.
-    exhibit.repeople(2);
     exhibit.snapshot.settings.subject.refraction_d = -3.0;
     exhibit.act(Action::Station(Station::Pub));
     exhibit.wait(0.1);
@@ -100,17 +100,20 @@ fn the_pub_lends_its_selected_eyes_and_gives_back_the_exhibits_own() {
         exhibit.snapshot.tableau.as_ref().unwrap().figures[0].eyes.as_ref().unwrap().eyes
     );
 
-    // One is chosen by a ray, and sent to where another ray meets the floor.
+    // A guest is sent to where a ray meets the floor, clear of the others.
     exhibit.click(Action::People(PeopleAction::Select(1)));
-    let spot = vec3(0.6, 0.0, -3.6);
+    let figures = &exhibit.snapshot.tableau.as_ref().unwrap().figures;
+    let is_clear = |spot: &Vec3| figures.iter().all(|figure| figure.posture.position.distance(spot.xz()) > 1.0);
+    let spot = [0.6, -0.6, 1.2, -1.2]
+        .into_iter()
+        .flat_map(|x| [-3.6, -3.0, -2.4].map(|z| vec3(x, 0.0, z)))
+        .find(is_clear)
+        .unwrap();
     [true, false].into_iter().for_each(|pressed| {
-        _ = exhibit.with_right(Pose::looking(vec3(0.6, 2.9, -3.5), spot - vec3(0.6, 2.9, -3.5)), pressed, 0.0)
+        _ = exhibit.with_right(Pose::looking(spot + vec3(0.0, 2.9, 0.1), vec3(0.0, -2.9, -0.1)), pressed, 0.0)
     });
     exhibit.wait(8.0);
-    assert!(
-        exhibit.snapshot.tableau.as_ref().unwrap().figures[0].posture.position.distance(glam::vec2(spot.x, spot.z))
-            < 0.9
-    );
+    assert!(exhibit.snapshot.tableau.as_ref().unwrap().figures[0].posture.position.distance(spot.xz()) < 0.9);
     exhibit.act(Action::Station(Station::Near));
     exhibit.wait(0.1);
     assert!(exhibit.snapshot.settings.subject.refraction_d == -3.0 && exhibit.snapshot.shows_object());

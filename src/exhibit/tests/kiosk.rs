@@ -203,3 +203,15 @@ fn a_soak_of_random_visits_ends_with_the_memory_that_it_had() {
     // Buffers may still grow once to fit a busier scene.
     assert!(kept_bytes < 2 << 20, "{kept_bytes}");
 }
+
+#[test]
+fn a_head_that_eases_back_after_a_dropout_is_no_visitor() {
+    for head_is_guessed in [true, false] {
+        let mut exhibit = kiosk(2.0, 1.0);
+        for frame in 0..20 {
+            let head = Some(Pose { position: vec3(0.05 * frame as f32, 1.6, 0.0), ..Pose::default() });
+            exhibit.update(&Input { head, head_is_guessed, ..Input::default() }, 0.05);
+        }
+        assert_eq!(exhibit.is_attracting(), head_is_guessed);
+    }
+}
