@@ -55,3 +55,5 @@ mod site;
 mod stage;
 #[cfg(feature = "exhibit")]
 mod tavern;
+#[cfg(feature = "exhibit")]
+mod texture;

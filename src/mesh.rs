@@ -1,4 +1,4 @@
-//! Triangles and pictures as plain data, between the code that shapes them and the code that draws them.
+//! Triangles as plain data, between the code that shapes them and the code that draws them.
 
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
@@ -170,27 +170,6 @@ impl Mesh {
         self.vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), vertex| {
             (low.min(vertex.position), high.max(vertex.position))
         })
-    }
-}
-
-/// Rows of RGBA bytes from the top.
-#[derive(Clone, Debug)]
-pub struct Texture {
-    pub image: image::RgbaImage,
-    /// Whether the bytes are a colour, and not measurements.
-    pub srgb: bool,
-}
-
-impl Texture {
-    /// `texel` is given a texel's centre from 0 to 1, and returns linear values.
-    pub fn bake(width: u32, height: u32, srgb: bool, texel: impl Fn(Vec2) -> Vec4) -> Texture {
-        let image = image::RgbaImage::from_fn(width, height, |x, y| {
-            let value = texel((vec2(x as f32, y as f32) + 0.5) / vec2(width as f32, height as f32))
-                .clamp(Vec4::ZERO, Vec4::ONE);
-            let encoded = if srgb { value.truncate().powf(1.0 / 2.2).extend(value.w) } else { value };
-            image::Rgba((encoded * 255.0 + 0.5).as_u8vec4().into())
-        });
-        Texture { image, srgb }
     }
 }
 

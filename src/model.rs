@@ -1,6 +1,6 @@
 //! Reads glTF files into plain meshes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,10 +8,18 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use gltf::mesh::Mode;
 
-use crate::mesh::{Mesh, Texture, Vertex};
+use crate::mesh::{Mesh, Vertex};
+use crate::texture::Texture;
 
 pub const LARGEST_MB: u64 = 256;
 const MOST_TRIANGLES: usize = 1_000_000;
+/// Nodes and vertices count as often as they are used.
+const MOST_NODES: usize = 100_000;
+const MOST_VERTICES: usize = 3 * MOST_TRIANGLES;
+/// Each is a draw, and the exhibit draws an object a dozen times.
+const MOST_MATERIALS: usize = 300;
+/// Of all its textures, once they have been reduced.
+const MOST_MEGAPIXELS: usize = 512;
 const LARGEST_TEXTURE: u32 = 4096;
 const DEEPEST_NODE: usize = 256;
 
@@ -30,6 +38,13 @@ pub struct Part {
     pub morphs: HashMap<String, Vec<Vec3>>,
     /// Custom scalar attributes, without their underscore.
     pub attributes: HashMap<String, Vec<f32>>,
+}
+
+impl Part {
+    /// Parts for which this is equal can be drawn as one.
+    pub fn material(&self) -> impl Eq + std::hash::Hash + use<> {
+        (self.texture.as_ref().map(Arc::as_ptr), self.roughness.to_bits(), self.metalness.to_bits())
+    }
 }
 
 pub fn open(path: &Path) -> Result<Vec<Part>> {
@@ -51,11 +66,14 @@ fn parse(bytes: &[u8], folder: Option<&Path>) -> Result<Vec<Part>> {
     root.extensions_required.clear();
     let document = gltf::Document::from_json(root).context("it is not valid glTF")?;
     let buffers = gltf::import_buffers(&document, folder, blob).context("its buffers cannot be read")?;
-    let mut reader = Reader { buffers, folder, textures: HashMap::new(), parts: Vec::new(), triangles: 0 };
+    let mut reader =
+        Reader { buffers, folder, textures: HashMap::new(), parts: Vec::new(), nodes: 0, vertices: 0, triangles: 0 };
     for node in document.default_scene().or(document.scenes().next()).context("it has no scene")?.nodes() {
         reader.node(&node, Affine3A::IDENTITY, &[])?;
     }
     ensure!(reader.triangles > 0, "it has no triangles");
+    let materials: HashSet<_> = reader.parts.iter().map(Part::material).collect();
+    ensure!(materials.len() <= MOST_MATERIALS, "it has more than the limit of {MOST_MATERIALS} materials; join some");
     Ok(reader.parts)
 }
 
@@ -64,12 +82,16 @@ struct Reader<'a> {
     folder: Option<&'a Path>,
     textures: HashMap<usize, Arc<Texture>>,
     parts: Vec<Part>,
+    nodes: usize,
+    vertices: usize,
     triangles: usize,
 }
 
 impl Reader<'_> {
     fn node(&mut self, node: &gltf::Node, scene_from_parent: Affine3A, above: &[String]) -> Result<()> {
         ensure!(above.len() < DEEPEST_NODE, "its nodes are nested in a loop");
+        self.nodes += 1;
+        ensure!(self.nodes <= MOST_NODES, "it has more than the limit of {MOST_NODES} nodes; join its meshes");
         let scene_from_node =
             scene_from_parent * Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
         let names = [&[node.name().unwrap_or_default().to_owned()], above].concat();
@@ -115,7 +137,8 @@ impl Reader<'_> {
             indices.iter().all(|&index| (index as usize) < vertices.len()),
             "a triangle names a vertex that is not there"
         );
-        self.triangles += indices.len() / 3;
+        (self.vertices, self.triangles) = (self.vertices + vertices.len(), self.triangles + indices.len() / 3);
+        ensure!(self.vertices <= MOST_VERTICES, "it has more than the limit of {MOST_VERTICES} vertices; simplify it");
         ensure!(
             self.triangles <= MOST_TRIANGLES,
             "it has more than the limit of {MOST_TRIANGLES} triangles; simplify it"
@@ -183,8 +206,13 @@ impl Reader<'_> {
         if width.max(height) > LARGEST_TEXTURE {
             image = image.thumbnail(LARGEST_TEXTURE, LARGEST_TEXTURE);
         }
-        let texture = Arc::new(Texture { image: image.into_rgba8(), srgb: true });
+        let texture = Arc::new(Texture::new(image.into_rgba8(), true));
         self.textures.insert(source.index(), texture.clone());
+        let pixels: usize = self.textures.values().map(|texture| texture.image.len() / 4).sum();
+        ensure!(
+            pixels <= MOST_MEGAPIXELS << 20,
+            "its textures have more than the limit of {MOST_MEGAPIXELS} megapixels"
+        );
         Ok(texture)
     }
 }

@@ -7,7 +7,7 @@ use image::{DynamicImage, ImageDecoder};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::mesh::Texture;
+use crate::texture::Texture;
 
 pub const LARGEST_PICTURE_MB: u64 = 32;
 const MOST_MEGAPIXELS: u64 = 64;
@@ -89,7 +89,7 @@ pub struct Picture(pub Arc<Texture>);
 
 impl Contents for Picture {
     fn open(bytes: &[u8]) -> Result<Picture> {
-        Ok(Picture(Arc::new(Texture { image: decode(bytes)?.into_rgba8(), srgb: true })))
+        Ok(Picture(Arc::new(Texture::new(decode(bytes)?.into_rgba8(), true))))
     }
 }
 

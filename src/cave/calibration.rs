@@ -10,7 +10,7 @@ use super::Wall;
 use crate::input::tracker::Setup;
 use crate::mistake::Mistake;
 
-const MOST_WALLS: usize = 256;
+pub const MOST_WALLS: usize = 256;
 const MOST_VIEWPORTS: usize = 32;
 const LARGEST_SIDE: u32 = 16_384;
 const FARTHEST_M: f64 = 1e6;

@@ -9,9 +9,9 @@ use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
 use super::{Calibration, Stereo, Wall, Window, warp};
 use crate::files;
 use crate::input::Pose;
-use crate::mesh::Texture;
 use crate::render::{Tile, View};
 use crate::rig::Side;
+use crate::texture::Texture;
 
 const LARGEST_MAP_MB: u64 = 256;
 
@@ -25,9 +25,8 @@ impl Projector {
     /// Reads the window's warps and maps, which are named from `folder`.
     pub fn load(calibration: &Calibration, window: &Window, folder: &Path) -> Result<Projector> {
         let map = |path: &Option<PathBuf>| {
-            let read = |bytes: Vec<u8>| {
-                Ok(Arc::new(Texture { image: image::load_from_memory(&bytes)?.into_rgba8(), srgb: false }))
-            };
+            let read =
+                |bytes: Vec<u8>| Ok(Arc::new(Texture::new(image::load_from_memory(&bytes)?.into_rgba8(), false)));
             path.as_ref().map(|path| files::read_bytes(&folder.join(path), LARGEST_MAP_MB, read)).transpose()
         };
         let (mut tiles, mut black_levels) = (Vec::new(), Vec::new());

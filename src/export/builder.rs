@@ -7,7 +7,8 @@ use glam::{Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::morphs::{Change, Morphs};
-use crate::mesh::{Mesh, Texture};
+use crate::mesh::Mesh;
+use crate::texture::Texture;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;

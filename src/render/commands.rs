@@ -149,19 +149,18 @@ impl Commands {
         }
     }
 
+    /// `staging` holds every level in turn, at four bytes a texel.
     pub fn upload(&self, staging: &Buffer, image: &Image) {
-        self.transition(image, Layout::UNDEFINED, Layout::TRANSFER_DST_OPTIMAL);
-        // SAFETY: see the module; the buffer holds the whole of the first level.
-        unsafe {
-            self.gpu.device.cmd_copy_buffer_to_image(
-                self.raw,
-                staging.handle.raw,
-                image.raw,
-                Layout::TRANSFER_DST_OPTIMAL,
-                &[first_level(image)],
-            )
-        }
-        self.make_mipmaps(image);
+        let copies = (0..image.shape.levels).scan(0, |offset, index| {
+            let copy = level(image, index).buffer_offset(*offset);
+            *offset += 4 * u64::from(copy.image_extent.width * copy.image_extent.height);
+            Some(copy)
+        });
+        let (layout, copies) = (Layout::TRANSFER_DST_OPTIMAL, Vec::from_iter(copies));
+        self.transition(image, Layout::UNDEFINED, layout);
+        // SAFETY: see the module.
+        unsafe { self.gpu.device.cmd_copy_buffer_to_image(self.raw, staging.handle.raw, image.raw, layout, &copies) }
+        self.transition(image, layout, Layout::SHADER_READ_ONLY_OPTIMAL);
     }
 
     pub fn download(&self, image: &Image, buffer: &Buffer) {
@@ -178,7 +177,7 @@ impl Commands {
                 image.raw,
                 Layout::TRANSFER_SRC_OPTIMAL,
                 buffer.handle.raw,
-                &[first_level(image)],
+                &[level(image, 0)],
             );
             self.gpu.device.cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&to_host));
         }
@@ -192,7 +191,7 @@ impl Commands {
         let copy = vk::ImageCopy::default()
             .src_subresource(layers(drawn, 0))
             .dst_subresource(layers(drawn, 0).base_array_layer(layer))
-            .extent(first_level(drawn).image_extent);
+            .extent(level(drawn, 0).image_extent);
         // SAFETY: see the module; the two images are of one size and format.
         unsafe {
             self.gpu.device.cmd_copy_image(
@@ -345,7 +344,7 @@ fn layers(image: &Image, level: u32) -> vk::ImageSubresourceLayers {
         .layer_count(image.shape.layers)
 }
 
-fn first_level(image: &Image) -> vk::BufferImageCopy {
-    let extent = vk::Extent3D { width: image.shape.width, height: image.shape.height, depth: 1 };
-    vk::BufferImageCopy::default().image_subresource(layers(image, 0)).image_extent(extent)
+fn level(image: &Image, index: u32) -> vk::BufferImageCopy {
+    let extent = vk::Extent3D { width: image.shape.width >> index, height: image.shape.height >> index, depth: 1 };
+    vk::BufferImageCopy::default().image_subresource(layers(image, index)).image_extent(extent)
 }

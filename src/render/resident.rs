@@ -12,7 +12,8 @@ use super::bindings::{Bindings, Set};
 use super::commands::Commands;
 use super::owned::{Buffer, Image, Shape};
 use super::{FRAMES_IN_FLIGHT, Gpu};
-use crate::mesh::{Mesh, Texture};
+use crate::mesh::Mesh;
+use crate::texture::Texture;
 
 /// Keyed by address, which the `Weak` keeps from being used again.
 pub struct Copies<T, Copy>(FxHashMap<*const T, (Weak<T>, Copy, usize)>);
@@ -125,8 +126,13 @@ impl Sampled {
             bindings,
             Shape::flat(texture.image.width(), texture.image.height(), 1, format).with_mipmaps(),
         )?;
-        let mut staging = Buffer::new(gpu, texture.image.len(), vk::BufferUsageFlags::TRANSFER_SRC)?;
-        staging.write(0, &texture.image);
+        let levels = || std::iter::once(&texture.image).chain(&texture.mipmaps);
+        let mut staging =
+            Buffer::new(gpu, levels().map(|level| level.len()).sum(), vk::BufferUsageFlags::TRANSFER_SRC)?;
+        levels().fold(0, |offset, level| {
+            staging.write(offset, level);
+            offset + level.len()
+        });
         commands.upload(&staging, &sampled.image);
         Ok((sampled, staging))
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4, vec4};
 
-use crate::mesh::{Mesh, Texture};
+use crate::mesh::Mesh;
+use crate::texture::Texture;
 
 pub const NEAR_M: f32 = 0.02;
 pub const FAR_M: f32 = 120.0;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec4};
 
 use super::{Draw, Material, View};
-use crate::mesh::{Mesh, Texture};
+use crate::mesh::Mesh;
 use crate::rig::Side;
+use crate::texture::Texture;
 
 #[derive(Clone, Debug)]
 pub struct Tile {

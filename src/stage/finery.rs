@@ -7,7 +7,8 @@ use glam::Vec4;
 use crate::anatomy::eye::textures;
 use crate::anatomy::face::{self, Face, Head};
 use crate::controls::IrisColour;
-use crate::mesh::{Texture, rgb};
+use crate::mesh::rgb;
+use crate::texture::Texture;
 
 /// Baking waits until the driver has drawn its first frames, so as not to hold them up.
 const FRAMES_FIRST: u32 = 4;

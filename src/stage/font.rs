@@ -8,7 +8,7 @@ use ab_glyph::{Font as _, FontArc, ScaleFont};
 use glam::{UVec2, Vec2, uvec2, vec2};
 use rustc_hash::FxHashMap;
 
-use crate::mesh::Texture;
+use crate::texture::Texture;
 
 const ATLAS: UVec2 = uvec2(1024, 1024);
 const EM_PIXELS: f32 = 40.0;
@@ -54,7 +54,7 @@ impl Font {
             0,
         );
         let mut font = Font {
-            atlas: Arc::new(Texture { image, srgb: false }),
+            atlas: Arc::new(Texture::new(image, false)),
             faces: [Some(ours), sites_own.map(|bytes| FontArc::try_from_vec(bytes.into()))]
                 .into_iter()
                 .flatten()
@@ -82,7 +82,7 @@ impl Font {
                 });
                 self.glyphs.insert(letter, glyph.unwrap_or_default());
             }
-            self.atlas = Arc::new(Texture { image, srgb: false });
+            self.atlas = Arc::new(Texture::new(image, false));
         }
         !wanted.is_empty()
     }

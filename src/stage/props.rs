@@ -1,5 +1,6 @@
 //! Things that are loaded from glTF: the focus object and the tools.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec4};
@@ -8,10 +9,11 @@ use super::Stage;
 use crate::exhibit::layout::HEAD_SCALE;
 use crate::exhibit::tools::{TORCH_SPOT_M, Tool};
 use crate::exhibit::{Snapshot, Thing};
-use crate::mesh::{Mesh, Texture, rgb};
+use crate::mesh::{Mesh, rgb};
 use crate::model::Part;
 use crate::render::{Draw, Material, Scene};
 use crate::rig::Side;
+use crate::texture::Texture;
 
 /// At life size.
 const OBJECT_M: f32 = 0.026;
@@ -34,15 +36,16 @@ pub struct Prop {
 impl Prop {
     pub fn new(parts: Vec<Part>) -> Prop {
         let (low, high) = bounds(&parts);
-        let piece = |part: Part| Piece {
-            mesh: Arc::new(part.mesh),
-            texture: part.texture,
-            finish: Vec2::new(part.roughness, part.metalness),
-        };
-        Prop {
-            pieces: parts.into_iter().map(piece).collect(),
-            height: (high.y - low.y).max(0.5 * (high - low).max_element()),
+        let (mut pieces, mut places) = (Vec::new(), HashMap::new());
+        for part in parts {
+            let place = *places.entry(part.material()).or_insert(pieces.len());
+            if place == pieces.len() {
+                let finish = Vec2::new(part.roughness, part.metalness);
+                pieces.push(Piece { mesh: Arc::default(), texture: part.texture, finish });
+            }
+            Arc::make_mut(&mut pieces[place].mesh).append(&part.mesh);
         }
+        Prop { pieces, height: (high.y - low.y).max(0.5 * (high - low).max_element()) }
     }
 
     /// Centred, and brought to the focus object's size.

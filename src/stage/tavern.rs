@@ -9,11 +9,12 @@ use super::pen::{ACCENT, Pen};
 use crate::exhibit::panels::Rect;
 use crate::exhibit::{Snapshot, Target};
 use crate::lids::ramp;
-use crate::mesh::{Mesh, Texture, rgb};
+use crate::mesh::{Mesh, rgb};
 use crate::model::Part;
 use crate::render::{Draw, Material, Scene};
 use crate::tavern::Tableau;
 use crate::tavern::plan::{self, Plan, TELEVISION_SIZE_M};
+use crate::texture::Texture;
 
 /// The pieces that give light: where from, in their own frame, and how much.
 const LIGHTS: [(&str, Vec3, Vec3); 4] = [

@@ -1,5 +1,7 @@
 //! Files as people save them, and mistakes in them.
 
+use serde_json::{Value, json};
+
 use crate::support::*;
 
 #[test]
@@ -48,6 +50,41 @@ fn other_bad_input_names_its_cause() {
     ] {
         assert!(folder.fail(arguments).contains(sign), "{arguments}");
     }
+}
+
+#[test]
+fn a_model_in_thousands_of_pieces_is_drawn_and_files_past_a_limit_are_refused() {
+    let folder = Folder::with("duration_s = 1");
+    let corners = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
+    std::fs::write(folder.path("corners.bin"), corners.as_flattened()).unwrap();
+    // The first node is the root. The one mesh has a triangle in each material.
+    let save = |nodes: Vec<Value>, materials: usize| {
+        let primitives = (0..materials).map(|material| json!({"attributes": {"POSITION": 0}, "material": material}));
+        let materials =
+            (0..materials).map(|index| json!({"pbrMetallicRoughness": {"roughnessFactor": index as f32 / 1e3}}));
+        let model = json!({
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": [0]}],
+            "nodes": nodes,
+            "meshes": [{"primitives": Vec::from_iter(primitives)}],
+            "materials": Vec::from_iter(materials),
+            "buffers": [{"uri": "corners.bin", "byteLength": 36}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}],
+        });
+        std::fs::write(folder.path("model.gltf"), model.to_string()).unwrap();
+        "render scenario.toml --time-s 0 --size 32x18 --out a.png --object model.gltf"
+    };
+    let pieces =
+        |count: usize| [vec![json!({"children": Vec::from_iter(1..=count)})], vec![json!({"mesh": 0}); count]].concat();
+    folder.succeed(save(pieces(20), 300));
+    assert!(folder.fail(save(pieces(1), 301)).contains("300 materials"));
+    let doubling = (1..60).map(|next| json!({"children": [next, next]})).chain([json!({})]);
+    assert!(folder.fail(save(doubling.collect(), 1)).contains("100000 nodes"));
+
+    let attributes: String = (0..600).map(|index| format!(" a{index}='1'")).collect();
+    std::fs::write(folder.path("room.pvx"), format!("<pvx{attributes}/>")).unwrap();
+    assert!(folder.fail("calibrate import room.pvx --out room.toml").contains("500 attributes"));
 }
 
 #[test]
@@ -109,7 +146,7 @@ fn a_closed_pipe_or_a_full_disk_ends_any_output_without_a_panic() {
 
 #[test]
 fn bench_reports_every_station_within_the_triangle_budget() {
-    let report: serde_json::Value =
+    let report: Value =
         serde_json::from_str(&Folder::with("").succeed("bench --size 64x64 --frames 11 --json")).unwrap();
     assert!(
         ["cpu_ms_p50", "cpu_ms_p99", "gpu_ms_p50", "gpu_ms_p99", "flat_gpu_ms_p50"]

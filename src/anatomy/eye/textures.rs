@@ -7,7 +7,8 @@ use super::interior::DISC_MM;
 use crate::anatomy::noise::{cellular, cloudy, smooth};
 use crate::controls::IrisColour;
 use crate::lids::ramp;
-use crate::mesh::{Texture, rgb};
+use crate::mesh::rgb;
+use crate::texture::Texture;
 
 const CHART_PIXELS: u32 = 768;
 

@@ -131,7 +131,12 @@ pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
     let near_brow = |triangle: &&[u32; 3]| {
         corners(triangle).iter().any(|corner| corner.distance(centre + vec3(0.0, 0.018, 0.012)) < 0.034)
     };
-    let candidates: Vec<&[u32; 3]> = skin.triangles.iter().filter(near_brow).collect();
+    // Each with its first corner, and what turns an offset from there into the other two corners' shares.
+    let flattened = |triangle: &[u32; 3]| {
+        let [a, b, c] = corners(triangle);
+        (*triangle, a, glam::Mat2::from_cols((b - a).truncate(), (c - a).truncate()).inverse())
+    };
+    let candidates = Vec::from_iter(skin.triangles.iter().filter(near_brow).map(flattened));
 
     let plant = |_| {
         let (along, across) = (rng.f32().powf(1.15) + 0.03 * scatter(rng), scatter(rng).midpoint(scatter(rng)) * 1.35);
@@ -142,11 +147,9 @@ pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
             80.0 - 62.0 * ramp(-0.02, 0.3, along) - 38.0 * ramp(0.45, 0.95, along) - 19.0 * across + 9.0 * scatter(rng);
         let lie_m =
             Vec2::from_angle(angle_deg.to_radians()) * (3.0 + 3.2 * rng.f32() * ramp(-0.2, 0.3, along)) * to_metres;
-        let hit = |triangle: &&[u32; 3]| {
-            let [a, b, c] = corners(triangle);
-            let (ab, ac, offset) = ((b - a).truncate(), (c - a).truncate(), root - a.truncate());
-            let (u, v) = (offset.perp_dot(ac) / ab.perp_dot(ac), ab.perp_dot(offset) / ab.perp_dot(ac));
-            (u >= 0.0 && v >= 0.0 && u + v <= 1.0).then(|| (a.z, **triangle, vec3(1.0 - u - v, u, v)))
+        let hit = |&(triangle, first, to_shares): &([u32; 3], Vec3, glam::Mat2)| {
+            let Vec2 { x: u, y: v } = to_shares * (root - first.truncate());
+            ((u >= 0.0) & (v >= 0.0) & (u + v <= 1.0)).then(|| (first.z, triangle, vec3(1.0 - u - v, u, v)))
         };
         let (_, corners, shares) = candidates.iter().filter_map(hit).max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(BrowHair { corners, shares, lie_m, shade: 0.7 + 1.6 * rng.f32().powi(2) })

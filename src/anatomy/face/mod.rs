@@ -23,8 +23,9 @@ use glam::{Affine3A, DQuat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3};
 
 use super::noise;
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM, Skin, ramp};
-use crate::mesh::{Mesh, Texture, rgb};
+use crate::mesh::{Mesh, rgb};
 use crate::rig::{Pair, Side, State};
+use crate::texture::Texture;
 use reach::Reach;
 
 /// The spacing of every head's eyes. For another, the whole head is scaled.

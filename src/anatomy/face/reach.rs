@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3A};
 
-use crate::mesh::{Mesh, Texture};
+use crate::mesh::Mesh;
 use crate::rig::Pair;
+use crate::texture::Texture;
 
 #[derive(Clone)]
 pub struct Reach {
@@ -95,14 +96,18 @@ impl Patch {
 }
 
 fn patches(skin: &Mesh, textures: &[(Range<usize>, Arc<Texture>)], is_live: impl Fn(u32) -> bool) -> Vec<Patch> {
-    let bare = (0..skin.triangles.len())
-        .filter(|index| !textures.iter().any(|(range, _)| range.contains(index)))
-        .map(|index| skin.triangles[index])
-        .collect();
-    let groups = textures
-        .iter()
-        .map(|(range, texture)| (skin.triangles[range.clone()].to_vec(), Some(texture.clone())))
-        .chain([(bare, None)]);
+    let mut groups: Vec<(Vec<_>, Option<Arc<Texture>>)> = Vec::new();
+    let mut is_bare = vec![true; skin.triangles.len()];
+    for (range, texture) in textures {
+        let triangles = &skin.triangles[range.clone()];
+        match groups.iter_mut().find(|(_, other)| other.as_ref().is_some_and(|other| Arc::ptr_eq(other, texture))) {
+            Some((earlier, _)) => earlier.extend(triangles),
+            None => groups.push((triangles.into(), Some(texture.clone()))),
+        }
+        is_bare[range.clone()].fill(false);
+    }
+    let bare = skin.triangles.iter().zip(is_bare).filter_map(|(triangle, is_bare)| is_bare.then_some(*triangle));
+    groups.push((bare.collect(), None));
     let patch = |(triangles, texture): (Vec<[u32; 3]>, _)| {
         let (moving, still): (Vec<_>, Vec<_>) =
             triangles.iter().partition(|triangle| triangle.iter().any(|&index| is_live(index)));
@@ -113,7 +118,7 @@ fn patches(skin: &Mesh, textures: &[(Range<usize>, Arc<Texture>)], is_live: impl
         };
         Patch { texture, triangles, still: Arc::new(still), moving, moving_vertices }
     };
-    groups.filter(|(triangles, _)| !triangles.is_empty()).map(patch).collect()
+    groups.into_iter().filter(|(triangles, _)| !triangles.is_empty()).map(patch).collect()
 }
 
 /// The triangles renumbered from zero, and the old number of each new vertex.

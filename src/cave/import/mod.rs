@@ -10,12 +10,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::{DQuat, DVec3, EulerRot, dvec3};
 
+use super::calibration::MOST_WALLS;
 use super::{Calibration, Cluster, Wall};
 use crate::files;
 
 pub const LARGEST_MB: u64 = 1024;
 /// The XML reader recurses.
 const DEEPEST_XML: usize = 200;
+/// It compares each of an element's attributes with all the others.
+const MOST_ATTRIBUTES: usize = 500;
 
 #[derive(Debug, Default)]
 pub struct Imported {
@@ -58,7 +61,11 @@ pub fn import(bytes: &[u8], folders: &Folders) -> Result<Imported> {
             sgct::read(&json, folders, &mut imported)?;
         }
     }
-    ensure!(!imported.calibration.walls.is_empty(), "it has no flat wall to import: {}", imported.notes.join("; "));
+    ensure!(
+        !imported.calibration.walls.is_empty(),
+        "it has no flat wall to import: {:.1000}",
+        imported.notes.join("; ")
+    );
     imported.calibration.validate().map_err(|fault| anyhow!(fault.into_words()))?;
     Ok(imported)
 }
@@ -74,7 +81,7 @@ impl Imported {
     /// Returns the wall's name. A wall that is already there, as for a second eye, is used again.
     fn wall(&mut self, name: &str, [lower_left, lower_right, upper_left]: [DVec3; 3]) -> Result<String> {
         let walls = &mut self.calibration.walls;
-        ensure!(walls.len() < 1000, "it has too many walls");
+        ensure!(walls.len() <= MOST_WALLS, "it has more than the limit of {MOST_WALLS} walls");
         let [lower_left, lower_right, upper_left] =
             [lower_left, lower_right, upper_left].map(|corner| (corner * 1e6).round() / 1e6 + 0.0);
         if let Some(same) = walls
@@ -131,6 +138,10 @@ fn xml(text: &str) -> Result<roxmltree::Document<'_>> {
         Some(*depth)
     });
     ensure!(depths.max() < Some(DEEPEST_XML as isize), "its elements are nested more than {DEEPEST_XML} deep");
+    ensure!(
+        text.split('<').all(|tag| tag.starts_with('!') || tag.matches(['"', '\'']).count() <= 2 * MOST_ATTRIBUTES),
+        "one of its elements has more than {MOST_ATTRIBUTES} attributes"
+    );
     roxmltree::Document::parse(text).context("it is not well-formed XML")
 }
 

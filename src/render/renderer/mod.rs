@@ -15,7 +15,8 @@ use super::bindings::Bindings;
 use super::pipelines::{Pipelines, Surface};
 use super::resident::{Copies, MeshBuffer, Pool, Sampled};
 use super::{Content, Draw, Geometry, Gpu, Image, Material, Options, Scene, Shape, Target, Then, Timings};
-use crate::mesh::{Mesh, Texture};
+use crate::mesh::Mesh;
+use crate::texture::Texture;
 use frame::Frame;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
