@@ -168,6 +168,9 @@ pub struct Run {
     /// Open no window beside a headset
     #[arg(long)]
     pub no_spectator: bool,
+    /// Never lower the resolution or the detail to keep up, as for taking pictures
+    #[arg(long)]
+    pub full_quality: bool,
     /// Write a row for each frame
     #[arg(long, value_name = "CSV")]
     pub trace: Option<PathBuf>,

@@ -52,7 +52,8 @@ pub fn import(path: &Path, out: &Path) -> Result<()> {
     let text = format!("{notes}\n{}", toml::to_string(&imported.calibration)?);
     // It may hold an alignment, or settings that took an afternoon.
     if out.is_file() && std::fs::read(out)? != text.as_bytes() {
-        tracing::warn!("the earlier {} is now {}", out.display(), files::set_aside(out)?.display());
+        let kept = files::set_aside(out)?;
+        tracing::warn!("the earlier {} is now {}", out.display(), kept.display());
     }
     files::save(out, text)?;
     imported.notes.iter().chain(&check::warnings(&imported.calibration)).for_each(|note| tracing::warn!("{note}"));

@@ -16,23 +16,23 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
+use tracing_appender::non_blocking::WorkerGuard;
 
 use crate::anatomy::face::{Face, Head};
-use crate::model;
 use crate::rig::Pair;
-use crate::site::Site;
+use crate::site::{Site, USUAL_DATA};
 use crate::stage::Stage;
-use arguments::{Arguments, Calibrate, Command, HeadArguments, Models, SiteCommand};
+use crate::{files, model};
+use arguments::{Arguments, Calibrate, Command, HeadArguments, Models, Run, SiteCommand};
 
 /// The whole program.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let command = arguments.command.unwrap_or(Command::Run(arguments.run));
-    let (site, is_kiosk) = match &command {
-        Command::Run(run) => (run.site.as_deref().map_or_else(|| Ok(Site::default()), Site::load).map(Some), run.kiosk),
-        _ => (Ok(None), false),
+    let (site, _kiosk_log) = match &command {
+        Command::Run(run) => open_site(run),
+        _ => (Ok(Site::default()), None),
     };
-    let _kiosk_log = site.iter().flatten().find(|_| is_kiosk).and_then(|site| log::to_folder(&site.data.join("logs")));
     log::to_terminal();
     let outcome = site.and_then(|site| obey(command, site));
     // A reader such as `head` has seen all that it wants.
@@ -48,9 +48,19 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn obey(command: Command, site: Option<Site>) -> Result<()> {
+/// A kiosk has nobody at its terminal, so even a mistake in its site file goes to the log.
+fn open_site(run: &Run) -> (Result<Site>, Option<WorkerGuard>) {
+    let site = run.site.as_deref().map_or_else(|| Ok(Site::default()), Site::load);
+    let data = match (&site, &run.site) {
+        (Ok(site), _) => Some(site.data.clone()),
+        (_, path) => path.as_deref().filter(|path| path.is_file()).map(|path| files::folder_of(path).join(USUAL_DATA)),
+    };
+    (site, data.filter(|_| run.kiosk).and_then(|data| log::to_folder(&data.join("logs"))))
+}
+
+fn obey(command: Command, site: Site) -> Result<()> {
     match command {
-        Command::Run(arguments) => run::run(&arguments, site.unwrap_or_default()),
+        Command::Run(arguments) => run::run(&arguments, site),
         Command::Simulate { scenario, trace, rate_hz, plot } => {
             offline::simulate(&scenario, trace.as_deref(), rate_hz, plot.as_deref())
         }

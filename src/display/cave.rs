@@ -8,7 +8,7 @@ use glam::Quat;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 
 use super::screens::{Screens, Wish};
-use super::{Display, Next, Outlook};
+use super::{Display, Governor, Next, Outlook};
 use crate::cave::{Calibration, Projector, Stereo};
 use crate::input::Pose;
 use crate::input::tracker::Trackers;
@@ -105,7 +105,11 @@ impl Display for Cave {
         self.screens.as_mut().map_or(Ok(()), Screens::present)
     }
 
-    fn detail(&self) -> f32 {
+    fn governor(&mut self) -> Option<&mut Governor> {
+        self.screens.as_mut().map(|screens| &mut screens.governor)
+    }
+
+    fn detail(&mut self) -> f32 {
         // Walls that disagreed about detail would show it at their seams.
         self.screens.as_ref().filter(|_| !self.clustered).map_or(1.0, |screens| screens.governor.detail())
     }

@@ -19,6 +19,12 @@ pub struct Governor {
 }
 
 impl Governor {
+    /// Starts at the level that suits a frame which, in full, would take `load` of its time.
+    pub fn expecting(load: f32) -> Governor {
+        let fits = |&(resolution, _): &(f32, f32)| load * resolution.powi(2) < TOO_BUSY;
+        Governor { level: LEVELS.iter().position(fits).unwrap_or(LEVELS.len() - 1), ..Governor::default() }
+    }
+
     pub fn resolution(&self) -> f32 {
         LEVELS[self.level].0
     }
@@ -37,9 +43,7 @@ impl Governor {
         self.busy_frames = if load > TOO_BUSY { self.busy_frames.saturating_add(1) } else { 0 };
         self.easy_s = if load < AT_EASE { self.easy_s + budget_ms / 1000.0 } else { 0.0 };
         let level = if self.busy_frames >= BUSY_FRAMES {
-            // Straight to the level whose pixels should fit.
-            let fits = |&(resolution, _): &(f32, f32)| load * (resolution / self.resolution()).powi(2) < TOO_BUSY;
-            LEVELS.iter().position(fits).unwrap_or(LEVELS.len() - 1)
+            Governor::expecting(load / self.resolution().powi(2)).level
         } else {
             self.level.saturating_sub(usize::from(self.easy_s > EASY_S))
         };

@@ -13,6 +13,7 @@ use ash::vk;
 
 use crate::input::{Input, Outlook};
 use crate::render::{Scene, View};
+use governor::Governor;
 
 pub enum Next {
     /// Must be followed by [`Display::show`].
@@ -47,8 +48,15 @@ pub trait Display {
         None
     }
 
+    /// What decides its resolution and detail, if anything does.
+    fn governor(&mut self) -> Option<&mut Governor> {
+        None
+    }
+
     /// From 0 to 1: how much fine detail it has time to draw.
-    fn detail(&self) -> f32;
+    fn detail(&mut self) -> f32 {
+        self.governor().map_or(1.0, |governor| governor.detail())
+    }
 }
 
 /// Whether an error means that the GPU was reset or has gone.

@@ -21,6 +21,8 @@ use crate::render::{Content, Gpu, Loader, Options, Renderer, Scene, Target, Then
 
 /// Software drawing aims at 20 frames a second.
 const SOFTWARE_FRAME_MS: f32 = 50.0;
+/// About what it draws in that time.
+const SOFTWARE_PIXELS: f32 = 250_000.0;
 const USUAL_MILLIHERTZ: u32 = 60_000;
 
 /// A window that is wanted.
@@ -130,7 +132,11 @@ impl Screens {
         screens.event_loop.pump_app_events(Some(Duration::ZERO), &mut screens.events);
         screens.events.failure.take().map_or(Ok(()), Err)?;
         ensure!(!screens.events.windows.is_empty(), "the window did not open");
-        screens.drawing = Some(Drawing::new(&screens.events)?);
+        if screens.drawing.insert(Drawing::new(&screens.events)?).surfaces[0].gpu.is_software() {
+            let pixels: f32 =
+                (0..screens.events.windows.len()).map(|window| screens.size(window).element_product()).sum();
+            screens.governor = Governor::expecting(pixels / SOFTWARE_PIXELS);
+        }
         Ok(screens)
     }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::screens::{Screens, Wish};
-use super::{Display, Next, Outlook};
+use super::{Display, Governor, Next, Outlook};
 use crate::input::Pose;
 use crate::render::{Content, Scene, Tile};
 
@@ -54,7 +54,7 @@ impl Display for Window {
         self.screens.present()
     }
 
-    fn detail(&self) -> f32 {
-        self.screens.governor.detail()
+    fn governor(&mut self) -> Option<&mut Governor> {
+        Some(&mut self.screens.governor)
     }
 }

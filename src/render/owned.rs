@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
+use ash::prelude::VkResult;
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
 use super::Gpu;
+use super::pipelines::Plan;
 
-pub trait Handle: Copy {
+pub trait Handle: Copy + Send {
     /// # Safety
     /// The handle is this device's, is not in use, and is not used again.
     unsafe fn destroy(self, device: &ash::Device);
@@ -21,7 +23,7 @@ pub trait Recipe {
 
     /// # Safety
     /// The description is valid, and its handles are this device's.
-    unsafe fn make(&self, device: &ash::Device) -> ash::prelude::VkResult<Self::Made>;
+    unsafe fn make(&self, device: &ash::Device) -> VkResult<Self::Made>;
 }
 
 macro_rules! objects {
@@ -35,7 +37,7 @@ macro_rules! objects {
         $(impl Recipe for vk::$info<'_> {
             type Made = vk::$handle;
 
-            unsafe fn make(&self, device: &ash::Device) -> ash::prelude::VkResult<vk::$handle> {
+            unsafe fn make(&self, device: &ash::Device) -> VkResult<vk::$handle> {
                 // SAFETY: the caller's promise.
                 unsafe { device.$create(self, None) }
             }
@@ -59,12 +61,13 @@ objects! {
     ShaderModule: destroy_shader_module, ShaderModuleCreateInfo => create_shader_module;
 }
 
-impl Recipe for vk::GraphicsPipelineCreateInfo<'_> {
+impl Recipe for Plan {
     type Made = vk::Pipeline;
 
-    unsafe fn make(&self, device: &ash::Device) -> ash::prelude::VkResult<vk::Pipeline> {
+    unsafe fn make(&self, device: &ash::Device) -> VkResult<vk::Pipeline> {
         // SAFETY: the caller's promise.
-        let made = unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[*self], None) };
+        let made =
+            self.describe(|info| unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) });
         made.map(|pipelines| pipelines[0]).map_err(|(_, error)| error)
     }
 }
@@ -76,11 +79,34 @@ pub struct Owned<T: Handle> {
 
 impl<T: Handle> Owned<T> {
     pub fn new(gpu: &Rc<Gpu>, recipe: &impl Recipe<Made = T>) -> Result<Self> {
-        // SAFETY: recipes are written inside this crate, and its tests run under the validation layer.
-        let raw = unsafe { recipe.make(&gpu.device) }
-            .with_context(|| format!("cannot make a {}", std::any::type_name::<T>()))?;
-        Ok(Owned { raw, gpu: gpu.clone() })
+        Owned::adopt(gpu, make(recipe, &gpu.device))
     }
+
+    /// For slow things. Each is made on a thread of its own.
+    pub fn all(gpu: &Rc<Gpu>, recipes: &[impl Recipe<Made = T> + Sync]) -> Result<Vec<Self>> {
+        let device = &gpu.device;
+        let made = std::thread::scope(|scope| {
+            let threads = Vec::from_iter(recipes.iter().map(|recipe| scope.spawn(|| make(recipe, device))));
+            // All are adopted before any error is returned, so that none is left behind.
+            Vec::from_iter(
+                threads.into_iter().map(|thread| Owned::adopt(gpu, thread.join().expect("a driver does not panic"))),
+            )
+        });
+        made.into_iter().collect()
+    }
+
+    fn adopt(gpu: &Rc<Gpu>, made: VkResult<T>) -> Result<Self> {
+        Ok(Owned {
+            raw: made.with_context(|| format!("cannot make a {}", std::any::type_name::<T>()))?,
+            gpu: gpu.clone(),
+        })
+    }
+}
+
+fn make<R: Recipe>(recipe: &R, device: &ash::Device) -> VkResult<R::Made> {
+    // SAFETY: recipes are written inside this crate, and its tests run under the validation layer. Vulkan lets any
+    // number of threads make objects at once.
+    unsafe { recipe.make(device) }
 }
 
 impl<T: Handle> Drop for Owned<T> {

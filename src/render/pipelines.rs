@@ -144,8 +144,19 @@ impl Pipelines {
         surface: Surface,
         materials: &[Material],
     ) -> Result<Pipelines> {
-        let compile = |&material: &Material| Ok((material, pipeline(gpu, layout, material, surface)?));
-        Ok(Pipelines(materials.iter().map(compile).collect::<Result<_>>()?))
+        let mut modules = Vec::new();
+        let mut stage = |(name, code): Shader| -> Result<_> {
+            let words = ash::util::read_spv(&mut std::io::Cursor::new(code))?;
+            let module = modules.push_mut(Owned::new(gpu, &vk::ShaderModuleCreateInfo::default().code(&words))?);
+            Ok((name, module.raw))
+        };
+        let plan = |&material: &Material| {
+            let [vertex, shaded] = material.shaders();
+            let fragment = if surface.flat { shader!("one_colour") } else { shaded };
+            Ok(Plan { layout, material, surface, stages: [stage(vertex)?, stage(fragment)?] })
+        };
+        let plans: Vec<Plan> = materials.iter().map(plan).collect::<Result<_>>()?;
+        Ok(Pipelines(materials.iter().copied().zip(Owned::all(gpu, &plans)?).collect()))
     }
 
     pub fn of(&self, material: Material) -> vk::Pipeline {
@@ -153,87 +164,86 @@ impl Pipelines {
     }
 }
 
-fn pipeline(
-    gpu: &Rc<Gpu>,
+/// All that one pipeline is made from.
+pub struct Plan {
     layout: vk::PipelineLayout,
     material: Material,
     surface: Surface,
-) -> Result<Owned<vk::Pipeline>> {
-    let module = |code: &[u8]| {
-        Owned::new(
-            gpu,
-            &vk::ShaderModuleCreateInfo::default().code(&ash::util::read_spv(&mut std::io::Cursor::new(code))?),
-        )
-    };
-    let [(vertex_name, vertex), shaded] = material.shaders();
-    let (fragment_name, fragment) = if surface.flat { shader!("one_colour") } else { shaded };
-    let (vertex, fragment) = (module(vertex)?, module(fragment)?);
-    let stage =
-        |stage, name, module| vk::PipelineShaderStageCreateInfo::default().stage(stage).name(name).module(module);
-    let stages = [
-        stage(vk::ShaderStageFlags::VERTEX, vertex_name, vertex.raw),
-        stage(vk::ShaderStageFlags::FRAGMENT, fragment_name, fragment.raw),
-    ];
+    /// The vertex and the fragment shader.
+    stages: [(&'static CStr, vk::ShaderModule); 2],
+}
 
-    let attribute = |binding, location, format, offset: usize| vk::VertexInputAttributeDescription {
-        location,
-        binding,
-        format,
-        offset: offset as u32,
-    };
-    let mut attributes = vec![
-        attribute(0, 0, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, position)),
-        attribute(0, 1, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, normal)),
-        attribute(0, 2, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, uv)),
-        attribute(0, 3, vk::Format::R32G32B32A32_SFLOAT, offset_of!(Vertex, colour)),
-        attribute(0, 4, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, exposure)),
-    ];
-    let mut buffers = vec![vk::VertexInputBindingDescription::default().stride(size_of::<Vertex>() as u32)];
-    if matches!(material, Material::Crowd | Material::Outline | Material::Hair) {
-        attributes
-            .extend((0..4).map(|index| attribute(1, 5 + index, vk::Format::R32G32B32A32_SFLOAT, 16 * index as usize)));
-        buffers.push(vk::VertexInputBindingDescription {
-            binding: 1,
-            stride: size_of::<super::Placed>() as u32,
-            input_rate: vk::VertexInputRate::INSTANCE,
-        });
+impl Plan {
+    /// Vulkan's description borrows its many parts, so it can only be lent.
+    pub fn describe<T>(&self, make: impl FnOnce(vk::GraphicsPipelineCreateInfo) -> T) -> T {
+        let Plan { layout, material, surface, stages: [vertex, fragment] } = *self;
+        let stage =
+            |stage, (name, module)| vk::PipelineShaderStageCreateInfo::default().stage(stage).name(name).module(module);
+        let stages = [stage(vk::ShaderStageFlags::VERTEX, vertex), stage(vk::ShaderStageFlags::FRAGMENT, fragment)];
+
+        let attribute = |binding, location, format, offset: usize| vk::VertexInputAttributeDescription {
+            location,
+            binding,
+            format,
+            offset: offset as u32,
+        };
+        let mut attributes = vec![
+            attribute(0, 0, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, position)),
+            attribute(0, 1, vk::Format::R32G32B32_SFLOAT, offset_of!(Vertex, normal)),
+            attribute(0, 2, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, uv)),
+            attribute(0, 3, vk::Format::R32G32B32A32_SFLOAT, offset_of!(Vertex, colour)),
+            attribute(0, 4, vk::Format::R32G32_SFLOAT, offset_of!(Vertex, exposure)),
+        ];
+        let mut buffers = vec![vk::VertexInputBindingDescription::default().stride(size_of::<Vertex>() as u32)];
+        if matches!(material, Material::Crowd | Material::Outline | Material::Hair) {
+            attributes.extend(
+                (0..4).map(|index| attribute(1, 5 + index, vk::Format::R32G32B32A32_SFLOAT, 16 * index as usize)),
+            );
+            buffers.push(vk::VertexInputBindingDescription {
+                binding: 1,
+                stride: size_of::<super::Placed>() as u32,
+                input_rate: vk::VertexInputRate::INSTANCE,
+            });
+        }
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&buffers)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly =
+            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let samples =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(if surface.multisampled {
+                vk::SampleCountFlags::TYPE_4
+            } else {
+                vk::SampleCountFlags::TYPE_1
+            });
+        let depth_format = surface.depth_format.unwrap_or_default();
+        let (depth, blending, formats) =
+            (material.depth_and_stencil(surface.masked), [material.blending()], [surface.format]);
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
+            vk::DynamicState::VIEWPORT,
+            vk::DynamicState::SCISSOR,
+            vk::DynamicState::CULL_MODE,
+        ]);
+        let mut rendering = vk::PipelineRenderingCreateInfo::default()
+            .view_mask(view_mask(surface.layers))
+            .color_attachment_formats(&formats)
+            .depth_attachment_format(depth_format)
+            .stencil_attachment_format(depth_format);
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&samples)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(layout)
+            .push_next(&mut rendering);
+        make(info)
     }
-    let input = vk::PipelineVertexInputStateCreateInfo::default()
-        .vertex_binding_descriptions(&buffers)
-        .vertex_attribute_descriptions(&attributes);
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-    let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(if surface.multisampled {
-        vk::SampleCountFlags::TYPE_4
-    } else {
-        vk::SampleCountFlags::TYPE_1
-    });
-    let depth_format = surface.depth_format.unwrap_or_default();
-    let (depth, blending, formats) =
-        (material.depth_and_stencil(surface.masked), [material.blending()], [surface.format]);
-    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending);
-    let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
-        vk::DynamicState::VIEWPORT,
-        vk::DynamicState::SCISSOR,
-        vk::DynamicState::CULL_MODE,
-    ]);
-    let mut rendering = vk::PipelineRenderingCreateInfo::default()
-        .view_mask(view_mask(surface.layers))
-        .color_attachment_formats(&formats)
-        .depth_attachment_format(depth_format)
-        .stencil_attachment_format(depth_format);
-    let info = vk::GraphicsPipelineCreateInfo::default()
-        .stages(&stages)
-        .vertex_input_state(&input)
-        .input_assembly_state(&assembly)
-        .viewport_state(&viewport)
-        .rasterization_state(&raster)
-        .multisample_state(&samples)
-        .depth_stencil_state(&depth)
-        .color_blend_state(&blend)
-        .dynamic_state(&dynamic)
-        .layout(layout)
-        .push_next(&mut rendering);
-    Owned::new(gpu, &info)
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Site;
+use super::{Site, USUAL_DATA};
 use crate::controls::Station;
 use crate::files;
 use crate::language::{self, Language};
@@ -105,7 +105,7 @@ impl Site {
             idle_s: seconds(file.idle_s, self.idle_s)?,
             countdown_s: seconds(file.countdown_s, self.countdown_s)?,
             teacher_panel: file.teacher_panel,
-            data: folder.join(file.data.unwrap_or("data".into())),
+            data: folder.join(file.data.unwrap_or(USUAL_DATA.into())),
         })
     }
 }

@@ -10,6 +10,8 @@ use crate::language::{self, Language};
 use crate::lesson::{self, Lesson, Reading};
 use crate::parcel::{Parcel, Picture};
 
+/// The data folder's name, beside a site file that names none.
+pub const USUAL_DATA: &str = "data";
 pub const EXAMPLE: &str = include_str!("../../assets/site.toml");
 
 #[derive(Clone)]

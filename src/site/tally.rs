@@ -31,7 +31,8 @@ impl Tally {
         let saved = match self.path.exists().then(|| files::read(&self.path, |text| anyhow::Ok(text.to_owned()))) {
             // A spreadsheet may only have it locked for now, but wrong contents will stay wrong.
             Some(Err(error)) if !error.is::<std::io::Error>() => {
-                tracing::warn!("{error:#}; it is now {}", files::set_aside(&self.path)?.display());
+                let kept = files::set_aside(&self.path)?;
+                tracing::warn!("{error:#}; it is now {}", kept.display());
                 None
             }
             saved => saved.transpose()?.filter(|text| !text.trim().is_empty()),

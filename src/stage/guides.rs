@@ -17,6 +17,7 @@ const TEXT_DEG: f32 = 1.45;
 /// Beyond this angle from the middle of the view, a marker points the way to the object.
 const OUT_OF_VIEW_DEG: f32 = 43.0;
 const MARKER_DEG: f32 = 12.0;
+const BEFORE_FACE_M: f64 = 0.19;
 
 /// The right eye's near and far points, or nothing if it can focus on no real object.
 pub fn focus_range_m(subject: &Subject) -> Option<[f64; 2]> {
@@ -119,19 +120,19 @@ impl Stage {
             .flatten()
             .zip(["near-point", "far-point"].map(|id| snapshot.words.say(id)));
         for (distance_m, name) in points {
-            // A post hangs from each, so that its name hides neither the object nor the eyes.
-            let ends = [0.0, -0.112].map(|y| {
-                snapshot.placement.room_from_mount().transform_point3(Vec3::new(
-                    0.0,
-                    y,
-                    distance_m.min(FARTHEST_M) as f32,
-                ))
-            });
+            let point =
+                snapshot.placement.room_from_mount().transform_point3(Vec3::Z * distance_m.min(FARTHEST_M) as f32);
+            // Its name must hide no control, nor the object or the eyes. So it hangs by the neck while the point is
+            // before the face, and stands just over a point that is further out.
+            let nearness =
+                point.distance(snapshot.viewer.position) / snapshot.eyes_in_room().distance(snapshot.viewer.position);
+            let rise_m: f32 = if distance_m < BEFORE_FACE_M { -0.48 } else { 0.12 };
+            let ends = [point, point + Vec3::Y * rise_m * nearness];
             let post =
                 scene.pass(|mesh| mesh.add_ribbon(&ends, |share| (0.002, ink(Tone::Lens).with_w(0.15 + 0.75 * share))));
             scene.add(Draw::new(Material::Ribbon, post, Affine3A::IDENTITY));
             let tag = self.font.sketch(scene, Material::Flat, facing(ends[1], snapshot.viewer.position), |pen| {
-                pen.tag(name, Vec2::Y, snapshot.tag_deg(), ink(Tone::Lens));
+                pen.tag(name, Vec2::NEG_Y * rise_m.signum(), snapshot.tag_deg(), ink(Tone::Lens));
             });
             scene.add(tag);
         }

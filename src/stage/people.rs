@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3, Vec4, vec3, vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4, vec3, vec4};
 
 use super::Stage;
 use super::head::{Looks, Quality};
@@ -139,7 +139,9 @@ impl Stage {
         let in_head =
             figure.posture.can.map(|can| figure.posture.torso_from_head().inverse() * body::torso_from_can(can));
         if let Some(head_from_can) = in_head.filter(|can| can.translation.length() < 0.2) {
-            scene.add(ROOMS.can(room_from_head * head_from_can));
+            // It ends where the neck does, above the readings.
+            scene
+                .add(ROOMS.can(room_from_head * head_from_can).clipped(Mat4::from(head_from_can).transpose() * COLLAR));
         }
     }
 

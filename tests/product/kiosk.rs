@@ -15,6 +15,11 @@ fn site_folder(site: &str, files: &[(&str, &str)]) -> Folder {
     folder
 }
 
+fn logs(folder: &Folder) -> String {
+    let files = std::fs::read_dir(folder.path("data/logs")).unwrap();
+    files.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect()
+}
+
 #[test]
 fn a_sites_files_load_the_same_from_windows_and_a_mistake_names_its_line() {
     let site = "language = 'en'\nlanguages = ['en']\nidle_s = 20.0\nlessons = ['mine']\nstations = ['near']\n";
@@ -35,8 +40,10 @@ fn a_sites_files_load_the_same_from_windows_and_a_mistake_names_its_line() {
         ("", ("lessons/mine.toml", &LESSON.replace("60.0", "600")), ["mine.toml", "line 3"]),
         ("", ("languages/fr.ftl", "menu = Explorer\n\nlessons = { $oops\n"), ["fr.ftl", "line"]),
     ] {
-        let complaint = site_folder(site, &[file]).fail("--kiosk --site site.toml");
-        assert!(signs.iter().all(|sign| complaint.contains(sign)), "{complaint}");
+        let folder = site_folder(site, &[file]);
+        for complaint in [folder.fail("--kiosk --site site.toml"), logs(&folder)] {
+            assert!(signs.iter().all(|sign| complaint.contains(sign)), "{complaint}");
+        }
     }
 }
 
@@ -73,10 +80,7 @@ fn with_no_headset_a_kiosk_serves_by_its_window_and_counts_visits() {
         counts.starts_with("date,visits,seconds,lessons_finished\n") && today[1] == "1" && today[3] == "1",
         "{counts}"
     );
-    let logs = std::fs::read_dir(folder.path("data/logs"))
-        .unwrap()
-        .map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap());
-    assert!(logs.collect::<String>().contains("waiting for a headset"));
+    assert!(logs(&folder).contains("waiting for a headset"));
 }
 
 #[test]

@@ -99,10 +99,6 @@ mod tests {
         fn show(&mut self, _: &Scene, _: &Outlook, _: [Option<f32>; 2]) -> Result<()> {
             Ok(())
         }
-
-        fn detail(&self) -> f32 {
-            1.0
-        }
     }
 
     #[test]

@@ -24,6 +24,7 @@ pub struct Output {
     scene: Scene,
     trace: Option<Trace>,
     kiosk: bool,
+    full_quality: bool,
     seconds: Option<f64>,
     first_frame: Option<Instant>,
     /// Whether the display has yet to be given what other stations will draw.
@@ -37,6 +38,7 @@ impl Output {
             scene: Scene::default(),
             trace: None,
             kiosk: arguments.kiosk,
+            full_quality: arguments.full_quality,
             seconds: arguments.seconds,
             first_frame: None,
             is_fresh: true,
@@ -55,6 +57,9 @@ impl Output {
     }
 
     pub fn draw(&mut self, display: &mut dyn Display, snapshot: &Snapshot, ticks: [Option<f32>; 2]) -> Result<()> {
+        if let Some(governor) = display.governor().filter(|_| self.full_quality) {
+            *governor = Default::default();
+        }
         self.stage.detail = display.detail();
         self.stage.compose(snapshot, &mut self.scene);
         if std::mem::take(&mut self.is_fresh) {

@@ -12,7 +12,7 @@ use anyhow::Result;
 use ash::vk::Handle;
 use openxr as xr;
 
-use super::{Display, Next, Outlook};
+use super::{Display, Governor, Next, Outlook};
 use crate::input::xr::{Hands, pose};
 use crate::input::{Input, Pose};
 use crate::render::{Gpu, Scene};
@@ -164,8 +164,8 @@ impl Display for Headset {
         self.present
     }
 
-    fn detail(&self) -> f32 {
-        self.layers.governor.detail()
+    fn governor(&mut self) -> Option<&mut Governor> {
+        Some(&mut self.layers.governor)
     }
 }
 

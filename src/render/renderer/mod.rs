@@ -33,7 +33,8 @@ pub struct Renderer {
     submitted: Instant,
     frames: Vec<Frame>,
     pipelines: Pipelines,
-    sight_pipelines: Pipelines,
+    /// Where the scene's own will not do.
+    sight_pipelines: Option<Pipelines>,
     tile_pipelines: [Option<Pipelines>; 2],
     /// Multisampled colour, if any, and depth.
     attachments: Pool<Shape, (Option<Image>, Image)>,
@@ -83,7 +84,9 @@ impl Renderer {
                 surface,
                 &Vec::from_iter(Material::IN_SCENES.into_iter().chain(masked.then_some(Material::Hidden))),
             )?,
-            sight_pipelines: compile(Surface { layers: 1, masked: false, ..surface }, &IN_SIGHT)?,
+            sight_pipelines: (options.views > 1 || masked)
+                .then(|| compile(Surface { layers: 1, masked: false, ..surface }, &IN_SIGHT))
+                .transpose()?,
             tile_pipelines: [for_tiles(1)?, for_tiles(2)?],
             attachments: Pool::default(),
             pictures: Pool::default(),

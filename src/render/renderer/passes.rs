@@ -160,7 +160,7 @@ impl Renderer {
     }
 
     fn pass(&self, pass: Pass) {
-        let pipelines = if pass.kind == Kind::Sight { &self.sight_pipelines } else { &self.pipelines };
+        let pipelines = self.sight_pipelines.as_ref().filter(|_| pass.kind == Kind::Sight).unwrap_or(&self.pipelines);
         let (colour, depth) = match self.attachments.get(pass.colour.shape) {
             (Some(colour), depth) => (
                 Attachment { drawn: colour, resolved: Some(pass.colour), kept: false },

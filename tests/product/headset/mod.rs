@@ -323,6 +323,6 @@ fn pictures() {
             visit.screen.picture().save(folder.join("pub.png")).unwrap();
             visit.end();
         },
-        ALONE,
+        &[ALONE, &["--full-quality"]].concat(),
     );
 }
