@@ -20,7 +20,7 @@ impl Mistake {
             let mut mistake = Mistake::at(text, error.span().unwrap_or_default(), error.message().into());
             if error.span().is_some_and(|span| span.start > 0) {
                 let line = text.lines().nth(mistake.line - 1).unwrap_or_default();
-                mistake.message += &format!(", in `{:.80}`", line.trim());
+                mistake.message += &format!(", in `{:.80}`", line.trim().replace(char::is_control, " "));
             }
             mistake
         })
@@ -28,7 +28,8 @@ impl Mistake {
 
     /// Says that a name is unknown, and offers the most similar one.
     pub fn unknown(name: &str, known: &[&str]) -> String {
-        let likeness = |other: &&&str| (strsim::jaro_winkler(name, other) * 1000.0) as u32;
+        let name = name.to_lowercase();
+        let likeness = |other: &&&str| (strsim::jaro_winkler(&name, other) * 1000.0) as u32;
         format!("is not known here; the nearest name is `{}`", known.iter().max_by_key(likeness).unwrap_or(&""))
     }
 }

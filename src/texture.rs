@@ -7,8 +7,8 @@ use image::{Rgba, RgbaImage};
 #[derive(Clone, Debug)]
 pub struct Texture {
     pub image: RgbaImage,
-    /// Each half the size of the one before. They are made here, so that no frame has to, and because a
-    /// software driver takes most of a second to compile its own way of making them.
+    /// Each half the size of the one before. They are made here because a software driver takes
+    /// most of a second to compile its own way of making them.
     pub mipmaps: Vec<RgbaImage>,
     /// Whether the bytes are a colour, and not measurements.
     pub srgb: bool,

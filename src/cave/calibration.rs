@@ -12,7 +12,7 @@ use crate::mistake::Mistake;
 
 pub const MOST_WALLS: usize = 256;
 const MOST_VIEWPORTS: usize = 32;
-const LARGEST_SIDE: u32 = 16_384;
+pub const LARGEST_SIDE: u32 = 16_384;
 const FARTHEST_M: f64 = 1e6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -273,7 +273,7 @@ impl Calibration {
                 "has `quad-buffer` on a viewport; set it on the window".into()
             );
             require!(
-                map_gammas.iter().all(|gamma| (0.1..10.0).contains(gamma)),
+                map_gammas.iter().all(|gamma| (0.1..=10.0).contains(gamma)),
                 "needs `map_gammas` from 0.1 to 10".into()
             );
         }

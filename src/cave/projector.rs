@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
 
+use super::calibration::LARGEST_SIDE;
 use super::{Calibration, Stereo, Wall, Window, warp};
 use crate::files;
 use crate::input::Pose;
@@ -25,8 +26,14 @@ impl Projector {
     /// Reads the window's warps and maps, which are named from `folder`.
     pub fn load(calibration: &Calibration, window: &Window, folder: &Path) -> Result<Projector> {
         let map = |path: &Option<PathBuf>| {
-            let read =
-                |bytes: Vec<u8>| Ok(Arc::new(Texture::new(image::load_from_memory(&bytes)?.into_rgba8(), false)));
+            let read = |bytes: Vec<u8>| {
+                let image = image::load_from_memory(&bytes)?.into_rgba8();
+                ensure!(
+                    image.width().max(image.height()) <= LARGEST_SIDE,
+                    "it has more than {LARGEST_SIDE} pixels a side"
+                );
+                Ok(Arc::new(Texture::new(image, false)))
+            };
             path.as_ref().map(|path| files::read_bytes(&folder.join(path), LARGEST_MAP_MB, read)).transpose()
         };
         let (mut tiles, mut black_levels) = (Vec::new(), Vec::new());

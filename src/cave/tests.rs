@@ -324,9 +324,12 @@ fn no_bytes_make_an_importer_panic() {
             || warp::parse(&damaged(&pfm(|share| share), rng)).is_ok();
         _ = Calibration::parse(&String::from_utf8_lossy(&damaged(EXAMPLES[2].as_bytes(), rng)));
     }
-    for nested in
-        ["<pvx>".repeat(100_000), "<pvx a='/>'>".repeat(100_000), "[".repeat(100_000), "2 16000 1000 1 2".into()]
-    {
+    for nested in [
+        "<pvx>".repeat(100_000),
+        format!("<Cluster>{}{}</Cluster>", "<a><!--</b>-->".repeat(100_000), "</a>".repeat(100_000)),
+        "[".repeat(100_000),
+        "2 16000 1000 1 2".into(),
+    ] {
         assert!(import(nested.as_bytes(), &FOLDERS()).is_err() && warp::parse(nested.as_bytes()).is_err());
     }
 }

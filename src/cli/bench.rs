@@ -89,7 +89,7 @@ pub fn run(arguments: &Bench) -> Result<()> {
         // One hand sweeps its ray to and fro, and the wheel takes the object near and far.
         let phase = frame as f32 * FRAME_S as f32;
         let aim = Pose::looking(Vec3::new(0.2, 1.3, -0.2), Vec3::new(0.9 * (0.7 * phase).sin(), -0.1, -1.0));
-        let hand = Hand { device: Device::Controller, grip: aim, aim, pressed: false, push: 0.0, joints: None };
+        let hand = Hand::pointing(Device::Controller, aim);
         let input =
             Input { head: Some(head), hands: [None, Some(hand)], wheel: 0.1 * (2.0 * phase).cos(), ..Input::default() };
 

@@ -1,9 +1,8 @@
-//! The `calibrate` and `track` commands.
+//! The `calibrate` commands.
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
@@ -12,7 +11,7 @@ use crate::cave::import::{self, Folders};
 use crate::cave::{Calibration, Projector, align, check};
 use crate::files;
 use crate::input::Pose;
-use crate::input::tracker::{Address, Heard, Link, Report, Setup, Trackers};
+use crate::input::tracker::{Setup, Trackers};
 
 const POLL: Duration = Duration::from_millis(10);
 
@@ -93,50 +92,4 @@ pub fn align(path: &Path) -> Result<()> {
         .try_for_each(|((name, _), error_m)| writeln!(out, "{:6.1} mm at {name}", 1000.0 * error_m))?;
     files::save(path, alignment.written_into(&text)?)?;
     Ok(writeln!(out, "The error is {:.1} mm rms. Saved in {}", 1000.0 * alignment.rms_m, path.display())?)
-}
-
-pub fn track(address: &Address, seconds: Option<f64>, as_json: bool) -> Result<()> {
-    let (sender, receiver) = mpsc::sync_channel(1024);
-    let _link = Link::start(vec![address.clone()], move |heard| match heard {
-        Heard::Report(_, report) => _ = sender.send(report),
-        Heard::Trouble(trouble) => tracing::warn!("{trouble}"),
-    });
-    let (start, out, mut answered, mut last_buttons) =
-        (Instant::now(), &mut std::io::stdout().lock(), false, Vec::new());
-    while seconds.is_none_or(|seconds| start.elapsed().as_secs_f64() < seconds) {
-        let Ok(report) = receiver.recv_timeout(POLL) else { continue };
-        answered = true;
-        match report {
-            Report::Pose(pose) if !pose.is_sound() => {}
-            Report::Pose(pose) if as_json => writeln!(
-                out,
-                "{}",
-                json!({ "sensor": pose.sensor, "position_m": pose.position_m, "rotation": pose.rotation })
-            )?,
-            Report::Pose(pose) => writeln!(
-                out,
-                "sensor {}  position {:+.3} m  rotation {:+.3}",
-                pose.sensor, pose.position_m, pose.rotation
-            )?,
-            _ if as_json => {}
-            Report::Button { index, down } => writeln!(out, "button {index} {}", if down { "down" } else { "up" })?,
-            Report::Buttons(buttons) if buttons != last_buttons => {
-                writeln!(
-                    out,
-                    "buttons down: {:?}",
-                    Vec::from_iter((0..buttons.len()).filter(|&index| buttons[index]))
-                )?;
-                last_buttons = buttons;
-            }
-            Report::Analogs(values) if values.iter().any(|&value| value != 0.0) => {
-                writeln!(out, "analogs {values:+.2?}")?
-            }
-            _ => {}
-        }
-    }
-    ensure!(
-        answered,
-        "nothing was heard from {address}; check the address and the device's spelling, and that the tracker is sending"
-    );
-    Ok(())
 }

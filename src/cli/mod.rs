@@ -10,6 +10,7 @@ mod plot;
 mod run;
 mod site;
 mod trace;
+mod track;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -29,12 +30,9 @@ use arguments::{Arguments, Calibrate, Command, HeadArguments, Models, Run, SiteC
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let command = arguments.command.unwrap_or(Command::Run(arguments.run));
-    let (site, _kiosk_log) = match &command {
-        Command::Run(run) => open_site(run),
-        _ => (Ok(Site::default()), None),
-    };
-    log::to_terminal();
-    let outcome = site.and_then(|site| obey(command, site));
+    // It outlives the last message.
+    let mut kiosk_log = None;
+    let outcome = obey(command, &mut kiosk_log);
     // A reader such as `head` has seen all that it wants.
     let is_closed_pipe = |error: &anyhow::Error| {
         error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
@@ -49,18 +47,23 @@ pub fn main() -> ExitCode {
 }
 
 /// A kiosk has nobody at its terminal, so even a mistake in its site file goes to the log.
-fn open_site(run: &Run) -> (Result<Site>, Option<WorkerGuard>) {
+fn open_site(run: &Run, kiosk_log: &mut Option<WorkerGuard>) -> Result<Site> {
     let site = run.site.as_deref().map_or_else(|| Ok(Site::default()), Site::load);
     let data = match (&site, &run.site) {
         (Ok(site), _) => Some(site.data.clone()),
         (_, path) => path.as_deref().filter(|path| path.is_file()).map(|path| files::folder_of(path).join(USUAL_DATA)),
     };
-    (site, data.filter(|_| run.kiosk).and_then(|data| log::to_folder(&data.join("logs"))))
+    *kiosk_log = data.filter(|_| run.kiosk).and_then(|data| log::to_folder(&data.join("logs")));
+    log::to_terminal();
+    site
 }
 
-fn obey(command: Command, site: Site) -> Result<()> {
+fn obey(command: Command, kiosk_log: &mut Option<WorkerGuard>) -> Result<()> {
+    if !matches!(command, Command::Run(_)) {
+        log::to_terminal();
+    }
     match command {
-        Command::Run(arguments) => run::run(&arguments, site),
+        Command::Run(arguments) => run::run(&arguments, open_site(&arguments, kiosk_log)?),
         Command::Simulate { scenario, trace, rate_hz, plot } => {
             offline::simulate(&scenario, trace.as_deref(), rate_hz, plot.as_deref())
         }
@@ -72,7 +75,7 @@ fn obey(command: Command, site: Site) -> Result<()> {
         Command::Calibrate(Calibrate::Check { file, json }) => calibrate::check(&file, json),
         Command::Calibrate(Calibrate::Import { file, out }) => calibrate::import(&file, &out),
         Command::Calibrate(Calibrate::Align { file }) => calibrate::align(&file),
-        Command::Track { address, seconds, json } => calibrate::track(&address, seconds, json),
+        Command::Track { address, seconds, json } => track::run(&address, seconds, json),
         Command::Site(SiteCommand::Init { folder }) => site::init(&folder),
         Command::Site(SiteCommand::Check { file }) => site::check(&file),
         Command::Bench(arguments) => bench::run(&arguments),

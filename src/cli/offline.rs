@@ -16,8 +16,6 @@ use crate::site::Site;
 use crate::stage::Camera;
 use crate::{export, files};
 
-const PLOTTED_ROWS: u64 = 4000;
-
 pub fn simulate(path: &Path, out: Option<&Path>, rate_hz: f64, plot: Option<&Path>) -> Result<()> {
     let scenario = files::read(path, Scenario::parse)?;
     let (mut player, mut trace, mut plotted) = (Player::new(&scenario), trace::Trace::create(out, false)?, Vec::new());
@@ -26,7 +24,7 @@ pub fn simulate(path: &Path, out: Option<&Path>, rate_hz: f64, plot: Option<&Pat
         let time_s = row as f64 / rate_hz;
         player.run_to(time_s);
         trace.write(time_s, player.state())?;
-        plotted.extend(plot.filter(|_| row % (1 + last_row / PLOTTED_ROWS) == 0).map(|_| *player.state()));
+        plotted.extend(plot.filter(|_| row % (1 + last_row / plot::MOST_POINTS as u64) == 0).map(|_| *player.state()));
     }
     trace.flush()?;
     plot.map_or(Ok(()), |path| write(path, plot::svg(&plotted, &Site::default().languages[0])))

@@ -10,7 +10,7 @@ const WIDTH: f64 = 800.0;
 const ROW: f64 = 160.0;
 const LEFT: f64 = 70.0;
 const RIGHT: f64 = 780.0;
-const MOST_POINTS: usize = 4000;
+pub const MOST_POINTS: usize = 4000;
 
 type Series = fn(&State) -> [f64; 2];
 

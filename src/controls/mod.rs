@@ -3,11 +3,13 @@
 mod column;
 mod expression;
 pub mod parameter;
+mod stepper;
 mod viewing;
 
 pub use column::Column;
 pub use expression::Mood;
 pub use parameter::Parameter;
+pub use stepper::Stepper;
 pub use viewing::{IrisColour, Orbit, Station, Viewing};
 
 use glam::{DQuat, DVec2, DVec3, EulerRot};

@@ -57,6 +57,12 @@ pub trait Display {
     fn detail(&mut self) -> f32 {
         self.governor().map_or(1.0, |governor| governor.detail())
     }
+
+    /// Overrules the governor for the next frame, and returns that frame's detail.
+    fn at_full_quality(&mut self) -> f32 {
+        self.governor().into_iter().for_each(|governor| *governor = Governor::default());
+        self.detail()
+    }
 }
 
 /// Whether an error means that the GPU was reset or has gone.

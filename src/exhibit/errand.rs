@@ -15,8 +15,10 @@ pub enum Errand {
     SaveRecording(Recording, Parcel<Language>),
     /// The latest recording.
     Replay,
-    /// This one, or else the next in the photographs' folder.
-    Photo(Option<PathBuf>),
+    /// From the photographs' folder.
+    NextPhoto,
+    /// A photograph or an avatar.
+    Open(PathBuf),
     SaveAvatar(Avatar),
     OpenAvatar,
 }

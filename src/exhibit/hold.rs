@@ -107,7 +107,7 @@ impl Hold {
             let on_screen = self.first_hand.aim.orientation.inverse() * (anchor - self.first_anchor);
             (-40.0 * on_screen.y, yaw + 200.0 * on_screen.x, tilt)
         } else {
-            let normal = Quat::from_euler(EulerRot::YXZ, (yaw - 90.0).to_radians(), -tilt.to_radians(), 0.0) * Vec3::Z;
+            let normal = first.cut_turn() * Vec3::Z;
             let turned = eye_from_room
                 .transform_vector3(hand_turn * snapshot.room_from_eye().transform_vector3(normal))
                 .normalize();

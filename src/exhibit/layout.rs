@@ -164,9 +164,7 @@ impl Snapshot {
     /// The cut's frame in the large eye: its +Z points to the part that is taken away.
     pub fn eye_from_cut(&self) -> Affine3A {
         let viewing = &self.settings.viewing;
-        let turn = Quat::from_rotation_y((viewing.section_yaw_deg as f32 - 90.0).to_radians())
-            * Quat::from_rotation_x(-(viewing.section_tilt_deg as f32).to_radians());
-        Affine3A::from_quat(turn) * Affine3A::from_translation(Vec3::Z * viewing.section_mm as f32)
+        Affine3A::from_quat(viewing.cut_turn()) * Affine3A::from_translation(Vec3::Z * viewing.section_mm as f32)
     }
 
     /// Positive on what is left of the large eye.

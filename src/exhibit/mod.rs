@@ -28,9 +28,9 @@ pub use tour::tour;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{DVec3, FloatExt};
+use glam::DVec3;
 
-use crate::controls::{Parameter, Settings, Station};
+use crate::controls::{Parameter, Settings, Station, Stepper};
 use crate::input::Input;
 use crate::rig::{Rig, STEP_S, Stimulus};
 use crate::scenario::{Player, Recorder};
@@ -63,9 +63,7 @@ pub struct Exhibit {
     unheld_s: Option<f32>,
     /// The eyes' seconds for each real one.
     pace: f64,
-    /// Time that is still to be simulated: less than one step.
-    owed_s: f64,
-    last_stimulus: Stimulus,
+    stepper: Stepper,
     recorder: Option<Recorder>,
     replay: Option<Box<Player>>,
     errands: Vec<Errand>,
@@ -95,8 +93,7 @@ impl Exhibit {
             placed: false,
             unheld_s: None,
             pace: 1.0,
-            owed_s: 0.0,
-            last_stimulus: settings.stimulus(),
+            stepper: Stepper::new(settings.stimulus()),
             recorder: None,
             replay: None,
             errands: Vec::new(),
@@ -263,29 +260,17 @@ impl Exhibit {
 
     /// Runs the rig's fixed steps, with the object and the head moving evenly through the frame.
     fn simulate(&mut self, seconds: f64, moving: bool) {
-        self.owed_s += seconds;
-        let steps = (self.owed_s / STEP_S + 1e-6) as u32;
-        self.owed_s -= f64::from(steps) * STEP_S;
         if self.replay.is_some() {
+            let steps = self.stepper.due(seconds);
             return self.play(steps);
         }
         let visitor_m = self.snapshot.room_from_head().inverse().transform_point3(self.snapshot.viewer.position);
         let goal = Stimulus { visitor_m: Some(visitor_m.as_dvec3().into()), ..self.snapshot.settings.stimulus() };
         self.rig.set_subject(&self.snapshot.settings.subject);
-        let from = self.last_stimulus;
         // A key's jump stays a jump, however long the frame.
         let glides = moving || self.snapshot.pointers.iter().flatten().any(|pointer| pointer.holding);
-        for step in 1..=steps {
-            let share = if glides { f64::from(step) / f64::from(steps) } else { 1.0 };
-            self.last_stimulus = Stimulus {
-                target_m: goal
-                    .target_m
-                    .map(|to| DVec3::from(from.target_m.unwrap_or(to)).lerp(to.into(), share).into()),
-                head_yaw_deg: from.head_yaw_deg.lerp(goal.head_yaw_deg, share),
-                head_pitch_deg: from.head_pitch_deg.lerp(goal.head_pitch_deg, share),
-                ..goal
-            };
-            self.rig.step(&self.last_stimulus);
+        for stimulus in self.stepper.towards(goal, seconds, glides) {
+            self.rig.step(&stimulus);
             self.snapshot.record(self.rig.state());
             self.recorder.iter_mut().for_each(|recorder| recorder.sample(&self.snapshot.state));
         }

@@ -53,6 +53,9 @@ impl Snapshot {
 /// One step of a flight to `goal_m`, even in the logarithm of the distance.
 pub fn fly(from_m: DVec3, goal_m: DVec3, seconds: f64) -> DVec3 {
     let share = 1.0 - (-seconds / 0.12).exp();
+    // A scenario may have left it at the very origin, which has no direction.
+    let [from_m, goal_m] =
+        [from_m, goal_m].map(|point| if point.length() > 1e-6 { point } else { DVec3::Z * NEAREST_M });
     from_m.normalize().lerp(goal_m.normalize(), share).normalize_or(DVec3::Z)
         * from_m.length()
         * (goal_m.length() / from_m.length()).powf(share)

@@ -123,7 +123,7 @@ impl Exhibit {
         self.menus.message.clear();
         match action {
             PeopleAction::Page(chosen) => *page = chosen,
-            PeopleAction::NextPhoto => self.errands.push(Errand::Photo(None)),
+            PeopleAction::NextPhoto => self.errands.push(Errand::NextPhoto),
             PeopleAction::NoPhoto => draft.photo = None,
             PeopleAction::NextMark => *mark = (*mark + 1) % 3,
             PeopleAction::Nudge(way) if self.snapshot.settings.viewing.station == Station::Pub => tavern.nudge(way),
@@ -169,7 +169,7 @@ impl Exhibit {
     pub(super) fn take_photo(&mut self, path: &Path) {
         if self.site.stations.contains(&Station::Avatar) {
             self.act(Action::Station(Station::Avatar));
-            self.errands.push(Errand::Photo(Some(path.into())));
+            self.errands.push(Errand::Open(path.into()));
         }
     }
 

@@ -7,7 +7,7 @@ use super::layout::Placement;
 use super::panels::{Action, Panel};
 use super::quiz::Quiz;
 use super::tools::Tool;
-use crate::anatomy::eye::interior::{Interior, lens_profile};
+use crate::anatomy::eye::interior::{Interior, SEGMENTS, lens_profile};
 use crate::anatomy::eye::part::Part;
 use crate::controls::{Parameter, Settings};
 use crate::input::{Hand, Pose};
@@ -71,7 +71,7 @@ impl Pointer {
 pub struct Keypad {
     /// From 0 to 3.
     pub mode: usize,
-    /// A speed that is being typed, and the text so far.
+    /// A value that is being typed, and the text so far.
     pub entry: Option<(&'static Parameter, String)>,
     /// The control that the keyboard is on, counted through all panels.
     pub focus: Option<usize>,
@@ -213,7 +213,7 @@ impl Snapshot {
         Interior {
             optics,
             lens: lens_profile(&optics, shape_d as f32),
-            segments: 48,
+            segments: SEGMENTS,
             shape_d: shape_d as f32,
             // An old lens does not narrow, and the ring must not be drawn through it.
             effort_d: (gain * eye.ciliary_effort_d).min(gain * eye.accommodation_d + 18.0) as f32,

@@ -85,14 +85,7 @@ impl Desk {
     pub fn take(&mut self, aim: impl Fn(Vec2) -> Option<Pose>) -> Input {
         let (pressed, cursor) = self.clicks.pop_front().unwrap_or((self.pressed, self.cursor));
         self.pressed = pressed;
-        let hand = cursor.and_then(aim).map(|aim| Hand {
-            device: Device::Mouse,
-            grip: aim,
-            aim,
-            pressed,
-            push: 0.0,
-            joints: None,
-        });
+        let hand = cursor.and_then(aim).map(|aim| Hand { pressed, ..Hand::pointing(Device::Mouse, aim) });
         Input { hands: [None, hand], ..std::mem::take(&mut self.pending) }
     }
 }

@@ -11,7 +11,7 @@ pub struct Gamepads {
 }
 
 #[derive(Default)]
-struct Sticks(std::collections::HashMap<String, (Latch, bool)>);
+struct Sticks(std::collections::HashMap<String, Latch>);
 
 impl Gamepads {
     pub fn new() -> Self {
@@ -41,9 +41,9 @@ impl Sticks {
     fn add_keys(&mut self, axis: gilrs::Axis, value: f32, keys: &mut Vec<Key>) {
         for (sign, strength) in [('+', value), ('-', -value)] {
             let name = format!("Pad{axis:?}{sign}");
-            let (latch, was_down) = self.0.entry(name.clone()).or_default();
-            let down = latch.update(strength);
-            if down != std::mem::replace(was_down, down) {
+            let latch = self.0.entry(name.clone()).or_default();
+            let (before, down) = (*latch, latch.update(strength));
+            if *latch != before {
                 keys.push(Key { name, down });
             }
         }

@@ -65,6 +65,13 @@ pub struct Hand {
     pub joints: Option<[(Vec3, f32); 26]>,
 }
 
+impl Hand {
+    /// One that takes hold where it points from, and is doing nothing.
+    pub fn pointing(device: Device, aim: Pose) -> Hand {
+        Hand { device, grip: aim, aim, pressed: false, push: 0.0, joints: None }
+    }
+}
+
 /// A key or a gamepad's button, by its name in the key map.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Key {

@@ -8,7 +8,7 @@ pub const TOUCHING_M: f32 = 0.016;
 const PRESS: f32 = 0.7;
 const RELEASE: f32 = 0.4;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Latch(bool);
 
 impl Latch {

@@ -53,11 +53,16 @@ struct Bounds {
 }
 
 impl Lesson {
+    /// With only the letters that a message's id may have.
+    pub fn plain_name(name: &str) -> String {
+        name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+    }
+
     /// Its messages' ids begin with `prefix` and its name.
     pub fn parse(prefix: &str, name: &str, text: &str) -> Result<Lesson, Mistake> {
         let file: File = Mistake::parse_toml(text)?;
-        let id = format!("{prefix}-{}", name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-"));
-        if !(1..=MOST_STEPS).contains(&file.step.len()) || file.title.get_ref().len() > LONGEST_TEXT {
+        let id = format!("{prefix}-{}", Lesson::plain_name(name));
+        if !(1..=MOST_STEPS).contains(&file.step.len()) || file.title.get_ref().chars().count() > LONGEST_TEXT {
             return Err(Mistake::at(
                 text,
                 file.title.span(),

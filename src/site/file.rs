@@ -1,5 +1,6 @@
 //! Reads a site file, and the `languages` and `lessons` folders beside it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -49,11 +50,15 @@ impl Site {
                 files::read(&path, |source| Language::pack(&tag, &[built_in, &source.replace("\r\n", "\n")]))?;
             replace_or_add(&mut site.languages, language, |language| &language.tag);
         }
+        let mut namesakes = HashMap::new();
         for (name, path) in files::listed(&folder.join("lessons"), &["toml"]) {
-            // Its own prefix keeps the built-in translations from speaking over an edited copy.
+            // Its own prefix keeps the built-in translations from speaking over an edited copy. Names in other
+            // alphabets may be alike once they are plain, so those are numbered.
+            let count: u32 = *namesakes.entry(Lesson::plain_name(&name)).and_modify(|count| *count += 1).or_insert(1);
+            let prefix = if count == 1 { "own".into() } else { format!("own-{count}") };
             replace_or_add(
                 &mut site.lessons,
-                files::read(&path, |text| Lesson::parse("own", &name, text))?,
+                files::read(&path, |text| Lesson::parse(&prefix, &name, text))?,
                 |lesson| &lesson.name,
             );
         }

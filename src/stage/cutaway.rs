@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use super::Stage;
 use super::labels::Label;
 use super::pen::ACCENT;
-use crate::anatomy::eye::interior::{Interior, lens_profile};
+use crate::anatomy::eye::interior::{self, Interior, lens_profile};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::{Snapshot, Thing};
 use crate::mesh::{Mesh, Vertex, rgb};
@@ -16,7 +16,7 @@ use crate::rig::{Condition, Side};
 /// The parts that change only with the eye's length.
 const KEPT: [Part; 5] = [Part::Sclera, Part::Choroid, Part::Retina, Part::OpticNerve, Part::Cornea];
 /// Round the axis, with the least detail and with more.
-const SEGMENTS: [u32; 2] = [24, 48];
+const SEGMENTS: [u32; 2] = [interior::SEGMENTS / 2, interior::SEGMENTS];
 
 /// A part's triangles, the number of their copies round the axis, and the corners of a box round the whole.
 #[derive(Clone)]

@@ -132,11 +132,13 @@ impl Pen<'_> {
             size * self.font.width(lines) <= rect.size.x
                 && size * LINE * (lines.lines().count() as f32 - 0.1) <= rect.size.y
         };
-        let Some((fitted, lines)) = layouts.into_iter().find(fits) else { return };
-        if fitted < size {
+        let fitting = layouts.into_iter().find(fits);
+        if fitting.as_ref().is_none_or(|(fitted, _)| *fitted < size) {
             self.font.misfits.borrow_mut().push(text.into());
         }
-        self.text(&lines, rect.at(align, 0.5), fitted, align, colour);
+        if let Some((fitted, lines)) = fitting {
+            self.text(&lines, rect.at(align, 0.5), fitted, align, colour);
+        }
     }
 
     /// A disc that fades to nothing at its rim.

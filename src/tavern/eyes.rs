@@ -1,15 +1,15 @@
 //! Where people look, and the rig that takes their eyes there.
 
 use fastrand::Rng;
-use glam::{DVec3, FloatExt, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::avatar::Avatar;
 use super::life::{Doing, Mind};
 use super::plan::TELEVISION_SIZE_M;
-use super::posture::{EYES_M, Posture, sip};
+use super::posture::{BEATS_PER_S, EYES_M, Posture, sip};
 use super::{Tavern, plan};
-use crate::controls::Mood;
-use crate::rig::{Rig, STEP_S, State, Stimulus};
+use crate::controls::{Mood, Stepper};
+use crate::rig::{Rig, State, Stimulus};
 
 /// A dim bar, and a television's white (both tuned).
 const ROOM_CD_M2: f32 = 4.0;
@@ -39,8 +39,7 @@ const CAN_TOP_M: f32 = 0.055;
 #[derive(Clone)]
 pub struct Eyes {
     rig: Rig,
-    last: Stimulus,
-    owed_s: f64,
+    stepper: Stepper,
     /// In the pub's frame.
     target: Vec3,
     /// A look away from what interests them, in radians, and the time until that changes.
@@ -56,8 +55,7 @@ impl Eyes {
         rig.set_subject(&avatar.subject());
         Eyes {
             rig,
-            last: Stimulus::default(),
-            owed_s: 0.0,
+            stepper: Stepper::default(),
             target: Vec3::ZERO,
             aside: None,
             remaining_s: 0.0,
@@ -102,7 +100,7 @@ impl Eyes {
         let is_large = (angles - self.head_goal).length() > EYES_ALONE_DEG.to_radians();
         self.head_goal = self.head_goal.lerp(angles, if is_large { 1.0 } else { seconds / HEAD_DRIFT_S });
         let nod = match mind.doing() {
-            Doing::Music => 0.1 * (std::f32::consts::TAU * 1.6 * mind.task_s).sin(),
+            Doing::Music => 0.1 * (std::f32::consts::TAU * BEATS_PER_S * mind.task_s).sin(),
             Doing::Listen => 0.07 * (9.0 * mind.task_s).sin() * f32::from(mind.task_s % 4.0 < 1.4),
             _ => 0.0,
         } - if mind.mood == Mood::Sadness { 0.15 } else { 0.0 };
@@ -130,20 +128,11 @@ impl Eyes {
             Doing::Television => WATCHING_BLINKS,
             _ => goal.blinks_per_minute,
         };
-        let (from, to) = (self.last, posture.pub_from_head().inverse().transform_point3(self.target).as_dvec3());
-        let head_deg = (posture.head - Vec2::Y * posture.lean.x).as_dvec2() * 1f64.to_degrees();
-        self.owed_s += f64::from(seconds);
-        let steps = (self.owed_s / STEP_S) as u32;
-        self.owed_s -= f64::from(steps) * STEP_S;
-        for step in 1..=steps {
-            let share = f64::from(step) / f64::from(steps);
-            self.last = Stimulus {
-                target_m: from.target_m.map(|from| DVec3::from(from).lerp(to, share).into()),
-                head_yaw_deg: from.head_yaw_deg.lerp(head_deg.x, share),
-                head_pitch_deg: from.head_pitch_deg.lerp(head_deg.y, share),
-                ..goal
-            };
-            self.rig.step(&self.last);
+        goal.target_m = Some(posture.pub_from_head().inverse().transform_point3(self.target).as_dvec3().into());
+        (goal.head_yaw_deg, goal.head_pitch_deg) =
+            ((posture.head - Vec2::Y * posture.lean.x).as_dvec2() * 1f64.to_degrees()).into();
+        for stimulus in self.stepper.towards(goal, seconds.into(), true) {
+            self.rig.step(&stimulus);
             hear(self.rig.state());
         }
     }

@@ -147,7 +147,7 @@ impl Tavern {
         self.people.len() + self.outside.len()
     }
 
-    /// They come in by the door, and are selected once they are inside.
+    /// They come in by the door. One made from an avatar is selected once inside.
     pub fn invite(&mut self, avatar: Option<Avatar>) -> Result<(), Full> {
         if self.count() >= MOST_PEOPLE {
             return Err(Full);

@@ -16,7 +16,7 @@ pub const NECK_M: Vec3 = vec3(0.0, 1.49, -0.01);
 pub const EYES_M: Vec3 = vec3(0.0, 1.6, 0.075);
 /// Two steps.
 const STRIDE_M: f32 = 1.15;
-const BEATS_PER_S: f32 = 1.6;
+pub const BEATS_PER_S: f32 = 1.6;
 /// Of a left wrist, with the torso upright.
 const HANGING_M: Vec3 = vec3(0.25, 0.865, 0.02);
 const CAN_HELD_M: Vec3 = vec3(-0.13, 1.17, 0.33);

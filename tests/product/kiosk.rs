@@ -61,6 +61,18 @@ fn a_site_adds_a_language_and_is_told_what_it_lacks() {
 }
 
 #[test]
+fn lessons_named_in_another_alphabet_are_translated_apart_and_a_word_too_long_to_draw_is_reported() {
+    let files = [
+        ("lessons/глаз.toml", LESSON),
+        ("lessons/свет.toml", &LESSON.replace("Near!", &"w".repeat(900))),
+        ("languages/en.ftl", "own------1-ask-young = Nearer!\nown------1-ask-older = Nearer!"),
+    ];
+    let folder = site_folder("languages = ['en']\nstations = []\nlessons = ['глаз', 'свет']", &files);
+    let output = folder.command("site check site.toml").output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("smaller: wwww"));
+}
+
+#[test]
 fn with_no_headset_a_kiosk_serves_by_its_window_and_counts_visits() {
     let folder = site_folder("idle_s = 600\nlessons = ['mine']", &[("lessons/mine.toml", LESSON)]);
     let mut desk = Desk::start(folder.command("--kiosk --site site.toml"));

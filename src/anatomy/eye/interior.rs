@@ -25,6 +25,8 @@ const LENS_RADIUS_MM: f32 = 4.6;
 const LENS_MM_PER_D: f32 = 0.035;
 const RING_MM_PER_D: f32 = 0.04;
 const PROCESSES: u32 = 64;
+/// In full detail.
+pub const SEGMENTS: u32 = 48;
 const LENS_POINTS: usize = 35;
 
 #[derive(Clone, Copy, Debug)]

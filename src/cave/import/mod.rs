@@ -15,9 +15,9 @@ use super::{Calibration, Cluster, Wall};
 use crate::files;
 
 pub const LARGEST_MB: u64 = 1024;
-/// The XML reader recurses.
+/// SGCT's XML is recast by recursion.
 const DEEPEST_XML: usize = 200;
-/// It compares each of an element's attributes with all the others.
+/// The XML reader compares each of an element's attributes with all the others.
 const MOST_ATTRIBUTES: usize = 500;
 
 #[derive(Debug, Default)]
@@ -127,22 +127,14 @@ fn turn([yaw, pitch, roll]: [f64; 3]) -> DQuat {
 type Element<'a> = roxmltree::Node<'a, 'a>;
 
 fn xml(text: &str) -> Result<roxmltree::Document<'_>> {
-    // An upper bound, which counts a tag as closed only if it plainly is.
-    let depth_change = |tag: &str| match tag.trim_end() {
-        tag if tag.starts_with('/') => -1,
-        tag if tag.starts_with(['?', '!']) || tag.ends_with("/>") && tag.matches('>').count() == 1 => 0,
-        _ => 1,
-    };
-    let depths = text.split('<').skip(1).scan(0, |depth: &mut isize, tag| {
-        *depth = (*depth + depth_change(tag)).max(0);
-        Some(*depth)
-    });
-    ensure!(depths.max() < Some(DEEPEST_XML as isize), "its elements are nested more than {DEEPEST_XML} deep");
     ensure!(
         text.split('<').all(|tag| tag.starts_with('!') || tag.matches(['"', '\'']).count() <= 2 * MOST_ATTRIBUTES),
         "one of its elements has more than {MOST_ATTRIBUTES} attributes"
     );
-    roxmltree::Document::parse(text).context("it is not well-formed XML")
+    let document = roxmltree::Document::parse(text).context("it is not well-formed XML")?;
+    let is_shallow = document.descendants().all(|node| node.ancestors().nth(DEEPEST_XML).is_none());
+    ensure!(is_shallow, "its elements are nested more than {DEEPEST_XML} deep");
+    Ok(document)
 }
 
 /// Writers differ in their use of capitals, so names are matched without them.

@@ -22,8 +22,11 @@ pub fn as_json(element: Element) -> Value {
         Some(number) => Value::Number(number),
         None => text.parse().map_or(text.into(), Value::Bool),
     };
-    let mut fields: Map<String, Value> =
-        element.attributes().map(|field| (field.name().to_lowercase(), scalar(field.value()))).collect();
+    let field = |field: roxmltree::Attribute| match field.name().to_lowercase() {
+        key if key.ends_with("name") || key.ends_with("address") => (key, field.value().into()),
+        key => (key, scalar(field.value())),
+    };
+    let mut fields: Map<String, Value> = element.attributes().map(field).collect();
     let mut corners = ["lowerleft", "upperleft", "upperright"].into_iter();
     let is_plane = ["projectionplane", "viewplane"].contains(&element.tag_name().name().to_lowercase().as_str());
     for child in element.children().filter(Element::is_element) {

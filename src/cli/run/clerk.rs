@@ -97,22 +97,25 @@ impl Desk {
                 Some((_, path)) => Reply::Replay(Box::new(Player::new(&files::read(&path, Scenario::parse)?))),
                 None => Reply::Failed("not-loaded"),
             },
-            Errand::Photo(Some(path)) if path.extension().is_some_and(|ending| ending == "toml") => {
-                Reply::Avatar(files::read(&path, Avatar::parse)?)
-            }
-            Errand::Photo(path) => {
-                match path.or_else(|| next_in(&photos, &["png", "jpg", "jpeg"], &mut self.photos_opened)) {
-                    Some(path) => Reply::Photo(files::read_bytes(&path, LARGEST_PICTURE_MB, |bytes| {
-                        Picture::shrunk(&bytes, PHOTO_PIXELS)
-                    })?),
-                    None => anyhow::bail!("there is no PNG or JPEG picture in {}", photos.display()),
-                }
-            }
+            Errand::Open(path) => open(&path)?,
+            Errand::NextPhoto => match next_in(&photos, &["png", "jpg", "jpeg"], &mut self.photos_opened) {
+                Some(path) => open(&path)?,
+                None => anyhow::bail!("there is no PNG or JPEG picture in {}", photos.display()),
+            },
             Errand::OpenAvatar => match next_in(&avatars, &["toml"], &mut self.avatars_opened) {
-                Some(path) => Reply::Avatar(files::read(&path, Avatar::parse)?),
+                Some(path) => open(&path)?,
                 None => Reply::Failed("none-saved"),
             },
         }))
+    }
+}
+
+fn open(path: &Path) -> Result<Reply> {
+    match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        true => files::read(path, Avatar::parse).map(Reply::Avatar),
+        false => {
+            files::read_bytes(path, LARGEST_PICTURE_MB, |bytes| Picture::shrunk(&bytes, PHOTO_PIXELS)).map(Reply::Photo)
+        }
     }
 }
 

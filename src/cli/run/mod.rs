@@ -100,9 +100,7 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
 
     let watched = is_headset && !arguments.no_spectator;
     let mut show = Show {
-        spectator: watched.then(|| {
-            Spectator::start(arguments.size, arguments.kiosk, output.stage.clone(), exhibit.snapshot().clone())
-        }),
+        spectator: watched.then(|| Spectator::start(arguments, output.stage.clone(), exhibit.snapshot().clone())),
         window_stands_in: arguments.display.is_none(),
         clerk: Clerk::start(&site.data, arguments.kiosk),
         #[cfg(feature = "cluster")]

@@ -34,6 +34,7 @@ pub fn follow(mut node: Node, cave: Cave, mut output: Output) -> Result<()> {
             order = node.next(LONGEST_HOLD)?;
             display.present().map(|()| None)
         })?;
+        output.is_fresh |= matches!(outcome, Outcome::Absent);
         match (outcome, frame.zip(node.snapshot())) {
             (Outcome::Quit, _) => break,
             (Outcome::Shown, Some((frame, snapshot))) if order == Some(Order::Present(frame)) => {

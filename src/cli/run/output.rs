@@ -57,10 +57,7 @@ impl Output {
     }
 
     pub fn draw(&mut self, display: &mut dyn Display, snapshot: &Snapshot, ticks: [Option<f32>; 2]) -> Result<()> {
-        if let Some(governor) = display.governor().filter(|_| self.full_quality) {
-            *governor = Default::default();
-        }
-        self.stage.detail = display.detail();
+        self.stage.detail = if self.full_quality { display.at_full_quality() } else { display.detail() };
         self.stage.compose(snapshot, &mut self.scene);
         if std::mem::take(&mut self.is_fresh) {
             self.stage.forewarn(snapshot, &mut self.scene);

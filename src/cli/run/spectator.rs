@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::{PAUSE, RETRY};
+use crate::cli::arguments::Run;
 use crate::display::window::Window;
 use crate::display::{Display, Next, is_device_lost};
 use crate::exhibit::Snapshot;
@@ -34,11 +35,11 @@ pub enum Heard {
 }
 
 impl Spectator {
-    pub fn start(size: (u32, u32), kiosk: bool, stage: Stage, first: Snapshot) -> Spectator {
+    pub fn start(&Run { size, kiosk, full_quality, .. }: &Run, stage: Stage, first: Snapshot) -> Spectator {
         let ((send, inputs), (snapshots, receive)) = (sync_channel(1), sync_channel(1));
         let thread = std::thread::spawn(move || {
             if let Err(error) =
-                Window::open(size, kiosk).and_then(|window| watch(window, stage, first, &send, &receive))
+                Window::open(size, kiosk).and_then(|window| watch(window, full_quality, stage, first, &send, &receive))
             {
                 tracing::info!("there is no spectator window, because {error:#}");
             }
@@ -66,6 +67,7 @@ impl Spectator {
 
 fn watch(
     mut window: Window,
+    full_quality: bool,
     mut stage: Stage,
     mut snapshot: Snapshot,
     send: &SyncSender<Input>,
@@ -88,7 +90,7 @@ fn watch(
             continue;
         }
         let start = Instant::now();
-        stage.detail = window.detail();
+        stage.detail = if full_quality { window.at_full_quality() } else { window.detail() };
         stage.compose(&snapshot, &mut scene);
         match window.show(&scene, &snapshot.outlook(), [None; 2]).and_then(|()| window.present()) {
             Err(error) if !is_device_lost(&error) => return Err(error),

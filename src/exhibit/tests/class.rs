@@ -13,7 +13,7 @@ impl Exhibit {
         let aim = Pose::looking(audience.viewer.position, place_of(&audience, action) - audience.viewer.position);
         for pressed in [true, false] {
             self.teach(&Input {
-                hands: [None, Some(Hand { device: Device::Mouse, grip: aim, aim, pressed, push: 0.0, joints: None })],
+                hands: [None, Some(Hand { pressed, ..Hand::pointing(Device::Mouse, aim) })],
                 ..Input::default()
             });
         }
@@ -117,4 +117,17 @@ fn the_pub_lends_its_selected_eyes_and_gives_back_the_exhibits_own() {
     exhibit.act(Action::Station(Station::Near));
     exhibit.wait(0.1);
     assert!(exhibit.snapshot.settings.subject.refraction_d == -3.0 && exhibit.snapshot.shows_object());
+}
+
+#[test]
+fn an_object_that_a_replay_leaves_at_the_origin_can_be_moved_again() {
+    for action in [Action::Recall, Action::Nearer(1), Action::Nearer(-1), Action::Send(0.3), Action::Reset] {
+        let mut exhibit = quiet_exhibit();
+        let scenario = crate::scenario::Scenario::parse("duration_s = 0.1\n[[at]]\ntarget_m = [0, 0, 0]").unwrap();
+        exhibit.start_replay(Player::new(&scenario));
+        exhibit.wait(0.2);
+        exhibit.act(action);
+        exhibit.wait(2.0);
+        assert!((0.039..0.4).contains(&exhibit.snapshot.settings.object_m.length()), "{action:?}");
+    }
 }

@@ -150,8 +150,7 @@ fn fidget(exhibit: &mut Exhibit, rng: &mut Rng) {
     let (point, index) = (points[rng.usize(..points.len())], rng.usize(..2));
     for (pressed, point) in [(true, point), (true, point + 0.3 * drift), (false, point)] {
         let (aim, mut input) = (pointing_at(point), Input { head: Some(head), ..Input::default() });
-        input.hands[index] =
-            Some(Hand { device: Device::Controller, grip: aim, aim, pressed, push: drift.x, joints: None });
+        input.hands[index] = Some(Hand { pressed, push: drift.x, ..Hand::pointing(Device::Controller, aim) });
         input.keys.extend(
             KEYS.get(rng.usize(..60))
                 .into_iter()
@@ -159,7 +158,7 @@ fn fidget(exhibit: &mut Exhibit, rng: &mut Rng) {
         );
         exhibit.update(&input, 0.15 * rng.f64());
     }
-    if exhibit.take_errands().any(|errand| matches!(errand, Errand::Photo(_))) {
+    if exhibit.take_errands().any(|errand| matches!(errand, Errand::NextPhoto | Errand::Open(_))) {
         exhibit.hear(photo());
     }
 }

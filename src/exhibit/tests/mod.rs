@@ -49,7 +49,7 @@ impl Exhibit {
     fn with_right(&mut self, aim: Pose, pressed: bool, push: f32) -> Option<f32> {
         self.update(
             &Input {
-                hands: [None, Some(Hand { device: Device::Controller, grip: aim, aim, pressed, push, joints: None })],
+                hands: [None, Some(Hand { pressed, push, ..Hand::pointing(Device::Controller, aim) })],
                 ..Input::default()
             },
             FRAME_S,

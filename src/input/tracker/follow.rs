@@ -158,7 +158,7 @@ impl Room {
                 Some((between, _)) => (Device::BareHand, Pose::from_shoulder(self.head, between)),
                 None => (Device::Wand, pose),
             };
-            Some(Hand { device, grip: aim, aim, pressed, push: hand.push, joints: None })
+            Some(Hand { pressed, push: hand.push, ..Hand::pointing(device, aim) })
         });
         Input {
             head: Some(self.head),
