@@ -125,7 +125,7 @@ impl Material {
 }
 
 /// What a pass draws to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Surface {
     pub format: vk::Format,
     pub depth_format: Option<vk::Format>,

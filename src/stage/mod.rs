@@ -177,21 +177,11 @@ impl Stage {
         let props = [&self.controller, &self.spectacles, &self.torch, &self.occluder]
             .into_iter()
             .flat_map(|prop| prop.draws(Affine3A::IDENTITY, 0.0));
-        scene.coming.extend(
-            meshes
-                .map(Geometry::from)
-                .chain(self.coats.geometries(&snapshot.interior()))
-                .map(plain)
-                .chain(props)
-                .chain(tavern::ROOMS.draws())
-                .chain(
-                    self.fine
-                        .irises
-                        .iter()
-                        .chain([&self.fine.fundus])
-                        .map(|texture| plain((&self.ball).into()).textured(texture)),
-                ),
-        );
+        let interior = snapshot.interior();
+        let geometries = meshes.map(Geometry::from).chain(self.coats.geometries(&interior));
+        let textures = self.fine.irises.iter().chain([&self.fine.fundus]);
+        scene.coming.extend(geometries.map(plain).chain(props).chain(tavern::ROOMS.draws()));
+        scene.coming.extend(textures.map(|texture| plain((&self.ball).into()).textured(texture)));
     }
 
     /// What is wrong with the words of a site's first language: those that do not fit, and letters that no font has.

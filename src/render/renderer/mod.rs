@@ -67,10 +67,10 @@ impl Renderer {
         };
         let compile = |surface, materials: &[Material]| Pipelines::new(gpu, bindings.layout.raw, surface, materials);
         let for_tiles = |layers: u32| {
-            let surface =
-                Surface { format, depth_format: None, layers, multisampled: false, flat: false, masked: false };
+            let surface = Surface { format, layers, ..Surface::default() };
             options.tiled_layers[layers as usize - 1].then(|| compile(surface, &Material::ON_TILES)).transpose()
         };
+        let in_scenes = Vec::from_iter(Material::IN_SCENES.into_iter().chain(masked.then_some(Material::Hidden)));
         let sight_shape = Shape::flat(options.sight_size.0, options.sight_size.1, 2, format);
         let copied_from = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
         Ok(Renderer {
@@ -80,10 +80,7 @@ impl Renderer {
             is_prepared: false,
             submitted: Instant::now(),
             frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(gpu, &bindings)).collect::<Result<_>>()?,
-            pipelines: compile(
-                surface,
-                &Vec::from_iter(Material::IN_SCENES.into_iter().chain(masked.then_some(Material::Hidden))),
-            )?,
+            pipelines: compile(surface, &in_scenes)?,
             sight_pipelines: (options.views > 1 || masked)
                 .then(|| compile(Surface { layers: 1, masked: false, ..surface }, &IN_SIGHT))
                 .transpose()?,
@@ -148,6 +145,8 @@ impl Renderer {
         self.is_prepared = false;
         self.upload(scene)?;
         self.frames[0].commands.lap(1);
+        // Kept at every station, so that coming to one allocates nothing.
+        self.attach(self.sight_target.shape)?;
         if let Some(sight) = &scene.sight {
             self.draw_sight(sight, &scene.lighting)?;
         }

@@ -59,7 +59,6 @@ impl Renderer {
     pub(super) fn draw_sight(&mut self, sight: &Sight, lighting: &Lighting) -> Result<()> {
         // An eye adapts, so its view does not follow the light dial.
         let lighting = Lighting { brightness: 1.6, ..*lighting };
-        self.attach(self.sight_target.shape)?;
         for (layer, draws, life_scale) in [(0, &sight.room, sight.scale), (1, &sight.object, 0.0)] {
             let (first_draw, extent) = (self.frames[0].write_draws(draws)?, self.options.sight_size.into());
             for (eye, view) in (0..).zip(sight.views) {
@@ -148,7 +147,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn attach(&mut self, shape: Shape) -> Result<()> {
+    pub(super) fn attach(&mut self, shape: Shape) -> Result<()> {
         use vk::{ImageUsageFlags as Usage, SampleCountFlags as Samples};
         let (gpu, options) = (&self.gpu, &self.options);
         let samples = if options.multisampled { Samples::TYPE_4 } else { Samples::TYPE_1 };
