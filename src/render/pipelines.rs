@@ -67,7 +67,7 @@ impl Material {
             Material::Vision => shader!("vision"),
             Material::Cap => shader!("cap"),
             Material::Stretched => return [shader!("place_tile"), shader!("stretched")],
-            Material::Letters => return [shader!("place_letters"), shader!("lettering")],
+            Material::Letters => return [shader!("place_letters"), shader!("letters")],
             Material::Tile => return [shader!("place_tile"), shader!("tile")],
         };
         [shader!("place"), fragment]

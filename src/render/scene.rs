@@ -85,7 +85,7 @@ pub enum Material {
     Tile,
     /// A tile that fills an ordinary window.
     Stretched,
-    /// Only the text of something `Flat`, over a stretched picture.
+    /// Something `Flat` over a stretched picture: only its text, unless it is on a board.
     Letters,
     /// Marks the pixels that a headset's lenses hide.
     Hidden,
@@ -148,6 +148,15 @@ impl Draw {
     pub fn with(mut self, values: &[Vec4]) -> Draw {
         self.values[..values.len()].copy_from_slice(values);
         self
+    }
+
+    /// Says that something `Flat` lies wholly on a `Board`, and so is hidden wherever that is.
+    pub fn on_board(self) -> Draw {
+        self.with(&[Vec4::X])
+    }
+
+    pub(super) fn is_on_board(&self) -> bool {
+        self.material == Material::Flat && self.values[0].x > 0.0
     }
 
     /// Repeats it evenly round its Z axis, which makes a whole of a [`Mesh::wedge`].

@@ -26,8 +26,8 @@ pub struct Tile {
     /// Only the even (0) or the odd (1) rows.
     pub rows: Option<u32>,
     pub layer: Option<u32>,
-    /// It just fills an ordinary window, so its text is drawn afterwards, at the window's own resolution.
-    /// Nothing then hides that text, which is better than not being able to read it.
+    /// It just fills an ordinary window, so its text and panels are drawn afterwards, at the window's own resolution.
+    /// Nothing then hides text that is on no board, which is better than not being able to read it.
     pub is_plain: bool,
 }
 

@@ -97,7 +97,7 @@ impl Stage {
                 None => plaque(pen, lines, snapshot),
             }
         });
-        scene.add(words);
+        scene.add(words.on_board());
     }
 }
 

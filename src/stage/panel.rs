@@ -50,7 +50,7 @@ impl Stage {
                     draw_widget(pen, widget, panel.text_cm, hovered, &self.hess, snapshot);
                 }
             });
-            scene.add(face);
+            scene.add(face.on_board());
         }
     }
 

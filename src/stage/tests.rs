@@ -10,7 +10,7 @@ use crate::display::offscreen::Offscreen;
 use crate::exhibit::Exhibit;
 use crate::exhibit::tests::{quiet_exhibit, site};
 use crate::mesh::Mesh;
-use crate::render::{Content, Gpu, Loader, Material, Options, Scene, View};
+use crate::render::{Content, Draw, Gpu, Loader, Material, Options, Scene, Tile, View};
 use crate::rig::muscle::Muscle;
 use crate::rig::{Condition, Rig, Side, State, Stimulus, Subject, hess};
 
@@ -263,6 +263,33 @@ fn the_lenses_mask_blanks_its_own_pixels_of_its_own_view_and_changes_no_others()
     for (x, y, pixel) in masked[1].enumerate_pixels() {
         assert_eq!(pixel.0, if x >= 60 && y < 60 { [0; 3] } else { whole[1][(x, y)].0 }, "{x}, {y}");
     }
+}
+
+#[test]
+fn at_half_resolution_a_windows_panels_stay_sharp_and_things_in_front_still_hide_them() {
+    let (gpu, mut scene, mut exhibit) = (Gpu::new(&Loader, &[], &[]).unwrap(), Scene::default(), quiet_exhibit());
+    let options =
+        Options { tiled_layers: [true, false], multisampled: false, ..Options::live(&gpu, Offscreen::FORMAT) };
+    let (mut offscreen, mut stage) = (Offscreen::on(&gpu, (400, 200), 1, options).unwrap(), stage());
+    exhibit.act(crate::exhibit::panels::Action::Station(crate::controls::Station::Near));
+    exhibit.update(&Default::default(), 0.01);
+    stage.compose(exhibit.snapshot(), &mut scene);
+    // The lectern fills the view, and a ball covers its middle.
+    let lectern = &exhibit.snapshot().panels[0];
+    let [middle, eye] =
+        [-8.0, -100.0].map(|z| lectern.room_from_panel.transform_point3((lectern.size / 2.0).extend(z)));
+    let placed = glam::Affine3A::from_scale_rotation_translation(Vec3::splat(0.07), Quat::IDENTITY, middle);
+    scene.add(Draw::new(Material::Solid, &stage.ball, placed).coloured(glam::Vec4::W));
+    let view = View::fitting(eye, crate::input::Pose::looking(eye, middle - eye).orientation, Vec2::splat(0.2), 2.0);
+
+    let whole = offscreen.pictures(&scene, Content::Views(&[view])).unwrap().remove(0);
+    offscreen.renderer.resolution = 0.5;
+    let tile = Tile { is_plain: true, ..Tile::whole(Some(view)) };
+    let halved = offscreen.pictures(&scene, Content::Tiles(&[tile])).unwrap().remove(0);
+    let from_middle = Vec::from_iter(changed_pixels(&whole, &halved).iter().map(|at| at.distance(vec2(200.0, 100.0))));
+    // Only the ball's own rim is softer.
+    assert!(from_middle.iter().all(|pixels| (32.0..44.0).contains(pixels)), "{from_middle:?}");
+    assert!(whole.pixels().filter(|pixel| pixel[0] > 200).count() > 1000);
 }
 
 #[test]

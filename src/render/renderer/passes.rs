@@ -16,7 +16,7 @@ use crate::rig::Side;
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Scene,
-    /// A scene whose text and overlays come later.
+    /// A scene whose text, panels' faces and overlays come later.
     Unlettered,
     Sight,
 }
@@ -102,7 +102,7 @@ impl Renderer {
                 self.attach(shape)?;
                 let mut block = PassBlock::new(&[view], extent.y, &scene.lighting, 0.0);
                 if tile.is_plain {
-                    lettered = Some(self.frames[0].write(&block)?);
+                    lettered = Some((self.frames[0].write(&block)?, self.pictures.get(key).set.raw));
                     block.leave_out_letters();
                 }
                 let blocks = [self.frames[0].write(&block)?, first_draw];
@@ -134,14 +134,16 @@ impl Renderer {
                 call.sets[1] = picture.unwrap_or(call.sets[1]);
                 commands.draw(call);
             }
-            let Some(block) = lettered else { return };
+            let Some((block, picture)) = lettered else { return };
             for (index, draw) in scene.draws.iter().enumerate() {
                 let material = match draw.material {
                     Material::Flat => Material::Letters,
                     Material::Overlay => Material::Overlay,
                     _ => continue,
                 };
-                commands.draw(self.call(pipelines, &Draw { material, ..draw.clone() }, [block, first_draw + index]));
+                let mut call = self.call(pipelines, &Draw { material, ..draw.clone() }, [block, first_draw + index]);
+                call.sets[2] = picture;
+                commands.draw(call);
             }
         });
         Ok(())
@@ -173,7 +175,8 @@ impl Renderer {
         // The room is behind all else, so it goes last of the opaque things and little of it is shaded.
         let stage = |draw: &Draw| if draw.material.is_opaque() { usize::from(draw.material.is_backdrop()) } else { 2 };
         let seen = pass.draws.iter().enumerate().filter(|(_, draw)| draw.eye.is_none_or(|eye| pass.eye == Some(eye)));
-        let seen = seen.filter(|(_, draw)| pass.kind != Kind::Unlettered || draw.material != Material::Overlay);
+        let comes_later = |draw: &Draw| draw.material == Material::Overlay || draw.is_on_board();
+        let seen = seen.filter(|(_, draw)| pass.kind != Kind::Unlettered || !comes_later(draw));
         let commands = &self.frames[0].commands;
         commands.pass(colour, Some(depth), pass.extent, || {
             if let Some((draw, block)) = &pass.mask {
