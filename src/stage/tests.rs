@@ -279,7 +279,7 @@ fn at_half_resolution_a_windows_panels_stay_sharp_and_things_in_front_still_hide
     let [middle, eye] =
         [-8.0, -100.0].map(|z| lectern.room_from_panel.transform_point3((lectern.size / 2.0).extend(z)));
     let placed = glam::Affine3A::from_scale_rotation_translation(Vec3::splat(0.07), Quat::IDENTITY, middle);
-    scene.add(Draw::new(Material::Solid, &stage.ball, placed).coloured(glam::Vec4::W));
+    scene.add(Draw::new(Material::Baked, &stage.ball, placed).coloured(glam::Vec4::W));
     let view = View::fitting(eye, crate::input::Pose::looking(eye, middle - eye).orientation, Vec2::splat(0.2), 2.0);
 
     let whole = offscreen.pictures(&scene, Content::Views(&[view])).unwrap().remove(0);
