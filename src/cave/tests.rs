@@ -326,6 +326,7 @@ fn no_bytes_make_an_importer_panic() {
     }
     for nested in [
         "<pvx>".repeat(100_000),
+        "<pvx a='/>'>".repeat(100_000),
         format!("<Cluster>{}{}</Cluster>", "<a><!--</b>-->".repeat(100_000), "</a>".repeat(100_000)),
         "[".repeat(100_000),
         "2 16000 1000 1 2".into(),
