@@ -1,4 +1,4 @@
-// In a picture that is lettered later, no alpha marks where nothing hides a board.
+// In a picture that is lettered later, an alpha of zero marks where nothing hides a board.
 @fragment
 fn board(in: Fragment) -> @location(0) vec4f {
     return opaque(in.colour.rgb, in) * vec4f(1.0, 1.0, 1.0, f32(frame.fill.w >= 0.0));

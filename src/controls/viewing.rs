@@ -126,13 +126,13 @@ impl Viewing {
         !matches!(self.station, Station::Avatar | Station::Pub)
     }
 
-    /// Whether the large eye is shown in its muscles, and not cut open.
     /// It takes +Z to the part of the large eye that is cut away.
     pub fn cut_turn(&self) -> Quat {
         Quat::from_rotation_y((self.section_yaw_deg as f32 - 90.0).to_radians())
             * Quat::from_rotation_x(-(self.section_tilt_deg as f32).to_radians())
     }
 
+    /// Whether the large eye is shown in its muscles, and not cut open.
     pub fn shows_orbit(&self) -> bool {
         matches!(self.station, Station::Muscles | Station::Clinic)
     }

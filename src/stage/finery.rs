@@ -54,7 +54,7 @@ fn irises(coarseness: u32) -> [Arc<Texture>; IrisColour::ALL.len()] {
     IrisColour::ALL.map(|colour| Arc::new(textures::iris(&tissue, colour)))
 }
 
-/// Finery that is made behind a live display. Copies of a stage share the work.
+/// Finery that is made behind a live display.
 #[derive(Clone, Default)]
 pub struct Coming {
     frames: u32,

@@ -54,7 +54,8 @@ impl Font {
             0,
         );
         let mut font = Font {
-            atlas: Arc::new(Texture::new(image, false)),
+            // `learn` makes the mipmaps.
+            atlas: Arc::new(Texture { image, mipmaps: Vec::new(), srgb: false }),
             faces: [Some(ours), sites_own.map(|bytes| FontArc::try_from_vec(bytes.into()))]
                 .into_iter()
                 .flatten()

@@ -110,15 +110,14 @@ impl Stage {
         };
         let bent = |hair: Hair| Placed::new(hair.bend(), hair.colour);
         let [long, short] = &self.strands;
-        match looks.photo.is_none() && !face.painted {
-            true if is_fine && !face.is_expressive() => {
-                scene.add(hairy(Material::Ribbon, &face.resting_brows, room_from_face, looks.brows))
-            }
-            true => scene.add_copies(
+        let needs_brows = looks.photo.is_none() && !face.painted;
+        if needs_brows && is_fine && !face.is_expressive() {
+            scene.add(hairy(Material::Ribbon, &face.resting_brows, room_from_face, looks.brows));
+        } else if needs_brows {
+            scene.add_copies(
                 hairy(Material::Hair, short, room_from_face, looks.brows),
                 hair::brows(&face.brows, &face.skin, thinning).map(bent),
-            ),
-            false => {}
+            );
         }
         for side in Side::BOTH {
             let (margins, room_from_socket) =

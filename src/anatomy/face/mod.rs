@@ -12,7 +12,7 @@ mod tests;
 pub mod wet;
 
 pub use exposure::KEY;
-pub use reach::Patch;
+use reach::Patch;
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -92,21 +92,21 @@ impl Layers {
             if shared_depth.is_some() { "with" } else { "without" }
         );
         let usual = Options::live(gpu, shape.format);
-        Ok(Layers {
+        let masked = runtime.extensions.khr_visibility_mask;
+        let mut layers = Layers {
             renderer: Renderer::new(
                 gpu,
-                Options {
-                    views: 2,
-                    depth_format: shared_depth.unwrap_or(usual.depth_format),
-                    masked: runtime.extensions.khr_visibility_mask,
-                    ..usual
-                },
+                Options { views: 2, depth_format: shared_depth.unwrap_or(usual.depth_format), masked, ..usual },
             )?,
             governor: Governor::default(),
             colour: Swapchain::new(session, gpu, shape)?,
             depth: shared_depth.map(|format| Swapchain::new(session, gpu, Shape { format, ..shape })).transpose()?,
             blend: runtime.instance.enumerate_environment_blend_modes(runtime.system, STEREO)?[0],
-        })
+        };
+        if masked {
+            layers.mask(session);
+        }
+        Ok(layers)
     }
 
     /// Asks what the lenses hide. A runtime that cannot say costs only some pixels.

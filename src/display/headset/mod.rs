@@ -54,12 +54,8 @@ impl Headset {
         // SAFETY: the runtime made these handles, and the order of the fields keeps them until the session has gone.
         let (session, waiter, stream) =
             unsafe { runtime.instance.create_session::<xr::Vulkan>(runtime.system, &handles) }?;
-        let mut layers = layers::Layers::new(&runtime, &session, &gpu)?;
-        if runtime.extensions.khr_visibility_mask {
-            layers.mask(&session);
-        }
         Ok(Headset {
-            layers,
+            layers: layers::Layers::new(&runtime, &session, &gpu)?,
             hands: Hands::new(&session, runtime.extensions.ext_hand_interaction, runtime.extensions.ext_hand_tracking)?,
             room: room(&session, use_stage)?,
             stream,
@@ -126,7 +122,7 @@ impl Display for Headset {
         }
         let frame = self.waiter.wait()?;
         self.stream.begin()?;
-        // Head and hands are read after every wait, to be as fresh as they can.
+        // Head and hands are read after the wait for the GPU, to be as fresh as they can.
         self.layers.renderer.prepare()?;
         let time = frame.predicted_display_time;
         let (flags, eyes) = self.session.locate_views(STEREO, time, &self.room)?;

@@ -13,7 +13,7 @@ use crate::render::{Buffer, Draw, Gpu, Placed, Scene};
 
 const MOST_BLOCKS: usize = 4096;
 const MOST_INSTANCES: usize = 16384;
-/// Enough for any station, so that the buffer grows only for a site's own head.
+/// The first size of the buffer, which grows when a frame needs more.
 const PASSING_BYTES: usize = 4 << 20;
 
 pub struct Frame {
