@@ -9,5 +9,7 @@ mod kiosk;
 mod movements;
 mod near;
 mod pictures;
+mod references;
+mod released;
 mod support;
 mod window;

@@ -1,0 +1,91 @@
+//! Stored pictures and traces, which catch changes that nobody meant.
+//!
+//! `OCULARIUM_REFRESH=1 scripts/test references` stores them afresh. Look at each one that changes.
+
+use std::path::{Path, PathBuf};
+
+use image::RgbImage;
+
+use crate::released::released;
+use crate::support::*;
+
+/// Drivers round differently, and differ a little along edges.
+const MEAN_LEVELS: f64 = 0.5;
+const CHANGED_LEVELS: u8 = 32;
+const CHANGED_SHARE: f64 = 0.0005;
+
+fn is_refreshing() -> bool {
+    std::env::var_os("OCULARIUM_REFRESH").is_some()
+}
+
+fn in_repository(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// How two pictures differ, if by more than the tolerance.
+fn difference(drawn: &RgbImage, stored: &RgbImage) -> Option<String> {
+    let levels = |(one, other): (&image::Rgb<u8>, &image::Rgb<u8>)| {
+        (0..3).map(|channel| one[channel].abs_diff(other[channel])).max().unwrap()
+    };
+    let differences: Vec<u8> = drawn.pixels().zip(stored.pixels()).map(levels).collect();
+    let count = differences.len() as f64;
+    let mean = differences.iter().map(|&levels| f64::from(levels)).sum::<f64>() / count;
+    let changed = differences.iter().filter(|&&levels| levels > CHANGED_LEVELS).count();
+    let differs =
+        drawn.dimensions() != stored.dimensions() || mean > MEAN_LEVELS || changed as f64 > CHANGED_SHARE * count;
+    differs.then(|| format!("{changed} pixels have changed, and the mean difference is {mean:.2} levels"))
+}
+
+/// A station's folder has its id as its name.
+#[test]
+fn every_station_looks_like_its_reference_picture() {
+    let entries = std::fs::read_dir(in_repository("src/stations")).unwrap();
+    let stations: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    assert!(stations.len() >= 11);
+    let mut failures = Vec::new();
+    for station in stations {
+        let id = station.file_name().unwrap().to_str().unwrap();
+        let keys = format!("station = '{id}'; luminance_cd_m2 = 3; target_m = [0, -0.024, 0.2]");
+        let folder = Folder::with(scenario(0.5, "", &[(0.0, &keys)]));
+        folder.succeed("render scenario.toml --time-s 0.5 --size 480x270 --out picture.png");
+        let drawn = image::open(folder.path("picture.png")).unwrap().into_rgb8();
+        let reference = station.join("reference.png");
+        let failure = match image::open(&reference) {
+            Ok(stored) => difference(&drawn, &stored.into_rgb8()),
+            Err(error) => Some(error.to_string()),
+        };
+        // One that has not changed is left alone, to keep the history small.
+        let Some(failure) = failure else { continue };
+        if is_refreshing() {
+            drawn.save(reference).unwrap();
+        } else {
+            let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{id}.png"));
+            drawn.save(&kept).unwrap();
+            failures.push(format!("{id}: {failure}; see {}", kept.display()));
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn traces_match_their_references() {
+    let folder = released();
+    std::fs::copy(in_repository("assets/scenarios/near-far.toml"), folder.path("near-far.toml")).unwrap();
+    let recording = "site/data/recordings/2026-12-26-070453.toml";
+    for (name, scenario) in [("near-far", "near-far.toml"), ("every-key", "every-key.toml"), ("recording", recording)] {
+        let table = folder.succeed(&format!("simulate {scenario} --rate-hz 10"));
+        let reference = in_repository(&format!("tests/reference/traces/{name}.csv"));
+        if is_refreshing() {
+            std::fs::write(&reference, &table).unwrap();
+        }
+        let stored_table = std::fs::read_to_string(reference).unwrap();
+        let ours = Trace::parse(&table);
+        let stored = Trace::parse(&stored_table);
+        assert_eq!(ours.rows(), stored.rows(), "{name}");
+        for column in stored_table.lines().next().unwrap().split(',') {
+            for (ours, stored) in ours.column(column).iter().zip(stored.column(column)) {
+                assert!((ours - stored).abs() < 1e-4 || ours == stored, "{name}: {column} is {ours}, and was {stored}");
+            }
+        }
+    }
+}
