@@ -1,37 +1,120 @@
-//! Compiles each entry point in `shaders/` to SPIR-V, which the renderer embeds.
+//! Compiles `shaders/`: to SPIR-V for Vulkan, and to GLSL ES 3.00, which keeps them within a browser's limits.
 
 fn main() {
     println!("cargo::rerun-if-changed=shaders");
-    #[cfg(feature = "exhibit")]
-    compile_shaders();
+    #[cfg(feature = "app")]
+    shaders::compile();
 }
 
-#[cfg(feature = "exhibit")]
-fn compile_shaders() {
-    use naga::back::spv;
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
+#[cfg(feature = "app")]
+mod shaders {
+    use std::collections::BTreeSet;
+    use std::fmt::Write;
+    use std::path::{Path, PathBuf};
 
-    // WGSL has no imports, so the files are joined into one module.
-    let source: String = ["common", "light", "gallery", "solid", "skin", "eye", "flat", "vision", "people", "tile"]
-        .map(|name| std::fs::read_to_string(format!("shaders/{name}.wgsl")).expect("a shader is missing"))
-        .concat();
-    let module =
-        naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-    let info = Validator::new(ValidationFlags::all(), Capabilities::MULTIVIEW | Capabilities::CLIP_DISTANCES)
-        .validate(&module)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+    use naga::back::{glsl, spv};
+    use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+    use naga::{AddressSpace, EntryPoint, Handle, Module, Type, TypeInner};
 
-    let options = spv::Options {
-        lang_version: (1, 3),
-        flags: spv::WriterFlags::empty(),
-        force_loop_bounding: false,
-        ..Default::default()
-    };
-    let folder = std::path::PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for entry in &module.entry_points {
+    /// All that a shader may need beyond plain WebGL 2.
+    const WEBGL_EXTENSIONS: [&str; 2] = ["GL_EXT_clip_cull_distance", "GL_OVR_multiview2"];
+
+    pub fn compile() {
+        let source = joined_source();
+        let module =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        let info = Validator::new(ValidationFlags::all(), Capabilities::MULTIVIEW | Capabilities::CLIP_DISTANCES)
+            .validate(&module)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+
+        let mut table = String::new();
+        for entry in &module.entry_points {
+            let name = &entry.name;
+            save(&format!("{name}.spv"), spirv(&module, &info, entry));
+            save(&format!("{name}.glsl"), glsl_es(&module, &info, entry));
+            table += &format!("(c\"{name}\", include_bytes!(\"{name}.spv\")),\n");
+        }
+        save("spirv.rs", format!("&[{table}]"));
+        save("uniform_layouts.rs", layout_assertions(&module));
+    }
+
+    /// WGSL has no imports, so the files are joined. `common` comes first, because its `enable` must.
+    fn joined_source() -> String {
+        let entries = std::fs::read_dir("shaders").expect("there are shaders");
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.expect("a shader can be listed").path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|ending| ending == "wgsl"));
+        paths.sort_by_key(|path| (!path.ends_with("common.wgsl"), path.clone()));
+        paths.iter().map(|path| std::fs::read_to_string(path).expect("a shader can be read")).collect()
+    }
+
+    fn save(name: &str, contents: impl AsRef<[u8]>) {
+        let folder = std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
+        std::fs::write(Path::new(&folder).join(name), contents).expect("OUT_DIR is writable");
+    }
+
+    fn spirv(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> Vec<u8> {
+        let options = spv::Options {
+            lang_version: (1, 3),
+            flags: spv::WriterFlags::empty(),
+            force_loop_bounding: false,
+            ..Default::default()
+        };
         let only = spv::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone() };
-        let words = spv::write_vec(&module, &info, &options, Some(&only)).expect("a valid shader translates");
-        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        std::fs::write(folder.join(format!("{}.spv", entry.name)), bytes).expect("OUT_DIR is writable");
+        let words = spv::write_vec(module, info, &options, Some(&only)).expect("a valid shader translates");
+        words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    fn glsl_es(module: &Module, info: &ModuleInfo, entry: &EntryPoint) -> String {
+        let options =
+            glsl::Options { version: glsl::Version::Embedded { version: 300, is_webgl: true }, ..Default::default() };
+        let multiview = std::num::NonZeroU32::new(2).filter(|_| entry.stage == naga::ShaderStage::Vertex);
+        let only = glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview };
+        let mut text = String::new();
+        glsl::Writer::new(&mut text, module, info, &options, &only, Default::default())
+            .and_then(|mut writer| writer.write())
+            .unwrap_or_else(|error| panic!("WebGL 2 cannot run `{}`: {error}", entry.name));
+        for line in text.lines().filter(|line| line.starts_with("#extension")) {
+            assert!(WEBGL_EXTENSIONS.iter().any(|name| line.contains(name)), "`{}` needs {line}", entry.name);
+        }
+        text
+    }
+
+    /// Rust that compiles only if each uniform struct has a twin with the same fields at the same offsets.
+    fn layout_assertions(module: &Module) -> String {
+        let mut structs = BTreeSet::new();
+        for (_, variable) in module.global_variables.iter() {
+            if variable.space == AddressSpace::Uniform {
+                add_structs(module, variable.ty, &mut structs);
+            }
+        }
+        let mut code = String::new();
+        for handle in structs {
+            let Type { name: Some(name), inner: TypeInner::Struct { members, span } } = &module.types[handle] else {
+                continue;
+            };
+            for member in members {
+                let field = member.name.as_deref().unwrap_or_default();
+                _ = writeln!(code, "assert!(std::mem::offset_of!({name}, {field}) == {});", member.offset);
+            }
+            let last = &members[members.len() - 1];
+            let end = last.offset + module.types[last.ty].inner.size(module.to_ctx());
+            _ = writeln!(code, "assert!(size_of::<{name}>() >= {end});");
+            _ = writeln!(code, "assert!(size_of::<{name}>() <= {span});");
+            _ = writeln!(code, "assert!(size_of::<{name}>() <= BLOCK_BYTES);");
+        }
+        format!("{{\n{code}}}")
+    }
+
+    fn add_structs(module: &Module, handle: Handle<Type>, structs: &mut BTreeSet<Handle<Type>>) {
+        match &module.types[handle].inner {
+            TypeInner::Struct { members, .. } => {
+                structs.insert(handle);
+                for member in members {
+                    add_structs(module, member.ty, structs);
+                }
+            }
+            TypeInner::Array { base, .. } => add_structs(module, *base, structs),
+            _ => {}
+        }
     }
 }

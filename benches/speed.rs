@@ -7,7 +7,8 @@ use ocularium::lids::{Lids, Skin};
 use ocularium::rig::{Rig, Side, Stimulus, Subject};
 
 fn rig(criterion: &mut Criterion) {
-    let (mut stimulus, mut rig) = (Stimulus::default(), Rig::new(&Subject::default(), &Stimulus::default(), 0));
+    let mut stimulus = Stimulus::default();
+    let mut rig = Rig::new(&Subject::default(), &stimulus, 0);
     criterion.bench_function("rig step", |bencher| {
         bencher.iter(|| {
             stimulus.target_m = Some([0.1 * rig.state().time_s.sin(), 0.0, 0.3]);
@@ -25,7 +26,8 @@ fn rays(criterion: &mut Criterion) {
 
 /// Each triangle split in four.
 fn subdivided(skin: &Skin) -> Skin {
-    let (mut positions, mut middles) = (skin.positions.clone(), std::collections::HashMap::new());
+    let mut positions = skin.positions.clone();
+    let mut middles = std::collections::HashMap::new();
     let mut middle = |a: u32, b: u32| {
         *middles.entry((a.min(b), a.max(b))).or_insert_with(|| {
             positions.push([0, 1, 2].map(|axis| positions[a as usize][axis].midpoint(positions[b as usize][axis])));
@@ -49,8 +51,8 @@ fn lids(criterion: &mut Criterion) {
     let (skin, globes) = ocularium::built_in_skin();
     let mut group = criterion.benchmark_group("lids, by vertices moved");
     for skin in [skin.clone(), subdivided(&skin)] {
-        let (lids, mut positions) =
-            (Lids::bind(&skin, globes).expect("the built-in head binds"), skin.positions.clone());
+        let lids = Lids::bind(&skin, globes).expect("the built-in head binds");
+        let mut positions = skin.positions.clone();
         lids.pose(&state, &mut positions);
         let moved = positions.iter().zip(&skin.positions).filter(|(now, then)| now != then).count();
         group.throughput(Throughput::Elements(moved as u64));

@@ -18,7 +18,8 @@ fn main() {
     stimulus.target_m = Some([0.0, 0.0, 0.2]);
     println!("time s  vergence °  lens D  left pupil mm  right pupil mm");
     for _ in 0..=15 {
-        let (state, eyes) = (rig.state(), rig.state().eyes);
+        let state = rig.state();
+        let eyes = state.eyes;
         println!(
             "{:6.1}  {:10.1}  {:6.2}  {:13.2}  {:14.2}",
             state.time_s, state.vergence_deg, eyes.left.accommodation_d, eyes.left.pupil_mm, eyes.right.pupil_mm

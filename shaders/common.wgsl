@@ -1,33 +1,43 @@
+// What every shader shares. `build.rs` joins all the files into one module.
+//
+// A material's values are at group 0, binding 2, and its textures are in groups 1 and 2. Each uniform struct has a
+// twin of the same name in src/scene/material.rs or src/scene/uniforms.rs, which says what its fields mean.
+
 enable clip_distances;
 
 const TAU = 6.2831853;
 
-struct Pass {
-    clip_from_room: array<mat4x4f, 2>,
-    // w: a pixel's size at one metre.
-    eyes: array<vec4f, 2>,
-    // w: the brightness of the room.
-    key: vec4f,
-    // w: in the subject's own view, room metres for each metre at life size; negative to leave out letters.
-    fill: vec4f,
-    // w: the radius of its spot.
-    torch_position: vec4f,
-    // w: how warm the lamps are, from 0 to 1.
-    torch_direction: vec4f,
+struct ViewerEye {
+    position: vec3f,
+    pixel_m: f32,
 }
 
-struct Draw {
+struct PassUniforms {
+    clip_from_room: array<mat4x4f, 2>,
+    eyes: array<ViewerEye, 2>,
+    key: vec3f,
+    brightness: f32,
+    fill: vec3f,
+    warmth: f32,
+    torch_position: vec3f,
+    torch_radius_m: f32,
+    torch_direction: vec3f,
+    life_scale: f32,
+    defers_text: f32,
+}
+
+struct DrawUniforms {
     room_from_mesh: mat4x4f,
     colour: vec4f,
     clip: vec4f,
-    values: array<vec4f, 10>,
+    copies: f32,
+    radians_per_copy: f32,
 }
 
-@group(0) @binding(0) var<uniform> frame: Pass;
-@group(0) @binding(1) var<uniform> draw: Draw;
-@group(1) @binding(0) var first_texture: texture_2d_array<f32>;
+@group(0) @binding(0) var<uniform> frame: PassUniforms;
+@group(0) @binding(1) var<uniform> draw: DrawUniforms;
+@group(1) @binding(0) var albedo_texture: texture_2d_array<f32>;
 @group(1) @binding(1) var first_sampler: sampler;
-@group(2) @binding(0) var second_texture: texture_2d_array<f32>;
 @group(2) @binding(1) var second_sampler: sampler;
 
 struct Vertex {
@@ -84,7 +94,7 @@ fn placed(vertex: Vertex, room: vec3f, view: u32) -> Placed {
         frame.clip_from_room[view] * vec4f(room, 1.0),
         array<f32, 1>(dot(draw.clip, vec4f(vertex.position, 1.0))),
         vertex.position,
-        frame.eyes[view].xyz - room,
+        frame.eyes[view].position - room,
         normalize(to_room(vertex.normal)),
         vec4f(vertex.uv, vertex.exposure),
         vertex.colour * draw.colour,
@@ -96,11 +106,11 @@ fn instanced(vertex: Vertex, instance: Instance) -> Vertex {
     return Vertex(vec4f(vertex.position, 1.0) * rows, vec4f(vertex.normal, 0.0) * rows, vertex.uv, vertex.colour * instance.colour, vertex.exposure);
 }
 
-// A draw's instances are copies round its Z axis; values[9] has their number and the angle between them.
+// A draw's instances are copies round its Z axis.
 // It has no `if`, because Mesa 22's software driver would then compile it again for every draw.
 fn turned(vertex: Vertex, copy: f32) -> Vertex {
     // The last copy must meet the first exactly, or a cut face would leak.
-    let angle = select(copy * draw.values[9].y, 0.0, copy == draw.values[9].x);
+    let angle = select(copy * draw.radians_per_copy, 0.0, copy == draw.copies);
     let turn = mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle));
     var out = vertex;
     out.position = vec3f(turn * vertex.position.xy, vertex.position.z);
@@ -112,16 +122,16 @@ fn turned(vertex: Vertex, copy: f32) -> Vertex {
 @vertex
 fn place(given: Vertex, @builtin(view_index) view: u32, @builtin(instance_index) instance: u32) -> Placed {
     var vertex = turned(given, f32(instance) + given.uv.x);
-    vertex.uv.x = (f32(instance) + given.uv.x) / max(draw.values[9].x, 1.0);
+    vertex.uv.x = (f32(instance) + given.uv.x) / draw.copies;
     return placed(vertex, in_room(vertex.position), view);
 }
 
 // A ribbon faces each view. One thinner than a pixel is widened and faded instead, so it cannot shimmer.
 fn facing(vertex: Vertex, view: u32) -> Placed {
     let centre = in_room(vertex.position);
-    let to_eye = frame.eyes[view].xyz - centre;
+    let to_eye = frame.eyes[view].position - centre;
     let true_width = vertex.uv.y * length(draw.room_from_mesh[0].xyz);
-    let width = true_width + 0.6 * frame.eyes[view].w * length(to_eye);
+    let width = true_width + 0.6 * frame.eyes[view].pixel_m * length(to_eye);
     let across = cross(to_room(vertex.normal), to_eye);
     var out = placed(vertex, centre + across * (vertex.uv.x * width / max(length(across), 1e-18)), view);
     out.uv_exposure.y = true_width / width;
@@ -141,10 +151,15 @@ fn place_hair(strand: Vertex, hair: Instance, @builtin(view_index) view: u32) ->
     return facing(vertex, view);
 }
 
-// values[0], values[1]: each view's tangents to the left, right, top and bottom.
+struct LensMask {
+    tangents: array<vec4f, 2>,
+}
+
+@group(0) @binding(2) var<uniform> lens_mask: LensMask;
+
 @vertex
-fn place_hidden(vertex: Vertex, @builtin(view_index) view: u32) -> Placed {
-    let field = draw.values[view];
+fn place_lens_mask(vertex: Vertex, @builtin(view_index) view: u32) -> Placed {
+    let field = lens_mask.tangents[view];
     var out = placed(vertex, vertex.position, view);
     out.clip = vec4f(2.0 * (vertex.position.xy - field.xz) / (field.yw - field.xz) - 1.0, 0.5, 1.0);
     out.cut[0] = select(-1.0, 1.0, u32(vertex.position.z) == view);
@@ -157,5 +172,5 @@ fn blended(colour: vec3f, opacity: f32) -> vec4f {
 
 // In the subject's own view, alpha carries the nearness: 0 to 4 dioptres.
 fn opaque(colour: vec3f, in: Fragment) -> vec4f {
-    return vec4f(colour, select(1.0, frame.fill.w / (4.0 * length(in.to_eye)), frame.fill.w > 0.0));
+    return vec4f(colour, select(1.0, frame.life_scale / (4.0 * length(in.to_eye)), frame.life_scale > 0.0));
 }

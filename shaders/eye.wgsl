@@ -1,45 +1,59 @@
-// The globe, in millimetres from its centre with +z forward. The first texture is the iris by angle
-// and by share of its width (its colour, and its height in alpha); the second is the sclera by angle and
-// by polar angle.
-// values[0]: the pupil's true radius, the iris plane's z, the cataract, the pupil's irregularity.
-// values[1]: the globe's rotation in the head.
-// values[2]: x of the opening's two corners on the unit sphere, and how much the lids shade.
-// values[3..7]: sines of the upper and then the lower margin's elevation, eight each between the corners.
+// The globe, in millimetres from its centre with +z forward.
 
+struct Eye {
+    rotation: vec4f,
+    // Eight values for the upper lid, and then eight for the lower.
+    margins: array<vec4f, 4>,
+    corners: vec2f,
+    lid_shade: f32,
+    pupil_radius_mm: f32,
+    iris_plane_mm: f32,
+    cataract: f32,
+    pupil_irregularity: f32,
+}
+
+@group(0) @binding(2) var<uniform> eye: Eye;
+// By angle and by share of the iris's width: its colour, and its height in alpha.
+@group(1) @binding(0) var iris_texture: texture_2d_array<f32>;
+// By angle and by polar angle.
+@group(2) @binding(0) var sclera_texture: texture_2d_array<f32>;
+
+const UPPER_LID = 0u;
+const LOWER_LID = 2u;
 const IRIS_RADIUS = 5.75;
 const LIMBUS_RADIUS = 5.9;
 
 fn iris_tissue(turn: f32, share: f32, level: f32) -> vec4f {
-    return textureSampleLevel(first_texture, first_sampler, vec2f(turn, clamp(share, 0.02, 0.98)), 0, level);
+    return textureSampleLevel(iris_texture, first_sampler, vec2f(turn, clamp(share, 0.02, 0.98)), 0, level);
 }
 
 fn margin(first: u32, along: f32) -> f32 {
     let place = saturate(along) * 6.999;
     let index = u32(place);
-    return mix(draw.values[first + index / 4u][index % 4u], draw.values[first + (index + 1u) / 4u][(index + 1u) % 4u], fract(place));
+    return mix(eye.margins[first + index / 4u][index % 4u], eye.margins[first + (index + 1u) / 4u][(index + 1u) % 4u], fract(place));
 }
 
 // The shares of the sky and of the key light that get past the lids.
 fn past_lids(local: vec3f) -> vec2f {
-    let turn = draw.values[1];
+    let turn = eye.rotation;
     let point = normalize(local + 2.0 * cross(turn.xyz, cross(turn.xyz, local) + turn.w * local));
-    let along = (point.x - draw.values[2].x) / (draw.values[2].y - draw.values[2].x);
+    let along = (point.x - eye.corners.x) / (eye.corners.y - eye.corners.x);
     let girth = length(point.yz);
-    let below_upper = (margin(3u, along) - point.y / girth) * girth;
-    let above_lower = (point.y / girth - margin(5u, along)) * girth;
+    let below_upper = (margin(UPPER_LID, along) - point.y / girth) * girth;
+    let above_lower = (point.y / girth - margin(LOWER_LID, along)) * girth;
     let corners = 0.55 + 0.45 * smoothstep(0.0, 0.28, min(along, 1.0 - along));
     let sky = (0.25 + 0.75 * smoothstep(-0.03, 0.3, below_upper)) * (0.6 + 0.4 * smoothstep(-0.02, 0.1, above_lower)) * corners;
     let key = smoothstep(0.0, 0.22, below_upper) * (0.75 + 0.25 * smoothstep(0.0, 0.08, above_lower)) * corners;
-    return mix(vec2f(1.0), vec2f(sky, key), draw.values[2].z);
+    return mix(vec2f(1.0), vec2f(sky, key), eye.lid_shade);
 }
 
 // What shows through the cornea, lit.
 fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
     let ray = refract(to_local(-in.to_eye), to_local(in.normal), 1.0 / 1.336);
-    let point = in.local.xy + ray.xy * (draw.values[0].y - in.local.z) / min(ray.z, -0.05);
+    let point = in.local.xy + ray.xy * (eye.iris_plane_mm - in.local.z) / min(ray.z, -0.05);
     let radius = length(point);
     let angle = atan2(point.y, point.x);
-    let pupil = draw.values[0].x * (1.0 + draw.values[0].w * (0.1 * sin(2.0 * angle + 1.0) + 0.07 * sin(3.0 * angle)));
+    let pupil = eye.pupil_radius_mm * (1.0 + eye.pupil_irregularity * (0.1 * sin(2.0 * angle + 1.0) + 0.07 * sin(3.0 * angle)));
     // The tissue keeps its angle and its share of the iris's width as the pupil moves.
     let share = (radius - pupil) / (IRIS_RADIUS - pupil);
     let pixel = length(fwidth(point)) * 0.5;
@@ -47,25 +61,25 @@ fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
     let tissue = iris_tissue(angle / TAU, share, level);
 
     // The cornea gathers side light onto the far side of the iris, where it rakes across the relief.
-    let key = to_local(frame.key.xyz);
+    let key = to_local(frame.key);
     let outward = point / max(radius, 1e-4);
     let caustic = 0.7 + 1.1 * smoothstep(-0.15, 0.75, -dot(outward, key.xy)) * smoothstep(0.0, 0.55, share) * length(key.xy);
     let towards = 0.09 * vec2f(dot(key.xy, vec2f(-outward.y, outward.x)) / (TAU * max(radius, 0.5)), dot(key.xy, outward) / 4.0);
     let relief = clamp(1.0 + 4.0 * (tissue.a - iris_tissue(angle / TAU + towards.x, share + towards.y, level).a), 0.45, 1.5);
     let light = diffuse(normalize(to_room(vec3f(0.0, 0.0, 1.0))), vec3f(0.4), vec3f(exposure.x), vec3f(exposure.y * caustic * relief), room);
 
-    let hole = vec3f(0.002) + draw.values[0].z * vec3f(0.3, 0.3, 0.25);
+    let hole = vec3f(0.002) + eye.cataract * vec3f(0.3, 0.3, 0.25);
     return light * mix(hole, tissue.rgb, smoothstep(-pixel - 0.02, pixel + 0.02, radius - pupil));
 }
 
 @fragment
-fn eye(in: Fragment) -> @location(0) vec4f {
+fn shade_eye(in: Fragment) -> @location(0) vec4f {
     let room = in_room(in.local);
     let normal = normalize(in.normal);
     let exposure = past_lids(in.local);
     let from_axis = select(12.0, length(in.local.xy), in.local.z > 0.0);
 
-    let sclera = textureSample(second_texture, second_sampler, in.uv_exposure.xy, 0);
+    let sclera = textureSample(sclera_texture, second_sampler, in.uv_exposure.xy, 0);
     let limbus = mix(vec3f(0.42, 0.48, 0.56), vec3f(1.0), smoothstep(LIMBUS_RADIUS - 0.2, LIMBUS_RADIUS + 0.9, from_axis));
     let sky = pow(vec3f(exposure.x), vec3f(0.85, 1.05, 1.1));
     let white = sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.9 * sky, vec3f(0.8 * exposure.y), room);
@@ -80,9 +94,9 @@ fn eye(in: Fragment) -> @location(0) vec4f {
 
 // The iris of a cut eye, which has no cornea's refraction to fake. `uv` is its angle and share.
 @fragment
-fn bare_iris(in: Fragment) -> @location(0) vec4f {
+fn shade_iris(in: Fragment) -> @location(0) vec4f {
     // The dark rim is mostly the limbus's shadow, so it stops short of that.
     let uv = vec2f(in.uv_exposure.x, 0.85 * clamp(in.uv_exposure.y, 0.02, 0.98));
-    let albedo = in.colour.rgb * textureSample(first_texture, first_sampler, uv, 0).rgb;
+    let albedo = in.colour.rgb * textureSample(iris_texture, first_sampler, uv, 0).rgb;
     return opaque(toned(albedo * diffuse(normalize(in.normal), vec3f(0.6), vec3f(2.0), vec3f(1.0), in_room(in.local))), in);
 }

@@ -1,5 +1,15 @@
-// The room, in the exhibit's frame. values[0].x: 0 the floor, 1 the screen behind the exhibit, 2 the
-// hall's wall. values[1], values[2]: x, z and radius of the things that stand on the floor.
+// The room, in the exhibit's frame.
+
+struct Floor {
+    head_shadow: vec3f,
+    eye_shadow: vec3f,
+}
+
+@group(0) @binding(2) var<uniform> shadows: Floor;
+
+fn stand_shadow(point: vec2f, shadow: vec3f) -> f32 {
+    return 0.25 + 0.75 * smoothstep(0.8, 2.0, length(point - shadow.xy) / shadow.z);
+}
 
 fn floor_colour(point: vec2f) -> vec3f {
     let from_centre = length(point - vec2f(0.0, -1.0));
@@ -7,15 +17,12 @@ fn floor_colour(point: vec2f) -> vec3f {
     // Inlaid rings give the feet and the eyes something to judge distance by.
     let ring_width = fwidth(from_centre);
     let ring = (1.0 - smoothstep(0.008, 0.008 + ring_width, abs(fract(from_centre / 1.5) - 0.5) * 1.5)) * 0.016 / (0.016 + ring_width);
-    var shade = 1.0;
-    for (var index = 1; index < 3; index++) {
-        shade *= 0.25 + 0.75 * smoothstep(0.8, 2.0, length(point - draw.values[index].xy) / draw.values[index].z);
-    }
+    let shade = stand_shadow(point, shadows.head_shadow) * stand_shadow(point, shadows.eye_shadow);
     let by_wall = smoothstep(17.0, 27.0, length(point));
     return (vec3f(0.007, 0.012, 0.02) + vec3f(0.02, 0.028, 0.038) * pool + vec3f(0.04, 0.033, 0.026) * by_wall) * shade * (1.0 + 1.3 * ring);
 }
 
-fn screen_colour(point: vec3f) -> vec3f {
+fn backdrop_colour(point: vec3f) -> vec3f {
     let halo = vec2f(point.x / 2.6, (point.y - 1.45) / 1.5);
     let wash = exp(-dot(halo, halo));
     return vec3f(0.004, 0.008, 0.016) + vec3f(0.012, 0.036, 0.058) * wash + vec3f(0.02, 0.035, 0.05) * exp(-point.y * 3.5);
@@ -31,19 +38,25 @@ fn wall_colour(point: vec3f) -> vec3f {
     return plaster + vec3f(0.15, 0.10, 0.055) * (lit * (0.25 + exp(-point.y * 0.6)) + 0.12 * exp(-abs(niche) * 2.5));
 }
 
-@fragment
-fn gallery(in: Fragment) -> @location(0) vec4f {
-    var colour: vec3f;
-    if draw.values[0].x < 0.5 {
-        colour = floor_colour(in.local.xz);
-    } else if draw.values[0].x < 1.5 {
-        colour = screen_colour(in.local);
-    } else {
-        colour = wall_colour(in.local);
-    }
+fn in_hall_light(own: vec3f, in: Fragment) -> vec4f {
     // The subject has adapted to the dim hall, and sees it brighter than a visitor does.
-    colour *= frame.key.w * select(1.0, 1.4, frame.fill.w > 0.0);
+    let colour = own * frame.brightness * select(1.0, 1.4, frame.life_scale > 0.0);
     // Half a step of noise hides the bands in dark gradients.
     let noise = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
     return opaque(colour + noise * 0.008 * sqrt(colour), in);
+}
+
+@fragment
+fn shade_floor(in: Fragment) -> @location(0) vec4f {
+    return in_hall_light(floor_colour(in.local.xz), in);
+}
+
+@fragment
+fn shade_backdrop(in: Fragment) -> @location(0) vec4f {
+    return in_hall_light(backdrop_colour(in.local), in);
+}
+
+@fragment
+fn shade_wall(in: Fragment) -> @location(0) vec4f {
+    return in_hall_light(wall_colour(in.local), in);
 }

@@ -24,30 +24,30 @@ fn gloss(normal: vec3f, view: vec3f, light: vec3f, sharpness: f32) -> f32 {
 }
 
 fn torch_at(room: vec3f) -> f32 {
-    let offset = room - frame.torch_position.xyz;
-    let along = dot(offset, frame.torch_direction.xyz);
-    let off_axis = length(offset - along * frame.torch_direction.xyz) / max(frame.torch_position.w, 1e-6);
-    return step(0.0, along) * step(1e-5, frame.torch_position.w) * (1.0 - smoothstep(0.55, 1.0, off_axis));
+    let offset = room - frame.torch_position;
+    let along = dot(offset, frame.torch_direction);
+    let off_axis = length(offset - along * frame.torch_direction) / max(frame.torch_radius_m, 1e-6);
+    return step(0.0, along) * step(1e-5, frame.torch_radius_m) * (1.0 - smoothstep(0.55, 1.0, off_axis));
 }
 
 // `sky` and `key` are the shares of each that reach the point.
 fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> vec3f {
     let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
-    let others = ambient(normal) + FILL * wrapped(dot(normal, frame.fill.xyz), wrap) + RIM * saturate(dot(normal, rim)) * sky;
-    let torch = TORCH * torch_at(room) * wrapped(-dot(normal, frame.torch_direction.xyz), wrap);
-    let lamps = frame.key.w * mix(vec3f(1.0), vec3f(1.06, 0.9, 0.7), frame.torch_direction.w);
-    return lamps * (KEY * key * wrapped(dot(normal, frame.key.xyz), wrap) + sky * others) + torch;
+    let others = ambient(normal) + FILL * wrapped(dot(normal, frame.fill), wrap) + RIM * saturate(dot(normal, rim)) * sky;
+    let torch = TORCH * torch_at(room) * wrapped(-dot(normal, frame.torch_direction), wrap);
+    let lamps = frame.brightness * mix(vec3f(1.0), vec3f(1.06, 0.9, 0.7), frame.warmth);
+    return lamps * (KEY * key * wrapped(dot(normal, frame.key), wrap) + sky * others) + torch;
 }
 
 // What a wet surface mirrors: the soft box, the fill and the torch, with edges `blur` radians soft.
 fn surroundings(direction: vec3f, blur: f32, room: vec3f) -> vec3f {
-    let across = normalize(cross(vec3f(0.0, 1.0, 0.0), frame.key.xyz));
-    let in_box = abs(vec2f(dot(direction, across), dot(direction, cross(frame.key.xyz, across))));
+    let across = normalize(cross(vec3f(0.0, 1.0, 0.0), frame.key));
+    let in_box = abs(vec2f(dot(direction, across), dot(direction, cross(frame.key, across))));
     let edge = length(max(in_box - vec2f(0.045, 0.025), vec2f(0.0))) - 0.1;
-    let soft_box = step(0.0, dot(direction, frame.key.xyz)) * smoothstep(blur, -blur, edge) / (1.0 + 4.0 * blur);
-    let fill = smoothstep(0.1 + blur, 0.1 - blur, length(direction - frame.fill.xyz)) / (1.0 + 12.0 * blur);
-    let torch = smoothstep(0.06 + blur, 0.06 - blur, length(direction + frame.torch_direction.xyz)) * torch_at(room);
-    return frame.key.w * (75.0 * KEY * soft_box + 22.0 * FILL * fill + 1.6 * ambient(direction) * smoothstep(-0.3, 0.6, direction.y)) + 60.0 * TORCH * torch;
+    let soft_box = step(0.0, dot(direction, frame.key)) * smoothstep(blur, -blur, edge) / (1.0 + 4.0 * blur);
+    let fill = smoothstep(0.1 + blur, 0.1 - blur, length(direction - frame.fill)) / (1.0 + 12.0 * blur);
+    let torch = smoothstep(0.06 + blur, 0.06 - blur, length(direction + frame.torch_direction)) * torch_at(room);
+    return frame.brightness * (75.0 * KEY * soft_box + 22.0 * FILL * fill + 1.6 * ambient(direction) * smoothstep(-0.3, 0.6, direction.y)) + 60.0 * TORCH * torch;
 }
 
 // The tear film's reflection; its index of 1.337 gives 2.1% head on.

@@ -4,6 +4,8 @@
 //! with `--no-default-features` to leave out the exhibit around them.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+// Without a shell, nothing calls the portable core.
+#![cfg_attr(all(feature = "app", not(feature = "exhibit")), allow(dead_code, unused_imports))]
 
 pub mod lids;
 pub mod rig;
@@ -11,49 +13,30 @@ pub mod rig;
 // For the binary and the benchmarks only: no promise is made about these.
 #[cfg(feature = "exhibit")]
 #[doc(hidden)]
-pub use {anatomy::face::built_in_skin, cli::main, rig::optics::Optics};
+pub use {anatomy::face::built_in_skin, desktop::cli::main, rig::optics::Optics};
+
+#[cfg(feature = "app")]
+mod anatomy;
+#[cfg(feature = "app")]
+mod app;
+#[cfg(feature = "app")]
+mod effect;
+#[cfg(feature = "app")]
+mod exhibit;
+#[cfg(feature = "app")]
+mod formats;
+#[cfg(feature = "app")]
+mod input;
+#[cfg(feature = "app")]
+mod scene;
+#[cfg(feature = "app")]
+mod settings;
+#[cfg(feature = "app")]
+mod stations;
+#[cfg(feature = "app")]
+mod ui;
 
 #[cfg(feature = "exhibit")]
-mod anatomy;
+mod desktop;
 #[cfg(feature = "exhibit")]
-mod cave;
-#[cfg(feature = "exhibit")]
-mod cli;
-#[cfg(feature = "cluster")]
-mod cluster;
-#[cfg(feature = "exhibit")]
-mod controls;
-#[cfg(feature = "exhibit")]
-mod display;
-#[cfg(feature = "exhibit")]
-mod exhibit;
-#[cfg(feature = "exhibit")]
-mod export;
-#[cfg(feature = "exhibit")]
-mod files;
-#[cfg(feature = "exhibit")]
-mod input;
-#[cfg(feature = "exhibit")]
-mod language;
-#[cfg(feature = "exhibit")]
-mod lesson;
-#[cfg(feature = "exhibit")]
-mod mesh;
-#[cfg(feature = "exhibit")]
-mod mistake;
-#[cfg(feature = "exhibit")]
-mod model;
-#[cfg(feature = "exhibit")]
-mod parcel;
-#[cfg(feature = "exhibit")]
-mod render;
-#[cfg(feature = "exhibit")]
-mod scenario;
-#[cfg(feature = "exhibit")]
-mod site;
-#[cfg(feature = "exhibit")]
-mod stage;
-#[cfg(feature = "exhibit")]
-mod tavern;
-#[cfg(feature = "exhibit")]
-mod texture;
+mod vulkan;

@@ -1,6 +1,6 @@
 //! Shapes that follow from the rig's state: the face, the globes, the inside of the eye, the muscles.
 
-pub mod body;
+pub mod export;
 pub mod eye;
 pub mod face;
 mod noise;

@@ -6,7 +6,8 @@ use glam::{FloatExt, IVec2, Vec2, ivec2, vec2};
 fn hash(cell: IVec2, period: IVec2, seed: u32) -> f32 {
     // Few cells need the division, which is slow.
     let within = cell.as_uvec2().cmplt(period.as_uvec2()).all();
-    let cell = if within { cell } else { cell.rem_euclid(period) }.as_uvec2();
+    let wrapped = if within { cell } else { cell.rem_euclid(period) };
+    let cell = wrapped.as_uvec2();
     let mut bits = cell.x.wrapping_mul(0x8da6_b343) ^ cell.y.wrapping_mul(0xd816_3841) ^ seed.wrapping_mul(0xcb1a_b31f);
     bits = (bits ^ (bits >> 15)).wrapping_mul(0x2c1b_3c6d);
     bits = (bits ^ (bits >> 12)).wrapping_mul(0x297a_2d39);
@@ -17,7 +18,8 @@ fn hash(cell: IVec2, period: IVec2, seed: u32) -> f32 {
 pub fn smooth(point: Vec2, cells: [i32; 2], seed: u32) -> f32 {
     let period = IVec2::from(cells);
     let scaled = point * period.as_vec2();
-    let (cell, within) = (scaled.floor().as_ivec2(), scaled - scaled.floor());
+    let cell = scaled.floor().as_ivec2();
+    let within = scaled - scaled.floor();
     let eased = within * within * (3.0 - 2.0 * within);
     let row = |y| hash(cell + ivec2(0, y), period, seed).lerp(hash(cell + ivec2(1, y), period, seed), eased.x);
     row(0).lerp(row(1), eased.y)
@@ -35,14 +37,15 @@ pub fn cloudy(point: Vec2, cells: [i32; 2], seed: u32) -> f32 {
 pub fn cellular(point: Vec2, cells: [i32; 2], seed: u32) -> (f32, f32) {
     let period = IVec2::from(cells);
     let scaled = point * period.as_vec2();
-    let (mut least, mut nearest) = (f32::INFINITY, IVec2::ZERO);
+    let mut least = f32::INFINITY;
+    let mut nearest = IVec2::ZERO;
     for corner in [ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)] {
         let cell = (scaled - 0.5).floor().as_ivec2() + corner;
-        let distance = scaled.distance_squared(
-            cell.as_vec2() + 0.2 + 0.6 * vec2(hash(cell, period, seed), hash(cell, period, seed + 1)),
-        );
+        let jitter = vec2(hash(cell, period, seed), hash(cell, period, seed + 1));
+        let distance = scaled.distance_squared(cell.as_vec2() + 0.2 + 0.6 * jitter);
         if distance < least {
-            (least, nearest) = (distance, cell);
+            least = distance;
+            nearest = cell;
         }
     }
     (least.sqrt(), hash(nearest, period, seed + 2))

@@ -58,21 +58,28 @@ pub fn bind(skin: &Skin, side: Side, globe: Globe) -> Result<BoundEye, BindError
     };
     let mut by_node: Vec<Point> = patch.places.iter().enumerate().map(point).collect();
     // The margins must still meet, so away from the corners their motion is not touched.
-    let give = |place: &Place| place.moves && (place.distance_mm > 0.0 || place.along.min(1.0 - place.along) < 0.1);
-    prevent_flips(side, &mut by_node, &patch.places.iter().map(give).collect::<Vec<_>>(), &patch.triangles);
+    let is_adjustable =
+        |place: &Place| place.moves && (place.distance_mm > 0.0 || place.along.min(1.0 - place.along) < 0.1);
+    let adjustable: Vec<bool> = patch.places.iter().map(is_adjustable).collect();
+    prevent_flips(side, &mut by_node, &adjustable, &patch.triangles);
 
-    let (mut points, mut distances_mm) = (Vec::new(), Vec::new());
-    for index in (0..by_node.len()).filter(|&index| patch.places[index].moves) {
+    let mut points = Vec::new();
+    let mut distances_mm = Vec::new();
+    for (index, place) in patch.places.iter().enumerate() {
+        if !place.moves {
+            continue;
+        }
         for &vertex in &patch.nodes[index].vertices {
             let weights = skin.weights.get(vertex as usize).copied().unwrap_or_default();
             points.push(weighted(Point { vertex, ..by_node[index] }, weights));
-            distances_mm.push(patch.places[index].distance_mm);
+            distances_mm.push(place.distance_mm);
         }
     }
     Ok(BoundEye { side, globe, points, distances_mm, markers: [0, 1].map(|lid| markers(&patch.outline, lid)) })
 }
 
-/// A lining that the modeller left inside the globe comes to lie on it, with its layers still in order.
+/// Lifts any lining that the modeller left inside the globe onto the globe's surface, keeping the
+/// lining's layers in order.
 fn seated_mm(radius_mm: f32, fields: &Fields) -> f32 {
     let contact_mm = SCLERA_RADIUS_MM + CLEARANCE_MM;
     let height_mm = radius_mm + fields[shapes::SEATING] - contact_mm;
@@ -123,12 +130,12 @@ impl Patch {
             places.push(Place { spherical, along, lid, distance_mm: 0.0, moves: false });
         }
         let midline_x = globe.local([0.0; 3]).x;
-        for ((place, distance_mm), node) in
-            places.iter_mut().zip(graph::distances_mm(&nodes, on_margin.into_iter())).zip(&nodes)
-        {
+        let distances_mm = graph::distances_mm(&nodes, on_margin.into_iter());
+        for ((place, distance_mm), node) in places.iter_mut().zip(distances_mm).zip(&nodes) {
             let touches_globe = place.spherical.z < SCLERA_RADIUS_MM + 1.5;
             let own_side = side.sign() as f32 * (node.point.x - midline_x) > 3.0;
-            (place.distance_mm, place.moves) = (distance_mm, own_side && (distance_mm < PULLED_MM || touches_globe));
+            place.distance_mm = distance_mm;
+            place.moves = own_side && (distance_mm < PULLED_MM || touches_globe);
         }
         Ok(Patch { nodes, triangles, places, outline })
     }
@@ -138,7 +145,8 @@ impl Patch {
         // Skin far from the globe lies on bone, so the loose skin of the lid takes up most of the stretch.
         let stiffness =
             |node: usize| 1.0 + ((self.places[node].spherical.z - SCLERA_RADIUS_MM - 2.0).max(0.0) / 2.2).powi(2);
-        let (mut equations, mut fields) = (Vec::new(), vec![Fields::zeros(); self.nodes.len()]);
+        let mut equations = Vec::new();
+        let mut fields = vec![Fields::zeros(); self.nodes.len()];
         for (index, (node, place)) in self.nodes.iter().zip(&self.places).enumerate() {
             let plate_mm = ATTACHED_MM[place.lid] * ramp(-0.05, 0.3, place.along.min(1.0 - place.along));
             if place.moves && place.distance_mm <= plate_mm {
@@ -169,7 +177,8 @@ impl Patch {
     /// The radii with the fold relaxed, mostly along the blink's direction.
     fn unfolded_mm(&self, seated_mm: &[f32]) -> Vec<f32> {
         let share = |index: usize| {
-            let (place, node) = (self.places[index], &self.nodes[index]);
+            let place = self.places[index];
+            let node = &self.nodes[index];
             let outer_upper_lid = place.lid == 0 && node.area.z > -0.5 * node.area.length();
             f32::from(outer_upper_lid)
                 * ramp(0.8, 1.6, seated_mm[index] - SCLERA_RADIUS_MM)

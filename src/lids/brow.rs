@@ -19,11 +19,12 @@ pub struct Brows(Pair<Vec<Pull>>);
 impl Brows {
     pub fn bind(skin: &Skin, globes: Pair<Globe>) -> Brows {
         Brows(Pair::from_fn(|side| {
-            let (globe, mirror) = (globes[side], vec3(side.sign() as f32, 1.0, 1.0));
+            let globe = globes[side];
+            let mirror = vec3(side.sign() as f32, 1.0, 1.0);
             let midline_mm = -(globe.local([0.0; 3]).x).abs();
             let pull = |(vertex, &rest_m): (usize, &[f32; 3])| {
                 let weight = skin.weights.get(vertex).map_or(1.0, |weights| weights.expression);
-                // Skin that lies on either globe is the lids' to move.
+                // Skin that lies on either globe is moved by the lids, not the brows.
                 let off_globes: f32 = Side::BOTH
                     .iter()
                     .map(|&side| ramp(5.5, 13.5, globes[side].local(rest_m).length() - SCLERA_RADIUS_MM))
@@ -50,7 +51,10 @@ impl Brows {
     pub fn add(&self, state: &State, strength: f32, positions: &mut [[f32; 3]]) {
         for side in Side::BOTH {
             let amounts = amounts(state.eyes[side].expression).map(|amount| amount as f32 * strength);
-            for pull in self.0[side].iter().take_while(|_| amounts != [0.0; 4]) {
+            if amounts == [0.0; 4] {
+                continue;
+            }
+            for pull in &self.0[side] {
                 let moved: Vec3 =
                     pull.displacements_m.iter().zip(amounts).map(|(displacement, amount)| *displacement * amount).sum();
                 positions[pull.vertex as usize] = (Vec3::from(positions[pull.vertex as usize]) + moved).into();
@@ -59,7 +63,7 @@ impl Brows {
     }
 }
 
-/// Of each of a vertex's displacements.
+/// How much of each of a vertex's four displacements an expression takes.
 pub fn amounts(units: Expression) -> [f64; 4] {
     [units.au1, units.au2, units.au4, units.au44]
 }
@@ -69,7 +73,8 @@ fn displacements_mm(point: Vec3, midline_mm: f32) -> [Vec3; 4] {
     let from_midline = point.x - midline_mm;
     let in_front = ramp(-22.0, -4.0, point.z);
     let brow = in_front * ramp(-2.0, 15.0, point.y);
-    let (raised, lowered) = (brow * ramp(58.0, 20.0, point.y), brow * ramp(46.0, 18.0, point.y));
+    let raised = brow * ramp(58.0, 20.0, point.y);
+    let lowered = brow * ramp(46.0, 18.0, point.y);
     // The two sides' pulls add up to an even one across the midline.
     let inner = ramp(-12.0, 12.0, from_midline);
     let outer_end = ramp(36.0, 14.0, point.x);

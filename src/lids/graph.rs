@@ -23,7 +23,9 @@ pub struct Node {
 /// The nodes, and the triangles between them.
 pub fn near(skin: &Skin, globe: Globe) -> (Vec<Node>, Vec<[usize; 3]>) {
     let mut triangles = Vec::new();
-    let (mut nodes, mut by_position, mut weights) = (Vec::<Node>::new(), HashMap::new(), BTreeMap::new());
+    let mut nodes = Vec::<Node>::new();
+    let mut by_position = HashMap::new();
+    let mut weights = BTreeMap::new();
     for triangle in &skin.triangles {
         let points = triangle.map(|vertex| globe.local(skin.positions[vertex as usize]));
         if points.iter().all(|point| point.length() > REACH_MM) {
@@ -31,7 +33,8 @@ pub fn near(skin: &Skin, globe: Globe) -> (Vec<Node>, Vec<[usize; 3]>) {
         }
         let area = (points[1] - points[0]).cross(points[2] - points[0]) / 2.0;
         let corners = [0, 1, 2].map(|corner| {
-            let (point, vertex) = (points[corner], triangle[corner]);
+            let point = points[corner];
+            let vertex = triangle[corner];
             let index = *by_position.entry((point * 1000.0).round().as_ivec3()).or_insert(nodes.len());
             if index == nodes.len() {
                 nodes.push(Node { point, vertices: Vec::new(), area: Vec3::ZERO, links: Vec::new() });
@@ -46,8 +49,8 @@ pub fn near(skin: &Skin, globe: Globe) -> (Vec<Node>, Vec<[usize; 3]>) {
         for [apex, one, other] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
             let cotangent =
                 (points[one] - points[apex]).dot(points[other] - points[apex]) / (2.0 * area.length()).max(1e-9);
-            *weights.entry((corners[one].min(corners[other]), corners[one].max(corners[other]))).or_insert(0.0) +=
-                cotangent / 2.0;
+            let edge = (corners[one].min(corners[other]), corners[one].max(corners[other]));
+            *weights.entry(edge).or_insert(0.0) += cotangent / 2.0;
         }
     }
     for ((one, other), weight) in weights.into_iter().filter(|((one, other), _)| one != other) {
@@ -67,10 +70,10 @@ pub fn distances_mm(nodes: &[Node], starts: impl Iterator<Item = usize>) -> Vec<
     while let Some(Reverse((bits, node))) = frontier.pop() {
         if distances[node].is_infinite() {
             distances[node] = f32::from_bits(bits);
-            let onward = |&(next, _): &(usize, f32)| {
-                Reverse(((distances[node] + nodes[node].point.distance(nodes[next].point)).to_bits(), next))
-            };
-            frontier.extend(nodes[node].links.iter().map(onward));
+            for &(next, _) in &nodes[node].links {
+                let distance = distances[node] + nodes[node].point.distance(nodes[next].point);
+                frontier.push(Reverse((distance.to_bits(), next)));
+            }
         }
     }
     distances

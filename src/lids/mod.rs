@@ -7,8 +7,8 @@
 //!
 //! Positions are metres in the head frame.
 
-// The exhibit uses parts of this that the library alone does not.
-#![cfg_attr(not(feature = "exhibit"), allow(dead_code, unused_imports))]
+// Some crate-private items are used only by the app.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod bind;
 mod brow;
@@ -164,13 +164,16 @@ impl Skin {
     fn check(&self, globe: Globe) -> Result<(), BindError> {
         let count = self.positions.len();
         let shapes = [&self.positions, &self.closed, &self.intermediate, &self.surprised];
-        let sound = shapes.iter().all(|shape| {
-            [0, count].contains(&shape.len()) && shape.as_flattened().iter().all(|value| value.is_finite())
-        }) && [0, count].contains(&self.weights.len())
-            && self.triangles.as_flattened().iter().all(|&index| (index as usize) < count)
-            && globe.radius_m.is_normal()
-            && Vec3::from(globe.centre_m).is_finite();
-        if sound { Ok(()) } else { Err(BindError::Malformed) }
+        let fits = |length: usize| length == 0 || length == count;
+        let lengths_match = shapes.iter().all(|shape| fits(shape.len())) && fits(self.weights.len());
+        let shapes_finite = shapes.iter().flat_map(|shape| shape.as_flattened()).all(|value| value.is_finite());
+        let indices_in_range = self.triangles.as_flattened().iter().all(|&index| (index as usize) < count);
+        let globe_finite = globe.radius_m.is_normal() && Vec3::from(globe.centre_m).is_finite();
+        if lengths_match && shapes_finite && indices_in_range && globe_finite {
+            Ok(())
+        } else {
+            Err(BindError::Malformed)
+        }
     }
 }
 
@@ -205,7 +208,7 @@ impl Lids {
         self.brows.add(state, self.tuning.strengths.expression, positions);
     }
 
-    /// Enough while the brows stay at rest.
+    /// Poses the lids alone, which is enough while the brows stay at rest.
     pub(crate) fn pose_lids(&self, state: &State, positions: &mut [[f32; 3]]) {
         for side in Side::BOTH {
             self.eyes[side].pose(&state.eyes[side], &self.tuning, positions);
@@ -232,7 +235,9 @@ impl Lids {
 
     /// Each vertex near the lids, and its distance along the skin from their margin in millimetres.
     pub(crate) fn distances_mm(&self, side: Side) -> impl Iterator<Item = (u32, f32)> {
-        self.eyes[side].points.iter().map(|point| point.vertex).zip(self.eyes[side].distances_mm.iter().copied())
+        let eye = &self.eyes[side];
+        let vertices = eye.points.iter().map(|point| point.vertex);
+        vertices.zip(eye.distances_mm.iter().copied())
     }
 }
 

@@ -47,26 +47,12 @@ impl Opening {
             Some([top, bottom]) if top - bottom >= NARROWEST_OPEN_DEG => [top, bottom],
             _ => return Err(BindError::Closed(side)),
         };
-        let follow = |slices: &mut dyn Iterator<Item = usize>| {
-            let mut gap = [top, bottom];
-            let mut found: Vec<[Edge; 2]> = slices
-                .map_while(|slice| {
-                    gap = widest_gap(&crossings[slice], gap).filter(|[top, bottom]| top - bottom < WIDEST_DEG)?;
-                    Some(
-                        [(gap[0], 1.0), (gap[1], -1.0)]
-                            .map(|(elevation_deg, away)| edge(&crossings[slice], elevation_deg, away)),
-                    )
-                })
-                .collect();
-            let [upper, lower] = found[found.len() - 1];
-            let elevation_deg = upper.elevation_deg.midpoint(lower.elevation_deg);
-            found.push([upper, lower].map(|edge| Edge { elevation_deg, ..edge }));
-            found
-        };
-        let mut slices = follow(&mut (0..=middle).rev());
+        let mut slices = trace_to_corner(&crossings, (0..=middle).rev(), [top, bottom]);
         let first_azimuth_deg = -SLICE_DEG * (slices.len() - 1) as f32;
         slices.reverse();
-        slices.extend(&follow(&mut (middle..SLICES))[1..]);
+        let other_half = trace_to_corner(&crossings, middle..SLICES, [top, bottom]);
+        // Both halves start with the middle slice.
+        slices.extend_from_slice(&other_half[1..]);
         Ok(Opening { first_azimuth_deg, slices })
     }
 
@@ -89,8 +75,28 @@ impl Opening {
     }
 }
 
+/// Follows `gap` through `slices` until it closes, and ends with a slice in which the two edges meet.
+fn trace_to_corner(
+    crossings: &[Vec<Crossing>],
+    slices: impl Iterator<Item = usize>,
+    mut gap: [f32; 2],
+) -> Vec<[Edge; 2]> {
+    let mut found = Vec::new();
+    for slice in slices {
+        match widest_gap(&crossings[slice], gap) {
+            Some([top, bottom]) if top - bottom < WIDEST_DEG => gap = [top, bottom],
+            _ => break,
+        }
+        found.push([edge(&crossings[slice], gap[0], 1.0), edge(&crossings[slice], gap[1], -1.0)]);
+    }
+    let [upper, lower] = found[found.len() - 1];
+    let elevation_deg = upper.elevation_deg.midpoint(lower.elevation_deg);
+    found.push([Edge { elevation_deg, ..upper }, Edge { elevation_deg, ..lower }]);
+    found
+}
+
 fn crossings(skin: &Skin, globe: Globe) -> Vec<Vec<Crossing>> {
-    let mut slices = vec![Vec::new(); SLICES];
+    let mut slices: Vec<Vec<Crossing>> = vec![Vec::new(); SLICES];
     for triangle in &skin.triangles {
         let corners = triangle.map(|index| globe.local(skin.positions[index as usize]));
         let longest_mm = (0..3).map(|corner| corners[corner].distance(corners[(corner + 1) % 3])).fold(0.0, f32::max);
@@ -98,14 +104,15 @@ fn crossings(skin: &Skin, globe: Globe) -> Vec<Vec<Crossing>> {
             continue;
         }
         let corners = corners.map(spherical);
-        let (low, high) = (corners[0].min(corners[1]).min(corners[2]), corners[0].max(corners[1]).max(corners[2]));
+        let low = corners[0].min(corners[1]).min(corners[2]);
+        let high = corners[0].max(corners[1]).max(corners[2]);
         if high.y - low.y > 150.0 {
-            continue; // It wraps round the hinge.
+            continue; // The triangle wraps round the hinge.
         }
         let slice_of = |azimuth_deg: f32| (azimuth_deg + 90.0) / SLICE_DEG;
-        for (slice, found) in
-            slices.iter_mut().enumerate().take(slice_of(high.x) as usize + 1).skip(slice_of(low.x) as usize)
-        {
+        let first = slice_of(low.x) as usize;
+        let last = slice_of(high.x) as usize;
+        for (slice, found) in slices.iter_mut().enumerate().take(last + 1).skip(first) {
             let azimuth_deg = slice as f32 * SLICE_DEG - 90.0;
             let sides = [0, 1, 2].map(|corner| (corners[corner], corners[(corner + 1) % 3]));
             let mut ends = sides
@@ -117,11 +124,13 @@ fn crossings(skin: &Skin, globe: Globe) -> Vec<Vec<Crossing>> {
             }
         }
     }
-    slices.iter_mut().for_each(|slice| slice.sort_by(|a, b| a[0].x.total_cmp(&b[0].x)));
+    for slice in &mut slices {
+        slice.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
+    }
     slices
 }
 
-/// The top and bottom of the bare stretch that shares most with `near`.
+/// The top and bottom of the uncovered range of elevations that overlaps `near` the most.
 fn widest_gap(crossings: &[Crossing], near: [f32; 2]) -> Option<[f32; 2]> {
     let mut covered_to = -180.0f32;
     let gaps = crossings.iter().copied().chain([[Vec2::splat(180.0); 2]]).map(|[low, high]| {

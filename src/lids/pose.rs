@@ -51,15 +51,15 @@ pub struct BoundEye {
 
 impl BoundEye {
     pub fn pose(&self, eye: &EyeState, tuning: &Tuning, positions: &mut [[f32; 3]]) {
-        let (pose, centre, scale) = (
-            Pose::new(self.side, eye, tuning),
-            Vec3::from(self.globe.centre_m),
-            self.globe.radius_m / SCLERA_RADIUS_MM,
-        );
+        let pose = Pose::new(self.side, eye, tuning);
+        let centre = Vec3::from(self.globe.centre_m);
+        let scale = self.globe.radius_m / SCLERA_RADIUS_MM;
         // Turning a batch before pushing it keeps both loops short, so that the processor overlaps points.
         for batch in self.points.chunks(BATCH) {
             let mut turned = [Vec3::ZERO; BATCH];
-            turned.iter_mut().zip(batch).for_each(|(direction, point)| *direction = pose.turn(point));
+            for (direction, point) in turned.iter_mut().zip(batch) {
+                *direction = pose.turn(point);
+            }
             for (direction, point) in turned.into_iter().zip(batch) {
                 positions[point.vertex as usize] = (centre + scale * pose.raise(point, direction)).into();
             }
@@ -82,8 +82,8 @@ pub struct Pose {
 
 impl Pose {
     pub fn new(side: Side, eye: &EyeState, tuning: &Tuning) -> Pose {
-        let (gaze, strengths) =
-            (DQuat::from_array(eye.rotation).as_quat().mul_vec3(Vec3::Z).normalize_or(Vec3::Z), &tuning.strengths);
+        let gaze = DQuat::from_array(eye.rotation).as_quat().mul_vec3(Vec3::Z).normalize_or(Vec3::Z);
+        let strengths = &tuning.strengths;
         let blend = Blend::new(eye, side.sign() as f32, gaze, strengths);
         let squeeze = eye.expression.au7.max(eye.expression.au44) as f32;
         let pressure = ramp(0.2, 0.0, blend.openness) * (0.6 + 0.4 * squeeze);
@@ -108,13 +108,13 @@ impl Pose {
     #[inline]
     fn turn(&self, point: &Point) -> Vec3 {
         let (up, ahead) = sin_cos(dot(&point.fields, &self.blend.elevation).to_radians());
-        let (aside, straight) = sin_cos(
-            (point.fields[FLESH] * self.blend.azimuth[FLESH] + point.fields[SLIDE] * self.blend.azimuth[SLIDE])
-                .to_radians(),
-        );
+        let azimuth_deg =
+            point.fields[FLESH] * self.blend.azimuth[FLESH] + point.fields[SLIDE] * self.blend.azimuth[SLIDE];
+        let (aside, straight) = sin_cos(azimuth_deg.to_radians());
         let Vec3 { x, y, z } = point.direction;
-        let (y, z) = (y * ahead + z * up, z * ahead - y * up);
-        Vec3::new(x * straight + z * aside, y, z * straight - x * aside)
+        let pitched_y = y * ahead + z * up;
+        let pitched_z = z * ahead - y * up;
+        Vec3::new(x * straight + pitched_z * aside, pitched_y, pitched_z * straight - x * aside)
     }
 
     #[inline]
@@ -129,7 +129,8 @@ impl Pose {
     fn push_mm(&self, direction: Vec3, radius_mm: f32) -> f32 {
         let height_mm = (radius_mm - SCLERA.radius).max(0.0);
         let sunk_mm = if height_mm > 0.0 { 0.0 } else { -SCLERA.distance_to_local_point(direction * radius_mm, false) };
-        let (foot, softness_mm) = (direction * SCLERA_RADIUS_MM - self.cornea_centre, 0.4 + 0.4 * height_mm);
+        let foot = direction * SCLERA_RADIUS_MM - self.cornea_centre;
+        let softness_mm = 0.4 + 0.4 * height_mm;
         // Most of the skin is nowhere near the cornea.
         if height_mm >= self.push_reach_mm || foot.length_squared() > (CORNEA.radius + softness_mm).powi(2) {
             return sunk_mm;
@@ -140,18 +141,19 @@ impl Pose {
     }
 }
 
-/// Four lanes at a time, which the compiler may not do to a plain sum of floats.
+/// A dot product four lanes at a time. The compiler may not reorder a plain sum of floats to do that.
 fn dot(one: &Fields, other: &Fields) -> f32 {
     let lanes = |fields: &Fields, first: usize| Vec4::from_slice(&fields.as_slice()[first..]);
     (lanes(one, 0) * lanes(other, 0) + lanes(one, 4) * lanes(other, 4) + lanes(one, 8) * lanes(other, 8)).element_sum()
 }
 
-/// By their series, which need no division and are within 0.00003 up to 60°.
+/// Sine and cosine by their series, which need no division and are within 0.00003 up to 60°.
 fn sin_cos(angle: f32) -> (f32, f32) {
     let square = angle * angle;
     let fourth = square * square;
     let sine = angle * ((1.0 - square * (1.0 / 6.0)) + fourth * (1.0 / 120.0 - square * (1.0 / 5040.0)));
-    (sine, (1.0 - square * 0.5) + fourth * (1.0 / 24.0 - square * (1.0 / 731.0)))
+    let cosine = (1.0 - square * 0.5) + fourth * (1.0 / 24.0 - square * (1.0 / 731.0));
+    (sine, cosine)
 }
 
 pub fn direction(azimuth_deg: f32, elevation_deg: f32) -> Vec3 {

@@ -20,7 +20,8 @@ pub fn relax<const N: usize>(equations: &[Equation], values: &mut [Values<N>]) {
     for _ in 0..20_000 {
         let mut largest_change = 0f32;
         for (equation, first) in equations.iter().zip(&first) {
-            let (mut sum, mut weights) = (*first, equation.anchor);
+            let mut sum = *first;
+            let mut weights = equation.anchor;
             for &(neighbour, weight) in &equation.links {
                 sum += values[neighbour] * weight;
                 weights += weight;

@@ -32,7 +32,7 @@ const SURPRISE_DEG: f32 = 14.0;
 const LOWER_SHARE: f32 = 0.1;
 /// Shut lids overlap a little, so that no light gets between them.
 const OVERLAP_DEG: f32 = 1.5;
-/// Margins are seated this much too deep, so that none that the splines miss stands off the globe.
+/// Margins are seated this much too deep, so that a vertex that the splines fit poorly still touches the globe.
 const SEATING_MM: f32 = 0.2;
 /// The film between lid and globe.
 pub const CLEARANCE_MM: f32 = 0.06;
@@ -47,7 +47,7 @@ const SECTORS: [(f32, [f32; 4]); 6] = [
     (-145.0, [-4.0, 4.0, -0.3, -0.3]),
 ];
 
-/// Splines fitted to a face's own opening: the upper lid's and the lower's of each.
+/// Splines fitted to a face's own opening. Each pair is the upper lid's, then the lower lid's.
 pub struct Outline {
     pub opening: Opening,
     pub elevation_deg: [Spline; 2],
@@ -103,7 +103,9 @@ impl Outline {
             fields[INTERMEDIATE] = 0.3 * LOWER_SHARE * gap;
             fields[SLIDE] = fullness;
         }
-        (fields[FOLLOW], fields[LIFT], fields[FLESH]) = (fullness, fullness, 0.3 + 0.7 * fullness);
+        fields[FOLLOW] = fullness;
+        fields[LIFT] = fullness;
+        fields[FLESH] = 0.3 + 0.7 * fullness;
         fields[ALMOND + lid] = fullness * (2.0 * along - 1.0);
         fields[ALMOND + 2 + lid] = fullness * fullness;
         // A corner may stand off the globe, but never inside it.
@@ -124,14 +126,16 @@ pub struct Blend {
 
 impl Blend {
     pub fn new(eye: &EyeState, outward: f32, gaze: Vec3, strengths: &Strengths) -> Blend {
-        let (follow, lift) = (eye.lid_follow_deg.as_vec2() * strengths.progression, eye.lid_lift_deg.as_vec2());
+        let follow = eye.lid_follow_deg.as_vec2() * strengths.progression;
+        let lift = eye.lid_lift_deg.as_vec2();
         let open = 1.0 - eye.lid_closure as f32;
         // The lower lid's shift goes to both lids, and the rest to the gap between them. So the
         // lids cannot cross. A blink fades the gaze's share of both out.
         let widening = (follow.x + lift.x - follow.y - lift.y) / REST_OPENING_DEG as f32;
         let openness = open * (1.0 + widening - soft_positive(widening - KEYS[3] + 1.0, 0.15)).max(0.0);
 
-        let (mut elevation, mut azimuth) = (Fields::zeros(), Fields::zeros());
+        let mut elevation = Fields::zeros();
+        let mut azimuth = Fields::zeros();
         for (field, key) in [(CLOSED, 0), (INTERMEDIATE, 1), (SURPRISED, 3)] {
             // One cubic through the four keys, so curvature is continuous.
             let others = (0..KEYS.len()).filter(|&other| other != key);
@@ -139,9 +143,11 @@ impl Blend {
                 * others.map(|other| (openness - KEYS[other]) / (KEYS[key] - KEYS[other])).product::<f32>();
         }
         // The lower lid can go only so far before it meets the cheek or rides off the globe.
-        let (followed, lifted) = (follow.y * open, lift.y * (0.3 + 0.7 * open));
+        let followed = follow.y * open;
+        let lifted = lift.y * (0.3 + 0.7 * open);
         let excess = soft_positive(followed + lifted - 15.0, 6.0) - soft_positive(-followed - lifted - 17.0, 6.0);
-        (elevation[FOLLOW], elevation[LIFT]) = (followed, (lifted - excess) * strengths.skinning);
+        elevation[FOLLOW] = followed;
+        elevation[LIFT] = (lifted - excess) * strengths.skinning;
 
         // The line of sight alone is used, so the eye's twist moves nothing.
         let aside = vec2(gaze.x, gaze.y);
@@ -151,7 +157,9 @@ impl Blend {
                 elevation[ALMOND + field] += degrees * 1.6 * alignment * openness.min(1.0) * strengths.almond;
             }
         }
-        (azimuth[FLESH], elevation[FLESH]) = (aside * vec2(3.0, 1.0) * strengths.flesh).into();
+        let flesh = aside * vec2(3.0, 1.0) * strengths.flesh;
+        azimuth[FLESH] = flesh.x;
+        elevation[FLESH] = flesh.y;
         azimuth[SLIDE] = -outward * 1.5 * (std::f32::consts::PI * open).sin() * strengths.skinning;
         Blend { elevation, azimuth, openness }
     }

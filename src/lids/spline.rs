@@ -12,7 +12,8 @@ impl Spline {
     pub fn fit(samples: impl ExactSizeIterator<Item = f32>) -> Spline {
         let last = (samples.len() - 1) as f32;
         // The slight ridge keeps the system solvable with few samples.
-        let (mut normal, mut right) = (SMatrix::<f32, CONTROLS, CONTROLS>::identity() * 1e-4, SVector::zeros());
+        let mut normal = SMatrix::<f32, CONTROLS, CONTROLS>::identity() * 1e-4;
+        let mut right = SVector::<f32, CONTROLS>::zeros();
         for (index, sample) in samples.enumerate() {
             let basis = basis(index as f32 / last);
             normal += basis * basis.transpose();

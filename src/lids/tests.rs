@@ -1,4 +1,4 @@
-//! The deformer is tested on whole heads, in `anatomy::face`. This is the part that needs its insides.
+//! The deformer is tested on whole heads, in `anatomy::face`. These tests need its private items.
 
 use nalgebra_sparse::factorization::CscCholesky;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
@@ -11,8 +11,8 @@ use crate::rig::{Pair, Side};
 /// The furthest that any vertex of a shut lid is from where a Cholesky factorisation puts it.
 pub fn miss_from_direct_solve_mm(skin: &Skin, side: Side, globe: Globe) -> f32 {
     let (equations, mut fields, radii_mm) = bind::skinning_problem(skin, side, globe);
-    let (mut matrix, mut known) =
-        (CooMatrix::new(equations.len(), equations.len()), DMatrix::zeros(equations.len(), 1));
+    let mut matrix = CooMatrix::new(equations.len(), equations.len());
+    let mut known = DMatrix::zeros(equations.len(), 1);
     for (row, equation) in equations.iter().enumerate() {
         for &(node, weight) in &equation.links {
             matrix.push(row, row, f64::from(weight));

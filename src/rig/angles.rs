@@ -14,9 +14,10 @@ const OUT_DEG: f64 = 44.0;
 const UP_DEG: f64 = 28.0;
 const DOWN_DEG: f64 = 47.0;
 
-/// As `atan2`, which takes twice as long over the angles that eyes use.
+/// `atan2` in degrees. `atan` is used where possible: it is twice as fast over the angles that eyes use.
 fn angle_deg(opposite: f64, adjacent: f64) -> f64 {
-    if adjacent > 0.0 { (opposite / adjacent).atan() } else { opposite.atan2(adjacent) }.to_degrees()
+    let radians = if adjacent > 0.0 { (opposite / adjacent).atan() } else { opposite.atan2(adjacent) };
+    radians.to_degrees()
 }
 
 pub fn aim_of(direction: DVec3) -> Aim {
@@ -52,7 +53,7 @@ pub fn within_range(fick_deg: DVec2, side: Option<Side>) -> DVec2 {
 
 /// The nearest point at the same distance that both eyes can turn to.
 pub fn reachable(point: DVec3) -> DVec3 {
-    // No limit is nearer than the upper one, so most points need no angles.
+    // The upward limit is the tightest, so a point within that cone needs no angles worked out.
     if point.truncate().length() < point.z * UP_DEG.to_radians().tan() {
         return point;
     }
@@ -68,7 +69,8 @@ pub fn orientation(side: Side, direction: DVec3, intorsion_deg: f64) -> DQuat {
 pub fn turn(rotation_deg: DVec3) -> DQuat {
     let half = rotation_deg * 0.5f64.to_radians();
     let square = half.length_squared();
-    let (mut sine_over_angle, mut cosine) = (1.0, 1.0);
+    let mut sine_over_angle = 1.0;
+    let mut cosine = 1.0;
     for term in [14.0, 12.0, 10.0, 8.0, 6.0, 4.0, 2.0] {
         sine_over_angle = 1.0 - square * (1.0 / (term * (term + 1.0))) * sine_over_angle;
         cosine = 1.0 - square * (1.0 / (term * (term - 1.0))) * cosine;
@@ -90,16 +92,16 @@ pub fn intorsion_deg(side: Side, orientation: DQuat) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rig::signal::scatter;
+    use crate::rig::signal::random_signed;
 
     #[test]
-    fn the_shortcuts_agree_with_the_long_ways() {
+    fn the_fast_formulas_agree_with_the_standard_ones() {
         let rng = &mut fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let point = DVec3::from([0; 3].map(|_| scatter(rng))) * rng.f64();
-            let long_way = DQuat::from_scaled_axis(point * 100f64.to_radians());
-            assert!(turn(100.0 * point).abs_diff_eq(long_way, 1e-9), "{point}");
-            assert!(rotation_deg(long_way).abs_diff_eq(100.0 * point, 1e-9), "{point}");
+            let point = DVec3::from([0; 3].map(|_| random_signed(rng))) * rng.f64();
+            let standard = DQuat::from_scaled_axis(point * 100f64.to_radians());
+            assert!(turn(100.0 * point).abs_diff_eq(standard, 1e-9), "{point}");
+            assert!(rotation_deg(standard).abs_diff_eq(100.0 * point, 1e-9), "{point}");
             assert!((fick_of(point).x - point.x.atan2(point.z).to_degrees()).abs() < 1e-9, "{point}");
             let held = direction_of_fick(within_range(fick_of(point), None)) * point.length();
             assert!(reachable(point).abs_diff_eq(held, 1e-9), "{point}");

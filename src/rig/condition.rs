@@ -1,88 +1,111 @@
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, VariantArray};
 
 use super::muscle::Muscle;
 
 /// Something wrong on one side. Errors of focus and age are numbers of the [`Subject`](super::Subject).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumCount, VariantArray)]
 #[non_exhaustive]
 pub enum Condition {
     /// Weakens four of the six muscles, the levator, the pupil's sphincter and the ciliary muscle.
+    #[serde(rename = "third-nerve-palsy")]
     ThirdNervePalsy,
     /// Weakens the superior oblique.
+    #[serde(rename = "fourth-nerve-palsy")]
     FourthNervePalsy,
     /// Weakens the lateral rectus.
+    #[serde(rename = "sixth-nerve-palsy")]
     SixthNervePalsy,
     /// Internuclear ophthalmoplegia, on the side that adducts poorly.
+    #[serde(rename = "ino")]
     Ino,
     /// Loss of the sympathetic supply to the dilator and to Müller's muscle.
+    #[serde(rename = "horner")]
     Horner,
     /// Relative afferent pupillary defect: this eye reports less light.
+    #[serde(rename = "rapd")]
     Rapd,
     /// A tonic pupil.
+    #[serde(rename = "adie")]
     Adie,
     /// A small pupil that reacts to nearness and not to light.
+    #[serde(rename = "argyll-robertson")]
     ArgyllRobertson,
     /// A remote near point of convergence, on the side that drifts out.
+    #[serde(rename = "convergence-insufficiency")]
     ConvergenceInsufficiency,
     /// Constant drift, with fast phases towards this side.
+    #[serde(rename = "vestibular-nystagmus")]
     VestibularNystagmus,
     /// Drift back to the centre on looking towards this side.
+    #[serde(rename = "gaze-evoked-nystagmus")]
     GazeEvokedNystagmus,
     /// Accelerating drift, with fast phases towards this side.
+    #[serde(rename = "infantile-nystagmus")]
     InfantileNystagmus,
     /// A cloudy lens, with a shift towards short sight.
+    #[serde(rename = "cataract")]
     Cataract,
     /// Drops that paralyse the sphincter and the ciliary muscle.
+    #[serde(rename = "cycloplegic-drops")]
     CycloplegicDrops,
     /// Weakens that muscle alone.
+    #[serde(rename = "weak-lateral-rectus")]
     WeakLateralRectus,
     /// Weakens that muscle alone.
+    #[serde(rename = "weak-medial-rectus")]
     WeakMedialRectus,
     /// Weakens that muscle alone.
+    #[serde(rename = "weak-superior-rectus")]
     WeakSuperiorRectus,
     /// Weakens that muscle alone.
+    #[serde(rename = "weak-inferior-rectus")]
     WeakInferiorRectus,
     /// Weakens that muscle alone.
+    #[serde(rename = "weak-superior-oblique")]
     WeakSuperiorOblique,
     /// Weakens that muscle alone.
+    #[serde(rename = "weak-inferior-oblique")]
     WeakInferiorOblique,
     /// Weakens the muscle that lifts the upper lid.
+    #[serde(rename = "weak-levator")]
     WeakLevator,
 }
 
 impl Condition {
-    pub(crate) const ALL: [Condition; 21] = {
-        use Condition::*;
-        [
-            ThirdNervePalsy,
-            FourthNervePalsy,
-            SixthNervePalsy,
-            Ino,
-            Horner,
-            Rapd,
-            Adie,
-            ArgyllRobertson,
-            ConvergenceInsufficiency,
-            VestibularNystagmus,
-            GazeEvokedNystagmus,
-            InfantileNystagmus,
-            Cataract,
-            CycloplegicDrops,
-            WeakLateralRectus,
-            WeakMedialRectus,
-            WeakSuperiorRectus,
-            WeakInferiorRectus,
-            WeakSuperiorOblique,
-            WeakInferiorOblique,
-            WeakLevator,
-        ]
-    };
+    /// Whether the quiz may ask about this condition.
+    pub(crate) fn is_in_quiz(self) -> bool {
+        match self {
+            Condition::ThirdNervePalsy
+            | Condition::FourthNervePalsy
+            | Condition::SixthNervePalsy
+            | Condition::Ino
+            | Condition::Horner
+            | Condition::Rapd
+            | Condition::Adie
+            | Condition::ArgyllRobertson
+            | Condition::ConvergenceInsufficiency
+            | Condition::VestibularNystagmus
+            | Condition::GazeEvokedNystagmus
+            | Condition::InfantileNystagmus
+            | Condition::Cataract
+            | Condition::CycloplegicDrops => true,
+            // Single weak muscles are left out, because two of them (the lateral rectus and the superior
+            // oblique) cannot be told from their nerves' palsies.
+            Condition::WeakLateralRectus
+            | Condition::WeakMedialRectus
+            | Condition::WeakSuperiorRectus
+            | Condition::WeakInferiorRectus
+            | Condition::WeakSuperiorOblique
+            | Condition::WeakInferiorOblique
+            | Condition::WeakLevator => false,
+        }
+    }
 }
 
 /// How far each [`Condition`] is present on one side. The default is a healthy eye.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Conditions([f64; Condition::ALL.len()]);
+pub struct Conditions([f64; Condition::COUNT]);
 
 impl Conditions {
     /// Sets a condition's degree, from 0 (absent) to 1 (complete).
@@ -104,9 +127,9 @@ impl Conditions {
         self.spared_by(muscle.anatomy().nerve, muscle.anatomy().weakness)
     }
 
-    /// Zero for an eye that goes where it is sent; of two eyes, the lower one takes up fixation.
+    /// Zero for an eye with healthy movements. Of two eyes, the one with the smaller loss takes up fixation.
     pub(crate) fn motor_loss(&self) -> f64 {
-        let muscles: f64 = Muscle::ALL.iter().map(|&muscle| 1.0 - self.strength(muscle)).sum();
+        let muscles: f64 = Muscle::VARIANTS.iter().map(|&muscle| 1.0 - self.strength(muscle)).sum();
         muscles + self.degree(Condition::Ino)
     }
 }

@@ -23,7 +23,7 @@ const INO_PULSE_LOSS: f64 = 0.4;
 const INO_GLISSADE_S: f64 = 0.15;
 const OWN_AIM_S: f64 = 0.05;
 
-/// What both eyes are told.
+/// The gaze command that both eyes share.
 #[derive(Clone, Copy, Debug)]
 pub struct Command {
     pub version: Aim,
@@ -43,7 +43,7 @@ pub struct Eye {
     counter_roll_deg: f64,
     /// How far the eye is from where a sound one would be.
     pub shortfall: Aim,
-    /// Its Helmholtz azimuth.
+    /// The eye's Helmholtz azimuth.
     pub azimuth_deg: f64,
 }
 
@@ -65,7 +65,8 @@ impl Eye {
 
     /// Writes the eye's orientation and activations into `state`.
     pub fn step(&mut self, command: Command, blink: f64, subject: &Subject, stimulus: &Stimulus, state: &mut EyeState) {
-        let (side, outward) = (self.side, self.side.sign());
+        let side = self.side;
+        let outward = self.side.sign();
         let conditions = &subject.conditions[side];
         self.jerk.step(dissociated_drift_deg_s(side, command.version.x, &subject.conditions));
         let version_deg = self.through_brainstem(command.version.x, conditions);
@@ -92,10 +93,11 @@ impl Eye {
             orientation = angles::orientation(side, direction, state.torsion_deg);
             self.azimuth_deg = angles::aim_of(direction).x;
         }
-        (state.yaw_deg, state.pitch_deg) = stopped.into();
-        // The lids share the eye's command, not its fate.
-        state.lid_follow_deg =
-            super::lids::follow_deg(angles::within_range(dvec2(0.0, angles::pitch_deg(sent)), None).y);
+        state.yaw_deg = stopped.x;
+        state.pitch_deg = stopped.y;
+        // The lids follow the commanded pitch, even if weak muscles keep the eye from reaching it.
+        let commanded_pitch_deg = angles::within_range(dvec2(0.0, angles::pitch_deg(sent)), None).y;
+        state.lid_follow_deg = super::lids::follow_deg(commanded_pitch_deg);
         state.rotation = orientation.to_array();
         state.activations = self.orbit.activations();
     }
@@ -103,7 +105,8 @@ impl Eye {
     /// The version reaches the medial rectus by the tract that an internuclear lesion cuts.
     /// Vergence goes another way, and is spared.
     fn through_brainstem(&mut self, version_deg: f64, conditions: &Conditions) -> f64 {
-        let (outward, lesion) = (self.side.sign(), conditions.degree(Condition::Ino));
+        let outward = self.side.sign();
+        let lesion = conditions.degree(Condition::Ino);
         let arrives_deg = past_lesion(self.side, version_deg, conditions);
         let inwards_deg = (outward * (self.version_deg - arrives_deg)).max(0.0);
         self.version_deg = arrives_deg;
@@ -115,7 +118,8 @@ impl Eye {
     fn with_own_aim(&mut self, shared: Aim, subject: &Subject, stimulus: &Stimulus) -> Aim {
         lag(&mut self.own_weight, stimulus.own_weight[self.side], OWN_AIM_S);
         if self.own_weight < 1e-9 {
-            (self.own_aim, self.own_weight) = (shared, 0.0);
+            self.own_aim = shared;
+            self.own_weight = 0.0;
             return shared;
         }
         let centre = DVec3::X * self.side.sign() * subject.half_spacing_m();

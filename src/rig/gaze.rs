@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 
 use super::angles::Aim;
 use super::saccade::Saccade;
-use super::signal::{History, Wander, scatter};
+use super::signal::{History, SmoothNoise, random_signed};
 use super::{STEP_S, Stimulus, limits};
 
 /// A saccade's aim is fixed this long before it starts (Becker & Jürgens 1979).
@@ -52,9 +52,9 @@ pub struct Gaze {
     pursuit_deg_s: DVec2,
     plan: Option<Plan>,
     saccade: Option<Saccade>,
-    /// Counts down from a planned saccade's landing, while an error is taken for its undershoot.
+    /// Counts down from a planned saccade's landing. While positive, an error counts as that saccade's undershoot.
     correcting_s: f64,
-    drift: [Wander; 2],
+    drift: [SmoothNoise; 2],
 }
 
 impl Gaze {
@@ -97,39 +97,47 @@ impl Gaze {
         self.command = reachable(self.command);
     }
 
-    /// The smaller of two windows in a row, so that a jump, which falls in only one, is not pursued.
+    /// The target's velocity over two consecutive windows, whichever is slower. A jump falls in only one
+    /// window, and so is not pursued.
     fn target_velocity(&self) -> DVec2 {
         let [new, middle, old] =
             [0.0, 1.0, 2.0].map(|windows| self.targets.ago(PURSUIT_DELAY_S + windows * PURSUIT_WINDOW_S));
-        let (late, early) = (new - middle, middle - old);
-        (if late.length_squared() < early.length_squared() { late } else { early }) / PURSUIT_WINDOW_S
+        let late = new - middle;
+        let early = middle - old;
+        let smaller = if late.length_squared() < early.length_squared() { late } else { early };
+        smaller / PURSUIT_WINDOW_S
     }
 
     fn between_saccades(&mut self, error: Aim, target_deg_s: DVec2, stimulus: &Stimulus, rng: &mut Rng) {
         let speed = target_deg_s.length();
-        let (moving, dead_zone_deg) = (speed > 1.0, DEAD_ZONE_DEG + 0.02 * speed);
+        let moving = speed > 1.0;
+        let dead_zone_deg = DEAD_ZONE_DEG + 0.02 * speed;
         if let Some(plan) = &mut self.plan {
             plan.due_in_s -= STEP_S;
-            if let Some(plan) = self.plan.take_if(|plan| plan.due_in_s < STEP_S / 2.0) {
+            if plan.due_in_s < STEP_S / 2.0 {
+                let planned_gain = plan.gain;
+                self.plan = None;
                 let dead_time_s = DEAD_TIME_S.min(stimulus.saccade_latency_s - STEP_S);
                 let unseen = self.targets.ago(0.0) - self.targets.ago(dead_time_s) - target_deg_s * dead_time_s;
                 let jump = reachable(self.command + error - unseen) - self.command;
                 let meets_in_s = jump.length_squared() / jump.dot(self.pursuit_deg_s - target_deg_s);
                 if jump.length() > dead_zone_deg && !SMOOTH_ZONE_S.contains(&meets_in_s) {
-                    let gain = if moving { 1.0 } else { plan.gain };
+                    let gain = if moving { 1.0 } else { planned_gain };
                     self.saccade = Some(Saccade::new(jump * gain, stimulus.saccade_speed));
                     self.correcting_s = 0.02;
                 }
             }
         } else if error.length() > dead_zone_deg {
-            self.plan = Some(match moving || self.correcting_s > 0.0 {
-                true => Plan { due_in_s: FOLLOW_UP_LATENCY_S.min(stimulus.saccade_latency_s), gain: 1.0 },
-                false => Plan { due_in_s: stimulus.saccade_latency_s, gain: PRIMARY_GAIN },
-            });
+            let plan = if moving || self.correcting_s > 0.0 {
+                Plan { due_in_s: FOLLOW_UP_LATENCY_S.min(stimulus.saccade_latency_s), gain: 1.0 }
+            } else {
+                Plan { due_in_s: stimulus.saccade_latency_s, gain: PRIMARY_GAIN }
+            };
+            self.plan = Some(plan);
         } else if !moving {
             self.command += error * STEP_S / FIXATION_S;
             if stimulus.spontaneous && rng.f64() < MICROSACCADES_PER_S * STEP_S {
-                let miss = dvec2(scatter(rng), 0.6 * scatter(rng)) * MICROSACCADE_SCATTER_DEG;
+                let miss = dvec2(random_signed(rng), 0.6 * random_signed(rng)) * MICROSACCADE_SCATTER_DEG;
                 self.saccade = Some(Saccade::new(error + miss, stimulus.saccade_speed));
             }
         }

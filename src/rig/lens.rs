@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::signal::{Handover, Wander, lag};
+use super::signal::{ManualOverride, SmoothNoise, lag};
 use super::{Condition, Pair, STEP_S, Side, Stimulus, Subject, limits};
 
 /// Hertz and dioptres of the slow and fast microfluctuations: 0.1 D rms together (Charman & Heron
@@ -13,8 +13,8 @@ const TONIC_LAG_S: f64 = 1.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ciliary {
-    handover: Handover,
-    fluctuations: [Wander; 2],
+    manual: ManualOverride,
+    fluctuations: [SmoothNoise; 2],
     /// The muscle contracts at any age; an old lens merely fails to follow.
     pub effort_d: Pair<f64>,
 }
@@ -23,9 +23,9 @@ impl Ciliary {
     pub fn step(&mut self, command_d: f64, subject: &Subject, stimulus: &Stimulus, rng: &mut Rng) {
         let waves = self.fluctuations.iter_mut().zip(FLUCTUATIONS);
         let noise: f64 = waves.map(|(wave, (hertz, size))| size * wave.step(hertz, stimulus.spontaneous, rng)).sum();
-        // They are smallest in a relaxed eye.
+        // Microfluctuations are smallest in a relaxed eye.
         let live_d = limits::ACCOMMODATION_D.hold(command_d + noise * (0.4 + 0.3 * command_d).clamp(0.0, 1.0));
-        let shown_d = self.handover.step(live_d, stimulus.auto_accommodation, stimulus.accommodation_d);
+        let shown_d = self.manual.step(live_d, stimulus.auto_accommodation, stimulus.accommodation_d);
         for side in Side::BOTH {
             let lag_s = STEP_S + TONIC_LAG_S * subject.conditions[side].degree(Condition::Adie);
             lag(&mut self.effort_d[side], subject.ciliary_strength(side) * shown_d.max(0.0), lag_s);

@@ -42,7 +42,7 @@ impl Lid {
             + eye.expression.au44 * AU44_DEG;
         let levator = conditions.spared_by(Condition::ThirdNervePalsy, Condition::WeakLevator);
         let open = (1.0 - blink) * (1.0 - self.closure) * levator;
-        let (upper_deg, lower_deg) = (eye.lid_follow_deg + eye.lid_lift_deg).into();
+        let DVec2 { x: upper_deg, y: lower_deg } = eye.lid_follow_deg + eye.lid_lift_deg;
         let opening_deg = open * (REST_OPENING_DEG + upper_deg - lower_deg).max(0.0);
         eye.lid_closure = 1.0 - open;
         eye.lid_gap_mm = 2.0 * RADIUS_MM * (opening_deg.to_radians() / 2.0).sin();
@@ -56,7 +56,9 @@ pub fn follow_deg(pitch_deg: f64) -> DVec2 {
 }
 
 fn approach(now: Expression, goal: Expression, per_s: Expression) -> Expression {
-    let (now, goal, per_s) = (now.to_array(), goal.to_array(), per_s.to_array());
+    let now = now.to_array();
+    let goal = goal.to_array();
+    let per_s = per_s.to_array();
     Expression::from_array(std::array::from_fn(|unit| {
         now[unit] + (goal[unit] - now[unit]).clamp(-per_s[unit] * STEP_S, per_s[unit] * STEP_S)
     }))

@@ -15,7 +15,8 @@ impl Limits {
 
     /// The nearest value in range. NaN counts as zero, so that it cannot enter a filter.
     pub fn hold(self, value: f64) -> f64 {
-        if value.is_nan() { 0.0 } else { value }.clamp(self.low, self.high)
+        let number = if value.is_nan() { 0.0 } else { value };
+        number.clamp(self.low, self.high)
     }
 }
 

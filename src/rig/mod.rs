@@ -15,8 +15,8 @@
 //! assert!(rig.state().vergence_deg > 13.0);
 //! ```
 
-// The exhibit draws things from the rig that the rig alone has no use for.
-#![cfg_attr(not(feature = "exhibit"), allow(dead_code, unused_imports))]
+// Some crate-private items are used only by the app.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 pub(crate) mod angles;
 mod blink;
@@ -66,7 +66,7 @@ pub struct Rig {
     steps: u64,
     idle: Option<idle::Idle>,
     near: near::NearResponse,
-    vergence: signal::Handover,
+    vergence: signal::ManualOverride,
     /// Which eye the gaze command belongs to: the left (1), the right (-1) or both (0).
     lead: f64,
     gaze: gaze::Gaze,
@@ -82,7 +82,8 @@ pub struct Rig {
 impl Rig {
     /// Eyes that have already settled on `stimulus`. The seed decides everything spontaneous.
     pub fn new(subject: &Subject, stimulus: &Stimulus, seed: u64) -> Self {
-        let (subject, stimulus) = (subject.within_limits(), stimulus.within_limits());
+        let subject = subject.within_limits();
+        let stimulus = stimulus.within_limits();
         let target_m = stimulus.target_m.or(stimulus.visitor_m).unwrap_or(stimulus::FAR_AHEAD_M);
         let sight = Sight::new(target_m.into(), &subject, &stimulus);
         let mut rig = Rig {
@@ -107,7 +108,8 @@ impl Rig {
         rig
     }
 
-    /// A switch that starts off holds the settled value, so the loops first run with all of them on.
+    /// Runs to a steady state. An `auto_*` switch that is off holds its last value, so the loops first
+    /// run with every switch on.
     fn settle(&mut self, stimulus: &Stimulus) {
         let automatic = Stimulus { auto_convergence: true, auto_accommodation: true, auto_pupil: true, ..*stimulus };
         for (stimulus, steps) in [(&automatic, 8000), (stimulus, 2000)] {
@@ -116,15 +118,16 @@ impl Rig {
                 self.pupils.settle(&self.subject);
             }
         }
-        (self.steps, self.state.time_s) = (0, 0.0);
+        self.steps = 0;
+        self.state.time_s = 0.0;
     }
 
-    /// The same eyes with luck of their own, which spares settling them again.
-    pub(crate) fn twin(&self, seed: u64) -> Rig {
+    /// A copy with a new random seed, which is cheaper than settling a new rig.
+    pub(crate) fn reseeded(&self, seed: u64) -> Rig {
         Rig { rng: Rng::with_seed(seed), ..self.clone() }
     }
 
-    /// Lets a new rate of blinking count from now, and not from the next blink.
+    /// Draws the time to the next blink again, so that a new blink rate applies at once.
     pub(crate) fn reschedule_blink(&mut self) {
         self.blinks.until_next_s = None;
     }
@@ -136,7 +139,7 @@ impl Rig {
 
     /// Sets off a blink, which begins after its latency.
     pub fn blink(&mut self, blink: Blink) {
-        self.blinks.ask(blink);
+        self.blinks.request(blink);
     }
 
     /// Both eyes as they are now.
@@ -153,7 +156,8 @@ impl Rig {
         self.near.step(sight.demand, insufficiency[0].max(insufficiency[1]), stimulus.vergence_speed);
         let command = self.command(&sight, stimulus);
 
-        let (subject, rng) = (&self.subject, &mut self.rng);
+        let subject = &self.subject;
+        let rng = &mut self.rng;
         self.ciliary.step(self.near.accommodation_d, subject, stimulus, rng);
         self.pupils.step(sight.light_cd_m2, self.near.effort_d(), subject, stimulus, rng);
         let blink = self.blinks.step(sight.light_cd_m2, stimulus, rng);
@@ -178,7 +182,8 @@ impl Rig {
             self.idle = None;
             return target_m.into();
         }
-        self.idle.get_or_insert_default().step(stimulus.visitor_m.map(DVec3::from), &mut self.rng)
+        let idle = self.idle.get_or_insert_default();
+        idle.step(stimulus.visitor_m.map(DVec3::from), &mut self.rng)
     }
 
     /// Joins the conjugate movements to the vergence, by Hering's law.

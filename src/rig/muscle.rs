@@ -1,16 +1,25 @@
 //! The six muscles that turn an eye.
 
 use glam::{DVec3, dvec3};
+use serde::Serialize;
+use strum::{EnumCount, VariantArray};
 
 use super::{Condition, Side};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The order matters: each muscle is next to its antagonist, and the obliques come last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumCount, VariantArray)]
 pub enum Muscle {
+    #[serde(rename = "lateral-rectus")]
     LateralRectus,
+    #[serde(rename = "medial-rectus")]
     MedialRectus,
+    #[serde(rename = "superior-rectus")]
     SuperiorRectus,
+    #[serde(rename = "inferior-rectus")]
     InferiorRectus,
+    #[serde(rename = "superior-oblique")]
     SuperiorOblique,
+    #[serde(rename = "inferior-oblique")]
     InferiorOblique,
 }
 
@@ -27,7 +36,7 @@ pub struct Anatomy {
 /// Filip, Stanev & Moustakas 2018, Table 1. Its superior oblique is corrected: origin and pulley are
 /// swapped back, and the insertion lies behind the equator.
 #[rustfmt::skip]
-const ANATOMY: [Anatomy; 6] = {
+const ANATOMY: [Anatomy; Muscle::COUNT] = {
     use Condition::*;
     const fn row(nerve: Condition, weakness: Condition, [origin, pulley, insertion]: [[f64; 3]; 3]) -> Anatomy {
         Anatomy { nerve, weakness, origin, pulley, insertion }
@@ -43,21 +52,11 @@ const ANATOMY: [Anatomy; 6] = {
 };
 
 impl Muscle {
-    /// Antagonists stand side by side.
-    pub const ALL: [Muscle; 6] = [
-        Muscle::LateralRectus,
-        Muscle::MedialRectus,
-        Muscle::SuperiorRectus,
-        Muscle::InferiorRectus,
-        Muscle::SuperiorOblique,
-        Muscle::InferiorOblique,
-    ];
-
     pub fn anatomy(self) -> &'static Anatomy {
         &ANATOMY[self as usize]
     }
 
-    /// The axis about which it turns an eye that looks straight ahead.
+    /// The axis about which the muscle turns an eye that looks straight ahead.
     pub fn axis(self, side: Side) -> DVec3 {
         let anatomy = self.anatomy();
         in_head_axes(anatomy.insertion, side).cross(in_head_axes(anatomy.pulley, side)).normalize()

@@ -70,14 +70,16 @@ impl NearResponse {
     /// `insufficiency` is the degree of convergence insufficiency.
     pub fn step(&mut self, demand: Demand, insufficiency: f64, vergence_speed: f64) {
         self.demands.push(demand);
-        let (blur, disparity) = (self.demands.ago(BLUR_DELAY_S), self.demands.ago(DISPARITY_DELAY_S));
+        let blur = self.demands.ago(BLUR_DELAY_S);
+        let disparity = self.demands.ago(DISPARITY_DELAY_S);
         let link = LENS_TO_VERGENCE_MA_PER_D * (1.0 - 0.5 * insufficiency);
         self.fused = disparity.eyes_seeing == 2 && self.can_fuse(disparity, link, insufficiency);
 
         let blur_error = if blur.eyes_seeing > 0 { blur.accommodation_d - self.accommodation_d } else { 0.0 };
-        let (disparity_error, leak_s) = match self.fused {
-            true => (disparity.vergence_ma - self.vergence_ma, DISPARITY_LEAK_S / vergence_speed),
-            false => (0.0, UNFUSED_LEAK_S),
+        let (disparity_error, leak_s) = if self.fused {
+            (disparity.vergence_ma - self.vergence_ma, DISPARITY_LEAK_S / vergence_speed)
+        } else {
+            (0.0, UNFUSED_LEAK_S)
         };
         let lens = self.blur_drive + VERGENCE_TO_LENS_D_PER_MA * self.disparity_drive + DARK_FOCUS_D;
         let vergence = self.disparity_drive + link * self.blur_drive + DARK_VERGENCE_MA;

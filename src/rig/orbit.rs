@@ -6,6 +6,7 @@
 //! commanded, so every palsy's pattern is what the remaining muscles make of those signals.
 
 use glam::{DMat3, DQuat, DVec3};
+use strum::VariantArray;
 
 use super::muscle::Muscle;
 use super::{Conditions, STEP_S, Side, angles};
@@ -30,7 +31,7 @@ pub struct Orbit {
 
 impl Orbit {
     pub fn new(side: Side) -> Self {
-        let axes = Muscle::ALL.map(|muscle| muscle.axis(side));
+        let axes = std::array::from_fn(|index| Muscle::VARIANTS[index].axis(side));
         Orbit { axes, commanded: DVec3::ZERO, actual: DVec3::ZERO, drive: DVec3::ZERO, pulls_deg: [0.0; 6] }
     }
 
@@ -81,7 +82,8 @@ impl Orbit {
         // Each pair's first muscle, and each pair's second.
         let [firsts, seconds] = [0, 1].map(|first| DMat3::from_cols(axes[first], axes[first + 2], axes[first + 4]));
         for _ in 0..6 {
-            let ((first, first_slope), (second, second_slope)) = (recruit(self.drive), recruit(-self.drive));
+            let (first, first_slope) = recruit(self.drive);
+            let (second, second_slope) = recruit(-self.drive);
             pulls_deg = [first, second];
             let missing = torque - firsts * first - seconds * second;
             if missing.length_squared() < 1e-10 {
@@ -90,7 +92,7 @@ impl Orbit {
             let slopes = firsts.mul_diagonal_scale(first_slope) - seconds.mul_diagonal_scale(second_slope);
             self.drive += slopes.inverse() * missing;
         }
-        for (index, muscle) in Muscle::ALL.into_iter().enumerate() {
+        for (index, &muscle) in Muscle::VARIANTS.iter().enumerate() {
             self.pulls_deg[index] =
                 pulls_deg[index % 2][index / 2].min(GREATEST_PULL_DEG) * conditions.strength(muscle);
         }

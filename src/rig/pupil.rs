@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::FloatExt;
 
-use super::signal::{Handover, History, Wander, lag};
+use super::signal::{History, ManualOverride, SmoothNoise, lag};
 use super::{Condition, Conditions, Pair, STEP_S, Side, Stimulus, Subject, limits};
 
 const FIELD_DEG: f64 = 60.0;
@@ -68,13 +68,13 @@ struct Drive {
 
 #[derive(Clone, Debug)]
 pub struct Pupils {
-    /// With its goal, which is slow to work out and seldom changes.
+    /// Caches the steady diameter for the last light, because it is slow to compute and seldom changes.
     last_light: Option<(Light, f64)>,
     drives: History<Drive>,
-    near: Handover,
-    hippus: Wander,
+    near: ManualOverride,
+    hippus: SmoothNoise,
     reflex_mm: Pair<f64>,
-    by_hand: Pair<Handover>,
+    manual: Pair<ManualOverride>,
     pub diameter_mm: Pair<f64>,
 }
 
@@ -83,10 +83,10 @@ impl Pupils {
         Pupils {
             last_light: None,
             drives: History::new(Drive::default()),
-            near: Handover::default(),
-            hippus: Wander::default(),
+            near: ManualOverride::default(),
+            hippus: SmoothNoise::default(),
             reflex_mm: Pair::default(),
-            by_hand: Pair::default(),
+            manual: Pair::default(),
             diameter_mm: Pair::default(),
         }
     }
@@ -94,8 +94,14 @@ impl Pupils {
     pub fn step(&mut self, light_cd_m2: Pair<f64>, near_d: f64, subject: &Subject, stimulus: &Stimulus, rng: &mut Rng) {
         let rapd = Pair::from_fn(|side| subject.conditions[side].degree(Condition::Rapd));
         let light = Light { cd_m2: light_cd_m2, rapd, age_years: subject.age_years };
-        self.last_light.take_if(|(last, _)| *last != light);
-        let (_, light_mm) = *self.last_light.get_or_insert_with(|| (light, light.steady_mm()));
+        let light_mm = match self.last_light {
+            Some((last, steady_mm)) if last == light => steady_mm,
+            _ => {
+                let steady_mm = light.steady_mm();
+                self.last_light = Some((light, steady_mm));
+                steady_mm
+            }
+        };
         let near_d = self.near.step(near_d, stimulus.auto_pupil, None);
         self.drives.push(Drive { light_mm: light_mm + AROUSAL_MM * stimulus.arousal, near_d });
         let hippus_mm = HIPPUS_MM * self.hippus.step(HIPPUS_HZ, stimulus.spontaneous, rng);
@@ -108,11 +114,11 @@ impl Pupils {
             lag(size_mm, goal_mm, time_constant_s(goal_mm < *size_mm, conditions));
             *size_mm = size_mm.max(smallest_mm);
 
-            let unrest = conditions.spared_by(Condition::ThirdNervePalsy, Condition::CycloplegicDrops);
-            let live_mm = *size_mm + hippus_mm * unrest * ((*size_mm - SMALLEST_MM) / 1.5).clamp(0.0, 1.0);
-            let by_hand = stimulus.pupil_mm.filter(|_| !stimulus.auto_pupil);
-            self.diameter_mm[side] =
-                limits::PUPIL_MM.hold(self.by_hand[side].step(live_mm, by_hand.is_none(), by_hand));
+            let sphincter = conditions.spared_by(Condition::ThirdNervePalsy, Condition::CycloplegicDrops);
+            let live_mm = *size_mm + hippus_mm * sphincter * ((*size_mm - SMALLEST_MM) / 1.5).clamp(0.0, 1.0);
+            let manual_mm = if stimulus.auto_pupil { None } else { stimulus.pupil_mm };
+            let shown_mm = self.manual[side].step(live_mm, manual_mm.is_none(), manual_mm);
+            self.diameter_mm[side] = limits::PUPIL_MM.hold(shown_mm);
         }
     }
 
@@ -136,8 +142,9 @@ fn goal_mm(drive: Drive, conditions: &Conditions) -> f64 {
 
 fn time_constant_s(constricting: bool, conditions: &Conditions) -> f64 {
     let tonic = conditions.degree(Condition::Adie);
-    match constricting {
-        true => CONSTRICT_S.lerp(ADIE_CONSTRICT_S, tonic),
-        false => DILATE_S.lerp(HORNER_DILATE_S, conditions.degree(Condition::Horner)).lerp(ADIE_DILATE_S, tonic),
+    if constricting {
+        CONSTRICT_S.lerp(ADIE_CONSTRICT_S, tonic)
+    } else {
+        DILATE_S.lerp(HORNER_DILATE_S, conditions.degree(Condition::Horner)).lerp(ADIE_DILATE_S, tonic)
     }
 }

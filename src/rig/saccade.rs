@@ -37,7 +37,8 @@ impl Saccade {
     }
 
     fn covered(&self) -> f64 {
-        let (time, rise) = ((self.elapsed_s / self.duration_s).min(1.0), self.rising_share);
+        let time = (self.elapsed_s / self.duration_s).min(1.0);
+        let rise = self.rising_share;
         if time < rise {
             rise * (1.0 - (FRAC_PI_2 * time / rise).cos())
         } else {

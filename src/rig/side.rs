@@ -23,6 +23,15 @@ impl Side {
         }
     }
 
+    /// Its name in stored files, traces and messages' ids.
+    #[cfg(feature = "app")]
+    pub(crate) fn id(self) -> &'static str {
+        match self {
+            Side::Left => "left",
+            Side::Right => "right",
+        }
+    }
+
     /// The sign of X on this side, which is also the sign of yaw away from the nose.
     pub(crate) fn sign(self) -> f64 {
         match self {

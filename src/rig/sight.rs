@@ -28,19 +28,19 @@ pub struct Sight {
 impl Sight {
     pub fn new(target_m: DVec3, subject: &Subject, stimulus: &Stimulus) -> Self {
         let distance_m = target_m.length();
-        // The eyes cannot see behind the head, and rest.
+        // A target behind the head cannot be seen, so the eyes look far ahead.
         let seen_m = if target_m.z > 0.0 { target_m } else { FAR_AHEAD_M.into() };
         let seen_distance_m = seen_m.length().max(NEAREST_M);
         let reachable_m = angles::reachable(seen_m).normalize_or(DVec3::Z) * seen_distance_m;
         let aims =
             Pair::from_fn(|side| angles::aim_of(reachable_m - DVec3::X * side.sign() * subject.half_spacing_m()));
 
-        let light_cd_m2 = Pair::from_fn(|side| match (stimulus.covered[side], subject.pinhole) {
-            (true, _) => 0.0,
-            (_, pinhole) => {
-                (stimulus.luminance_cd_m2 + stimulus.torch_cd_m2[side])
-                    * if pinhole { PINHOLE_LIGHT_SHARE } else { 1.0 }
+        let light_cd_m2 = Pair::from_fn(|side| {
+            if stimulus.covered[side] {
+                return 0.0;
             }
+            let transmitted = if subject.pinhole { PINHOLE_LIGHT_SHARE } else { 1.0 };
+            (stimulus.luminance_cd_m2 + stimulus.torch_cd_m2[side]) * transmitted
         });
         let fixing = fixing_eye(subject, stimulus);
         let lit = stimulus.luminance_cd_m2 >= DARK_CD_M2;
@@ -60,12 +60,13 @@ impl Sight {
 
 /// The uncovered eye, or else the sounder, or else the left.
 fn fixing_eye(subject: &Subject, stimulus: &Stimulus) -> Side {
-    let handicap = |side: Side| {
+    // The tuples compare in order: cover first, then motor loss, then the lesser conditions.
+    let impairment = |side: Side| {
         let conditions = &subject.conditions[side];
         let lesser = conditions.degree(Condition::ConvergenceInsufficiency) + conditions.degree(Condition::Cataract);
         (stimulus.covered[side], conditions.motor_loss(), lesser)
     };
-    if handicap(Side::Right) < handicap(Side::Left) { Side::Right } else { Side::Left }
+    if impairment(Side::Right) < impairment(Side::Left) { Side::Right } else { Side::Left }
 }
 
 pub fn head_aim(stimulus: &Stimulus) -> DVec2 {

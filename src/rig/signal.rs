@@ -42,44 +42,44 @@ pub fn ease(progress: f64) -> f64 {
 }
 
 /// A number between -1 and 1.
-pub fn scatter(rng: &mut Rng) -> f64 {
+pub fn random_signed(rng: &mut Rng) -> f64 {
     2.0 * rng.f64() - 1.0
 }
 
 /// Smooth noise between -1 and 1 (0.5 rms), with its power below a given frequency.
 #[derive(Clone, Debug, Default)]
-pub struct Wander {
+pub struct SmoothNoise {
     from: f64,
     to: f64,
     progress: f64,
 }
 
-impl Wander {
+impl SmoothNoise {
     /// Glides to zero while not `running`.
     pub fn step(&mut self, hertz: f64, running: bool, rng: &mut Rng) -> f64 {
         self.progress += 2.0 * hertz * STEP_S;
         if self.progress >= 1.0 || running && self.from == self.to {
-            let to = if running { scatter(rng) } else { 0.0 };
-            *self = Wander { from: self.to, to, progress: 0.0 };
+            let to = if running { random_signed(rng) } else { 0.0 };
+            *self = SmoothNoise { from: self.to, to, progress: 0.0 };
         }
         self.from.lerp(self.to, ease(self.progress))
     }
 }
 
-/// Passes an output between its loop and a hand setting, without a jump.
+/// Switches an output between its control loop and a manual setting, without a jump.
 #[derive(Clone, Debug, Default)]
-pub struct Handover {
+pub struct ManualOverride {
     output: f64,
     held: Option<f64>,
     offset: f64,
 }
 
-impl Handover {
+impl ManualOverride {
     const EASE_S: f64 = 0.08;
 
-    /// While not `automatic`, shows the value set `by_hand`, or else holds the last output.
-    pub fn step(&mut self, from_loop: f64, automatic: bool, by_hand: Option<f64>) -> f64 {
-        let held = (!automatic).then(|| by_hand.or(self.held).unwrap_or(self.output));
+    /// While not `automatic`, gives the `manual` value, or else holds the last output.
+    pub fn step(&mut self, from_loop: f64, automatic: bool, manual: Option<f64>) -> f64 {
+        let held = if automatic { None } else { Some(manual.or(self.held).unwrap_or(self.output)) };
         let goal = held.unwrap_or(from_loop);
         if held != self.held {
             self.held = held;

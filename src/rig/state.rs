@@ -49,7 +49,7 @@ pub struct EyeState {
     /// centre of rotation: by following the gaze, and for every other reason.
     pub(crate) lid_follow_deg: DVec2,
     pub(crate) lid_lift_deg: DVec2,
-    /// Shares of each muscle's greatest pull, in the order of `Muscle::ALL`.
+    /// Shares of each muscle's greatest pull, in the order of `Muscle::VARIANTS`.
     pub(crate) activations: [f64; 6],
     pub(crate) levator_activation: f64,
 }

@@ -97,16 +97,19 @@ impl Expression {
 
 /// A blink that is asked for, or set off by a touch or a threat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Blink {
     /// Both eyes, after [`Stimulus::blink_latency_s`].
+    #[serde(rename = "voluntary")]
     Voluntary,
     /// Both eyes, at once and quickly.
+    #[serde(rename = "reflex")]
     Reflex,
     /// A voluntary blink of the left eye alone.
+    #[serde(rename = "left-wink")]
     LeftWink,
     /// A voluntary blink of the right eye alone.
+    #[serde(rename = "right-wink")]
     RightWink,
 }
 

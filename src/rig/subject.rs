@@ -47,7 +47,7 @@ const DUANE: [(f64, f64); 7] =
     [(10.0, 13.5), (20.0, 11.0), (30.0, 8.7), (40.0, 5.8), (45.0, 3.6), (50.0, 1.9), (60.0, 1.1)];
 /// A nuclear cataract adds 1 to 3 D (recalled).
 const CATARACT_SHIFT_D: f64 = 1.5;
-/// Of the ciliary muscle's pull; cycloplegia leaves under 2 D (recalled).
+/// The share of the ciliary muscle's pull that drops leave; cycloplegia leaves under 2 D (recalled).
 const LEFT_BY_DROPS: f64 = 0.08;
 /// From the back of a spectacle lens to the cornea, by convention.
 pub(crate) const VERTEX_DISTANCE_M: f64 = 0.012;
@@ -72,8 +72,10 @@ impl Subject {
     pub(crate) fn amplitude_d(&self) -> f64 {
         let age = self.age_years.clamp(DUANE[0].0, DUANE[6].0);
         let next = DUANE.partition_point(|&(years, _)| years < age).max(1);
-        let ((young, more), (old, less)) = (DUANE[next - 1], DUANE[next]);
-        (more + (less - more) * (age - young) / (old - young)).min(limits::ACCOMMODATION_D.high)
+        let (younger_years, younger_d) = DUANE[next - 1];
+        let (older_years, older_d) = DUANE[next];
+        let amplitude_d = younger_d + (older_d - younger_d) * (age - younger_years) / (older_years - younger_years);
+        amplitude_d.min(limits::ACCOMMODATION_D.high)
     }
 
     /// The share of its command that a ciliary muscle carries out.
@@ -88,15 +90,46 @@ impl Subject {
 
     /// The accommodation that would focus a point at `nearness_d` (1/m); negative if none would.
     pub(crate) fn demand_d(&self, side: Side, nearness_d: f64) -> f64 {
-        let carry = |vergence: f64, metres: f64| vergence / (1.0 - metres * vergence);
-        let at_glasses = carry(-nearness_d, -VERTEX_DISTANCE_M);
-        let power = carry(self.glasses_d, -VERTEX_DISTANCE_M);
-        let at_cornea = carry(at_glasses + power, VERTEX_DISTANCE_M);
+        let propagate = |vergence: f64, metres: f64| vergence / (1.0 - metres * vergence);
+        let at_glasses = propagate(-nearness_d, -VERTEX_DISTANCE_M);
+        let power = propagate(self.glasses_d, -VERTEX_DISTANCE_M);
+        let at_cornea = propagate(at_glasses + power, VERTEX_DISTANCE_M);
         self.refraction_d - self.cataract_shift_d(side) - at_cornea
+    }
+
+    /// The nearest and the farthest distance at which the right eye can focus, if it can at any.
+    #[cfg(feature = "app")]
+    pub(crate) fn focus_range_m(&self) -> Option<[f64; 2]> {
+        // By bisection, since the demand rises with nearness.
+        let nearness_d = |accommodation_d: f64| {
+            let mut low = 0.0f64;
+            let mut high = 60.0f64;
+            for _ in 0..30 {
+                let middle = low.midpoint(high);
+                if self.demand_d(Side::Right, middle) < accommodation_d { low = middle } else { high = middle }
+            }
+            low
+        };
+        let most_d = self.amplitude_d().min(limits::ACCOMMODATION_D.high * self.ciliary_strength(Side::Right));
+        (nearness_d(most_d) > 0.0).then(|| [1.0 / nearness_d(most_d), 1.0 / nearness_d(0.0)])
     }
 
     /// Half the distance between the eyes.
     pub(crate) fn half_spacing_m(&self) -> f64 {
         self.pupil_distance_mm / 2000.0
+    }
+}
+
+#[cfg(all(test, feature = "app"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_near_and_far_points_follow_age_and_refraction() {
+        let range_m =
+            |age_years, refraction_d| Subject { age_years, refraction_d, ..Subject::default() }.focus_range_m();
+        let [near, far] = range_m(20.0, -3.0).unwrap();
+        assert!((near - 1.0 / 14.0).abs() < 1e-3 && (far - 1.0 / 3.0).abs() < 1e-3);
+        assert!((range_m(60.0, 0.0).unwrap()[0] - 1.0 / 1.1).abs() < 1e-3 && range_m(60.0, 3.0).is_none());
     }
 }

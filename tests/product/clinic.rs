@@ -11,7 +11,7 @@ struct Patient {
     out: f64,
 }
 
-fn on_each_side(condition: &str, examine: impl Fn(&Patient)) {
+fn on_each_side(condition: &str, mut examine: impl FnMut(&Patient)) {
     for (bad, good, out) in [("left", "right", 1.0), ("right", "left", -1.0)] {
         examine(&Patient { subject: format!("{bad} = [{condition}]"), bad, good, out });
     }
@@ -67,10 +67,9 @@ fn third_nerve_palsy() {
         assert_eq!(patient.at(NEAR).last(&patient.bad("accommodation_d")), 0.0);
         for keys in ["torch = 'left'", "torch = 'right'", NEAR] {
             assert_eq!(patient.narrowing_mm(keys), 0.0);
-            assert!(
-                patient.at(&format!("{DIM}; {keys}")).last(&patient.good("pupil_mm"))
-                    < patient.at(DIM).last(&patient.good("pupil_mm")) - 1.0
-            );
+            let stimulated_mm = patient.at(&format!("{DIM}; {keys}")).last(&patient.good("pupil_mm"));
+            let dim_mm = patient.at(DIM).last(&patient.good("pupil_mm"));
+            assert!(stimulated_mm < dim_mm - 1.0);
         }
     });
 }
@@ -82,16 +81,10 @@ fn fourth_nerve_palsy() {
         let ahead = patient.looking(0.0, 0.0);
         assert_within(height(&ahead), 4.0, 8.0);
         assert_within(ahead.last(&patient.bad("torsion_deg")), -11.0, -5.0);
-        assert_rising(
-            &[patient.looking(25.0, 0.0), patient.looking(0.0, 0.0), patient.looking(-25.0, 0.0)]
-                .each_ref()
-                .map(height),
-        );
+        assert_rising(&[25.0, 0.0, -25.0].map(|out_deg| height(&patient.looking(out_deg, 0.0))));
         assert_rising(&[20.0, 0.0, -20.0].map(|up_deg| height(&patient.looking(0.0, up_deg))));
-        assert_rising(
-            &[30.0, 0.0, -30.0]
-                .map(|tilt_deg| height(&patient.at(&format!("head_tilt_deg = {}", patient.out * tilt_deg)))),
-        );
+        let tilted = |tilt_deg: f64| patient.at(&format!("head_tilt_deg = {}", patient.out * tilt_deg));
+        assert_rising(&[30.0, 0.0, -30.0].map(|tilt_deg| height(&tilted(tilt_deg))));
         assert_eq!(patient.excess(&ahead, "pupil_mm"), 0.0);
         assert_near(patient.excess(&ahead, "lid_gap_mm"), 0.0, 0.01);
     });
@@ -119,16 +112,12 @@ fn sixth_nerve_palsy() {
 fn internuclear_ophthalmoplegia() {
     on_each_side("'ino'", |patient| {
         let trace = simulate(3.0, &patient.subject, &[(0.2, &target(-25.0 * patient.out, 0.0, 6.0))]);
-        assert_within(
-            trace.peak_speed(&patient.good("yaw_deg"), 0.0) / trace.peak_speed(&patient.bad("yaw_deg"), 0.0),
-            1.3,
-            3.0,
-        );
+        let good_speed = trace.peak_speed(&patient.good("yaw_deg"), 0.0);
+        let bad_speed = trace.peak_speed(&patient.bad("yaw_deg"), 0.0);
+        assert_within(good_speed / bad_speed, 1.3, 3.0);
         assert!(patient.out_deg(&trace) > -20.0);
-        assert!(
-            trace.bursts(&patient.good("yaw_deg"), 1.5, 30.0).len() >= 3
-                && trace.bursts(&patient.bad("yaw_deg"), 1.5, 30.0).is_empty()
-        );
+        assert!(trace.bursts(&patient.good("yaw_deg"), 1.5, 30.0).len() >= 3);
+        assert!(trace.bursts(&patient.bad("yaw_deg"), 1.5, 30.0).is_empty());
         assert_near(patient.at(NEAR).last("vergence_deg"), settled("", NEAR).last("vergence_deg"), 0.1);
         assert_near(patient.looking(25.0, 0.0).last("vergence_deg"), 0.55, 0.1);
     });
@@ -140,10 +129,9 @@ fn horners_syndrome() {
         let gap_mm = |keys| -patient.excess(&patient.at(keys), "pupil_mm");
         assert_rising(&[0.0, gap_mm("luminance_cd_m2 = 300"), 1.0, gap_mm("luminance_cd_m2 = 0.1"), 2.0]);
         let trace = simulate(16.0, &patient.subject, &[(1.0, "luminance_cd_m2 = 0.1")]);
-        assert_rising(
-            &[16.0, 6.0]
-                .map(|time_s| trace.at(&patient.good("pupil_mm"), time_s) - trace.at(&patient.bad("pupil_mm"), time_s)),
-        );
+        let gap_at =
+            |time_s: f64| trace.at(&patient.good("pupil_mm"), time_s) - trace.at(&patient.bad("pupil_mm"), time_s);
+        assert_rising(&[gap_at(16.0), gap_at(6.0)]);
         assert!(patient.narrowing_mm("torch = 'left'") > 1.0 && patient.narrowing_mm(NEAR) > 0.8);
         assert_within(-patient.excess(&trace, "lid_gap_mm"), 1.0, 2.0);
     });
@@ -171,7 +159,9 @@ fn adies_pupil() {
         assert!(patient.narrowing_mm("torch = 'left'") < 0.3);
         let trace = simulate(22.0, &patient.subject, &[(1.0, NEAR), (16.0, "target_m = [0, 0, 6]")]);
         let narrowed = |time_s| trace.at(&patient.bad("pupil_mm"), 0.0) - trace.at(&patient.bad("pupil_mm"), time_s);
-        assert!(narrowed(16.0) > 1.0 && narrowed(3.0) < 0.5 * narrowed(16.0) && narrowed(21.0) > 0.4 * narrowed(16.0));
+        assert!(narrowed(16.0) > 1.0);
+        assert!(narrowed(3.0) < 0.5 * narrowed(16.0));
+        assert!(narrowed(21.0) > 0.4 * narrowed(16.0));
     });
 }
 
@@ -194,7 +184,9 @@ fn accommodative_esotropia() {
         settled("refraction_d = 5; age_years = 8", &target(yaw, pitch, 6.0)).last("vergence_deg") - 0.6
     });
     assert_within(100.0 * squints[0].to_radians().tan(), 15.0, 40.0);
-    squints.iter().for_each(|&squint| assert_near(squint, squints[0], 0.2));
+    for squint in squints {
+        assert_near(squint, squints[0], 0.2);
+    }
     let trace = simulate(8.0, "refraction_d = 5; age_years = 8", &[(1.0, "glasses_d = 5")]);
     assert_near(trace.last("vergence_deg"), 0.6, 0.1);
 }
@@ -203,17 +195,12 @@ fn accommodative_esotropia() {
 fn convergence_insufficiency() {
     on_each_side("'convergence-insufficiency'", |patient| {
         let close = patient.at("target_m = [0, 0, 0.1]");
-        assert!(
-            close.last("vergence_deg") < 25.0 && settled("", "target_m = [0, 0, 0.052]").last("vergence_deg") > 60.0
-        );
+        assert!(close.last("vergence_deg") < 25.0);
+        assert!(settled("", "target_m = [0, 0, 0.052]").last("vergence_deg") > 60.0);
         assert_near(patient.out * close.last(&patient.good("yaw_deg")), 17.5, 0.3);
         let exophoria = |distance_m: f64| {
-            6.3 / distance_m
-                - 100.0
-                    * patient
-                        .at(&format!("{}; cover = 'left'", target(0.0, 0.0, distance_m)))
-                        .last("vergence_deg")
-                        .to_radians()
+            let covered = patient.at(&format!("{}; cover = 'left'", target(0.0, 0.0, distance_m)));
+            6.3 / distance_m - 100.0 * covered.last("vergence_deg").to_radians()
         };
         assert!(exophoria(0.4) > exophoria(6.0) + 4.0);
         assert_near(patient.out_deg(&patient.looking(-40.0, 0.0)), -40.0, 0.5);
@@ -254,7 +241,8 @@ fn cataract_shifts_the_focus_and_spares_the_pupils() {
 #[test]
 fn cycloplegic_drops() {
     on_each_side("'cycloplegic-drops'", |patient| {
-        let (near, healthy) = (patient.at(NEAR), settled("", NEAR));
+        let near = patient.at(NEAR);
+        let healthy = settled("", NEAR);
         assert_within(near.last(&patient.bad("pupil_mm")), 7.0, 8.0);
         assert!(patient.narrowing_mm("torch = 'left'") == 0.0 && near.last(&patient.bad("defocus_d")) < -3.0);
         for column in [
@@ -279,7 +267,8 @@ fn each_weak_muscle_fails_by_degrees_in_its_own_field() {
         ("inferior-oblique", -20.0, 20.0),
     ];
     for (muscle, out_deg, up_deg) in fields {
-        let shortfalls = std::cell::RefCell::new([vec![], vec![]]);
+        let mut left_shortfalls = Vec::new();
+        let mut right_shortfalls = Vec::new();
         for degree in [0.0, 0.3, 0.6, 1.0] {
             on_each_side(&format!("{{ name = 'weak-{muscle}', degree = {degree} }}"), |patient| {
                 let trace = patient.looking(out_deg, up_deg);
@@ -288,10 +277,15 @@ fn each_weak_muscle_fails_by_degrees_in_its_own_field() {
                 } else {
                     1.0 - trace.last(&patient.bad("pitch_deg")) / up_deg
                 };
-                shortfalls.borrow_mut()[usize::from(patient.out > 0.0)].push(short);
+                if patient.bad == "left" {
+                    left_shortfalls.push(short);
+                } else {
+                    right_shortfalls.push(short);
+                }
             });
         }
-        shortfalls.into_inner().iter().for_each(|by_degree| assert_rising(by_degree));
+        assert_rising(&right_shortfalls);
+        assert_rising(&left_shortfalls);
     }
     on_each_side("{ name = 'weak-levator', degree = 0.5 }", |patient| {
         assert_near(patient.at("").last(&patient.bad("lid_gap_mm")), 4.9, 0.1)

@@ -1,14 +1,16 @@
 //! Exported glTF, and heads that come in as glTF.
 
+use std::path::Path;
 use std::process::Command;
 
 use glam::{Mat4, Quat, Vec3};
+use gltf::animation::util::ReadOutputs;
 use serde_json::{Value, json};
 
 use crate::support::*;
 
 #[track_caller]
-fn assert_khronos_passes(path: &std::path::Path) {
+fn assert_khronos_passes(path: &Path) {
     let script = "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1]))).then(report => console.log(JSON.stringify(report.issues)))";
     let modules = concat!(env!("CARGO_MANIFEST_DIR"), "/target/validator/node_modules");
     let output = Command::new("node").args(["-e", script]).arg(path).env("NODE_PATH", modules).output().unwrap();
@@ -18,31 +20,27 @@ fn assert_khronos_passes(path: &std::path::Path) {
 }
 
 /// A node's vertices in the scene, at a frame of any animation.
-fn vertices(path: &std::path::Path, name: &str, frame: usize) -> Vec<Vec3> {
-    let (document, buffers, _) = gltf::import(path).unwrap();
+fn vertices(path: &Path, name: &str, frame: usize) -> Vec<Vec3> {
+    let gltf::Gltf { document, blob } = gltf::Gltf::open(path).unwrap();
     let node = document.nodes().find(|node| node.name() == Some(name)).unwrap();
     let primitive = node.mesh().unwrap().primitives().next().unwrap();
-    let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
+    let reader = primitive.reader(|_| blob.as_deref());
     let mut points: Vec<Vec3> = reader.read_positions().unwrap().map(Vec3::from).collect();
-    for channel in document
-        .animations()
-        .flat_map(|animation| animation.channels())
-        .filter(|channel| channel.target().node().index() == node.index())
-    {
-        if let Some(gltf::animation::util::ReadOutputs::MorphTargetWeights(weights)) =
-            channel.reader(|buffer| Some(&buffers[buffer.index()])).read_outputs()
-        {
-            for ((moves, ..), weight) in
-                reader.read_morph_targets().zip(weights.into_f32().skip(frame * primitive.morph_targets().len()))
-            {
-                points.iter_mut().zip(moves.unwrap()).for_each(|(point, by)| *point += weight * Vec3::from(by));
+    for channel in document.animations().flat_map(|animation| animation.channels()) {
+        if channel.target().node().index() != node.index() {
+            continue;
+        }
+        let channel_reader = channel.reader(|_| blob.as_deref());
+        let Some(ReadOutputs::MorphTargetWeights(weights)) = channel_reader.read_outputs() else { continue };
+        let frame_weights = weights.into_f32().skip(frame * primitive.morph_targets().len());
+        for ((offsets, ..), weight) in reader.read_morph_targets().zip(frame_weights) {
+            for (point, offset) in points.iter_mut().zip(offsets.unwrap()) {
+                *point += weight * Vec3::from(offset);
             }
         }
     }
-    points
-        .into_iter()
-        .map(|point| Mat4::from_cols_array_2d(&node.transform().matrix()).transform_point3(point))
-        .collect()
+    let scene_from_node = Mat4::from_cols_array_2d(&node.transform().matrix());
+    points.into_iter().map(|point| scene_from_node.transform_point3(point)).collect()
 }
 
 fn furthest_mm(one: &[Vec3], other: &[Vec3]) -> f64 {
@@ -65,19 +63,20 @@ fn a_pose_and_an_animation_are_valid_and_agree() {
 }
 
 /// Writes a copy of a binary glTF file with its JSON changed.
-fn edited(from: &std::path::Path, to: &std::path::Path, edit: impl FnOnce(&mut Value)) {
+fn write_edited(from: &Path, to: &Path, edit: impl FnOnce(&mut Value)) {
     let bytes = std::fs::read(from).unwrap();
     let glb = gltf::Glb::from_slice(&bytes).unwrap();
     let mut root: Value = serde_json::from_slice(&glb.json).unwrap();
     edit(&mut root);
-    std::fs::write(to, gltf::Glb { json: serde_json::to_vec(&root).unwrap().into(), ..glb }.to_vec().unwrap()).unwrap();
+    let edited = gltf::Glb { json: serde_json::to_vec(&root).unwrap().into(), ..glb };
+    std::fs::write(to, edited.to_vec().unwrap()).unwrap();
 }
 
-/// Our own head as a stranger's: only its skin and its two globes, with a texture on the skin.
+/// Exports the built-in head to `head.glb` as if made elsewhere: only a textured skin and two globes.
 fn own_head(folder: &Folder, keys: &str, edit: impl FnOnce(&mut Value)) {
     std::fs::write(folder.path("own.toml"), scenario(0.0, "", &[(0.0, keys)])).unwrap();
     folder.succeed("export own.toml --time-s 0 --out own.glb");
-    edited(&folder.path("own.glb"), &folder.path("head.glb"), |root| {
+    write_edited(&folder.path("own.glb"), &folder.path("head.glb"), |root| {
         let nodes = root["nodes"].as_array_mut().unwrap();
         let kept = ["skin", "left_globe", "right_globe"]
             .map(|name| nodes.iter().position(|node| node["name"] == name).unwrap());
@@ -97,31 +96,22 @@ const BIND: &str = "export scenario.toml --time-s 0 --head head.glb --out bound.
 #[test]
 fn a_head_binds_alike_at_any_scale_and_placement_and_keeps_its_texture() {
     let folder = Folder::with(scenario(0.0, "", &[(0.0, "lid_closure = 1")]));
-    let skins =
-        [(1.0, Quat::IDENTITY), (100.0, Quat::from_euler(glam::EulerRot::XYZ, -1.2, 2.5, 0.4))].map(|(scale, turn)| {
-            own_head(&folder, "", |root| {
-                let placed = root["nodes"].as_array_mut().unwrap().last_mut().unwrap();
-                (placed["scale"], placed["rotation"], placed["translation"]) =
-                    (json!([scale, scale, scale]), json!(turn), json!([scale, 1.6 * scale, 0.0]));
-            });
-            folder.succeed(BIND);
-            vertices(&folder.path("bound.glb"), "skin", 0)
+    let placements = [(1.0, Quat::IDENTITY), (100.0, Quat::from_euler(glam::EulerRot::XYZ, -1.2, 2.5, 0.4))];
+    let skins = placements.map(|(scale, turn)| {
+        own_head(&folder, "", |root| {
+            let placed = root["nodes"].as_array_mut().unwrap().last_mut().unwrap();
+            placed["scale"] = json!([scale, scale, scale]);
+            placed["rotation"] = json!(turn);
+            placed["translation"] = json!([scale, 1.6 * scale, 0.0]);
         });
+        folder.succeed(BIND);
+        vertices(&folder.path("bound.glb"), "skin", 0)
+    });
     assert!(furthest_mm(&skins[0], &skins[1]) < 0.5, "{} mm", furthest_mm(&skins[0], &skins[1]));
-    let (document, ..) = gltf::import(folder.path("bound.glb")).unwrap();
-    assert!(
-        document
-            .meshes()
-            .next()
-            .unwrap()
-            .primitives()
-            .next()
-            .unwrap()
-            .material()
-            .pbr_metallic_roughness()
-            .base_color_texture()
-            .is_some()
-    );
+    let document = gltf::Gltf::open(folder.path("bound.glb")).unwrap();
+    let mesh = document.meshes().next().unwrap();
+    let material = mesh.primitives().next().unwrap().material();
+    assert!(material.pbr_metallic_roughness().base_color_texture().is_some());
 }
 
 #[test]
@@ -134,8 +124,8 @@ fn a_head_that_cannot_be_bound_says_why() {
     own_head(&folder, "", |root| root["accessors"][0]["count"] = json!(4_000_000));
     assert!(folder.fail(BIND).contains("limit"));
     own_head(&folder, "", |root| {
-        *root = serde_json::from_str(&root.to_string().replace("EyeLeft", "Sinister").replace("EyeRight", "Dexter"))
-            .unwrap()
+        let renamed = root.to_string().replace("EyeLeft", "Sinister").replace("EyeRight", "Dexter");
+        *root = serde_json::from_str(&renamed).unwrap();
     });
     assert!(folder.fail(BIND).contains("--eye-nodes"));
     folder.succeed(&format!("{BIND} --eye-nodes Sinister,Dexter"));
@@ -155,23 +145,31 @@ fn strangers_heads_export_valid_files() {
 #[test]
 fn an_artists_morph_target_and_weights_are_read_from_the_file() {
     let folder = Folder::with(scenario(0.0, "", &[(0.0, "lid_closure = 1")]));
-    // The skin's indices, read as floats, are all but zero: a shut shape that is open, or no weight.
-    let zeros = |root: &mut Value, kind: &str| {
+    // The skin's indices, read as floats, are almost zero. They serve as a closed-lid morph target that
+    // moves nothing, or as skinning weights of zero.
+    let add_zero_accessor = |root: &mut Value, kind: &str| {
         let indices = root["meshes"][0]["primitives"][0]["indices"].as_u64().unwrap() as usize;
-        let zeros = json!({"bufferView": root["accessors"][indices]["bufferView"], "componentType": 5126, "type": kind, "count": root["accessors"][0]["count"]});
-        root["accessors"].as_array_mut().unwrap().push(zeros);
-        root["accessors"].as_array().unwrap().len() - 1
+        let accessor = json!({
+            "bufferView": root["accessors"][indices]["bufferView"],
+            "componentType": 5126,
+            "type": kind,
+            "count": root["accessors"][0]["count"],
+        });
+        let accessors = root["accessors"].as_array_mut().unwrap();
+        accessors.push(accessor);
+        accessors.len() - 1
     };
-    let travel_mm = |supply: &dyn Fn(&mut Value)| {
-        own_head(&folder, "", supply);
+    let travel_mm = |edit: &dyn Fn(&mut Value)| {
+        own_head(&folder, "", edit);
         folder.succeed(BIND);
         furthest_mm(&vertices(&folder.path("own.glb"), "skin", 0), &vertices(&folder.path("bound.glb"), "skin", 0))
     };
     let generated_mm = travel_mm(&|_| {});
-    let weighted_mm =
-        travel_mm(&|root| root["meshes"][0]["primitives"][0]["attributes"]["_SKINNING"] = zeros(root, "SCALAR").into());
+    let weighted_mm = travel_mm(&|root| {
+        root["meshes"][0]["primitives"][0]["attributes"]["_SKINNING"] = add_zero_accessor(root, "SCALAR").into()
+    });
     let sculpted_mm = travel_mm(&|root| {
-        root["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": zeros(root, "VEC3")}]);
+        root["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": add_zero_accessor(root, "VEC3")}]);
         root["meshes"][0]["extras"] = json!({"targetNames": ["lids_closed"]});
     });
     assert!(

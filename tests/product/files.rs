@@ -20,10 +20,10 @@ fn a_wrong_scenario_is_refused_with_its_file_line_and_cure() {
         ("# Long\nduration_s = 1e9", ["line 2", "duration_s", "86400"]),
         ("seed = 1", ["line 1", "missing", "duration_s"]),
     ];
-    for (text, signs) in mistakes {
+    for (text, phrases) in mistakes {
         let complaint = Folder::with(text).fail("simulate scenario.toml");
         assert!(
-            complaint.contains("scenario.toml") && signs.iter().all(|sign| complaint.contains(sign)),
+            complaint.contains("scenario.toml") && phrases.iter().all(|phrase| complaint.contains(phrase)),
             "{complaint}"
         );
     }
@@ -32,7 +32,7 @@ fn a_wrong_scenario_is_refused_with_its_file_line_and_cure() {
 #[test]
 fn other_bad_input_names_its_cause() {
     let folder = Folder::with("duration_s = 1");
-    for (arguments, sign) in [
+    for (arguments, phrase) in [
         ("simulate absent.toml", "absent.toml"),
         ("simulate scenario.toml --rate-hz 0", "--rate-hz"),
         ("simulate scenario.toml --trace absent/trace.csv", "absent/trace.csv"),
@@ -48,7 +48,7 @@ fn other_bad_input_names_its_cause() {
         ("calibrate check scenario.toml", "line 1"),
         ("bench --avatars 101", "from 1 to 100 people"),
     ] {
-        assert!(folder.fail(arguments).contains(sign), "{arguments}");
+        assert!(folder.fail(arguments).contains(phrase), "{arguments}");
     }
 }
 
@@ -58,29 +58,38 @@ fn a_model_in_thousands_of_pieces_is_drawn_and_files_past_a_limit_are_refused() 
     let corners = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
     std::fs::write(folder.path("corners.bin"), corners.as_flattened()).unwrap();
     // The first node is the root. The one mesh has a triangle in each material.
-    let save = |nodes: Vec<Value>, materials: usize| {
-        let primitives = (0..materials).map(|material| json!({"attributes": {"POSITION": 0}, "material": material}));
-        let materials =
-            (0..materials).map(|index| json!({"pbrMetallicRoughness": {"roughnessFactor": index as f32 / 1e3}}));
+    let save = |nodes: Vec<Value>, material_count: usize| {
+        let primitives: Vec<Value> =
+            (0..material_count).map(|material| json!({"attributes": {"POSITION": 0}, "material": material})).collect();
+        let materials: Vec<Value> = (0..material_count)
+            .map(|index| json!({"pbrMetallicRoughness": {"roughnessFactor": index as f32 / 1e3}}))
+            .collect();
         let model = json!({
             "asset": {"version": "2.0"},
             "scenes": [{"nodes": [0]}],
             "nodes": nodes,
-            "meshes": [{"primitives": Vec::from_iter(primitives)}],
-            "materials": Vec::from_iter(materials),
+            "meshes": [{"primitives": primitives}],
+            "materials": materials,
             "buffers": [{"uri": "corners.bin", "byteLength": 36}],
             "bufferViews": [{"buffer": 0, "byteLength": 36}],
             "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}],
         });
         std::fs::write(folder.path("model.gltf"), model.to_string()).unwrap();
-        "render scenario.toml --time-s 0 --size 32x18 --out a.png --object model.gltf"
     };
-    let pieces =
-        |count: usize| [vec![json!({"children": Vec::from_iter(1..=count)})], vec![json!({"mesh": 0}); count]].concat();
-    folder.succeed(save(pieces(20), 300));
-    assert!(folder.fail(save(pieces(1), 301)).contains("300 materials"));
+    let pieces = |count: usize| {
+        let children: Vec<usize> = (1..=count).collect();
+        let mut nodes = vec![json!({"children": children})];
+        nodes.extend(vec![json!({"mesh": 0}); count]);
+        nodes
+    };
+    let render = "render scenario.toml --time-s 0 --size 32x18 --out a.png --object model.gltf";
+    save(pieces(20), 300);
+    folder.succeed(render);
+    save(pieces(1), 301);
+    assert!(folder.fail(render).contains("300 materials"));
     let doubling = (1..60).map(|next| json!({"children": [next, next]})).chain([json!({})]);
-    assert!(folder.fail(save(doubling.collect(), 1)).contains("100000 nodes"));
+    save(doubling.collect(), 1);
+    assert!(folder.fail(render).contains("100000 nodes"));
 
     let attributes: String = (0..600).map(|index| format!(" a{index}='1'")).collect();
     std::fs::write(folder.path("room.pvx"), format!("<pvx{attributes}/>")).unwrap();
@@ -123,10 +132,10 @@ fn the_doctor_says_what_is_there_and_what_to_do() {
         let output = Folder::with("").command("doctor").env(variable, "/absent.json").output().unwrap();
         (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };
-    let (healthy, words) = report("XR_RUNTIME_JSON");
-    assert!(healthy && words.contains("Vulkan: ") && words.contains("start the headset's software"), "{words}");
-    let (healthy, words) = report("VK_ICD_FILENAMES");
-    assert!(!healthy && words.contains("mesa-vulkan-drivers"), "{words}");
+    let (healthy, printed) = report("XR_RUNTIME_JSON");
+    assert!(healthy && printed.contains("Vulkan: ") && printed.contains("start the headset's software"), "{printed}");
+    let (healthy, printed) = report("VK_ICD_FILENAMES");
+    assert!(!healthy && printed.contains("mesa-vulkan-drivers"), "{printed}");
 }
 
 #[test]
@@ -148,11 +157,9 @@ fn a_closed_pipe_or_a_full_disk_ends_any_output_without_a_panic() {
 fn bench_reports_every_station_within_the_triangle_budget() {
     let report: Value =
         serde_json::from_str(&Folder::with("").succeed("bench --size 64x64 --frames 11 --json")).unwrap();
-    assert!(
-        ["cpu_ms_p50", "cpu_ms_p99", "gpu_ms_p50", "gpu_ms_p99", "flat_gpu_ms_p50"]
-            .iter()
-            .all(|key| report[key].as_f64().unwrap() > 0.0)
-    );
+    for key in ["cpu_ms_p50", "cpu_ms_p99", "gpu_ms_p50", "gpu_ms_p99", "flat_gpu_ms_p50"] {
+        assert!(report[key].as_f64().unwrap() > 0.0);
+    }
     assert_eq!(report["stations"].as_object().unwrap().len(), 11);
     assert_within(report["triangles"].as_f64().unwrap(), 50_000.0, 300_000.0);
 }

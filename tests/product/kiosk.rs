@@ -8,10 +8,10 @@ const LESSON: &str = "title = 'Old & <new>'\n[[step]]\nset = { age_years = 60.0,
 fn site_folder(site: &str, files: &[(&str, &str)]) -> Folder {
     let folder = Folder::with("");
     folder.succeed("site init .");
-    files
-        .iter()
-        .chain(&[("site.toml", site)])
-        .for_each(|(name, text)| std::fs::write(folder.path(name), text).unwrap());
+    for (name, text) in files {
+        std::fs::write(folder.path(name), text).unwrap();
+    }
+    std::fs::write(folder.path("site.toml"), site).unwrap();
     folder
 }
 
@@ -26,13 +26,10 @@ fn a_sites_files_load_the_same_from_windows_and_a_mistake_names_its_line() {
     let from_windows = |text: &str| format!("\u{feff}{}", text.replace(".0", "").replace('\n', "\r\n"));
     let clean = site_folder(site, &[("lessons/mine.toml", LESSON)]).succeed("site check site.toml");
     assert_eq!(clean, "1 stations and 1 lessons\nen: complete, and everything fits\n");
-    assert_eq!(
-        site_folder(&from_windows(site), &[("lessons/mine.toml", &from_windows(LESSON))])
-            .succeed("site check site.toml"),
-        clean
-    );
+    let windows_folder = site_folder(&from_windows(site), &[("lessons/mine.toml", &from_windows(LESSON))]);
+    assert_eq!(windows_folder.succeed("site check site.toml"), clean);
 
-    for (site, file, signs) in [
+    for (site, file, phrases) in [
         ("\n\nidle_s = -1", ("lessons/mine.toml", LESSON), ["site.toml", "line 3"]),
         ("\nlanguage = 'fr'", ("lessons/mine.toml", LESSON), ["line 2", "`fr`"]),
         ("stations = ['pubb']", ("lessons/mine.toml", LESSON), ["line 1", "`pub`"]),
@@ -42,7 +39,7 @@ fn a_sites_files_load_the_same_from_windows_and_a_mistake_names_its_line() {
     ] {
         let folder = site_folder(site, &[file]);
         for complaint in [folder.fail("--kiosk --site site.toml"), logs(&folder)] {
-            assert!(signs.iter().all(|sign| complaint.contains(sign)), "{complaint}");
+            assert!(phrases.iter().all(|phrase| complaint.contains(phrase)), "{complaint}");
         }
     }
 }
@@ -51,13 +48,11 @@ fn a_sites_files_load_the_same_from_windows_and_a_mistake_names_its_line() {
 fn a_site_adds_a_language_and_is_told_what_it_lacks() {
     let french =
         "\u{feff}language-name = Français\r\nmenu = Où êtes-vous maintenant, chère visiteuse, cher visiteur ? 眼\r\n";
-    let output = site_folder("languages = ['fr']\nlessons = []", &[("languages/fr.ftl", french)])
-        .command("site check site.toml")
-        .output()
-        .unwrap();
+    let folder = site_folder("languages = ['fr']\nlessons = []", &[("languages/fr.ftl", french)]);
+    let output = folder.command("site check site.toml").output().unwrap();
     let report = String::from_utf8(output.stdout).unwrap();
-    let signs = ["not translated: welcome", "shown smaller: Où êtes", "no font has 眼;"];
-    assert!(signs.iter().all(|sign| report.contains(sign)) && !report.contains("translated: menu\n"), "{report}");
+    let phrases = ["not translated: welcome", "shown smaller: Où êtes", "no font has 眼;"];
+    assert!(phrases.iter().all(|phrase| report.contains(phrase)) && !report.contains("translated: menu\n"), "{report}");
 }
 
 #[test]
@@ -97,7 +92,8 @@ fn with_no_headset_a_kiosk_serves_by_its_window_and_counts_visits() {
 
 #[test]
 fn a_folder_that_cannot_be_written_and_a_full_disk_do_not_stop_a_kiosk() {
-    let (screen, folder) = (Screen::start("320x240"), site_folder("data = 'site.toml/data'", &[]));
+    let screen = Screen::start("320x240");
+    let folder = site_folder("data = 'site.toml/data'", &[]);
     let mut command =
         folder.command("--kiosk --display window --size 160x90 --site site.toml --seconds 1 --trace /dev/full");
     let output = command.env("DISPLAY", &screen.display).env_remove("WAYLAND_DISPLAY").output().unwrap();

@@ -6,9 +6,8 @@ use crate::support::*;
 
 #[test]
 fn saccades_lie_on_the_main_sequence_in_every_bin() {
-    let mut reference =
-        csv::Reader::from_path(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference/saccade_main_sequence.csv"))
-            .unwrap();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference/saccade_main_sequence.csv");
+    let mut reference = csv::Reader::from_path(path).unwrap();
     let bins: Vec<HashMap<String, f64>> = reference.deserialize().map(Result::unwrap).collect();
     assert_eq!(bins.len(), 7);
     for bin in bins {
@@ -127,23 +126,32 @@ fn idle_eyes_glance_about_and_keep_returning_to_the_visitor() {
     assert!(most - least > 10.0);
 }
 
+struct Blink {
+    latency_s: f64,
+    /// From the first movement of the right lids until they are shut.
+    closing_s: f64,
+    least_left_gap_mm: f64,
+}
+
 #[test]
 fn each_kind_of_blink_has_its_own_latency_and_timing() {
     let timing = |event: &str| {
         let trace = simulate(1.5, "", &[(0.0, "luminance_cd_m2 = 1"), (0.5, event)]);
         let shut_s = trace.latency_s("right_lid_gap_mm", 0.5, trace.at("right_lid_gap_mm", 0.0) - 0.01);
-        assert!(trace.span("right_pitch_deg", 0.0).1 < 0.01, "there is no upward roll");
+        let (_, highest_deg) = trace.span("right_pitch_deg", 0.0);
+        assert!(highest_deg < 0.01, "there is no upward roll");
         assert_near(trace.last("right_lid_gap_mm"), 9.7, 0.01);
         let start_s = trace.latency_s("right_lid_gap_mm", 0.5, 0.005);
-        (start_s, shut_s - start_s, trace.span("left_lid_gap_mm", 0.0).0)
+        let (least_left_gap_mm, _) = trace.span("left_lid_gap_mm", 0.0);
+        Blink { latency_s: start_s, closing_s: shut_s - start_s, least_left_gap_mm }
     };
     let [voluntary, reflex, flash, wink] =
         ["blink = 'voluntary'", "blink = 'reflex'", "luminance_cd_m2 = 1e4", "blink = 'right-wink'"].map(timing);
-    assert_near(voluntary.0, 0.2, 0.01);
-    assert_within(reflex.0, 0.03, 0.05);
-    assert_within(flash.0, 0.05, 0.08);
-    assert_rising(&[0.06, reflex.1, voluntary.1, 0.09]);
-    assert!(voluntary.2 < 0.01 && wink.2 > 9.6);
+    assert_near(voluntary.latency_s, 0.2, 0.01);
+    assert_within(reflex.latency_s, 0.03, 0.05);
+    assert_within(flash.latency_s, 0.05, 0.08);
+    assert_rising(&[0.06, reflex.closing_s, voluntary.closing_s, 0.09]);
+    assert!(voluntary.least_left_gap_mm < 0.01 && wink.least_left_gap_mm > 9.6);
 }
 
 #[test]

@@ -32,14 +32,16 @@ fn a_switch_that_is_off_holds_or_obeys_the_hand_while_the_others_respond() {
     for (switch, by_hand, column) in outputs {
         let off = format!("luminance_cd_m2 = 3; {switch} = false");
         let events = [
-            (0.0, &*off),
+            (0.0, off.as_str()),
             (1.0, "target_m = [0, 0, 0.2]"),
             (4.0, &format!("{by_hand} = 6")),
             (5.0, &format!("{switch} = true")),
         ];
         let trace = simulate(7.0, "", &events);
         for (_, _, other) in outputs {
-            assert_near(trace.at(other, 3.9), free.at(other, if other == column { 0.0 } else { 3.9 }), 0.01);
+            // The output that is switched off keeps its first value.
+            let expected_at_s = if other == column { 0.0 } else { 3.9 };
+            assert_near(trace.at(other, 3.9), free.at(other, expected_at_s), 0.01);
         }
         assert_near(trace.at(column, 4.9), 6.0, 0.01);
         assert_near(trace.last(column), free.last(column), 0.05);
@@ -62,7 +64,7 @@ fn nothing_goes_wrong_behind_the_head_between_the_eyes_or_at_infinity() {
     ]
     .map(|place| format!("target_m = {place}"));
     let events: Vec<(f64, &str)> =
-        places.iter().enumerate().map(|(index, place)| (2.0 * index as f64, &**place)).collect();
+        places.iter().enumerate().map(|(index, place)| (2.0 * index as f64, place.as_str())).collect();
     let trace = simulate(18.0, "", &events);
     assert!(trace.is_finite());
     assert_near(trace.last("vergence_deg"), 0.0, 0.1);

@@ -1,5 +1,7 @@
 //! Measurements of rendered pictures.
 
+use std::collections::HashSet;
+
 use image::RgbImage;
 
 use crate::support::*;
@@ -21,13 +23,15 @@ fn pupil_pixels(picture: &RgbImage) -> (f64, f64) {
         .filter(solid)
         .min_by_key(|&(x, y)| x.abs_diff(picture.width() / 2) + y.abs_diff(picture.height() / 2))
         .unwrap();
-    let (mut patch, mut frontier) = (std::collections::HashSet::from([start]), vec![start]);
+    let mut patch = HashSet::from([start]);
+    let mut frontier = vec![start];
     while let Some((x, y)) = frontier.pop() {
-        frontier.extend(
-            [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
-                .into_iter()
-                .filter(|next| black(next) && patch.insert(*next)),
-        );
+        for next in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)] {
+            if black(&next) && !patch.contains(&next) {
+                patch.insert(next);
+                frontier.push(next);
+            }
+        }
     }
     let extent = |axis: fn(&(u32, u32)) -> u32| {
         f64::from(1 + patch.iter().map(axis).max().unwrap() - patch.iter().map(axis).min().unwrap())
@@ -39,7 +43,8 @@ fn pupil_pixels(picture: &RgbImage) -> (f64, f64) {
 fn the_drawn_pupil_is_the_traces_and_narrower_near_than_far() {
     let heights_mm = ["target_m = [0, 0, 0.12]", "target_m = [0, 0, 6]"].map(|place| {
         let keys = format!("{place}; luminance_cd_m2 = 3");
-        let drawn_mm = pupil_pixels(&render("", &keys, "right-eye", "800x600")).1 * 24.0 / 600.0;
+        let (_, height) = pupil_pixels(&render("", &keys, "right-eye", "800x600"));
+        let drawn_mm = height * 24.0 / 600.0;
         assert_near(drawn_mm, settled("", &keys).last("right_pupil_mm"), 0.2);
         drawn_mm
     });
@@ -58,7 +63,7 @@ fn the_cornea_widens_a_pupil_that_is_seen_from_the_side() {
 fn the_lens_in_the_section_is_as_thick_as_the_trace_says() {
     for (subject, place) in [("", "target_m = [0, 0, 6]"), ("", "target_m = [0, 0, 0.1]"), ("age_years = 70", "")] {
         let picture = render(subject, &format!("{place}; rays = false; peel = 4"), "section", "1600x1200");
-        // The ghost outline crosses it, so the outermost pixels of its pale blue are taken.
+        // The ghost outline crosses the lens, so the outermost pixels of the lens's pale blue are taken.
         let on_lens: Vec<u32> =
             (0..1600).filter(|&x| picture[(x, 600)][2] > 190 && picture[(x, 600)][0] > 120).collect();
         let drawn_mm = f64::from(on_lens[on_lens.len() - 1] + 1 - on_lens[0]) * 36.0 / 1200.0;
@@ -77,8 +82,8 @@ fn an_edge_is_blurred_by_the_pupil_times_the_defocus() {
         let picture = render(&subject, &keys, "retina", "300x1500");
         let light: Vec<f64> = (560..830).map(|y| (f64::from(picture[(0, y)][1]) / 255.0).powf(2.2)).collect();
         let row_of = |share: f64| {
-            light.iter().position(|&value| value > light[0] + share * (light[light.len() - 1] - light[0])).unwrap()
-                as f64
+            let threshold = light[0] + share * (light[light.len() - 1] - light[0]);
+            light.iter().position(|&value| value > threshold).unwrap() as f64
         };
         // Across a disc's blur, an edge rises from 10% to 90% in 0.687 of the diameter.
         let drawn = (row_of(0.9) - row_of(0.1)) / 0.687 * 2.0 * 9f64.to_radians().tan() / 1500.0;
@@ -93,10 +98,9 @@ fn sharpness(subject: &str, keys: &str) -> [f64; 2] {
     let picture = render(subject, &format!("cover = 'left'; luminance_cd_m2 = 3; {keys}"), "retina", "600x600");
     [(1, 0), (0, 1)].map(|(across, down)| {
         let middle = (240..360).flat_map(|x| (240..360).map(move |y| (x, y)));
-        middle
-            .map(|(x, y)| (f64::from(picture[(x, y)][1]) - f64::from(picture[(x + across, y + down)][1])).powi(2))
-            .sum::<f64>()
-            / 14_400.0
+        let green = |x: u32, y: u32| f64::from(picture[(x, y)][1]);
+        let sum_of_squares: f64 = middle.map(|(x, y)| (green(x, y) - green(x + across, y + down)).powi(2)).sum();
+        sum_of_squares / 14_400.0
     })
 }
 
@@ -133,6 +137,8 @@ fn neither_eyes_view_has_holes() {
     for covered in ["left", "right"] {
         let picture = render("", &format!("cover = '{covered}'; target_m = [0, -0.024, 0.2]"), "retina", "600x300");
         let beside_object = picture.enumerate_pixels().filter(|(x, ..)| x.abs_diff(300) > 80);
-        assert!(beside_object.into_iter().all(|(_, _, pixel)| pixel[2] > 20), "with the {covered} eye covered");
+        for (_, _, pixel) in beside_object {
+            assert!(pixel[2] > 20, "with the {covered} eye covered");
+        }
     }
 }

@@ -15,7 +15,7 @@ pub fn pixel_of(point: DVec3) -> DVec2 {
     SIZE / 2.0 + dvec2(seen.x, -seen.y) / -seen.z * SIZE.x / 2.0 / 0.725
 }
 
-/// Someone at the window.
+/// The program in a window on its own X screen, driven by mouse and keyboard.
 pub struct Desk {
     pub live: Live,
     pub screen: Screen,
@@ -26,7 +26,7 @@ impl Desk {
         let screen = Screen::start("1000x600");
         command.args(["--size", "800x450"]).env("XR_RUNTIME_JSON", "/absent.json");
         let live = Live::start(command, &screen);
-        // With no window manager, the keys go where they are told to.
+        // With no window manager, the window gets no keys until it is given the focus.
         screen.xdotool("search --name Ocularium windowfocus --sync");
         Desk { live, screen }
     }
@@ -81,10 +81,8 @@ fn the_mouse_and_the_keyboard_bring_the_object_near_and_far() {
 
 fn saved_in(folder: &Folder, name: &str, ending: &str) -> String {
     let find = || {
-        std::fs::read_dir(folder.path(name))
-            .ok()?
-            .flatten()
-            .find(|entry| entry.path().extension().is_some_and(|other| other == ending))
+        let entries = std::fs::read_dir(folder.path(name)).ok()?;
+        entries.flatten().find(|entry| entry.path().extension().is_some_and(|other| other == ending))
     };
     assert!(wait_until(|| find().is_some()), "no .{ending} was saved");
     std::fs::read_to_string(find().unwrap().path()).unwrap()
@@ -94,7 +92,8 @@ fn saved_in(folder: &Folder, name: &str, ending: &str) -> String {
 fn an_avatar_is_made_from_a_picture_and_found_in_the_pub() {
     let folder = Folder::holding("site.toml", "");
     std::fs::create_dir_all(folder.path("data/photos")).unwrap();
-    // No skin or furnishing is magenta. It is only round the nose, so it can only get there as a picture.
+    // No skin or furnishing is magenta. The patch covers only the nose, so magenta on the head can come
+    // only from the picture used as a texture.
     let face = image::RgbImage::from_fn(300, 400, |x, y| {
         image::Rgb(if x.abs_diff(150) < 22 && y.abs_diff(210) < 26 { [255, 0, 255] } else { [200, 160, 130] })
     });
@@ -148,14 +147,12 @@ fn a_run_is_recorded_saved_as_a_table_and_a_plot_and_replayed() {
     desk.keys("Prior Prior Prior Prior");
     desk.live.wait_for("the near response", Trace::is_near);
     desk.click(console(2, 0, 2));
-    let (table, plot) =
-        (Trace::parse(&saved_in(&folder, "data/recordings", "csv")), saved_in(&folder, "data/recordings", "svg"));
-    assert!(
-        table.is_near()
-            && table.at("vergence_deg", 0.0) < 19.0
-            && plot.matches("<polyline").count() == 4
-            && plot.contains("Pupil (mm)")
-    );
+    let table = Trace::parse(&saved_in(&folder, "data/recordings", "csv"));
+    let plot = saved_in(&folder, "data/recordings", "svg");
+    assert!(table.is_near());
+    assert!(table.at("vergence_deg", 0.0) < 19.0);
+    assert_eq!(plot.matches("<polyline").count(), 4);
+    assert!(plot.contains("Pupil (mm)"));
     assert!(simulate_text(&saved_in(&folder, "data/recordings", "toml")).last("vergence_deg") > 26.0);
 
     desk.keys("End");

@@ -11,8 +11,8 @@ use super::part::Part;
 use super::textures::chart;
 use super::{along_surface, limbus_angle, on_surface};
 use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM, ramp};
-use crate::mesh::{Mesh, Vertex};
 use crate::rig::optics::{self, Optics};
+use crate::scene::mesh::{Mesh, Vertex};
 
 /// 15.5° nasal to the fovea and 1.5° above it (Rohrschneider 2004), on a retina of normal length.
 pub const DISC_MM: Vec3 = vec3(4.5, 0.44, -10.0);
@@ -25,7 +25,7 @@ const LENS_RADIUS_MM: f32 = 4.6;
 const LENS_MM_PER_D: f32 = 0.035;
 const RING_MM_PER_D: f32 = 0.04;
 const PROCESSES: u32 = 64;
-/// In full detail.
+/// Segments round the axis, in full detail.
 pub const SEGMENTS: u32 = 48;
 const LENS_POINTS: usize = 35;
 
@@ -74,10 +74,11 @@ impl Interior {
     /// A point of the iris, by its share of the width from the pupil and of the thickness from the back.
     pub fn in_iris(&self, share: f32, forward: f32) -> Vec2 {
         const ROOT: Vec2 = vec2(6.3, 8.85);
-        let (pupil_mm, lens) = (self.optics.pupil_radius_mm as f32, &self.optics.surfaces[2]);
+        let pupil_mm = self.optics.pupil_radius_mm as f32;
+        let lens = &self.optics.surfaces[2];
         let radius = pupil_mm.lerp(ROOT.x, share);
         let back = on_surface(lens, pupil_mm).y.lerp(ROOT.y, share).max(on_surface(lens, radius).y) + 0.03;
-        // It is thickest at the collarette, and bunches up as the pupil widens.
+        // The iris is thickest at the collarette, and bunches up as the pupil widens.
         let thickness = (0.3 + 0.3 * ramp(0.0, 0.28, share) * ramp(1.2, 0.3, share))
             * (0.85 + 0.08 * pupil_mm)
             * (0.3 + 0.7 * ramp(-0.02, 0.08, share));
@@ -96,8 +97,10 @@ impl Interior {
         const CORNEA_BACK_MM: f32 = 5.45;
         const SPUR: Vec2 = vec2(6.35, 9.25);
         const SPUR_POLAR: f32 = 0.66;
-        let [front, back] = [&self.optics.surfaces[0], &self.optics.surfaces[1]];
-        let (shift, lens) = (self.ring_shift_mm(), &self.lens);
+        let front = &self.optics.surfaces[0];
+        let back = &self.optics.surfaces[1];
+        let shift = self.ring_shift_mm();
+        let lens = &self.lens;
         let ring = [
             (vec2(6.3, 8.6), 0.5),
             (vec2(6.22, 8.15), 0.95),
@@ -187,9 +190,10 @@ impl Interior {
             Part::Ligaments => return (self.ligament(), PROCESSES),
             _ => {}
         }
-        let (profile, pupil_mm) = (self.closed_profile(part), self.optics.pupil_radius_mm as f32);
+        let profile = self.closed_profile(part);
+        let pupil_mm = self.optics.pupil_radius_mm as f32;
         let wedge = Mesh::wedge(&profile, |row, vertex| match part {
-            // Its back is lined with dark pigment.
+            // The iris's back is lined with dark pigment.
             Part::Iris => Vertex::new(
                 vertex.position,
                 vertex.uv.with_y((profile[row].x - pupil_mm) / (6.3 - pupil_mm)),
@@ -215,23 +219,27 @@ impl Interior {
         let mut mesh = Mesh::lathe(&profile, 20, |_, vertex| {
             Vertex::at(self.along_nerve(-vertex.position.z) + across * vertex.position.with_z(0.0))
         });
-        mesh.vertices.iter_mut().for_each(|vertex| vertex.uv = Vec2::splat(0.5));
+        for vertex in &mut mesh.vertices {
+            vertex.uv = Vec2::splat(0.5);
+        }
         mesh
     }
 
     fn process(&self) -> Mesh {
         let centre = vec2(6.8, 7.35) + self.ring_shift_mm() * 0.95;
-        let mut fold = Mesh::ball(vec3(0.9, 0.22, 0.42), 8).transformed(Affine3A::from_rotation_translation(
-            Quat::from_rotation_y(0.42),
-            vec3(centre.x, 0.0, centre.y),
-        ));
-        fold.vertices.iter_mut().for_each(|vertex| vertex.uv = Vec2::ZERO);
+        let placement = Affine3A::from_rotation_translation(Quat::from_rotation_y(0.42), vec3(centre.x, 0.0, centre.y));
+        let mut fold = Mesh::ball(vec3(0.9, 0.22, 0.42), 8).transformed(placement);
+        for vertex in &mut fold.vertices {
+            vertex.uv = Vec2::ZERO;
+        }
         fold
     }
 
     /// Ribbons from between two processes to the lens's front, equator and back.
     fn ligament(&self) -> Mesh {
-        let (lens, anchor, mut mesh) = (&self.lens, vec2(6.25, 7.6) + self.ring_shift_mm(), Mesh::default());
+        let lens = &self.lens;
+        let anchor = vec2(6.25, 7.6) + self.ring_shift_mm();
+        let mut mesh = Mesh::default();
         let round = Vec2::from_angle(PI / PROCESSES as f32);
         for (fibre, end) in [lens[12], lens[17], lens[22]].into_iter().enumerate() {
             let points: [Vec3; 9] = std::array::from_fn(|step| {
@@ -275,7 +283,8 @@ impl Interior {
             .map(|part| (part, self.profile(part)))
             .collect();
 
-        let (mut at_cut, mut jelly) = (false, None);
+        let mut at_cut = false;
+        let mut vitreous_hit = None;
         for step in 0..(2.0 * half_chord / STEP_MM) as usize {
             let point = origin + direction * ((nearest - half_chord).max(0.0) + step as f32 * STEP_MM);
             if clip.dot(point.extend(1.0)) < 0.0 {
@@ -294,15 +303,15 @@ impl Interior {
                 .iter()
                 .find(|(part, profile)| (at_cut || !part.is_fluid() || *part == Pupil) && contains(profile, flat));
             match within.map(|(part, _)| *part) {
-                // The jelly is named only near the middle, so that the retina can be pointed at through it.
-                Some(Vitreous) if point.length() < 4.0 => jelly = Some((Vitreous, point)),
-                Some(Retina) => return jelly.or(Some((self.on_retina(point), point))),
+                // The vitreous is named only near the middle, so that the retina can be pointed at through it.
+                Some(Vitreous) if point.length() < 4.0 => vitreous_hit = Some((Vitreous, point)),
+                Some(Retina) => return vitreous_hit.or(Some((self.on_retina(point), point))),
                 None | Some(Vitreous) => {}
-                Some(part) => return jelly.or(Some((part, point))),
+                Some(part) => return vitreous_hit.or(Some((part, point))),
             }
             at_cut = false;
         }
-        jelly
+        vitreous_hit
     }
 
     fn on_retina(&self, point: Vec3) -> Part {
@@ -321,7 +330,8 @@ pub fn lens_profile(optics: &Optics, shape_d: f32) -> [Vec2; LENS_POINTS] {
     let optical_mm = 0.72 * equator_mm;
     let on_face = |surface: usize, step: usize| on_surface(&optics.surfaces[surface], optical_mm * step as f32 / 10.0);
     let [(start, leave), (end, arrive)] = [3, 2].map(|surface| {
-        let (edge, inside) = (on_face(surface, 10), on_face(surface, 9));
+        let edge = on_face(surface, 10);
+        let inside = on_face(surface, 9);
         (edge, edge + (edge - inside) / (edge.x - inside.x) * (equator_mm - optical_mm) / 0.75)
     });
     std::array::from_fn(|index| match index {
@@ -335,11 +345,10 @@ pub fn lens_profile(optics: &Optics, shape_d: f32) -> [Vec2; LENS_POINTS] {
     })
 }
 
+/// Whether a point is inside a polygon, by the even-odd rule.
 fn contains(outline: &[Vec2], point: Vec2) -> bool {
     let sides = outline.iter().zip(outline.iter().cycle().skip(1));
-    sides
-        .filter(|(a, b)| (a.y > point.y) != (b.y > point.y) && point.x < a.x.lerp(b.x, (point.y - a.y) / (b.y - a.y)))
-        .count()
-        % 2
-        == 1
+    let crossed = sides
+        .filter(|(a, b)| (a.y > point.y) != (b.y > point.y) && point.x < a.x.lerp(b.x, (point.y - a.y) / (b.y - a.y)));
+    crossed.count() % 2 == 1
 }

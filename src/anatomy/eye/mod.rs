@@ -10,8 +10,11 @@ use std::f32::consts::PI;
 use glam::{DVec3, FloatExt, Vec2, Vec3, vec2, vec3};
 
 use crate::lids::{CORNEA_APEX_MM, LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM};
-use crate::mesh::{Mesh, Vertex};
 use crate::rig::optics::{self, Surface};
+use crate::scene::mesh::{Mesh, Vertex};
+
+/// Navarro's iris lies 3.6 mm behind the apex.
+pub const IRIS_PLANE_MM: f32 = CORNEA_APEX_MM - 3.6;
 
 /// The optics' frame has its origin at the corneal vertex, and faces inwards.
 pub fn from_optics(point: DVec3) -> Vec3 {

@@ -2,12 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, DQuat, FloatExt, Quat, Vec2, Vec3, vec2};
+use glam::{Affine3A, DQuat, FloatExt, Quat, Vec2, Vec3, Vec4, vec2};
 
 use crate::lids::{SCLERA_RADIUS_MM, ramp};
-use crate::mesh::{Mesh, Vertex, rgb};
 use crate::rig::muscle::{Muscle, in_head_axes};
 use crate::rig::{EyeState, Side};
+use crate::scene::colour::rgb;
+use crate::scene::mesh::{Mesh, Vertex};
 
 const ARC_POINTS: usize = 12;
 const FREE_POINTS: usize = 14;
@@ -24,6 +25,16 @@ pub struct Course {
     shortening: f32,
 }
 
+/// A muscle's cross-section at one point of its course.
+#[derive(Clone, Copy)]
+struct Section {
+    across: Vec3,
+    outwards: Vec3,
+    /// Half the width and half the thickness.
+    half_size_mm: Vec2,
+    colour: Vec4,
+}
+
 fn point(temporal_forward_up: [f64; 3], side: Side) -> Vec3 {
     in_head_axes(temporal_forward_up, side).as_vec3()
 }
@@ -35,7 +46,8 @@ fn length_mm(points: &[Vec3]) -> f32 {
 /// Over the globe from `insertion` until it can leave straight for `pulley`.
 fn wrapped(insertion: Vec3, pulley: Vec3) -> Vec<Vec3> {
     let leaves = (insertion.length() / pulley.length()).min(1.0).acos();
-    let (axis, arc) = (insertion.cross(pulley).normalize(), (insertion.angle_between(pulley) - leaves).max(0.04));
+    let axis = insertion.cross(pulley).normalize();
+    let arc = (insertion.angle_between(pulley) - leaves).max(0.04);
     (0..=ARC_POINTS)
         .map(|step| Quat::from_axis_angle(axis, arc * step as f32 / ARC_POINTS as f32) * insertion)
         .collect()
@@ -50,7 +62,8 @@ fn curve(from: Vec3, by: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
 fn path(muscle: Muscle, side: Side, turn: Quat) -> Vec<Vec3> {
     let anatomy = muscle.anatomy();
     let insertion = turn * point(anatomy.insertion, side).normalize() * SCLERA_RADIUS_MM;
-    let (origin, pulley) = (point(anatomy.origin, side), point(anatomy.pulley, side));
+    let origin = point(anatomy.origin, side);
+    let pulley = point(anatomy.pulley, side);
     let is_oblique = matches!(muscle, Muscle::SuperiorOblique | Muscle::InferiorOblique);
     // A rectus's pulley gives way by half the eye's angle, as it does in the rig.
     let pulley = if is_oblique { pulley } else { Quat::IDENTITY.slerp(turn, 0.5) * pulley };
@@ -60,11 +73,10 @@ fn path(muscle: Muscle, side: Side, turn: Quat) -> Vec<Vec3> {
         Muscle::InferiorOblique => points.extend(curve(leaves, leaves.midpoint(origin), origin)),
         Muscle::SuperiorOblique => {
             points.extend(curve(leaves, leaves.midpoint(pulley), pulley).step_by(3));
-            points.extend(
-                curve(pulley, pulley.midpoint(origin) + (pulley - leaves) * 0.12, origin)
-                    .enumerate()
-                    .map(|(step, at)| if step == 0 { pulley } else { at }),
-            );
+            let bend = pulley.midpoint(origin) + (pulley - leaves) * 0.12;
+            // The pulley replaces the curve's first point, so that the tendon passes through the trochlea.
+            points.push(pulley);
+            points.extend(curve(pulley, bend, origin).skip(1));
         }
         _ => points.extend(curve(leaves, leaves + (pulley - leaves).normalize() * 11.0, origin)),
     }
@@ -96,13 +108,13 @@ impl Course {
     /// From the top of the upper lid's plate, which is at `lid_deg`, back over the superior rectus.
     pub fn levator(side: Side, lid_deg: f32) -> Course {
         let path = |lid_deg: f32| {
-            let mut points =
-                wrapped(Quat::from_rotation_x(-lid_deg.to_radians()) * Vec3::Z * 13.4, point([-1.5, -3.0, 16.5], side));
-            points.extend(curve(
-                points[ARC_POINTS],
-                point([-3.0, -11.0, 21.0], side),
-                point([-16.0, -31.7, 6.4], side),
-            ));
+            let insertion = Quat::from_rotation_x(-lid_deg.to_radians()) * Vec3::Z * 13.4;
+            let pulley = point([-1.5, -3.0, 16.5], side);
+            let bend = point([-3.0, -11.0, 21.0], side);
+            let origin = point([-16.0, -31.7, 6.4], side);
+            let mut points = wrapped(insertion, pulley);
+            let leaves = points[ARC_POINTS];
+            points.extend(curve(leaves, bend, origin));
             points
         };
         let points = path(lid_deg);
@@ -120,34 +132,41 @@ impl Course {
     }
 
     /// A flat strap that lies on the globe and swells into a belly behind it. `tint` colours its flesh.
-    pub fn mesh(&self, tint: glam::Vec4) -> Mesh {
-        let (total_mm, last) = (length_mm(&self.points), self.points.len() - 1);
-        let (flesh, sinew) = (rgb(0xb5343a) * tint, rgb(0xefe3d6));
+    pub fn mesh(&self, tint: Vec4) -> Mesh {
+        let total_mm = length_mm(&self.points);
+        let last = self.points.len() - 1;
+        let flesh = rgb(0xb5343a) * tint;
+        let sinew = rgb(0xefe3d6);
         let mut across = self.points[0].cross(self.points[1]).normalize();
-        let rings: Vec<_> = (0..=last)
-            .map(|index| {
-                let forward = (self.points[(index + 1).min(last)] - self.points[index.saturating_sub(1)]).normalize();
-                across = across.reject_from_normalized(forward).normalize();
-                let share = length_mm(&self.points[..=index]) / total_mm;
-                let belly = ramp(self.tendon - 0.06, self.tendon + 0.3, share) * ramp(1.2, 0.7, share);
-                let [insertion_mm, width_mm, thickness_mm] = self.size_mm;
-                let cord = if self.tendon > 0.4 { 1.5 } else { width_mm } * ramp(1.25, 0.6, share);
-                let width = insertion_mm.lerp(cord, ramp(0.0, 0.24, share)).lerp(width_mm, belly);
-                // Muscle keeps its volume, so it thickens as it shortens.
-                let thickness = 0.3 + (0.5 + thickness_mm * belly * self.shortening.powi(2)) * ramp(0.0, 0.2, share);
-                let colour =
-                    sinew.lerp(flesh, ramp(self.tendon - 0.07, self.tendon + 0.08, share) * ramp(1.0, 0.9, share));
-                (across, forward.cross(across), vec2(width, thickness) / 2.0, colour)
-            })
-            .collect();
+        let mut sections = Vec::with_capacity(last + 1);
+        for index in 0..=last {
+            let forward = (self.points[(index + 1).min(last)] - self.points[index.saturating_sub(1)]).normalize();
+            across = across.reject_from_normalized(forward).normalize();
+            let share = length_mm(&self.points[..=index]) / total_mm;
+            let belly = ramp(self.tendon - 0.06, self.tendon + 0.3, share) * ramp(1.2, 0.7, share);
+            let [insertion_mm, width_mm, thickness_mm] = self.size_mm;
+            let cord = if self.tendon > 0.4 { 1.5 } else { width_mm } * ramp(1.25, 0.6, share);
+            let width = insertion_mm.lerp(cord, ramp(0.0, 0.24, share)).lerp(width_mm, belly);
+            // Muscle keeps its volume, so it thickens as it shortens.
+            let thickness = 0.3 + (0.5 + thickness_mm * belly * self.shortening.powi(2)) * ramp(0.0, 0.2, share);
+            let colour = sinew.lerp(flesh, ramp(self.tendon - 0.07, self.tendon + 0.08, share) * ramp(1.0, 0.9, share));
+            sections.push(Section {
+                across,
+                outwards: forward.cross(across),
+                half_size_mm: vec2(width, thickness) / 2.0,
+                colour,
+            });
+        }
         let rounds: [Vec2; AROUND + 1] =
             std::array::from_fn(|column| Vec2::from_angle(TAU * column as f32 / AROUND as f32 - TAU / 4.0));
         Mesh::grid(AROUND + 1, last + 1, |column, row| {
-            let (centre, (across, outwards, half, colour), round) = (self.points[row], rings[row], rounds[column]);
-            let flat = centre + across * round.x * half.x;
+            let centre = self.points[row];
+            let Section { across, outwards, half_size_mm, colour } = sections[row];
+            let round = rounds[column];
+            let flat = centre + across * round.x * half_size_mm.x;
             let hugged = flat.lerp(flat.normalize() * centre.length(), ramp(19.0, 14.0, centre.length()));
             let fibre = if column % 2 == 0 { 1.0 } else { 0.74 };
-            Vertex::new(hugged + outwards * (round.y + 0.8) * half.y, Vec2::ZERO, (colour * fibre).with_w(1.0))
+            Vertex::new(hugged + outwards * (round.y + 0.8) * half_size_mm.y, Vec2::ZERO, (colour * fibre).with_w(1.0))
         })
     }
 }
@@ -157,8 +176,43 @@ pub fn trochlea(side: Side) -> Mesh {
     let profile: Vec<Vec2> =
         (0..=8).map(|step| Vec2::X * 1.9 + Vec2::from_angle(TAU * step as f32 / 8.0) * vec2(0.6, 1.2)).collect();
     let turn = Quat::from_rotation_y(-0.35 * side.sign() as f32);
-    Mesh::lathe(&profile, 14, |_, vertex| vertex).transformed(Affine3A::from_rotation_translation(
-        turn,
-        point(Muscle::SuperiorOblique.anatomy().pulley, side) - Vec3::Z,
-    ))
+    let centre = point(Muscle::SuperiorOblique.anatomy().pulley, side) - Vec3::Z;
+    Mesh::lathe(&profile, 14, |_, vertex| vertex).transformed(Affine3A::from_rotation_translation(turn, centre))
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+    use crate::rig::muscle::in_head_axes;
+    use crate::rig::{Pair, Rig, Stimulus, Subject};
+
+    fn looking_at(x: f64, y: f64) -> Pair<EyeState> {
+        Rig::new(&Subject::default(), &Stimulus { target_m: Some([x, y, 5.0]), ..Stimulus::default() }, 0).state().eyes
+    }
+
+    #[test]
+    fn muscles_stay_on_the_globe() {
+        for eyes in [(9.0, 9.0), (9.0, -9.0), (-9.0, 9.0), (-9.0, -9.0)].map(|(x, y)| looking_at(x, y)) {
+            for side in Side::BOTH {
+                for &muscle in Muscle::VARIANTS {
+                    let points = Course::of(muscle, side, &eyes[side]).points;
+                    let insertion =
+                        glam::DQuat::from_array(eyes[side].rotation) * in_head_axes(muscle.anatomy().insertion, side);
+                    assert!(points[0].distance(insertion.normalize().as_vec3() * 12.0) < 0.15);
+                    assert!(points.iter().all(|point| point.length() >= 12.0));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_muscle_thickens_as_it_shortens() {
+        let thickness = |x| {
+            let mesh = Course::of(Muscle::LateralRectus, Side::Left, &looking_at(x, 0.0).left).mesh(glam::Vec4::ONE);
+            mesh.vertices.chunks(21).map(|ring| ring[0].position.distance(ring[10].position)).fold(0.0, f32::max)
+        };
+        assert!(thickness(4.0) > 1.3 * thickness(-4.0));
+    }
 }

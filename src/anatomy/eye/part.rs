@@ -2,44 +2,55 @@
 
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-use crate::mesh::rgb;
+use crate::scene::colour::rgb;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The order matters: the cut faces of later parts paint over those of earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum Part {
+    #[serde(rename = "vitreous")]
     Vitreous,
+    #[serde(rename = "front-chamber")]
     FrontChamber,
+    #[serde(rename = "back-chamber")]
     BackChamber,
+    #[serde(rename = "sclera")]
     Sclera,
+    #[serde(rename = "choroid")]
     Choroid,
+    #[serde(rename = "retina")]
     Retina,
+    #[serde(rename = "optic-nerve")]
     OpticNerve,
+    #[serde(rename = "ciliary-muscle")]
     CiliaryMuscle,
+    #[serde(rename = "ciliary-processes")]
     CiliaryProcesses,
+    #[serde(rename = "ligaments")]
     Ligaments,
+    #[serde(rename = "lens")]
     Lens,
+    #[serde(rename = "iris")]
     Iris,
+    #[serde(rename = "dilator")]
     Dilator,
+    #[serde(rename = "sphincter")]
     Sphincter,
+    #[serde(rename = "cornea")]
     Cornea,
+    #[serde(rename = "pupil")]
     Pupil,
+    #[serde(rename = "macula")]
     Macula,
+    #[serde(rename = "fovea")]
     Fovea,
+    #[serde(rename = "optic-disc")]
     OpticDisc,
 }
 
 impl Part {
-    /// The cut faces of later ones paint over earlier ones.
-    #[rustfmt::skip]
-    pub const ALL: [Part; 19] = {
-        use Part::*;
-        [
-            Vitreous, FrontChamber, BackChamber, Sclera, Choroid, Retina, OpticNerve, CiliaryMuscle, CiliaryProcesses,
-            Ligaments, Lens, Iris, Dilator, Sphincter, Cornea, Pupil, Macula, Fovea, OpticDisc,
-        ]
-    };
-
-    /// The colour of its cut face, as an atlas would print it.
+    /// The colour of the part's cut face, as an atlas would print it.
     pub fn colour(self) -> Vec4 {
         let (hex, opacity) = match self {
             Part::Vitreous => (0xbcd8e8, 0.03),
@@ -60,7 +71,7 @@ impl Part {
         rgb(hex).with_w(opacity)
     }
 
-    /// How many coats must come off for it to go.
+    /// How many coats must be peeled off for the part to be hidden.
     pub fn peeled_at(self) -> u8 {
         match self {
             Part::Sclera | Part::Cornea | Part::FrontChamber => 1,
@@ -71,7 +82,7 @@ impl Part {
         }
     }
 
-    /// Whether it has a closed surface of its own, and is not threads, a hole or a place.
+    /// Whether the part has a closed surface of its own, and is not threads, a hole or a place.
     pub fn is_solid(self) -> bool {
         !matches!(self, Part::Ligaments | Part::Pupil | Part::Macula | Part::Fovea | Part::OpticDisc)
     }

@@ -5,10 +5,10 @@ use glam::{FloatExt, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
 use super::interior::DISC_MM;
 use crate::anatomy::noise::{cellular, cloudy, smooth};
-use crate::controls::IrisColour;
 use crate::lids::ramp;
-use crate::mesh::rgb;
-use crate::texture::Texture;
+use crate::scene::colour::rgb;
+use crate::scene::texture::Texture;
+use crate::settings::IrisColour;
 
 const CHART_PIXELS: u32 = 768;
 
@@ -34,7 +34,8 @@ fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
 /// An [`iris_tissue`] in one colour, with its height in alpha.
 pub fn iris(tissue: &Texture, colour: IrisColour) -> Texture {
     const RUFF: Vec3 = vec3(0.022, 0.009, 0.004);
-    let ((width, height), [stroma, pigment]) = (tissue.image.dimensions(), iris_colours(colour));
+    let (width, height) = tissue.image.dimensions();
+    let [stroma, pigment] = iris_colours(colour);
     Texture::bake(width, height, true, |point| {
         let texel = tissue.image[((point.x * width as f32) as u32, (point.y * height as f32) as u32)];
         let [fibre, stain, relief, ruff] = texel.0.map(|byte| f32::from(byte) / 255.0);
@@ -59,9 +60,9 @@ pub fn iris_tissue(coarseness: u32) -> Texture {
         let fibres =
             0.42 * smooth(wavy, [230, 3], 5) + 0.26 * smooth(wavy, [470, 6], 6) + 0.32 * smooth(wavy, [71, 3], 7);
 
-        let (to_crypt, lot) = cellular(wavy, [34, 4], 8);
+        let (to_crypt, crypt_random) = cellular(wavy, [34, 4], 8);
         let crypt_zone = ramp(0.0, 0.07, share - collarette) * (ramp(0.7, 0.45, share) + 0.4 * ramp(0.75, 0.85, share));
-        let crypt_size = 0.46 * crypt_zone * ramp(0.2, 0.8, lot);
+        let crypt_size = 0.46 * crypt_zone * ramp(0.2, 0.8, crypt_random);
         let crypt = ramp(crypt_size, 0.45 * crypt_size - 1e-3, to_crypt);
         let crypt_rim = ramp(0.16, 0.0, (to_crypt - crypt_size - 0.06).abs()) * ramp(0.1, 0.3, crypt_size);
 
@@ -84,7 +85,8 @@ pub fn iris_tissue(coarseness: u32) -> Texture {
 
 /// Warm white with vessels that thin towards the limbus; alpha ripples the tear film.
 pub fn sclera() -> Texture {
-    let [mut deep, mut shallow] = [0; 2].map(|_| Vessels::new());
+    let mut deep = Vessels::new();
+    let mut shallow = Vessels::new();
     let rng = &mut Rng::with_seed(5);
     for trunk in 0..64 {
         let round = Vec2::from_angle(std::f32::consts::TAU * (trunk as f32 + rng.f32()) / 64.0);
@@ -92,39 +94,39 @@ pub fn sclera() -> Texture {
         let (layer, width_mm) =
             if trunk % 3 == 0 { (&mut deep, 0.34) } else { (&mut shallow, 0.05 + 0.1 * rng.f32() * round.x.abs()) };
         let start = (round * 11.8).extend(3.0 - 9.0 * rng.f32());
-        layer.grow(Shoot { at: start, heading: Vec3::Z, width_mm }, 0.5, &|at| (at.z < 9.6).then_some(Vec3::Z), rng);
+        layer.grow(
+            VesselTip { at: start, heading: Vec3::Z, width_mm },
+            0.5,
+            &|at| (at.z < 9.6).then_some(Vec3::Z),
+            rng,
+        );
     }
     let [white, pink, blue, red] = [0xebe4dc, 0xe6c6bc, 0xa89cb4, 0xc0403c].map(rgb);
     Texture::bake(CHART_PIXELS, CHART_PIXELS, true, |point| {
         let flush = ramp(0.15, 0.33, point.distance(Vec2::splat(0.5))) * (0.25 + 0.6 * smooth(point, [22, 22], 1));
-        white.lerp(pink, flush).lerp(blue, 0.2 * deep.at(point)).lerp(red, 0.62 * shallow.at(point)).with_w(smooth(
-            point,
-            [90, 90],
-            2,
-        ))
+        let colour = white.lerp(pink, flush).lerp(blue, 0.2 * deep.at(point)).lerp(red, 0.62 * shallow.at(point));
+        let ripple = smooth(point, [90, 90], 2);
+        colour.with_w(ripple)
     })
 }
 
 /// The retina of a right eye, on the chart of the mirrored direction, which is centred on the fovea.
 pub fn fundus() -> Texture {
-    let [mut arteries, mut veins] = [0; 2].map(|_| Vessels::new());
+    let mut arteries = Vessels::new();
+    let mut veins = Vessels::new();
     let rng = &mut Rng::with_seed(11);
     let disc = DISC_MM * vec3(1.0, 1.0, -1.0);
     // The temporal arcades sweep round the macula and leave the fovea bare.
     let flow = |at: Vec3| {
         let round_macula =
             (at.truncate().normalize_or_zero() * 30.0 / at.truncate().length_squared().max(1.0)).extend(0.0);
-        (at.z > -4.5 && (at.truncate().length() > 1.1 || at.z < 0.0))
-            .then_some((at - disc).normalize_or_zero() + 0.25 * round_macula)
+        let may_grow = at.z > -4.5 && (at.truncate().length() > 1.1 || at.z < 0.0);
+        may_grow.then_some((at - disc).normalize_or_zero() + 0.25 * round_macula)
     };
     for (layer, width_mm, twist) in [(&mut veins, 0.24, 0.16), (&mut arteries, 0.17, -0.14)] {
         for angle in [0.6, 1.4, 2.15, -0.6, -1.4, -2.15] {
-            layer.grow(
-                Shoot { at: disc, heading: Vec2::from_angle(angle + twist).extend(0.0), width_mm },
-                0.3,
-                &flow,
-                rng,
-            );
+            let heading = Vec2::from_angle(angle + twist).extend(0.0);
+            layer.grow(VesselTip { at: disc, heading, width_mm }, 0.3, &flow, rng);
         }
     }
     let [orange, rose, macula, fovea, rim, cup, vein, artery] =
@@ -145,7 +147,7 @@ pub fn fundus() -> Texture {
 }
 
 #[derive(Clone, Copy)]
-struct Shoot {
+struct VesselTip {
     at: Vec3,
     heading: Vec3,
     width_mm: f32,
@@ -165,41 +167,40 @@ impl Vessels {
     }
 
     /// A branching walk over the sphere. `flow` gives the way that it tends, or nothing where it must end.
-    fn grow(&mut self, mut shoot: Shoot, wander: f32, flow: &dyn Fn(Vec3) -> Option<Vec3>, rng: &mut Rng) {
+    fn grow(&mut self, mut tip: VesselTip, wander: f32, flow: &dyn Fn(Vec3) -> Option<Vec3>, rng: &mut Rng) {
         const STEP_MM: f32 = 0.06;
-        let (radius, mut curl) = (shoot.at.length(), 0.0);
-        while let Some(tendency) = flow(shoot.at).filter(|_| shoot.width_mm > 0.022) {
-            let normal = shoot.at / radius;
+        let radius = tip.at.length();
+        let mut curl = 0.0;
+        while let Some(tendency) = flow(tip.at).filter(|_| tip.width_mm > 0.022) {
+            let normal = tip.at / radius;
             curl = 0.9 * curl + wander * 0.09 * (rng.f32() - 0.5);
-            shoot.heading = (shoot.heading + normal.cross(shoot.heading) * curl + 0.014 * tendency)
+            tip.heading = (tip.heading + normal.cross(tip.heading) * curl + 0.014 * tendency)
                 .reject_from_normalized(normal)
                 .normalize();
-            shoot.at = (shoot.at + shoot.heading * STEP_MM).normalize() * radius;
-            shoot.width_mm *= 0.9965;
-            self.dab(chart(shoot.at), shoot.width_mm / 2.0 / (4.0 * radius));
+            tip.at = (tip.at + tip.heading * STEP_MM).normalize() * radius;
+            tip.width_mm *= 0.9965;
+            self.paint_disc(chart(tip.at), tip.width_mm / 2.0 / (4.0 * radius));
             if rng.f32() < 0.017 {
-                let aside = normal.cross(shoot.heading) * if rng.bool() { 0.9 } else { -0.9 };
-                self.grow(
-                    Shoot { heading: (shoot.heading + aside).normalize(), width_mm: 0.6 * shoot.width_mm, ..shoot },
-                    wander,
-                    flow,
-                    rng,
-                );
+                let aside = normal.cross(tip.heading) * if rng.bool() { 0.9 } else { -0.9 };
+                let branch =
+                    VesselTip { heading: (tip.heading + aside).normalize(), width_mm: 0.6 * tip.width_mm, ..tip };
+                self.grow(branch, wander, flow, rng);
             }
         }
     }
 
-    fn dab(&mut self, centre: Vec2, radius: f32) {
-        let (centre, radius) = (centre * CHART_PIXELS as f32, radius * CHART_PIXELS as f32);
-        let (low, high) = (
-            (centre - radius - 1.0).as_uvec2(),
-            (centre + radius + 1.0).as_uvec2().min(glam::UVec2::splat(CHART_PIXELS - 1)),
-        );
-        for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
-            let cover = ramp(radius + 0.8, 0.5 * radius - 0.2, centre.distance(vec2(x as f32, y as f32) + 0.5))
-                * (1.3 * radius).min(1.0);
-            let texel = &mut self.0[(y * CHART_PIXELS + x) as usize];
-            *texel = texel.max(cover);
+    fn paint_disc(&mut self, centre: Vec2, radius: f32) {
+        let centre = centre * CHART_PIXELS as f32;
+        let radius = radius * CHART_PIXELS as f32;
+        let low = (centre - radius - 1.0).as_uvec2();
+        let high = (centre + radius + 1.0).as_uvec2().min(glam::UVec2::splat(CHART_PIXELS - 1));
+        for y in low.y..=high.y {
+            for x in low.x..=high.x {
+                let cover = ramp(radius + 0.8, 0.5 * radius - 0.2, centre.distance(vec2(x as f32, y as f32) + 0.5))
+                    * (1.3 * radius).min(1.0);
+                let texel = &mut self.0[(y * CHART_PIXELS + x) as usize];
+                *texel = texel.max(cover);
+            }
         }
     }
 }

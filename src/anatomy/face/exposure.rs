@@ -3,7 +3,7 @@
 use glam::{Mat3A, Vec2, Vec3, Vec3A, vec2, vec3};
 
 use crate::lids::ramp;
-use crate::mesh::Mesh;
+use crate::scene::mesh::Mesh;
 
 /// Towards the key light, in the head frame at rest.
 pub const KEY: Vec3 = vec3(-0.52, 0.44, 0.732);
@@ -42,14 +42,18 @@ pub fn bake(mesh: &Mesh) -> Vec<Vec2> {
             }
         }
     }
-    (0..2).fold(sums.iter().map(|(seen, whole)| *seen / *whole).collect(), |values, _| blurred(mesh, values))
+    let exposures = sums.iter().map(|(seen, whole)| *seen / *whole).collect();
+    let blurred_once = blurred(mesh, exposures);
+    blurred(mesh, blurred_once)
 }
 
 fn blurred(mesh: &Mesh, values: Vec<Vec2>) -> Vec<Vec2> {
     let mut sums: Vec<Vec3> = values.iter().map(|value| value.extend(1.0)).collect();
     for triangle in &mesh.triangles {
         let total: Vec2 = triangle.iter().map(|&index| values[index as usize]).sum();
-        triangle.iter().for_each(|&index| sums[index as usize] += total.extend(3.0));
+        for &index in triangle {
+            sums[index as usize] += total.extend(3.0);
+        }
     }
     sums.iter().map(|sum| sum.truncate() / sum.z).collect()
 }
@@ -71,21 +75,25 @@ impl DepthMap {
             nearest: vec![f32::MIN; pixels * pixels],
         };
         let points: Vec<Vec3A> = mesh.vertices.iter().map(|vertex| map.project(vertex.position)).collect();
-        for &[a, b, c] in &mesh.triangles {
-            let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
-            let (ab, ac) = (b - a, c - a);
+        for triangle in &mesh.triangles {
+            let [a, b, c] = triangle.map(|index| points[index as usize]);
+            let ab = b - a;
+            let ac = c - a;
             let area = ab.x * ac.y - ab.y * ac.x;
             if area <= 0.0 {
                 continue;
             }
             let next_pixel = |point: Vec3A| (point + 1.0).clamp(Vec3A::ZERO, Vec3A::splat(pixels as f32)).as_ivec3();
-            let (low, high) = (next_pixel(a.min(b).min(c)), next_pixel(a.max(b).max(c)));
-            let (for_u, for_v) = (vec2(ac.y, -ac.x) / area, vec2(-ab.y, ab.x) / area);
+            let low = next_pixel(a.min(b).min(c));
+            let high = next_pixel(a.max(b).max(c));
+            let for_u = vec2(ac.y, -ac.x) / area;
+            let for_v = vec2(-ab.y, ab.x) / area;
             for y in low.y..high.y {
                 for x in low.x..high.x {
                     let offset = vec2(x as f32 - a.x, y as f32 - a.y);
-                    let (u, v) = (offset.dot(for_u), offset.dot(for_v));
-                    // Choosing a depth costs less than a branch that goes either way.
+                    let u = offset.dot(for_u);
+                    let v = offset.dot(for_v);
+                    // Written without branches, because an unpredictable branch here is slower.
                     let depth =
                         if (u >= 0.0) & (v >= 0.0) & (u + v <= 1.0) { a.z + u * ab.z + v * ac.z } else { f32::MIN };
                     let nearest = &mut map.nearest[y as usize * pixels + x as usize];

@@ -1,11 +1,11 @@
 //! Lashes and brows. Every hair is one tapered ribbon, bent its own way.
 
 use fastrand::Rng;
-use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, FloatExt, Mat2, Mat3, Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::lids::{Globe, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM, ramp};
-use crate::mesh::Mesh;
 use crate::rig::Side;
+use crate::scene::mesh::Mesh;
 
 /// Upper and lower: 90 to 160 lashes of 8 to 12 mm, and about 75 of 6 to 8 mm (recalled). Only what
 /// stands clear of the skin is drawn.
@@ -16,7 +16,7 @@ const BROW_HAIRS: usize = 800;
 pub const LASH_POINTS: usize = 5;
 pub const BROW_POINTS: usize = 3;
 
-/// From its root it runs along `straight`, and bends by `curl`.
+/// A hair runs from its root along `straight`, and bends by `curl`.
 pub struct Hair {
     root: Vec3,
     straight: Vec3,
@@ -30,7 +30,8 @@ impl Hair {
     pub fn strand(points: usize) -> Mesh {
         let shares = (0..points).map(|point| point as f32 / (points - 1) as f32);
         let mut mesh = Mesh::default();
-        mesh.add_ribbon(&Vec::from_iter(shares.map(|t| vec3(t, t * t, 0.0))), |t| (1.0 - 0.82 * t, Vec4::ONE));
+        let parabola: Vec<Vec3> = shares.map(|t| vec3(t, t * t, 0.0)).collect();
+        mesh.add_ribbon(&parabola, |t| (1.0 - 0.82 * t, Vec4::ONE));
         mesh
     }
 
@@ -46,36 +47,44 @@ impl Hair {
 
     /// Each hair as a ribbon of its own.
     pub fn ribbons(hairs: impl Iterator<Item = Hair>, points: usize) -> Mesh {
-        let (strand, mut mesh) = (Hair::strand(points), Mesh::default());
+        let strand = Hair::strand(points);
+        let mut mesh = Mesh::default();
         for hair in hairs {
-            let (first, bend) = (mesh.vertices.len(), hair.bend());
+            let first = mesh.vertices.len();
+            let bend = hair.bend();
             mesh.append(&strand);
             for vertex in &mut mesh.vertices[first..] {
-                (vertex.position, vertex.normal) =
-                    (bend.transform_point3(vertex.position), bend.transform_vector3(vertex.normal));
-                (vertex.uv.y, vertex.colour) = (vertex.uv.y * hair.half_width, hair.colour.into());
+                vertex.position = bend.transform_point3(vertex.position);
+                vertex.normal = bend.transform_vector3(vertex.normal);
+                vertex.uv.y *= hair.half_width;
+                vertex.colour = hair.colour.into();
             }
         }
         mesh
     }
 }
 
-fn scatter(rng: &mut Rng) -> f32 {
+fn random_signed(rng: &mut Rng) -> f32 {
     2.0 * rng.f32() - 1.0
 }
 
 /// A margin's inner and outer edge, from 0 at the inner corner to 1 at the outer.
 fn on_margin(margin: &Margin, side: Side, along: f32) -> [Vec3; 2] {
-    let place = if side == Side::Left { along } else { 1.0 - along }.clamp(0.0, 0.9999) * (MARGIN_POINTS - 1) as f32;
+    let towards_x = if side == Side::Left { along } else { 1.0 - along };
+    let place = towards_x.clamp(0.0, 0.9999) * (MARGIN_POINTS - 1) as f32;
     [0, 1].map(|edge| margin[place as usize][edge].lerp(margin[place as usize + 1][edge], place.fract()))
 }
 
 /// In millimetres from the globe's centre, as the margins are.
 pub fn lashes(side: Side, margins: &[Margin; 2], thinning: usize) -> impl Iterator<Item = Hair> {
-    let (mut rng, counts) = (Rng::with_seed(side as u64), LASHES.map(|count| count / thinning));
+    let mut rng = Rng::with_seed(side as u64);
+    let counts = LASHES.map(|count| count / thinning);
     (0..counts[0] + counts[1]).map(move |index| {
-        let (rng, lid) = (&mut rng, usize::from(index >= counts[0]));
-        let (margin, lash, count) = (&margins[lid], index - lid * counts[0], counts[lid]);
+        let rng = &mut rng;
+        let lid = usize::from(index >= counts[0]);
+        let margin = &margins[lid];
+        let lash = index - lid * counts[0];
+        let count = counts[lid];
         let share = (lash as f32 + rng.f32()) / count as f32;
         let along = [0.14, 0.22][lid].lerp(0.97, share);
         let root = on_margin(margin, side, along)[1];
@@ -83,12 +92,13 @@ pub fn lashes(side: Side, margins: &[Margin; 2], thinning: usize) -> impl Iterat
         let away = outwards.cross(Vec3::X).normalize() * [1.0, -1.0][lid];
         // Neighbours lean together into clumps, and all sweep towards the temple.
         let clump = (0.5 - (share * [24.0, 15.0][lid]).fract()) * 0.2;
-        let sweep = Vec3::X * side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * scatter(rng));
+        let sweep = Vec3::X * side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * random_signed(rng));
         let length = LASH_MM[lid]
             * (0.35 + 0.65 * ramp(-0.1, 0.55, share))
             * (1.0 - 0.3 * ramp(0.8, 1.0, share))
             * (0.65 + 0.35 * rng.f32());
-        let (row, droop) = (rng.f32(), [-0.52, -0.05][lid] + 0.16 * scatter(rng));
+        let row = rng.f32();
+        let droop = [-0.52, -0.05][lid] + 0.16 * random_signed(rng);
         Hair {
             root: root + away * (0.1 + 0.5 * row) - outwards * 0.3,
             straight: length * (outwards + sweep + away * droop),
@@ -123,47 +133,60 @@ pub fn under_brow(point_mm: Vec2) -> f32 {
     ramp(half_height + 1.5, 0.0, (point_mm.y - middle.y).abs()) * ramp(-0.05, 0.2, along) * ramp(1.05, 0.7, along)
 }
 
+/// A triangle of the skin, seen from in front, that a brow hair may be rooted in.
+struct RootTriangle {
+    corners: [u32; 3],
+    first_corner: Vec3,
+    /// Turns an offset from the first corner into the barycentric shares of the other two.
+    to_shares: Mat2,
+}
+
 pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
     let rng = &mut Rng::with_seed(7 + side as u64);
-    let (centre, to_metres) =
-        (Vec3::from(globe.centre_m), vec2(side.sign() as f32, 1.0) * globe.radius_m / SCLERA_RADIUS_MM);
+    let centre = Vec3::from(globe.centre_m);
+    let to_metres = vec2(side.sign() as f32, 1.0) * globe.radius_m / SCLERA_RADIUS_MM;
     let corners = |triangle: &[u32; 3]| triangle.map(|index| skin.vertices[index as usize].position);
     let near_brow = |triangle: &&[u32; 3]| {
         corners(triangle).iter().any(|corner| corner.distance(centre + vec3(0.0, 0.018, 0.012)) < 0.034)
     };
-    // Each with its first corner, and what turns an offset from there into the other two corners' shares.
     let flattened = |triangle: &[u32; 3]| {
         let [a, b, c] = corners(triangle);
-        (*triangle, a, glam::Mat2::from_cols((b - a).truncate(), (c - a).truncate()).inverse())
+        let to_shares = Mat2::from_cols((b - a).truncate(), (c - a).truncate()).inverse();
+        RootTriangle { corners: *triangle, first_corner: a, to_shares }
     };
-    let candidates = Vec::from_iter(skin.triangles.iter().filter(near_brow).map(flattened));
+    let candidates: Vec<RootTriangle> = skin.triangles.iter().filter(near_brow).map(flattened).collect();
 
-    let plant = |_| {
-        let (along, across) = (rng.f32().powf(1.15) + 0.03 * scatter(rng), scatter(rng).midpoint(scatter(rng)) * 1.35);
+    let mut hairs = Vec::new();
+    for _ in 0..BROW_HAIRS {
+        let along = rng.f32().powf(1.15) + 0.03 * random_signed(rng);
+        let across = random_signed(rng).midpoint(random_signed(rng)) * 1.35;
         let (middle, half_height) = brow_line(along);
         let root = centre.truncate() + (middle + Vec2::Y * (across * half_height - 0.6)) * to_metres;
         // The first hairs stand upright; further out they lie along the brow, and meet at its middle.
-        let angle_deg =
-            80.0 - 62.0 * ramp(-0.02, 0.3, along) - 38.0 * ramp(0.45, 0.95, along) - 19.0 * across + 9.0 * scatter(rng);
+        let angle_deg = 80.0 - 62.0 * ramp(-0.02, 0.3, along) - 38.0 * ramp(0.45, 0.95, along) - 19.0 * across
+            + 9.0 * random_signed(rng);
         let lie_m =
             Vec2::from_angle(angle_deg.to_radians()) * (3.0 + 3.2 * rng.f32() * ramp(-0.2, 0.3, along)) * to_metres;
-        let hit = |&(triangle, first, to_shares): &([u32; 3], Vec3, glam::Mat2)| {
-            let Vec2 { x: u, y: v } = to_shares * (root - first.truncate());
-            ((u >= 0.0) & (v >= 0.0) & (u + v <= 1.0)).then(|| (first.z, triangle, vec3(1.0 - u - v, u, v)))
+        let hit = |triangle: &RootTriangle| {
+            let Vec2 { x: u, y: v } = triangle.to_shares * (root - triangle.first_corner.truncate());
+            let is_inside = (u >= 0.0) & (v >= 0.0) & (u + v <= 1.0);
+            if is_inside { Some((triangle.first_corner.z, triangle.corners, vec3(1.0 - u - v, u, v))) } else { None }
         };
-        let (_, corners, shares) = candidates.iter().filter_map(hit).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(BrowHair { corners, shares, lie_m, shade: 0.7 + 1.6 * rng.f32().powi(2) })
-    };
-    (0..BROW_HAIRS).filter_map(plant).collect()
+        let frontmost = candidates.iter().filter_map(hit).max_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, corners, shares)) = frontmost {
+            hairs.push(BrowHair { corners, shares, lie_m, shade: 0.7 + 1.6 * rng.f32().powi(2) });
+        }
+    }
+    hairs
 }
 
 /// In metres, as the posed skin is.
 pub fn brows(hairs: &[BrowHair], skin: &Mesh, thinning: usize) -> impl Iterator<Item = Hair> {
     hairs.iter().step_by(thinning).map(move |hair| {
         let corners = hair.corners.map(|index| skin.vertices[index as usize]);
-        let mix = |values: [Vec3; 3]| glam::Mat3::from_cols(values[0], values[1], values[2]) * hair.shares;
-        let (root, normal) =
-            (mix(corners.map(|corner| corner.position)), mix(corners.map(|corner| corner.normal)).normalize());
+        let mix = |values: [Vec3; 3]| Mat3::from_cols(values[0], values[1], values[2]) * hair.shares;
+        let root = mix(corners.map(|corner| corner.position));
+        let normal = mix(corners.map(|corner| corner.normal)).normalize();
         let lie =
             hair.lie_m.extend(-hair.lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize() * hair.lie_m.length();
         Hair {

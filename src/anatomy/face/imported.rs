@@ -4,14 +4,21 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::Head;
+use crate::formats::gltf::Part;
 use crate::lids::{Globe, Skin, Strengths};
-use crate::mesh::Mesh;
-use crate::model::Part;
 use crate::rig::{Pair, Side};
+use crate::scene::mesh::Mesh;
 
 const MOST_VERTICES: usize = 300_000;
 /// Things round an eye that are not the eyeball.
 const NOT_EYEBALLS: [&str; 6] = ["lash", "brow", "lid", "socket", "shadow", "occlusion"];
+
+/// In the file's own frame and units.
+#[derive(Clone, Copy)]
+struct Sphere {
+    centre: Vec3,
+    radius: f32,
+}
 
 impl Head {
     /// `eye_names` are the nodes of the left and right eyeball, where their names do not say so.
@@ -22,14 +29,18 @@ impl Head {
         };
         let eyeball = |side| {
             let mut mesh = Mesh::default();
-            parts.iter().filter(|part| side_of(part) == Some(side)).for_each(|part| mesh.append(&part.mesh));
+            for part in &parts {
+                if side_of(part) == Some(side) {
+                    mesh.append(&part.mesh);
+                }
+            }
             let found: Vec<&str> = parts.iter().map(|part| &*part.names[1]).take(12).collect();
             ensure!(
                 !mesh.vertices.is_empty(),
                 "no eyes were found among its meshes ({}); name the nodes LeftEye and RightEye, or give --eye-nodes LEFT,RIGHT",
                 found.join(", ")
             );
-            Ok(ball_round(&mesh))
+            Ok(fit_sphere(&mesh))
         };
         let eyeballs = Pair { left: eyeball(Side::Left)?, right: eyeball(Side::Right)? };
         // Our lashes take the place of the file's.
@@ -45,7 +56,7 @@ impl Head {
         let axes = face.scene_from_node.matrix3;
         let mut first_error = None;
         for up in [axes.y_axis, Vec3A::Y, axes.z_axis, -axes.z_axis] {
-            match placed(&skin, eyeballs, up.normalize_or_zero()) {
+            match in_head_frame(&skin, eyeballs, up.normalize_or_zero()) {
                 Ok(head) => return Ok(head),
                 Err(error) => first_error = first_error.or(Some(error)),
             }
@@ -62,17 +73,24 @@ fn named_side(name: &str) -> Option<Side> {
     let says = |word: &str| {
         rest.contains(word) || rest.split(|letter: char| !letter.is_alphabetic()).any(|token| token == &word[..1])
     };
-    [(Side::Left, "left"), (Side::Right, "right")]
-        .into_iter()
-        .find(|(_, word)| is_eye && says(word))
-        .map(|(side, _)| side)
+    if !is_eye {
+        None
+    } else if says("left") {
+        Some(Side::Left)
+    } else if says("right") {
+        Some(Side::Right)
+    } else {
+        None
+    }
 }
 
-/// The centre and radius of the least-squares sphere, which suits half an eyeball too.
-fn ball_round(mesh: &Mesh) -> (Vec3, f32) {
+/// The least-squares sphere, which suits half an eyeball too.
+fn fit_sphere(mesh: &Mesh) -> Sphere {
     let (low, high) = mesh.bounds();
-    let (middle, size) = (low.midpoint(high), (high - low).max_element());
-    let (mut normal, mut right) = (glam::DMat4::ZERO, glam::DVec4::ZERO);
+    let middle = low.midpoint(high);
+    let size = (high - low).max_element();
+    let mut normal = glam::DMat4::ZERO;
+    let mut right = glam::DVec4::ZERO;
     for vertex in &mesh.vertices {
         let point = ((vertex.position - middle) / size).as_dvec3();
         let row = (2.0 * point).extend(1.0);
@@ -80,14 +98,14 @@ fn ball_round(mesh: &Mesh) -> (Vec3, f32) {
         right += row * point.length_squared();
     }
     let fit = (normal.inverse() * right).as_vec4();
-    (middle + size * fit.truncate(), size * (fit.w + fit.truncate().length_squared()).sqrt())
+    Sphere { centre: middle + size * fit.truncate(), radius: size * (fit.w + fit.truncate().length_squared()).sqrt() }
 }
 
-fn placed(parts: &[&Part], eyeballs: Pair<(Vec3, f32)>, up: Vec3A) -> Result<Head> {
-    let (between, origin) =
-        (Vec3A::from(eyeballs.left.0 - eyeballs.right.0), eyeballs.left.0.midpoint(eyeballs.right.0));
+fn in_head_frame(parts: &[&Part], eyeballs: Pair<Sphere>, up: Vec3A) -> Result<Head> {
+    let between = Vec3A::from(eyeballs.left.centre - eyeballs.right.centre);
+    let origin = eyeballs.left.centre.midpoint(eyeballs.right.centre);
     let scale = 0.063 / between.length();
-    let radii_m = Pair::from_fn(|side| eyeballs[side].1 * scale);
+    let radii_m = Pair::from_fn(|side| eyeballs[side].radius * scale);
     ensure!(
         Side::BOTH.iter().all(|&side| (0.004..0.031).contains(&radii_m[side])),
         "its eyes are not two separate balls"
@@ -99,9 +117,13 @@ fn placed(parts: &[&Part], eyeballs: Pair<(Vec3, f32)>, up: Vec3A) -> Result<Hea
         .flat_map(|part| &part.mesh.vertices)
         .map(|vertex| (vertex.position - origin) * scale)
         .filter(|offset| offset.length() < 0.2);
-    let (back, front) = near_eyes
-        .map(|offset| offset.dot(forward.into()))
-        .fold((0f32, 0f32), |(back, front), depth| (back.min(depth), front.max(depth)));
+    let mut back = 0f32;
+    let mut front = 0f32;
+    for offset in near_eyes {
+        let depth = offset.dot(forward.into());
+        back = back.min(depth);
+        front = front.max(depth);
+    }
     let left = between.normalize() * if front > -back + 0.04 { -1.0 } else { 1.0 };
     forward = left.cross(up).normalize();
     let turn = Mat3A::from_cols(left, forward.cross(left), forward).transpose() * scale;
@@ -116,9 +138,11 @@ fn placed(parts: &[&Part], eyeballs: Pair<(Vec3, f32)>, up: Vec3A) -> Result<Hea
     for part in parts {
         let first = head.mesh.triangles.len();
         head.mesh.append(&part.mesh.clone().transformed(head_from_scene));
-        head.textures.extend(part.texture.clone().map(|texture| (first..head.mesh.triangles.len(), texture)));
+        if let Some(texture) = &part.texture {
+            head.textures.push((first..head.mesh.triangles.len(), texture.clone()));
+        }
     }
-    head.artist = artists_work(parts, turn);
+    head.artist = supplied_shapes(parts, turn);
     let skin = head.skin();
     for side in Side::BOTH {
         head.globes[side] =
@@ -127,20 +151,24 @@ fn placed(parts: &[&Part], eyeballs: Pair<(Vec3, f32)>, up: Vec3A) -> Result<Hea
     // The head frame's origin lies between the fitted globes.
     let rise = Vec3::Y * head.globes.left.centre_m[1].midpoint(head.globes.right.centre_m[1]);
     head.mesh = head.mesh.transformed(Affine3A::from_translation(-rise));
-    (head.globes.left.centre_m[1], head.globes.right.centre_m[1]) = (0.0, 0.0);
+    head.globes.left.centre_m[1] = 0.0;
+    head.globes.right.centre_m[1] = 0.0;
     Ok(head)
 }
 
 /// Morph targets and weights that the file supplies under our names.
-fn artists_work(parts: &[&Part], turn: Mat3A) -> Skin {
+fn supplied_shapes(parts: &[&Part], turn: Mat3A) -> Skin {
     let vertices = || parts.iter().flat_map(|&part| (0..part.mesh.vertices.len()).map(move |index| (part, index)));
-    let shape = |name: &str| match parts.iter().any(|part| part.morphs.contains_key(name)) {
-        true => vertices()
-            .map(|(part, index)| {
-                (turn * part.morphs.get(name).and_then(|moves| moves.get(index).copied()).unwrap_or_default()).into()
-            })
-            .collect(),
-        false => Vec::new(),
+    let shape = |name: &str| -> Vec<[f32; 3]> {
+        let mut displacements = Vec::new();
+        if parts.iter().any(|part| part.morphs.contains_key(name)) {
+            for (part, index) in vertices() {
+                let in_scene: Vec3 =
+                    part.morphs.get(name).and_then(|moves| moves.get(index).copied()).unwrap_or_default();
+                displacements.push((turn * in_scene).to_array());
+            }
+        }
+        displacements
     };
     let weights = |(part, index): (&Part, usize)| {
         let weight = |name: &str| {

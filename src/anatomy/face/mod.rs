@@ -4,7 +4,7 @@ mod built_in;
 mod exposure;
 pub mod hair;
 mod imported;
-mod reach;
+mod moving_region;
 mod socket;
 mod survey;
 #[cfg(test)]
@@ -12,7 +12,7 @@ mod tests;
 pub mod wet;
 
 pub use exposure::KEY;
-use reach::Patch;
+use moving_region::{MovingRegion, Patch};
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -23,10 +23,10 @@ use glam::{Affine3A, DQuat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3};
 
 use super::noise;
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM, Skin, ramp};
-use crate::mesh::{Mesh, rgb};
 use crate::rig::{Pair, Side, State};
-use crate::texture::Texture;
-use reach::Reach;
+use crate::scene::colour::rgb;
+use crate::scene::mesh::Mesh;
+use crate::scene::texture::Texture;
 
 /// The spacing of every head's eyes. For another, the whole head is scaled.
 pub const SPACING_MM: f64 = 63.0;
@@ -62,7 +62,7 @@ pub struct Face {
     pub globes: Pair<Globe>,
     pub caruncles: Pair<Arc<Mesh>>,
     pub brows: Vec<hair::BrowHair>,
-    /// Their hairs with no expression, which is how they mostly lie.
+    /// The brows' hairs with no expression, cached because that is their usual pose.
     pub resting_brows: Arc<Mesh>,
     /// Whether the file gave the skin its colour.
     pub painted: bool,
@@ -71,8 +71,8 @@ pub struct Face {
     positions: Vec<[f32; 3]>,
     /// Where normals are summed.
     areas: Vec<Vec3A>,
-    /// Of the lids alone, and with the brows and cheeks, which mostly rest.
-    reaches: [Reach; 2],
+    /// The region that the lids alone move, and the larger one with the brows and cheeks, which mostly rest.
+    regions: [MovingRegion; 2],
     is_expressive: bool,
     /// Whether the brows are away from their rest.
     is_pulled: bool,
@@ -83,25 +83,34 @@ impl Face {
         let skin = head.skin();
         let lids = Lids::bind(&skin, head.globes)?;
         let mut first_at = HashMap::new();
-        let twins: Vec<u32> = (0..skin.positions.len())
-            .map(|index| *first_at.entry(skin.positions[index].map(f32::to_bits)).or_insert(index as u32))
-            .collect();
+        let mut weld_map: Vec<u32> = Vec::with_capacity(skin.positions.len());
+        for (index, position) in skin.positions.iter().enumerate() {
+            let first = *first_at.entry(position.map(f32::to_bits)).or_insert(index as u32);
+            weld_map.push(first);
+        }
         let welded: Vec<[u32; 3]> =
-            skin.triangles.iter().map(|triangle| triangle.map(|index| twins[index as usize])).collect();
+            skin.triangles.iter().map(|triangle| triangle.map(|index| weld_map[index as usize])).collect();
 
         let (low, _) = head.mesh.bounds();
         let base = head.mesh.vertices.iter().map(|vertex| vertex.position).filter(|point| point.y < low.y + 0.004);
-        let (back, front) =
-            base.fold((f32::MAX, f32::MIN), |(back, front), point| (back.min(point.z), front.max(point.z)));
+        let mut back = f32::MAX;
+        let mut front = f32::MIN;
+        for point in base {
+            back = back.min(point.z);
+            front = front.max(point.z);
+        }
         let painted = !head.textures.is_empty();
         let mut face = Face {
             caruncles: Pair::from_fn(|side| Arc::new(wet::caruncle(side, inner_corner_mm(&head, &lids, side)))),
             brows: Vec::new(),
             resting_brows: Arc::default(),
-            reaches: [Reach::new(lids.moved_by_lids(), &twins, &welded), Reach::new(lids.moved(), &twins, &welded)],
+            regions: [
+                MovingRegion::new(lids.moved_by_lids(), &weld_map, &welded),
+                MovingRegion::new(lids.moved(), &weld_map, &welded),
+            ],
             is_expressive: true,
             is_pulled: true,
-            areas: vec![Vec3A::ZERO; twins.len()],
+            areas: vec![Vec3A::ZERO; weld_map.len()],
             positions: skin.positions,
             skin: head.mesh,
             globes: head.globes,
@@ -112,12 +121,14 @@ impl Face {
         if !painted {
             face.tint_round_eyes();
         }
-        face.bake_exposures(welded, &twins);
+        face.bake_exposures(welded, &weld_map);
         if !painted {
             face.brows = Side::BOTH.map(|side| hair::plant_brow(&face.skin, side, face.globes[side])).concat();
             face.resting_brows = hair::Hair::ribbons(hair::brows(&face.brows, &face.skin, 1), hair::BROW_POINTS).into();
         }
-        face.reaches.iter_mut().for_each(|reach| reach.divide(&face.skin, &head.textures));
+        for region in &mut face.regions {
+            region.build_patches(&face.skin, &head.textures);
+        }
         Ok(face)
     }
 
@@ -137,9 +148,8 @@ impl Face {
                 vertex.colour = (Vec4::from(vertex.colour) * pink * dark).into();
             }
             for vertex in self.skin.vertices.iter_mut().filter(|vertex| vertex.position.z > -0.02) {
-                let under = hair::under_brow(
-                    to_local.transform_point3(vertex.position).truncate() * vec2(side.sign() as f32, 1.0),
-                );
+                let point = to_local.transform_point3(vertex.position);
+                let under = hair::under_brow(point.truncate() * vec2(side.sign() as f32, 1.0));
                 vertex.colour =
                     (Vec4::from(vertex.colour) * Vec4::ONE.lerp(Vec4::new(0.6, 0.6, 0.62, 1.0), under)).into();
             }
@@ -147,33 +157,39 @@ impl Face {
     }
 
     /// A shut lid is lit quite unlike an open one, so both are baked. Leaves the eyes open.
-    fn bake_exposures(&mut self, welded: Vec<[u32; 3]>, twins: &[u32]) {
+    fn bake_exposures(&mut self, welded: Vec<[u32; 3]>, weld_map: &[u32]) {
         let [shut, open] = [1.0, 0.0].map(|closure| {
             let mut state = State::default();
-            (state.eyes.left.lid_closure, state.eyes.right.lid_closure) = (closure, closure);
+            state.eyes.left.lid_closure = closure;
+            state.eyes.right.lid_closure = closure;
             self.pose(&state);
             Mesh { vertices: self.skin.vertices.clone(), triangles: welded.clone() }
         });
-        let (shut, open) = std::thread::scope(|scope| {
-            let shut = scope.spawn(|| exposure::bake(&shut));
-            let open = exposure::bake(&open);
-            (shut.join().expect("baking does not panic"), open)
-        });
-        self.skin.vertices.iter_mut().zip(twins).for_each(|(vertex, &twin)| vertex.exposure = open[twin as usize]);
-        self.reaches.iter_mut().for_each(|reach| reach.light(&open, &shut));
+        let (shut, open) = rayon::join(|| exposure::bake(&shut), || exposure::bake(&open));
+        for (vertex, &welded_index) in self.skin.vertices.iter_mut().zip(weld_map) {
+            vertex.exposure = open[welded_index as usize];
+        }
+        for region in &mut self.regions {
+            region.set_exposures(&open, &shut);
+        }
     }
 
     pub fn pose(&mut self, state: &State) {
         // Brows that have just come to rest need one more pose to get there.
-        let was_pulled = std::mem::replace(&mut self.is_pulled, Lids::pulls_brows(state));
+        let was_pulled = self.is_pulled;
+        self.is_pulled = Lids::pulls_brows(state);
         self.is_expressive = self.is_pulled || was_pulled;
-        let pose = if self.is_expressive { Lids::pose } else { Lids::pose_lids };
-        pose(&self.lids, state, &mut self.positions);
+        if self.is_expressive {
+            self.lids.pose(state, &mut self.positions);
+        } else {
+            self.lids.pose_lids(state, &mut self.positions);
+        }
         let lowered = Pair::from_fn(|side| {
             let eye = &state.eyes[side];
             (1.0 - (1.0 - eye.lid_closure) * (1.0 + eye.lid_follow_deg.x.min(0.0) / 45.0)) as f32
         });
-        self.reaches[usize::from(self.is_expressive)].follow(&self.positions, lowered, &mut self.areas, &mut self.skin);
+        let region = &self.regions[usize::from(self.is_expressive)];
+        region.update_skin(&self.positions, lowered, &mut self.areas, &mut self.skin);
     }
 
     /// Whether the last pose moved more than the lids.
@@ -183,11 +199,11 @@ impl Face {
 
     /// For the last pose.
     pub fn patches(&self) -> &[Patch] {
-        &self.reaches[usize::from(self.is_expressive)].patches
+        &self.regions[usize::from(self.is_expressive)].patches
     }
 
-    pub fn kept_meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        let still = self.reaches.iter().flat_map(|reach| &reach.patches).map(|patch| &patch.still);
+    pub fn static_meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+        let still = self.regions.iter().flat_map(|region| &region.patches).map(|patch| &patch.still);
         still.chain([&self.caruncles.left, &self.caruncles.right, &self.resting_brows])
     }
 

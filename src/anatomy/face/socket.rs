@@ -37,9 +37,10 @@ pub fn lids(survey: &Survey, rim: &[Vec3], outer: usize) -> Vec<Vec<Vec3>> {
         lengths.push(lengths[index] + rim[index].truncate().distance(rim[(index + 1) % rim.len()].truncate()));
     }
     let spoke_to = |index: usize| {
-        let (lid, share) = match index <= outer {
-            true => (0, lengths[index] / lengths[outer]),
-            false => (1, (lengths[rim.len()] - lengths[index]) / (lengths[rim.len()] - lengths[outer])),
+        let (lid, share) = if index <= outer {
+            (0, lengths[index] / lengths[outer])
+        } else {
+            (1, (lengths[rim.len()] - lengths[index]) / (lengths[rim.len()] - lengths[outer]))
         };
         spoke(lid, share)
     };
@@ -75,7 +76,8 @@ pub fn lids(survey: &Survey, rim: &[Vec3], outer: usize) -> Vec<Vec<Vec3>> {
 fn soften(lines: &mut [Vec<Vec3>], softness: &[f32]) {
     for _ in 0..14 {
         for index in 0..lines.len() {
-            let (before, after) = ((index + lines.len() - 1) % lines.len(), (index + 1) % lines.len());
+            let before = (index + lines.len() - 1) % lines.len();
+            let after = (index + 1) % lines.len();
             for ring in 5..lines[index].len() - 1 {
                 let mean = lines[index][ring - 1]
                     .midpoint(lines[index][ring + 1])
@@ -91,7 +93,7 @@ fn soften(lines: &mut [Vec<Vec3>], softness: &[f32]) {
 fn outline(lid: usize, share: f32) -> Vec2 {
     let along = share.lerp((1.0 - (PI * share).cos()) / 2.0, 0.75);
     // The upper peak lies a little towards the nose and the lower one towards the temple. Both
-    // narrow to the lake that holds the caruncle.
+    // narrow to the lacrimal lake that holds the caruncle.
     let arch = (PI * along.powf([1.0, 1.3][lid])).sin().max(0.0).powf([0.85, 0.8][lid]);
     let lake = 1.0 - [0.3, 0.2][lid] * ramp(0.0, 0.08, along) * ramp(0.36, 0.08, along);
     INNER_CORNER_MM.lerp(OUTER_CORNER_MM, along) + Vec2::Y * [4.6, -5.1][lid] * arch * lake
@@ -140,8 +142,10 @@ impl ThinPlate {
         let mut system = DMatrix::zeros(count + 3, count + 3);
         for (row, point) in points.iter().enumerate() {
             for (column, term) in Self::terms(&points, point.truncate()).enumerate() {
-                // A little slack on the diagonal keeps close points from making ripples.
-                (system[(row, column)], system[(column, row)]) = if row == column { (0.3, 0.3) } else { (term, term) };
+                // Regularising the diagonal keeps close points from making ripples.
+                let entry = if row == column { 0.3 } else { term };
+                system[(row, column)] = entry;
+                system[(column, row)] = entry;
             }
         }
         let depths = DVector::from_fn(count + 3, |row, _| points.get(row).map_or(0.0, |point| point.z.into()));

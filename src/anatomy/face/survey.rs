@@ -32,7 +32,10 @@ impl Survey {
         let down = ((LAST_ROW_MM - height_mm) / (LAST_ROW_MM - BASE_MM)).max(0.0);
         // The last row's bumps are blurred away, or they would run down the neck as ridges.
         let beside = |step: i8| {
-            self.radius_mm(height_mm, 180.0 - (180.0 - (azimuth_deg + 5.0 * f32::from(step) * down.sqrt()).abs()).abs())
+            let shifted_deg = azimuth_deg + 5.0 * f32::from(step) * down.sqrt();
+            // The survey covers one half of the head, so azimuths are folded into 0 to 180.
+            let folded_deg = 180.0 - (180.0 - shifted_deg.abs()).abs();
+            self.radius_mm(height_mm, folded_deg)
         };
         let measured = if down > 0.0 { (-4..=4).map(beside).sum::<f32>() / 9.0 } else { beside(0) };
         let throat = -9.0 * ahead.max(0.0).powi(4) * (1.0 - (-9.0 * down).exp());
@@ -47,24 +50,32 @@ impl Survey {
         let column = next as f32
             - (self.azimuths_deg[next] - azimuth_deg) / (self.azimuths_deg[next] - self.azimuths_deg[next - 1]);
         let cell = |row: i32, column: i32| {
-            self.rows[row.clamp(0, self.rows.len() as i32 - 1) as usize][(last - (last - column.abs()).abs()) as usize]
+            let row = row.clamp(0, self.rows.len() as i32 - 1);
+            let mirrored_column = last - (last - column.abs()).abs();
+            self.rows[row as usize][mirrored_column as usize]
         };
         b_spline((TOP_MM - height_mm) / ROW_MM, |row| b_spline(column, |column| cell(row, column)))
     }
 
     /// How far forward the face is at a point seen from in front.
     pub fn depth_mm(&self, point: Vec2) -> f32 {
-        let (mut low, mut high) = (0f32, 75f32);
+        let mut low = 0f32;
+        let mut high = 75f32;
         for _ in 0..18 {
             let middle = low.midpoint(high);
-            if self.point(point.y, middle).x < point.x { low = middle } else { high = middle }
+            if self.point(point.y, middle).x < point.x {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         self.point(point.y, low).z
     }
 }
 
 fn b_spline(place: f32, sample: impl Fn(i32) -> f32) -> f32 {
-    let (index, t) = (place.floor() as i32, place - place.floor());
+    let index = place.floor() as i32;
+    let t = place - place.floor();
     let inner = |t: f32| 4.0 - 6.0 * t * t + 3.0 * t.powi(3);
     let weights = [(1.0 - t).powi(3), inner(t), inner(1.0 - t), t.powi(3)];
     (0..4).map(|offset| weights[offset as usize] * sample(index + offset - 1)).sum::<f32>() / 6.0

@@ -1,15 +1,19 @@
-//! The deformer on the built-in head and on strangers' heads.
+//! The deformer on the built-in head and on imported heads.
 
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::Path;
 use std::sync::LazyLock;
 
-use glam::{Vec3, vec3};
+use glam::{Affine3A, Quat, Vec3, vec3};
 use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::TriMesh;
 
 use super::{Face, Head};
+use crate::formats::gltf::{self, Part};
 use crate::lids::{CORNEA_APEX_MM, LIMBUS_RADIUS_MM, Lids, SCLERA_RADIUS_MM, Skin, Strengths};
-use crate::mesh::Mesh;
 use crate::rig::{Expression, Pair, Rig, Side, State, Stimulus, Subject, optics};
+use crate::scene::mesh::Mesh;
 
 fn settled(yaw_deg: f64, pitch_deg: f64, lid_closure: f64, lid_elevation: f64, units: [f64; 5]) -> State {
     let target_m = Some((crate::rig::angles::direction_of_fick(glam::dvec2(yaw_deg, pitch_deg)) * 6.0).into());
@@ -25,30 +29,59 @@ fn settled(yaw_deg: f64, pitch_deg: f64, lid_closure: f64, lid_elevation: f64, u
 
 /// Gaze by closure by action units, out to the ends of the eye's range.
 static GRID: LazyLock<Vec<State>> = LazyLock::new(|| {
-    let gazes = [-44.0, 0.0, 44.0].into_iter().flat_map(|yaw| [-47.0, 0.0, 28.0].map(|pitch| (yaw, pitch)));
     let faces = [(0.0, [0.0; 5]), (1.0, [1.0, 1.0, 0.0, 0.0, 0.0]), (0.0, [0.0, 0.0, 1.0, 1.0, 0.0]), (0.0, [1.0; 5])];
-    let poses = gazes.flat_map(|gaze| faces.map(|face| (gaze, face)));
-    poses
-        .flat_map(|((yaw, pitch), (lift, units))| {
-            [0.0, 0.5, 1.0].map(|closure| settled(yaw, pitch, closure, lift, units))
-        })
-        .collect()
+    let mut states = Vec::new();
+    for yaw_deg in [-44.0, 0.0, 44.0] {
+        for pitch_deg in [-47.0, 0.0, 28.0] {
+            for (lift, units) in faces {
+                for closure in [0.0, 0.5, 1.0] {
+                    states.push(settled(yaw_deg, pitch_deg, closure, lift, units));
+                }
+            }
+        }
+    }
+    states
 });
 
+/// The built-in head as another program might save it (in centimetres, turned, off the origin and with
+/// oversized eyeballs), then imported. This tests importing and fitting without the sample heads.
+fn reimported_head() -> Head {
+    let head = Head::built_in();
+    let scene_from_node = Affine3A::from_scale_rotation_translation(
+        Vec3::splat(100.0),
+        Quat::from_rotation_y(0.5),
+        vec3(3.0, 20.0, -2.0),
+    );
+    let part = |name: &str, mesh: Mesh| Part {
+        names: vec![name.to_owned(); 2],
+        scene_from_node,
+        mesh: mesh.transformed(scene_from_node),
+        texture: None,
+        roughness: 1.0,
+        metalness: 0.0,
+        morphs: HashMap::new(),
+        attributes: HashMap::new(),
+    };
+    let mut parts = vec![part("Head", head.mesh)];
+    for (name, globe) in [("LeftEye", head.globes.left), ("RightEye", head.globes.right)] {
+        let eyeball = Mesh::ball(Vec3::splat(1.05 * globe.radius_m), 16);
+        parts.push(part(name, eyeball.transformed(Affine3A::from_translation(globe.centre_m.into()))));
+    }
+    Head::imported(parts, None).unwrap()
+}
+
+/// Two heads of our own, and the sample heads where they are present.
 fn heads() -> Vec<(&'static str, Head)> {
-    let mut heads = vec![("built-in", Head::built_in())];
+    let mut heads = vec![("built-in", Head::built_in()), ("reimported", reimported_head())];
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples/heads");
     for name in ["adult", "older-coarse"] {
-        let path =
-            std::path::PathBuf::from(format!("{}/../shared/samples/heads/{name}.glb", env!("CARGO_MANIFEST_DIR")));
-        match path.exists() {
-            true => heads.push((name, Head::imported(crate::model::open(&path).unwrap(), None).unwrap())),
-            // Written past the test harness, which would hide it.
-            false => {
-                _ = std::io::Write::write_all(
-                    &mut std::io::stderr(),
-                    format!("skipped: there is no sample head {name}\n").as_bytes(),
-                )
-            }
+        let path = samples.join(format!("{name}.glb"));
+        if path.exists() {
+            heads.push((name, Head::imported(gltf::built_in(&std::fs::read(path).unwrap()), None).unwrap()));
+        } else {
+            // Written straight to stderr, because the test harness would capture `eprintln!`.
+            let message = format!("skipped: there is no sample head {name}\n");
+            std::io::stderr().write_all(message.as_bytes()).ok();
         }
     }
     heads
@@ -66,24 +99,24 @@ fn positions(face: &mut Face, state: &State) -> Vec<Vec3> {
 /// Above the drawn eye, whose cornea is Navarro's conic and not the deformer's ball.
 fn clearance_mm(in_globe: Vec3) -> f32 {
     let from_axis = in_globe.truncate().length();
-    match in_globe.z > 0.0 && from_axis < LIMBUS_RADIUS_MM {
-        true => {
-            (in_globe.z - CORNEA_APEX_MM + optics::cornea()[0].depth_mm(from_axis.into()) as f32)
-                * (1.0 - (from_axis / 8.0).powi(2)).sqrt()
-        }
-        false => in_globe.length() - SCLERA_RADIUS_MM,
+    if in_globe.z > 0.0 && from_axis < LIMBUS_RADIUS_MM {
+        let along_axis_mm = in_globe.z - CORNEA_APEX_MM + optics::cornea()[0].depth_mm(from_axis.into()) as f32;
+        along_axis_mm * (1.0 - (from_axis / 8.0).powi(2)).sqrt()
+    } else {
+        in_globe.length() - SCLERA_RADIUS_MM
     }
 }
 
 /// The deepest that any vertex is inside a globe, and the widest gap under any stretch of margin.
 fn contact_mm(face: &mut Face) -> (f32, f32) {
-    let (mut sunk_mm, mut gap_mm) = (0f32, 0f32);
+    let mut sunk_mm = 0f32;
+    let mut gap_mm = 0f32;
     let rest = positions(face, &State::default());
     for state in GRID.iter() {
         let posed = positions(face, state);
         for side in Side::BOTH {
-            let (to_globe, to_socket) =
-                (face.head_from_globe(side, state).inverse(), face.head_from_socket(side).inverse());
+            let to_globe = face.head_from_globe(side, state).inverse();
+            let to_socket = face.head_from_socket(side).inverse();
             let scale = face.globes[side].radius_m * 1000.0 / SCLERA_RADIUS_MM;
             let clearance = |vertex: u32| scale * clearance_mm(to_globe.transform_point3(posed[vertex as usize]));
             sunk_mm = face.lids.moved().map(|vertex| -clearance(vertex)).fold(sunk_mm, f32::max);
@@ -123,16 +156,20 @@ fn rays_reaching_the_eyes(face: &mut Face, state: &State) -> usize {
         .iter()
         .filter(|triangle| (posed[triangle[0] as usize].abs() - vec3(0.0315, 0.0, 0.0)).length() < 0.034);
     let mut cover = Mesh { vertices: face.skin.vertices.clone(), triangles: near_eyes.copied().collect() };
-    Side::BOTH
-        .into_iter()
-        .for_each(|side| cover.append(&Mesh::clone(&face.caruncles[side]).transformed(face.head_from_socket(side))));
+    for side in Side::BOTH {
+        cover.append(&Mesh::clone(&face.caruncles[side]).transformed(face.head_from_socket(side)));
+    }
     let skin = TriMesh::new(cover.vertices.iter().map(|vertex| vertex.position).collect(), cover.triangles).unwrap();
     let mut reaching = 0;
-    for (side, step) in Side::BOTH.into_iter().flat_map(|side| (0..61 * 181).map(move |step| (side, step))) {
-        let across = glam::vec2((step % 61) as f32 / 30.0 - 1.0, (step / 61) as f32 / 90.0 - 1.0) * 11.9;
-        let on_globe = across.extend((SCLERA_RADIUS_MM.powi(2) - across.length_squared()).sqrt());
-        let ray = Ray::new(face.head_from_socket(side).transform_point3(on_globe), Vec3::Z);
-        reaching += usize::from(on_globe.is_finite() && !skin.intersects_local_ray(&ray, 1.0));
+    for side in Side::BOTH {
+        for step in 0..61 * 181 {
+            let across = glam::vec2((step % 61) as f32 / 30.0 - 1.0, (step / 61) as f32 / 90.0 - 1.0) * 11.9;
+            let on_globe = across.extend((SCLERA_RADIUS_MM.powi(2) - across.length_squared()).sqrt());
+            let ray = Ray::new(face.head_from_socket(side).transform_point3(on_globe), Vec3::Z);
+            if on_globe.is_finite() && !skin.intersects_local_ray(&ray, 1.0) {
+                reaching += 1;
+            }
+        }
     }
     reaching
 }
@@ -202,7 +239,8 @@ fn relaxation_agrees_with_a_direct_sparse_solve() {
 }
 
 fn posed(skin: &Skin, globes: Pair<crate::lids::Globe>, tune: impl FnOnce(&mut Strengths), state: &State) -> Vec<Vec3> {
-    let (mut lids, mut positions) = (Lids::bind(skin, globes).unwrap(), skin.positions.clone());
+    let mut lids = Lids::bind(skin, globes).unwrap();
+    let mut positions = skin.positions.clone();
     tune(&mut lids.tuning.strengths);
     lids.pose(state, &mut positions);
     positions.into_iter().map(Vec3::from).collect()
@@ -215,7 +253,8 @@ fn apart_mm(one: &[Vec3], other: &[Vec3]) -> f32 {
 
 #[test]
 fn each_part_answers_to_its_strength_and_to_its_weights() {
-    let (head, state) = (Head::built_in(), settled(30.0, -20.0, 0.9, 0.0, [0.5; 5]));
+    let head = Head::built_in();
+    let state = settled(30.0, -20.0, 0.9, 0.0, [0.5; 5]);
     let whole = posed(&head.skin(), head.globes, |_| {}, &state);
     let parts: [fn(&mut Strengths); 9] = [
         |of| of.skinning = 0.0,
@@ -229,19 +268,22 @@ fn each_part_answers_to_its_strength_and_to_its_weights() {
         |of| of.expression = 0.0,
     ];
     for (part, switch_off) in parts.into_iter().enumerate() {
-        let (mut skin, mut weights) = (head.skin(), Strengths::default());
+        let mut skin = head.skin();
+        let mut weights = Strengths::default();
         let by_strength = posed(&skin, head.globes, switch_off, &state);
         switch_off(&mut weights);
         skin.weights = vec![weights; skin.positions.len()];
         let by_weights = posed(&skin, head.globes, |_| {}, &state);
-        let (effect_mm, unlike_mm) = (apart_mm(&whole, &by_strength), apart_mm(&by_strength, &by_weights));
+        let effect_mm = apart_mm(&whole, &by_strength);
+        let unlike_mm = apart_mm(&by_strength, &by_weights);
         assert!(effect_mm > 1.0 && unlike_mm < 0.8 * effect_mm, "part {part}: {effect_mm} mm and {unlike_mm} mm");
     }
 }
 
 #[test]
 fn an_artists_closed_shape_replaces_the_generated_one() {
-    let (head, mut skin) = (Head::built_in(), Head::built_in().skin());
+    let head = Head::built_in();
+    let mut skin = Head::built_in().skin();
     let [open, ajar, shut] = [0.0, 0.6, 1.0].map(|closure| settled(0.0, 0.0, closure, 0.0, [0.0; 5]));
     let lowest_of_upper_lid_mm = |points: &[Vec3], rest: &[Vec3]| {
         let on_lid =
@@ -267,4 +309,33 @@ fn the_corneas_bulge_slides_under_a_closed_lid() {
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .unwrap();
     assert!(risen_mm > 0.5 && at.x > centre.x + 0.003, "{risen_mm} mm at {at}");
+}
+
+#[test]
+fn a_face_that_relaxes_comes_back_to_the_very_same_shape() {
+    let mut face = Face::new(Head::coarse()).unwrap();
+    let calm = State::default();
+    let mut surprised = calm;
+    surprised.eyes.left.expression.au1 = 1.0;
+    let shapes = [calm, surprised, calm, calm].map(|state| {
+        face.pose(&state);
+        (bytemuck::cast_slice::<_, u8>(&face.skin.vertices).to_vec(), face.is_expressive())
+    });
+    assert!(shapes[1].0 != shapes[0].0 && shapes[2].0 == shapes[0].0 && shapes[3] == shapes[0]);
+    assert!(shapes[1].1 && !shapes[3].1);
+}
+
+#[test]
+fn the_rig_and_the_deformer_allocate_nothing_once_running() {
+    let mut face = Face::new(Head::built_in()).unwrap();
+    let mut rig = Rig::new(&Subject::default(), &Stimulus::default(), 0);
+    let counted = allocation_counter::measure(|| {
+        for step in 0..3000 {
+            rig.step(&Stimulus { target_m: (step < 2000).then_some([0.1, 0.0, 0.2]), ..Stimulus::default() });
+            if step % 100 == 0 {
+                face.pose(rig.state());
+            }
+        }
+    });
+    assert_eq!(counted.count_total, 0);
 }

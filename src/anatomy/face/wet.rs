@@ -5,8 +5,9 @@ use std::f32::consts::PI;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec3};
 
 use crate::lids::{MARGIN_POINTS, Margin, SCLERA_RADIUS_MM, ramp};
-use crate::mesh::{Mesh, Vertex, rgb};
 use crate::rig::Side;
+use crate::scene::colour::rgb;
+use crate::scene::mesh::{Mesh, Vertex};
 
 /// The meniscus's radius (Yokoi 1999).
 const MENISCUS_MM: f32 = 0.37;
@@ -55,10 +56,11 @@ pub fn caruncle(side: Side, corner: Vec3) -> Mesh {
         (mound, vec3(2.5, 2.3, 1.45) * size, 0.15, rgb(0xdb9890)),
         (fold, vec3(2.0, 4.2, 0.95) * size, -1.0, rgb(0xe0aca4)),
     ] {
-        let mut part = Mesh::ball(radii, 16)
-            .transformed(Affine3A::from_rotation_translation(Quat::from_rotation_y(turn * inwards.x), centre));
+        let placement = Affine3A::from_rotation_translation(Quat::from_rotation_y(turn * inwards.x), centre);
+        let mut part = Mesh::ball(radii, 16).transformed(placement);
         for vertex in &mut part.vertices {
-            (vertex.colour, vertex.exposure) = (colour.into(), Vec2::new(0.75, 0.5));
+            vertex.colour = colour.into();
+            vertex.exposure = Vec2::new(0.75, 0.5);
         }
         mesh.append(&part);
     }

@@ -61,8 +61,9 @@ pub fn lens_thickness_mm(age_years: f64, accommodation_d: f64) -> f64 {
 /// Navarro 2014's lens, with its index still to be solved.
 fn lens(age_years: f64, accommodation_d: f64) -> [Surface; 2] {
     let age = model_age(age_years);
-    let (relaxed_mm, thickness_mm) = (lens_thickness_mm(age, 0.0), lens_thickness_mm(age, accommodation_d));
-    // It grows about its centre with age, and mostly forwards as it accommodates.
+    let relaxed_mm = lens_thickness_mm(age, 0.0);
+    let thickness_mm = lens_thickness_mm(age, accommodation_d);
+    // The lens grows about its centre with age, and mostly forwards as it accommodates.
     let front_mm = NAVARRO_LENS_FRONT_MM + (NAVARRO_LENS_MM - relaxed_mm) / 2.0 - 0.75 * (thickness_mm - relaxed_mm);
     let front_curvature = 1.0 / (12.7 - 0.058 * age) + 0.0077 * accommodation_d;
     let back_curvature = 1.0 / (5.9 - 0.013 * age) + 0.0043 * accommodation_d;
@@ -88,7 +89,8 @@ impl Optics {
     /// A subject's eye as it is now. The lens takes the shape for `shape_d` of accommodation, which
     /// may be exaggerated, and the index at which it truly adds `accommodation_d`.
     pub fn live(subject: &Subject, side: Side, accommodation_d: f64, shape_d: f64, pupil_mm: f64) -> Self {
-        let ([cornea_front, cornea_back], [front, back]) = (cornea(), lens(subject.age_years, 0.0));
+        let [cornea_front, cornea_back] = cornea();
+        let [front, back] = lens(subject.age_years, 0.0);
         let mut eye = Optics {
             surfaces: [cornea_front, cornea_back, front, back],
             retina: retina(NORMAL_LENGTH_MM),
@@ -132,25 +134,27 @@ impl Optics {
         (power(&self.surfaces[..2]), power(&self.surfaces))
     }
 
-    /// Finds the uniform index at which light of this vergence focuses on the retina.
+    /// Finds by Newton's method the uniform index at which light of this vergence focuses on the retina.
     fn solve_lens_index(&mut self, vergence_d: f64) {
-        const NUDGE: f64 = 1e-6;
+        const INDEX_STEP: f64 = 1e-6;
         for _ in 0..5 {
             let miss = self.paraxial_focus_mm(vergence_d) - self.retina.vertex_mm;
-            self.surfaces[2].index_after += NUDGE;
-            let slope = (self.paraxial_focus_mm(vergence_d) - self.retina.vertex_mm - miss) / NUDGE;
-            self.surfaces[2].index_after -= NUDGE + miss / slope;
+            self.surfaces[2].index_after += INDEX_STEP;
+            let slope = (self.paraxial_focus_mm(vergence_d) - self.retina.vertex_mm - miss) / INDEX_STEP;
+            self.surfaces[2].index_after -= INDEX_STEP + miss / slope;
         }
     }
 }
 
 /// A near-axis ray's height and reduced slope as it leaves the last surface.
 fn paraxial(surfaces: &[Surface], mut height: f64, mut slope: f64) -> (f64, f64) {
-    let (mut index, mut z) = (1.0, surfaces[0].vertex_mm);
+    let mut index = 1.0;
+    let mut z = surfaces[0].vertex_mm;
     for surface in surfaces {
         height += slope * (surface.vertex_mm - z) / index;
         slope -= height * surface.curvature * (surface.index_after - index);
-        (index, z) = (surface.index_after, surface.vertex_mm);
+        index = surface.index_after;
+        z = surface.vertex_mm;
     }
     (height, slope)
 }
@@ -160,7 +164,8 @@ fn glasses(sphere_d: f64, cylinder_d: f64, flat_axis: DVec2) -> [Surface; 2] {
     const THICKNESS_MM: f64 = 1.0;
     let curvature =
         |at_cornea_d: f64| at_cornea_d / (1.0 + VERTEX_DISTANCE_M * at_cornea_d) / 1000.0 / (1.0 - GLASS_INDEX);
-    let (along, across) = (curvature(sphere_d + cylinder_d / 2.0), curvature(sphere_d - cylinder_d / 2.0));
+    let along = curvature(sphere_d + cylinder_d / 2.0);
+    let across = curvature(sphere_d - cylinder_d / 2.0);
     let vertex_mm = -1000.0 * VERTEX_DISTANCE_M;
     let back = Surface {
         vertex_mm,

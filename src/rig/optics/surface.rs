@@ -45,17 +45,19 @@ impl Surface {
         let curvatures = DVec2::new(self.curvature - self.toricity, self.curvature + self.toricity);
         let bent = curvatures * local;
         let conic = 1.0 + self.asphericity;
-        let root = Some(1.0 - conic * bent.length_squared()).filter(|&square| square > 0.0)?.sqrt();
+        let square = 1.0 - conic * bent.length_squared();
+        let root = if square > 0.0 { square.sqrt() } else { return None };
         let sag = bent.dot(local) / (1.0 + root);
         let slope = (2.0 * bent + sag * conic * curvatures * bent / root) / (1.0 + root);
         Some((self.vertex_mm + sag, self.flat_axis.rotate(slope)))
     }
 
-    /// Where a ray meets it, and a normal there that faces the light.
+    /// Where a ray meets the surface, and a normal there that faces the light.
     pub fn meet(&self, ray: Ray) -> Option<(DVec3, DVec3)> {
         let mut point = ray.at_depth(self.vertex_mm);
         // This is exact for a conic, and Newton's method below then only allows for toricity.
-        let (conic, way) = (1.0 + self.asphericity, ray.direction);
+        let conic = 1.0 + self.asphericity;
+        let way = ray.direction;
         let ahead = way.z - self.curvature * point.truncate().dot(way.truncate());
         let sag = self.curvature * point.truncate().length_squared();
         let square = ahead * ahead - sag * self.curvature * (way.truncate().length_squared() + conic * way.z * way.z);

@@ -20,15 +20,20 @@ pub struct Path {
 impl Optics {
     /// Follows a ray, or gives nothing if the iris or a pinhole stops it.
     pub fn trace(&self, ray: Ray) -> Option<Path> {
-        let (mut points, mut last, mut index) = (Vec::with_capacity(8), ray, 1.0);
+        let mut points = Vec::with_capacity(8);
+        let mut last = ray;
+        let mut index = 1.0;
         points.push(ray.origin);
         for surface in self.glasses.iter().flatten().chain(&self.surfaces) {
-            (last, index) = (surface.refract(last, index)?, surface.index_after);
+            last = surface.refract(last, index)?;
+            index = surface.index_after;
             points.push(last.origin);
         }
         let in_stop = if self.pinhole { ray.at_depth(PINHOLE_Z_MM) } else { points[points.len() - 2] };
-        points.push(self.retina.meet(last)?.0);
-        (in_stop.truncate().length() <= self.stop_radius_mm() * (1.0 + 1e-6)).then_some(Path { points, last })
+        let (on_retina, _) = self.retina.meet(last)?;
+        points.push(on_retina);
+        let passes_stop = in_stop.truncate().length() <= self.stop_radius_mm() * (1.0 + 1e-6);
+        passes_stop.then_some(Path { points, last })
     }
 
     /// The ray from `source` through a point of the stop, whose rim is the unit circle.
@@ -58,15 +63,17 @@ impl Optics {
     fn in_pupil(&self, mut ray: Ray) -> Option<DVec2> {
         let mut index = 1.0;
         for surface in self.glasses.iter().flatten().chain(&self.surfaces[..2]) {
-            (ray, index) = (surface.refract(ray, index)?, surface.index_after);
+            ray = surface.refract(ray, index)?;
+            index = surface.index_after;
         }
-        Some(self.surfaces[2].meet(ray)?.0.truncate())
+        let (point, _) = self.surfaces[2].meet(ray)?;
+        Some(point.truncate())
     }
 }
 
 impl Path {
     /// Where this ray and another from the same source come closest, inside the eye or behind it.
-    pub fn meeting(&self, other: &Path) -> DVec3 {
+    pub fn closest_approach(&self, other: &Path) -> DVec3 {
         let gap = |z: f64| (self.last.at_depth(z) - other.last.at_depth(z)).truncate();
         let closing = gap(0.0) - gap(1.0);
         self.last.at_depth(gap(0.0).dot(closing) / closing.length_squared())

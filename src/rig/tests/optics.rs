@@ -68,7 +68,10 @@ fn the_live_lens_adds_its_true_accommodation_at_any_age_and_exaggeration() {
             }
         }
         // The solved index stays that of a real lens: near Navarro's 1.42.
-        assert_near(live(subject, 0.0).surfaces[2].index_after, 1.42, 0.025);
+        let index = live(subject, 0.0).surfaces[2].index_after;
+        assert_near(index, 1.42, 0.025);
+        // The index also falls with age, as in Dubbelman & van der Heijde 2001 (recalled).
+        assert_near(index, 1.441 - 0.00039 * age_years, 0.016);
     }
 }
 
@@ -104,7 +107,7 @@ fn rays_through_glasses_focus_where_the_rig_says() {
         let eye = live(subject, subject.demand_d(Side::Right, 1.0 / distance_m));
         let [upper, lower] =
             [0.02, -0.02].map(|y| eye.trace_through(DVec3::NEG_Z * 1000.0 * distance_m, DVec2::Y * y).unwrap());
-        assert_near(upper.meeting(&lower).z, eye.retina.vertex_mm, 0.005);
+        assert_near(upper.closest_approach(&lower).z, eye.retina.vertex_mm, 0.005);
     }
 }
 

@@ -1,8 +1,10 @@
 use fastrand::Rng;
+use strum::VariantArray;
 
 use crate::rig::{Blink, Condition, Pair, Rig, Side, Stimulus, Subject};
 
-fn wild(rng: &mut Rng, usual: f64) -> f64 {
+/// Mostly a number of about the `usual` size, and sometimes zero, huge or not finite.
+fn fuzzed(rng: &mut Rng, usual: f64) -> f64 {
     match rng.u8(..24) {
         0 => f64::NAN,
         1 => f64::INFINITY,
@@ -14,15 +16,16 @@ fn wild(rng: &mut Rng, usual: f64) -> f64 {
 
 fn random_subject(rng: &mut Rng) -> Subject {
     let mut subject = Subject {
-        age_years: wild(rng, 70.0),
-        pupil_distance_mm: wild(rng, 90.0),
-        refraction_d: wild(rng, 8.0),
-        glasses_d: wild(rng, 8.0),
+        age_years: fuzzed(rng, 70.0),
+        pupil_distance_mm: fuzzed(rng, 90.0),
+        refraction_d: fuzzed(rng, 8.0),
+        glasses_d: fuzzed(rng, 8.0),
         ..Subject::default()
     };
     for side in Side::BOTH {
         for _ in 0..rng.u8(..7) {
-            subject.conditions[side].set(rng.choice(Condition::ALL).unwrap(), wild(rng, 2.0));
+            let condition = *rng.choice(Condition::VARIANTS).unwrap();
+            subject.conditions[side].set(condition, fuzzed(rng, 2.0));
         }
     }
     subject
@@ -31,21 +34,21 @@ fn random_subject(rng: &mut Rng) -> Subject {
 fn random_stimulus(rng: &mut Rng) -> Stimulus {
     let reach_m = rng.choice([0.03, 0.3, 8.0]).unwrap();
     Stimulus {
-        target_m: (rng.u8(..8) > 0).then(|| [0; 3].map(|_| wild(rng, reach_m))),
-        own_target_m: Pair::from_fn(|_| [0; 3].map(|_| wild(rng, reach_m))),
-        own_weight: Pair::from_fn(|_| wild(rng, 0.5)),
-        luminance_cd_m2: wild(rng, 1e4),
+        target_m: if rng.u8(..8) > 0 { Some([0; 3].map(|_| fuzzed(rng, reach_m))) } else { None },
+        own_target_m: Pair::from_fn(|_| [0; 3].map(|_| fuzzed(rng, reach_m))),
+        own_weight: Pair::from_fn(|_| fuzzed(rng, 0.5)),
+        luminance_cd_m2: fuzzed(rng, 1e4),
         covered: Pair::from_fn(|_| rng.u8(..4) == 0),
         auto_convergence: rng.bool(),
         auto_pupil: rng.bool(),
-        vergence_deg: rng.bool().then(|| wild(rng, 60.0)),
-        pupil_mm: rng.bool().then(|| wild(rng, 8.0)),
-        head_yaw_deg: wild(rng, 40.0),
-        head_tilt_deg: wild(rng, 60.0),
-        lid_elevation: wild(rng, 1.0),
-        saccade_latency_s: wild(rng, 0.3),
-        saccade_speed: wild(rng, 2.0),
-        vergence_speed: wild(rng, 2.0),
+        vergence_deg: if rng.bool() { Some(fuzzed(rng, 60.0)) } else { None },
+        pupil_mm: if rng.bool() { Some(fuzzed(rng, 8.0)) } else { None },
+        head_yaw_deg: fuzzed(rng, 40.0),
+        head_tilt_deg: fuzzed(rng, 60.0),
+        lid_elevation: fuzzed(rng, 1.0),
+        saccade_latency_s: fuzzed(rng, 0.3),
+        saccade_speed: fuzzed(rng, 2.0),
+        vergence_speed: fuzzed(rng, 2.0),
         ..Stimulus::default()
     }
 }
@@ -85,7 +88,9 @@ fn any_mix_of_conditions_and_targets_stays_finite_and_in_range() {
 fn the_seed_alone_decides_what_is_spontaneous() {
     let after_3_s = |seed| {
         let mut rig = Rig::new(&Subject::default(), &Stimulus::default(), seed);
-        (0..3000).for_each(|_| rig.step(&Stimulus::default()));
+        for _ in 0..3000 {
+            rig.step(&Stimulus::default());
+        }
         *rig.state()
     };
     assert_eq!(after_3_s(7), after_3_s(7));

@@ -10,7 +10,8 @@ fn run_near(near: &mut NearResponse, nearness: f64, eyes_seeing: usize, seconds:
 
 #[test]
 fn the_near_command_follows_the_reference_step() {
-    let (mut near, mut time_s) = (NearResponse::new(), 0.0);
+    let mut near = NearResponse::new();
+    let mut time_s = 0.0;
     run_near(&mut near, 0.5, 2, 20.0);
     for row in reference("near_model_step") {
         run_near(&mut near, 2.5, 2, number(&row, "time_s") - time_s);
@@ -53,12 +54,13 @@ fn steady_pupils_are_watson_and_yellotts() {
 fn flash_response_mm() -> Vec<f64> {
     let mut stimulus = Stimulus { luminance_cd_m2: 0.45, spontaneous: false, ..Stimulus::default() };
     let mut rig = Rig::new(&Subject::default(), &stimulus, 0);
-    let step = |millisecond| {
+    let mut sizes_mm = Vec::new();
+    for millisecond in 0..7000 {
         stimulus.luminance_cd_m2 = if millisecond < 1000 { 170.0 } else { 0.45 };
         rig.step(&stimulus);
-        rig.state().eyes.left.pupil_mm
-    };
-    (0..7000).map(step).collect()
+        sizes_mm.push(rig.state().eyes.left.pupil_mm);
+    }
+    sizes_mm
 }
 
 #[test]
@@ -66,8 +68,9 @@ fn a_flash_constricts_and_releases_within_the_recorded_spread() {
     let size = flash_response_mm();
     let lowest = (0..size.len()).min_by(|&a, &b| size[a].total_cmp(&size[b])).unwrap();
     let undone_s = |share: f64| {
-        size[lowest..].iter().position(|&mm| mm > size[lowest] + share * (size[0] - size[lowest])).unwrap() as f64
-            * STEP_S
+        let threshold_mm = size[lowest] + share * (size[0] - size[lowest]);
+        let steps = size[lowest..].iter().position(|&mm| mm > threshold_mm).unwrap();
+        steps as f64 * STEP_S
     };
     let ours = [
         ("baseline_mm", size[0]),

@@ -5,12 +5,12 @@ mod monado;
 use glam::{DQuat, DVec3, dvec3};
 
 use crate::support::*;
-use monado::{Visit, in_headset};
+use monado::{Head, Visit, in_headset};
 
 /// The spectator window would cover the compositor's.
-const ALONE: &[&str] = &["--no-spectator"];
+const NO_SPECTATOR: &[&str] = &["--no-spectator"];
 
-fn station(visit: &mut Visit, index: u8) {
+fn open_station(visit: &mut Visit, index: u8) {
     visit.click(console(0, 0, 5));
     visit.click(console(1 + index / 3, index % 3, 3));
 }
@@ -24,8 +24,9 @@ fn near_and_far(visit: &mut Visit, start: &Trace) {
     let held = visit.act();
     assert_eq!(held.last("held"), 1.0);
     assert!(held.in_room("target").distance(start.in_room("target")) < 1e-3, "it jumped");
-    let (grabbed_at, outwards) = (visit.right.position, (held.in_room("target") - held.in_room("eyes")).normalize());
-    // Half a metre of arm is 42 cm of life.
+    let grabbed_at = visit.right.position;
+    let outwards = (held.in_room("target") - held.in_room("eyes")).normalize();
+    // Moving the hand by half a metre moves the object by 42 cm at life size.
     let mut carry_to = |distance_m: f64, responded: fn(&Trace) -> bool| {
         visit.right.position = grabbed_at + outwards * (distance_m - held.last("target_distance_m")) * 0.5 / 0.42;
         let trace = visit.act();
@@ -39,8 +40,10 @@ fn near_and_far(visit: &mut Visit, start: &Trace) {
         visit.act();
         visit.views()
     };
-    let (near, far) = (carry_to(0.12, Trace::is_near), carry_to(0.5, Trace::is_far));
-    assert!(changed_pixels(&near[0], &far[0]) > 300 && changed_pixels(&near[1], &far[1]) > 300);
+    let near = carry_to(0.12, Trace::is_near);
+    let far = carry_to(0.5, Trace::is_far);
+    assert!(changed_pixels(&near[0], &far[0]) > 300);
+    assert!(changed_pixels(&near[1], &far[1]) > 300);
 }
 
 #[test]
@@ -60,7 +63,8 @@ fn a_controller_brings_the_object_near_and_far() {
             visit.act();
             visit.left.trigger = 1.0;
             visit.act();
-            (visit.right.squeeze, visit.right.lost) = (0.0, true);
+            visit.right.squeeze = 0.0;
+            visit.right.lost = true;
             let passed = visit.act();
             assert!(passed.last("held") == 1.0 && passed.in_room("target").distance(object) < 1e-3);
             visit.left.stick = 1.0;
@@ -76,7 +80,7 @@ fn a_controller_brings_the_object_near_and_far() {
                 "{log}"
             );
         },
-        ALONE,
+        NO_SPECTATOR,
     );
 }
 
@@ -85,7 +89,8 @@ fn a_bare_hand_pinches_the_object_and_brings_it_near_and_far() {
     in_headset(
         |visit| {
             let start = visit.live().trace();
-            (visit.right.position, visit.right.curl) = (start.in_room("target"), Some(0.5));
+            visit.right.position = start.in_room("target");
+            visit.right.curl = Some(0.5);
             assert_eq!(visit.act().last("held"), 0.0);
             visit.right.curl = Some(1.0);
             near_and_far(visit, &start);
@@ -103,9 +108,10 @@ fn a_bare_hand_pinches_the_object_and_brings_it_near_and_far() {
 fn a_controller_moves_the_cut_and_puts_on_glasses() {
     in_headset(
         |visit| {
-            visit.head.1 = DQuat::from_rotation_y(0.72);
-            station(visit, 1);
-            let (before, knob) = (visit.views(), dvec3(-1.33, 1.7 - 0.408, -1.52));
+            visit.head.orientation = DQuat::from_rotation_y(0.72);
+            open_station(visit, 1);
+            let before = visit.views();
+            let knob = dvec3(-1.33, 1.7 - 0.408, -1.52);
             visit.trigger_at(knob, 1.0);
             // The cut comes 39 cm towards the visitor, which closes the eye over its orange retina.
             visit.right.position += dvec3(0.1, 0.0, 0.38);
@@ -117,15 +123,12 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
                     .filter(|pixel| pixel[0] > 150 && pixel[0] - pixel[2].min(pixel[0]) > 85 && pixel[1] < 150)
                     .count()
             };
-            assert!(
-                orange(&before[0]) > 2000 && orange(&visit.views()[0]) < orange(&before[0]) / 4,
-                "{} to {}",
-                orange(&before[0]),
-                orange(&visit.views()[0])
-            );
+            let orange_before = orange(&before[0]);
+            let orange_after = orange(&visit.views()[0]);
+            assert!(orange_before > 2000 && orange_after < orange_before / 4, "{orange_before} to {orange_after}");
 
             visit.right.position = dvec3(0.25, 1.3, -0.1);
-            station(visit, 2);
+            open_station(visit, 2);
             visit.click(on_console(48.3, 16.0));
             visit.click(console(2, 2, 6));
             visit.live().wait_for("short sight", |trace| {
@@ -138,7 +141,7 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
             visit.live().wait_for("the glasses to cure it", |trace| trace.last("right_defocus_d").abs() < 0.25);
             visit.end();
         },
-        ALONE,
+        NO_SPECTATOR,
     );
 }
 
@@ -147,11 +150,13 @@ fn swinging_the_torch_shows_an_afferent_defect() {
     in_headset(
         |visit| {
             visit.right.position = dvec3(0.1, 1.4, -0.1);
-            station(visit, 0);
+            open_station(visit, 0);
             visit.click(console(3, 2, 5));
-            station(visit, 4);
+            open_station(visit, 4);
             // From the sixth nerve, three steps on in the list; then its right eye's slider to the end.
-            (0..3).for_each(|_| visit.click(on_console(61.0, 14.7)));
+            for _ in 0..3 {
+                visit.click(on_console(61.0, 14.7));
+            }
             visit.click(on_console(96.5, 14.7));
             let eyes = visit.trigger_at(on_console(91.6, 34.4), 1.0).in_room("eyes");
             let leftwards = DQuat::from_rotation_y(16f64.to_radians()) * DVec3::X * 0.126;
@@ -165,7 +170,7 @@ fn swinging_the_torch_shows_an_afferent_defect() {
             assert_eq!(trace.column("left_pupil_mm"), trace.column("right_pupil_mm"));
             visit.end();
         },
-        ALONE,
+        NO_SPECTATOR,
     );
 }
 
@@ -176,7 +181,8 @@ fn without_a_stage_it_still_stands_before_the_visitor_and_outlives_its_runtime()
             let eyes = visit.live().trace().in_room("eyes");
             assert!(eyes.distance(dvec3(0.0, 1.6, -1.36)) < 0.02, "{eyes}");
             // A child takes the headset, facing another way, while the runtime restarts.
-            visit.head = (dvec3(1.0, 1.1, 0.0), DQuat::from_rotation_y(90f64.to_radians()));
+            visit.head =
+                Head { position: dvec3(1.0, 1.1, 0.0), orientation: DQuat::from_rotation_y(90f64.to_radians()) };
             visit.restart_runtime();
             visit.live().wait_for("the refit", |trace| trace.in_room("eyes").distance(dvec3(-0.36, 1.1, 0.0)) < 0.02);
             let log = visit.end();
@@ -193,19 +199,23 @@ fn a_visitor_finishes_the_first_lesson_with_a_controller() {
             visit.right.position = dvec3(0.2, 1.3, -0.1);
             visit.click(console(0, 1, 5));
             visit.click(console(1, 0, 2));
-            // Predictions and actions take turns, and the second action is to send it away.
+            // Predictions and actions take turns, and the second action is to send the object away.
             for (step, slider_cm) in (1..=6).zip([None, Some(42.0), None, Some(100.0), None, Some(42.0)]) {
                 let trace = visit.live().wait_for("the step", |trace| trace.last("lesson_step") == f64::from(step));
                 assert_eq!(trace.last("step_done"), 0.0);
                 visit.live().wait_for("time to read", |now| now.last("time_s") > trace.last("time_s") + 0.4);
-                visit.click(slider_cm.map_or(console(3, 0, 3), |x_cm| on_console(x_cm, 36.6)));
+                let answer = match slider_cm {
+                    Some(x_cm) => on_console(x_cm, 36.6),
+                    None => console(3, 0, 3),
+                };
+                visit.click(answer);
                 visit.live().wait_for("its explanation", |trace| trace.last("step_done") == 1.0);
                 visit.click(console(4, 1, 3));
             }
             assert_eq!(visit.act().last("lesson_step"), 0.0);
             visit.end();
         },
-        ALONE,
+        NO_SPECTATOR,
     );
 }
 
@@ -218,7 +228,8 @@ fn a_kiosk_is_drawing_and_grabbing_after_each_of_20_crashes_of_its_runtime() {
                 visit.restart_runtime();
                 // A kiosk may be attracting or refitting, and either moves the object.
                 assert!(wait_until(|| {
-                    (visit.right.position, visit.right.squeeze) = (visit.act().in_room("target"), 1.0);
+                    visit.right.position = visit.act().in_room("target");
+                    visit.right.squeeze = 1.0;
                     let held = visit.act().last("held") == 1.0;
                     visit.right.squeeze = 0.0;
                     held
@@ -238,16 +249,13 @@ fn the_teacher_drives_the_headset_from_the_spectator_window() {
         |visit| {
             visit.screen.xdotool("search --sync --name ^Ocularium$ windowmove %1 1000 0");
             let pixel = crate::window::pixel_of(console(3, 1, 4));
-            assert!(
-                wait_until(|| visit
-                    .screen
-                    .picture()
-                    .enumerate_pixels()
-                    .filter(|(x, _, pixel)| (1000..1250).contains(x) && pixel[0] > 150)
-                    .count()
-                    > 3000),
-                "it shows no cutaway"
-            );
+            let shows_cutaway = || {
+                let picture = visit.screen.picture();
+                let bright =
+                    picture.enumerate_pixels().filter(|(x, _, pixel)| (1000..1250).contains(x) && pixel[0] > 150);
+                bright.count() > 3000
+            };
+            assert!(wait_until(shows_cutaway), "it shows no cutaway");
             visit.screen.xdotool(&format!("mousemove {:.0} {:.0} click 1", 1000.0 + pixel.x, pixel.y));
             visit.live().wait_for("the pub", |trace| trace.last("people") > 0.0);
             visit.end();
@@ -266,7 +274,7 @@ fn a_controller_selects_the_barman_and_has_him_drink() {
     in_headset(
         |visit| {
             visit.right.position = dvec3(0.15, 1.45, -0.1);
-            station(visit, 9);
+            open_station(visit, 9);
             assert_eq!(visit.act().last("selected"), 1.0);
             // From over the guests' heads.
             visit.right.position = dvec3(-1.0, 2.6, -4.6);
@@ -277,7 +285,7 @@ fn a_controller_selects_the_barman_and_has_him_drink() {
             visit.live().wait_for("his eyes to follow the can", |trace| trace.last("vergence_deg") > 15.0);
             visit.end();
         },
-        ALONE,
+        NO_SPECTATOR,
     );
 }
 
@@ -289,8 +297,9 @@ fn pictures() {
         |visit| {
             let folder = std::path::PathBuf::from(std::env::var("PICTURES").unwrap());
             let under_mouse = visit.screen.xdotool("mousemove 20 20 getmouselocation");
-            visit.screen.xdotool(&format!("windowsize {} 1920 1080", under_mouse.trim().rsplit(':').next().unwrap()));
-            station(visit, 0);
+            let window_id = under_mouse.trim().rsplit(':').next().unwrap();
+            visit.screen.xdotool(&format!("windowsize {window_id} 1920 1080"));
+            open_station(visit, 0);
             let take = |visit: &mut Visit, name: &str| {
                 let open = |gaps: &[f64]| gaps.iter().rev().take(4).all(|&gap_mm| gap_mm > 8.5);
                 visit.act();
@@ -298,7 +307,8 @@ fn pictures() {
                 visit.screen.picture().save(folder.join(name)).unwrap();
             };
             // A step back takes in the whole exhibit, and the idle hand hangs down.
-            (visit.head.0, visit.left.lost) = (dvec3(-0.04, 1.6, 0.8), true);
+            visit.head.position = dvec3(-0.04, 1.6, 0.8);
+            visit.left.lost = true;
             let start = visit.act();
             visit.right.position = start.in_room("target") + dvec3(0.06, -0.06, 0.04);
             visit.right.point_at(start.in_room("eyes"));
@@ -314,8 +324,10 @@ fn pictures() {
             visit.act();
             visit.live().wait_for("the far response", Trace::is_far);
             take(visit, "far.png");
-            (visit.head.0, visit.right.squeeze, visit.right.position) = (DVec3::Y * 1.6, 0.0, dvec3(0.2, 1.25, -0.2));
-            station(visit, 9);
+            visit.head.position = DVec3::Y * 1.6;
+            visit.right.squeeze = 0.0;
+            visit.right.position = dvec3(0.2, 1.25, -0.2);
+            open_station(visit, 9);
             visit.click(in_pub(console(3, 0, 4)));
             visit.live().wait_for("a guest to come over", |trace| trace.last("target_distance_m") < 1.4);
             visit.click(in_pub(console(2, 0, 4)));
@@ -323,6 +335,6 @@ fn pictures() {
             visit.screen.picture().save(folder.join("pub.png")).unwrap();
             visit.end();
         },
-        &[ALONE, &["--full-quality"]].concat(),
+        &[NO_SPECTATOR, &["--full-quality"]].concat(),
     );
 }

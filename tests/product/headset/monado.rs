@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
 
 use glam::{DQuat, DVec3, dvec3};
@@ -16,7 +17,7 @@ pub fn in_headset(test: fn(&mut Visit), arguments: &[&str]) {
     if std::env::var_os("XR_SERVICE").is_some() {
         return test(&mut Visit::begin(arguments));
     }
-    let _turn = ONE_AT_A_TIME.lock();
+    let _guard = ONE_AT_A_TIME.lock();
     let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-headset"));
     command.arg(std::env::current_exe().unwrap()).args([
         "--exact",
@@ -25,8 +26,9 @@ pub fn in_headset(test: fn(&mut Visit), arguments: &[&str]) {
         "--nocapture",
     ]);
     let output = command.output().unwrap();
-    let words = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success() && words.contains("1 passed"), "{words}");
+    let printed = [output.stdout, output.stderr].concat();
+    let log = String::from_utf8_lossy(&printed);
+    assert!(output.status.success() && log.contains("1 passed"), "{log}");
 }
 
 fn in_monados_root(program: impl AsRef<std::ffi::OsStr>, niceness: u8) -> Command {
@@ -55,34 +57,42 @@ impl Hand {
     }
 }
 
+pub struct Head {
+    pub position: DVec3,
+    pub orientation: DQuat,
+}
+
+struct Runtime {
+    /// The connection to Monado's remote driver.
+    socket: TcpStream,
+    service: Child,
+}
+
 pub struct Visit {
     live: Option<Live>,
-    runtime: (TcpStream, Child),
+    runtime: Runtime,
     pub screen: Screen,
-    pub head: (DVec3, DQuat),
+    pub head: Head,
     pub left: Hand,
     pub right: Hand,
 }
 
-fn start_runtime(screen: &Screen) -> (TcpStream, Child) {
+fn start_runtime(screen: &Screen) -> Runtime {
     // The compositor would otherwise take half of a small machine, to show the same frame again.
     let mut command = in_monados_root(std::env::var("XR_SERVICE").unwrap(), 12);
-    let service =
-        Child(command.env("DISPLAY", &screen.display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    command.env("DISPLAY", &screen.display).stdout(Stdio::null()).stderr(Stdio::null());
+    let service = Child(command.spawn().unwrap());
     // The remote driver listens some time before the runtime is ready for programs.
-    assert!(wait_until(|| std::os::unix::net::UnixStream::connect(format!(
-        "{}/monado_comp_ipc",
-        std::env::var("XDG_RUNTIME_DIR").unwrap()
-    ))
-    .is_ok()));
-    let mut link = None;
+    let ipc_path = format!("{}/monado_comp_ipc", std::env::var("XDG_RUNTIME_DIR").unwrap());
+    assert!(wait_until(|| UnixStream::connect(&ipc_path).is_ok()));
+    let mut socket = None;
     assert!(wait_until(|| {
-        link = TcpStream::connect("127.0.0.1:4242").ok();
-        link.is_some()
+        socket = TcpStream::connect("127.0.0.1:4242").ok();
+        socket.is_some()
     }));
-    let mut link = link.unwrap();
-    link.read_exact(&mut [0; 2 * PACKET_BYTES]).unwrap();
-    (link, service)
+    let mut socket = socket.unwrap();
+    socket.read_exact(&mut [0; 2 * PACKET_BYTES]).unwrap();
+    Runtime { socket, service }
 }
 
 impl Visit {
@@ -93,7 +103,7 @@ impl Visit {
             live: None,
             runtime: start_runtime(&screen),
             screen,
-            head: (DVec3::Y * 1.6, DQuat::IDENTITY),
+            head: Head { position: DVec3::Y * 1.6, orientation: DQuat::IDENTITY },
             left,
             right,
         };
@@ -105,13 +115,9 @@ impl Visit {
             .env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation");
         visit.live = Some(Live::start(command, &visit.screen));
         let live = visit.live();
-        assert!(
-            ["libVkLayer_khronos_validation", "libXrApiLayer_core_validation"]
-                .iter()
-                .all(|layer| live.has_loaded(layer)),
-            "{}",
-            live.log()
-        );
+        for layer in ["libVkLayer_khronos_validation", "libXrApiLayer_core_validation"] {
+            assert!(live.has_loaded(layer), "{}", live.log());
+        }
         visit.act();
         visit
     }
@@ -120,7 +126,7 @@ impl Visit {
         self.live.as_mut().unwrap()
     }
 
-    /// The remote driver's packet, as of Monado 25.
+    /// Sends the head and hands in the remote driver's packet, as of Monado 25.
     fn send(&mut self) {
         let floats = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
         let pose = |position: DVec3, orientation: DQuat| {
@@ -128,8 +134,9 @@ impl Visit {
         };
         let hand = |hand: &Hand| {
             let mut flags = vec![0; 16];
-            (flags[0], flags[1], flags[8]) =
-                (hand.curl.is_some().into(), (!hand.lost).into(), (hand.trigger > 0.9).into());
+            flags[0] = u8::from(hand.curl.is_some());
+            flags[1] = u8::from(!hand.lost);
+            flags[8] = u8::from(hand.trigger > 0.9);
             let analog = [hand.trigger, hand.squeeze, hand.squeeze, 0.0, hand.stick, 0.0, 0.0, 0.0];
             [
                 pose(hand.position, hand.orientation),
@@ -143,14 +150,14 @@ impl Visit {
         let packet = [
             b"mndrmt3\0".to_vec(),
             vec![0; 96],
-            pose(self.head.0, self.head.1),
+            pose(self.head.position, self.head.orientation),
             vec![0; 4],
             hand(&self.left),
             hand(&self.right),
         ]
         .concat();
         assert_eq!(packet.len(), PACKET_BYTES);
-        self.runtime.0.write_all(&packet).unwrap();
+        self.runtime.socket.write_all(&packet).unwrap();
     }
 
     /// Sends the visitor's pose, and waits until the exhibit has acted on it.
@@ -180,8 +187,8 @@ impl Visit {
     }
 
     pub fn restart_runtime(&mut self) {
-        self.runtime.1.0.kill().unwrap();
-        self.runtime.1.0.wait().unwrap();
+        self.runtime.service.0.kill().unwrap();
+        self.runtime.service.0.wait().unwrap();
         self.runtime = start_runtime(&self.screen);
         self.act();
     }

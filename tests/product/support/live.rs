@@ -56,8 +56,8 @@ impl Screen {
             .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &format!("{size}x24")])
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        let (mut server, mut number) =
-            (Child(command.spawn().expect("Xvfb is missing; scripts/test installs it")), String::new());
+        let mut server = Child(command.spawn().expect("Xvfb is missing; scripts/test installs it"));
+        let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         Screen { display: format!(":{}", number.trim()), _server: server }
     }
@@ -92,7 +92,7 @@ impl Live {
             .arg(folder.path("trace.csv"))
             .env("DISPLAY", &screen.display)
             .env_remove("WAYLAND_DISPLAY")
-            .envs([super::VALIDATION]);
+            .envs(super::VALIDATION);
         let mut live =
             Live { program: Child(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()), folder };
         live.wait_for("the first frame", |_| true);
@@ -113,7 +113,8 @@ impl Live {
 
     #[track_caller]
     pub fn wait_for(&mut self, what: &str, condition: impl Fn(&Trace) -> bool) -> Trace {
-        let (mut trace, mut met) = (self.trace(), false);
+        let mut trace = self.trace();
+        let mut met = false;
         wait_until(|| {
             trace = self.trace();
             met = trace.rows() > 0 && condition(&trace);

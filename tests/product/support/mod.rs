@@ -8,7 +8,10 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_ocularium");
-pub const VALIDATION: (&str, &str) = ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+pub const VALIDATION: [(&str, &str); 2] = [
+    ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+    ("VK_LAYER_SETTINGS_PATH", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vk_layer_settings.txt")),
+];
 
 /// A folder to run the program in.
 pub struct Folder(tempfile::TempDir);
@@ -30,7 +33,7 @@ impl Folder {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).envs([VALIDATION]);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).envs(VALIDATION);
         command
     }
 
@@ -56,8 +59,13 @@ impl Folder {
 
 #[track_caller]
 pub fn assert_valid(log: &str) {
-    // OpenXR's layer announces its own start and end in the form of a message.
-    let mut lines = log.lines().filter(|line| !line.contains("VALID_DEBUG|VUID-CoreValidation-"));
+    const NOT_OURS: [&str; 2] = [
+        // OpenXR's layer announces its own start and end in the form of a message.
+        "VALID_DEBUG|VUID-CoreValidation-",
+        // Monado's own barrier is reported as a hazard, even after a full barrier of ours.
+        "[client_vk_swapchain release command buffer] submitted on the current VkQueue",
+    ];
+    let mut lines = log.lines().filter(|line| !NOT_OURS.iter().any(|sign| line.contains(sign)));
     assert!(!lines.any(|line| ["VUID", "Vulkan validation", "VALID_"].iter().any(|sign| line.contains(sign))), "{log}");
 }
 

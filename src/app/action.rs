@@ -1,0 +1,62 @@
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+
+use super::menus::{Page, TeacherPage};
+use crate::exhibit::Command;
+use crate::formats::lesson::Reading;
+use crate::stations::quiz::Case;
+use crate::stations::{StationAction, StationId};
+
+/// What a control or a key does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Exhibit(Command),
+    Station(StationAction),
+    /// An arrow key, where there is no object for it to move.
+    Nudge(IVec2),
+    Nothing,
+
+    GoTo(StationId),
+    /// Goes back to the opening scene.
+    Reset,
+    /// Opens a menu, or closes it again.
+    TogglePage(Page),
+    NextLanguage,
+    ToggleLargeText,
+
+    KeypadMode(usize),
+    NextKeypadMode,
+    /// Moves the keyboard to the next control (1) or the last (-1).
+    MoveFocus(i8),
+    PressFocused,
+    AdjustFocused(i8),
+
+    SetReading(Reading),
+    MoreLessons,
+    /// By its index in the site's list.
+    StartLesson(usize),
+    Predict(usize),
+    NextStep,
+
+    ToggleTeacherPanel,
+    TeacherPage(TeacherPage),
+    ChooseCase(i8),
+    ShowCase(Case),
+    HiddenCase,
+    /// The eyes' seconds for each real one.
+    SetPace(f64),
+    ToggleRecording,
+    ToggleReplay,
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Action {
+        Action::Exhibit(command)
+    }
+}
+
+impl From<StationAction> for Action {
+    fn from(action: StationAction) -> Action {
+        Action::Station(action)
+    }
+}

@@ -1,0 +1,88 @@
+//! The fixed cameras that pictures are taken with.
+
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+
+use super::composer::Composer;
+use super::snapshot::Snapshot;
+use crate::exhibit::draw::{self, Painter};
+use crate::exhibit::{Exhibit, LargeEye, tool_poses};
+use crate::input::Pose;
+use crate::scene::{Scene, View};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "exhibit", derive(clap::ValueEnum))]
+pub enum Camera {
+    /// The whole exhibit, as the window shows it
+    Exhibit,
+    /// The face alone
+    Face,
+    /// A close-up of the right eye, 24 mm high
+    RightEye,
+    /// The large eye from square on to its cut, 36 mm high
+    Section,
+    /// What these eyes see, 18 degrees high
+    Retina,
+    /// The pub, from the visitor's eye height
+    Pub,
+}
+
+impl Camera {
+    /// Fills `scene` with what the camera is for, and returns its view.
+    pub fn compose(self, composer: &mut Composer, snapshot: &Snapshot, aspect: f32, scene: &mut Scene) -> View {
+        let exhibit = &snapshot.exhibit;
+        match self {
+            Camera::Exhibit => composer.compose(snapshot, scene),
+            Camera::Face | Camera::RightEye => composer.paint(exhibit, scene, head_alone),
+            Camera::Section => composer.paint(exhibit, scene, large_eye_alone),
+            Camera::Retina => composer.paint(exhibit, scene, |painter| {
+                draw::vision::draw(painter, Affine3A::IDENTITY, 2.0 * vec2(aspect, 1.0));
+            }),
+            Camera::Pub => composer.paint(exhibit, scene, |painter| {
+                snapshot.station.draw_own_room(painter);
+            }),
+        }
+        self.view(exhibit, aspect)
+    }
+
+    pub fn view(self, exhibit: &Exhibit, aspect: f32) -> View {
+        let orbit = exhibit.settings.viewing.camera.as_vec3();
+        // Looks at a frame's origin from its +Z, turned by the camera's angles, and takes in `half_size` there.
+        let close_up = |frame: Affine3A, distance: f32, half_size: Vec2| {
+            let turn = Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-orbit.x.to_radians());
+            let position = frame.transform_point3(turn * Vec3::Z * distance);
+            let orientation = Pose::looking(position, Vec3::from(frame.translation) - position).orientation;
+            View::fitting(position, orientation, half_size / distance, aspect)
+        };
+        // Close-ups stay where they are when the head turns, so that the turn shows.
+        let on_head = |point| exhibit.placement.room_from_mount() * Affine3A::from_translation(point);
+        match self {
+            Camera::Exhibit => exhibit.viewpoint().view(aspect),
+            Camera::Face => close_up(on_head(vec3(0.0, -0.012, 0.0)), 0.6, Vec2::splat(0.088)),
+            Camera::RightEye => {
+                let cornea = vec3(-exhibit.settings.subject.half_spacing_m() as f32, 0.0, 0.01);
+                close_up(on_head(cornea), 0.3, vec2(0.016, 0.012))
+            }
+            Camera::Section if exhibit.arrangement.large_eye == LargeEye::InMuscles => {
+                close_up(exhibit.placement.room_from_eye_stand(), 2.0, Vec2::splat(0.6))
+            }
+            Camera::Section => close_up(exhibit.room_from_cut(), 70.0, vec2(24.0, 18.0)),
+            Camera::Retina => View::fitting(Vec3::Z, Quat::IDENTITY, vec2(aspect, 1.0), aspect),
+            Camera::Pub => {
+                let turn =
+                    Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 6.0).to_radians());
+                View::fitting(exhibit.placement.eyes + turn * Vec3::Z * orbit.z, turn, vec2(0.7, 0.4), aspect)
+            }
+        }
+    }
+}
+
+fn head_alone(painter: &mut Painter) {
+    draw::gallery::draw_room(painter);
+    draw::head::draw(painter);
+    draw::tools::draw(painter, &tool_poses::at_face(painter.exhibit));
+}
+
+fn large_eye_alone(painter: &mut Painter) {
+    draw::gallery::draw_room(painter);
+    draw::large_eye::draw(painter);
+}

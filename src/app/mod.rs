@@ -1,0 +1,211 @@
+//! A visit: hands, keys, menus, lessons, the kiosk and the choice of station.
+//!
+//! [`App::frame`] is the one call: input and time go in, and a [`Snapshot`] and effects come out. [`Composer`] turns
+//! a snapshot into a scene. Nothing here touches a clock, a thread, a file or a device.
+
+mod action;
+mod camera;
+mod composer;
+mod grab_hint;
+mod hands;
+mod hold;
+mod keyboard;
+pub mod keymap;
+mod kiosk;
+mod lesson;
+mod menus;
+mod pages;
+mod perform;
+mod picking;
+mod presence;
+mod signs;
+mod simulation;
+mod snapshot;
+mod still;
+mod teacher;
+#[cfg(test)]
+pub mod tests;
+mod tour;
+mod visit;
+
+pub use action::Action;
+pub use camera::Camera;
+pub use composer::Composer;
+pub use snapshot::Snapshot;
+pub use still::still;
+pub use tour::{TextReport, check_texts};
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::effect::{Effect, Reply};
+use crate::exhibit::placement::Placement;
+use crate::exhibit::{object, opening_settings};
+use crate::formats::scenario::{Player, Scenario};
+use crate::formats::site::Site;
+use crate::input::Input;
+use crate::settings::Settings;
+use keyboard::Keyboard;
+use keymap::Keymap;
+use kiosk::Kiosk;
+use teacher::Teacher;
+use visit::Visit;
+
+/// After a longer stall the eyes carry on from where they were.
+const LONGEST_FRAME: Duration = Duration::from_secs(2);
+
+pub struct Options {
+    pub site: Arc<Site>,
+    pub keymap: Keymap,
+    pub settings: Settings,
+    pub seed: u64,
+    /// Whether it runs unattended.
+    pub kiosk: bool,
+    /// Where walls fix the exhibit. Otherwise it is set up in front of the visitor's head.
+    pub placement: Option<Placement>,
+    /// Played at the start.
+    pub replay: Option<Scenario>,
+}
+
+impl Options {
+    pub fn new(site: Arc<Site>) -> Options {
+        let keymap = Keymap::parse(keymap::DEFAULT).expect("the built-in key map is sound");
+        Options { site, keymap, settings: opening_settings(), seed: 0, kiosk: false, placement: None, replay: None }
+    }
+}
+
+#[derive(Default)]
+pub struct FrameInput {
+    /// When the frame will be seen, from any fixed moment.
+    pub time: Duration,
+    pub visitor: Input,
+    /// The spectator window's mouse and keys, in the frames that it will show.
+    pub teacher: Option<Input>,
+    /// Controls that are pressed by other means than a pointer or a key.
+    pub actions: Vec<Action>,
+    /// To earlier frames' effects.
+    pub replies: Vec<Reply>,
+    /// Says that the program is ending, so that any recording is saved and any visit counted.
+    pub is_last: bool,
+}
+
+pub struct FrameOutput<'a> {
+    pub snapshot: &'a Snapshot,
+    /// The spectator window's steady picture, if the input had a `teacher`.
+    pub audience: Option<Snapshot>,
+    pub effects: Vec<Effect>,
+}
+
+pub struct App {
+    visit: Visit,
+    keyboard: Keyboard,
+    teacher: Teacher,
+    kiosk: Option<Kiosk>,
+    last_time: Option<Duration>,
+    snapshot: Snapshot,
+}
+
+impl App {
+    pub fn new(options: Options) -> App {
+        let kiosk = options.kiosk.then(|| Kiosk::new(&options.site));
+        let mut visit = Visit::new(options.site, options.settings, options.seed, options.kiosk);
+        if let Some(placement) = options.placement {
+            visit.exhibit.placement = placement;
+        }
+        if let Some(scenario) = &options.replay {
+            visit.start_replay(Box::new(Player::new(scenario)));
+        }
+        visit.lay_out();
+        App {
+            snapshot: snapshot_of(&visit, kiosk.as_ref()),
+            visit,
+            keyboard: Keyboard::new(options.keymap),
+            teacher: Teacher::default(),
+            kiosk,
+            last_time: None,
+        }
+    }
+
+    /// The last frame's.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    pub fn frame(&mut self, input: FrameInput) -> FrameOutput<'_> {
+        let last_time = self.last_time.replace(input.time).unwrap_or(input.time);
+        let seconds = input.time.saturating_sub(last_time).min(LONGEST_FRAME).as_secs_f64();
+
+        for reply in input.replies {
+            perform::receive(&mut self.visit, reply);
+        }
+        if let Some(kiosk) = &mut self.kiosk
+            && !input.is_last
+        {
+            kiosk.update(&input.visitor, seconds as f32, &mut self.visit);
+        }
+        self.visit.follow_head(&input.visitor);
+        for action in input.actions {
+            perform::perform(&mut self.visit, action);
+        }
+        if let Some(teacher) = &input.teacher {
+            self.teacher.update(teacher, &self.keyboard, self.kiosk.as_mut(), &mut self.visit);
+        }
+        self.take_input(&input.visitor, seconds);
+        if input.is_last {
+            self.visit.stop_recording();
+            if let Some(kiosk) = &mut self.kiosk {
+                kiosk.close(&mut self.visit);
+            }
+        }
+
+        self.visit.lay_out();
+        self.snapshot = snapshot_of(&self.visit, self.kiosk.as_ref());
+        let audience = input.teacher.map(|_| self.teacher.audience(&self.snapshot, &mut self.visit));
+        FrameOutput { snapshot: &self.snapshot, audience, effects: std::mem::take(&mut self.visit.effects) }
+    }
+
+    /// Applies the visitor's input, and then runs the eyes.
+    fn take_input(&mut self, input: &Input, seconds: f64) {
+        let visit = &mut self.visit;
+        let before_keys = visit.choices();
+        self.keyboard.update(&input.keys, seconds, visit);
+        if input.wheel != 0.0 {
+            object::bring_nearer(&mut visit.exhibit, input.wheel.into());
+        }
+        if input.recall {
+            visit.exhibit.object_goal_m = Some(object::HOME_M);
+        }
+        if let Some(path) = &input.dropped {
+            perform::open_dropped(visit, path);
+        }
+        let mut has_acted = visit.choices() != before_keys;
+
+        // What moves by itself, or only moves the camera, is not the visitor's doing.
+        visit.exhibit.settings.orbit_camera(input.orbit.as_dvec3());
+        let object_is_moving = visit.exhibit.object_goal_m.is_some() || visit.exhibit.settings.glide_s > 0.0;
+        if object::advance(&mut visit.exhibit, seconds) {
+            visit.hands.regrip_object(&visit.exhibit);
+        }
+
+        let before_hands = visit.choices();
+        for (index, hand) in input.hands.iter().enumerate() {
+            perform::use_hand(visit, index, hand.as_ref(), seconds as f32);
+        }
+        has_acted |= visit.choices() != before_hands;
+
+        if let Some(lesson) = &mut visit.lesson {
+            lesson.update(has_acted, seconds as f32, &visit.exhibit);
+        }
+        let wants_hint = visit.exhibit.arrangement.grab_hint && visit.lesson.is_none();
+        visit.hands.hint.update(input, wants_hint, seconds as f32);
+        visit.advance(seconds, object_is_moving);
+    }
+}
+
+fn snapshot_of(visit: &Visit, kiosk: Option<&Kiosk>) -> Snapshot {
+    let mut snapshot = visit.snapshot();
+    if let Some(kiosk) = kiosk {
+        kiosk.add_notices(&mut snapshot);
+    }
+    snapshot
+}

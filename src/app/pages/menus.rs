@@ -1,0 +1,96 @@
+//! The console's top row, and the menus of stations and lessons.
+
+use std::sync::Arc;
+
+use strum::VariantArray;
+
+use super::context::Context;
+use crate::app::action::Action;
+use crate::app::menus::Page;
+use crate::exhibit::panels::Control;
+use crate::formats::lesson::Reading;
+use crate::stations::StationId;
+use crate::ui::{button, centred, grid, next_in, note, option, row, space, tab};
+
+const LESSONS_A_PAGE: usize = 9;
+
+pub fn top_row(context: &Context) -> Control<Action> {
+    let language = &context.exhibit.language;
+    let opener = |page, message, is_offered: bool| {
+        if is_offered {
+            option(language.text(message), context.menus.page == page, Action::TogglePage(page))
+        } else {
+            space()
+        }
+    };
+    let spec = context.station.spec();
+    let title = if context.station == StationId::Welcome { space() } else { note(language.name("station", spec.id)) };
+    let [larger, next_language] = reading_aids(context);
+    row([
+        opener(Page::Stations, "menu", !context.site.stations.is_empty()).weight(4.0),
+        opener(Page::Lessons, "lessons", !context.site.lessons.is_empty()).weight(4.0),
+        title.weight(6.1),
+        larger,
+        next_language,
+    ])
+}
+
+/// Larger text, and the next language under its own name.
+pub fn reading_aids(context: &Context) -> [Control<Action>; 2] {
+    let languages = &context.site.languages;
+    let larger = button(if context.exhibit.large_text { "A−" } else { "A+" }, Action::ToggleLargeText);
+    let next_language = if languages.len() > 1 {
+        button(next_in(languages, &context.exhibit.language, 1).text("language-name"), Action::NextLanguage)
+    } else {
+        space()
+    };
+    [larger.weight(1.9), next_language.weight(4.0)]
+}
+
+/// It has as many columns as it takes to fit in these rows.
+pub fn stations(context: &Context, rows: usize) -> Control<Action> {
+    let is_offered = |station: &StationId| {
+        let spec = station.spec();
+        context.site.offers(spec.id) && (spec.is_in_kiosk || !context.is_kiosk) || !spec.is_optional
+    };
+    let offered: Vec<StationId> = StationId::VARIANTS.iter().copied().filter(is_offered).collect();
+    let columns = offered.len().max(12).div_ceil(rows);
+    let choice = |station: StationId| {
+        option(
+            context.exhibit.language.name("station", station.spec().id),
+            station == context.station,
+            Action::GoTo(station),
+        )
+    };
+    grid(columns, offered.into_iter().map(choice)).lines(rows as f32)
+}
+
+/// Three rows of them.
+pub fn lessons(context: &Context) -> Control<Action> {
+    let language = &context.exhibit.language;
+    let lessons = &context.site.lessons;
+    let is_paged = lessons.len() > LESSONS_A_PAGE;
+    let a_page = if is_paged { LESSONS_A_PAGE - 1 } else { LESSONS_A_PAGE };
+    let page = context.menus.lesson_page % lessons.len().div_ceil(a_page).max(1);
+    let mut cells = Vec::new();
+    for (index, lesson) in lessons.iter().enumerate().skip(page * a_page).take(a_page) {
+        let is_running = context.lesson.is_some_and(|progress| Arc::ptr_eq(&progress.lesson, lesson));
+        cells.push(option(lesson.title.in_language(language), is_running, Action::StartLesson(index)));
+    }
+    if is_paged {
+        cells.resize_with(a_page, space);
+        cells.push(button(language.text("more"), Action::MoreLessons));
+    }
+    grid(if lessons.len() > 6 { 3 } else { 2 }, cells).lines(3.0)
+}
+
+pub fn reading_levels(context: &Context) -> Control<Action> {
+    let level = |&reading: &Reading| {
+        tab(
+            context.exhibit.language.name("reading", reading),
+            context.menus.reading == reading,
+            Action::SetReading(reading),
+        )
+    };
+    centred(0.5, row(Reading::VARIANTS.iter().map(level)))
+}

@@ -1,0 +1,57 @@
+//! The panels as they are laid out, and the keyboard's place on them.
+
+use std::sync::Arc;
+
+use crate::app::action::Action;
+use crate::exhibit::Exhibit;
+use crate::exhibit::panels::{Control, Figure, Panel, Slot};
+use crate::ui::{Layouter, Widget};
+
+#[derive(Default)]
+pub struct Panels {
+    pub shown: Arc<[Panel<Action>]>,
+    /// The control that the keyboard is on, counted through all panels.
+    pub focus: Option<usize>,
+    pub layouter: Layouter,
+}
+
+fn actions(panels: &[Panel<Action>]) -> impl Iterator<Item = Action> {
+    panels.iter().flat_map(|panel| panel.layout.actions())
+}
+
+impl Panels {
+    pub fn place(&mut self, descriptions: Vec<(Slot, Control<Action>)>, exhibit: &Exhibit) -> Arc<[Panel<Action>]> {
+        descriptions.into_iter().map(|(slot, content)| slot.panel(content, exhibit, &mut self.layouter)).collect()
+    }
+
+    /// The keyboard stays on its control if that is still there. On a new page it starts from the top.
+    pub fn update(&mut self, descriptions: Vec<(Slot, Control<Action>)>, exhibit: &Exhibit) {
+        let panels = self.place(descriptions, exhibit);
+        if let Some(index) = self.focus {
+            let focused = self.focused();
+            let same_control = actions(&panels).position(|action| Some(action) == focused);
+            let is_same_page = actions(&panels[..1]).count() == actions(&self.shown[..1]).count();
+            self.focus = Some(same_control.unwrap_or(if is_same_page { index } else { 0 }));
+        }
+        self.shown = panels;
+    }
+
+    pub fn focused_widget(&self) -> Option<&Widget<Action, Figure>> {
+        let widgets = self.shown.iter().flat_map(|panel| &panel.layout.widgets);
+        widgets.filter(|widget| widget.action.is_some()).nth(self.focus?)
+    }
+
+    pub fn focused(&self) -> Option<Action> {
+        self.focused_widget()?.action
+    }
+
+    pub fn move_focus(&mut self, way: i8) {
+        let from = match self.focus {
+            Some(index) => index as isize,
+            None if way > 0 => -1,
+            None => 0,
+        };
+        let count = actions(&self.shown).count() as isize;
+        self.focus = Some((from + isize::from(way)).rem_euclid(count) as usize);
+    }
+}

@@ -1,0 +1,67 @@
+//! The teacher's panel.
+
+use strum::VariantArray;
+
+use super::context::Context;
+use super::menus;
+use crate::app::action::Action;
+use crate::app::menus::TeacherPage;
+use crate::exhibit::Command;
+use crate::exhibit::panels::Control;
+use crate::formats::lesson::Reading;
+use crate::stations::quiz::Case;
+use crate::ui::{button, centred, chooser, column, next_in, note, option, row, tab, text};
+
+const PACES: [(&str, f64); 3] = [("freeze", 0.0), ("slow", 0.2), ("normal-speed", 1.0)];
+
+pub fn page(context: &Context) -> Control<Action> {
+    let language = &context.exhibit.language;
+    let shown = context.menus.teacher_page;
+    let tabs = TeacherPage::VARIANTS
+        .iter()
+        .map(|&page| tab(language.name("teacher", page), page == shown, Action::TeacherPage(page)));
+    let corner = if shown == TeacherPage::Lessons {
+        let reading = context.menus.reading;
+        button(language.name("reading", reading), Action::SetReading(next_in(Reading::VARIANTS, &reading, 1)))
+    } else {
+        button(language.text("language-name"), Action::NextLanguage)
+    };
+    let content = match shown {
+        TeacherPage::Stations => menus::stations(context, 3),
+        TeacherPage::Lessons => menus::lessons(context),
+        TeacherPage::Cases => cases(context),
+        TeacherPage::Recording => recording(context),
+    };
+    let paces = PACES
+        .map(|(message, pace)| tab(language.text(message), pace == context.simulation.pace, Action::SetPace(pace)));
+    let start_again = button(language.text("start-again"), Action::Reset);
+    column([row(tabs.chain([corner])), content, row(paces.into_iter().chain([start_again]))])
+}
+
+fn cases(context: &Context) -> Control<Action> {
+    let language = &context.exhibit.language;
+    let case = Case::all()[context.menus.case];
+    let (name, signs) = case.name_and_signs(language);
+    column([
+        centred(0.66, chooser(name, Action::ChooseCase)),
+        note(signs),
+        row([
+            button(language.text("show-case"), Action::ShowCase(case)),
+            button(language.text("hidden-case"), Action::HiddenCase),
+            button(language.text("healthy"), Command::Cure),
+        ]),
+    ])
+}
+
+fn recording(context: &Context) -> Control<Action> {
+    let language = &context.exhibit.language;
+    let is_recording = context.simulation.recorder.is_some();
+    column([
+        note(language.text("recording-hint")),
+        row([
+            option(language.text(if is_recording { "stop" } else { "record" }), is_recording, Action::ToggleRecording),
+            option(language.text("replay"), context.simulation.replay.is_some(), Action::ToggleReplay),
+        ]),
+        text(&context.exhibit.status),
+    ])
+}

@@ -1,0 +1,172 @@
+//! What buttons, keys, hands and the shell's replies do to a visit.
+
+use std::path::Path;
+
+use glam::vec2;
+
+use super::action::Action;
+use super::hands::Gesture;
+use super::menus::Page;
+use super::visit::{USUAL_STATION, Visit};
+use crate::effect::{Effect, Reply, StorageRequest};
+use crate::exhibit::{Command, Event};
+use crate::input::Hand;
+use crate::rig::{Blink, Side};
+use crate::stations::quiz::{Case, QuizAction};
+use crate::stations::{StationAction, StationId};
+use crate::ui::{Kind, next_in};
+
+/// The presses that take a station's own slider from end to end.
+const KEY_STEPS: f32 = 20.0;
+
+pub fn perform(visit: &mut Visit, action: Action) {
+    let menus = &mut visit.menus;
+    match action {
+        Action::Exhibit(command) => visit.with_context(|_, context| command.apply(context)),
+        Action::Station(action) => visit.with_context(|stations, context| stations.act(action, context)),
+        Action::Nudge(way) => visit.notify(visit.station, &Event::Nudged(way)),
+        Action::Nothing => {}
+
+        Action::GoTo(station) => visit.go_to(station),
+        Action::Reset => visit.reset(),
+        Action::TogglePage(page) => menus.page = if menus.page == page { Page::Station } else { page },
+        Action::NextLanguage => visit.exhibit.language = next_in(&visit.site.languages, &visit.exhibit.language, 1),
+        Action::ToggleLargeText => visit.exhibit.large_text ^= true,
+
+        Action::KeypadMode(mode) => set_keypad_mode(visit, mode),
+        Action::NextKeypadMode => set_keypad_mode(visit, visit.exhibit.keypad.mode + 1),
+        Action::MoveFocus(way) => {
+            // An earlier key of this frame may have changed the page.
+            visit.lay_out();
+            visit.panels.move_focus(way);
+        }
+        Action::PressFocused => {
+            visit.lay_out();
+            perform(visit, visit.panels.focused().unwrap_or(Action::Nothing));
+        }
+        Action::AdjustFocused(way) => {
+            visit.lay_out();
+            adjust_focused(visit, way);
+        }
+
+        Action::SetReading(reading) => menus.reading = reading,
+        Action::MoreLessons => menus.lesson_page += 1,
+        Action::StartLesson(index) => {
+            visit.restart_at(USUAL_STATION);
+            visit.start_lesson_step(visit.site.lessons[index].clone(), 0);
+        }
+        Action::Predict(choice) => {
+            if let Some(lesson) = &mut visit.lesson {
+                lesson.predict(choice);
+            }
+        }
+        Action::NextStep => next_step(visit),
+
+        Action::ToggleTeacherPanel => menus.shows_teacher_panel ^= true,
+        Action::TeacherPage(page) => menus.teacher_page = page,
+        Action::ChooseCase(way) => {
+            menus.case = (menus.case as isize + isize::from(way)).rem_euclid(Case::all().len() as isize) as usize
+        }
+        Action::ShowCase(case) => show_case(visit, case),
+        Action::HiddenCase => {
+            visit.lesson = None;
+            visit.simulation.replay = None;
+            visit.change_station(StationId::Quiz);
+            perform(visit, StationAction::Quiz(QuizAction::NewCase).into());
+        }
+        Action::SetPace(pace) => visit.simulation.pace = pace,
+        Action::ToggleRecording if visit.simulation.recorder.is_some() => visit.stop_recording(),
+        Action::ToggleRecording => visit.start_recording(),
+        Action::ToggleReplay if visit.simulation.replay.is_some() => visit.simulation.replay = None,
+        Action::ToggleReplay => {
+            visit.stop_recording();
+            visit.effects.push(Effect::Storage(StorageRequest::OpenLatestRecording));
+        }
+    }
+}
+
+/// The Keypad station shows the mode, so it opens, unless that would interrupt something.
+fn set_keypad_mode(visit: &mut Visit, mode: usize) {
+    visit.exhibit.keypad.set_mode(mode);
+    let is_busy = visit.lesson.is_some() || visit.stations.has_task_under_way(visit.station);
+    if visit.exhibit.arrangement.head_and_object && !is_busy {
+        visit.exhibit.settings.viewing.enter(StationId::Keypad.spec().preset);
+        visit.set_station_keeping_settings(StationId::Keypad);
+        visit.menus.page = Page::Station;
+    }
+}
+
+fn adjust_focused(visit: &mut Visit, way: i8) {
+    let Some(widget) = visit.panels.focused_widget() else { return };
+    match (widget.action, &widget.kind) {
+        (Some(Action::Exhibit(Command::Slide(slider))), _) => slider.nudge(way, &mut visit.exhibit),
+        (Some(Action::Exhibit(Command::Step(parameter, _) | Command::Type(parameter))), _) => {
+            perform(visit, Command::Step(parameter, way).into());
+        }
+        (Some(Action::Station(action)), Kind::Slider { share, .. }) => {
+            let across = (share + f32::from(way) / KEY_STEPS).clamp(0.0, 1.0);
+            visit.stations.drag(action, vec2(across, 0.5), &mut visit.exhibit);
+        }
+        _ => {}
+    }
+}
+
+fn next_step(visit: &mut Visit) {
+    let Some(progress) = visit.lesson.as_ref().filter(|progress| progress.outcome.is_some()) else { return };
+    if progress.is_last_step() {
+        visit.effects.push(Effect::Storage(StorageRequest::CountFinishedLesson));
+        visit.restart_at(StationId::Welcome);
+        visit.menus.page = Page::Lessons;
+    } else {
+        visit.start_lesson_step(progress.lesson.clone(), progress.step_index + 1);
+    }
+}
+
+fn show_case(visit: &mut Visit, case: Case) {
+    match case {
+        Case::Condition(condition) => {
+            visit.restart_at(StationId::Clinic);
+            visit.exhibit.condition = condition;
+        }
+        Case::Focus(_) => visit.restart_at(StationId::Sight),
+    }
+    visit.exhibit.settings.subject = case.patient(Side::Right);
+}
+
+/// `hand` is missing while it is not tracked.
+pub fn use_hand(visit: &mut Visit, index: usize, hand: Option<&Hand>, seconds: f32) {
+    let on_station = hand.and_then(|hand| visit.stations.pick(visit.station, hand.aim, &visit.exhibit));
+    for gesture in visit.hands.update(index, hand, seconds, &mut visit.exhibit, &visit.panels.shown, on_station) {
+        match gesture {
+            Gesture::Press(action) => perform(visit, action),
+            Gesture::Drag(Action::Exhibit(command), place) => command.drag(place, &mut visit.exhibit),
+            Gesture::Drag(Action::Station(action), place) => visit.stations.drag(action, place, &mut visit.exhibit),
+            Gesture::Drag(..) => {}
+            Gesture::PressInStation(target, point) => visit.notify(visit.station, &Event::Pressed(target, point)),
+            Gesture::Threat => visit.simulation.blink(Blink::Reflex, &visit.exhibit),
+            Gesture::Touch { strength } => visit.effects.push(Effect::Haptic { hand: index, strength }),
+        }
+    }
+}
+
+/// A file that has been dropped on the window goes to the avatar creator.
+pub fn open_dropped(visit: &mut Visit, path: &Path) {
+    if visit.site.offers(StationId::Avatar.spec().id) {
+        visit.go_to(StationId::Avatar);
+        visit.effects.push(Effect::Storage(StorageRequest::OpenDropped(path.into())));
+    }
+}
+
+pub fn receive(visit: &mut Visit, reply: Reply) {
+    let exhibit = &mut visit.exhibit;
+    match reply {
+        Reply::Saved(name) => exhibit.status = exhibit.language.format("saved", &[("name", &name)]),
+        Reply::NotSaved => exhibit.status = exhibit.language.text("not-saved").into(),
+        Reply::NotLoaded => exhibit.status = exhibit.language.text("not-loaded").into(),
+        Reply::NoAvatarSaved => exhibit.status = exhibit.language.text("none-saved").into(),
+        Reply::Recording(player) => visit.start_replay(player),
+        // These go only to the present station, so that a photograph never meets the next visitor.
+        Reply::Photo(picture) => visit.notify(visit.station, &Event::PhotoOpened(picture)),
+        Reply::Avatar(avatar) => visit.notify(visit.station, &Event::AvatarOpened(avatar)),
+    }
+}

@@ -1,0 +1,68 @@
+//! Words that belong to no panel: the title, the banner over the head, and the alert.
+
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+
+use super::snapshot::Snapshot;
+use crate::exhibit::draw::{Painter, billboard};
+use crate::scene::canvas::Align;
+use crate::scene::colour::rgb;
+use crate::scene::mesh::Mesh;
+use crate::scene::{Draw, Material};
+use crate::ui::paint::{laid_out_tag, tag};
+use crate::ui::theme::{ACCENT, Tone};
+
+/// On the far screen.
+const TITLE_WIDTH_M: f32 = 3.0;
+const TITLE_TEXT_M: f32 = 0.22;
+const LARGEST_LOGO_M: Vec2 = vec2(1.1, 0.42);
+const LOGO_GAP_M: f32 = 0.12;
+const BANNER_WIDTH_CM: f32 = 128.0;
+const BANNER_TEXT_CM: f32 = 5.2;
+const ALERT_DEG: f32 = 2.2;
+
+/// The logo and the title side by side, centred together.
+pub fn title(snapshot: &Snapshot, painter: &mut Painter) {
+    // The banner would hang in front of it.
+    if !snapshot.banner.is_empty() {
+        return;
+    }
+    let sign = painter.exhibit.placement.room_from_visitor() * Affine3A::from_translation(vec3(0.0, 1.42, -4.0));
+    let logo_m = snapshot
+        .logo
+        .as_ref()
+        .map_or(Vec2::ZERO, |logo| vec2(logo.aspect(), 1.0) * LARGEST_LOGO_M.y.min(LARGEST_LOGO_M.x / logo.aspect()));
+    let width_em = painter.typesetter.width(&snapshot.title);
+    let size_m = TITLE_TEXT_M.min((TITLE_WIDTH_M - logo_m.x) / width_em);
+    let mut text_x = 0.0;
+    if let Some(logo) = &snapshot.logo {
+        text_x = (logo_m.x + LOGO_GAP_M) / 2.0;
+        let logo_x = -(size_m * width_em + LOGO_GAP_M) / 2.0;
+        let rectangle = painter.scene.dynamic_copy(&Mesh::rectangle(logo_m / 2.0));
+        let material = Material::Picture { albedo: Some(logo.texture.clone()) };
+        painter.scene.add(Draw::new(material, rectangle, sign * Affine3A::from_translation(Vec3::X * logo_x)));
+    }
+    painter.add_flat(sign * Affine3A::from_scale(vec3(1.0, -1.0, -1.0)), |canvas| {
+        canvas.text(&snapshot.title, Vec2::X * text_x, size_m, Align::Centre, Tone::Quiet.colour().with_w(0.5));
+    });
+}
+
+pub fn banner(snapshot: &Snapshot, painter: &mut Painter) {
+    if snapshot.banner.is_empty() {
+        return;
+    }
+    let surface = painter.exhibit.placement.room_from_visitor()
+        * Affine3A::from_translation(vec3(-0.02, 0.66, -1.4))
+        * Affine3A::from_scale(vec3(0.01, -0.01, -0.01));
+    let layout = painter.typesetter.layout(&snapshot.banner, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM));
+    painter.add_flat(surface, |canvas| laid_out_tag(canvas, &layout, Vec2::ZERO, BANNER_TEXT_CM, Tone::Plain.colour()));
+}
+
+pub fn alert(snapshot: &Snapshot, painter: &mut Painter) {
+    if snapshot.alert.is_empty() {
+        return;
+    }
+    let viewer = painter.exhibit.viewer;
+    painter.add_canvas(Material::Overlay, billboard(viewer.position + viewer.forward(), viewer.position), |canvas| {
+        tag(canvas, &snapshot.alert, Vec2::ZERO, ALERT_DEG, rgb(ACCENT));
+    });
+}

@@ -1,0 +1,32 @@
+//! One moment of a scenario, with no visitor.
+
+use std::sync::Arc;
+
+use super::camera::Camera;
+use super::snapshot::Snapshot;
+use super::visit::{USUAL_STATION, Visit};
+use crate::exhibit::{Exhibit, opening_settings};
+use crate::formats::scenario::{Player, Scenario};
+use crate::formats::site::Site;
+use crate::rig::STEP_S;
+use crate::stations::StationId;
+
+/// The station has been running for as long as the scenario.
+pub fn still(scenario: &Scenario, time_s: f64, camera: Camera, site: Arc<Site>) -> Snapshot {
+    let mut player = Player::new(scenario);
+    let mut visit = Visit::new(site, opening_settings(), scenario.seed, false);
+    visit.exhibit = Exhibit::new(player.settings, *player.state(), &visit.site);
+    for _ in 0..(time_s / STEP_S).round() as u64 {
+        player.step();
+        visit.exhibit.record(player.state());
+    }
+    visit.exhibit.settings = player.settings;
+
+    let named = player.station.and_then(StationId::find).unwrap_or(USUAL_STATION);
+    let station = if camera == Camera::Pub { StationId::Pub } else { named };
+    visit.set_station_keeping_settings(station);
+    visit.exhibit.viewer = visit.exhibit.viewpoint().camera;
+    visit.stations.update(station, time_s as f32, &mut visit.exhibit);
+    visit.lay_out();
+    visit.snapshot()
+}

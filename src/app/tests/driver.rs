@@ -1,0 +1,204 @@
+//! Plays the shell's part for a test: keeps the time, gives the input and collects the effects.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use glam::{Vec3, vec3};
+
+use crate::app::menus::Page;
+use crate::app::{Action, App, FrameInput, Options, Snapshot};
+use crate::effect::{Effect, Reply, StorageRequest};
+use crate::exhibit::Exhibit;
+use crate::formats::picture::Picture;
+use crate::formats::site::Site;
+use crate::input::{Device, Hand, Input, Key, Pose};
+use crate::stations::{StationId, catalogue};
+
+pub const FRAME_S: f64 = 0.01;
+
+pub fn site() -> Site {
+    static SITE: LazyLock<Site> = LazyLock::new(|| Site::built_in(&catalogue()));
+    SITE.clone()
+}
+
+pub fn photo() -> Reply {
+    Reply::Photo(Picture::blank())
+}
+
+pub struct Driver {
+    pub app: App,
+    /// All that the app has asked for, until a test takes them.
+    pub requests: Vec<StorageRequest>,
+    /// The right hand's, in the last frame.
+    pub haptic: Option<f32>,
+    last_audience: Option<Snapshot>,
+    time: Duration,
+}
+
+impl Driver {
+    pub fn new(options: Options) -> Driver {
+        let mut driver = Driver {
+            app: App::new(options),
+            requests: Vec::new(),
+            haptic: None,
+            last_audience: None,
+            time: Duration::ZERO,
+        };
+        driver.frame(FrameInput::default(), 0.0);
+        driver
+    }
+
+    /// At the opening scene.
+    pub fn at_site(site: Site) -> Driver {
+        Driver::new(Options::new(Arc::new(site)))
+    }
+
+    /// At the Near station, with eyes that do nothing of their own accord.
+    pub fn quiet() -> Driver {
+        let mut options = Options { seed: 1, ..Options::new(Arc::new(site())) };
+        options.settings.asked.spontaneous = false;
+        let mut driver = Driver::new(options);
+        driver.act(Action::GoTo(StationId::Near));
+        driver
+    }
+
+    pub fn kiosk(site: Site) -> Driver {
+        Driver::new(Options { kiosk: true, seed: 1, ..Options::new(Arc::new(site)) })
+    }
+
+    pub fn frame(&mut self, input: FrameInput, seconds: f64) {
+        self.time += Duration::from_secs_f64(seconds);
+        let output = self.app.frame(FrameInput { time: self.time, ..input });
+        self.last_audience = output.audience;
+        self.haptic = None;
+        for effect in output.effects {
+            match effect {
+                Effect::Storage(request) => self.requests.push(request),
+                Effect::Haptic { hand: 1, strength } => self.haptic = Some(strength),
+                Effect::Haptic { .. } => {}
+            }
+        }
+    }
+
+    pub fn input(&mut self, visitor: Input, seconds: f64) {
+        self.frame(FrameInput { visitor, ..FrameInput::default() }, seconds);
+    }
+
+    pub fn act(&mut self, action: impl Into<Action>) {
+        self.frame(FrameInput { actions: vec![action.into()], ..FrameInput::default() }, 0.0);
+    }
+
+    pub fn reply(&mut self, reply: Reply) {
+        self.frame(FrameInput { replies: vec![reply], ..FrameInput::default() }, 0.0);
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        self.app.snapshot()
+    }
+
+    pub fn exhibit(&self) -> &Exhibit {
+        &self.snapshot().exhibit
+    }
+
+    pub fn station(&self) -> StationId {
+        self.app.visit.station
+    }
+
+    pub fn wait(&mut self, seconds: f64) {
+        self.wait_in_steps(seconds, FRAME_S);
+    }
+
+    pub fn wait_in_steps(&mut self, seconds: f64, frame_s: f64) {
+        for _ in 0..(seconds / frame_s).round() as usize {
+            self.input(Input::default(), frame_s);
+        }
+    }
+
+    /// Taps each of some keys, in no time.
+    pub fn tap(&mut self, names: &str) {
+        let keys = names.split_whitespace().flat_map(|name| [true, false].map(|down| Key { name: name.into(), down }));
+        self.input(Input { keys: keys.collect(), ..Input::default() }, 0.0);
+    }
+
+    /// One frame with a controller in the right hand.
+    pub fn point(&mut self, aim: Pose, pressed: bool) {
+        self.use_hand(Hand { pressed, ..Hand::pointing(Device::Controller, aim) });
+    }
+
+    pub fn use_hand(&mut self, hand: Hand) {
+        self.input(Input { hands: [None, Some(hand)], ..Input::default() }, FRAME_S);
+    }
+
+    pub fn click_along(&mut self, aim: Pose) {
+        self.point(aim, true);
+        self.point(aim, false);
+    }
+
+    pub fn click(&mut self, action: impl Into<Action>) {
+        self.click_along(pointing_at(place_of(self.snapshot(), action.into())));
+    }
+
+    /// Through the menu.
+    pub fn go_to(&mut self, station: StationId) {
+        self.click(Action::TogglePage(Page::Stations));
+        self.click(Action::GoTo(station));
+    }
+
+    /// Tabs to a control.
+    pub fn focus(&mut self, action: Action) {
+        place_of(self.snapshot(), action);
+        while self.snapshot().focused != Some(action) {
+            self.tap("Tab");
+        }
+    }
+
+    pub fn console_actions(&self) -> Vec<Action> {
+        self.snapshot().panels[0].layout.actions().collect()
+    }
+
+    pub fn console_says(&self, words: &str) -> bool {
+        self.snapshot().panels[0].layout.widgets.iter().any(|widget| widget.text.contains(words))
+    }
+
+    pub fn audience(&mut self) -> Snapshot {
+        self.frame(FrameInput { teacher: Some(Input::default()), ..FrameInput::default() }, 0.0);
+        self.last_audience.take().expect("there was a teacher")
+    }
+
+    pub fn teacher_clicks(&mut self, action: Action) {
+        let audience = self.audience();
+        let camera = audience.exhibit.viewer.position;
+        let aim = Pose::looking(camera, place_of(&audience, action) - camera);
+        for pressed in [true, false] {
+            let hands = [None, Some(Hand { pressed, ..Hand::pointing(Device::Mouse, aim) })];
+            self.frame(
+                FrameInput { teacher: Some(Input { hands, ..Input::default() }), ..FrameInput::default() },
+                FRAME_S,
+            );
+        }
+    }
+
+    pub fn is_attracting(&self) -> bool {
+        self.snapshot().banner == self.exhibit().language.text("attract")
+    }
+
+    /// The seconds of each visit that has been counted since the last call.
+    pub fn take_visits(&mut self) -> Vec<u64> {
+        let seconds = |request| if let StorageRequest::CountVisit { seconds } = request { Some(seconds) } else { None };
+        self.requests.drain(..).filter_map(seconds).collect()
+    }
+}
+
+fn place_of(snapshot: &Snapshot, action: Action) -> Vec3 {
+    for panel in snapshot.panels.iter() {
+        if let Some(widget) = panel.layout.widgets.iter().find(|widget| widget.action == Some(action)) {
+            return panel.in_room(widget.rect.centre());
+        }
+    }
+    panic!("{action:?} is on no panel")
+}
+
+pub fn pointing_at(point: Vec3) -> Pose {
+    let hand = vec3(-0.1, 1.35, -0.1);
+    Pose::looking(hand, point - hand)
+}

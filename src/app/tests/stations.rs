@@ -1,0 +1,71 @@
+use glam::{Vec3, Vec3Swizzles, vec3};
+use strum::VariantArray;
+
+use super::Driver;
+use crate::app::Action;
+use crate::input::Pose;
+use crate::rig::{Side, Subject};
+use crate::stations::r#pub::PubAction;
+use crate::stations::quiz::{Case, QuizAction};
+use crate::stations::{StationAction, StationId, StationView};
+
+#[test]
+fn each_station_has_a_folder_of_its_own_named_by_its_id() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/stations");
+    let entries = std::fs::read_dir(folder).unwrap().flatten().filter(|entry| entry.path().is_dir());
+    let mut folders: Vec<String> = entries.map(|entry| entry.file_name().into_string().unwrap()).collect();
+    let mut ids: Vec<&str> = StationId::VARIANTS.iter().map(|station| station.spec().id).collect();
+    folders.sort();
+    ids.sort();
+    assert_eq!(folders, ids);
+}
+
+#[test]
+fn the_quiz_hides_a_case_and_then_explains_it() {
+    let mut driver = Driver::quiet();
+    driver.go_to(StationId::Quiz);
+    for answer_rightly in [true, false] {
+        let subject = driver.exhibit().settings.subject;
+        let case =
+            Case::all().into_iter().find(|case| Side::BOTH.iter().any(|&side| case.patient(side) == subject)).unwrap();
+        let signs = case.name_and_signs(&driver.exhibit().language).1.to_owned();
+        assert!(!driver.console_says(&signs));
+
+        let is_wanted = |action: &Action| matches!(action, Action::Station(StationAction::Quiz(QuizAction::Answer(other))) if (*other == case) == answer_rightly);
+        driver.click(driver.console_actions().into_iter().find(is_wanted).unwrap());
+        assert!(driver.console_says(&signs) && driver.console_says(if answer_rightly { "Correct" } else { "No" }));
+        driver.click(StationAction::Quiz(QuizAction::NewCase));
+    }
+    driver.go_to(StationId::Clinic);
+    assert_eq!(driver.exhibit().settings.subject, Subject::default());
+}
+
+#[test]
+fn the_pub_lends_its_selected_eyes_and_gives_back_the_exhibits_own() {
+    let figures = |driver: &Driver| match &driver.snapshot().station {
+        StationView::Pub(crowd) => crowd.figures.clone(),
+        other => panic!("{other:?} is no pub"),
+    };
+    let mut driver = Driver::quiet();
+    driver.app.visit.exhibit.settings.subject.refraction_d = -3.0;
+    driver.act(Action::GoTo(StationId::Pub));
+    driver.wait(0.1);
+    driver.click(StationAction::Pub(PubAction::Select(-1)));
+    let barman = figures(&driver).remove(0);
+    assert!(barman.id == 0 && driver.exhibit().settings.subject.age_years == 55.0);
+    assert_eq!(driver.exhibit().state.eyes, barman.eyes.unwrap().eyes);
+
+    // A guest is sent to where a ray meets the floor, clear of the others.
+    driver.click(StationAction::Pub(PubAction::Select(1)));
+    let is_clear =
+        |spot: &Vec3| figures(&driver).iter().all(|figure| figure.posture.position.distance(spot.xz()) > 1.0);
+    let mut spots = [0.6, -0.6, 1.2, -1.2].into_iter().flat_map(|x| [-3.6, -3.0, -2.4].map(|z| vec3(x, 0.0, z)));
+    let spot = spots.find(is_clear).unwrap();
+    driver.click_along(Pose::looking(spot + vec3(0.0, 2.9, 0.1), vec3(0.0, -2.9, -0.1)));
+    driver.wait(8.0);
+    assert!(figures(&driver)[0].posture.position.distance(spot.xz()) < 0.9);
+
+    driver.act(Action::GoTo(StationId::Near));
+    driver.wait(0.1);
+    assert!(driver.exhibit().settings.subject.refraction_d == -3.0 && driver.exhibit().shows_object());
+}

@@ -1,0 +1,110 @@
+//! Every page that the exhibit can show, for checking that its words fit.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use strum::VariantArray;
+
+use super::action::Action;
+use super::composer::Composer;
+use super::lesson::Outcome;
+use super::menus::{Page, TeacherPage};
+use super::perform::perform;
+use super::snapshot::Snapshot;
+use super::visit::Visit;
+use crate::exhibit::opening_settings;
+use crate::formats::lesson::{Reading, Task};
+use crate::formats::site::Site;
+use crate::scene::Scene;
+use crate::stations::StationId;
+use crate::stations::quiz::Case;
+
+pub struct TextReport {
+    /// Texts that do not fit, and are shown smaller.
+    pub overflowing: BTreeSet<String>,
+    /// Characters that no font has.
+    pub missing: String,
+}
+
+/// For a site's first language.
+pub fn check_texts(site: Site, composer: &mut Composer) -> TextReport {
+    let mut overflowing = BTreeSet::new();
+    let mut scene = Scene::default();
+    composer.typesetter.forget_layouts();
+    tour(site, &mut |_, snapshot| {
+        composer.compose(snapshot, &mut scene);
+        overflowing.extend(composer.typesetter.overflowing.drain(..));
+    });
+    TextReport { overflowing, missing: composer.typesetter.missing.iter().collect() }
+}
+
+/// In the site's first language.
+pub fn tour(site: Site, show: &mut dyn FnMut(&Visit, &Snapshot)) {
+    let mut tour = Tour { visit: Visit::new(Arc::new(site), opening_settings(), 0, false), show };
+    tour.after([Action::TogglePage(Page::Stations), Action::TogglePage(Page::Lessons), Action::MoreLessons]);
+    tour.stations();
+    tour.lessons();
+    tour.teacher();
+}
+
+struct Tour<'a> {
+    visit: Visit,
+    show: &'a mut dyn FnMut(&Visit, &Snapshot),
+}
+
+impl Tour<'_> {
+    fn show(&mut self) {
+        self.visit.lay_out();
+        (self.show)(&self.visit, &self.visit.snapshot());
+    }
+
+    fn after(&mut self, actions: impl IntoIterator<Item = Action>) {
+        for action in actions {
+            perform(&mut self.visit, action);
+            self.visit.advance(0.0, false);
+            self.show();
+        }
+    }
+
+    fn stations(&mut self) {
+        for &station in StationId::VARIANTS {
+            self.visit.reset();
+            self.after([Action::GoTo(station)]);
+            let stations = self.visit.stations.clone();
+            let exhibit = self.visit.exhibit.clone();
+            stations.tour(station, &exhibit, &mut |stations, exhibit| {
+                self.visit.stations = stations.clone();
+                self.visit.exhibit = exhibit.clone();
+                self.show();
+            });
+        }
+    }
+
+    fn lessons(&mut self) {
+        for (index, lesson) in self.visit.site.clone().lessons.iter().enumerate() {
+            perform(&mut self.visit, Action::StartLesson(index));
+            for (step_index, step) in lesson.steps.iter().enumerate() {
+                self.visit.start_lesson_step(lesson.clone(), step_index);
+                // A wrong prediction has the longer text.
+                let done =
+                    if matches!(step.task, Task::Predict { .. }) { Outcome::WrongPrediction } else { Outcome::Done };
+                for outcome in [None, Some(done)] {
+                    self.visit.lesson.as_mut().expect("a step has started").outcome = outcome;
+                    self.after(Reading::VARIANTS.iter().copied().map(Action::SetReading));
+                }
+            }
+        }
+    }
+
+    fn teacher(&mut self) {
+        self.after([Action::Reset, Action::ToggleTeacherPanel]);
+        self.after([0.2, 0.0, 1.0].map(Action::SetPace));
+        self.after([Action::ToggleRecording]);
+        self.after([TeacherPage::Lessons, TeacherPage::Recording, TeacherPage::Cases].map(Action::TeacherPage));
+        self.after(Case::all().iter().map(|_| Action::ChooseCase(1)));
+        for message in ["attract", "waiting-for-headset", "replaying"] {
+            let banner = self.visit.exhibit.language.text(message).into();
+            (self.show)(&self.visit, &Snapshot { banner, ..self.visit.snapshot() });
+        }
+    }
+}

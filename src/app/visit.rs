@@ -1,0 +1,278 @@
+//! The state of a visit, and the moves between stations, lessons and replays.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::DVec3;
+use strum::VariantArray;
+
+use super::hands::Hands;
+use super::lesson::LessonProgress;
+use super::menus::{Menus, Page};
+use super::pages::{self, Panels};
+use super::simulation::Simulation;
+use super::snapshot::{LessonStatus, Snapshot};
+use crate::effect::{Effect, StorageRequest};
+use crate::exhibit::placement::Placement;
+use crate::exhibit::{Context, Event, Exhibit, Request, object, opening_settings, panels};
+use crate::formats::lesson::Lesson;
+use crate::formats::scenario::{Player, Recorder};
+use crate::formats::site::Site;
+use crate::input::Input;
+use crate::rig::Rig;
+use crate::settings::{Settings, Viewing};
+use crate::stations::{Start, StationId, Stations};
+
+/// Where a scenario or a lesson is that names no station.
+pub const USUAL_STATION: StationId = StationId::Near;
+
+pub struct Visit {
+    pub site: Arc<Site>,
+    pub is_kiosk: bool,
+    pub exhibit: Exhibit,
+    pub stations: Stations,
+    pub station: StationId,
+    pub simulation: Simulation,
+    pub hands: Hands,
+    pub menus: Menus,
+    pub lesson: Option<LessonProgress>,
+    pub panels: Panels,
+    /// Whether the exhibit stands in front of the visitor's head yet.
+    pub is_placed: bool,
+    /// This frame's.
+    pub effects: Vec<Effect>,
+    /// The exhibit's own settings, while a station shows someone else.
+    set_aside: Option<Settings>,
+    /// For the stations of each new visitor.
+    opening_rig: Rig,
+    rng: Rng,
+}
+
+impl Visit {
+    pub fn new(site: Arc<Site>, settings: Settings, seed: u64, is_kiosk: bool) -> Visit {
+        let simulation = Simulation::new(&settings, seed);
+        let mut visit = Visit {
+            exhibit: Exhibit::new(settings, *simulation.rig.state(), &site),
+            stations: Stations::new(&Start { rig: &simulation.rig, seed, is_kiosk }),
+            station: StationId::Welcome,
+            opening_rig: simulation.rig.clone(),
+            simulation,
+            hands: Hands::default(),
+            menus: Menus { reading: site.reading, ..Menus::default() },
+            lesson: None,
+            panels: Panels::default(),
+            is_placed: false,
+            effects: Vec::new(),
+            set_aside: None,
+            rng: Rng::with_seed(seed),
+            site,
+            is_kiosk,
+        };
+        visit.set_station_keeping_settings(StationId::Welcome);
+        visit
+    }
+
+    /// All that a visitor can choose, for telling whether they have acted.
+    pub fn choices(&self) -> (Settings, Option<DVec3>, StationId) {
+        (self.exhibit.settings, self.exhibit.object_goal_m, self.station)
+    }
+
+    /// Sets the exhibit up in front of a new head, unless walls fix its place.
+    pub fn follow_head(&mut self, input: &Input) {
+        self.is_placed &= !input.recentre;
+        let placement = self.exhibit.placement;
+        if let Some(head) = input.head
+            && !self.is_placed
+            && placement.walls_deg.is_none()
+        {
+            self.exhibit.placement = Placement { closeness: placement.closeness, ..Placement::in_front_of(head) };
+            self.is_placed = true;
+            self.hands.let_go(&mut self.exhibit);
+            self.lay_out();
+        }
+        self.exhibit.viewer = input.head.unwrap_or(self.exhibit.viewpoint().camera);
+    }
+
+    /// Calls a station or a command, and then carries out what it has asked for.
+    pub fn with_context(&mut self, call: impl FnOnce(&mut Stations, &mut Context)) {
+        let mut context = Context { exhibit: &mut self.exhibit, rng: &mut self.rng, requests: Vec::new() };
+        call(&mut self.stations, &mut context);
+        for request in context.requests {
+            match request {
+                Request::Blink(blink) => self.simulation.blink(blink, &self.exhibit),
+                Request::Reset => self.reset(),
+                Request::Reenter => self.go_to(self.station),
+                Request::Broadcast(event) => {
+                    for &station in StationId::VARIANTS {
+                        self.notify(station, &event);
+                    }
+                }
+                Request::Storage(request) => self.effects.push(Effect::Storage(request)),
+            }
+        }
+    }
+
+    pub fn notify(&mut self, station: StationId, event: &Event) {
+        self.with_context(|stations, context| stations.handle(station, event, context));
+    }
+
+    /// As a visitor does from the menu. It ends any lesson or replay.
+    pub fn go_to(&mut self, station: StationId) {
+        if self.lesson.is_some() || self.simulation.replay.is_some() {
+            self.restart_at(station);
+        }
+        self.change_station(station);
+        self.menus.page = Page::Station;
+        self.notify(station, &Event::Chosen);
+    }
+
+    /// Goes to a station with a healthy subject and nothing else going on.
+    pub fn restart_at(&mut self, station: StationId) {
+        self.change_station(StationId::Welcome);
+        self.exhibit.settings = Settings { object_m: self.exhibit.settings.object_m, ..opening_settings() };
+        self.exhibit.object_goal_m = Some(object::HOME_M);
+        self.simulation.pace = 1.0;
+        self.simulation.replay = None;
+        self.lesson = None;
+        self.menus.page = Page::Station;
+        self.change_station(station);
+    }
+
+    /// Goes back to the opening scene. A kiosk also forgets what was made, such as a person from a photograph.
+    pub fn reset(&mut self) {
+        self.restart_at(StationId::Welcome);
+        if self.is_kiosk {
+            self.stations = Stations::new(&Start { rig: &self.opening_rig, seed: self.rng.u64(..), is_kiosk: true });
+        }
+    }
+
+    /// Clears away what the last station left on the face.
+    pub fn change_station(&mut self, station: StationId) {
+        if station != self.station {
+            self.notify(self.station, &Event::Left);
+        }
+        let spec = station.spec();
+        let settings = &mut self.exhibit.settings;
+        if let Some(own) = self.set_aside.take() {
+            *settings = Settings { viewing: Viewing { iris: own.viewing.iris, ..settings.viewing }, ..own };
+        }
+        if !spec.arrangement.head_and_object {
+            self.set_aside = Some(*settings);
+            *settings = Settings { viewing: settings.viewing, object_shown: false, ..opening_settings() };
+            self.exhibit.object_goal_m = None;
+        }
+        self.exhibit.clear_face();
+        self.exhibit.settings.viewing.enter(spec.preset);
+        self.exhibit.status.clear();
+        self.hands.let_go(&mut self.exhibit);
+        self.set_station_keeping_settings(station);
+    }
+
+    /// Changes the station and leaves the settings as they are.
+    pub fn set_station_keeping_settings(&mut self, station: StationId) {
+        self.station = station;
+        self.exhibit.arrange(station.spec().arrangement);
+    }
+
+    pub fn start_lesson_step(&mut self, lesson: Arc<Lesson>, step_index: usize) {
+        let changes = &lesson.steps[step_index].set;
+        if let Some(station) = changes.station().and_then(StationId::find) {
+            self.change_station(station);
+        }
+        self.hands.let_go(&mut self.exhibit);
+        if changes.moves_object() {
+            self.exhibit.object_goal_m = None;
+        }
+        let asked = &mut self.exhibit.settings.asked;
+        asked.auto_convergence = true;
+        asked.auto_accommodation = true;
+        asked.auto_pupil = true;
+        if let Some(blink) = changes.apply(&mut self.exhibit.settings) {
+            self.simulation.blink(blink, &self.exhibit);
+        }
+        self.lesson = Some(LessonProgress::at_step(lesson, step_index));
+        self.menus.page = Page::Station;
+    }
+
+    pub fn start_recording(&mut self) {
+        self.simulation.replay = None;
+        if self.exhibit.arrangement.drives_eyes {
+            self.change_station(USUAL_STATION);
+        }
+        self.simulation.recorder =
+            Some(Recorder::new(&self.exhibit.settings, self.station.spec().id, &self.exhibit.state));
+    }
+
+    pub fn stop_recording(&mut self) {
+        if let Some(recorder) = self.simulation.recorder.take() {
+            let request = StorageRequest::SaveRecording(recorder.finish(), self.exhibit.language.clone());
+            self.effects.push(Effect::Storage(request));
+        }
+    }
+
+    pub fn start_replay(&mut self, player: Box<Player>) {
+        self.stop_recording();
+        self.restart_at(player.station.and_then(StationId::find).unwrap_or(USUAL_STATION));
+        self.simulation.replay = Some(player);
+    }
+
+    /// Runs the station and the eyes for a frame of real time.
+    pub fn advance(&mut self, real_seconds: f64, object_is_moving: bool) {
+        let seconds = real_seconds * self.simulation.pace;
+        self.stations.update(self.station, seconds as f32, &mut self.exhibit);
+        if self.exhibit.arrangement.drives_eyes {
+            self.simulation.replay = None;
+            self.stop_recording();
+        } else if self.simulation.replay.is_none() {
+            self.simulation.run_live(seconds, object_is_moving, &mut self.exhibit);
+        } else {
+            let named = self.simulation.run_replay(seconds, &mut self.exhibit);
+            self.set_station_keeping_settings(named.and_then(StationId::find).unwrap_or(USUAL_STATION));
+        }
+        if let Some(recorder) = &mut self.simulation.recorder {
+            recorder.note(&self.exhibit.settings, self.station.spec().id, &self.exhibit.state);
+            if recorder.is_full() {
+                self.stop_recording();
+            }
+        }
+    }
+
+    /// What the panels are described from.
+    pub fn page_context(&self) -> pages::Context<'_> {
+        pages::Context {
+            site: &self.site,
+            exhibit: &self.exhibit,
+            stations: &self.stations,
+            station: self.station,
+            menus: &self.menus,
+            lesson: self.lesson.as_ref(),
+            simulation: &self.simulation,
+            is_kiosk: self.is_kiosk,
+            shows_teacher_panel: self.menus.shows_teacher_panel,
+        }
+    }
+
+    /// Brings the panels up to date.
+    pub fn lay_out(&mut self) {
+        let descriptions = pages::describe(&self.page_context());
+        self.panels.update(descriptions, &self.exhibit);
+        self.exhibit.trays = panels::trays(&self.panels.shown);
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let status =
+            |lesson: &LessonProgress| LessonStatus { step_index: lesson.step_index, is_done: lesson.outcome.is_some() };
+        Snapshot {
+            exhibit: self.exhibit.clone(),
+            station: self.stations.view(self.station),
+            panels: self.panels.shown.clone(),
+            focused: self.panels.focused(),
+            grab_hint_s: self.hands.hint.shown_s,
+            title: self.site.title.clone(),
+            logo: self.site.logo.clone(),
+            banner: self.simulation.notice(&self.exhibit.language),
+            alert: String::new(),
+            lesson: self.lesson.as_ref().map(status),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Starting a site's folder, and checking it.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::app::{Composer, TextReport, check_texts};
+use crate::desktop::{files, site};
+use crate::formats::language::message_ids;
+use crate::formats::lesson;
+use crate::formats::site::{EXAMPLE, Site};
+
+pub fn init(folder: &Path) -> Result<()> {
+    let path = folder.join("site.toml");
+    ensure!(!path.exists(), "{} is there already; choose another folder", path.display());
+    let mut contents =
+        Vec::from(lesson::BUILT_IN.map(|(name, text)| (format!("examples/{name}.toml"), text.to_owned())));
+    contents.push(("template.ftl".into(), site::built_in().template()));
+    contents.push(("site.toml".into(), EXAMPLE.into()));
+    for (name, text) in contents {
+        if !folder.join(&name).exists() {
+            files::save(&folder.join(name), text)?;
+        }
+    }
+    for name in ["lessons", "languages", "data/photos"] {
+        std::fs::create_dir_all(folder.join(name))?;
+    }
+    Ok(writeln!(std::io::stdout(), "Edit {0}, then run: ocularium --kiosk --site {0}", path.display())?)
+}
+
+pub fn check(path: &Path) -> Result<()> {
+    let site = site::load(path)?;
+    let mut composer = Composer::new(None, None, &site)?;
+    let template = site.template();
+    let mut out = std::io::stdout().lock();
+    let mut faults = 0;
+    writeln!(out, "{} stations and {} lessons", site.stations.len(), site.lessons.len())?;
+    for language in &site.languages {
+        // A site's own lessons speak as they were written until someone translates them.
+        let untranslated: Vec<&str> = message_ids(&template)
+            .filter(|id| language.tag != "en" && !id.starts_with("own-") && !language.translates(id))
+            .collect();
+        let TextReport { overflowing, missing } =
+            check_texts(Site { languages: vec![language.clone()], ..site.clone() }, &mut composer);
+        let count = untranslated.len() + overflowing.len() + usize::from(!missing.is_empty());
+        writeln!(out, "{}: {}", language.tag, if count == 0 { "complete, and everything fits" } else { "needs work" })?;
+        for id in untranslated {
+            writeln!(out, "  not translated: {id}")?;
+        }
+        for text in overflowing {
+            writeln!(out, "  too long, and shown smaller: {}", text.replace('\n', " "))?;
+        }
+        if !missing.is_empty() {
+            writeln!(out, "  no font has {missing}; name one that does as `font`")?;
+        }
+        faults += count;
+    }
+    ensure!(faults == 0, "{}: the exhibit will run, but {faults} texts need work", path.display());
+    Ok(())
+}

@@ -1,0 +1,190 @@
+//! A headset, through OpenXR.
+
+mod layers;
+mod runtime;
+mod session_state;
+
+pub use runtime::Runtime;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::Result;
+use ash::vk::Handle;
+use openxr as xr;
+
+use super::{Display, Governor, Haptics, Next, Viewpoint};
+use crate::desktop::input::xr::{Hands, pose};
+use crate::input::{Input, Pose};
+use crate::scene::Scene;
+use crate::vulkan::Gpu;
+use session_state::{SessionLifecycle, Transition};
+
+const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
+/// Where the floor is taken to be when the runtime does not know.
+const ASSUMED_EYE_HEIGHT_M: f32 = 1.6;
+
+/// Fields drop in order: what the session made, the session, the Vulkan device under it, the runtime.
+pub struct Headset {
+    layers: layers::Layers,
+    hands: Hands,
+    room: xr::Space,
+    stream: xr::FrameStream<xr::Vulkan>,
+    waiter: xr::FrameWaiter,
+    session: xr::Session<xr::Vulkan>,
+    _gpu: Rc<Gpu>,
+    runtime: Runtime,
+    lifecycle: SessionLifecycle,
+    /// When a recentring takes effect.
+    recentre_at: Option<xr::Time>,
+    frame: Option<(xr::FrameState, [xr::View; 2])>,
+    /// Whether the headset is on a head, where the runtime can tell.
+    worn: Option<bool>,
+}
+
+impl Headset {
+    /// `use_stage` is false for a play area that has been set up wrongly.
+    pub fn open(runtime: Runtime, use_stage: bool) -> Result<Headset> {
+        let gpu = Gpu::new(&runtime, &[], &[])?;
+        let handles = xr::vulkan::SessionCreateInfo {
+            instance: gpu.instance.raw.handle().as_raw() as _,
+            physical_device: gpu.physical.as_raw() as _,
+            device: gpu.device.handle().as_raw() as _,
+            queue_family_index: gpu.queue_family,
+            queue_index: 0,
+        };
+        // SAFETY: the runtime made these handles, and the order of the fields keeps them until the session has gone.
+        let (session, waiter, stream) =
+            unsafe { runtime.instance.create_session::<xr::Vulkan>(runtime.system, &handles) }?;
+        Ok(Headset {
+            layers: layers::Layers::new(&runtime, &session, &gpu)?,
+            hands: Hands::new(&session, runtime.extensions.ext_hand_interaction, runtime.extensions.ext_hand_tracking)?,
+            room: create_room_space(&session, use_stage)?,
+            stream,
+            waiter,
+            session,
+            _gpu: gpu,
+            runtime,
+            lifecycle: SessionLifecycle::default(),
+            recentre_at: None,
+            frame: None,
+            worn: None,
+        })
+    }
+
+    /// Returns the reason to stop, if there is one.
+    fn poll_events(&mut self) -> xr::Result<Option<Next>> {
+        let mut buffer = xr::EventDataBuffer::new();
+        while let Some(event) = self.runtime.instance.poll_event(&mut buffer)? {
+            match event {
+                xr::Event::SessionStateChanged(change) => {
+                    tracing::info!("the headset is {:?}", change.state());
+                    match self.lifecycle.enter(change.state()) {
+                        Some(Transition::Begin) => {
+                            self.session.begin(STEREO)?;
+                        }
+                        Some(Transition::End) => {
+                            self.session.end()?;
+                        }
+                        Some(Transition::Reopen) => return Ok(Some(Next::Lost)),
+                        Some(Transition::Quit) => return Ok(Some(Next::Quit)),
+                        None => {}
+                    }
+                }
+                xr::Event::InstanceLossPending(_) => return Ok(Some(Next::Lost)),
+                xr::Event::ReferenceSpaceChangePending(change) => self.recentre_at = Some(change.change_time()),
+                xr::Event::VisibilityMaskChangedKHR(_) => self.layers.update_mask(&self.session),
+                xr::Event::UserPresenceChangedEXT(change) => {
+                    self.worn = Some(change.is_user_present());
+                    self.lifecycle.recentre |= change.is_user_present();
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The first of STAGE, LOCAL_FLOOR and LOCAL that is offered.
+fn create_room_space(session: &xr::Session<xr::Vulkan>, use_stage: bool) -> Result<xr::Space> {
+    use xr::ReferenceSpaceType as Kind;
+    let offered = session.enumerate_reference_spaces()?;
+    let with_floor = [Kind::STAGE, Kind::LOCAL_FLOOR].into_iter().find(|kind| use_stage && offered.contains(kind));
+    let mut origin = xr::Posef::IDENTITY;
+    if with_floor.is_none() {
+        tracing::info!("with no play area, the floor is taken to be {ASSUMED_EYE_HEIGHT_M} m under the head");
+        origin.position.y = -ASSUMED_EYE_HEIGHT_M;
+    }
+    Ok(session.create_reference_space(with_floor.unwrap_or(Kind::LOCAL), origin)?)
+}
+
+impl Display for Headset {
+    fn next(&mut self, _: &Viewpoint) -> Result<Next> {
+        if let Some(stop) = self.poll_events()? {
+            return Ok(stop);
+        }
+        if !self.lifecycle.running {
+            return Ok(Next::Wait);
+        }
+        let frame = self.waiter.wait()?;
+        self.stream.begin()?;
+        // Head and hands are read after the wait for the GPU, to be as fresh as possible.
+        self.layers.renderer.prepare()?;
+        let time = frame.predicted_display_time;
+        let (flags, eyes) = self.session.locate_views(STEREO, time, &self.room)?;
+        let located = flags.contains(xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID);
+        // With tracking lost, a picture from a guessed pose would make the visitor ill.
+        let Some(&eyes) = eyes.first_chunk().filter(|_| frame.should_render && located) else {
+            self.stream.end(time, self.layers.blend, &[])?;
+            return Ok(Next::Wait);
+        };
+        self.frame = Some((frame, eyes));
+
+        let [left, right] = eyes.map(|eye| pose(eye.pose));
+        let head = Pose {
+            position: left.position.midpoint(right.position),
+            orientation: left.orientation.slerp(right.orientation, 0.5),
+        };
+        let space_changed = self.recentre_at.is_some_and(|at| at.as_nanos() <= time.as_nanos());
+        if space_changed {
+            self.recentre_at = None;
+        }
+        let recentre_requested = std::mem::take(&mut self.lifecycle.recentre);
+        let mut input = Input { head: Some(head), recentre: recentre_requested || space_changed, ..Input::default() };
+        if self.lifecycle.focused {
+            self.hands.read(&self.session, &self.room, time, &mut input)?;
+        }
+        Ok(Next::Frame(Box::new(input)))
+    }
+
+    fn predicted_time(&self) -> Option<Duration> {
+        let (frame, _) = self.frame.as_ref()?;
+        frame.predicted_display_time.as_nanos().try_into().ok().map(Duration::from_nanos)
+    }
+
+    fn show(&mut self, scene: &Scene, _: &Viewpoint, haptics: Haptics) -> Result<()> {
+        for (hand, strength) in haptics.into_iter().enumerate() {
+            if let Some(strength) = strength {
+                self.hands.pulse(&self.session, hand, strength)?;
+            }
+        }
+        let (frame, eyes) = self.frame.take().expect("a frame was begun");
+        self.layers.submit(&mut self.stream, &self.room, frame, eyes, scene)
+    }
+
+    fn worn(&self) -> Option<bool> {
+        self.worn
+    }
+
+    fn governor(&mut self) -> Option<&mut Governor> {
+        Some(&mut self.layers.governor)
+    }
+}
+
+/// Whether an error means that the runtime or its session has gone.
+pub fn is_lost(error: &anyhow::Error) -> bool {
+    use xr::sys::Result as Code;
+    error.downcast_ref().is_some_and(|code| {
+        [Code::ERROR_INSTANCE_LOST, Code::ERROR_SESSION_LOST, Code::ERROR_RUNTIME_FAILURE].contains(code)
+    })
+}

@@ -1,0 +1,58 @@
+//! Pictures with no screen.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk;
+
+use crate::scene::Content;
+use crate::scene::Scene;
+use crate::vulkan::{AfterDraw, Buffer, Gpu, Image, Loader, Options, Renderer, Shape, Target};
+
+pub struct Offscreen {
+    pub renderer: Renderer,
+    image: Image,
+    pixels: Buffer,
+}
+
+impl Offscreen {
+    pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_SRGB;
+
+    /// `sight_size` is the size at which the subject's own view is drawn.
+    pub fn new(size: (u32, u32), views: u32, sight_size: (u32, u32)) -> Result<Offscreen> {
+        let gpu = Gpu::new(&Loader, &[], &[])?;
+        let options = Options { views, sight_size, ..Options::live(&gpu, Self::FORMAT) };
+        Offscreen::on(&gpu, size, views, options)
+    }
+
+    pub fn on(gpu: &Rc<Gpu>, (width, height): (u32, u32), layers: u32, options: Options) -> Result<Offscreen> {
+        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
+        let shape = Shape::flat(width, height, layers, Self::FORMAT);
+        Ok(Offscreen {
+            renderer: Renderer::new(gpu, options)?,
+            image: Image::new(gpu, shape, vk::SampleCountFlags::TYPE_1, usage)?,
+            pixels: Buffer::new(gpu, 4 * (width * height * layers) as usize, vk::BufferUsageFlags::TRANSFER_DST)?,
+        })
+    }
+
+    /// Submits a frame without reading it back.
+    pub fn draw(&mut self, scene: &Scene, content: Content) -> Result<()> {
+        self.renderer.draw(scene, &[Target { colour: &self.image, depth: None, content }], AfterDraw::Leave)
+    }
+
+    /// Draws a frame, and returns one picture for each layer.
+    pub fn pictures(&mut self, scene: &Scene, content: Content) -> Result<Vec<image::RgbImage>> {
+        self.renderer.draw(
+            scene,
+            &[Target { colour: &self.image, depth: None, content }],
+            AfterDraw::Read(&self.pixels),
+        )?;
+        let Shape { width, height, .. } = self.image.shape;
+        let picture = |layer: &[u8]| {
+            image::RgbImage::from_fn(width, height, |x, y| {
+                image::Rgb(std::array::from_fn(|channel| layer[4 * (y * width + x) as usize + channel]))
+            })
+        };
+        Ok(self.pixels.bytes().chunks(4 * (width * height) as usize).map(picture).collect())
+    }
+}

@@ -1,0 +1,106 @@
+//! The mouse, a touch screen and the keyboard.
+
+use std::collections::{HashMap, VecDeque};
+
+use glam::{Vec2, Vec3, vec2};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::keyboard::{self, PhysicalKey};
+
+use crate::input::{Device, Hand, Input, Key, Pose};
+
+const ORBIT_DEG_PER_PIXEL: f32 = 0.2;
+const PIXELS_PER_CLICK: f32 = 40.0;
+const ZOOM_M_PER_CLICK: f32 = 0.12;
+
+#[derive(Default)]
+pub struct WindowInput {
+    cursor: Option<Vec2>,
+    pressed: bool,
+    /// Presses and releases not yet passed on. One goes each frame, so that a quick click is not lost.
+    clicks: VecDeque<Click>,
+    orbiting: bool,
+    modifiers: keyboard::ModifiersState,
+    /// The name that each held key went down under.
+    held: HashMap<PhysicalKey, String>,
+    pending: Input,
+}
+
+/// A press or a release, and where the cursor was.
+struct Click {
+    pressed: bool,
+    cursor: Option<Vec2>,
+}
+
+impl WindowInput {
+    pub fn handle_event(&mut self, event: &WindowEvent) {
+        match event {
+            WindowEvent::CursorMoved { position, .. } => self.move_to(vec2(position.x as f32, position.y as f32)),
+            WindowEvent::CursorLeft { .. } if !self.pressed => self.cursor = None,
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
+                self.clicks.push_back(Click { pressed: state.is_pressed(), cursor: self.cursor });
+            }
+            WindowEvent::MouseInput { state, .. } => self.orbiting = state.is_pressed(),
+            WindowEvent::Touch(touch) => {
+                self.move_to(vec2(touch.location.x as f32, touch.location.y as f32));
+                if touch.phase != TouchPhase::Moved {
+                    self.clicks.push_back(Click { pressed: touch.phase == TouchPhase::Started, cursor: self.cursor });
+                }
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                let clicks = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => *lines,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_CLICK,
+                };
+                if self.modifiers.control_key() {
+                    self.pending.orbit.z -= clicks * ZOOM_M_PER_CLICK;
+                } else {
+                    self.pending.wheel += clicks;
+                }
+            }
+            WindowEvent::DroppedFile(path) => self.pending.dropped = Some(path.clone()),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, .. } if !event.repeat => self.handle_key(event),
+            WindowEvent::Focused(false) => {
+                for (_, name) in self.held.drain() {
+                    self.pending.keys.push(Key { name, down: false });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn move_to(&mut self, cursor: Vec2) {
+        if self.orbiting
+            && let Some(before) = self.cursor
+        {
+            self.pending.orbit += Vec3::new(cursor.y - before.y, before.x - cursor.x, 0.0) * ORBIT_DEG_PER_PIXEL;
+        }
+        self.cursor = Some(cursor);
+    }
+
+    fn handle_key(&mut self, event: &KeyEvent) {
+        if !event.state.is_pressed() {
+            if let Some(name) = self.held.remove(&event.physical_key) {
+                self.pending.keys.push(Key { name, down: false });
+            }
+            return;
+        }
+        let name = match &event.logical_key {
+            keyboard::Key::Character(text) => text.to_lowercase(),
+            keyboard::Key::Named(named) if self.modifiers.shift_key() => format!("Shift+{named:?}"),
+            keyboard::Key::Named(named) => format!("{named:?}"),
+            _ => return,
+        };
+        self.held.insert(event.physical_key, name.clone());
+        self.pending.keys.push(Key { name, down: true });
+    }
+
+    /// What has happened since the last call. The cursor is a hand that points along `aim`.
+    pub fn take(&mut self, aim: impl Fn(Vec2) -> Option<Pose>) -> Input {
+        let current = Click { pressed: self.pressed, cursor: self.cursor };
+        let Click { pressed, cursor } = self.clicks.pop_front().unwrap_or(current);
+        self.pressed = pressed;
+        let hand = cursor.and_then(aim).map(|aim| Hand { pressed, ..Hand::pointing(Device::Mouse, aim) });
+        Input { hands: [None, hand], ..std::mem::take(&mut self.pending) }
+    }
+}

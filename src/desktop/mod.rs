@@ -1,0 +1,17 @@
+//! The program on a PC: the command line, headsets, windows, rooms, trackers, the cluster and files.
+
+pub mod cave;
+pub mod cli;
+#[cfg(feature = "cluster")]
+mod cluster;
+pub mod counts;
+pub mod display;
+pub mod files;
+mod input;
+mod pattern;
+mod plot;
+mod run;
+pub mod site;
+#[cfg(test)]
+mod tests;
+mod trace;

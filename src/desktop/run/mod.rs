@@ -1,0 +1,129 @@
+//! Starts a live run, in one of three frame loops. `show` runs the app and draws it. `spectator` draws the PC's window
+//! beside a headset, on a thread of its own. `node` draws what a cluster's leader sends.
+
+mod clock;
+#[cfg(feature = "cluster")]
+mod node;
+mod output;
+mod room;
+mod show;
+mod spectator;
+mod storage;
+mod supervisor;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::cli::arguments::{DisplayKind, Run};
+use crate::app::keymap::Keymap;
+use crate::app::{App, Options};
+#[cfg(feature = "cluster")]
+use crate::desktop::cluster::{Leader, Node};
+use crate::desktop::display::Display;
+use crate::desktop::display::headset::{Headset, Runtime};
+use crate::desktop::display::window::Window;
+use crate::desktop::files;
+use crate::formats::site::Site;
+use output::Output;
+use room::Room;
+use show::Show;
+use spectator::Spectator;
+use storage::Storage;
+use supervisor::Supervisor;
+
+const PAUSE: Duration = Duration::from_millis(10);
+const RETRY: Duration = Duration::from_secs(1);
+
+enum Opened<'a> {
+    Room(Box<Room>),
+    Other(Supervisor<'a>),
+}
+
+pub fn run(arguments: &Run, site: Site) -> Result<()> {
+    output::catch_signals()?;
+    let site = Arc::new(site);
+    let mut options = app_options(arguments, &site)?;
+    // The driver starts up while the head is made.
+    let (composer, opened) = std::thread::scope(|scope| {
+        let composer = scope.spawn(|| super::cli::composer(&arguments.models, &site));
+        let opened = open(arguments, &site);
+        (composer.join().expect("making the composer does not panic"), opened)
+    });
+    // Swapping the detailed assets in costs one late frame, which a headset must not have.
+    let is_headset = matches!(&opened, Ok(Opened::Other(supervisor)) if supervisor.is_headset());
+    let composer = if is_headset { composer?.baked() } else { composer? };
+    let spectators_composer = (is_headset && !arguments.no_spectator).then(|| composer.clone());
+    let mut output = Output::new(composer, arguments)?;
+
+    #[cfg(feature = "cluster")]
+    let mut leader = None;
+    let mut supervisor = match opened? {
+        Opened::Other(supervisor) => supervisor,
+        Opened::Room(room) => {
+            output.pattern = arguments.pattern;
+            output.walls.clone_from(&room.calibration.walls);
+            options.placement = Some(room.placement);
+            #[cfg(feature = "cluster")]
+            if let Some(cluster) = &room.calibration.cluster {
+                if room.node != cluster.leader {
+                    return node::follow(Node::start(cluster, &room.node, room.identity)?, room.cave, output);
+                }
+                leader = Some(Leader::start(cluster, &room.calibration.followers(), room.identity)?);
+            }
+            Supervisor::of_screens(Box::new(room.cave))
+        }
+    };
+
+    let app = App::new(options);
+    let spectator = spectators_composer.map(|composer| Spectator::start(arguments, composer, app.snapshot().clone()));
+    let mut show = Show::new(app, output, Storage::start(&site.data, arguments.kiosk));
+    show.spectator = spectator;
+    show.window_stands_in = arguments.display.is_none();
+    #[cfg(feature = "cluster")]
+    {
+        show.leader = leader;
+    }
+    show.run(&mut supervisor)
+}
+
+fn app_options(arguments: &Run, site: &Arc<Site>) -> Result<Options> {
+    let mut options = Options::new(site.clone());
+    if let Some(path) = &arguments.keymap {
+        options.keymap = files::read(path, Keymap::parse)?;
+    }
+    options.replay = arguments.replay.as_deref().map(files::read_scenario).transpose()?;
+    options.seed = std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
+    options.kiosk = arguments.kiosk;
+    Ok(options)
+}
+
+fn open<'a>(arguments: &'a Run, site: &Site) -> Result<Opened<'a>> {
+    let open_headset = || -> Result<Box<dyn Display>> {
+        let runtime = Runtime::find()?;
+        let name = runtime.describe()?;
+        let headset = Headset::open(runtime, !arguments.no_stage)?;
+        tracing::info!("using the headset: {name}");
+        Ok(Box::new(headset))
+    };
+    match arguments.display.or(arguments.calibration.as_ref().map(|_| DisplayKind::Cave)) {
+        Some(DisplayKind::Cave) => {
+            let path = arguments.calibration.as_ref().context("--display cave needs --calibration FILE")?;
+            return Ok(Opened::Room(Box::new(Room::open(path, arguments, site)?)));
+        }
+        Some(DisplayKind::Window) => tracing::info!("using a window"),
+        insisted => match open_headset() {
+            Ok(headset) => {
+                return Ok(Opened::Other(Supervisor::of_headset(Some(headset), arguments.kiosk, open_headset)));
+            }
+            Err(reason) if arguments.kiosk => {
+                tracing::warn!("waiting for a headset, because {reason:#}");
+                return Ok(Opened::Other(Supervisor::of_headset(None, true, open_headset)));
+            }
+            Err(reason) if insisted.is_some() => return Err(reason),
+            Err(reason) => tracing::info!("using a window, because {reason:#}"),
+        },
+    }
+    Ok(Opened::Other(Supervisor::of_screens(Box::new(Window::open(arguments.size, arguments.kiosk)?))))
+}

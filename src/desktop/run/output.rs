@@ -1,0 +1,115 @@
+//! Drawing a snapshot, and keeping the trace and the time.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::app::{Composer, Snapshot};
+use crate::desktop::cave::Wall;
+use crate::desktop::cli::arguments::Run;
+use crate::desktop::display::{Display, Haptics};
+use crate::desktop::pattern::Pattern;
+use crate::desktop::trace::Trace;
+use crate::exhibit::draw::DetailedAssets;
+use crate::scene::Scene;
+
+/// The first frames compile shaders and upload, and baking would slow them.
+const FRAMES_BEFORE_BAKING: u32 = 4;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on Ctrl-C and SIGTERM end the loop, and not the process.
+pub fn catch_signals() -> Result<()> {
+    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?)
+}
+
+pub struct Output {
+    /// Shown on `walls`, in the exhibit's place.
+    pub pattern: Option<Pattern>,
+    pub walls: Vec<Wall>,
+    composer: Composer,
+    frames_drawn: u32,
+    baking: Option<JoinHandle<DetailedAssets>>,
+    scene: Scene,
+    trace: Option<Trace>,
+    kiosk: bool,
+    full_quality: bool,
+    seconds: Option<f64>,
+    first_frame: Option<Instant>,
+    /// Whether the display has yet to be given what other stations will draw.
+    pub needs_preload: bool,
+}
+
+impl Output {
+    pub fn new(composer: Composer, arguments: &Run) -> Result<Output> {
+        let mut output = Output {
+            pattern: None,
+            walls: Vec::new(),
+            composer,
+            frames_drawn: 0,
+            baking: None,
+            scene: Scene::default(),
+            trace: None,
+            kiosk: arguments.kiosk,
+            full_quality: arguments.full_quality,
+            seconds: arguments.seconds,
+            first_frame: None,
+            needs_preload: true,
+        };
+        match arguments.trace.as_deref().map(|path| Trace::create(Some(path), true)).transpose() {
+            Ok(trace) => output.trace = trace,
+            Err(error) => output.lose_trace(error)?,
+        }
+        Ok(output)
+    }
+
+    pub fn should_continue(&self) -> bool {
+        let out_of_time =
+            self.seconds.zip(self.first_frame).is_some_and(|(seconds, first)| first.elapsed().as_secs_f64() >= seconds);
+        !INTERRUPTED.load(Ordering::Relaxed) && !out_of_time
+    }
+
+    pub fn draw(&mut self, display: &mut dyn Display, snapshot: &Snapshot, haptics: Haptics) -> Result<()> {
+        self.bake_in_background();
+        self.composer.detail = if self.full_quality { display.at_full_quality() } else { display.detail() };
+        match self.pattern {
+            Some(pattern) => {
+                self.composer.paint(&snapshot.exhibit, &mut self.scene, |painter| pattern.draw(&self.walls, painter))
+            }
+            None => self.composer.compose(snapshot, &mut self.scene),
+        }
+        if std::mem::take(&mut self.needs_preload) {
+            self.composer.preload(snapshot, &mut self.scene);
+        }
+        display.show(&self.scene, &snapshot.exhibit.viewpoint(), haptics)
+    }
+
+    fn bake_in_background(&mut self) {
+        self.frames_drawn = self.frames_drawn.saturating_add(1);
+        if self.frames_drawn == FRAMES_BEFORE_BAKING && !self.composer.is_baked() {
+            self.baking = Some(std::thread::spawn(self.composer.baking_job()));
+        }
+        if let Some(thread) = self.baking.take_if(|thread| thread.is_finished()) {
+            self.composer.use_baked(thread.join().expect("baking does not panic"));
+            self.needs_preload = true;
+        }
+    }
+
+    pub fn note_shown(&mut self, frame: u64, snapshot: &Snapshot) -> Result<()> {
+        self.first_frame.get_or_insert_with(Instant::now);
+        let Some(trace) = &mut self.trace else { return Ok(()) };
+        trace.write_frame(frame, snapshot).or_else(|error| self.lose_trace(error))
+    }
+
+    /// No disk stops a kiosk.
+    fn lose_trace(&mut self, error: anyhow::Error) -> Result<()> {
+        if !self.kiosk {
+            return Err(error);
+        }
+        tracing::warn!("{error:#}; going on without a trace");
+        self.trace = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,185 @@
+//! A thread that carries out the app's storage requests, so that no frame waits for a disk and no disk's failure
+//! stops the exhibit.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+
+use anyhow::{Context, Result};
+
+use crate::desktop::counts::{Counts, DailyCounts};
+use crate::desktop::files;
+use crate::desktop::{plot, trace};
+use crate::effect::{Reply, StorageRequest};
+use crate::formats::avatar::{Avatar, PHOTO_PIXELS};
+use crate::formats::language::Language;
+use crate::formats::picture::{LARGEST_PICTURE_MB, Picture};
+use crate::formats::scenario::{Player, Recording};
+
+pub struct Storage {
+    requests: Sender<StorageRequest>,
+    replies: Receiver<Reply>,
+    thread: JoinHandle<()>,
+}
+
+struct DataFolder {
+    path: PathBuf,
+    /// Only a kiosk counts.
+    counts: Option<DailyCounts>,
+    counting_has_failed: bool,
+    /// How many times the next of each has been asked for.
+    photos_opened: usize,
+    avatars_opened: usize,
+}
+
+impl Storage {
+    pub fn start(data: &Path, keeps_counts: bool) -> Storage {
+        let (requests, received) = channel();
+        let (sender, replies) = channel();
+        let mut folder = DataFolder::new(data, keeps_counts);
+        let thread = std::thread::spawn(move || {
+            for reply in received.into_iter().filter_map(|request| folder.serve(request)) {
+                _ = sender.send(reply);
+            }
+        });
+        Storage { requests, replies, thread }
+    }
+
+    pub fn request(&self, request: StorageRequest) {
+        _ = self.requests.send(request);
+    }
+
+    /// Those that have come since the last call.
+    pub fn replies(&self) -> Vec<Reply> {
+        self.replies.try_iter().collect()
+    }
+
+    /// Waits until everything is saved.
+    pub fn finish(self) {
+        drop(self.requests);
+        _ = self.thread.join();
+    }
+}
+
+impl DataFolder {
+    fn new(path: &Path, keeps_counts: bool) -> DataFolder {
+        let counts = keeps_counts.then(|| DailyCounts::new(path));
+        DataFolder { path: path.into(), counts, counting_has_failed: false, photos_opened: 0, avatars_opened: 0 }
+    }
+
+    fn serve(&mut self, request: StorageRequest) -> Option<Reply> {
+        let (outcome, failure) = match request {
+            StorageRequest::CountVisit { seconds } => {
+                self.count([1, seconds, 0]);
+                return None;
+            }
+            StorageRequest::CountFinishedLesson => {
+                self.count([0, 0, 1]);
+                return None;
+            }
+            StorageRequest::SaveRecording(recording, language) => {
+                (self.save_recording(recording, &language), Reply::NotSaved)
+            }
+            StorageRequest::SaveAvatar(avatar) => (self.save_avatar(&avatar), Reply::NotSaved),
+            StorageRequest::OpenLatestRecording => (self.open_latest_recording(), Reply::NotLoaded),
+            StorageRequest::OpenNextPhoto => (self.open_next_photo(), Reply::NotLoaded),
+            StorageRequest::OpenNextAvatar => (self.open_next_avatar(), Reply::NotLoaded),
+            StorageRequest::OpenDropped(path) => (open(&path), Reply::NotLoaded),
+        };
+        Some(outcome.inspect_err(|error| tracing::warn!("{error:#}")).unwrap_or(failure))
+    }
+
+    fn count(&mut self, added: Counts) {
+        let Some(counts) = &mut self.counts else { return };
+        let outcome = counts.add(&jiff::ZonedDateTime::now().date().to_string(), added);
+        // A full disk is logged once, not after every visit.
+        if let Err(error) = &outcome
+            && !self.counting_has_failed
+        {
+            tracing::warn!("{error:#}");
+        }
+        self.counting_has_failed = outcome.is_err();
+    }
+
+    fn save_recording(&self, recording: Recording, language: &Language) -> Result<Reply> {
+        let path = new_name(&self.path.join("recordings"));
+        files::save(&path, recording.scenario)?;
+        files::save(&path.with_extension("csv"), trace::table(&recording.states)?)?;
+        files::save(&path.with_extension("svg"), plot::svg(&recording.states, language))?;
+        Ok(saved(&path))
+    }
+
+    fn save_avatar(&self, avatar: &Avatar) -> Result<Reply> {
+        let path = new_name(&self.path.join("avatars"));
+        files::save(&path, avatar.to_toml()?)?;
+        Ok(saved(&path))
+    }
+
+    fn open_latest_recording(&self) -> Result<Reply> {
+        let paths = files::listed(&self.path.join("recordings"), &["toml"]).into_iter().map(|(_, path)| path);
+        match paths.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok()) {
+            Some(path) => Ok(Reply::Recording(Box::new(Player::new(&files::read_scenario(&path)?)))),
+            None => Ok(Reply::NotLoaded),
+        }
+    }
+
+    fn open_next_photo(&mut self) -> Result<Reply> {
+        let folder = self.path.join("photos");
+        let path = next_in(&folder, &["png", "jpg", "jpeg"], &mut self.photos_opened);
+        open(&path.with_context(|| format!("there is no PNG or JPEG picture in {}", folder.display()))?)
+    }
+
+    fn open_next_avatar(&mut self) -> Result<Reply> {
+        match next_in(&self.path.join("avatars"), &["toml"], &mut self.avatars_opened) {
+            Some(path) => open(&path),
+            None => Ok(Reply::NoAvatarSaved),
+        }
+    }
+}
+
+fn open(path: &Path) -> Result<Reply> {
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        files::read(path, Avatar::parse).map(Reply::Avatar)
+    } else {
+        files::read_bytes(path, LARGEST_PICTURE_MB, |bytes| Picture::from_user_file(&bytes, PHOTO_PIXELS))
+            .map(Reply::Photo)
+    }
+}
+
+/// By the time, and never one that is taken.
+fn new_name(folder: &Path) -> PathBuf {
+    let now = jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S").to_string();
+    let names = (1..)
+        .map(|number| folder.join(if number == 1 { format!("{now}.toml") } else { format!("{now}-{number}.toml") }));
+    names.into_iter().find(|path| !path.exists()).expect("the names have no end")
+}
+
+fn saved(path: &Path) -> Reply {
+    tracing::info!("saved {}", path.display());
+    Reply::Saved(path.file_stem().unwrap_or_default().to_string_lossy().into())
+}
+
+/// From the last by name backwards, and round again.
+fn next_in(folder: &Path, endings: &[&str], opened: &mut usize) -> Option<PathBuf> {
+    let listed = files::listed(folder, endings);
+    *opened += 1;
+    listed.iter().rev().cycle().nth((*opened - 1) % listed.len().max(1)).map(|(_, path)| path.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replay_is_of_the_newest_recording_whatever_its_name() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, seconds) in [("a", 1), ("b", 3), ("c", 2)] {
+            let path = folder.path().join(format!("recordings/{name}.toml"));
+            files::save(&path, format!("duration_s = {seconds}")).unwrap();
+            let saved = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000 + 60 * seconds);
+            std::fs::File::options().write(true).open(path).unwrap().set_modified(saved).unwrap();
+        }
+        let reply = DataFolder::new(folder.path(), false).serve(StorageRequest::OpenLatestRecording);
+        assert!(matches!(reply, Some(Reply::Recording(player)) if player.duration_s == 3.0));
+    }
+}

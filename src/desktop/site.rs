@@ -1,0 +1,30 @@
+//! Opens a site's file, and the `languages` and `lessons` folders beside it.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::files;
+use crate::formats::site::Site;
+use crate::stations::catalogue;
+
+/// For a run with no site's file.
+pub fn built_in() -> Site {
+    Site { data: dirs::data_local_dir().unwrap_or_default().join("ocularium"), ..Site::built_in(&catalogue()) }
+}
+
+pub fn load(path: &Path) -> Result<Site> {
+    let folder = files::folder_of(path);
+    let catalogue = catalogue();
+    let mut site = Site::built_in(&catalogue);
+    for (tag, path) in files::listed(&folder.join("languages"), &["ftl"]) {
+        files::read(&path, |source| site.add_language(&tag, source))?;
+    }
+    for (name, path) in files::listed(&folder.join("lessons"), &["toml"]) {
+        files::read(&path, |text| site.add_lesson(&name, text, &catalogue))?;
+    }
+    let load = |name: &Path, limit_mb| files::read_bytes(&folder.join(name), limit_mb, Ok);
+    files::read(path, |text| site.configure(text, &catalogue, &load))?;
+    site.data = folder.join(&site.data);
+    Ok(site)
+}

@@ -1,0 +1,58 @@
+//! The app and the renderer together.
+
+mod keypad;
+mod pictures;
+mod soak;
+
+use glam::{Vec2, vec2};
+use image::RgbImage;
+
+use crate::app::tests::site;
+use crate::app::{Camera, Composer, Snapshot};
+use crate::desktop::display::offscreen::Offscreen;
+use crate::scene::{Content, Scene, View};
+use crate::vulkan::{Gpu, Loader, Options};
+
+/// Takes pictures of snapshots. A test may change the scene between composing and drawing.
+struct Studio {
+    gpu: std::rc::Rc<Gpu>,
+    composer: Composer,
+    scene: Scene,
+    offscreen: Offscreen,
+    aspect: f32,
+}
+
+impl Studio {
+    fn new(size: (u32, u32), adjust: fn(&mut Options)) -> Studio {
+        let gpu = Gpu::new(&Loader, &[], &[]).unwrap();
+        let mut options = Options { sight_size: (64, 32), ..Options::live(&gpu, Offscreen::FORMAT) };
+        adjust(&mut options);
+        Studio {
+            composer: Composer::new(None, None, &site()).unwrap().baked(),
+            scene: Scene::default(),
+            offscreen: Offscreen::on(&gpu, size, options.views, options).unwrap(),
+            aspect: size.0 as f32 / size.1 as f32,
+            gpu,
+        }
+    }
+
+    fn compose(&mut self, camera: Camera, snapshot: &Snapshot) -> View {
+        camera.compose(&mut self.composer, snapshot, self.aspect, &mut self.scene)
+    }
+
+    /// One for each layer.
+    fn pictures(&mut self, content: Content) -> Vec<RgbImage> {
+        self.offscreen.pictures(&self.scene, content).unwrap()
+    }
+
+    fn picture(&mut self, view: View) -> RgbImage {
+        self.pictures(Content::Views(&[view])).remove(0)
+    }
+}
+
+fn changed_pixels(one: &RgbImage, other: &RgbImage) -> Vec<Vec2> {
+    one.enumerate_pixels()
+        .filter(|(x, y, pixel)| (0..3).any(|channel| pixel[channel].abs_diff(other[(*x, *y)][channel]) > 24))
+        .map(|(x, y, _)| vec2(x as f32, y as f32))
+        .collect()
+}

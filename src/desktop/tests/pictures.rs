@@ -1,0 +1,141 @@
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, dvec3, vec2, vec3};
+use image::imageops::crop_imm;
+
+use super::{Studio, changed_pixels};
+use crate::app::tests::Driver;
+use crate::app::{Action, Camera};
+use crate::input::Pose;
+use crate::scene::canvas::Align;
+use crate::scene::mesh::Mesh;
+use crate::scene::{Content, Draw, Material, MaterialKind, Rect, Tile, View, Viewport};
+use crate::stations::StationId;
+
+#[test]
+fn the_two_views_have_the_disparity_of_the_objects_distance() {
+    const PIXELS: u32 = 600;
+    let mut studio = Studio::new((PIXELS, PIXELS), |options| options.views = 2);
+    for distance_m in [0.12, 0.22] {
+        let mut snapshot = Driver::quiet().snapshot().clone();
+        snapshot.exhibit.settings.object_m = dvec3(0.0, -0.04, distance_m);
+        snapshot.exhibit.settings.viewing.sight_lines = false;
+        // Lopsided fields, as a headset's are.
+        let views = [(-0.032, [-0.5, 0.75, 0.5, -0.7]), (0.032, [-0.4, 0.85, 0.5, -0.7])].map(|(x, angles)| View {
+            position: snapshot.exhibit.placement.eyes + Vec3::X * x,
+            orientation: Quat::IDENTITY,
+            angles,
+        });
+        studio.compose(Camera::Exhibit, &snapshot);
+        let with = studio.pictures(Content::Views(&views));
+        let object = snapshot.exhibit.object_in_room();
+        studio.scene.draws.retain(|draw| {
+            draw.material.kind() != MaterialKind::Solid
+                || Vec3::from(draw.room_from_mesh.translation).distance(object) > 1e-3
+        });
+        let without = studio.pictures(Content::Views(&views));
+
+        let tangents = [0, 1].map(|eye| {
+            let columns = changed_pixels(&with[eye], &without[eye]).into_iter().map(|pixel| pixel.x);
+            let (left, right) = columns.fold((f32::MAX, 0f32), |(left, right), x| (left.min(x), right.max(x + 1.0)));
+            let ray = views[eye].ray(Vec2::X * left.midpoint(right) / PIXELS as f32);
+            ray.x / -ray.z
+        });
+        let seen_depth_m = 0.064 / (tangents[0] - tangents[1]);
+        assert!((seen_depth_m / -object.z - 1.0).abs() < 0.05, "seen at {seen_depth_m} m, and is at {}", -object.z);
+    }
+}
+
+#[test]
+fn lashes_and_brows_darken_the_picture() {
+    let mut studio = Studio::new((320, 320), |_| {});
+    let view = studio.compose(Camera::Face, Driver::quiet().snapshot());
+    let with = studio.picture(view);
+    studio.scene.draws.retain(|draw| !matches!(draw.material, Material::Ribbon(_) | Material::Hair(_)));
+    let without = studio.picture(view);
+    let darkened = with.pixels().zip(without.pixels()).filter(|(hairy, bald)| hairy[0].saturating_add(30) < bald[0]);
+    assert!(darkened.count() > 1000);
+}
+
+#[test]
+fn the_lenses_mask_blanks_its_own_pixels_of_its_own_view_and_changes_no_others() {
+    let mut studio = Studio::new((120, 120), |options| {
+        options.views = 2;
+        options.masked = true;
+    });
+    let mut driver = Driver::quiet();
+    driver.act(Action::GoTo(StationId::Inside));
+    let views = [studio.compose(Camera::Section, driver.snapshot()); 2];
+    let whole = studio.pictures(Content::Views(&views));
+    // The top right quarter of the second view, across the cut faces.
+    let quarter = Mesh::rectangle(Vec2::ONE).transformed(Affine3A::from_translation(Vec3::ONE));
+    studio.offscreen.renderer.hidden = Some(quarter.into());
+    let masked = studio.pictures(Content::Views(&views));
+    assert!(masked[0] == whole[0] && whole[1][(70, 50)].0 != [0; 3]);
+    for (x, y, pixel) in masked[1].enumerate_pixels() {
+        assert_eq!(pixel.0, if x >= 60 && y < 60 { [0; 3] } else { whole[1][(x, y)].0 }, "{x}, {y}");
+    }
+}
+
+#[test]
+fn at_half_resolution_a_windows_panels_stay_sharp_and_things_in_front_still_hide_them() {
+    let mut studio = Studio::new((400, 200), |options| {
+        options.tiled_layers = [true, false];
+        options.multisampled = false;
+    });
+    let driver = Driver::quiet();
+    studio.compose(Camera::Exhibit, driver.snapshot());
+    // The console fills the view, and a ball covers its middle.
+    let console = &driver.snapshot().panels[0];
+    let [middle, eye] =
+        [-8.0, -100.0].map(|z| console.room_from_panel.transform_point3((console.layout.size / 2.0).extend(z)));
+    let ball = Arc::new(Mesh::ball(Vec3::splat(0.07), 16));
+    studio
+        .scene
+        .add(Draw::new(Material::Baked { albedo: None }, &ball, Affine3A::from_translation(middle)).coloured(Vec4::W));
+    let view = View::fitting(eye, Pose::looking(eye, middle - eye).orientation, Vec2::splat(0.2), 2.0);
+
+    let whole = studio.picture(view);
+    studio.offscreen.renderer.resolution = 0.5;
+    let halved = studio.pictures(Content::Tiles(&[Tile { defers_text: true, ..Tile::whole(Some(view)) }])).remove(0);
+    let from_middle: Vec<f32> =
+        changed_pixels(&whole, &halved).iter().map(|at| at.distance(vec2(200.0, 100.0))).collect();
+    // Only the ball's own rim is softer.
+    assert!(from_middle.iter().all(|pixels| (32.0..44.0).contains(pixels)), "{from_middle:?}");
+    assert!(whole.pixels().filter(|pixel| pixel[0] > 200).count() > 1000);
+}
+
+#[test]
+fn each_rectangle_of_a_view_shows_what_its_own_camera_would_show_alone() {
+    let driver = Driver::quiet();
+    let mut large = Studio::new((320, 160), |_| {});
+    let mut small = Studio::new((80, 80), |_| {});
+    let wide = large.compose(Camera::Exhibit, driver.snapshot());
+    small.compose(Camera::Exhibit, driver.snapshot());
+    let close_up = Camera::Section.view(driver.exhibit(), 1.0);
+
+    let inset = Viewport { view: close_up, area: Rect::new(0.5, 0.25, 0.25, 0.5) };
+    let both = large.pictures(Content::Viewports(&[Viewport::whole(wide), inset])).remove(0);
+    assert!(changed_pixels(&crop_imm(&both, 160, 40, 80, 80).to_image(), &small.picture(close_up)).len() < 10);
+    let covered = changed_pixels(&both, &large.picture(wide));
+    assert!(covered.len() > 1000 && covered.iter().all(|&pixel| Rect::new(160.0, 40.0, 79.0, 79.0).contains(pixel)));
+}
+
+/// In a headset, a panel that is leant over fills hundreds of pixels with one letter.
+#[test]
+fn a_letters_edge_is_under_two_pixels_wide_at_any_size() {
+    let mut studio = Studio::new((400, 400), |_| {});
+    let driver = Driver::quiet();
+    let surface = Affine3A::from_scale(vec3(1.0, -1.0, -1.0));
+    studio.composer.paint(driver.exhibit(), &mut studio.scene, |painter| {
+        painter.add_flat(surface, |canvas| canvas.text("H", Vec2::ZERO, 1.0, Align::Centre, Vec4::ONE));
+    });
+    for half_field in [8.0, 2.0, 0.4] {
+        let picture = studio.picture(View::fitting(Vec3::Z, Quat::IDENTITY, Vec2::splat(half_field), 1.0));
+        // This row crosses both stems, above the bar.
+        let y = (200.0 - 0.2 * 200.0 / half_field) as u32;
+        let row: Vec<u8> = (0..400).map(|x| picture[(x, y)][0]).collect();
+        assert!(row.iter().any(|&level| level > 240), "{row:?}");
+        assert!(row.iter().filter(|level| (40..240).contains(*level)).count() <= 4 * 2, "{row:?}");
+    }
+}

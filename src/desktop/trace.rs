@@ -1,0 +1,85 @@
+//! The trace: the state of both eyes as CSV.
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::app::Snapshot;
+use crate::exhibit::Thing;
+use crate::exhibit::placement::HEAD_SCALE;
+use crate::rig::State;
+use crate::settings::Column;
+
+const LIVE: &str = ",held,scale,target_room_x_m,target_room_y_m,target_room_z_m,eyes_room_x_m,eyes_room_y_m,eyes_room_z_m\
+    ,frame,lesson_step,step_done,people,selected";
+
+pub struct Trace<W: Write = Box<dyn Write>> {
+    out: BufWriter<W>,
+    failure: String,
+}
+
+impl Trace {
+    /// Goes to standard output if there is no path.
+    pub fn create(path: Option<&Path>, live: bool) -> Result<Trace> {
+        let failure = format!("cannot write {}", path.map_or("the trace".into(), |path| path.display().to_string()));
+        let out: Box<dyn Write> = match path {
+            Some(path) => Box::new(std::fs::File::create(path).context(failure.clone())?),
+            None => Box::new(std::io::stdout().lock()),
+        };
+        Trace::to(out, failure, live)
+    }
+}
+
+/// A whole table, each row at its state's own time.
+pub fn table(states: &[State]) -> Result<Vec<u8>> {
+    let mut trace = Trace::to(Vec::new(), "cannot make the table".into(), false)?;
+    for state in states {
+        trace.write(state.time_s, state)?;
+    }
+    Ok(trace.out.into_inner()?)
+}
+
+impl<W: Write> Trace<W> {
+    fn to(out: W, failure: String, live: bool) -> Result<Self> {
+        let mut out = BufWriter::new(out);
+        let names: Vec<String> = Column::all().map(Column::name).collect();
+        writeln!(out, "time_s,{}{}", names.join(","), if live { LIVE } else { "" }).context(failure.clone())?;
+        Ok(Trace { out, failure })
+    }
+
+    pub fn write(&mut self, time_s: f64, state: &State) -> Result<()> {
+        self.row(time_s, state, &[])
+    }
+
+    /// A frame's row, which goes out at once.
+    pub fn write_frame(&mut self, frame: u64, snapshot: &Snapshot) -> Result<()> {
+        let exhibit = &snapshot.exhibit;
+        let scale = exhibit.placement.room_scale;
+        let (people, selected) = snapshot.people();
+        let mut live: Vec<f64> = vec![exhibit.is_held(Thing::Object).into(), (HEAD_SCALE * scale).into()];
+        live.extend((exhibit.object_in_room() * scale).as_dvec3().to_array());
+        live.extend((exhibit.eyes_in_room() * scale).as_dvec3().to_array());
+        live.extend([
+            frame as f64,
+            snapshot.lesson.map_or(0.0, |lesson| (lesson.step_index + 1) as f64),
+            snapshot.lesson.is_some_and(|lesson| lesson.is_done).into(),
+            people as f64,
+            selected.map_or(-1.0, f64::from),
+        ]);
+        self.row(exhibit.state.time_s, &exhibit.state, &live)?;
+        self.flush()
+    }
+
+    fn row(&mut self, time_s: f64, state: &State, live: &[f64]) -> Result<()> {
+        let values =
+            [time_s].into_iter().chain(Column::all().map(|column| column.read(state))).chain(live.iter().copied());
+        // Adding zero turns a negative zero into a plain one.
+        let cells: Vec<String> = values.map(|value| ((value * 1e6).round() / 1e6 + 0.0).to_string()).collect();
+        writeln!(self.out, "{}", cells.join(",")).with_context(|| self.failure.clone())
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.out.flush().with_context(|| self.failure.clone())
+    }
+}

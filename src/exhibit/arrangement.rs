@@ -1,0 +1,45 @@
+use serde::{Deserialize, Serialize};
+
+/// Which of the exhibit's pieces a station has.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Arrangement {
+    /// A station without them shows someone else. The exhibit's subject is then put aside until the visitor leaves,
+    /// and the arrow keys go to the station.
+    pub head_and_object: bool,
+    pub large_eye: LargeEye,
+    /// The knob that moves the large eye's cut.
+    pub cut_handle: bool,
+    /// Whether the large eye's plaque gives the near and far points.
+    pub focus_range: bool,
+    /// Whether a ghost hand shows the grab to someone who has not found it.
+    pub grab_hint: bool,
+    /// Whether the station steps the eyes itself, in place of the exhibit's rig. A scenario cannot record that.
+    pub drives_eyes: bool,
+    /// Under 1, the large eye and the panels come in towards the visitor at the same angles, to clear the floor.
+    pub closeness: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LargeEye {
+    Hidden,
+    Cutaway,
+    InMuscles,
+    /// A smaller and higher cutaway with no labels, which leaves a room in view.
+    Inset,
+}
+
+impl Arrangement {
+    pub const USUAL: Arrangement = Arrangement {
+        head_and_object: true,
+        large_eye: LargeEye::Cutaway,
+        cut_handle: false,
+        focus_range: false,
+        grab_hint: false,
+        drives_eyes: false,
+        closeness: 1.0,
+    };
+
+    pub fn has_large_eye(&self) -> bool {
+        self.large_eye != LargeEye::Hidden
+    }
+}

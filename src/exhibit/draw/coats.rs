@@ -1,0 +1,72 @@
+//! The cutaway's meshes. Those that change only with the eye's length are kept.
+
+use std::sync::Arc;
+
+use glam::{Vec3, vec2, vec3};
+
+use crate::anatomy::eye::interior::{self, Interior};
+use crate::anatomy::eye::part::Part;
+use crate::scene::mesh::Mesh;
+use crate::scene::{Geometry, Scene};
+
+const COATS: [Part; 5] = [Part::Sclera, Part::Choroid, Part::Retina, Part::OpticNerve, Part::Cornea];
+/// Round the axis, with the least detail and with more.
+pub const SEGMENTS: [u32; 2] = [interior::SEGMENTS / 2, interior::SEGMENTS];
+
+#[derive(Clone)]
+pub struct PartMesh {
+    pub geometry: Geometry,
+    /// How many times it is repeated round the axis.
+    pub copies: u32,
+    /// The lowest and the highest corner of a box round the whole part.
+    pub bounds: (Vec3, Vec3),
+}
+
+#[derive(Clone, Default)]
+pub struct Coats {
+    depth_mm: f32,
+    /// For each of `SEGMENTS`.
+    parts: Vec<[PartMesh; COATS.len()]>,
+}
+
+impl Coats {
+    pub fn update(&mut self, interior: &Interior) {
+        if (self.depth_mm - interior.depth_mm()).abs() <= 1e-3 {
+            return;
+        }
+        let shape = |segments, part| {
+            let mesh = shaded_inside(Interior { segments, ..*interior }.solid(part));
+            PartMesh { bounds: mesh.bounds(), geometry: Geometry::Static(mesh.into()), copies: 1 }
+        };
+        self.parts = SEGMENTS.map(|segments| COATS.map(|part| shape(segments, part))).into();
+        self.depth_mm = interior.depth_mm();
+    }
+
+    pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+        self.parts.as_flattened().iter().filter_map(|part| match &part.geometry {
+            Geometry::Static(mesh) => Some(mesh),
+            Geometry::Dynamic(_) => None,
+        })
+    }
+
+    /// A coat, or a wedge of any other part as it is in this frame.
+    pub fn part(&self, interior: &Interior, part: Part, scene: &mut Scene) -> PartMesh {
+        if let Some(index) = COATS.iter().position(|&coat| coat == part) {
+            return self.parts[usize::from(interior.segments > SEGMENTS[0])][index].clone();
+        }
+        let (wedge, copies) = interior.piece(part);
+        let (low, high) = wedge.bounds();
+        let bounds = (vec3(-high.x, -high.x, low.z), vec3(high.x, high.x, high.z));
+        PartMesh { geometry: scene.dynamic_copy(&wedge), copies, bounds }
+    }
+}
+
+/// The inside of a bowl gets less light than its rim.
+fn shaded_inside(mut mesh: Mesh) -> Mesh {
+    for vertex in &mut mesh.vertices {
+        if vertex.position.dot(vertex.normal) < 0.0 {
+            vertex.exposure = vec2(1.5, 0.62);
+        }
+    }
+    mesh
+}

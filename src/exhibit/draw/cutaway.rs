@@ -1,0 +1,188 @@
+//! The large right eye, cut open.
+
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
+use strum::VariantArray;
+
+use super::coats::{PartMesh, SEGMENTS};
+use super::labels::Label;
+use super::painter::Painter;
+use super::rays;
+use crate::anatomy::eye::interior::{Interior, lens_profile};
+use crate::anatomy::eye::part::Part;
+use crate::exhibit::pointer::Thing;
+use crate::exhibit::state::{CUT_HANDLE_MM, Exhibit};
+use crate::lids::ramp;
+use crate::rig::optics::Optics;
+use crate::rig::{Condition, Side};
+use crate::scene::colour::rgb;
+use crate::scene::material::{Cap, Glass, Ribbon, Solid};
+use crate::scene::mesh::Mesh;
+use crate::scene::{Draw, Material};
+use crate::ui::theme::ACCENT;
+
+const MOIST: Solid = Solid::dielectric(0.5, 0.8).glowing(0.1);
+const CLEAR: Material = Material::Glass(Glass { rim_opacity: 0.35, reflection: 0.6, roughness: 0.03 });
+/// The point of the lens's profile that is on its equator.
+const LENS_EQUATOR: usize = 17;
+
+pub fn draw(painter: &mut Painter) -> Vec<Label> {
+    let exhibit = painter.exhibit;
+    let viewing = &exhibit.settings.viewing;
+    let interior = Interior { segments: SEGMENTS[usize::from(painter.detail > 0.0)], ..exhibit.interior() };
+    painter.assets.coats.update(&interior);
+    let mut solids = Vec::new();
+    for &part in Part::VARIANTS {
+        if part.is_solid() && !is_peeled(part, exhibit) {
+            solids.push((part, painter.assets.coats.part(&interior, part, painter.scene)));
+        }
+    }
+
+    let ligaments = painter.assets.coats.part(&interior, Part::Ligaments, painter.scene);
+    painter.scene.add(clipped(Material::Ribbon(Ribbon::LINE), &ligaments, exhibit));
+    for (part, mesh) in &solids {
+        surface(painter, *part, mesh);
+    }
+    if viewing.section {
+        for (part, mesh) in &solids {
+            cut_face(painter, *part, mesh, &interior);
+        }
+    }
+    relaxed_lens(painter, &interior);
+    if viewing.rays {
+        rays::draw(painter, &interior);
+    }
+    cut_handle(painter);
+    labels(exhibit, &interior)
+}
+
+fn is_peeled(part: Part, exhibit: &Exhibit) -> bool {
+    exhibit.settings.viewing.peel as u8 >= part.peeled_at()
+}
+
+fn cataract(exhibit: &Exhibit) -> f32 {
+    exhibit.settings.subject.conditions.right.degree(Condition::Cataract) as f32
+}
+
+fn colour(part: Part, exhibit: &Exhibit) -> Vec4 {
+    let mut colour = part.colour();
+    if part == Part::Lens {
+        colour = colour.lerp(rgb(0xcdb478), cataract(exhibit));
+    }
+    if exhibit.pointers.iter().flatten().any(|pointer| pointer.part == Some(part)) {
+        colour = colour.lerp(Vec4::ONE.with_w(colour.w.max(0.15)), 0.25);
+    }
+    colour
+}
+
+fn clipped(material: Material, mesh: &PartMesh, exhibit: &Exhibit) -> Draw {
+    let draw = Draw::new(material, mesh.geometry.clone(), exhibit.room_from_eye());
+    draw.repeated_round_z(mesh.copies).clipped(exhibit.cut_plane())
+}
+
+fn surface(painter: &mut Painter, part: Part, mesh: &PartMesh) {
+    let exhibit = painter.exhibit;
+    let textures = &painter.assets.detailed;
+    let opaque = |material| clipped(material, mesh, exhibit).one_sided();
+    let clear = |opacity| clipped(CLEAR, mesh, exhibit).coloured(colour(part, exhibit).with_w(opacity));
+    painter.scene.add(match part {
+        Part::Sclera => opaque(Solid::dielectric(0.4, 0.6).textured(&textures.sclera)),
+        Part::Retina => opaque(Solid::dielectric(0.8, 0.8).textured(&textures.fundus)),
+        Part::Choroid | Part::OpticNerve | Part::CiliaryProcesses => {
+            opaque(MOIST.into()).coloured(colour(part, exhibit))
+        }
+        Part::CiliaryMuscle => opaque(MOIST.into()).coloured(rgb(0x8e3038)),
+        Part::Iris => opaque(Material::Iris { iris: textures.iris(exhibit.settings.viewing.iris) }),
+        Part::Cornea => clear(0.03),
+        Part::Lens => clear(0.16 + 0.6 * cataract(exhibit)),
+        // The rest show only where they are cut.
+        _ => return,
+    });
+}
+
+fn cut_face(painter: &mut Painter, part: Part, mesh: &PartMesh, interior: &Interior) {
+    let exhibit = painter.exhibit;
+    let mut cap = Cap::default();
+    if part == Part::Lens {
+        // The lens is built of shells, like an onion.
+        let back_mm = interior.lens[0].y;
+        let front_mm = interior.lens[interior.lens.len() - 1].y;
+        cap = Cap {
+            shell_radii: vec2(interior.lens[LENS_EQUATOR].x, (front_mm - back_mm) / 2.0),
+            shell_centre_z: back_mm.midpoint(front_mm),
+            shell_contrast: 0.07,
+        };
+    }
+    let rectangle = painter.scene.dynamic_copy(&cut_rectangle(exhibit.settings.viewing.eye_from_cut(), mesh.bounds));
+    painter.scene.add(clipped(Material::CapMask, mesh, exhibit));
+    painter
+        .scene
+        .add(Draw::new(Material::Cap(cap), rectangle, exhibit.room_from_eye()).coloured(colour(part, exhibit)));
+}
+
+/// A rectangle of the cut's plane that is just large enough for a part, since every pixel of it costs.
+fn cut_rectangle(eye_from_cut: Affine3A, (low, high): (Vec3, Vec3)) -> Mesh {
+    const SPARE_MM: f32 = 0.6;
+    let cut_from_eye = eye_from_cut.inverse();
+    let middle = cut_from_eye.transform_point3(low.midpoint(high));
+    let half_size = cut_from_eye.matrix3.abs() * ((high - low) / 2.0 + SPARE_MM);
+    Mesh::rectangle(half_size.truncate()).transformed(eye_from_cut * Affine3A::from_translation(middle.with_z(0.0)))
+}
+
+/// The lens changes by only half a millimetre, so its relaxed shape is dashed in for comparison.
+fn relaxed_lens(painter: &mut Painter, interior: &Interior) {
+    let settings = &painter.exhibit.settings;
+    let profile = lens_profile(&Optics::live(&settings.subject, Side::Right, 0.0, 0.0, 4.0), 0.0);
+    let upper = profile.iter().map(|point| vec3(0.0, point.x, point.y));
+    let lower = profile.iter().rev().map(|point| vec3(0.0, -point.x, point.y));
+    let outline: Vec<Vec3> = upper.chain(lower).collect();
+    let opacity = ramp(0.6, 2.0, interior.shape_d) * f32::from(settings.viewing.section);
+    let before_cut = painter.exhibit.room_from_eye() * Affine3A::from_translation(Vec3::NEG_X * 0.03);
+    painter.add_lines(before_cut, |mesh| {
+        for dash in outline.as_chunks::<2>().0 {
+            mesh.add_ribbon(dash, |_| (0.05, rgb(0x2a5c9c).with_w(opacity)));
+        }
+    });
+}
+
+fn cut_handle(painter: &mut Painter) {
+    let exhibit = painter.exhibit;
+    let Some(knob) = exhibit.cut_handle_in_room() else { return };
+    let (opacity, radius_m) = if exhibit.is_pointed_at(Thing::CutHandle) { (0.9, 0.04) } else { (0.3, 0.032) };
+    let on_ring = |step| (Vec2::from_angle(step as f32 * 5f32.to_radians()) * CUT_HANDLE_MM.length()).extend(0.0);
+    let ring: Vec<Vec3> = (0..=72).map(on_ring).collect();
+    painter.add_lines(exhibit.room_from_cut(), |mesh| mesh.add_ribbon(&ring, |_| (0.05, rgb(ACCENT).with_w(opacity))));
+    let room_from_knob = Affine3A::from_translation(knob) * Affine3A::from_scale(Vec3::splat(radius_m));
+    let finish = Solid::dielectric(0.4, 0.3).glowing(0.25);
+    painter.scene.add(Draw::new(finish, &painter.assets.ball, room_from_knob).coloured(rgb(ACCENT)));
+}
+
+/// Each points to a place on the cut face, where the cut passes through that part.
+fn labels(exhibit: &Exhibit, interior: &Interior) -> Vec<Label> {
+    let lens = &interior.lens;
+    let above = |point: Vec2| vec3(0.0, point.x, point.y);
+    let below = |point: Vec2| vec3(0.0, -point.x, point.y);
+    let anchors = [
+        (Part::Retina, above(interior.on_coat(3, 2.3))),
+        (Part::Sclera, above(interior.on_coat(0, 1.65))),
+        (Part::CiliaryMuscle, above(vec2(7.2, 8.0))),
+        (Part::Iris, above(interior.in_iris(0.55, 0.6))),
+        (Part::OpticNerve, interior.along_nerve(4.5) - Vec3::Y * 1.7),
+        (Part::Ligaments, below(lens[LENS_EQUATOR] + Vec2::X * 0.45)),
+        (Part::Lens, below(lens[26].lerp(lens[8], 0.25))),
+        (Part::Cornea, below(vec2(3.6, 11.8))),
+    ];
+    let mut labels = Vec::new();
+    for (part, anchor) in anchors {
+        let is_cut_away = exhibit.cut_plane().dot(anchor.extend(1.0)) <= -0.1;
+        if is_peeled(part, exhibit) || is_cut_away {
+            continue;
+        }
+        let text = match part {
+            Part::Ligaments if interior.slack > 0.4 => exhibit.language.text("ligaments-slack"),
+            Part::Ligaments => exhibit.language.text("ligaments-taut"),
+            _ => exhibit.language.name("part", part),
+        };
+        labels.push(Label { text: text.into(), anchor: exhibit.room_from_eye().transform_point3(anchor) });
+    }
+    labels
+}

@@ -1,0 +1,111 @@
+//! The room: floor, walls, stands, and the chart that the eyes look out at.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+use std::sync::{Arc, LazyLock};
+
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+
+use super::painter::Painter;
+use crate::scene::canvas::Align;
+use crate::scene::colour::rgb;
+use crate::scene::material::{Flat, Floor, Solid};
+use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::{Draw, Material, Rect};
+use crate::ui::theme::RECESS;
+
+/// Just beyond the object's furthest place.
+const HALL_RADIUS_M: f32 = 26.5;
+/// At life size.
+const CHART_M: f32 = 6.1;
+/// Each line's letters, and their size in centimetres.
+const CHART_LINES: [(&str, f32); 6] =
+    [("E", 29.0), ("F P", 19.0), ("T O Z", 14.5), ("L P E D", 11.5), ("P E C F D", 9.0), ("E D F C Z P", 7.0)];
+
+static SURFACES: LazyLock<[Arc<Mesh>; 3]> = LazyLock::new(|| {
+    let floor = upright_lathe(&[HALL_RADIUS_M + 1.0, 4.0, 0.0].map(|radius| vec2(radius, 0.0)), 32);
+    let backdrop = Mesh::grid(41, 2, |column, row| {
+        let round = Vec2::from_angle((column as f32 / 20.0 - 1.0) * 0.43 * PI) * 4.4;
+        Vertex::at(vec3(round.y, 6.0 * row as f32, -round.x))
+    });
+    let wall = upright_lathe(&[vec2(0.0, 24.0), vec2(HALL_RADIUS_M, 16.0), vec2(HALL_RADIUS_M, 0.0)], 56);
+    [floor, backdrop.into(), wall]
+});
+
+/// Of radius 1 and height 1, with softened edges.
+static POST: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let profile =
+        [(0.0, 0.0), (1.0, 0.0), (1.0, 0.001), (1.0, 0.975), (0.99, 0.99), (0.96, 1.0), (0.95, 1.0), (0.0, 1.0)];
+    upright_lathe(&profile.map(Vec2::from), 24)
+});
+
+fn upright_lathe(profile: &[Vec2], segments: usize) -> Arc<Mesh> {
+    Mesh::lathe(profile, segments, |_, vertex| vertex).transformed(Affine3A::from_rotation_x(-FRAC_PI_2)).into()
+}
+
+pub fn draw_room(painter: &mut Painter) {
+    let room = room(painter);
+    painter.scene.draws.extend(room);
+}
+
+/// What both the visitor and the subject see of the room.
+pub fn room(painter: &mut Painter) -> Vec<Draw> {
+    let exhibit = painter.exhibit;
+    let room_from_floor = exhibit.placement.room_from_floor();
+    let shadow_under = |top: Vec3, radius_m| {
+        let foot = room_from_floor.inverse().transform_point3(top);
+        vec3(foot.x, foot.z, radius_m)
+    };
+    let head_shadow = shadow_under(neck(painter), 0.3);
+    let eye_radius_m = if exhibit.arrangement.has_large_eye() { 0.16 } else { 1e-3 };
+    let eye_shadow = shadow_under(exhibit.room_from_eye().translation.into(), eye_radius_m);
+    let [floor, backdrop, wall] = &*SURFACES;
+    let mut draws = vec![
+        Draw::new(Material::Floor(Floor { head_shadow, padding: 0.0, eye_shadow }), floor, room_from_floor),
+        Draw::new(Material::Backdrop, backdrop, room_from_floor),
+        Draw::new(Material::Wall, wall, room_from_floor),
+    ];
+    draws.extend(eye_chart(painter));
+    draws
+}
+
+fn eye_chart(painter: &mut Painter) -> [Draw; 2] {
+    // In centimetres of life size, facing the head.
+    let surface = painter.exhibit.placement.room_from_mount()
+        * Affine3A::from_translation(vec3(0.0, 0.15, CHART_M))
+        * Affine3A::from_scale(vec3(-0.01, -0.01, 0.01));
+    let board = painter.canvas(Material::Board, surface * Affine3A::from_translation(Vec3::Z * 3.0), |canvas| {
+        canvas.rounded(Rect::new(-32.0, -42.0, 64.0, 94.0), 3.0, rgb(0xc9c6bc));
+    });
+    let letters = painter.canvas(Material::Flat(Flat::FREE), surface, |canvas| {
+        let mut top = -41.0;
+        for (letters, size) in CHART_LINES {
+            canvas.text(letters, vec2(0.0, top + size / 2.0), size, Align::Centre, rgb(RECESS));
+            top += size;
+        }
+    });
+    [board, letters]
+}
+
+fn neck(painter: &Painter) -> Vec3 {
+    painter.exhibit.placement.room_from_mount().transform_point3(painter.assets.detailed.face.base_m)
+}
+
+/// The head's plinth, and a stand under the large eye and under each of some points.
+pub fn draw_stands(painter: &mut Painter, tops: impl Iterator<Item = Vec3>) {
+    let placement = painter.exhibit.placement;
+    draw_post(painter, neck(painter) + Vec3::Y * 0.012, 0.31);
+    let under_eye = placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.62, -0.05));
+    for top in tops.chain(painter.exhibit.arrangement.has_large_eye().then_some(under_eye)) {
+        draw_post(painter, top, 0.022);
+        draw_post(painter, top.with_y(placement.floor_m() + 0.025), 0.17);
+    }
+}
+
+/// From the floor up to `top`.
+pub fn draw_post(painter: &mut Painter, top: Vec3, radius_m: f32) {
+    let floor_m = painter.exhibit.placement.floor_m();
+    // Its normals are level or upright, so stretching it leaves them true.
+    let stretched = Affine3A::from_translation(top.with_y(floor_m))
+        * Affine3A::from_scale(vec3(radius_m, (top.y - floor_m).max(0.01), radius_m));
+    painter.scene.add(Draw::new(Solid::dielectric(0.55, 0.3), &*POST, stretched).coloured(rgb(0x2c323c)).one_sided());
+}

@@ -1,0 +1,108 @@
+//! The visitor's controllers and hands, and the ghost hand that shows the grab.
+
+use std::sync::LazyLock;
+
+use glam::{Affine3A, Quat, Vec3, Vec4};
+
+use super::object::add_dashes;
+use super::painter::Painter;
+use crate::exhibit::object::room_from_object;
+use crate::exhibit::pointer::{Pointer, Target, Thing};
+use crate::exhibit::prop::{Prop, built_in_model};
+use crate::input::{Device, Pose};
+use crate::lids::ramp;
+use crate::scene::colour::rgb;
+use crate::scene::material::{Glass, Solid};
+use crate::scene::mesh::Mesh;
+use crate::scene::{Draw, Material, Scene};
+use crate::ui::theme::{ACCENT, Tone};
+
+const GHOST_LOOP_S: f32 = 6.5;
+/// Nearer than this, a hand and what it holds need no tether.
+const TETHER_M: f32 = 0.12;
+
+static CONTROLLER: LazyLock<Prop> = LazyLock::new(|| Prop::new(built_in_model!("props/controller")));
+/// Open, and pinching.
+static GHOST: LazyLock<[Mesh; 2]> = LazyLock::new(|| {
+    [built_in_model!("props/hand-open"), built_in_model!("props/hand-closed")].map(|mut parts| parts.remove(0).mesh)
+});
+
+pub fn preload(scene: &mut Scene) {
+    CONTROLLER.preload(scene);
+}
+
+pub fn draw(painter: &mut Painter, pointer: &Pointer) {
+    let hand = &pointer.hand;
+    match (hand.device, hand.joints) {
+        (Device::Mouse, _) => return,
+        (Device::Wand, _) => {}
+        (Device::Controller, _) => {
+            let held = Pose { position: hand.grip.position, orientation: hand.aim.orientation };
+            painter.scene.draws.extend(CONTROLLER.draws(held.affine(), 0.25));
+        }
+        (Device::BareHand, Some(joints)) => {
+            for (position, radius_m) in joints {
+                bead(painter, position, radius_m.clamp(0.004, 0.014), Tone::Quiet.colour());
+            }
+        }
+        (Device::BareHand, None) => bead(painter, hand.grip.position, 0.012, Tone::Quiet.colour()),
+    }
+    if pointer.end.distance(hand.grip.position) > TETHER_M {
+        ray(painter, pointer);
+    }
+    if matches!(pointer.target, Some(Target::Panel { .. } | Target::Thing(Thing::LargeEye) | Target::Item(_))) {
+        bead(painter, pointer.end, 0.007, Vec4::ONE);
+    }
+}
+
+fn bead(painter: &mut Painter, position: Vec3, radius_m: f32, colour: Vec4) {
+    let room_from_ball = Affine3A::from_translation(position) * Affine3A::from_scale(Vec3::splat(radius_m));
+    let finish = Solid::dielectric(0.6, 0.5).glowing(0.3);
+    painter.scene.add(Draw::new(finish, &painter.assets.ball, room_from_ball).coloured(colour).one_sided());
+}
+
+fn ray(painter: &mut Painter, pointer: &Pointer) {
+    let start = pointer.hand.aim.position + pointer.hand.aim.forward() * 0.06;
+    painter.add_lines(Affine3A::IDENTITY, |mesh| {
+        if pointer.holding {
+            add_dashes(mesh, start, pointer.end, rgb(ACCENT));
+        } else if pointer.target.is_some() {
+            mesh.add_ribbon(&[start, pointer.end], |_| (0.0011, rgb(ACCENT).with_w(0.7)));
+        } else {
+            mesh.add_ribbon(&[start, pointer.end], |share| (0.0011, Tone::Quiet.colour().with_w(0.5 * (1.0 - share))));
+        }
+    });
+}
+
+/// A ghost hand comes up, pinches, carries a ghost of the object towards the face and back, and fades.
+pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
+    let exhibit = painter.exhibit;
+    let time_s = shown_s % GHOST_LOOP_S;
+    let opacity = ramp(0.2, 0.9, time_s) * ramp(6.0, 5.3, time_s);
+    let pinch = ramp(1.5, 1.9, time_s) * ramp(5.3, 5.0, time_s);
+    let object = exhibit.object_in_room();
+    let to_face = (exhibit.eyes_in_room() - object).clamp_length_max(1.0);
+    let carried = to_face * 0.4 * ramp(2.0, 3.3, time_s) * ramp(4.9, 3.7, time_s);
+    let turn =
+        Quat::from_rotation_y(exhibit.placement.yaw + 0.75) * Quat::from_rotation_x(0.45) * Quat::from_rotation_z(-0.9);
+    let position = object + carried + turn * Vec3::Z * (0.012 + 0.14 * ramp(1.5, 0.2, time_s));
+
+    let [open, closed] = &*GHOST;
+    let hand = painter.scene.dynamic(|mesh| {
+        let first = mesh.vertices.len();
+        mesh.append(open);
+        for (vertex, pinched) in mesh.vertices[first..].iter_mut().zip(&closed.vertices) {
+            vertex.position = vertex.position.lerp(pinched.position, pinch);
+            vertex.normal = vertex.normal.lerp(pinched.normal, pinch);
+        }
+    });
+    let glass = Material::Glass(Glass { rim_opacity: 0.75 * opacity, reflection: 0.0, roughness: 0.0 });
+    let ghost = Draw::new(glass, hand, Affine3A::from_rotation_translation(turn, position));
+    painter.scene.add(ghost.coloured(rgb(0xbfe6ff).with_w(0.14 * opacity)).one_sided());
+
+    let room_from_copy = Affine3A::from_translation(carried) * room_from_object(exhibit);
+    for piece in &painter.assets.object.pieces {
+        let copy = Draw::new(Material::Picture { albedo: piece.texture.clone() }, &piece.mesh, room_from_copy);
+        painter.scene.add(copy.coloured(Vec4::ONE.with_w(0.45 * ramp(0.01, 0.08, carried.length()))));
+    }
+}

@@ -1,0 +1,170 @@
+//! The names round the large eye, and the plaque under it. Places are centimetres from the eye's
+//! centre, on an upright surface that faces the visitor, with y down.
+
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+
+use super::painter::Painter;
+use crate::exhibit::arrangement::LargeEye;
+use crate::exhibit::state::{EXAGGERATION, Exhibit};
+use crate::scene::canvas::{Align, Canvas};
+use crate::scene::colour::rgb;
+use crate::scene::material::{Flat, Ribbon};
+use crate::scene::{Draw, Material, Rect};
+use crate::ui::theme::{ACCENT, RECESS, Tone};
+
+const TEXT_CM: f32 = 5.4;
+/// Longer names take two lines.
+const LABEL_EM: f32 = 6.0;
+const GAP_CM: f32 = 4.0;
+/// The two rows of labels are this far above and below the centre.
+const ROW_CM: f32 = 49.0;
+/// No label is drawn towards an anchor further left than this.
+const LEFTMOST_CM: f32 = -27.0;
+const PLAQUE: Rect = Rect::new(-61.0, 57.0, 128.0, 26.0);
+
+pub struct Label {
+    pub text: String,
+    /// In the room.
+    pub anchor: Vec3,
+}
+
+pub fn draw(painter: &mut Painter, labels: &[Label]) {
+    let surface = painter.exhibit.placement.room_from_eye_stand() * Affine3A::from_scale(vec3(0.01, -0.01, -0.01));
+    if painter.exhibit.settings.viewing.labels {
+        names(painter, labels, surface);
+    }
+    plaque(painter, surface);
+}
+
+fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
+    let size_cm = TEXT_CM * painter.exhibit.text_scale();
+    let layouts: Vec<_> = labels.iter().map(|label| painter.typesetter.layout(&label.text, Some(LABEL_EM))).collect();
+    let widths_cm: Vec<f32> = layouts.iter().map(|layout| size_cm * layout.width).collect();
+    let surface_from_room = surface.inverse();
+    let anchors: Vec<Vec2> =
+        labels.iter().map(|label| surface_from_room.transform_point3(label.anchor).truncate()).collect();
+    let middles = arrange(&anchors, &widths_cm);
+
+    let leaders = painter.scene.dynamic(|mesh| {
+        for ((label, layout), middle) in labels.iter().zip(&layouts).zip(&middles) {
+            let half_height_cm = (0.2 + 0.55 * layout.lines.len() as f32) * size_cm;
+            let start = *middle - Vec2::Y * middle.y.signum() * half_height_cm;
+            let ends = [surface.transform_point3(start.extend(0.0)), label.anchor];
+            mesh.add_ribbon(&ends, |_| (0.0009, Tone::Plain.colour().with_w(0.75)));
+        }
+    });
+    painter.scene.add(Draw::new(Material::Leader(Ribbon::LINE), leaders, Affine3A::IDENTITY));
+    painter.add_flat(surface, |canvas| {
+        for (layout, middle) in layouts.iter().zip(&middles) {
+            canvas.glyphs(layout, *middle, size_cm, Align::Centre, Tone::Plain.colour());
+        }
+    });
+}
+
+/// The middle of each label: half go in a row above and half below, each as near to its anchor as
+/// its neighbours allow.
+fn arrange(anchors: &[Vec2], widths_cm: &[f32]) -> Vec<Vec2> {
+    let wanted_x = |index: usize| anchors[index].x.max(LEFTMOST_CM);
+    let mut order: Vec<usize> = (0..anchors.len()).collect();
+    order.sort_by(|&a, &b| anchors[a].y.total_cmp(&anchors[b].y));
+    let (above, below) = order.split_at_mut(anchors.len().div_ceil(2));
+    let mut middles = vec![Vec2::ZERO; anchors.len()];
+    for (row, y) in [(above, -ROW_CM), (below, ROW_CM)] {
+        row.sort_by(|&a, &b| anchors[a].x.total_cmp(&anchors[b].x));
+        let mut edge = f32::MIN;
+        for &index in &*row {
+            let half_width = (widths_cm[index] + GAP_CM) / 2.0;
+            middles[index] = vec2(wanted_x(index).max(edge + half_width), y);
+            edge = middles[index].x + half_width;
+        }
+        // Labels have only been pushed to the right, so the row is moved back by their mean push.
+        let push = row.iter().map(|&index| middles[index].x - wanted_x(index)).sum::<f32>() / row.len() as f32;
+        for &index in &*row {
+            middles[index].x -= push;
+        }
+    }
+    middles
+}
+
+fn plaque(painter: &mut Painter, surface: Affine3A) {
+    let exhibit = painter.exhibit;
+    let language = &exhibit.language;
+    // It grows from its upper outer corner.
+    let surface = surface
+        * Affine3A::from_translation((PLAQUE.corner * (1.0 - exhibit.text_scale())).extend(0.0))
+        * Affine3A::from_scale(Vec3::splat(exhibit.text_scale()));
+    let line =
+        |top_cm, height_cm| Rect::new(PLAQUE.corner.x + 3.0, PLAQUE.corner.y + top_cm, PLAQUE.size.x - 6.0, height_cm);
+    let top = line(2.5, 8.0);
+    let bottom = line(12.0, 12.5);
+    painter.add_board(surface, PLAQUE);
+    painter.add_canvas(Material::Flat(Flat::ON_BOARD), surface, |canvas| {
+        if let Some(part) = exhibit.pointers.iter().flatten().find_map(|pointer| pointer.part) {
+            let (name, about) = language.name_and_about("part", part);
+            canvas.text_in(name, top, 1.2 * TEXT_CM, Align::Centre, rgb(ACCENT));
+            canvas.text_in(about, bottom, TEXT_CM, Align::Centre, Tone::Plain.colour());
+        } else if exhibit.arrangement.large_eye == LargeEye::InMuscles {
+            canvas.text_in(language.text("muscles-glow"), top, TEXT_CM, Align::Centre, Tone::Plain.colour());
+            canvas.text_in(language.text("muscles-hint"), bottom, TEXT_CM, Align::Centre, Tone::Quiet.colour());
+        } else {
+            power_bar(canvas, top, exhibit);
+            lens_note(canvas, bottom, exhibit);
+        }
+    });
+}
+
+/// The lens's and the cornea's shares of the eye's power.
+fn power_bar(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
+    let (cornea_d, whole_d) = exhibit.interior().optics.powers_d();
+    let share = (cornea_d / whole_d) as f32;
+    let lens = exhibit.language.format("lens-power", &[("power", &(whole_d - cornea_d).round())]);
+    let cornea =
+        exhibit.language.format("cornea-power", &[("power", &cornea_d.round()), ("share", &(100.0 * share).round())]);
+    // The two parts are to scale, as far as their words allow.
+    let join = (1.0 - share).clamp(0.3, 0.36);
+    let parts = [
+        (rect.columns(0.0, join - 0.005), Tone::Lens.colour(), lens),
+        (rect.columns(join + 0.005, 1.0), rgb(0xa5dcf2), cornea),
+    ];
+    for (part, colour, text) in parts {
+        canvas.rounded(part, 1.5, colour);
+        canvas.text_in(&text, part, TEXT_CM, Align::Centre, rgb(RECESS));
+    }
+}
+
+fn lens_note(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
+    let language = &exhibit.language;
+    let (note, colour) = if exhibit.settings.viewing.exaggerate {
+        (language.format("exaggerated", &[("times", &EXAGGERATION)]), rgb(ACCENT))
+    } else if !exhibit.arrangement.focus_range {
+        (language.text("relaxed-lens").into(), Tone::Quiet.colour())
+    } else if let Some(range_m) = exhibit.settings.subject.focus_range_m() {
+        let [near, far] = range_m.map(|distance_m| language.distance(distance_m));
+        (language.format("focus-range", &[("near", &near), ("far", &far)]), Tone::Plain.colour())
+    } else {
+        (language.text("no-focus").into(), Tone::Plain.colour())
+    };
+    canvas.text_in(&note, rect, TEXT_CM, Align::Centre, colour);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_never_overlap() {
+        let rng = &mut fastrand::Rng::with_seed(2);
+        for _ in 0..200 {
+            let spread_cm = rng.choice([0.0, 5.0, 60.0]).unwrap();
+            let anchors = [0; 8].map(|_| spread_cm * vec2(rng.f32() - 0.5, rng.f32() - 0.5));
+            let widths_cm = [0; 8].map(|_| 8.0 + 35.0 * rng.f32());
+            let middles = arrange(&anchors, &widths_cm);
+            for one in 0..anchors.len() {
+                for other in 0..one {
+                    let apart = (middles[one] - middles[other]).abs();
+                    assert!(apart.y > TEXT_CM || apart.x > (widths_cm[one] + widths_cm[other]) / 2.0);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The focus object, and the marks in the air that explain it.
+
+use glam::{Affine3A, DQuat, DVec3, Vec2, Vec3, Vec4, vec2};
+
+use super::painter::{Painter, billboard};
+use crate::exhibit::object::room_from_object;
+use crate::exhibit::pointer::Thing;
+use crate::input::Pose;
+use crate::rig::Side;
+use crate::scene::Material;
+use crate::scene::colour::rgb;
+use crate::scene::mesh::Mesh;
+use crate::ui::paint::tag;
+use crate::ui::theme::{ACCENT, Tone};
+
+/// Beyond this angle from the middle of the view, an arrow points the way to the object.
+const OUT_OF_VIEW_DEG: f32 = 43.0;
+const ARROW_DEG: f32 = 12.0;
+/// Lines of sight start clear of the face, at life size.
+const SIGHT_LINE_START_M: f32 = 0.035;
+
+pub fn draw(painter: &mut Painter) {
+    let exhibit = painter.exhibit;
+    let is_lit = exhibit.is_pointed_at(Thing::Object);
+    let glow = if is_lit { 0.75 } else { 0.35 };
+    painter.scene.draws.extend(painter.assets.object.draws(room_from_object(exhibit), glow));
+    if exhibit.settings.viewing.sight_lines {
+        sight_lines(painter);
+    }
+
+    let object = exhibit.object_in_room();
+    let distance = exhibit.language.distance(exhibit.settings.object_m.length());
+    let text_deg = painter.tag_deg();
+    let radius_deg = (0.066 / object.distance(exhibit.viewer.position).max(0.25)).to_degrees().max(0.9);
+    painter.add_flat(billboard(object, exhibit.viewer.position), |canvas| {
+        if is_lit || radius_deg < 1.0 {
+            canvas.ring(Vec2::ZERO, radius_deg, 0.16, rgb(ACCENT));
+        }
+        tag(canvas, &distance, vec2(0.0, radius_deg + 0.85 * text_deg), text_deg, Tone::Plain.colour());
+    });
+    arrow_if_out_of_view(painter, &distance);
+}
+
+fn sight_lines(painter: &mut Painter) {
+    let exhibit = painter.exhibit;
+    painter.add_lines(Affine3A::IDENTITY, |mesh| {
+        for side in Side::BOTH {
+            let centre = Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32;
+            let gaze = (DQuat::from_array(exhibit.state.eyes[side].rotation) * DVec3::Z).as_vec3();
+            let length_m = centre.distance(exhibit.settings.object_m.as_vec3()).clamp(SIGHT_LINE_START_M, 10.0);
+            let along = |distance_m: f32| exhibit.room_from_head().transform_point3(centre + gaze * distance_m);
+            add_dashes(mesh, along(SIGHT_LINE_START_M), along(length_m), Tone::Vergence.colour().with_w(0.5));
+        }
+    });
+}
+
+fn arrow_if_out_of_view(painter: &mut Painter, distance: &str) {
+    let exhibit = painter.exhibit;
+    let mut viewer = exhibit.viewer;
+    let mut edge_deg = OUT_OF_VIEW_DEG;
+    // Walls end wherever the visitor looks, so there the view is taken to be towards the face.
+    if let Some(walls_deg) = exhibit.placement.walls_deg {
+        viewer = Pose::looking(viewer.position, exhibit.eyes_in_room() - viewer.position);
+        edge_deg = walls_deg.min(OUT_OF_VIEW_DEG);
+    }
+    let seen = viewer.affine().inverse().transform_point3(exhibit.object_in_room());
+    if seen.angle_between(Vec3::NEG_Z).to_degrees() <= edge_deg {
+        return;
+    }
+    let depth_m = (0.6 * viewer.position.distance(exhibit.eyes_in_room())).max(1.0);
+    let way = seen.truncate().normalize_or(Vec2::X);
+    let tangent = (ARROW_DEG * edge_deg / OUT_OF_VIEW_DEG).to_radians().tan();
+    let place = viewer.affine().transform_point3((way * tangent).extend(-1.0) * depth_m);
+    let text_deg = painter.tag_deg();
+    painter.add_canvas(Material::Overlay, billboard(place, viewer.position), |canvas| {
+        let way = way * vec2(1.0, -1.0);
+        canvas.polygon([way * 1.6, way.perp(), -way.perp()], rgb(ACCENT));
+        tag(canvas, distance, -way * vec2(2.2, 1.3) * text_deg, text_deg, rgb(ACCENT));
+    });
+}
+
+pub fn add_dashes(mesh: &mut Mesh, from: Vec3, to: Vec3, colour: Vec4) {
+    let length = from.distance(to);
+    let mut along = 0.0;
+    while along < length.min(30.0) {
+        // Dashes lengthen with distance, so that a long line needs few.
+        let dash = 0.018 + 0.012 * along;
+        let ends = [along, (along + dash).min(length)].map(|at| from + (to - from) * at / length);
+        mesh.add_ribbon(&ends, |_| (0.0009, colour));
+        along += 2.0 * dash;
+    }
+}

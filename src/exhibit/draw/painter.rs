@@ -1,0 +1,68 @@
+use glam::{Affine3A, Vec3, vec3};
+
+use super::assets::Assets;
+use crate::exhibit::state::Exhibit;
+use crate::input::Pose;
+use crate::scene::canvas::Canvas;
+use crate::scene::colour::rgb;
+use crate::scene::material::{Flat, Ribbon};
+use crate::scene::mesh::Mesh;
+use crate::scene::text::Typesetter;
+use crate::scene::{Draw, Material, Rect, Scene};
+use crate::ui::theme::{BOARD, BOARD_RIM};
+
+/// What drawing works with. Blended things are laid over each other in the order that they are added.
+pub struct Painter<'a> {
+    pub exhibit: &'a Exhibit,
+    pub scene: &'a mut Scene,
+    pub assets: &'a mut Assets,
+    pub typesetter: &'a mut Typesetter,
+    /// From 0 to 1: how much fine detail there is time for.
+    pub detail: f32,
+}
+
+impl Painter<'_> {
+    /// A draw of text and shapes, which is not yet in the scene.
+    pub fn canvas(&mut self, material: Material, room_from_surface: Affine3A, paint: impl FnOnce(&mut Canvas)) -> Draw {
+        Canvas::draw(self.scene, self.typesetter, material, room_from_surface, paint)
+    }
+
+    pub fn add_canvas(&mut self, material: Material, room_from_surface: Affine3A, paint: impl FnOnce(&mut Canvas)) {
+        let draw = self.canvas(material, room_from_surface, paint);
+        self.scene.add(draw);
+    }
+
+    /// Text and shapes that hang in the air.
+    pub fn add_flat(&mut self, room_from_surface: Affine3A, paint: impl FnOnce(&mut Canvas)) {
+        self.add_canvas(Material::Flat(Flat::FREE), room_from_surface, paint);
+    }
+
+    /// A diagram's lines, from the ribbons that `build` adds.
+    pub fn add_lines(&mut self, room_from_mesh: Affine3A, build: impl FnOnce(&mut Mesh)) {
+        let geometry = self.scene.dynamic(build);
+        self.scene.add(Draw::new(Material::Ribbon(Ribbon::LINE), geometry, room_from_mesh));
+    }
+
+    /// An opaque plate with a fine rim, just behind a surface that is measured in centimetres.
+    pub fn add_board(&mut self, room_from_surface: Affine3A, rect: Rect) {
+        for (behind_cm, rim_cm, colour) in [(0.4, 0.0, BOARD), (0.9, 0.35, BOARD_RIM)] {
+            let behind = room_from_surface * Affine3A::from_translation(Vec3::Z * behind_cm);
+            let plate = self.canvas(Material::Board, behind, |canvas| {
+                canvas.rounded(rect.grown(rim_cm), 3.0 + rim_cm, rgb(colour));
+            });
+            self.scene.add(Draw { one_sided: false, ..plate });
+        }
+    }
+
+    /// The height in degrees of words that hang in the air.
+    pub fn tag_deg(&self) -> f32 {
+        let narrowing = self.exhibit.placement.walls_deg.map_or(1.0, |edge_deg| (edge_deg / 35.0).min(1.0));
+        1.45 * self.exhibit.text_scale() * narrowing
+    }
+}
+
+/// A surface at `position` that faces `viewer`, whose unit is one degree as seen from there.
+pub fn billboard(position: Vec3, viewer: Vec3) -> Affine3A {
+    let scale = position.distance(viewer).max(0.25) * 1f32.to_radians();
+    Pose::looking(position, position - viewer).affine() * Affine3A::from_scale(vec3(scale, -scale, -scale))
+}

@@ -1,0 +1,189 @@
+//! Light on its way into the large eye.
+//!
+//! At this scale the object would be metres away and its image a speck. So the rays come from its
+//! true distance but a fixed angle off the axis, and a small copy of it stands where they fade in.
+
+use glam::{Affine3A, DVec2, DVec3, Quat, Vec2, Vec3, Vec4, vec2, vec3};
+
+use super::painter::Painter;
+use crate::anatomy::eye::from_optics;
+use crate::anatomy::eye::interior::Interior;
+use crate::exhibit::state::Exhibit;
+use crate::lids::ramp;
+use crate::rig::optics::{DISPERSION, Optics, Path, RETINA_RADIUS_MM, Surface};
+use crate::scene::colour::rgb;
+use crate::scene::material::{Glass, Ribbon, Solid};
+use crate::scene::mesh::Mesh;
+use crate::scene::{Draw, Material};
+
+const OFF_AXIS_DEG: f64 = 7.0;
+/// In front of the cornea.
+const COPY_MM: f64 = 15.5;
+const FADE_IN_MM: f64 = 14.5;
+/// Where the rays cross the pupil, as shares of its radius.
+const FAN: [f64; 3] = [-0.92, 0.0, 0.92];
+const PULSE_SPACING_MM: f32 = 9.0;
+const PULSE_MM_S: f64 = 9.0;
+/// The object's top and its foot, and the colour of the rays from each.
+const SOURCES: [(f64, u32); 2] = [(1.0, 0xfff2a0), (-1.0, 0x70e8ff)];
+const BLUE_GREEN_RED: [u32; 3] = [0x2040ff, 0x20e030, 0xff2018];
+
+pub fn draw(painter: &mut Painter, interior: &Interior) {
+    let settings = &painter.exhibit.settings;
+    if settings.asked.covered.right {
+        return;
+    }
+    if settings.object_shown {
+        retinal_image(painter, &interior.optics);
+    }
+    beams(painter, &interior.optics);
+    if settings.object_shown {
+        object_copy(painter);
+    }
+    if let Some(surfaces) = interior.optics.glasses {
+        spectacle_lens(painter, surfaces);
+    }
+    if interior.optics.pinhole {
+        pinhole(painter);
+    }
+}
+
+/// A point of the object in the optics' frame, from -1 at its foot to 1 at its top.
+fn source(exhibit: &Exhibit, up: f64) -> DVec3 {
+    let distance_mm = (1000.0 * exhibit.state.target_distance_m).clamp(30.0, 1e7);
+    DVec3::new(0.0, up * distance_mm * OFF_AXIS_DEG.to_radians().tan(), -distance_mm)
+}
+
+fn beams(painter: &mut Painter, optics: &Optics) {
+    let exhibit = painter.exhibit;
+    let in_colours = exhibit.settings.viewing.colours;
+    let phase_mm = (exhibit.state.time_s * PULSE_MM_S % f64::from(PULSE_SPACING_MM)) as f32;
+    let beams = painter.scene.dynamic(|mesh| {
+        for (up, colour) in SOURCES {
+            if in_colours {
+                for (light, colour) in DISPERSION.into_iter().zip(BLUE_GREEN_RED) {
+                    add_fan(mesh, &optics.in_colour(light), source(exhibit, up), rgb(colour), phase_mm);
+                }
+            } else {
+                add_fan(mesh, optics, source(exhibit, up), rgb(colour), phase_mm);
+            }
+        }
+    });
+    // They stand just in front of the cut face, so that it does not hide them.
+    let before_cut = exhibit.room_from_eye() * Affine3A::from_translation(Vec3::NEG_X * 0.05);
+    // The three colours add up to white until they part.
+    let ribbon = if in_colours { Ribbon::LIGHT } else { Ribbon::LINE };
+    painter.scene.add(Draw::new(Material::Ribbon(ribbon), beams, before_cut));
+}
+
+fn object_copy(painter: &mut Painter) {
+    let object = &painter.assets.object;
+    let height_mm = 1.7 * (COPY_MM + 3.0) * OFF_AXIS_DEG.to_radians().tan();
+    let eye_from_copy = Affine3A::from_scale_rotation_translation(
+        Vec3::splat(height_mm as f32 / object.height),
+        Quat::from_rotation_y(-1.95),
+        from_optics(DVec3::NEG_Z * COPY_MM),
+    );
+    painter.scene.draws.extend(object.draws(painter.exhibit.room_from_eye() * eye_from_copy, 0.25));
+}
+
+fn spectacle_lens(painter: &mut Painter, [front, back]: [Surface; 2]) {
+    let on_surface = |surface: Surface, radius_mm: u8| {
+        vec2(radius_mm.into(), from_optics(DVec3::Z * surface.depth_mm(radius_mm.into())).z)
+    };
+    let outwards = (0..=8).map(|radius_mm| on_surface(back, radius_mm));
+    let inwards = (0..=8).rev().map(|radius_mm| on_surface(front, radius_mm));
+    let profile: Vec<Vec2> = outwards.chain(inwards).collect();
+    let lens = painter.scene.dynamic_copy(&Mesh::lathe(&profile, 40, |_, vertex| vertex));
+    let glass = Material::Glass(Glass { rim_opacity: 0.4, reflection: 0.5, roughness: 0.03 });
+    painter.scene.add(Draw::new(glass, lens, painter.exhibit.room_from_eye()).coloured(rgb(0xb0e0f0).with_w(0.06)));
+}
+
+fn pinhole(painter: &mut Painter) {
+    let at_mm = from_optics(DVec3::NEG_Z * 12.0).z;
+    let plate = painter.scene.dynamic_copy(&Mesh::lathe(&[vec2(7.0, at_mm), vec2(0.5, at_mm)], 32, |_, vertex| vertex));
+    let finish = Solid::dielectric(0.7, 0.5).glowing(0.1);
+    painter.scene.add(Draw::new(finish, plate, painter.exhibit.room_from_eye()).coloured(rgb(0x566070)));
+}
+
+/// The object upside down on the retina, smeared over the blur patch that the traced rays make.
+fn retinal_image(painter: &mut Painter, optics: &Optics) {
+    let exhibit = painter.exhibit;
+    let object = &painter.assets.object;
+    let landing = |up: f64, in_stop: DVec2| {
+        let path = optics.trace_through(source(exhibit, up), in_stop)?;
+        path.points.last().copied().map(from_optics)
+    };
+    let Some(top) = landing(1.0, DVec2::ZERO) else { return };
+    let scale = 2.0 * top.y / object.height;
+    let depth_mm = -from_optics(DVec3::Z * optics.retina.vertex_mm).z;
+    let bowl_mm = scale * scale * depth_mm / (2.0 * RETINA_RADIUS_MM.powi(2) as f32);
+    let on_retina =
+        Affine3A::from_translation(Vec3::Z * (0.12 - depth_mm)) * Affine3A::from_scale(vec3(scale, scale, bowl_mm));
+
+    // Enough copies that the smear is even, and only one of a sharp image.
+    let patch_mm = landing(0.0, DVec2::Y * 0.99).map_or(0.0, |rim| rim.truncate().length());
+    let copies = (1.0 + patch_mm / 0.03).min(3.0 + 4.0 * painter.detail) as usize;
+    let turn = |copy: usize| {
+        let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / copies as f64).sqrt();
+        Some(Quat::from_rotation_arc(Vec3::NEG_Z, landing(0.0, in_stop)?.normalize()))
+    };
+    let turns: Vec<Quat> = (0..copies).filter_map(turn).collect();
+    for (piece, image) in object.pieces.iter().zip(&painter.assets.retinal_images) {
+        for (copy, turn) in turns.iter().enumerate() {
+            let opacity = if copies == 1 { 0.9 } else { 1.0 / (copy as f32 + 1.6) };
+            let room_from_image = exhibit.room_from_eye() * Affine3A::from_quat(*turn) * on_retina;
+            let draw = Draw::new(Material::Picture { albedo: piece.texture.clone() }, image, room_from_image);
+            painter.scene.add(draw.coloured(Vec4::splat(1.2).with_w(opacity)));
+        }
+    }
+}
+
+fn add_fan(mesh: &mut Mesh, optics: &Optics, source: DVec3, colour: Vec4, phase_mm: f32) {
+    let paths: Vec<Path> = FAN.iter().filter_map(|&height| optics.trace_through(source, DVec2::Y * height)).collect();
+    for path in &paths {
+        add_ray(mesh, path, colour, phase_mm);
+    }
+    if let [upper, .., lower] = &paths[..] {
+        add_focus(mesh, [upper, lower], colour);
+    }
+}
+
+fn add_ray(mesh: &mut Mesh, path: &Path, colour: Vec4, phase_mm: f32) {
+    let mut points: Vec<Vec3> = path.points.iter().copied().map(from_optics).collect();
+    let entry_z = from_optics(DVec3::NEG_Z * FADE_IN_MM).z;
+    let first_hit = points[1];
+    let entry = first_hit + (points[0] - first_hit) * (entry_z - first_hit.z) / (points[0].z - first_hit.z);
+    points[0] = entry.lerp(first_hit, 0.25);
+    mesh.add_ribbon(&[entry, points[0]], |share| (0.04, colour.with_w(colour.w * share)));
+    mesh.add_ribbon(&points, |_| (0.04, colour));
+    // Bright pulses run inwards, so that nobody takes the rays for sight leaving the eye.
+    for pulse in 0..5 {
+        let z = entry_z - phase_mm - PULSE_SPACING_MM * pulse as f32;
+        if let (Some(tail), Some(head)) = (at_z(&points, z + 1.1), at_z(&points, z)) {
+            let taper = |share: f32| (0.17 * (1.0 - share) * ramp(0.0, 0.5, share) * 2.0, colour);
+            mesh.add_ribbon(&[tail, tail.lerp(head, 0.45), head], taper);
+        }
+    }
+}
+
+fn add_focus(mesh: &mut Mesh, [upper, lower]: [&Path; 2], colour: Vec4) {
+    let focus = upper.closest_approach(lower);
+    if !(10.0..40.0).contains(&focus.z) {
+        return;
+    }
+    // Rays that would meet behind the retina are carried on faintly, to show where.
+    for path in [upper, lower] {
+        let landing = path.points[path.points.len() - 1];
+        if landing.z < focus.z {
+            mesh.add_ribbon(&[landing, focus].map(from_optics), |_| (0.035, colour.with_w(0.55)));
+        }
+    }
+    let spot = [-1.0, -0.7, 0.0, 0.7, 1.0].map(|along| from_optics(focus) + vec3(-0.2, 0.0, 0.2 * along));
+    mesh.add_ribbon(&spot, |share| (0.2 * (4.0 * share * (1.0 - share)).sqrt(), colour));
+}
+
+fn at_z(points: &[Vec3], z: f32) -> Option<Vec3> {
+    let leg = points.windows(2).find(|leg| (leg[1].z..leg[0].z).contains(&z))?;
+    Some(leg[0].lerp(leg[1], (leg[0].z - z) / (leg[0].z - leg[1].z)))
+}

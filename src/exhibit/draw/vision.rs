@@ -1,0 +1,106 @@
+//! What these eyes see.
+
+use std::f32::consts::PI;
+
+use glam::{Affine3A, DQuat, DVec2, FloatExt, Quat, Vec2, Vec3, vec2};
+
+use super::gallery;
+use super::painter::Painter;
+use crate::exhibit::object::room_from_object;
+use crate::exhibit::placement::HEAD_SCALE;
+use crate::exhibit::state::Exhibit;
+use crate::lids::ramp;
+use crate::rig::optics::PINHOLE_MM;
+use crate::rig::{Condition, Side, angles};
+use crate::scene::material::{EyeFocus, Vision};
+use crate::scene::mesh::Mesh;
+use crate::scene::{Draw, Material, Sight, View};
+
+/// From the top of the view to its bottom.
+const FIELD_DEG: f32 = 18.0;
+/// Samples of each blur, with the least detail and with the most.
+const TAPS: [f32; 2] = [4.0, 20.0];
+/// The brain fuses pictures that are less than this far apart, so small errors of aim do not double
+/// the view: about half a degree across, and a few degrees of twist (Panum's area, recalled).
+const FUSED_DEG: [f32; 2] = [0.5, 0.9];
+const FUSED_TWIST_DEG: [f32; 2] = [4.0, 7.0];
+
+/// Draws the view on a rectangle about the origin, and asks for the two renderings that it is made from.
+pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2) {
+    let exhibit = painter.exhibit;
+    let subject = &exhibit.settings.subject;
+    let half_field = vec2(size.x / size.y, 1.0) * (FIELD_DEG / 2.0).to_radians().tan();
+    let mut object = Vec::new();
+    if exhibit.settings.object_shown {
+        object.extend(painter.assets.object.draws(room_from_object(exhibit), 0.35));
+    }
+    let room = gallery::room(painter);
+    painter.scene.sight = Some(Sight { views: views(exhibit, half_field), scale: HEAD_SCALE, room, object });
+
+    let values = Vision {
+        eyes: Side::BOTH.map(|side| focus(exhibit, side)),
+        field_rad: 2.0 * half_field,
+        cataracts: Side::BOTH.map(|side| subject.conditions[side].degree(Condition::Cataract) as f32).into(),
+        astigmatism_axis: DVec2::from_angle(subject.astigmatism_axis_deg.to_radians()).as_vec2(),
+        half_astigmatism_d: ((subject.astigmatism_d - subject.glasses_cylinder_d) / 2.0) as f32,
+        taps: TAPS[0].lerp(TAPS[1], painter.detail).round(),
+    };
+    let picture = painter.scene.dynamic_copy(&Mesh::rectangle(size / 2.0));
+    painter.scene.add(Draw::new(Material::Vision(values), picture, room_from_picture).one_sided());
+}
+
+fn focus(exhibit: &Exhibit, side: Side) -> EyeFocus {
+    let subject = &exhibit.settings.subject;
+    let eye = &exhibit.state.eyes[side];
+    let aperture_mm = if subject.pinhole { PINHOLE_MM } else { eye.pupil_mm };
+    let both_open = openness(exhibit, Side::Left) + openness(exhibit, Side::Right);
+    EyeFocus {
+        defocus_at_infinity_d: (eye.accommodation_d - subject.demand_d(side, 0.0)) as f32,
+        defocus_at_object_d: eye.defocus_d as f32,
+        pupil_m: (aperture_mm / 1000.0) as f32,
+        share: openness(exhibit, side) / both_open.max(1.0),
+    }
+}
+
+/// Blinks go unnoticed, but a lid that stays down does not.
+fn openness(exhibit: &Exhibit, side: Side) -> f32 {
+    let settings = &exhibit.settings;
+    let levator = settings.subject.conditions[side].spared_by(Condition::ThirdNervePalsy, Condition::WeakLevator);
+    let lifted = levator * (1.0 - settings.asked.lid_closure);
+    if settings.asked.covered[side] { 0.0 } else { ramp(0.2, 0.5, lifted as f32) }
+}
+
+/// The turn that looks along `gaze` with no twist.
+fn upright(gaze: Vec3) -> Quat {
+    let aim = angles::aim_of(gaze.as_dvec3()).as_vec2() * 1f32.to_radians();
+    Quat::from_rotation_x(-aim.y) * Quat::from_rotation_y(aim.x)
+}
+
+fn views(exhibit: &Exhibit, half_field: Vec2) -> [View; 2] {
+    let settings = &exhibit.settings;
+    let eyes = &exhibit.state.eyes;
+    let centre = |side: Side| Vec3::X * (side.sign() * settings.subject.half_spacing_m()) as f32;
+    let rotation = |side: Side| DQuat::from_array(eyes[side].rotation).as_quat();
+    let aim_error =
+        |side| rotation(side) * Vec3::Z - (settings.object_m.as_vec3() - centre(side)).normalize_or(Vec3::Z);
+    let disparity = (aim_error(Side::Left) - aim_error(Side::Right)) / 2.0;
+    let fused = ramp(FUSED_DEG[1], FUSED_DEG[0], 2.0 * disparity.length().to_degrees());
+    let twist_apart_deg = (eyes.left.torsion_deg + eyes.right.torsion_deg).abs() as f32;
+    let twist_seen = ramp(FUSED_TWIST_DEG[0], FUSED_TWIST_DEG[1], twist_apart_deg);
+
+    let room_from_head = exhibit.room_from_head();
+    let (_, head_turn, _) = room_from_head.to_scale_rotation_translation();
+    Side::BOTH.map(|side| {
+        let true_gaze = rotation(side) * Vec3::Z;
+        let twist = (upright(true_gaze).inverse() * rotation(side)).to_scaled_axis().z;
+        let gaze = (true_gaze - side.sign() as f32 * fused * disparity).normalize();
+        let orientation =
+            head_turn * upright(gaze) * Quat::from_rotation_z(twist * twist_seen) * Quat::from_rotation_y(PI);
+        View::fitting(
+            room_from_head.transform_point3(centre(side)),
+            orientation,
+            half_field,
+            half_field.x / half_field.y,
+        )
+    })
+}

@@ -1,0 +1,83 @@
+//! Where the panels hang, and the figures that they can show.
+
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use serde::{Deserialize, Serialize};
+
+use super::state::Exhibit;
+use super::tools::Tool;
+use crate::formats::hashed::Hashed;
+use crate::formats::picture::Picture;
+use crate::rig::Side;
+use crate::ui::theme::Tone;
+use crate::ui::{self, Layouter, Metrics};
+
+pub type Control<Action> = ui::Control<Action, Figure>;
+pub type Panel<Action> = ui::Panel<Action, Figure>;
+
+/// The text on both is at least 1.4° high from the visitor's place.
+const CONSOLE: Metrics =
+    Metrics { width: 132.0, text_size: 3.5, line_height: 7.8, gap: 1.0, padding: vec2(2.5, 2.0), narrowest: 0.0 };
+const SIDE: Metrics =
+    Metrics { width: 100.0, text_size: 5.0, line_height: 6.85, gap: 2.3, padding: vec2(3.5, 2.8), narrowest: 0.0 };
+
+/// What the exhibit draws on a panel itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Figure {
+    /// A column of [`Exhibit::plot`], between two values.
+    Plot {
+        column: usize,
+        range: [f32; 2],
+        tone: Tone,
+    },
+    /// What these eyes see.
+    Vision,
+    HessChart(Side),
+    /// A hand takes the tool, and its caption is a button.
+    Tray(Tool),
+    Photo(Hashed<Picture>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    /// The lectern in front of the visitor.
+    Console,
+    /// On the visitor's right, above and below eye level, or in place of both.
+    UpperSide,
+    LowerSide,
+    WholeSide,
+}
+
+impl Slot {
+    pub fn panel<A>(self, content: Control<A>, exhibit: &Exhibit, layouter: &mut Layouter) -> Panel<A> {
+        // A panel grows from its anchor, which is given as shares of its size and from the visitor's eyes.
+        let side =
+            |down: f32| (SIDE, vec2(1.0, down), vec3(1.594, 0.08 + 0.02 * down, -1.112), Quat::from_rotation_y(-0.52));
+        let (metrics, anchor, anchor_m, turn): (Metrics, Vec2, Vec3, Quat) = match self {
+            Slot::Console => (CONSOLE, vec2(0.5, 0.0), vec3(0.0, -0.56, -1.15), Quat::from_rotation_x(-0.62)),
+            Slot::UpperSide => side(1.0),
+            Slot::LowerSide => side(0.0),
+            Slot::WholeSide => side(0.52),
+        };
+        let layout = layouter.lay_out(content, metrics);
+        let scale = Vec3::splat(0.01 * exhibit.text_scale());
+        let room_from_panel = exhibit.placement.room_from_visitor()
+            * Affine3A::from_scale_rotation_translation(scale, turn * Quat::from_rotation_x(PI), anchor_m)
+            * Affine3A::from_translation((-layout.size * anchor).extend(0.0));
+        Panel { room_from_panel, layout }
+    }
+}
+
+/// The tools that the panels have trays for, as they lie there.
+pub fn trays<A>(panels: &[Panel<A>]) -> Vec<(Tool, Affine3A)> {
+    let mut trays = Vec::new();
+    for panel in panels {
+        for widget in &panel.layout.widgets {
+            if let ui::Kind::Figure { figure: Figure::Tray(tool), .. } = widget.kind {
+                trays.push((tool, panel.room_from_panel * tool.panel_from_tool(widget.rect)));
+            }
+        }
+    }
+    trays
+}

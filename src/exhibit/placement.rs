@@ -1,0 +1,130 @@
+//! Where the exhibit stands. Its own frame has its origin on the floor under the visitor, who faces -Z.
+
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::input::Pose;
+use crate::scene::View;
+use crate::settings::Orbit;
+
+/// Room metres for each metre of life.
+pub const HEAD_SCALE: f32 = 4.0;
+/// From the visitor's eyes to the face.
+pub const VIEWING_M: f32 = 1.36;
+/// The object's way out then passes beside the visitor's right shoulder.
+const HEAD_TURN_DEG: f32 = 16.0;
+/// The large eye's centre, from the visitor's eyes.
+pub const EYE_M: Vec3 = vec3(-1.33, 0.1, -1.52);
+pub const USUAL_EYE_HEIGHT_M: f32 = 1.6;
+/// From the visitor's eyes: the outer corners of the labels and panels, and the object at 25 cm.
+pub const OUTLINE_M: [Vec3; 10] = [
+    vec3(-1.85, 0.68, -1.17),
+    vec3(-1.85, -0.74, -1.17),
+    vec3(1.62, 0.72, -1.1),
+    vec3(1.62, -0.66, -1.1),
+    vec3(-0.68, -0.98, -0.87),
+    vec3(0.68, -0.98, -0.87),
+    vec3(0.0, 0.85, -1.4),
+    vec3(-0.8, 0.0, -1.4),
+    vec3(0.8, 0.0, -1.5),
+    vec3(0.28, -0.12, -0.4),
+];
+
+/// Where the visitor stood when the exhibit was set up.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    pub eyes: Vec3,
+    pub yaw: f32,
+    pub eye_height_m: f32,
+    /// Real metres for each of the exhibit's: under 1 where it has been shrunk to fit some walls.
+    pub room_scale: f32,
+    /// How far those walls reach to either side of it.
+    pub walls_deg: Option<f32>,
+    /// As the station's [`Arrangement`](super::Arrangement) asks.
+    pub closeness: f32,
+}
+
+/// Where a display that does not track its own views looks from.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewpoint {
+    /// A flat screen's camera, and the tangents of the half field that it must take in.
+    pub camera: Pose,
+    pub half_field: Vec2,
+    /// For walls: the visitor's head, and the room's metres for each of the exhibit's.
+    pub head: Pose,
+    pub room_scale: f32,
+}
+
+impl Viewpoint {
+    pub fn view(&self, aspect: f32) -> View {
+        View::fitting(self.camera.position, self.camera.orientation, self.half_field, aspect)
+    }
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Placement {
+            eyes: Vec3::Y * USUAL_EYE_HEIGHT_M,
+            yaw: 0.0,
+            eye_height_m: USUAL_EYE_HEIGHT_M,
+            room_scale: 1.0,
+            walls_deg: None,
+            closeness: 1.0,
+        }
+    }
+}
+
+impl Placement {
+    /// The tangents that take in the whole exhibit from [`Placement::camera`].
+    pub const HALF_FIELD: Vec2 = vec2(0.725, 0.395);
+
+    pub fn in_front_of(head: Pose) -> Placement {
+        // The ears' line still gives the heading when the visitor looks straight up or down.
+        let right = head.orientation * Vec3::X;
+        // A headset put down on the floor must not sink the exhibit into it.
+        let eye_height_m = head.position.y.max(1.0);
+        Placement { eyes: head.position, yaw: (-right.z).atan2(right.x), eye_height_m, ..Placement::default() }
+    }
+
+    pub fn floor_m(&self) -> f32 {
+        self.eyes.y - self.eye_height_m
+    }
+
+    /// From the frame whose origin is at the visitor's eyes.
+    pub fn room_from_visitor(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(
+            Vec3::splat(self.closeness),
+            Quat::from_rotation_y(self.yaw),
+            self.eyes,
+        )
+    }
+
+    pub fn room_from_floor(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw), self.eyes.with_y(self.floor_m()))
+    }
+
+    /// From the head frame, for a head that is not turned.
+    pub fn room_from_mount(&self) -> Affine3A {
+        let turn = Quat::from_rotation_y(HEAD_TURN_DEG.to_radians());
+        self.room_from_visitor()
+            * Affine3A::from_scale_rotation_translation(Vec3::splat(HEAD_SCALE), turn, Vec3::NEG_Z * VIEWING_M)
+    }
+
+    /// Upright at the large eye's centre, facing the visitor, in metres.
+    pub fn room_from_eye_stand(&self) -> Affine3A {
+        let turn = Quat::from_rotation_y((-EYE_M.x).atan2(-EYE_M.z) * 0.85);
+        self.room_from_visitor() * Affine3A::from_rotation_translation(turn, EYE_M)
+    }
+
+    /// A screen's camera, which stays above the floor.
+    pub fn camera(&self, orbit: Orbit) -> Pose {
+        const PIVOT_M: Vec3 = vec3(-0.08, -0.19, -1.3);
+        let orbit = orbit.as_vec3();
+        let turn = Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 3.0).to_radians());
+        let position = self.room_from_visitor().transform_point3(PIVOT_M + turn * Vec3::Z * (2.6 + orbit.z));
+        Pose {
+            position: position.with_y(position.y.max(self.floor_m() + 0.1)),
+            orientation: Quat::from_rotation_y(self.yaw) * turn,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! A model that is drawn as it comes: the focus object, a tool or a controller.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use crate::formats::gltf::Part;
+use crate::scene::material::Solid;
+use crate::scene::mesh::Mesh;
+use crate::scene::texture::Texture;
+use crate::scene::{Draw, Scene};
+
+/// The parts of a model in `assets/`.
+macro_rules! built_in_model {
+    ($name:literal) => {
+        $crate::formats::gltf::built_in(include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $name, ".glb")))
+    };
+}
+pub(crate) use built_in_model;
+
+/// The focus object's size, at life size.
+const OBJECT_M: f32 = 0.026;
+
+/// All of a model's triangles that have one material.
+#[derive(Clone)]
+pub struct Piece {
+    pub mesh: Arc<Mesh>,
+    pub texture: Option<Arc<Texture>>,
+    finish: Solid,
+}
+
+#[derive(Clone)]
+pub struct Prop {
+    pub pieces: Vec<Piece>,
+    pub height: f32,
+}
+
+impl Prop {
+    pub fn new(parts: Vec<Part>) -> Prop {
+        let (low, high) = bounds(&parts);
+        let mut pieces = Vec::new();
+        let mut indices = HashMap::new();
+        for part in parts {
+            let index = *indices.entry(part.material()).or_insert(pieces.len());
+            if index == pieces.len() {
+                let finish = Solid { roughness: part.roughness, metalness: part.metalness, wrap: 0.6, glow: 0.0 };
+                pieces.push(Piece { mesh: Arc::default(), texture: part.texture, finish });
+            }
+            Arc::make_mut(&mut pieces[index].mesh).append(&part.mesh);
+        }
+        Prop { pieces, height: (high.y - low.y).max(0.5 * (high - low).max_element()) }
+    }
+
+    /// Centred, and brought to the focus object's size.
+    pub fn focus_object(mut parts: Vec<Part>) -> Prop {
+        let (low, high) = bounds(&parts);
+        let scale = OBJECT_M / (high - low).max_element().max(1e-9);
+        let fit = Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(-low.midpoint(high));
+        for part in &mut parts {
+            part.mesh = std::mem::take(&mut part.mesh).transformed(fit);
+        }
+        Prop::new(parts)
+    }
+
+    pub fn draws(&self, room_from_prop: Affine3A, glow: f32) -> impl Iterator<Item = Draw> {
+        self.pieces.iter().map(move |piece| {
+            Draw::new(piece.finish.glowing(glow).textured(piece.texture.as_ref()), &piece.mesh, room_from_prop)
+        })
+    }
+
+    pub fn preload(&self, scene: &mut Scene) {
+        for piece in &self.pieces {
+            scene.preloaded_meshes.push(piece.mesh.clone());
+            scene.preloaded_textures.extend(piece.texture.clone());
+        }
+    }
+}
+
+fn bounds(parts: &[Part]) -> (Vec3, Vec3) {
+    let boxes = parts.iter().map(|part| part.mesh.bounds());
+    boxes.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), (from, to)| (low.min(from), high.max(to)))
+}

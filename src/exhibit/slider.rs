@@ -1,0 +1,104 @@
+use glam::FloatExt;
+use serde::{Deserialize, Serialize};
+
+use super::object::{self, FARTHEST_M, NEAREST_M};
+use super::state::Exhibit;
+use crate::rig::Side;
+use crate::settings::Parameter;
+use crate::settings::parameter::Steps;
+
+/// The part of a setting's range that suits a visitor, where that is not all of it.
+const VISITOR_RANGES: [(&str, f64, f64); 10] = [
+    ("age_years", 8.0, 80.0),
+    ("refraction_d", -6.0, 6.0),
+    ("glasses_d", -6.0, 6.0),
+    ("astigmatism_d", 0.0, 3.0),
+    ("head_tilt_deg", -30.0, 30.0),
+    ("luminance_cd_m2", 0.01, 1000.0),
+    ("torch_cd_m2", 1.0, 10_000.0),
+    ("vergence_deg", 0.0, 45.0),
+    ("pupil_mm", 2.0, 8.0),
+    ("accommodation_d", 0.0, 12.0),
+];
+
+/// What a slider sets.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Slider {
+    Setting(&'static Parameter),
+    /// The degree of the chosen condition.
+    Degree(Side),
+    /// The object's.
+    Distance,
+}
+
+impl Slider {
+    pub fn setting(key: &str) -> Slider {
+        Slider::Setting(Parameter::named(key))
+    }
+
+    /// The values at its two ends.
+    pub fn range(self) -> (f64, f64) {
+        match self {
+            Slider::Setting(parameter) => match VISITOR_RANGES.iter().find(|(key, ..)| *key == parameter.key) {
+                Some(&(_, low, high)) => (low, high),
+                None => (parameter.limits.low, parameter.limits.high),
+            },
+            Slider::Degree(_) => (0.0, 1.0),
+            Slider::Distance => (NEAREST_M, FARTHEST_M),
+        }
+    }
+
+    pub fn value(self, exhibit: &Exhibit) -> f64 {
+        match self {
+            Slider::Setting(parameter) => parameter.get(&exhibit.settings, &exhibit.state),
+            Slider::Degree(side) => exhibit.settings.subject.conditions[side].degree(exhibit.condition),
+            Slider::Distance => exhibit.settings.object_m.length(),
+        }
+    }
+
+    /// Nothing for a logarithmic slider.
+    fn step(self) -> Option<f64> {
+        match self {
+            Slider::Setting(&Parameter { steps: Steps::By(step), .. }) => Some(step),
+            Slider::Setting(Parameter { steps: Steps::Times(_), .. }) | Slider::Distance => None,
+            Slider::Setting(_) => Some(1.0),
+            Slider::Degree(_) => Some(0.05),
+        }
+    }
+
+    /// Its knob's place, from 0 to 1.
+    pub fn share(self, exhibit: &Exhibit) -> f64 {
+        let (low, high) = self.range();
+        let value = self.value(exhibit);
+        let share = match self.step() {
+            Some(_) => (value - low) / (high - low),
+            None => (value / low).log(high / low),
+        };
+        share.clamp(0.0, 1.0)
+    }
+
+    /// Values snap to their steps, so that round ones can be hit with an unsteady hand.
+    pub fn slide_to(self, share: f64, exhibit: &mut Exhibit) {
+        let (low, high) = self.range();
+        let share = share.clamp(0.0, 1.0);
+        let value = match self.step() {
+            Some(step) => (low.lerp(high, share) / step).round() * step,
+            None => low * (high / low).powf(share),
+        };
+        match self {
+            Slider::Setting(parameter) => parameter.set_by_hand(&mut exhibit.settings, value),
+            Slider::Degree(side) => exhibit.settings.subject.conditions[side].set(exhibit.condition, value),
+            Slider::Distance => {
+                exhibit.object_goal_m = None;
+                object::place(exhibit, exhibit.settings.object_m.normalize() * value);
+            }
+        }
+    }
+
+    /// Moves it one notch down (-1) or up (1).
+    pub fn nudge(self, way: i8, exhibit: &mut Exhibit) {
+        let (low, high) = self.range();
+        let notch = self.step().map_or(0.05, |step| step / (high - low));
+        self.slide_to(self.share(exhibit) + f64::from(way) * notch, exhibit);
+    }
+}

@@ -1,0 +1,235 @@
+//! The exhibit's state, and where that puts its pieces in the room.
+
+use glam::{Affine3A, DVec3, Quat, Vec3, Vec4, dvec3, vec3};
+use serde::{Deserialize, Serialize};
+
+use super::arrangement::{Arrangement, LargeEye};
+use super::placement::{EYE_M, Placement, Viewpoint};
+use super::pointer::{Pointer, Target, Thing};
+use super::tools::Tool;
+use crate::anatomy::eye::interior::{Interior, SEGMENTS, lens_profile};
+use crate::formats::hashed::Hashed;
+use crate::formats::language::Language;
+use crate::formats::site::Site;
+use crate::input::Pose;
+use crate::lids::ramp;
+use crate::rig::optics::Optics;
+use crate::rig::{Condition, STEP_S, Side, State};
+use crate::settings::{Parameter, Settings};
+
+/// How many times the lens's change is enlarged, when the visitor asks for that.
+pub const EXAGGERATION: f64 = 3.0;
+/// In the cut's frame.
+pub const CUT_HANDLE_MM: Vec3 = vec3(0.0, -13.6, 0.0);
+/// Where the object starts: within an arm's length of the visitor, and a little under their line to the face.
+pub const HOME_M: DVec3 = dvec3(0.0, -0.024, 0.2);
+/// Dim enough to leave the pupil room to narrow.
+const GALLERY_CD_M2: f64 = 3.0;
+const PLOT_SAMPLES: usize = 160;
+const PLOT_STEP_S: f64 = 0.05;
+/// In the head frame.
+const NECK_M: Vec3 = vec3(0.0, -0.11, -0.085);
+/// Room metres for each metre of the large eye. With its muscles it is twice as long, and must fit in the same place.
+const CUTAWAY_SCALE: f32 = 30.0;
+const IN_MUSCLES_SCALE: f32 = 21.0;
+const INSET_SCALE: f32 = 20.0;
+/// The cutaway faces the head, and a little towards the visitor so that its retina shows.
+const CUTAWAY_TURN_DEG: f32 = 104.0;
+
+/// Plain data that every station can read and change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exhibit {
+    pub settings: Settings,
+    pub state: State,
+    /// Vergence, pupil and accommodation over the last few seconds, oldest first.
+    pub plot: Vec<[f32; 3]>,
+    pub arrangement: Arrangement,
+    pub placement: Placement,
+    /// The visitor's head, or a screen's camera.
+    pub viewer: Pose,
+    pub pointers: [Option<Pointer>; 2],
+    /// Where the object is flying to, in the head frame.
+    pub object_goal_m: Option<DVec3>,
+    /// The tools that the panels have trays for, as they lie there.
+    pub trays: Vec<(Tool, Affine3A)>,
+    /// The one whose degree the sliders set.
+    pub condition: Condition,
+    pub keypad: Keypad,
+    pub language: Hashed<Language>,
+    pub large_text: bool,
+    /// The outcome of the last thing that was saved, opened or sent.
+    pub status: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Keypad {
+    /// From 0 to 3.
+    pub mode: usize,
+    /// A value that is being typed, and the text so far.
+    pub entry: Option<(&'static Parameter, String)>,
+}
+
+impl Keypad {
+    pub fn set_mode(&mut self, mode: usize) {
+        *self = Keypad { mode: mode % crate::settings::parameter::MODES.len(), entry: None };
+    }
+}
+
+pub fn opening_settings() -> Settings {
+    let mut settings = Settings { object_m: HOME_M, ..Settings::default() };
+    settings.asked.luminance_cd_m2 = GALLERY_CD_M2;
+    settings
+}
+
+impl Exhibit {
+    pub fn new(settings: Settings, state: State, site: &Site) -> Exhibit {
+        let placement = Placement::default();
+        Exhibit {
+            settings,
+            state,
+            plot: vec![plotted(&state); PLOT_SAMPLES],
+            arrangement: Arrangement::USUAL,
+            placement,
+            viewer: placement.camera(settings.viewing.camera),
+            pointers: [None; 2],
+            object_goal_m: None,
+            trays: Vec::new(),
+            condition: Condition::SixthNervePalsy,
+            keypad: Keypad::default(),
+            language: site.languages[0].clone(),
+            large_text: site.large_text,
+            status: String::new(),
+        }
+    }
+
+    pub fn arrange(&mut self, arrangement: Arrangement) {
+        self.arrangement = arrangement;
+        self.placement.closeness = arrangement.closeness;
+    }
+
+    /// Takes away the torch and the cover, and sets the head and the large eye straight.
+    pub fn clear_face(&mut self) {
+        let settings = &mut self.settings;
+        settings.torch = None;
+        settings.set_cover(None);
+        settings.turn_head(|head| {
+            head.head_yaw_deg = 0.0;
+            head.head_pitch_deg = 0.0;
+            head.head_tilt_deg = 0.0;
+        });
+        settings.viewing.eye_turn = Quat::IDENTITY;
+    }
+
+    /// Takes in some eyes' state after a step. The clock is the exhibit's own, whoever's eyes they are.
+    pub fn record(&mut self, state: &State) {
+        let steps = (self.state.time_s / STEP_S).round() + 1.0;
+        if steps % (PLOT_STEP_S / STEP_S).round() == 0.0 {
+            self.plot.rotate_left(1);
+        }
+        self.plot[PLOT_SAMPLES - 1] = plotted(state);
+        self.state = State { time_s: steps * STEP_S, ..*state };
+    }
+
+    /// What text's usual size is multiplied by.
+    pub fn text_scale(&self) -> f32 {
+        if self.large_text { 1.25 } else { 1.0 }
+    }
+
+    pub fn shows_object(&self) -> bool {
+        self.settings.object_shown && self.arrangement.head_and_object
+    }
+
+    pub fn is_held(&self, thing: Thing) -> bool {
+        self.pointers.iter().flatten().any(|pointer| pointer.held_thing() == Some(thing))
+    }
+
+    /// Whether a hand holds it or could take it.
+    pub fn is_pointed_at(&self, thing: Thing) -> bool {
+        self.pointers.iter().flatten().any(|pointer| pointer.target == Some(Target::Thing(thing)))
+    }
+
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint {
+            camera: self.placement.camera(self.settings.viewing.camera),
+            // Enlarged panels reach further out.
+            half_field: Placement::HALF_FIELD * self.text_scale().cbrt(),
+            head: self.viewer,
+            room_scale: self.placement.room_scale,
+        }
+    }
+
+    /// From the head frame, at life size.
+    pub fn room_from_head(&self) -> Affine3A {
+        let turn = Affine3A::from_translation(NECK_M)
+            * Affine3A::from_quat(self.settings.head_turn().as_quat())
+            * Affine3A::from_translation(-NECK_M);
+        self.placement.room_from_mount() * turn
+    }
+
+    pub fn eyes_in_room(&self) -> Vec3 {
+        self.room_from_head().translation.into()
+    }
+
+    pub fn object_in_room(&self) -> Vec3 {
+        self.room_from_head().transform_point3(self.settings.object_m.as_vec3())
+    }
+
+    /// From the large eye's millimetres, before the visitor has turned it.
+    pub fn room_from_unturned_eye(&self) -> Affine3A {
+        let facing_head = Quat::from_rotation_y(CUTAWAY_TURN_DEG.to_radians());
+        // The shift is along the eye's own axes.
+        let (scale, turn, shift_m) = match self.arrangement.large_eye {
+            LargeEye::Hidden | LargeEye::Cutaway => (CUTAWAY_SCALE, facing_head, Vec3::ZERO),
+            LargeEye::Inset => (INSET_SCALE, facing_head, vec3(0.0, 0.3, -0.08)),
+            LargeEye::InMuscles => {
+                (IN_MUSCLES_SCALE, Quat::from_rotation_y(1.58) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.17))
+            }
+        };
+        self.placement.room_from_visitor()
+            * Affine3A::from_scale_rotation_translation(Vec3::splat(scale / 1000.0), turn, EYE_M + turn * shift_m)
+    }
+
+    pub fn room_from_eye(&self) -> Affine3A {
+        self.room_from_unturned_eye() * Affine3A::from_quat(self.settings.viewing.eye_turn)
+    }
+
+    pub fn room_from_cut(&self) -> Affine3A {
+        self.room_from_eye() * self.settings.viewing.eye_from_cut()
+    }
+
+    pub fn cut_handle_in_room(&self) -> Option<Vec3> {
+        let is_shown = self.settings.viewing.section && self.arrangement.cut_handle;
+        is_shown.then(|| self.room_from_cut().transform_point3(CUT_HANDLE_MM))
+    }
+
+    /// The plane, in the large eye's frame, that is positive on what the cut leaves.
+    pub fn cut_plane(&self) -> Vec4 {
+        let viewing = &self.settings.viewing;
+        if viewing.section {
+            (-Vec3::from(viewing.eye_from_cut().z_axis)).extend(viewing.section_mm as f32)
+        } else {
+            Vec4::W
+        }
+    }
+
+    /// The right eye, as the large eye shows it.
+    pub fn interior(&self) -> Interior {
+        let eye = &self.state.eyes.right;
+        let gain = if self.settings.viewing.exaggerate { EXAGGERATION } else { 1.0 };
+        let shape_d = gain * eye.accommodation_d;
+        let optics = Optics::live(&self.settings.subject, Side::Right, eye.accommodation_d, shape_d, eye.pupil_mm);
+        Interior {
+            optics,
+            lens: lens_profile(&optics, shape_d as f32),
+            segments: SEGMENTS,
+            shape_d: shape_d as f32,
+            // An old lens does not narrow, and the ring must not be drawn through it.
+            effort_d: (gain * eye.ciliary_effort_d).min(shape_d + 18.0) as f32,
+            slack: ramp(0.5, 7.0, eye.ciliary_effort_d as f32),
+        }
+    }
+}
+
+fn plotted(state: &State) -> [f32; 3] {
+    [state.vergence_deg, state.eyes.right.pupil_mm, state.eyes.right.accommodation_d].map(|value| value as f32)
+}

@@ -1,0 +1,209 @@
+//! What a person looks like.
+
+mod file;
+
+use fastrand::Rng;
+use glam::{Affine2, Mat2, Vec2, vec2};
+use serde::{Deserialize, Serialize};
+use strum::{EnumCount, VariantArray};
+
+use crate::formats::hashed::Hashed;
+use crate::formats::picture::Picture;
+use crate::rig::Subject;
+use crate::settings::{IrisColour, Mood};
+
+pub const PHOTO_PIXELS: u32 = 768;
+pub const AGES: std::ops::RangeInclusive<u8> = 18..=90;
+/// What the marks stand for, seen from in front in the head frame: the eye on the picture's left, the
+/// other eye, and the mouth.
+const MARKED_M: [Vec2; 3] = [vec2(-0.0315, 0.0), vec2(0.0315, 0.0), vec2(0.0, -0.072)];
+/// Where a photograph's skin colour is sampled: the cheeks and the forehead.
+const SKIN_SAMPLES_M: [Vec2; 4] = [vec2(-0.04, -0.035), vec2(0.04, -0.035), vec2(-0.015, 0.045), vec2(0.015, 0.045)];
+
+pub const SKIN: [u32; 8] = [0xecd0c0, 0xe4c2b0, 0xd9b09a, 0xc99c7e, 0xb88a6c, 0x9c6e52, 0x7a523c, 0x553829];
+pub const HAIR: [u32; 8] = [0x2a2422, 0x4a3226, 0x75492c, 0xa85a2c, 0xc99a58, 0xe6cf98, 0x9a9a9c, 0xe8e6e2];
+pub const CLOTH: [u32; 10] =
+    [0xe9e4d8, 0xe3b23c, 0xd96f32, 0xb8333c, 0xa85a9c, 0x3f6fb5, 0x2f9a94, 0x5a8a45, 0x6b5140, 0x2c3244];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumCount, VariantArray)]
+pub enum Region {
+    #[serde(rename = "skin")]
+    Skin,
+    #[serde(rename = "hair")]
+    Hair,
+    #[serde(rename = "top")]
+    Top,
+    #[serde(rename = "upper_arms")]
+    UpperArms,
+    #[serde(rename = "forearms")]
+    Forearms,
+    #[serde(rename = "hands")]
+    Hands,
+    #[serde(rename = "lower")]
+    Lower,
+    #[serde(rename = "shins")]
+    Shins,
+    #[serde(rename = "shoes")]
+    Shoes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray)]
+pub enum Clothes {
+    #[serde(rename = "trousers")]
+    Trousers,
+    #[serde(rename = "dress")]
+    Dress,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray)]
+pub enum Hair {
+    #[serde(rename = "short")]
+    Short,
+    #[serde(rename = "long")]
+    Long,
+    #[serde(rename = "bun")]
+    Bun,
+    #[serde(rename = "none")]
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Avatar {
+    pub clothes: Clothes,
+    pub hair: Hair,
+    /// By [`Region`], as `0xrrggbb`.
+    pub colours: [u32; Region::COUNT],
+    pub iris: IrisColour,
+    pub age_years: u8,
+    pub mood: Mood,
+    pub photo: Option<Photo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Photo {
+    pub picture: Hashed<Picture>,
+    /// The two eyes and the mouth, from 0 to 1 from the picture's top left.
+    pub marks: [Vec2; 3],
+}
+
+impl Default for Avatar {
+    fn default() -> Self {
+        Avatar::dressed(Clothes::Trousers, Hair::Short, [SKIN[3], HAIR[2], CLOTH[6], CLOTH[9], CLOTH[8]])
+    }
+}
+
+impl Avatar {
+    fn dressed(clothes: Clothes, hair: Hair, [skin, hair_colour, top, lower, shoes]: [u32; 5]) -> Avatar {
+        let colours = [skin, hair_colour, top, top, top, skin, lower, lower, shoes];
+        let mut avatar =
+            Avatar { clothes, hair, colours, iris: IrisColour::Hazel, age_years: 25, mood: Mood::Neutral, photo: None };
+        avatar.wear(clothes);
+        avatar
+    }
+
+    pub fn barman() -> Avatar {
+        Avatar {
+            age_years: 55,
+            ..Avatar::dressed(Clothes::Trousers, Hair::Short, [SKIN[2], HAIR[6], CLOTH[0], CLOTH[9], CLOTH[9]])
+        }
+    }
+
+    pub fn random(rng: &mut Rng) -> Avatar {
+        let tone = rng.usize(..SKIN.len());
+        let clothes = if rng.u8(..5) < 2 { Clothes::Dress } else { Clothes::Trousers };
+        let top = CLOTH[rng.usize(..8)];
+        let hair = match clothes {
+            Clothes::Dress => Hair::VARIANTS[rng.usize(1..3)],
+            Clothes::Trousers => [Hair::Short, Hair::Short, Hair::Long][rng.usize(..3)],
+        };
+        let lower = match clothes {
+            Clothes::Dress => top,
+            Clothes::Trousers => [CLOTH[5], CLOTH[8], CLOTH[9]][rng.usize(..3)],
+        };
+        let is_dark = tone > 3;
+        let iris = if is_dark { IrisColour::Brown } else { IrisColour::VARIANTS[rng.usize(..5)] };
+        let age_years = rng.u8(19..36);
+        let hair_choices = if is_dark { 2 } else { 6 };
+        let hair_colour = HAIR[rng.usize(..hair_choices)];
+        let shoes = CLOTH[rng.usize(8..10)];
+        Avatar { iris, age_years, ..Avatar::dressed(clothes, hair, [SKIN[tone], hair_colour, top, lower, shoes]) }
+    }
+
+    pub fn colour(&self, region: Region) -> u32 {
+        self.colours[region as usize]
+    }
+
+    /// A dress leaves the forearms and shins bare.
+    pub fn is_bare(&self, region: Region) -> bool {
+        matches!(region, Region::Skin | Region::Hands)
+            || self.clothes == Clothes::Dress && matches!(region, Region::Forearms | Region::Shins)
+    }
+
+    pub fn palette(&self, region: Region) -> &'static [u32] {
+        match region {
+            Region::Hair => &HAIR,
+            _ if self.is_bare(region) => &SKIN,
+            _ => &CLOTH,
+        }
+    }
+
+    /// Regions that matched `region`, as hands match a face and sleeves a top, go on matching.
+    pub fn paint(&mut self, region: Region, colour: u32) {
+        let old = self.colour(region);
+        for &other in Region::VARIANTS {
+            let follows = match region {
+                Region::Skin => self.is_bare(other),
+                Region::Top => matches!(other, Region::UpperArms | Region::Forearms),
+                Region::Lower => other == Region::Shins,
+                _ => false,
+            };
+            if other == region || follows && self.colour(other) == old {
+                self.colours[other as usize] = colour;
+            }
+        }
+    }
+
+    pub fn wear(&mut self, clothes: Clothes) {
+        self.clothes = clothes;
+        for (region, covered_by) in [(Region::Forearms, Region::UpperArms), (Region::Shins, Region::Lower)] {
+            let source = if self.is_bare(region) { Region::Skin } else { covered_by };
+            self.colours[region as usize] = self.colour(source);
+        }
+    }
+
+    pub fn subject(&self) -> Subject {
+        Subject { age_years: self.age_years.into(), ..Subject::default() }
+    }
+
+    /// The marks start where a portrait usually has them.
+    pub fn use_photo(&mut self, picture: Hashed<Picture>) {
+        let per_m = 3.4 * vec2(1.0 / picture.aspect().max(1.0), -picture.aspect().min(1.0));
+        self.photo = Some(Photo { marks: MARKED_M.map(|point| vec2(0.5, 0.43) + point * per_m), picture });
+        self.match_skin_to_photo();
+    }
+
+    /// Takes the skin's colour from the photograph, so that the photograph's edge does not show.
+    pub fn match_skin_to_photo(&mut self) {
+        let Some(photo) = &self.photo else { return };
+        let texel = |point: Vec2| {
+            let at = photo.picture_from_face().transform_point2(point).clamp(Vec2::ZERO, Vec2::ONE);
+            image::imageops::sample_nearest(&photo.picture.texture.image, at.x, at.y).map_or([128; 4], |pixel| pixel.0)
+        };
+        let samples = SKIN_SAMPLES_M.map(texel);
+        let mean = |channel: usize| {
+            let sum: usize = samples.iter().map(|pixel| usize::from(pixel[channel])).sum();
+            (sum / samples.len()) as u8
+        };
+        self.paint(Region::Skin, u32::from_be_bytes([0, mean(0), mean(1), mean(2)]));
+    }
+}
+
+impl Photo {
+    /// Carries each marked point of the face onto its mark.
+    pub fn picture_from_face(&self) -> Affine2 {
+        let from_unit = |[first, second, third]: [Vec2; 3]| {
+            Affine2::from_mat2_translation(Mat2::from_cols(second - first, third - first), first)
+        };
+        from_unit(self.marks) * from_unit(MARKED_M).inverse()
+    }
+}

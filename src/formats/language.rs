@@ -1,0 +1,136 @@
+//! Everything that the exhibit says, through Fluent.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
+
+use anyhow::{Context, Result};
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use serde::Serialize;
+use unic_langid::{CharacterDirection, LanguageIdentifier};
+
+use crate::formats::error::ParseError;
+use crate::formats::hashed::{Contents, Hashed};
+use crate::formats::{id_of, text};
+
+pub const ENGLISH: &str = include_str!("../../assets/languages/en.ftl");
+pub const BUILT_IN: [(&str, &str); 3] = [
+    ("en", ENGLISH),
+    ("es", include_str!("../../assets/languages/es.ftl")),
+    ("de", include_str!("../../assets/languages/de.ftl")),
+];
+
+pub struct Language {
+    pub tag: String,
+    bundle: FluentBundle<FluentResource>,
+    /// Messages that need no values, formatted once.
+    plain: HashMap<String, String>,
+    translated: HashSet<String>,
+}
+
+/// Its tag and then its sources, later over earlier, with a NUL between each.
+impl Contents for Language {
+    fn open(bytes: &[u8]) -> Result<Language> {
+        let mut pieces = text(bytes)?.split('\0');
+        let tag = pieces.next().unwrap_or_default();
+        let locale: LanguageIdentifier = tag
+            .parse()
+            .ok()
+            .with_context(|| format!("`{tag}` is no language tag; name the file as in fr.ftl or pt-BR.ftl"))?;
+        let is_right_to_left = locale.character_direction() == CharacterDirection::RTL;
+        let mut bundle = FluentBundle::new_concurrent(vec![locale]);
+        // Isolation keeps a value such as "25 cm" in its own order inside right-to-left text.
+        bundle.set_use_isolating(is_right_to_left);
+        let mut ids = Vec::new();
+        for source in std::iter::once(ENGLISH).chain(pieces) {
+            bundle.add_resource_overriding(resource(source)?);
+            ids.extend(message_ids(source));
+        }
+        let translated = ids[message_ids(ENGLISH).count()..].iter().map(|&id| id.into()).collect();
+        let mut language = Language { tag: tag.into(), bundle, plain: HashMap::new(), translated };
+        language.plain = ids.into_iter().map(|id| (id.into(), language.format(id, &[]))).collect();
+        Ok(language)
+    }
+}
+
+fn resource(source: &str) -> Result<FluentResource, ParseError> {
+    FluentResource::try_new(source.into())
+        .map_err(|(_, errors)| ParseError::at(source, errors[0].pos.clone(), errors[0].to_string()))
+}
+
+/// A message's name is the only thing in Fluent that starts a line with a letter.
+pub fn message_ids(source: &str) -> impl Iterator<Item = &str> {
+    source
+        .lines()
+        .filter(|line| line.starts_with(char::is_alphabetic))
+        .filter_map(|line| Some(line.split_once('=')?.0.trim()))
+}
+
+fn message_id(kind: &str, id: impl Serialize) -> String {
+    format!("{kind}-{}", id_of(id).replace('_', "-"))
+}
+
+impl Language {
+    /// Later sources override earlier ones, and English fills any gaps.
+    pub fn from_sources(tag: &str, sources: &[&str]) -> Result<Hashed<Language>> {
+        Hashed::new([&[tag], sources].concat().join("\0").into_bytes())
+    }
+
+    pub fn translates(&self, id: &str) -> bool {
+        self.translated.contains(id)
+    }
+
+    pub fn find(&self, id: &str) -> Option<&str> {
+        self.plain.get(id).map(String::as_str)
+    }
+
+    /// For ids in this program's own source, which English always has.
+    pub fn text(&self, id: &str) -> &str {
+        debug_assert!(self.plain.contains_key(id), "there is no message `{id}`");
+        self.find(id).unwrap_or("?")
+    }
+
+    /// The message `KIND-ID`, for an id or an enum's variant.
+    pub fn name(&self, kind: &str, id: impl Serialize) -> &str {
+        self.text(&message_id(kind, id))
+    }
+
+    /// The messages `KIND-ID` and `KIND-ID-about`.
+    pub fn name_and_about(&self, kind: &str, id: impl Serialize) -> (&str, &str) {
+        let id = message_id(kind, id);
+        (self.text(&id), self.text(&format!("{id}-about")))
+    }
+
+    /// Every message that takes no values.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.plain.values().map(String::as_str)
+    }
+
+    /// Whole numbers go in as numbers, so that a translation can choose its plural.
+    pub fn format(&self, id: &str, values: &[(&str, &dyn Display)]) -> String {
+        let value = |text: String| text.parse::<u32>().map_or(FluentValue::from(text), FluentValue::from);
+        let arguments: FluentArgs = values.iter().map(|(name, shown)| (*name, value(shown.to_string()))).collect();
+        let pattern = self.bundle.get_message(id).and_then(|message| message.value());
+        pattern.map_or(String::new(), |pattern| {
+            self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into()
+        })
+    }
+
+    /// A number with its unit.
+    pub fn measure(&self, value: f64, decimals: usize, unit: &str) -> String {
+        let steps = 10f64.powi(decimals as i32);
+        let space = if unit.starts_with(char::is_alphabetic) { " " } else { "" };
+        // Adding zero turns a negative zero into a plain one.
+        let rounded = (value * steps).round() / steps + 0.0;
+        let number = format!("{rounded:.decimals$}").replace('.', self.text("decimal-mark"));
+        format!("{number}{space}{unit}")
+    }
+
+    pub fn distance(&self, metres: f64) -> String {
+        match metres {
+            ..0.995 => self.measure(metres * 100.0, 0, "cm"),
+            ..50.0 => self.measure(metres, 1, "m"),
+            _ => self.text("infinity").into(),
+        }
+    }
+}

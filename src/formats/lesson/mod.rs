@@ -1,0 +1,102 @@
+//! Guided lessons: each step asks for a prediction or an action, waits for it, and then explains.
+//!
+//! This is what a lesson's file holds. `app::lesson` runs it.
+
+mod file;
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use crate::formats::language::Language;
+use crate::formats::scenario::Changes;
+use crate::rig::Side;
+use crate::settings::{Column, Parameter};
+
+macro_rules! lessons {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../assets/lessons/", $name, ".toml")))),*]
+    };
+}
+
+pub const BUILT_IN: [(&str, &str); 6] =
+    lessons!["1-near-and-far", "2-light-and-the-pupil", "3-glasses", "4-the-menu", "5-six-muscles", "6-a-patient"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, VariantArray)]
+pub enum Reading {
+    /// About age 9.
+    #[default]
+    #[serde(rename = "young")]
+    Young,
+    /// About age 15.
+    #[serde(rename = "older")]
+    Older,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    pub name: String,
+    pub title: Text,
+    pub steps: Vec<Step>,
+}
+
+/// The author's own words, and the message that translates them.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub id: String,
+    pub written: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub set: Changes,
+    /// By [`Reading`].
+    pub ask: [Text; 2],
+    pub explain: [Text; 2],
+    pub task: Task,
+    pub controls: Vec<StepControl>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Task {
+    Predict { choices: Vec<Text>, answer: usize },
+    Act(Vec<Goal>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StepControl {
+    Distance,
+    Gaze,
+    /// By its id.
+    Tool(&'static str),
+    Setting(&'static Parameter),
+}
+
+#[derive(Clone, Debug)]
+pub enum Goal {
+    Between(Gauge, f64, f64),
+    Torch(Option<Side>),
+    Cover(Option<Side>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Gauge {
+    Column(Column),
+    Setting(&'static Parameter),
+    TargetYaw,
+    TargetPitch,
+}
+
+impl Text {
+    pub fn in_language<'a>(&'a self, language: &'a Language) -> &'a str {
+        language.find(&self.id).unwrap_or(&self.written)
+    }
+}
+
+impl Lesson {
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        std::iter::once(&self.title).chain(self.steps.iter().flat_map(|step| {
+            let choices = if let Task::Predict { choices, .. } = &step.task { &choices[..] } else { &[] };
+            step.ask.iter().chain(choices).chain(&step.explain)
+        }))
+    }
+}

@@ -1,0 +1,198 @@
+//! Reads a scenario, and names the place of any mistake.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::{Spanned, Value};
+
+use super::{Change, Changes, Event, LONGEST_S, Point, Scenario};
+use crate::formats::Catalogue;
+use crate::formats::error::ParseError;
+use crate::rig::limits::{self, Limits};
+use crate::rig::{Condition, Conditions, Side};
+use crate::settings::parameter::{SUBJECT, Steps};
+use crate::settings::{Parameter, Settings};
+
+pub type Table = BTreeMap<String, Spanned<Value>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    duration_s: Spanned<f64>,
+    #[serde(default)]
+    seed: u64,
+    spontaneous: Option<bool>,
+    #[serde(default)]
+    subject: Table,
+    #[serde(default)]
+    at: Vec<Table>,
+}
+
+#[derive(Deserialize)]
+enum Eye {
+    #[serde(rename = "left")]
+    Left,
+    #[serde(rename = "right")]
+    Right,
+    #[serde(rename = "none")]
+    None,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GradedCondition {
+    name: Condition,
+    degree: f64,
+}
+
+const TIME_S: Limits = Limits::new(0.0, LONGEST_S);
+const SUBJECT_KEYS: [&str; 3] = ["left", "right", "iris"];
+const EVENT_KEYS: [&str; 11] = [
+    "time_s",
+    "over_s",
+    "target_m",
+    "visitor_m",
+    "left_target_m",
+    "right_target_m",
+    "torch",
+    "cover",
+    "blink",
+    "expression",
+    "station",
+];
+
+impl Scenario {
+    pub fn parse(text: &str, catalogue: &Catalogue) -> Result<Scenario, ParseError> {
+        let file: File = ParseError::parse_toml(text)?;
+        let duration_s = within(*file.duration_s.get_ref(), TIME_S)
+            .map_err(|advice| ParseError::at(text, file.duration_s.span(), format!("`duration_s` {advice}")))?;
+        let mut settings = Settings::default();
+        settings.asked.spontaneous = file.spontaneous.unwrap_or(true);
+
+        let subject_keys: Vec<&str> = SUBJECT.iter().map(|parameter| parameter.key).chain(SUBJECT_KEYS).collect();
+        let event_keys: Vec<&str> = event_keys().collect();
+        let mut events = events_of(text, &file.subject, &subject_keys, catalogue)?;
+        for (index, table) in file.at.iter().enumerate() {
+            // A forgotten time would silently rewrite the start.
+            if index > 0
+                && !table.contains_key("time_s")
+                && let Some(value) = table.values().next()
+            {
+                return Err(ParseError::at(
+                    text,
+                    value.span(),
+                    "this `[[at]]` needs a `time_s`; only the first may go without".into(),
+                ));
+            }
+            events.extend(events_of(text, table, &event_keys, catalogue)?);
+        }
+        events.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
+        Ok(Scenario { duration_s, seed: file.seed, settings, events })
+    }
+}
+
+impl Changes {
+    /// `table` is from `text`.
+    pub fn parse(text: &str, table: &Table, catalogue: &Catalogue) -> Result<Changes, ParseError> {
+        let known: Vec<&str> = event_keys().filter(|key| !["time_s", "over_s"].contains(key)).collect();
+        Ok(Changes(events_of(text, table, &known, catalogue)?.into_iter().map(|event| event.change).collect()))
+    }
+}
+
+fn event_keys() -> impl Iterator<Item = &'static str> {
+    Parameter::all().map(|parameter| parameter.key).chain(SUBJECT_KEYS).chain(EVENT_KEYS)
+}
+
+fn events_of(text: &str, table: &Table, known: &[&str], catalogue: &Catalogue) -> Result<Vec<Event>, ParseError> {
+    let mut time_s = 0.0;
+    let mut over_s = 0.0;
+    let mut changes = Vec::new();
+    for (key, value) in table {
+        let located = |advice: String| ParseError::at(text, value.span(), format!("`{key}` {advice}"));
+        match key.as_str() {
+            _ if !known.contains(&key.as_str()) => {
+                return Err(located(ParseError::unknown(key, known.iter().copied())));
+            }
+            "time_s" => time_s = number(value.get_ref(), TIME_S).map_err(located)?,
+            "over_s" => over_s = number(value.get_ref(), TIME_S).map_err(located)?,
+            _ => changes.push(change(key, value.get_ref(), catalogue).map_err(located)?),
+        }
+    }
+    // Presets come before the values that refine them, and the head turns before the target is
+    // placed in its frame. Directions move the target on from there.
+    changes.sort_by_key(|change| match change {
+        Change::Mood(_) | Change::Station(_) => 0,
+        Change::Point(..) => 2,
+        Change::Number(parameter, _) if parameter.steps == Steps::Direction => 3,
+        _ => 1,
+    });
+    Ok(changes.into_iter().map(|change| Event { time_s, over_s, change }).collect())
+}
+
+fn change(key: &str, value: &Value, catalogue: &Catalogue) -> Result<Change, String> {
+    let eye = || {
+        typed(value).map(|eye| match eye {
+            Eye::Left => Some(Side::Left),
+            Eye::Right => Some(Side::Right),
+            Eye::None => None,
+        })
+    };
+    Ok(match key {
+        "target_m" => Change::Point(Point::Target, point(value)?),
+        "visitor_m" => Change::Point(Point::Visitor, point(value)?),
+        "left_target_m" => Change::Point(Point::OwnTarget(Side::Left), point(value)?),
+        "right_target_m" => Change::Point(Point::OwnTarget(Side::Right), point(value)?),
+        "torch" => Change::Torch(eye()?),
+        "cover" => Change::Cover(eye()?),
+        "blink" => Change::Blink(typed(value)?),
+        "left" => Change::Conditions(Side::Left, conditions(value)?),
+        "right" => Change::Conditions(Side::Right, conditions(value)?),
+        "expression" => Change::Mood(typed(value)?),
+        "station" => {
+            let id: String = typed(value)?;
+            Change::Station(catalogue.station(&id).map_err(|advice| format!("cannot be {value}, which {advice}"))?)
+        }
+        "iris" => Change::Iris(typed(value)?),
+        _ => match Parameter::named(key) {
+            switch if switch.steps == Steps::Switch => Change::Number(switch, f64::from(typed::<bool>(value)?)),
+            parameter => Change::Number(parameter, number(value, parameter.limits)?),
+        },
+    })
+}
+
+fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+    value.clone().try_into().map_err(|error| format!("cannot be {value}: {}", error.message()))
+}
+
+fn number(value: &Value, limits: Limits) -> Result<f64, String> {
+    within(typed(value)?, limits)
+}
+
+fn within(number: f64, Limits { low, high }: Limits) -> Result<f64, String> {
+    if (low..=high).contains(&number) {
+        Ok(number)
+    } else {
+        Err(format!("is {number:?}; give a number from {low} to {high}"))
+    }
+}
+
+fn point(value: &Value) -> Result<DVec3, String> {
+    match typed::<Vec<f64>>(value)?[..] {
+        [x, y, z] if !DVec3::new(x, y, z).is_nan() => {
+            Ok([x, y, z].map(|metres| limits::POSITION_M.hold(metres)).into())
+        }
+        _ => Err(format!("is {value}; give three numbers in metres, such as [0.0, 0.0, 0.25]")),
+    }
+}
+
+fn conditions(value: &Value) -> Result<Conditions, String> {
+    let mut conditions = Conditions::default();
+    for entry in typed::<Vec<Value>>(value)? {
+        let GradedCondition { name, degree } =
+            if entry.is_table() { typed(&entry)? } else { GradedCondition { name: typed(&entry)?, degree: 1.0 } };
+        conditions.set(name, within(degree, limits::SHARE).map_err(|advice| format!("has a degree that {advice}"))?);
+    }
+    Ok(conditions)
+}

@@ -1,0 +1,103 @@
+//! Scenarios: a subject and a list of timed changes, read from TOML and played through the rig.
+
+mod file;
+mod player;
+mod record;
+
+pub use file::Table;
+pub use player::Player;
+pub use record::{Recorder, Recording};
+
+use glam::DVec3;
+
+use super::StationEntry;
+use crate::rig::{Blink, Conditions, Side};
+use crate::settings::{IrisColour, Mood, Parameter, Settings};
+
+/// A day.
+pub const LONGEST_S: f64 = 86_400.0;
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub duration_s: f64,
+    pub seed: u64,
+    /// Before any event.
+    settings: Settings,
+    /// In order of time.
+    events: Vec<Event>,
+}
+
+/// What one `[[at]]` table would do, with no time to it.
+#[derive(Clone, Debug, Default)]
+pub struct Changes(Vec<Change>);
+
+impl Changes {
+    /// The id of any station that it names.
+    pub fn station(&self) -> Option<&'static str> {
+        self.0.iter().find_map(|change| change.station())
+    }
+
+    pub fn moves_object(&self) -> bool {
+        self.0.iter().any(|change| matches!(change, Change::Point(Point::Target, _)))
+    }
+
+    /// Returns any blink that it asks for.
+    pub fn apply(&self, settings: &mut Settings) -> Option<Blink> {
+        for change in &self.0 {
+            change.apply(settings);
+        }
+        self.0.iter().find_map(|change| if let Change::Blink(blink) = change { Some(*blink) } else { None })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Event {
+    time_s: f64,
+    over_s: f64,
+    change: Change,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Change {
+    Number(&'static Parameter, f64),
+    Point(Point, DVec3),
+    Torch(Option<Side>),
+    Cover(Option<Side>),
+    Blink(Blink),
+    Conditions(Side, Conditions),
+    Mood(Mood),
+    Station(StationEntry),
+    Iris(IrisColour),
+}
+
+impl Change {
+    fn station(self) -> Option<&'static str> {
+        if let Change::Station(station) = self { Some(station.id) } else { None }
+    }
+
+    fn apply(self, settings: &mut Settings) {
+        match self {
+            Change::Number(parameter, value) => parameter.set(settings, value),
+            Change::Point(Point::Target, to) => {
+                settings.object_m = to;
+                settings.glide_s = 0.0;
+            }
+            Change::Point(Point::Visitor, to) => settings.asked.visitor_m = Some(to.into()),
+            Change::Point(Point::OwnTarget(side), to) => settings.asked.own_target_m[side] = to.into(),
+            Change::Torch(side) => settings.torch = side,
+            Change::Cover(side) => settings.set_cover(side),
+            Change::Conditions(side, conditions) => settings.subject.conditions[side] = conditions,
+            Change::Mood(mood) => mood.apply(&mut settings.asked),
+            Change::Station(station) => settings.viewing.enter(station.preset),
+            Change::Iris(colour) => settings.viewing.iris = colour,
+            Change::Blink(_) => {}
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Point {
+    Target,
+    Visitor,
+    OwnTarget(Side),
+}

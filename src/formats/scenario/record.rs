@@ -1,0 +1,134 @@
+//! Writes down a live run as a scenario, so that `simulate`, `render` and the exhibit can all replay it.
+
+use strum::VariantArray;
+
+use crate::formats::id_of;
+use crate::rig::{Blink, Condition, Side, State};
+use crate::settings::parameter::Steps;
+use crate::settings::{Parameter, Settings};
+
+const LONGEST_S: f64 = 600.0;
+const SAMPLE_S: f64 = 0.02;
+
+#[derive(Clone)]
+pub struct Recorder {
+    events: String,
+    spontaneous: bool,
+    start_s: f64,
+    last: Option<Noted>,
+    states: Vec<State>,
+}
+
+#[derive(Clone, Copy)]
+struct Noted {
+    time_s: f64,
+    settings: Settings,
+    station: &'static str,
+}
+
+pub struct Recording {
+    pub scenario: String,
+    /// What the eyes really did, timed from the start.
+    pub states: Vec<State>,
+}
+
+impl Recorder {
+    /// `station` is an id.
+    pub fn new(settings: &Settings, station: &'static str, state: &State) -> Recorder {
+        let mut recorder = Recorder {
+            events: String::new(),
+            spontaneous: settings.asked.spontaneous,
+            start_s: state.time_s,
+            last: None,
+            states: Vec::new(),
+        };
+        recorder.sample(state);
+        recorder.note(settings, station, state);
+        recorder
+    }
+
+    /// To be called after each of the rig's steps.
+    pub fn sample(&mut self, state: &State) {
+        let time_s = state.time_s - self.start_s;
+        if time_s + 1e-6 >= self.states.len() as f64 * SAMPLE_S {
+            self.states.push(State { time_s, ..*state });
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.states.len() as f64 * SAMPLE_S >= LONGEST_S
+    }
+
+    pub fn blink(&mut self, blink: Blink, state: &State) {
+        self.add_event(state.time_s - self.start_s, &format!("blink = \"{}\"\n", id_of(blink)));
+    }
+
+    /// Adds whatever has changed since the last note.
+    pub fn note(&mut self, settings: &Settings, station: &'static str, state: &State) {
+        let now = Noted { time_s: state.time_s - self.start_s, settings: *settings, station };
+        if self.last.is_some_and(|last| now.time_s < last.time_s + SAMPLE_S) {
+            return;
+        }
+        let last = self.last.replace(now);
+        let last_s = last.map_or(0.0, |last| last.time_s);
+        // Entering a station changes other settings, so all are then written again.
+        let written = last.filter(|last| last.station == station).map_or(Vec::new(), |last| lines(&last, state));
+        let changed: String = lines(&now, state).into_iter().filter(|line| !written.contains(line)).collect();
+        if !changed.is_empty() {
+            self.add_event(last_s, &changed);
+        }
+        if last.is_none_or(|last| last.settings.object_m != settings.object_m) {
+            self.add_event(
+                last_s,
+                &format!("over_s = {:.3}\ntarget_m = {:.5}\n", now.time_s - last_s, settings.object_m),
+            );
+        }
+    }
+
+    fn add_event(&mut self, time_s: f64, lines: &str) {
+        self.events += &format!("\n[[at]]\ntime_s = {time_s:.3}\n{lines}");
+    }
+
+    pub fn finish(self) -> Recording {
+        let duration_s = self.states.last().map_or(0.0, |state| state.time_s);
+        let scenario = format!("duration_s = {duration_s:.3}\nspontaneous = {}\n{}", self.spontaneous, self.events);
+        Recording { scenario, states: self.states }
+    }
+}
+
+/// Every setting but the object's place, as a scenario gives it.
+fn lines(Noted { settings, station, .. }: &Noted, state: &State) -> Vec<String> {
+    let asked = &settings.asked;
+    let is_set = |parameter: &&Parameter| match parameter.key {
+        "pupil_mm" => asked.pupil_mm.is_some(),
+        "accommodation_d" => asked.accommodation_d.is_some(),
+        "vergence_deg" => asked.vergence_deg.is_some(),
+        // Each side has its own key.
+        "au1" | "au2" | "au4" | "au7" | "au44" => false,
+        _ => parameter.steps != Steps::Direction,
+    };
+    let number = |parameter: &Parameter| match parameter.get(settings, state) {
+        value if parameter.steps == Steps::Switch => format!("{} = {}\n", parameter.key, value > 0.5),
+        value => format!("{} = {value}\n", parameter.key),
+    };
+    let conditions = |side: Side| {
+        let mut present = Vec::new();
+        for &condition in Condition::VARIANTS {
+            let degree = settings.subject.conditions[side].degree(condition);
+            if degree > 0.0 {
+                present.push(format!("{{ name = \"{}\", degree = {degree} }}", id_of(condition)));
+            }
+        }
+        format!("{} = [{}]\n", side.id(), present.join(", "))
+    };
+    let eye = |side: Option<Side>| side.map_or("none", Side::id);
+    let mut lines = vec![
+        format!("station = \"{station}\"\n"),
+        format!("iris = \"{}\"\n", id_of(settings.viewing.iris)),
+        format!("torch = \"{}\"\n", eye(settings.torch)),
+        format!("cover = \"{}\"\n", eye(settings.cover())),
+    ];
+    lines.extend(Side::BOTH.map(conditions));
+    lines.extend(Parameter::all().filter(is_set).map(number));
+    lines
+}

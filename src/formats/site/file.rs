@@ -1,0 +1,190 @@
+//! Reads a site's file, its languages and its lessons.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Site;
+use crate::formats::Catalogue;
+use crate::formats::error::ParseError;
+use crate::formats::language::{self, Language};
+use crate::formats::lesson::{Lesson, Reading};
+use crate::formats::picture::{LARGEST_PICTURE_MB, Picture};
+use crate::scene::text::is_font;
+
+const LOGO_PIXELS: u32 = 1024;
+const LARGEST_FONT_MB: u64 = 64;
+const LONGEST_TITLE: usize = 200;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    title: Option<Spanned<String>>,
+    logo: Option<PathBuf>,
+    font: Option<Fonts>,
+    language: Option<Spanned<String>>,
+    languages: Option<Vec<Spanned<String>>>,
+    stations: Option<Vec<Spanned<String>>>,
+    lessons: Option<Vec<Spanned<String>>>,
+    #[serde(default)]
+    reading: Reading,
+    #[serde(default)]
+    large_text: bool,
+    idle_s: Option<Spanned<f32>>,
+    countdown_s: Option<Spanned<f32>>,
+    #[serde(default)]
+    teacher_panel: bool,
+    data: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`font` must be a file's name, or a list of them")]
+enum Fonts {
+    One(PathBuf),
+    Several(Vec<PathBuf>),
+}
+
+/// Returns the bytes of a file that the site's file names, if it is within a limit in megabytes.
+type Load<'a> = &'a dyn Fn(&Path, u64) -> Result<Vec<u8>>;
+
+impl Site {
+    /// With a built-in language's tag, `source` need only have the messages that it rewords.
+    pub fn add_language(&mut self, tag: &str, source: &str) -> Result<()> {
+        let built_in = language::BUILT_IN.iter().find(|(other, _)| *other == tag).map_or("", |(_, source)| source);
+        let language = Language::from_sources(tag, &[built_in, &source.replace("\r\n", "\n")])?;
+        replace_or_add(&mut self.languages, language, |language| &language.tag);
+        Ok(())
+    }
+
+    /// It takes the place of any lesson of the same name.
+    pub fn add_lesson(&mut self, name: &str, text: &str, catalogue: &Catalogue) -> Result<(), ParseError> {
+        // A prefix of its own keeps the built-in translations off an edited copy. Names in other alphabets may be
+        // alike once they are plain, so those are numbered.
+        let is_namesake = |lesson: &&Arc<Lesson>| {
+            lesson.title.id.starts_with("own-") && Lesson::plain_name(&lesson.name) == Lesson::plain_name(name)
+        };
+        let prefix = match self.lessons.iter().filter(is_namesake).count() {
+            0 => "own".into(),
+            earlier => format!("own-{}", earlier + 1),
+        };
+        let lesson = Lesson::parse(&prefix, name, text, catalogue)?;
+        replace_or_add(&mut self.lessons, Arc::new(lesson), |lesson| &lesson.name);
+        Ok(())
+    }
+
+    /// Applies a site's file, which chooses among the languages and the lessons that have been added.
+    pub fn configure(&mut self, text: &str, catalogue: &Catalogue, load: Load) -> Result<()> {
+        let file: File = ParseError::parse_toml(text)?;
+        if let Some(title) = file.title {
+            if title.get_ref().chars().count() > LONGEST_TITLE {
+                return Err(ParseError::at(
+                    text,
+                    title.span(),
+                    format!("give a title of at most {LONGEST_TITLE} letters"),
+                )
+                .into());
+            }
+            self.title = title.into_inner();
+        }
+        if let Some(path) = file.logo {
+            let logo = Picture::from_user_file(&load(&path, LARGEST_PICTURE_MB)?, LOGO_PIXELS);
+            self.logo = Some(logo.with_context(|| path.display().to_string())?);
+        }
+        if let Some(fonts) = file.font {
+            self.fonts = fonts.load(load)?;
+        }
+        self.choose_languages(text, file.language, file.languages)?;
+        if let Some(ids) = file.stations {
+            let listed = chosen(text, &ids, &catalogue.stations, |station| station.id)?;
+            self.stations.retain(|&id| listed.iter().any(|station| station.id == id));
+        }
+        if let Some(names) = file.lessons {
+            self.lessons = chosen(text, &names, &self.lessons, |lesson| &lesson.name)?;
+        }
+        if let Some(idle_s) = file.idle_s {
+            self.idle_s = seconds(text, idle_s)?;
+        }
+        if let Some(countdown_s) = file.countdown_s {
+            self.countdown_s = seconds(text, countdown_s)?;
+        }
+        if let Some(data) = file.data {
+            self.data = data;
+        }
+        self.reading = file.reading;
+        self.large_text = file.large_text;
+        self.teacher_panel = file.teacher_panel;
+        Ok(())
+    }
+
+    fn choose_languages(
+        &mut self,
+        text: &str,
+        first: Option<Spanned<String>>,
+        offered: Option<Vec<Spanned<String>>>,
+    ) -> Result<(), ParseError> {
+        let mut languages = chosen(text, first.as_slice(), &self.languages, |language| &language.tag)?;
+        let others = match offered {
+            Some(tags) => chosen(text, &tags, &self.languages, |language| &language.tag)?,
+            None => self.languages.clone(),
+        };
+        for language in others {
+            replace_or_add(&mut languages, language, |language| &language.tag);
+        }
+        if !languages.is_empty() {
+            self.languages = languages;
+        }
+        Ok(())
+    }
+}
+
+impl Fonts {
+    fn load(self, load: Load) -> Result<Vec<Arc<Vec<u8>>>> {
+        let paths = match self {
+            Fonts::One(path) => vec![path],
+            Fonts::Several(paths) => paths,
+        };
+        let mut fonts = Vec::new();
+        for path in paths {
+            let font = Arc::new(load(&path, LARGEST_FONT_MB)?);
+            ensure!(is_font(&font), "{}: it is not a TrueType or OpenType font", path.display());
+            fonts.push(font);
+        }
+        Ok(fonts)
+    }
+}
+
+fn seconds(text: &str, given: Spanned<f32>) -> Result<f32, ParseError> {
+    if (1.0..=86_400.0).contains(given.get_ref()) {
+        Ok(given.into_inner())
+    } else {
+        Err(ParseError::at(text, given.span(), "give a number of seconds from 1 to 86400".into()))
+    }
+}
+
+fn replace_or_add<T>(all: &mut Vec<T>, new: T, name_of: fn(&T) -> &str) {
+    match all.iter_mut().find(|old| name_of(old) == name_of(&new)) {
+        Some(old) => *old = new,
+        None => all.push(new),
+    }
+}
+
+/// Those that are named, in that order.
+fn chosen<T: Clone>(
+    text: &str,
+    names: &[Spanned<String>],
+    all: &[T],
+    name_of: fn(&T) -> &str,
+) -> Result<Vec<T>, ParseError> {
+    let mut chosen = Vec::new();
+    for name in names {
+        let Some(found) = all.iter().find(|each| name_of(each) == name.get_ref()) else {
+            let advice = ParseError::unknown(name.get_ref(), all.iter().map(name_of));
+            return Err(ParseError::at(text, name.span(), format!("`{name}` {advice}")));
+        };
+        replace_or_add(&mut chosen, found.clone(), name_of);
+    }
+    Ok(chosen)
+}

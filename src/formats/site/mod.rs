@@ -1,0 +1,98 @@
+//! What one installation has chosen: its title, languages, stations, lessons and time-outs.
+
+mod file;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::formats::Catalogue;
+use crate::formats::hashed::Hashed;
+use crate::formats::language::{self, Language};
+use crate::formats::lesson::{self, Lesson, Reading};
+use crate::formats::picture::Picture;
+
+/// The data folder's name, beside a site file that names none.
+pub const USUAL_DATA: &str = "data";
+pub const EXAMPLE: &str = include_str!("../../../assets/site.toml");
+
+#[derive(Clone)]
+pub struct Site {
+    pub title: String,
+    pub logo: Option<Hashed<Picture>>,
+    /// For characters that the built-in typeface lacks, in order of preference.
+    pub fonts: Vec<Arc<Vec<u8>>>,
+    /// It starts in the first.
+    pub languages: Vec<Hashed<Language>>,
+    /// The ids of the optional stations that it offers.
+    pub stations: Vec<&'static str>,
+    pub lessons: Vec<Arc<Lesson>>,
+    pub reading: Reading,
+    pub large_text: bool,
+    /// A kiosk counts down after this much stillness.
+    pub idle_s: f32,
+    pub countdown_s: f32,
+    /// Whether a kiosk's spectator window has the teacher's panel.
+    pub teacher_panel: bool,
+    /// Holds logs, counts, recordings, avatars and photographs. A site's file gives it from its own folder.
+    pub data: PathBuf,
+}
+
+impl Site {
+    /// With every station, and the built-in languages and lessons.
+    pub fn built_in(catalogue: &Catalogue) -> Site {
+        let valid = "the built-in files are valid";
+        let language = |(tag, source)| Language::from_sources(tag, &[source]).expect(valid);
+        let lesson = |(name, text)| Arc::new(Lesson::parse("lesson", name, text, catalogue).expect(valid));
+        Site {
+            title: "O C U L A R I U M".into(),
+            logo: None,
+            fonts: Vec::new(),
+            languages: language::BUILT_IN.map(language).into(),
+            stations: catalogue
+                .stations
+                .iter()
+                .filter(|station| station.is_optional)
+                .map(|station| station.id)
+                .collect(),
+            lessons: lesson::BUILT_IN.map(lesson).into(),
+            reading: Reading::Young,
+            large_text: false,
+            idle_s: 45.0,
+            countdown_s: 10.0,
+            teacher_panel: false,
+            data: USUAL_DATA.into(),
+        }
+    }
+
+    pub fn offers(&self, station: &str) -> bool {
+        self.stations.contains(&station)
+    }
+
+    /// Its title, its messages and its lessons' texts, in no order.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let messages = self.languages.iter().flat_map(|language| language.texts());
+        let in_lessons = self.lessons.iter().flat_map(|lesson| lesson.texts()).map(|text| text.written.as_str());
+        messages.chain(in_lessons).chain([self.title.as_str()])
+    }
+
+    /// Every message in English, the lessons' too, for a translator to start from.
+    pub fn template(&self) -> String {
+        let mut source = language::ENGLISH.to_owned();
+        for lesson in &self.lessons {
+            source += &format!("\n## {}\n\n", lesson.name);
+            for text in lesson.texts() {
+                source += &format!("{} = {}\n", text.id, escaped_for_fluent(&text.written));
+            }
+        }
+        source
+    }
+}
+
+fn escaped_for_fluent(text: &str) -> String {
+    let escaped = |character| match character {
+        '\n' => " ".to_owned(),
+        '{' | '}' => format!("{{\"{character}\"}}"),
+        _ => character.into(),
+    };
+    text.chars().map(escaped).collect()
+}

@@ -1,0 +1,98 @@
+//! One mesh with its material and its place.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat4, Vec4};
+
+use super::Material;
+use super::mesh::Mesh;
+use crate::rig::Side;
+
+#[derive(Clone, Debug)]
+pub enum Geometry {
+    /// Uploaded once, and freed when its last owner lets go.
+    Static(Arc<Mesh>),
+    /// A run of [`Scene::dynamic_mesh`](super::Scene::dynamic_mesh)'s triangles.
+    Dynamic(Range<u32>),
+}
+
+impl From<&Arc<Mesh>> for Geometry {
+    fn from(mesh: &Arc<Mesh>) -> Self {
+        Geometry::Static(mesh.clone())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Draw {
+    pub material: Material,
+    pub geometry: Geometry,
+    /// Its scale must be uniform, unless the material is unlit.
+    pub room_from_mesh: Affine3A,
+    /// Multiplies the vertices' colours.
+    pub colour: Vec4,
+    /// Keeps the side of this plane, in the mesh's own frame, where `dot(clip, (point, 1))` is positive.
+    pub clip: Vec4,
+    pub one_sided: bool,
+    /// Of [`Scene::instances`](super::Scene::instances), for an instanced material. Otherwise these are the
+    /// copies that [`Draw::repeated_round_z`] makes.
+    pub instances: Range<u32>,
+    /// The only eye that sees it, on displays that draw one at a time.
+    pub eye: Option<Side>,
+}
+
+impl Draw {
+    pub fn new(material: impl Into<Material>, geometry: impl Into<Geometry>, room_from_mesh: Affine3A) -> Draw {
+        Draw {
+            material: material.into(),
+            geometry: geometry.into(),
+            room_from_mesh,
+            colour: Vec4::ONE,
+            clip: Vec4::W,
+            one_sided: false,
+            instances: 0..1,
+            eye: None,
+        }
+    }
+
+    pub fn coloured(self, colour: Vec4) -> Draw {
+        Draw { colour, ..self }
+    }
+
+    pub fn clipped(self, clip: Vec4) -> Draw {
+        Draw { clip, ..self }
+    }
+
+    pub fn one_sided(self) -> Draw {
+        Draw { one_sided: true, ..self }
+    }
+
+    /// Repeats the mesh evenly round its Z axis, which makes a whole of a [`Mesh::wedge`].
+    pub fn repeated_round_z(self, copies: u32) -> Draw {
+        Draw { instances: 0..copies, ..self }
+    }
+
+    pub fn triangles(&self) -> usize {
+        let in_mesh = match &self.geometry {
+            Geometry::Static(mesh) => mesh.triangles.len(),
+            Geometry::Dynamic(triangles) => triangles.len(),
+        };
+        self.instances.len() * in_mesh
+    }
+}
+
+/// One copy of an instanced mesh.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Instance {
+    /// The rows of its transform into the draw's own frame.
+    pub rows: [Vec4; 3],
+    pub colour: Vec4,
+}
+
+impl Instance {
+    pub fn new(transform: Affine3A, colour: Vec4) -> Instance {
+        let rows = Mat4::from(transform).transpose();
+        Instance { rows: [rows.x_axis, rows.y_axis, rows.z_axis], colour }
+    }
+}

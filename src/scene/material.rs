@@ -1,0 +1,337 @@
+//! Materials, and the values and textures that each takes.
+//!
+//! Each struct here has a twin of the same name in `shaders/`. `build.rs` fails the build unless their fields match.
+//! [`pipeline`](super::pipeline) says which shaders draw each material, and how it is blended.
+
+use std::sync::Arc;
+
+use bytemuck::{NoUninit, Pod, Zeroable, bytes_of};
+use glam::{Vec2, Vec3};
+use strum::{EnumDiscriminants, VariantArray};
+
+use super::texture::Texture;
+
+/// A texture that is left out is white.
+#[derive(Clone, Debug, EnumDiscriminants)]
+#[strum_discriminants(name(MaterialKind), derive(VariantArray))]
+pub enum Material {
+    Solid {
+        values: Solid,
+        albedo: Option<Arc<Texture>>,
+    },
+    Skin(SkinMaterial),
+    /// Skin that is blended by its colour's alpha.
+    FadedSkin(SkinMaterial),
+    /// A whole globe, with its iris seen through the cornea.
+    Eye {
+        values: Eye,
+        iris: Arc<Texture>,
+        sclera: Arc<Texture>,
+    },
+    /// The bare iris of a cut eye.
+    Iris {
+        iris: Arc<Texture>,
+    },
+    /// The gallery's three surfaces. The backdrop is the curved screen behind the exhibit.
+    Floor(Floor),
+    Backdrop,
+    Wall,
+    /// Its light is in its vertices.
+    Baked {
+        albedo: Option<Arc<Texture>>,
+    },
+    /// People's bodies, instanced.
+    Cloth,
+    /// A rim round an instanced body.
+    Outline(Outline),
+    /// Opaque and unlit, for the backs of panels.
+    Board,
+    Glass(Glass),
+    /// A strip that turns to face each view.
+    Ribbon(Ribbon),
+    /// A ribbon that each instance bends into a hair.
+    Hair(Ribbon),
+    /// A ribbon that nothing hides.
+    Leader(Ribbon),
+    /// A texture, unlit.
+    Picture {
+        albedo: Option<Arc<Texture>>,
+    },
+    /// Text and shapes from a [`Canvas`](super::canvas::Canvas).
+    Flat(Flat),
+    /// Text and shapes that nothing hides.
+    Overlay,
+    /// The scene's [`Sight`](super::Sight), blurred as the eyes would blur it.
+    Vision(Vision),
+    /// Marks the pixels at which a clipped, closed mesh is open.
+    CapMask,
+    /// Fills and clears those pixels.
+    Cap(Cap),
+    /// See [`Tile`](super::Tile).
+    Tile {
+        values: TileLayout,
+        map: Option<Arc<Texture>>,
+    },
+    /// A tile that fills an ordinary window.
+    Stretched(TileLayout),
+    /// A `Flat` that is drawn again over a stretched picture, at the window's own resolution. Only its text is, unless
+    /// it is on a board.
+    DeferredFlat(Flat),
+    /// Marks the pixels that a headset's lenses hide.
+    LensMask(LensMask),
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Solid {
+    pub roughness: f32,
+    pub metalness: f32,
+    /// How far light wraps past the terminator, as it does in what scatters it.
+    pub wrap: f32,
+    /// Light of its own, as a share of its colour.
+    pub glow: f32,
+}
+
+impl Solid {
+    pub const fn dielectric(roughness: f32, wrap: f32) -> Solid {
+        Solid { roughness, metalness: 0.0, wrap, glow: 0.0 }
+    }
+
+    pub const fn glowing(self, glow: f32) -> Solid {
+        Solid { glow, ..self }
+    }
+
+    pub fn textured<'a>(self, albedo: impl Into<Option<&'a Arc<Texture>>>) -> Material {
+        Material::Solid { values: self, albedo: albedo.into().cloned() }
+    }
+}
+
+impl From<Solid> for Material {
+    fn from(values: Solid) -> Material {
+        values.textured(None)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SkinMaterial {
+    pub values: Skin,
+    /// The head's own painting, or a photograph.
+    pub albedo: Option<Arc<Texture>>,
+    pub pores: Arc<Texture>,
+}
+
+/// Its gloss and its scattering are the same for every face, and are in `shaders/skin.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Skin {
+    pub left_lines: ExpressionLines,
+    pub right_lines: ExpressionLines,
+    /// The jaw's opening, the smile, and the lips' pursing.
+    pub mouth: Vec3,
+    /// 1 if the albedo is a photograph.
+    pub has_photo: f32,
+    /// From the face at rest to the photograph.
+    pub photo_x_axis: Vec2,
+    pub photo_y_axis: Vec2,
+    pub photo_origin: Vec2,
+}
+
+/// How deep each group of wrinkles is on one side, from 0 to 1.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct ExpressionLines {
+    pub inner_forehead: f32,
+    pub outer_forehead: f32,
+    pub frown: f32,
+    pub crows_feet: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Eye {
+    /// The globe's rotation in the head, as a quaternion.
+    pub rotation: [f32; 4],
+    /// Sines of the upper and the lower margin's elevation, evenly spaced between the corners.
+    pub margins: [[f32; 8]; 2],
+    /// The x of the opening's two corners, on the unit sphere.
+    pub corners: Vec2,
+    /// How much the lids shade the globe, from 0 to 1.
+    pub lid_shade: f32,
+    /// The true pupil's, before the cornea magnifies it.
+    pub pupil_radius_mm: f32,
+    pub iris_plane_mm: f32,
+    pub cataract: f32,
+    pub pupil_irregularity: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Floor {
+    /// The x, z and radius of the shadow under the head's stand.
+    pub head_shadow: Vec3,
+    /// WGSL aligns the next field to 16 bytes.
+    pub padding: f32,
+    /// The same under the large eye.
+    pub eye_shadow: Vec3,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Outline {
+    pub width_m: f32,
+}
+
+/// The draw's colour has the opacity head on.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Glass {
+    /// Added where the surface is seen edge on.
+    pub rim_opacity: f32,
+    pub reflection: f32,
+    pub roughness: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Ribbon {
+    /// How far it dims with the room's light, from 0 to 1.
+    pub room_light: f32,
+    /// 1 to add to what is behind it, and 0 to cover that.
+    pub additive: f32,
+}
+
+impl Ribbon {
+    /// A diagram's line.
+    pub const LINE: Ribbon = Ribbon { room_light: 0.0, additive: 0.0 };
+    pub const HAIR: Ribbon = Ribbon { room_light: 1.0, additive: 0.0 };
+    pub const LIGHT: Ribbon = Ribbon { room_light: 0.0, additive: 1.0 };
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, NoUninit)]
+pub struct Flat {
+    /// 1 if it lies wholly on a [`Material::Board`], and so is hidden wherever that is.
+    pub on_board: f32,
+}
+
+impl Flat {
+    pub const FREE: Flat = Flat { on_board: 0.0 };
+    pub const ON_BOARD: Flat = Flat { on_board: 1.0 };
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Vision {
+    /// Left and right.
+    pub eyes: [EyeFocus; 2],
+    /// Across and up.
+    pub field_rad: Vec2,
+    /// Left and right, from 0 to 1.
+    pub cataracts: Vec2,
+    /// A unit vector.
+    pub astigmatism_axis: Vec2,
+    /// Half of what the glasses leave uncorrected.
+    pub half_astigmatism_d: f32,
+    /// Samples of each blur.
+    pub taps: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct EyeFocus {
+    pub defocus_at_infinity_d: f32,
+    pub defocus_at_object_d: f32,
+    pub pupil_m: f32,
+    /// This eye's share of the picture.
+    pub share: f32,
+}
+
+/// A cut face, which may show the shells of an ellipsoid about the mesh's Z axis.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, NoUninit)]
+pub struct Cap {
+    /// Across the axis, and along it.
+    pub shell_radii: Vec2,
+    pub shell_centre_z: f32,
+    pub shell_contrast: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct TileLayout {
+    /// As shares of the target.
+    pub corner: Vec2,
+    pub size: Vec2,
+    pub map_gamma: f32,
+    /// Only the even (0) or the odd (1) rows, or -1 for all.
+    pub rows: i32,
+    /// Only this layer, or -1 for all.
+    pub layer: i32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct LensMask {
+    /// Each view's tangents to the left, right, top and bottom.
+    pub tangents: [[f32; 4]; 2],
+}
+
+/// Where one of a material's two textures comes from.
+pub enum TextureSource<'a> {
+    White,
+    Own(&'a Arc<Texture>),
+    /// [`Scene::glyphs`](super::Scene::glyphs).
+    Glyphs,
+    /// The two pictures that the renderer draws of a [`Sight`](super::Sight).
+    SightRoom,
+    SightObject,
+}
+
+impl<'a> From<&'a Option<Arc<Texture>>> for TextureSource<'a> {
+    fn from(texture: &'a Option<Arc<Texture>>) -> Self {
+        texture.as_ref().map_or(TextureSource::White, TextureSource::Own)
+    }
+}
+
+impl Material {
+    pub fn kind(&self) -> MaterialKind {
+        self.into()
+    }
+
+    /// The material's uniform block.
+    pub fn values(&self) -> &[u8] {
+        use Material::*;
+        match self {
+            Solid { values, .. } => bytes_of(values),
+            Skin(skin) | FadedSkin(skin) => bytes_of(&skin.values),
+            Eye { values, .. } => bytes_of(values),
+            Floor(values) => bytes_of(values),
+            Outline(values) => bytes_of(values),
+            Glass(values) => bytes_of(values),
+            Ribbon(values) | Hair(values) | Leader(values) => bytes_of(values),
+            Flat(values) | DeferredFlat(values) => bytes_of(values),
+            Vision(values) => bytes_of(values),
+            Cap(values) => bytes_of(values),
+            Tile { values, .. } | Stretched(values) => bytes_of(values),
+            LensMask(values) => bytes_of(values),
+            Iris { .. } | Backdrop | Wall | Baked { .. } | Cloth | Board | Picture { .. } | Overlay | CapMask => &[],
+        }
+    }
+
+    /// For the shaders' groups 1 and 2. The renderer itself supplies a tile's picture.
+    pub fn textures(&self) -> [TextureSource<'_>; 2] {
+        use Material::*;
+        use TextureSource::*;
+        match self {
+            Solid { albedo, .. } | Baked { albedo } | Picture { albedo } => [albedo.into(), White],
+            Skin(skin) | FadedSkin(skin) => [(&skin.albedo).into(), Own(&skin.pores)],
+            Eye { iris, sclera, .. } => [Own(iris), Own(sclera)],
+            Iris { iris } => [Own(iris), White],
+            Flat(_) | Overlay | DeferredFlat(_) => [Glyphs, White],
+            Vision(_) => [SightRoom, SightObject],
+            Tile { map, .. } => [White, map.into()],
+            Floor(_) | Backdrop | Wall | Cloth | Outline(_) | Board | Glass(_) | Ribbon(_) | Hair(_) | Leader(_)
+            | CapMask | Cap(_) | Stretched(_) | LensMask(_) => [White, White],
+        }
+    }
+}

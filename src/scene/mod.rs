@@ -1,0 +1,126 @@
+//! What is to be drawn, and from where: meshes, typed materials, text and views. It knows no graphics API.
+
+pub mod canvas;
+pub mod colour;
+mod draw;
+pub mod material;
+pub mod mesh;
+pub mod pipeline;
+mod rect;
+pub mod text;
+pub mod texture;
+mod tile;
+pub mod uniforms;
+mod view;
+
+pub use draw::{Draw, Geometry, Instance};
+pub use material::{Material, MaterialKind};
+pub use rect::Rect;
+pub use tile::Tile;
+pub use view::{FAR_M, NEAR_M, View, Viewport};
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use mesh::Mesh;
+use texture::Texture;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub lighting: Lighting,
+    /// Blended draws are laid over each other in this order.
+    pub draws: Vec<Draw>,
+    /// Triangles that last for this frame only.
+    pub dynamic_mesh: Mesh,
+    pub instances: Vec<Instance>,
+    /// The atlas that all text is drawn from.
+    pub glyphs: Option<Arc<Texture>>,
+    pub sight: Option<Sight>,
+    /// Not drawn, but uploaded now so that no frame is late when they are.
+    pub preloaded_meshes: Vec<Arc<Mesh>>,
+    pub preloaded_textures: Vec<Arc<Texture>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lighting {
+    /// Towards the key light.
+    pub key: Vec3,
+    /// Towards the fill light.
+    pub fill: Vec3,
+    pub brightness: f32,
+    /// From 0, a gallery's lamps, to 1, a pub's.
+    pub warmth: f32,
+    pub torch_position: Vec3,
+    pub torch_direction: Vec3,
+    /// Zero with the torch off.
+    pub torch_radius_m: f32,
+}
+
+/// The room as the subject's two eyes would see it if they were in focus, for [`Material::Vision`].
+#[derive(Clone, Debug)]
+pub struct Sight {
+    pub views: [View; 2],
+    /// Room metres for each metre at life size.
+    pub scale: f32,
+    /// The room and the object are drawn apart, so that each can be blurred by its own distance.
+    pub room: Vec<Draw>,
+    pub object: Vec<Draw>,
+}
+
+/// How a scene fills one target.
+#[derive(Clone, Copy)]
+pub enum Content<'a> {
+    /// A view for each of the target's layers.
+    Views(&'a [View]),
+    /// Rectangles of one layer, each from its own camera. Later ones cover earlier ones.
+    Viewports(&'a [Viewport]),
+    Tiles(&'a [Tile]),
+}
+
+impl Scene {
+    /// Empties the scene and keeps its memory.
+    pub fn clear(&mut self) {
+        self.draws.clear();
+        self.dynamic_mesh.vertices.clear();
+        self.dynamic_mesh.triangles.clear();
+        self.instances.clear();
+        self.sight = None;
+        self.preloaded_meshes.clear();
+        self.preloaded_textures.clear();
+    }
+
+    /// The triangles that `build` adds, as geometry for this frame.
+    pub fn dynamic(&mut self, build: impl FnOnce(&mut Mesh)) -> Geometry {
+        let first = self.dynamic_mesh.triangles.len() as u32;
+        build(&mut self.dynamic_mesh);
+        Geometry::Dynamic(first..self.dynamic_mesh.triangles.len() as u32)
+    }
+
+    /// A copy of a mesh, as geometry for this frame.
+    pub fn dynamic_copy(&mut self, mesh: &Mesh) -> Geometry {
+        self.dynamic(|dynamic| dynamic.append(mesh))
+    }
+
+    pub fn add(&mut self, draw: Draw) {
+        self.draws.push(draw);
+    }
+
+    pub fn add_instanced(&mut self, draw: Draw, instances: impl Iterator<Item = Instance>) {
+        let first = self.instances.len() as u32;
+        self.instances.extend(instances);
+        self.add(Draw { instances: first..self.instances.len() as u32, ..draw });
+    }
+
+    /// The draws of the subject's own view.
+    pub fn sight_draws(&self) -> impl Iterator<Item = &Draw> {
+        self.sight.iter().flat_map(|sight| sight.room.iter().chain(&sight.object))
+    }
+
+    /// The triangles in one view and in the subject's own two.
+    pub fn triangles(&self) -> u64 {
+        let in_view: usize = self.draws.iter().map(Draw::triangles).sum();
+        let in_sight: usize = self.sight_draws().map(Draw::triangles).sum();
+        (in_view + 2 * in_sight) as u64
+    }
+}

@@ -1,0 +1,55 @@
+//! The typeface, and those that stand in for what it lacks. The PC's own fonts are never used, so that every
+//! display and every node of a cluster sets text alike.
+
+use std::sync::Arc;
+
+use cosmic_text::fontdb::{Database, Source};
+use cosmic_text::{Attrs, FontSystem, SwashCache, Weight};
+
+const TYPEFACE: &[u8] = include_bytes!("../../../assets/fonts/AtkinsonHyperlegibleNext-Medium.ttf");
+const FALLBACKS: [&[u8]; 3] = [
+    include_bytes!("../../../assets/fonts/NotoSans-Regular.ttf"),
+    include_bytes!("../../../assets/fonts/NotoSansArabic-Regular.ttf"),
+    include_bytes!("../../../assets/fonts/NotoSansDevanagari-Regular.ttf"),
+];
+
+pub struct Fonts {
+    pub system: FontSystem,
+    pub rasteriser: SwashCache,
+}
+
+impl Fonts {
+    /// The engine falls back through fonts of the same weight in the order that they were loaded.
+    pub fn new(site_fonts: &[Arc<Vec<u8>>]) -> Fonts {
+        let mut database = Database::new();
+        let typeface = database.load_font_source(Source::Binary(Arc::new(TYPEFACE)))[0];
+        let family = database.face(typeface).expect("the built-in typeface is sound").families[0].0.clone();
+        database.set_sans_serif_family(family);
+        for font in site_fonts {
+            database.load_font_source(Source::Binary(font.clone()));
+        }
+        for font in FALLBACKS {
+            database.load_font_source(Source::Binary(Arc::new(font)));
+        }
+        Fonts::from_database(database)
+    }
+
+    fn from_database(database: Database) -> Fonts {
+        Fonts { system: FontSystem::new_with_locale_and_db("en".into(), database), rasteriser: SwashCache::new() }
+    }
+}
+
+impl Clone for Fonts {
+    fn clone(&self) -> Fonts {
+        Fonts::from_database(self.system.db().clone())
+    }
+}
+
+pub fn attributes() -> Attrs<'static> {
+    Attrs::new().weight(Weight::MEDIUM)
+}
+
+/// Whether the bytes are a TrueType or OpenType font, or a collection of them.
+pub fn is_font(bytes: &Arc<Vec<u8>>) -> bool {
+    !Database::new().load_font_source(Source::Binary(bytes.clone())).is_empty()
+}

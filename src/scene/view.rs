@@ -1,0 +1,60 @@
+//! Cameras, and the rectangles that they fill.
+
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec4};
+
+use super::Rect;
+
+pub const NEAR_M: f32 = 0.02;
+pub const FAR_M: f32 = 120.0;
+
+/// A pose that looks along its -Z, and the four angles of its field.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub position: Vec3,
+    pub orientation: Quat,
+    /// Left, right, up and down, in radians; left and down are usually negative.
+    pub angles: [f32; 4],
+}
+
+/// A camera, and the part of a target that its picture fills.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewport {
+    pub view: View,
+    /// As shares of the target, from its top left.
+    pub area: Rect,
+}
+
+impl View {
+    /// A symmetric view that takes in at least `half_field` (tangents across and up) at this aspect ratio.
+    pub fn fitting(position: Vec3, orientation: Quat, half_field: Vec2, aspect: f32) -> View {
+        let tangent_up = half_field.y.max(half_field.x / aspect);
+        let across = (tangent_up * aspect).atan();
+        let up = tangent_up.atan();
+        View { position, orientation, angles: [-across, across, up, -up] }
+    }
+
+    /// The direction through a point of the picture, from 0 to 1 from its top left.
+    pub fn ray(&self, point: Vec2) -> Vec3 {
+        let [left, right, up, down] = self.angles.map(f32::tan);
+        (self.orientation * Vec3::new(left + (right - left) * point.x, up + (down - up) * point.y, -1.0)).normalize()
+    }
+
+    /// Clip space has y down, and its depth is reversed for precision: 1 at `NEAR_M` and 0 at `FAR_M`.
+    pub fn clip_from_room(&self) -> Mat4 {
+        let [left, right, up, down] = self.angles.map(f32::tan);
+        let depth = NEAR_M / (FAR_M - NEAR_M);
+        let projection = Mat4::from_cols(
+            Vec4::X * 2.0 / (right - left),
+            Vec4::Y * -2.0 / (up - down),
+            vec4((right + left) / (right - left), -(up + down) / (up - down), depth, -1.0),
+            Vec4::Z * depth * FAR_M,
+        );
+        projection * Mat4::from_rotation_translation(self.orientation, self.position).inverse()
+    }
+}
+
+impl Viewport {
+    pub fn whole(view: View) -> Viewport {
+        Viewport { view, area: Rect::of_size(Vec2::ONE) }
+    }
+}

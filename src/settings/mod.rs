@@ -1,0 +1,124 @@
+//! Everything that can be set, whether from a scenario, a panel or a key.
+
+mod column;
+mod expression;
+pub mod parameter;
+mod stepper;
+mod viewing;
+
+pub use column::Column;
+pub use expression::Mood;
+pub use parameter::Parameter;
+pub use stepper::Stepper;
+pub use viewing::{IrisColour, Orbit, Viewing};
+
+use glam::{DQuat, DVec2, DVec3, EulerRot};
+use serde::{Deserialize, Serialize};
+
+use crate::rig::angles::{aim_of, direction_of};
+use crate::rig::{Pair, Side, Stimulus, Subject};
+
+/// A glide or a jump ends this far from straight ahead, where both eyes can still follow.
+const FIELD_DEG: f64 = 27.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub subject: Subject,
+    /// Its target and torch are stale: see [`Settings::stimulus`].
+    pub asked: Stimulus,
+    pub viewing: Viewing,
+    /// In the head frame.
+    pub object_m: DVec3,
+    pub object_shown: bool,
+    pub torch: Option<Side>,
+    pub torch_cd_m2: f64,
+    /// Directions are as an examiner sees them: 0 is to the subject's left and 90 is up.
+    pub pursuit_direction_deg: f64,
+    pub pursuit_speed_deg_s: f64,
+    /// How much longer the object glides.
+    pub glide_s: f64,
+    pub saccade_direction_deg: f64,
+    pub saccade_amplitude_deg: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            subject: Subject::default(),
+            asked: Stimulus::default(),
+            viewing: Viewing::default(),
+            object_m: DVec3::Z * 6.0,
+            object_shown: true,
+            torch: None,
+            torch_cd_m2: 1000.0,
+            pursuit_direction_deg: 0.0,
+            pursuit_speed_deg_s: 15.0,
+            glide_s: 0.0,
+            saccade_direction_deg: 0.0,
+            saccade_amplitude_deg: 10.0,
+        }
+    }
+}
+
+impl Settings {
+    pub fn stimulus(&self) -> Stimulus {
+        Stimulus {
+            target_m: self.object_shown.then_some(self.object_m.to_array()),
+            torch_cd_m2: Pair::from_fn(|side| if self.torch == Some(side) { self.torch_cd_m2 } else { 0.0 }),
+            ..self.asked
+        }
+    }
+
+    pub fn cover(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.asked.covered[side])
+    }
+
+    pub fn set_cover(&mut self, covered: Option<Side>) {
+        self.asked.covered = Pair::from_fn(|side| covered == Some(side));
+    }
+
+    /// Moves a screen's camera at once, within its limits.
+    pub fn orbit_camera(&mut self, by: Orbit) {
+        if by == Orbit::ZERO {
+            return;
+        }
+        let goal = self.viewing.camera + by;
+        Parameter::named("camera_rx_deg").set(self, goal.x);
+        Parameter::named("camera_ry_deg").set(self, goal.y);
+        Parameter::named("camera_tz_m").set(self, goal.z);
+        self.viewing.camera = self.viewing.camera_goal;
+    }
+
+    /// Advances the object's glide and the camera.
+    pub fn advance(&mut self, seconds: f64) {
+        if self.glide_s > 0.0 {
+            self.shift_object(self.pursuit_direction_deg, self.pursuit_speed_deg_s * seconds.min(self.glide_s));
+            self.glide_s -= seconds;
+        }
+        self.viewing.advance(seconds);
+    }
+
+    fn shift_object(&mut self, direction_deg: f64, by_deg: f64) {
+        let from = aim_of(self.object_m);
+        let to = from + DVec2::from_angle(direction_deg.to_radians()) * by_deg;
+        self.object_m = direction_of(to.clamp_length_max(FIELD_DEG.max(from.length()))) * self.object_m.length();
+    }
+
+    /// From the head frame to that of the head at rest.
+    pub fn head_turn(&self) -> DQuat {
+        let Stimulus { head_yaw_deg, head_pitch_deg, head_tilt_deg, .. } = self.asked;
+        DQuat::from_euler(
+            EulerRot::YXZ,
+            head_yaw_deg.to_radians(),
+            -head_pitch_deg.to_radians(),
+            head_tilt_deg.to_radians(),
+        )
+    }
+
+    /// Changes the head's angles while the object stays where it is in the room.
+    pub fn turn_head(&mut self, change: impl FnOnce(&mut Stimulus)) {
+        let at_rest = self.head_turn() * self.object_m;
+        change(&mut self.asked);
+        self.object_m = self.head_turn().inverse() * at_rest;
+    }
+}

@@ -1,0 +1,101 @@
+use glam::{Affine3A, DVec3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+pub enum IrisColour {
+    #[serde(rename = "blue")]
+    Blue,
+    #[serde(rename = "grey")]
+    Grey,
+    #[serde(rename = "green")]
+    Green,
+    #[serde(rename = "hazel")]
+    Hazel,
+    #[serde(rename = "brown")]
+    Brown,
+}
+
+/// A screen's camera: degrees above (x) and round (y) the exhibit, and metres back from the visitor's place (z).
+pub type Orbit = DVec3;
+
+/// Choices that change the picture and not the eyes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Viewing {
+    pub section: bool,
+    /// The cut's distance from the eye's centre, along its normal.
+    pub section_mm: f64,
+    /// The cut's turn from the upright plane through the axis: about the vertical, then the horizontal.
+    pub section_yaw_deg: f64,
+    pub section_tilt_deg: f64,
+    /// How the visitor has turned the large eye.
+    pub eye_turn: Quat,
+    /// How many coats are off: the outer one, the choroid, the retina, the iris.
+    pub peel: f64,
+    pub rays: bool,
+    pub colours: bool,
+    pub labels: bool,
+    pub exaggerate: bool,
+    pub sight_lines: bool,
+    pub hess_chart: bool,
+    /// From 0 to 1, at which only a ghost of the skin is left.
+    pub skin_fade: f64,
+    /// From 0, the palest, to 1.
+    pub skin_tone: f64,
+    pub iris: IrisColour,
+    pub camera_goal: Orbit,
+    pub camera: Orbit,
+    pub camera_speed_deg_s: f64,
+}
+
+impl Default for Viewing {
+    fn default() -> Self {
+        Viewing {
+            section: true,
+            section_mm: 0.0,
+            section_yaw_deg: 0.0,
+            section_tilt_deg: 0.0,
+            eye_turn: Quat::IDENTITY,
+            peel: 0.0,
+            rays: true,
+            colours: false,
+            labels: true,
+            exaggerate: false,
+            sight_lines: true,
+            hess_chart: false,
+            skin_fade: 0.0,
+            skin_tone: 0.35,
+            iris: IrisColour::Blue,
+            camera_goal: Orbit::ZERO,
+            camera: Orbit::ZERO,
+            camera_speed_deg_s: 90.0,
+        }
+    }
+}
+
+impl Viewing {
+    pub(super) fn advance(&mut self, seconds: f64) {
+        const METRES_PER_DEG: f64 = 0.03;
+        let most = Orbit::new(1.0, 1.0, METRES_PER_DEG) * self.camera_speed_deg_s * seconds;
+        self.camera += (self.camera_goal - self.camera).clamp(-most, most);
+    }
+
+    /// Clears what the last station showed, and applies the next one's `preset`.
+    pub fn enter(&mut self, preset: fn(&mut Viewing)) {
+        self.skin_fade = 0.0;
+        self.hess_chart = false;
+        self.eye_turn = Quat::IDENTITY;
+        preset(self);
+    }
+
+    /// It takes +Z to the part of the large eye that is cut away.
+    pub fn cut_turn(&self) -> Quat {
+        Quat::from_rotation_y((self.section_yaw_deg as f32 - 90.0).to_radians())
+            * Quat::from_rotation_x(-(self.section_tilt_deg as f32).to_radians())
+    }
+
+    /// The cut is the plane z = 0 of its own frame.
+    pub fn eye_from_cut(&self) -> Affine3A {
+        Affine3A::from_quat(self.cut_turn()) * Affine3A::from_translation(Vec3::Z * self.section_mm as f32)
+    }
+}

@@ -1,0 +1,89 @@
+use strum::VariantArray;
+
+use super::{Creator, CreatorAction, MARKS, Page};
+use crate::exhibit::Exhibit;
+use crate::exhibit::panels::{self, Figure};
+use crate::formats::language::Language;
+use crate::stations::Action::{self, Own};
+use crate::ui::{Kind, arrows, button, centred, chooser, column, figure, note, option, row, space, tab, text};
+
+type Control = panels::Control<Action<CreatorAction>>;
+
+/// The photograph's frame is square.
+const PHOTO_LINES: f32 = 10.3;
+
+pub fn console(creator: &Creator, language: &Language) -> Vec<Control> {
+    let tabs = Page::VARIANTS
+        .iter()
+        .map(|&page| tab(language.name("creator", page), page == creator.page, Own(CreatorAction::Page(page))));
+    let page = match creator.page {
+        Page::Photo => photo_page(creator, language),
+        Page::Colours => colours_page(creator, language),
+        Page::Person => person_page(creator, language),
+    };
+    let file_button =
+        |message, action| if creator.can_save { button(language.text(message), Own(action)) } else { space() };
+    let send = option(language.text("send-to-pub"), true, Own(CreatorAction::Send));
+    vec![
+        row(tabs),
+        page.lines(2.0),
+        row([file_button("save", CreatorAction::Save), file_button("open-next", CreatorAction::Open), send]),
+    ]
+}
+
+fn photo_page(creator: &Creator, language: &Language) -> Control {
+    let next_photo = button(language.text("next-photo"), Own(CreatorAction::NextPhoto));
+    if creator.draft.photo.is_none() {
+        return column([row([next_photo, space()])]);
+    }
+    column([
+        row([next_photo, button(language.text("no-photo"), Own(CreatorAction::RemovePhoto))]),
+        row([
+            button(language.text(MARKS[creator.mark]), Own(CreatorAction::NextMark)),
+            arrows(|way| Own(CreatorAction::NudgeMark(way))),
+        ]),
+    ])
+}
+
+fn colours_page(creator: &Creator, language: &Language) -> Control {
+    let swatch = |&colour: &u32| {
+        let selected = colour == creator.draft.colour(creator.region);
+        Control::new(Kind::Swatch { colour, selected }, "", Some(Own(CreatorAction::Paint(colour))))
+    };
+    column([
+        centred(0.5, chooser(language.name("region", creator.region), |way| Own(CreatorAction::ChooseRegion(way)))),
+        row(creator.draft.palette(creator.region).iter().map(swatch)),
+    ])
+}
+
+fn person_page(creator: &Creator, language: &Language) -> Control {
+    let draft = &creator.draft;
+    let iris = language.format("eyes-colour", &[("colour", &language.name("iris", draft.iris))]);
+    let age = language.measure(draft.age_years.into(), 0, language.text("years"));
+    column([
+        row([
+            button(language.name("clothes", draft.clothes), Own(CreatorAction::NextClothes)),
+            button(language.name("hair", draft.hair), Own(CreatorAction::NextHair)),
+            button(iris, Own(CreatorAction::NextIris)),
+        ]),
+        row([
+            chooser(age, |way| Own(CreatorAction::ChooseAge(way))),
+            chooser(language.name("mood", draft.mood), |way| Own(CreatorAction::ChooseMood(way))),
+        ]),
+    ])
+}
+
+/// The photograph with its marks, and a line of help or news under it.
+pub fn photograph(creator: &Creator, exhibit: &Exhibit) -> Control {
+    let language = &exhibit.language;
+    let Some(photo) = &creator.draft.photo else {
+        let hint = if creator.can_save { language.text("photo-hint") } else { "" };
+        return column([centred(0.86, note(hint)).lines(PHOTO_LINES), text(&exhibit.status).lines(2.0)]);
+    };
+    let handles = photo.marks.into_iter().enumerate().map(|(mark, at)| {
+        Control::new(Kind::Handle { at, selected: mark == creator.mark }, "", Some(Own(CreatorAction::DragMark(mark))))
+    });
+    let picture = figure(Figure::Photo(photo.picture.clone()), Some(photo.picture.aspect()), "").with_children(handles);
+    let caption = if exhibit.status.is_empty() { language.text("marks-hint") } else { &exhibit.status };
+    column([picture.lines(PHOTO_LINES), text(caption).lines(2.0)])
+}

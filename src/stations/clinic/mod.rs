@@ -1,0 +1,38 @@
+//! The clinic: any condition, on either side, to be examined.
+
+use strum::VariantArray;
+
+use super::{Action, NoAction, Spec, Start, Station};
+use crate::exhibit::controls::examination;
+use crate::exhibit::panels::Control;
+use crate::exhibit::{Arrangement, Exhibit, LargeEye};
+use crate::rig::Condition;
+
+#[derive(Clone)]
+pub struct Clinic;
+
+impl Station for Clinic {
+    const SPEC: Spec = Spec {
+        arrangement: Arrangement { large_eye: LargeEye::InMuscles, ..Arrangement::USUAL },
+        ..Spec::new("clinic")
+    };
+    type OwnAction = NoAction;
+    type View = ();
+
+    fn new(_: &Start) -> Self {
+        Clinic
+    }
+
+    fn view(&self) {}
+
+    fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<NoAction>>> {
+        examination(exhibit)
+    }
+
+    fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
+        for &condition in Condition::VARIANTS {
+            exhibit.condition = condition;
+            show(self, exhibit);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Inside the eye: the visitor turns the large eye, moves its cut, peels it and names its parts.
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::{Action, Spec, Start, Station};
+use crate::anatomy::eye::part::Part;
+use crate::exhibit::controls::{setting_slider, switch};
+use crate::exhibit::panels::Control;
+use crate::exhibit::{Arrangement, Context, Exhibit, Pointer, Request};
+use crate::input::{Device, Hand, Pose};
+use crate::ui::{button, note, row};
+
+#[derive(Clone)]
+pub struct Inside;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TurnBack;
+
+impl Station for Inside {
+    const SPEC: Spec =
+        Spec { arrangement: Arrangement { cut_handle: true, ..Arrangement::USUAL }, ..Spec::new("inside") };
+    type OwnAction = TurnBack;
+    type View = ();
+
+    fn new(_: &Start) -> Self {
+        Inside
+    }
+
+    fn view(&self) {}
+
+    fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<TurnBack>>> {
+        let language = &exhibit.language;
+        let turn_back = button(language.text("turn-back"), Action::Own(TurnBack));
+        vec![
+            note(language.text("inside-hint")),
+            row(["section", "rays", "colours", "labels"].map(|key| switch(key, exhibit))),
+            row(["section_mm", "section_yaw_deg", "section_tilt_deg"].map(|key| setting_slider(key, exhibit))),
+            row([setting_slider("peel", exhibit), switch("exaggerate", exhibit), turn_back]),
+        ]
+    }
+
+    fn act(&mut self, _: TurnBack, context: &mut Context) {
+        context.requests.push(Request::Reenter);
+    }
+
+    fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
+        exhibit.settings.viewing.exaggerate = true;
+        show(self, exhibit);
+        let mouse = Pointer::idle(Hand::pointing(Device::Mouse, Pose::default()));
+        for &part in Part::VARIANTS {
+            exhibit.pointers[0] = Some(Pointer { part: Some(part), ..mouse });
+            show(self, exhibit);
+        }
+    }
+}

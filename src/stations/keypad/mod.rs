@@ -1,0 +1,65 @@
+//! The 30 parameters of Adamo-Villani, Beni & White 2005, a mode at a time. Mode 4 is their speed window.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Spec, Start, Station};
+use crate::exhibit::controls::{describe, label, switch};
+use crate::exhibit::panels::Control;
+use crate::exhibit::{Command, Context, Exhibit};
+use crate::settings::Parameter;
+use crate::settings::parameter::{KEYPAD, MODES, Steps};
+use crate::ui::{button, grid, joined, tab};
+
+#[derive(Clone)]
+pub struct Keypad;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NextMode;
+
+impl Station for Keypad {
+    const SPEC: Spec = Spec { is_in_kiosk: false, ..Spec::new("keypad") };
+    type OwnAction = NextMode;
+    type View = ();
+
+    fn new(_: &Start) -> Self {
+        Keypad
+    }
+
+    fn view(&self) {}
+
+    fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<NextMode>>> {
+        let mode = exhibit.keypad.mode;
+        let title = button(exhibit.language.text(&format!("mode-{}", mode + 1)), Action::Own(NextMode));
+        let parameters = KEYPAD[MODES[mode].clone()].iter().map(|parameter| control(parameter, exhibit));
+        vec![grid(4, std::iter::once(title).chain(parameters)).lines(4.0)]
+    }
+
+    fn act(&mut self, _: NextMode, context: &mut Context) {
+        let keypad = &mut context.exhibit.keypad;
+        keypad.set_mode(keypad.mode + 1);
+    }
+
+    fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
+        for mode in 0..MODES.len() {
+            exhibit.keypad.set_mode(mode);
+            show(self, exhibit);
+        }
+    }
+}
+
+/// A switch, or a value that can be typed between buttons that step it.
+fn control(parameter: &'static Parameter, exhibit: &Exhibit) -> Control<Action<NextMode>> {
+    if parameter.steps == Steps::Switch {
+        return switch(parameter.key, exhibit);
+    }
+    let typed = exhibit.keypad.entry.as_ref().filter(|(entered, _)| *entered == parameter);
+    let value = match typed {
+        Some((_, text)) => format!("{text}_"),
+        None => describe(parameter, parameter.get(&exhibit.settings, &exhibit.state), &exhibit.language),
+    };
+    joined([
+        button("−", Command::Step(parameter, -1)).fixed_width(0.52),
+        tab(format!("{}\n{value}", label(parameter, &exhibit.language)), typed.is_some(), Command::Type(parameter)),
+        button("+", Command::Step(parameter, 1)).fixed_width(0.52),
+    ])
+}

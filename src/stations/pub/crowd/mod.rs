@@ -1,0 +1,277 @@
+//! The pub: people who walk, drink, talk and watch, each with a pair of living eyes.
+//!
+//! Its frame has its origin on the floor under the visitor, who faces -Z and the bar.
+
+mod animation;
+mod behaviour;
+mod eyes;
+pub mod plan;
+#[cfg(test)]
+mod tests;
+mod walking;
+
+pub use behaviour::{Activity, Order};
+
+use std::collections::VecDeque;
+
+use fastrand::Rng;
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::exhibit::figure::posture::Posture;
+use crate::formats::avatar::Avatar;
+use crate::lids::ramp;
+use crate::rig::{Rig, State};
+use crate::settings::Mood;
+use plan::Plan;
+
+/// Includes the barman.
+pub const MOST_PEOPLE: usize = 100;
+/// With more people than this, the crowd moves to the larger room.
+const SMALL_ROOM_PEOPLE: usize = 12;
+/// Only so many pairs of eyes are near enough to be seen, and the rest are not stepped.
+const LIVE_EYES: usize = 10;
+const LONGEST_STEP_S: f32 = 0.025;
+
+pub type Id = u32;
+
+#[derive(Clone)]
+pub struct Crowd {
+    plan: Plan,
+    /// The barman is the first.
+    people: Vec<Person>,
+    /// Who stands in each cell, or is stepping into it.
+    occupants: Vec<Option<Id>>,
+    /// Waiting to come in.
+    outside: VecDeque<Person>,
+    /// Only one person at a time may use the doorway, so two never meet in it.
+    door_user: Option<Id>,
+    door_open: f32,
+    time_s: f64,
+    pub selected: Id,
+    next_id: Id,
+    rng: Rng,
+    /// Eyes that have settled in this light, for newcomers to start from.
+    settled: Rig,
+}
+
+#[derive(Clone)]
+struct Person {
+    id: Id,
+    avatar: Avatar,
+    walk: walking::Walk,
+    mind: behaviour::Mind,
+    posture: Posture,
+    eyes: eyes::Eyes,
+}
+
+/// All that it takes to draw the pub.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CrowdView {
+    pub large: bool,
+    pub door_open: f32,
+    /// The programme's clock, and its brightness from 0 to 1.
+    pub television: (f32, f32),
+    /// The people whose eyes matter most come first, and the selected one first of all.
+    pub figures: Vec<Figure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub id: Id,
+    pub avatar: Avatar,
+    pub posture: Posture,
+    /// `None` for someone too far off.
+    pub eyes: Option<Box<State>>,
+    pub activity: Activity,
+    pub mood: Mood,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Full;
+
+impl Crowd {
+    /// With `count` people inside, counting the barman.
+    pub fn new(settled: &Rig, count: usize, seed: u64) -> Crowd {
+        let plan = Plan::new(count > SMALL_ROOM_PEOPLE);
+        let mut crowd = Crowd {
+            occupants: vec![None; plan.cell_count()],
+            plan,
+            people: Vec::new(),
+            outside: VecDeque::new(),
+            door_user: None,
+            door_open: 0.0,
+            time_s: 0.0,
+            selected: 0,
+            next_id: 0,
+            rng: Rng::with_seed(seed),
+            settled: settled.clone(),
+        };
+        for index in 0..count.clamp(1, MOST_PEOPLE) {
+            let avatar = if index == 0 { Avatar::barman() } else { Avatar::random(&mut crowd.rng) };
+            let person = crowd.new_person(avatar);
+            let near = if index == 1 { IVec2::new(0, -3) } else { crowd.random_place() };
+            crowd.place(person, near);
+        }
+        crowd.selected = crowd.next_id.min(2) - 1;
+        crowd
+    }
+
+    /// Another crowd in the same light.
+    pub fn refilled(&self, count: usize, seed: u64) -> Crowd {
+        Crowd::new(&self.settled, count, seed)
+    }
+
+    fn new_person(&mut self, avatar: Avatar) -> Person {
+        let id = self.next_id;
+        self.next_id += 1;
+        let is_barman = id == 0;
+        Person {
+            id,
+            walk: walking::Walk::default(),
+            mind: behaviour::Mind::new(avatar.mood, is_barman, &mut self.rng),
+            posture: Posture::default(),
+            eyes: eyes::Eyes::new(&self.settled, &avatar, self.rng.u64(..)),
+            avatar,
+        }
+    }
+
+    /// Puts someone in the room at once, without walking in.
+    fn place(&mut self, mut person: Person, near: IVec2) {
+        let cell = if person.id == 0 {
+            self.plan.barman
+        } else {
+            self.free_place_near(near, None).expect("there is room for all")
+        };
+        person.walk = walking::Walk::at(cell);
+        person.posture.position = plan::centre(cell);
+        self.occupants[self.plan.index(cell)] = Some(person.id);
+        self.people.push(person);
+    }
+
+    pub fn count(&self) -> usize {
+        self.people.len() + self.outside.len()
+    }
+
+    /// Queues a newcomer at the door. One who is made from `avatar` is selected once inside.
+    pub fn invite(&mut self, avatar: Option<Avatar>) -> Result<(), Full> {
+        if self.count() >= MOST_PEOPLE {
+            return Err(Full);
+        }
+        if self.count() >= SMALL_ROOM_PEOPLE && !self.plan.large {
+            self.move_to_large_room();
+        }
+        let is_made_by_visitor = avatar.is_some();
+        let avatar = avatar.unwrap_or_else(|| Avatar::random(&mut self.rng));
+        let mut person = self.new_person(avatar);
+        person.mind.is_expected = is_made_by_visitor;
+        if is_made_by_visitor {
+            self.outside.push_front(person);
+        } else {
+            self.outside.push_back(person);
+        }
+        Ok(())
+    }
+
+    fn move_to_large_room(&mut self) {
+        self.plan = Plan::new(true);
+        self.door_user = None;
+        self.occupants = vec![None; self.plan.cell_count()];
+        for mut person in std::mem::take(&mut self.people) {
+            let near = person.walk.cell;
+            person.mind.rest(1.0);
+            self.place(person, near);
+        }
+    }
+
+    fn index_of(&self, id: Id) -> Option<usize> {
+        self.people.iter().position(|person| person.id == id)
+    }
+
+    pub fn select_next(&mut self, way: i8) {
+        let index = self.index_of(self.selected).unwrap_or(0) as isize + isize::from(way);
+        self.selected = self.people[index.rem_euclid(self.people.len() as isize) as usize].id;
+    }
+
+    /// `on_eye_step` is given each step of the selected person's eyes.
+    pub fn advance(&mut self, seconds: f32, visitor: Vec3, mut on_eye_step: impl FnMut(&State)) {
+        let steps = (seconds / LONGEST_STEP_S).ceil();
+        let step_s = seconds / steps;
+        let ranked = self.by_importance(visitor);
+        let with_live_eyes: Vec<Id> = ranked.into_iter().take(LIVE_EYES).map(|index| self.people[index].id).collect();
+        for _ in 0..steps as u32 {
+            self.step_bodies(step_s, visitor);
+            for index in 0..self.people.len() {
+                let interest = self.point_of_interest(index, visitor);
+                let light_cd_m2 = self.luminance_cd_m2(index, interest);
+                let Person { id, mind, posture, eyes, .. } = &mut self.people[index];
+                eyes.turn_head(interest, mind, posture, step_s, &mut self.rng);
+                if with_live_eyes.contains(id) {
+                    let is_selected = *id == self.selected;
+                    eyes.step(mind, posture, light_cd_m2, step_s, |state| {
+                        if is_selected {
+                            on_eye_step(state);
+                        }
+                    });
+                }
+            }
+        }
+    }
+
+    /// Steps everything but the heads and eyes.
+    fn step_bodies(&mut self, seconds: f32, visitor: Vec3) {
+        self.time_s += f64::from(seconds);
+        self.update_door(seconds);
+        for index in 0..self.people.len() {
+            self.walk(index, seconds);
+            self.think(index, seconds, visitor);
+            let Person { walk, mind, posture, .. } = &mut self.people[index];
+            let position = walk.position();
+            let facing = walk.heading().or(mind.facing.map(|point| point.xz() - position));
+            posture.ease(position, facing, mind, seconds);
+        }
+        if self.index_of(self.selected).is_none() {
+            self.selected = self.people[self.people.len() - 1].id;
+        }
+    }
+
+    /// Indices into `people`: the selected person, then anyone with a photograph, then the nearest.
+    fn by_importance(&self, visitor: Vec3) -> Vec<usize> {
+        let rank = |person: &Person| {
+            let distance_m = person.posture.position.distance(visitor.xz());
+            (person.id != self.selected, person.avatar.photo.is_none(), (100.0 * distance_m) as u32)
+        };
+        let mut order: Vec<usize> = (0..self.people.len()).collect();
+        order.sort_by_cached_key(|&index| rank(&self.people[index]));
+        order
+    }
+
+    /// The programme's clock and brightness: day and night scenes in turn, with slow fades so that nothing flashes.
+    fn television(&self) -> (f32, f32) {
+        const SCENE_S: f32 = 6.0;
+        let clock_s = (self.time_s % f64::from(4.0 * SCENE_S)) as f32;
+        let brightness = ramp(-0.2, 0.2, (clock_s * std::f32::consts::PI / SCENE_S).sin());
+        (clock_s, brightness)
+    }
+
+    pub fn view(&self, visitor: Vec3) -> CrowdView {
+        let figure = |(rank, index): (usize, usize)| {
+            let Person { id, avatar, posture, eyes, mind, walk } = &self.people[index];
+            let activity = if walk.is_under_way() { Activity::Walk } else { mind.activity() };
+            Figure {
+                id: *id,
+                avatar: avatar.clone(),
+                posture: *posture,
+                eyes: (rank < LIVE_EYES).then(|| Box::new(*eyes.state())),
+                activity,
+                mood: mind.mood,
+            }
+        };
+        CrowdView {
+            large: self.plan.large,
+            door_open: self.door_open,
+            television: self.television(),
+            figures: self.by_importance(visitor).into_iter().enumerate().map(figure).collect(),
+        }
+    }
+}

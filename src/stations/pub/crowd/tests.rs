@@ -1,0 +1,292 @@
+use std::collections::HashMap;
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::behaviour::Task;
+use super::*;
+use crate::formats::avatar::{Avatar, Clothes, PHOTO_PIXELS, Region};
+use crate::formats::picture::Picture;
+use crate::rig::{Stimulus, Subject};
+
+const VISITOR: Vec3 = Vec3::new(0.0, 1.6, 0.0);
+const FAR_VISITOR: Vec3 = Vec3::new(0.0, 1.6, 2.0);
+
+fn crowd(count: usize, seed: u64) -> Crowd {
+    let dim = Stimulus { luminance_cd_m2: 3.0, ..Stimulus::default() };
+    Crowd::new(&Rig::new(&Subject::default(), &dim, 0), count, seed)
+}
+
+/// The selected person at one moment.
+struct Sample {
+    figure: Figure,
+    state: State,
+    television_brightness: f32,
+}
+
+impl Sample {
+    /// The left eye's direction, in the head frame.
+    fn gaze(&self) -> Vec3 {
+        glam::DQuat::from_array(self.state.eyes.left.rotation).as_quat() * Vec3::Z
+    }
+
+    fn in_head(&self, point: Vec3) -> Vec3 {
+        self.figure.posture.floor_from_head().inverse().transform_point3(point)
+    }
+}
+
+impl Crowd {
+    fn selected_person(&self) -> &Person {
+        &self.people[self.index_of(self.selected).unwrap()]
+    }
+
+    /// Advances by a hundredth of a second.
+    fn next_sample(&mut self, visitor: Vec3) -> Sample {
+        self.advance(0.01, visitor, |_| {});
+        Sample {
+            figure: self.view(visitor).figures.remove(0),
+            state: *self.selected_person().eyes.state(),
+            television_brightness: self.television().1,
+        }
+    }
+
+    fn watch(&mut self, seconds: u32, visitor: Vec3) -> Vec<Sample> {
+        (0..100 * seconds).map(|_| self.next_sample(visitor)).collect()
+    }
+}
+
+/// Someone's time in one cell.
+struct Stay {
+    cell: IVec2,
+    since_step: u32,
+    /// Steps in a row for which they have had somewhere else to go.
+    blocked_steps: u32,
+}
+
+#[test]
+fn in_an_hour_nobody_shares_a_cell_stands_in_furniture_or_is_stuck() {
+    const STEP_S: f32 = 0.1;
+    for count in [12, MOST_PEOPLE] {
+        let mut crowd = crowd(count, 3);
+        let mut stays = HashMap::new();
+        let mut activities = Vec::new();
+        let mut door_uses = 0;
+        let mut outside_s = 0.0;
+        let mut door_was_in_use = false;
+        for step in 0..(3600.0 / STEP_S) as u32 {
+            crowd.step_bodies(STEP_S, VISITOR);
+            let mut cells = HashMap::new();
+            for Person { id, walk, posture, mind, .. } in &crowd.people {
+                for cell in [Some(walk.cell), walk.step.map(|(next, _)| next)].into_iter().flatten() {
+                    assert!(
+                        cells.insert(cell, *id).is_none() && crowd.occupant(cell) == Some(*id),
+                        "two are in {cell}"
+                    );
+                    assert!(*id == 0 || crowd.plan.is_floor(cell), "{id} is inside {cell}");
+                }
+                assert!(
+                    *id == 0 || crowd.plan.is_floor(plan::cell_at(posture.position)),
+                    "{id} is drawn inside furniture"
+                );
+                // Someone with somewhere to go makes progress, and nobody stays put for ever.
+                let stay = stays.entry(*id).or_insert(Stay { cell: walk.cell, since_step: step, blocked_steps: 0 });
+                if stay.cell != walk.cell {
+                    *stay = Stay { cell: walk.cell, since_step: step, blocked_steps: 0 };
+                } else if walk.goal.is_some() {
+                    stay.blocked_steps += 1;
+                } else {
+                    stay.blocked_steps = 0;
+                }
+                assert!(
+                    stay.blocked_steps < 300 && (*id == 0 || step - stay.since_step < 6000),
+                    "{id} is stuck: {walk:?}, {mind:?}"
+                );
+                if !activities.contains(&mind.activity()) {
+                    activities.push(mind.activity());
+                }
+            }
+            let door_is_in_use = crowd.door_user.is_some();
+            if door_is_in_use && !door_was_in_use {
+                door_uses += 1;
+            }
+            door_was_in_use = door_is_in_use;
+            outside_s = if crowd.outside.is_empty() { 0.0 } else { outside_s + STEP_S };
+            assert!(outside_s < 60.0 && crowd.count() == count);
+        }
+        assert!(door_uses > 40 && activities.len() == 7, "{door_uses} uses of the door, and {activities:?}");
+    }
+}
+
+#[test]
+fn a_crowd_leaving_and_a_crowd_arriving_get_through_the_door() {
+    let mut crowd = crowd(40, 5);
+    for id in 1..40 {
+        crowd.selected = id;
+        crowd.order(Order::Leave);
+        crowd.invite(None).unwrap();
+    }
+    for _ in 0..9000 {
+        crowd.step_bodies(0.1, VISITOR);
+    }
+    assert!(
+        crowd.people.iter().all(|person| person.id == 0 || person.id >= 40)
+            && crowd.count() == 40
+            && crowd.people.len() >= 39
+    );
+}
+
+#[test]
+fn the_room_grows_and_the_hundred_and_first_is_refused() {
+    let mut crowd = crowd(7, 1);
+    assert!(!crowd.plan.large);
+    for _ in 7..MOST_PEOPLE {
+        crowd.invite(None).unwrap();
+    }
+    assert_eq!((crowd.invite(None), crowd.plan.large), (Err(Full), true));
+}
+
+#[test]
+fn eyes_converge_and_focus_on_a_can_as_it_nears_the_mouth() {
+    let mut crowd = crowd(2, 2);
+    crowd.order(Order::Drink);
+    let seen = crowd.watch(30, FAR_VISITOR);
+    let drinking =
+        || seen.iter().filter(|sample| sample.figure.activity == Activity::Drink).map(|sample| &sample.state);
+    let near = drinking()
+        .filter(|state| state.target_distance_m < 0.18)
+        .max_by(|a, b| a.vergence_deg.total_cmp(&b.vergence_deg))
+        .unwrap();
+    assert!(near.vergence_deg > 18.0 && near.eyes.right.accommodation_d > 4.0, "{near:?}");
+    assert!(
+        drinking()
+            .skip(700)
+            .any(|state| state.vergence_deg < 3.0 && state.eyes.right.pupil_mm > near.eyes.right.pupil_mm + 0.5)
+    );
+}
+
+#[test]
+fn pupils_follow_the_televisions_brightness() {
+    let mut crowd = crowd(2, 2);
+    crowd.order(Order::Television);
+    let seen = crowd.watch(40, FAR_VISITOR);
+    // The mean pupil at the ends of the scenes that have this brightness.
+    let mean_mm = |brightness: f32| {
+        let ends = seen[1000..]
+            .windows(2)
+            .filter(|pair| pair[0].television_brightness == brightness && pair[1].television_brightness != brightness)
+            .map(|pair| pair[0].state.eyes.left.pupil_mm);
+        ends.clone().sum::<f64>() / ends.count() as f64
+    };
+    assert!(mean_mm(0.0) - mean_mm(1.0) > 0.7, "{} by night and {} by day", mean_mm(0.0), mean_mm(1.0));
+}
+
+#[test]
+fn a_listener_answers_looks_longer_and_blinks_less_than_a_speaker() {
+    struct Row {
+        activity: Activity,
+        looks_at_partner: bool,
+        is_shut: bool,
+        mood: Mood,
+        jaw: f32,
+    }
+
+    #[derive(Debug)]
+    struct Summary {
+        share_on_partner: f32,
+        blinks_per_minute: f32,
+        jaw_travel: f32,
+    }
+
+    let mut crowd = crowd(3, 4);
+    let mut seen = Vec::new();
+    for _ in 0..12 {
+        crowd.talk_to(2);
+        assert!(matches!(crowd.people[2].mind.task, Task::Chat { partner: 1, .. }));
+        for _ in 0..4000 {
+            let sample = crowd.next_sample(FAR_VISITOR);
+            let partner = sample.in_head(crowd.people[2].posture.floor_from_head().translation.into());
+            seen.push(Row {
+                activity: sample.figure.activity,
+                looks_at_partner: sample.gaze().angle_between(partner - Vec3::X * 0.03) < 0.06,
+                is_shut: sample.state.eyes.left.lid_closure > 0.9,
+                mood: sample.figure.mood,
+                jaw: sample.figure.posture.mouth.x,
+            });
+        }
+    }
+    let [talking, listening] = [Activity::Talk, Activity::Listen].map(|activity| {
+        let rows = || seen.windows(2).filter(|pair| pair[0].activity == activity);
+        let per_row = |count: usize| count as f32 / rows().count() as f32;
+        let blinks = rows().filter(|pair| pair[1].is_shut && !pair[0].is_shut).count();
+        Summary {
+            share_on_partner: per_row(rows().filter(|pair| pair[0].looks_at_partner).count()),
+            blinks_per_minute: 6000.0 * per_row(blinks),
+            jaw_travel: rows().map(|pair| (pair[1].jaw - pair[0].jaw).abs()).sum(),
+        }
+    });
+    assert!(
+        listening.share_on_partner > talking.share_on_partner + 0.1
+            && talking.blinks_per_minute > 1.4 * listening.blinks_per_minute
+            && talking.jaw_travel > 10.0 * listening.jaw_travel,
+        "{talking:?} {listening:?}"
+    );
+    assert!([Mood::Joy, Mood::Sadness, Mood::Surprise].iter().all(|mood| seen.iter().any(|row| row.mood == *mood)));
+}
+
+#[test]
+fn a_visitor_who_comes_close_is_glanced_at_with_the_eyes_first_and_then_the_head() {
+    let looks_at = |visitor: Vec3| {
+        let mut crowd = crowd(2, 2);
+        crowd.order(Order::Television);
+        crowd.watch(12, FAR_VISITOR);
+        let visitor = crowd.selected_person().posture.floor_from_head().transform_point3(visitor);
+        let mut rows: Vec<(f32, f32)> = Vec::new();
+        for sample in crowd.watch(8, visitor) {
+            let seen = sample.in_head(visitor) - Vec3::X * 0.0315;
+            let miss_deg = sample.gaze().angle_between(seen).to_degrees();
+            let head_deg = sample.figure.posture.head.x.to_degrees();
+            rows.push((miss_deg, head_deg));
+        }
+        rows
+    };
+    assert!(looks_at(Vec3::new(2.5, 0.0, 2.5)).iter().all(|(miss_deg, _)| *miss_deg > 20.0));
+    let close = looks_at(Vec3::new(0.7, 0.0, 0.9));
+    let on_target: Vec<f32> =
+        close.iter().filter(|(miss_deg, _)| *miss_deg < 4.0).map(|(_, head_deg)| *head_deg).collect();
+    let least = on_target.iter().copied().fold(f32::MAX, f32::min);
+    let most = on_target.iter().copied().fold(0.0, f32::max);
+    assert!(
+        on_target.len() > 120 && most > 28.0 && most - least > 5.0,
+        "{} rows, with the head from {least} to {most}",
+        on_target.len()
+    );
+}
+
+/// Red on the left and blue on the right, once it is upright.
+fn phone_photo() -> Vec<u8> {
+    use image::ImageEncoder;
+    let stored =
+        image::RgbImage::from_fn(1600, 1200, |_, y| image::Rgb(if y < 600 { [0, 0, 255] } else { [255, 0, 0] }));
+    let mut jpeg = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    // Exif's orientation 6: turn it a quarter clockwise.
+    encoder.set_exif_metadata(b"MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0".to_vec()).unwrap();
+    stored.write_with_encoder(encoder).unwrap();
+    jpeg
+}
+
+#[test]
+fn an_avatar_with_a_phones_photograph_is_upright_and_survives_saving() {
+    let mut avatar = Avatar::default();
+    avatar.use_photo(Picture::from_user_file(&phone_photo(), PHOTO_PIXELS).unwrap());
+    avatar.wear(Clothes::Dress);
+    avatar.paint(Region::Shoes, 0x123456);
+    let photo = avatar.photo.as_mut().unwrap();
+    assert!(photo.picture.aspect() == 0.75 && photo.picture.texture.image[(10, 400)][0] > 200);
+    photo.marks = [vec2(0.3, 0.42), vec2(0.62, 0.4), vec2(0.48, 0.7)];
+    assert!(photo.picture_from_face().transform_point2(Vec2::NEG_Y * 0.072).distance(photo.marks[2]) < 1e-5);
+
+    let text = avatar.to_toml().unwrap();
+    assert_eq!(Avatar::parse(&text.replace('\n', "\r\n").replace("25.0", "25")).unwrap(), avatar);
+    assert!(format!("{:#}", Avatar::parse(&text.replace("#123456", "red")).unwrap_err()).contains("#rrggbb"));
+    assert!(Picture::from_user_file(b"GIF89a", 8).unwrap_err().to_string().contains("PNG or JPEG"));
+}

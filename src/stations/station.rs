@@ -1,0 +1,127 @@
+//! What a station is.
+
+use std::fmt::Debug;
+
+use glam::{Vec2, Vec3};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::exhibit::draw::{Painter, head};
+use crate::exhibit::panels::{Control, Slot};
+use crate::exhibit::{Arrangement, Command, Context, Event, Exhibit, Target, readouts};
+use crate::formats::hashed::Hashed;
+use crate::formats::picture::Picture;
+use crate::input::Pose;
+use crate::rig::Rig;
+use crate::scene::Scene;
+use crate::settings::Viewing;
+
+/// What is fixed about a station.
+#[derive(Clone, Copy)]
+pub struct Spec {
+    /// Its name in stored files, and its folder's. Its title is the message `station-ID`.
+    pub id: &'static str,
+    /// Whether a site can leave it out.
+    pub is_optional: bool,
+    pub is_in_kiosk: bool,
+    pub arrangement: Arrangement,
+    /// Changes the viewing choices as it is entered.
+    pub preset: fn(&mut Viewing),
+}
+
+impl Spec {
+    pub const fn new(id: &'static str) -> Spec {
+        Spec { id, is_optional: true, is_in_kiosk: true, arrangement: Arrangement::USUAL, preset: |_| {} }
+    }
+}
+
+/// What a station's state is made from, at the start and for each new visitor.
+pub struct Start<'a> {
+    /// Eyes that have settled in the opening light.
+    pub rig: &'a Rig,
+    pub seed: u64,
+    pub is_kiosk: bool,
+}
+
+/// What one of a station's controls does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action<Own> {
+    Shared(Command),
+    Own(Own),
+}
+
+impl<Own> From<Command> for Action<Own> {
+    fn from(command: Command) -> Self {
+        Action::Shared(command)
+    }
+}
+
+/// For a station whose controls are all shared ones.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NoAction {}
+
+pub trait Station: Clone {
+    const SPEC: Spec;
+    /// What only this station's controls do.
+    type OwnAction: Copy + Debug + PartialEq + Serialize + DeserializeOwned;
+    /// The plain data, beyond the [`Exhibit`], that it is drawn from. It travels in the snapshot.
+    type View: Clone + Debug + PartialEq + Serialize + DeserializeOwned;
+
+    fn new(start: &Start) -> Self;
+
+    fn view(&self) -> Self::View;
+
+    /// The console's rows, under the row that every station shares. There is room for four.
+    fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<Self::OwnAction>>>;
+
+    /// The panels on the visitor's right. In a lesson they should have no controls.
+    fn side_panels(&self, exhibit: &Exhibit, in_lesson: bool) -> Vec<(Slot, Control<Action<Self::OwnAction>>)> {
+        vec![(Slot::LowerSide, readouts::responses(exhibit, !in_lesson)), (Slot::UpperSide, readouts::vision(exhibit))]
+    }
+
+    /// One of its controls has been pressed.
+    fn act(&mut self, _action: Self::OwnAction, _context: &mut Context) {}
+
+    /// One of its own sliders (`ui::slider`) or handles has been moved, by a hand or by keys. `place` runs from 0 to 1,
+    /// across and down.
+    fn drag(&mut self, _action: Self::OwnAction, _place: Vec2, _exhibit: &mut Exhibit) {}
+
+    fn handle(&mut self, _event: &Event, _context: &mut Context) {}
+
+    /// Called once a frame while the visitor is here.
+    fn update(&mut self, _seconds: f32, _exhibit: &mut Exhibit) {}
+
+    /// What a ray meets of the station's own things, and where in the room.
+    fn pick(&self, _aim: Pose, _exhibit: &Exhibit) -> Option<(Target, Vec3)> {
+        None
+    }
+
+    /// Whether leaving would lose the visitor's work, so that a stray key must not lead away.
+    fn has_task_under_way(&self) -> bool {
+        false
+    }
+
+    /// Goes through every page that it can show, so that `site check` finds the texts that do not fit.
+    fn tour(&mut self, _exhibit: &mut Exhibit, _show: &mut dyn FnMut(&Self, &Exhibit)) {}
+
+    /// A place of its own, in place of the gallery. Returns whether it has one.
+    fn draw_own_room(_view: &Self::View, _painter: &mut Painter) -> bool {
+        false
+    }
+
+    /// Draws its subject, which is usually the exhibit's head. The large eye and the object follow its [`Arrangement`].
+    fn draw(_view: &Self::View, painter: &mut Painter) {
+        head::draw(painter);
+    }
+
+    /// Marks in the air, which go over the panels and the large eye.
+    fn draw_marks(_view: &Self::View, _painter: &mut Painter) {}
+
+    /// Makes what it draws from, and asks for that to be uploaded before the visitor comes.
+    fn preload(_scene: &mut Scene) {}
+
+    /// The pictures that its view names, which a cluster's nodes must be sent.
+    fn pictures(_view: &Self::View) -> Vec<&Hashed<Picture>> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,258 @@
+//! The Vulkan instance and device.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use ash::{ext::debug_utils, vk};
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+
+pub const DRIVER_ADVICE: &str = "install the graphics card's driver or, with no card, Mesa's software one (Debian and Ubuntu: libvulkan1 and mesa-vulkan-drivers)";
+
+/// Makes the instance and the device. With a headset, the OpenXR runtime must make both.
+pub trait Host {
+    fn create_instance(&self, entry: &ash::Entry, info: &vk::InstanceCreateInfo) -> Result<ash::Instance> {
+        // SAFETY: `info` is complete and outlives the call.
+        Ok(unsafe { entry.create_instance(info, None) }?)
+    }
+
+    /// The fastest device that can do the job.
+    fn choose_device(&self, instance: &Instance) -> Result<vk::PhysicalDevice> {
+        use vk::PhysicalDeviceType as Kind;
+        let rank = |kind: Kind| match kind {
+            Kind::DISCRETE_GPU => 0,
+            Kind::INTEGRATED_GPU => 1,
+            Kind::VIRTUAL_GPU => 2,
+            Kind::CPU => 3,
+            _ => 4,
+        };
+        let usable =
+            instance.devices()?.into_iter().filter(|(_, properties)| properties.api_version >= vk::API_VERSION_1_3);
+        let fastest = usable.min_by_key(|(_, properties)| rank(properties.device_type));
+        let (device, _) = fastest.context("no device offers Vulkan 1.3")?;
+        Ok(device)
+    }
+
+    fn create_device(
+        &self,
+        instance: &Instance,
+        physical: vk::PhysicalDevice,
+        info: &vk::DeviceCreateInfo,
+    ) -> Result<ash::Device> {
+        // SAFETY: `physical` is this instance's, and `info` outlives the call.
+        Ok(unsafe { instance.raw.create_device(physical, info, None) }?)
+    }
+}
+
+/// Plain Vulkan.
+pub struct Loader;
+
+impl Host for Loader {}
+
+pub struct Instance {
+    pub raw: ash::Instance,
+    messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    pub entry: ash::Entry,
+}
+
+impl Instance {
+    pub fn new(host: &dyn Host, extensions: &[*const c_char]) -> Result<Instance> {
+        // SAFETY: the library is the system's Vulkan loader, and `entry` outlives all that it makes.
+        let entry = unsafe { ash::Entry::load() }.context("the Vulkan loader is missing")?;
+        // SAFETY: takes no handles.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
+        let can_report = offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(debug_utils::NAME));
+        let mut extensions = extensions.to_vec();
+        if can_report {
+            extensions.push(debug_utils::NAME.as_ptr());
+        }
+        let application =
+            vk::ApplicationInfo::default().application_name(c"Ocularium").api_version(vk::API_VERSION_1_3);
+        let info =
+            vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extensions);
+        let mut instance = Instance {
+            raw: host.create_instance(&entry, &info).context("Vulkan has no working driver")?,
+            messenger: None,
+            entry,
+        };
+        if can_report {
+            use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
+            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+                .message_severity(Severity::WARNING | Severity::ERROR)
+                .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
+                .pfn_user_callback(Some(log_validation));
+            let utils = debug_utils::Instance::new(&instance.entry, &instance.raw);
+            // SAFETY: the extension is enabled, and `drop` destroys the messenger before the instance.
+            let messenger = unsafe { utils.create_debug_utils_messenger(&info, None) }?;
+            instance.messenger = Some((utils, messenger));
+        }
+        Ok(instance)
+    }
+
+    pub fn devices(&self) -> Result<Vec<(vk::PhysicalDevice, vk::PhysicalDeviceProperties)>> {
+        // SAFETY: queries of a live instance, with handles that it has just given.
+        unsafe {
+            let devices = self.raw.enumerate_physical_devices()?;
+            Ok(devices.into_iter().map(|device| (device, self.raw.get_physical_device_properties(device))).collect())
+        }
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: every child holds the `Gpu` that holds this, so none is left.
+        unsafe {
+            if let Some((utils, messenger)) = &self.messenger {
+                utils.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}
+
+unsafe extern "system" fn log_validation(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT,
+    _: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: Vulkan passes valid data for the length of the call.
+    let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default();
+    tracing::error!("Vulkan validation: {}", message.to_string_lossy());
+    // The library's tests have no log to read, so there a validation message ends the run.
+    if cfg!(test) {
+        panic!("Vulkan validation: {}", message.to_string_lossy());
+    }
+    vk::FALSE
+}
+
+/// What has been made on a [`Gpu`] and not yet dropped. A count that keeps growing shows a leak.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LiveResources {
+    /// Vulkan objects that an [`Owned`](super::Owned) holds.
+    pub objects: usize,
+    /// Memory allocated to buffers and images.
+    pub bytes: u64,
+}
+
+/// A device with one graphics queue. Every object made on the device holds an `Rc` of it, so it is dropped last.
+pub struct Gpu {
+    pub device: ash::Device,
+    pub physical: vk::PhysicalDevice,
+    pub properties: vk::PhysicalDeviceProperties,
+    pub queue: vk::Queue,
+    pub queue_family: u32,
+    pub(super) anisotropy: bool,
+    pub(super) allocator: ManuallyDrop<RefCell<Allocator>>,
+    live: Cell<LiveResources>,
+    pub instance: Instance,
+}
+
+impl Gpu {
+    pub fn new(host: &dyn Host, instance_extensions: &[*const c_char], device_extensions: &[&CStr]) -> Result<Rc<Gpu>> {
+        let gpu = Instance::new(host, instance_extensions)
+            .and_then(|instance| Gpu::with_instance(instance, host, device_extensions));
+        let gpu = gpu.map_err(|error| anyhow::anyhow!("cannot start Vulkan: {error:#}; {DRIVER_ADVICE}"))?;
+        tracing::info!("drawing with {}", gpu.name());
+        Ok(Rc::new(gpu))
+    }
+
+    fn with_instance(instance: Instance, host: &dyn Host, extensions: &[&CStr]) -> Result<Gpu> {
+        let physical = host.choose_device(&instance)?;
+        // SAFETY: a query of one of the instance's own devices.
+        let properties = unsafe { instance.raw.get_physical_device_properties(physical) };
+        // SAFETY: as above.
+        let offered = unsafe { instance.raw.get_physical_device_features(physical) };
+        // SAFETY: as above.
+        let families = unsafe { instance.raw.get_physical_device_queue_family_properties(physical) };
+        ensure!(properties.api_version >= vk::API_VERSION_1_3, "the device is older than Vulkan 1.3");
+        let graphics = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS));
+        let queue_family = graphics.context("the device cannot draw")? as u32;
+
+        // Anisotropic filtering is slow on a software driver.
+        let anisotropy =
+            offered.sampler_anisotropy == vk::TRUE && properties.device_type != vk::PhysicalDeviceType::CPU;
+        let features = vk::PhysicalDeviceFeatures::default().shader_clip_distance(true).sampler_anisotropy(anisotropy);
+        let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
+        let mut vulkan_1_3 =
+            vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
+        let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&features)
+            .push_next(&mut multiview)
+            .push_next(&mut vulkan_1_3);
+        let device = host.create_device(&instance, physical, &info)?;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: device.clone(),
+            physical_device: physical,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: gpu_allocator::AllocationSizes::new(32 << 20, 16 << 20),
+        })?;
+        // SAFETY: this queue was asked for above.
+        let queue = unsafe { device.get_device_queue(queue_family, 0) };
+        Ok(Gpu {
+            device,
+            physical,
+            properties,
+            queue,
+            queue_family,
+            anisotropy,
+            allocator: ManuallyDrop::new(RefCell::new(allocator)),
+            live: Cell::default(),
+            instance,
+        })
+    }
+
+    pub fn name(&self) -> String {
+        self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into()
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    /// The depth formats with a stencil that the device can draw to, best first. Vulkan guarantees at least one.
+    pub fn depth_formats(&self) -> Vec<vk::Format> {
+        let usable = |&format: &vk::Format| {
+            // SAFETY: a query of the instance's own device.
+            let properties = unsafe { self.instance.raw.get_physical_device_format_properties(self.physical, format) };
+            properties.optimal_tiling_features.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT)
+        };
+        [vk::Format::D24_UNORM_S8_UINT, vk::Format::D32_SFLOAT_S8_UINT].into_iter().filter(usable).collect()
+    }
+
+    #[cfg(test)]
+    pub fn usage(&self) -> LiveResources {
+        self.live.get()
+    }
+
+    pub(super) fn update_usage(&self, change: impl FnOnce(&mut LiveResources)) {
+        let mut live = self.live.get();
+        change(&mut live);
+        self.live.set(live);
+    }
+
+    /// Waits for all work to end. A lost device has none left, so that is no error here.
+    pub fn finish(&self) {
+        // SAFETY: `Gpu` is not `Sync`, so nothing else is using the queue.
+        let _ = unsafe { self.device.device_wait_idle() };
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        self.finish();
+        // SAFETY: every child holds this `Gpu`, so none is left; the allocator is not used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.device.destroy_device(None);
+        }
+    }
+}

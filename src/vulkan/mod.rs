@@ -1,0 +1,15 @@
+//! Draws a [`Scene`](crate::scene::Scene) from a list of views: forward shading, MSAA, multiview, linear light into sRGB.
+
+mod bindings;
+mod commands;
+mod gpu;
+mod owned;
+mod pipelines;
+mod renderer;
+mod resident;
+mod target;
+
+pub use gpu::{DRIVER_ADVICE, Gpu, Host, Instance, Loader};
+pub use owned::{Buffer, Image, Owned, Shape};
+pub use renderer::{FRAMES_IN_FLIGHT, Renderer};
+pub use target::{AfterDraw, Options, Target, Timings};

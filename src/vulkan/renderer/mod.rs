@@ -1,0 +1,252 @@
+//! Keeps what frames are drawn with, and submits each one.
+
+mod frame;
+mod passes;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use ash::vk::{self, ImageLayout as Layout};
+use glam::{UVec2, uvec2};
+use strum::VariantArray;
+
+use super::bindings::Bindings;
+use super::pipelines::{Pipelines, Surface};
+use super::resident::{ImagePool, MeshBuffer, ResourceCache, Sampled};
+use super::{AfterDraw, Gpu, Image, Options, Shape, Target, Timings};
+use crate::scene::material::TextureSource;
+use crate::scene::mesh::Mesh;
+use crate::scene::pipeline::Phase;
+use crate::scene::texture::Texture;
+use crate::scene::{Content, Draw, Geometry, MaterialKind, Scene};
+use frame::Frame;
+
+pub const FRAMES_IN_FLIGHT: usize = 2;
+/// The materials that the subject's own view can have.
+const IN_SIGHT: [MaterialKind; 6] = [
+    MaterialKind::Solid,
+    MaterialKind::Floor,
+    MaterialKind::Backdrop,
+    MaterialKind::Wall,
+    MaterialKind::Board,
+    MaterialKind::Flat,
+];
+
+pub struct Renderer {
+    /// The share of a target's width and height that is drawn: of views, at its top left, and of
+    /// tiles, stretched back to their area.
+    pub resolution: f32,
+    /// What the lenses hide, for a renderer that is `masked`: x and y are tangents, and z is the view.
+    pub hidden: Option<Arc<Mesh>>,
+    options: Options,
+    is_prepared: bool,
+    submitted: Instant,
+    frames: Vec<Frame>,
+    pipelines: Pipelines,
+    /// Where the scene's own will not do.
+    sight_pipelines: Option<Pipelines>,
+    tile_pipelines: [Option<Pipelines>; 2],
+    /// Multisampled colour, if any, and depth.
+    attachments: ImagePool<Shape, (Option<Image>, Image)>,
+    /// By their target's and their tile's place, and their size.
+    pictures: ImagePool<(usize, usize, UVec2), Sampled>,
+    /// Each eye's view is drawn here and then copied to its layer, because Mesa 22's multiview drops
+    /// triangles at the edge of the second view.
+    sight_target: Image,
+    /// The room and the object.
+    sight_layers: Vec<Sampled>,
+    meshes: ResourceCache<Mesh, MeshBuffer>,
+    textures: ResourceCache<Texture, Sampled>,
+    white: Arc<Texture>,
+    /// The present scene's atlas.
+    glyphs: Option<Arc<Texture>>,
+    bindings: Bindings,
+    gpu: Rc<Gpu>,
+}
+
+impl Renderer {
+    /// Compiles every pipeline that it will need.
+    pub fn new(gpu: &Rc<Gpu>, options: Options) -> Result<Renderer> {
+        let bindings = Bindings::new(gpu)?;
+        let Options { format, multisampled, flat, masked, .. } = options;
+        let surface = Surface {
+            format,
+            depth_format: Some(options.depth_format),
+            layers: options.views,
+            multisampled,
+            flat,
+            masked,
+        };
+        let compile =
+            |surface, materials: &[MaterialKind]| Pipelines::new(gpu, bindings.layout.raw, surface, materials);
+        let materials = |wanted: &dyn Fn(Phase) -> bool| -> Vec<MaterialKind> {
+            MaterialKind::VARIANTS.iter().copied().filter(|material| wanted(material.pipeline().phase)).collect()
+        };
+        let in_scenes = materials(&|phase| phase != Phase::Composite && (masked || phase != Phase::Mask));
+        let mut on_tiles = materials(&|phase| phase == Phase::Composite);
+        on_tiles.push(MaterialKind::Overlay);
+        let for_tiles = |layers: u32| {
+            let surface = Surface { format, layers, ..Surface::default() };
+            options.tiled_layers[layers as usize - 1].then(|| compile(surface, &on_tiles)).transpose()
+        };
+        let sight_shape = Shape::flat(options.sight_size.0, options.sight_size.1, 2, format);
+        let copied_from = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
+        Ok(Renderer {
+            resolution: 1.0,
+            hidden: None,
+            options,
+            is_prepared: false,
+            submitted: Instant::now(),
+            frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(gpu, &bindings)).collect::<Result<_>>()?,
+            pipelines: compile(surface, &in_scenes)?,
+            sight_pipelines: (options.views > 1 || masked)
+                .then(|| compile(Surface { layers: 1, masked: false, ..surface }, &IN_SIGHT))
+                .transpose()?,
+            tile_pipelines: [for_tiles(1)?, for_tiles(2)?],
+            attachments: ImagePool::default(),
+            pictures: ImagePool::default(),
+            sight_target: Image::new(
+                gpu,
+                Shape { layers: 1, ..sight_shape },
+                vk::SampleCountFlags::TYPE_1,
+                copied_from,
+            )?,
+            sight_layers: (0..2)
+                .map(|_| Sampled::new(gpu, &bindings, sight_shape.with_mipmaps()))
+                .collect::<Result<_>>()?,
+            meshes: ResourceCache::new(),
+            textures: ResourceCache::new(),
+            white: Arc::new(Texture::bake(1, 1, false, |_| glam::Vec4::ONE)),
+            glyphs: None,
+            bindings,
+            gpu: gpu.clone(),
+        })
+    }
+
+    /// Waits until the next frame's buffers, and any semaphore used with them, are free, and clears up
+    /// after older frames. A display does this before it reads input, so that the input stays fresh.
+    pub fn prepare(&mut self) -> Result<()> {
+        if !self.is_prepared {
+            self.frames[0].begin()?;
+            self.meshes.evict_unused();
+            self.textures.evict_unused();
+            self.attachments.evict_unused();
+            self.pictures.evict_unused();
+            self.is_prepared = true;
+        }
+        Ok(())
+    }
+
+    /// Waits until the last frame has been drawn.
+    pub fn finish(&self) -> Result<()> {
+        self.frames[FRAMES_IN_FLIGHT - 1].commands.wait()
+    }
+
+    /// Of the latest frame that has been drawn, on a device that keeps time.
+    pub fn timings(&self) -> Option<Timings> {
+        let [upload_ms, sight_ms, scene_ms] =
+            self.frames.iter().rev().find_map(|frame| frame.commands.timestamp_intervals_ms())?;
+        Some(Timings { upload_ms, sight_ms, scene_ms })
+    }
+
+    /// When the last frame was handed to the driver.
+    pub fn submitted(&self) -> Instant {
+        self.submitted
+    }
+
+    /// The part of a target that its views are drawn in.
+    pub fn extent(&self, shape: Shape) -> UVec2 {
+        (uvec2(shape.width, shape.height).as_vec2() * self.resolution).round().as_uvec2().max(UVec2::ONE)
+    }
+
+    pub fn draw(&mut self, scene: &Scene, targets: &[Target], after: AfterDraw) -> Result<()> {
+        self.prepare()?;
+        self.is_prepared = false;
+        self.upload(scene)?;
+        self.frames[0].commands.write_timestamp(1);
+        // Kept at every station, so that coming to one allocates nothing.
+        self.ensure_attachments(self.sight_target.shape)?;
+        if let Some(sight) = &scene.sight {
+            self.draw_sight(sight, &scene.lighting)?;
+        }
+        self.frames[0].commands.write_timestamp(2);
+        let draws = self.frames[0].write_draws(&scene.draws)?;
+        for (index, target) in targets.iter().enumerate() {
+            match target.content {
+                Content::Views(views) => self.draw_views(&draws, &scene.lighting, views, target)?,
+                Content::Viewports(viewports) => self.draw_viewports(&draws, &scene.lighting, viewports, target)?,
+                Content::Tiles(tiles) => self.draw_tiles(&draws, &scene.lighting, tiles, index, target.colour)?,
+            }
+        }
+
+        let commands = &self.frames[0].commands;
+        commands.write_timestamp(3);
+        self.submitted = Instant::now();
+        match after {
+            AfterDraw::Leave => commands.submit(&[], &[])?,
+            AfterDraw::Present { acquired, drawn } => {
+                for target in targets {
+                    commands.transition(target.colour, Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::PRESENT_SRC_KHR);
+                }
+                commands.submit(acquired, drawn)?;
+            }
+            AfterDraw::Read(buffer) => {
+                commands.download(targets[0].colour, buffer);
+                commands.submit(&[], &[])?;
+                commands.wait()?;
+            }
+        }
+        self.frames.rotate_left(1);
+        Ok(())
+    }
+
+    fn upload(&mut self, scene: &Scene) -> Result<()> {
+        self.frames[0].fill(&self.gpu, scene)?;
+        self.glyphs.clone_from(&scene.glyphs);
+        self.upload_texture(&self.white.clone())?;
+        for draw in scene.draws.iter().chain(scene.sight_draws()) {
+            self.upload_draw(draw)?;
+        }
+        for mesh in &scene.preloaded_meshes {
+            self.upload_mesh(mesh)?;
+        }
+        for texture in scene.preloaded_textures.iter().chain(&scene.glyphs) {
+            self.upload_texture(texture)?;
+        }
+        Ok(())
+    }
+
+    /// These three upload only what the GPU has no copy of.
+    fn upload_draw(&mut self, draw: &Draw) -> Result<()> {
+        if let Geometry::Static(mesh) = &draw.geometry {
+            self.upload_mesh(mesh)?;
+        }
+        for source in draw.material.textures() {
+            if let TextureSource::Own(texture) = source {
+                self.upload_texture(texture)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn upload_mesh(&mut self, mesh: &Arc<Mesh>) -> Result<()> {
+        self.meshes.ensure(mesh, || MeshBuffer::new(&self.gpu, mesh, 0))
+    }
+
+    fn upload_texture(&mut self, texture: &Arc<Texture>) -> Result<()> {
+        let frame = &mut self.frames[0];
+        self.textures.ensure(texture, || {
+            let (sampled, staging) = Sampled::upload(&self.gpu, &self.bindings, &frame.commands, texture)?;
+            frame.staging.push(staging);
+            Ok(sampled)
+        })
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        self.gpu.finish();
+    }
+}

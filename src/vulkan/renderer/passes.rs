@@ -1,0 +1,282 @@
+//! A frame's passes: the subject's own view, the scene from each view, and any tiles.
+
+use anyhow::Result;
+use ash::vk::{self, ImageLayout as Layout};
+use glam::{Affine3A, UVec2, Vec2, uvec2};
+
+use super::Renderer;
+use super::frame::{Block, DrawBlocks};
+use crate::rig::Side;
+use crate::scene::material::{Flat, LensMask, TextureSource};
+use crate::scene::uniforms::PassUniforms;
+use crate::scene::{Draw, Geometry, Lighting, Material, MaterialKind, Rect, Sight, Tile, View, Viewport};
+use crate::vulkan::commands::{Attachment, DrawCall};
+use crate::vulkan::pipelines::Pipelines;
+use crate::vulkan::resident::Sampled;
+use crate::vulkan::{Image, Shape, Target};
+
+/// An eye adapts, so its view does not follow the light dial.
+const SIGHT_BRIGHTNESS: f32 = 1.6;
+
+/// Draws whose uniforms have been written.
+type Draws<'a> = &'a [(&'a Draw, DrawBlocks)];
+
+struct Pass<'a> {
+    pipelines: &'a Pipelines,
+    colour: &'a Image,
+    depth: Option<&'a Image>,
+    /// Each is a part of the target, and the uniforms of the camera that fills it.
+    cameras: &'a [(vk::Rect2D, Block)],
+    extent: UVec2,
+    eye: Option<Side>,
+    draws: Draws<'a>,
+}
+
+impl Renderer {
+    pub(super) fn draw_views(
+        &mut self,
+        draws: Draws,
+        lighting: &Lighting,
+        views: &[View],
+        target: &Target,
+    ) -> Result<()> {
+        let extent = self.extent(target.colour.shape);
+        let block = self.frames[0].write_pass(&PassUniforms::new(views, extent.y, lighting))?;
+        let mask = self.hidden.as_ref().map(|hidden| {
+            let tangents = [views[0], views[views.len() - 1]].map(|view| view.angles.map(f32::tan));
+            Draw::new(Material::LensMask(LensMask { tangents }), hidden, Affine3A::IDENTITY)
+        });
+        let mut draws = draws.to_vec();
+        if let Some(mask) = &mask {
+            self.upload_draw(mask)?;
+            draws.push((mask, self.frames[0].write_draw(mask)?));
+        }
+        self.draw_to_target(&draws, &[(whole(extent), block)], target)
+    }
+
+    pub(super) fn draw_viewports(
+        &mut self,
+        draws: Draws,
+        lighting: &Lighting,
+        viewports: &[Viewport],
+        target: &Target,
+    ) -> Result<()> {
+        let extent = self.extent(target.colour.shape);
+        let mut cameras = Vec::new();
+        for viewport in viewports {
+            if let Some(area) = in_pixels(viewport.area, extent) {
+                let uniforms = PassUniforms::new(&[viewport.view], area.extent.height, lighting);
+                cameras.push((area, self.frames[0].write_pass(&uniforms)?));
+            }
+        }
+        self.draw_to_target(draws, &cameras, target)
+    }
+
+    fn draw_to_target(&mut self, draws: Draws, cameras: &[(vk::Rect2D, Block)], target: &Target) -> Result<()> {
+        let &Target { colour, depth, .. } = target;
+        self.ensure_attachments(colour.shape)?;
+        let extent = self.extent(colour.shape);
+        self.record(Pass { pipelines: &self.pipelines, colour, depth, cameras, extent, eye: None, draws });
+        Ok(())
+    }
+
+    pub(super) fn draw_sight(&mut self, sight: &Sight, lighting: &Lighting) -> Result<()> {
+        let lighting = Lighting { brightness: SIGHT_BRIGHTNESS, ..*lighting };
+        let extent = UVec2::from(self.options.sight_size);
+        for (layer, draws, life_scale) in [(0, &sight.room, sight.scale), (1, &sight.object, 0.0)] {
+            let draws = self.frames[0].write_draws(draws)?;
+            for (eye, view) in (0..).zip(sight.views) {
+                let mut uniforms = PassUniforms::new(&[view], extent.y, &lighting);
+                uniforms.life_scale = life_scale;
+                let block = self.frames[0].write_pass(&uniforms)?;
+                self.record(Pass {
+                    pipelines: self.sight_pipelines.as_ref().unwrap_or(&self.pipelines),
+                    colour: &self.sight_target,
+                    depth: None,
+                    cameras: &[(whole(extent), block)],
+                    extent,
+                    eye: None,
+                    draws: &draws,
+                });
+                self.frames[0].commands.copy_to_layer(&self.sight_target, &self.sight_layers[layer].image, eye);
+            }
+            self.frames[0].commands.make_mipmaps(&self.sight_layers[layer].image);
+        }
+        Ok(())
+    }
+
+    /// Draws each tile's picture, and then lays them all on `colour`, which is the frame's target number `target`.
+    pub(super) fn draw_tiles(
+        &mut self,
+        draws: Draws,
+        lighting: &Lighting,
+        tiles: &[Tile],
+        target: usize,
+        colour: &Image,
+    ) -> Result<()> {
+        let mut calls = Vec::new();
+        for (index, tile) in tiles.iter().enumerate() {
+            let extent = tile.pixels(self.extent(colour.shape).as_vec2());
+            let uniforms = tile.view.map(|view| PassUniforms::new(&[view], extent.y, lighting));
+            let picture = uniforms
+                .map(|uniforms| self.draw_picture(draws, uniforms, tile, (target, index, extent)))
+                .transpose()?;
+
+            let draw = tile.draw();
+            self.upload_draw(&draw)?;
+            let blocks = self.frames[0].write_draw(&draw)?;
+            let pass = uniforms.map(|uniforms| self.frames[0].write_pass(&uniforms)).transpose()?;
+            let pipelines =
+                self.tile_pipelines[colour.shape.layers as usize - 1].as_ref().expect("it was made for tiles");
+            // A tile's own shaders read no pass's uniforms, so any block will do.
+            let mut call = self.call(pipelines, draw.material.kind(), &draw, blocks.draw, blocks);
+            call.sets[1] = picture.unwrap_or(call.sets[1]);
+            calls.push(call);
+
+            if tile.defers_text
+                && let Some((pass, picture)) = pass.zip(picture)
+            {
+                for &(draw, blocks) in draws {
+                    let Some(material) = deferred(draw) else { continue };
+                    let mut call = self.call(pipelines, material.kind(), draw, pass, blocks);
+                    call.sets[2] = picture;
+                    calls.push(call);
+                }
+            }
+        }
+        let commands = &self.frames[0].commands;
+        let extent = uvec2(colour.shape.width, colour.shape.height);
+        commands.pass(Attachment { drawn: colour, resolved: None, kept: true }, None, extent, || {
+            for call in calls {
+                commands.draw(call);
+            }
+        });
+        Ok(())
+    }
+
+    /// Returns the set that samples it.
+    fn draw_picture(
+        &mut self,
+        draws: Draws,
+        mut uniforms: PassUniforms,
+        tile: &Tile,
+        key: (usize, usize, UVec2),
+    ) -> Result<vk::DescriptorSet> {
+        let (_, _, extent) = key;
+        let shape = Shape::flat(extent.x, extent.y, 1, self.options.format);
+        self.pictures.ensure(key, || Sampled::new(&self.gpu, &self.bindings, shape))?;
+        self.ensure_attachments(shape)?;
+        let mut draws = draws.to_vec();
+        if tile.defers_text {
+            uniforms.defers_text = 1.0;
+            draws.retain(|(draw, _)| !matches!(draw.material, Material::Overlay | Material::Flat(Flat::ON_BOARD)));
+        }
+        let cameras = &[(whole(extent), self.frames[0].write_pass(&uniforms)?)];
+        let Sampled { image, set } = self.pictures.get(key);
+        self.record(Pass {
+            pipelines: &self.pipelines,
+            colour: image,
+            depth: None,
+            cameras,
+            extent,
+            eye: tile.eye,
+            draws: &draws,
+        });
+        self.frames[0].commands.transition(image, Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
+        Ok(set.raw)
+    }
+
+    pub(super) fn ensure_attachments(&mut self, shape: Shape) -> Result<()> {
+        use vk::{ImageUsageFlags as Usage, SampleCountFlags as Samples};
+        let options = &self.options;
+        let samples = if options.multisampled { Samples::TYPE_4 } else { Samples::TYPE_1 };
+        let image = |shape, usage| Image::new(&self.gpu, shape, samples, Usage::TRANSIENT_ATTACHMENT | usage);
+        self.attachments.ensure(shape, || {
+            let colour = options.multisampled.then(|| image(shape, Usage::COLOR_ATTACHMENT)).transpose()?;
+            Ok((colour, image(Shape { format: options.depth_format, ..shape }, Usage::DEPTH_STENCIL_ATTACHMENT)?))
+        })
+    }
+
+    fn record(&self, pass: Pass) {
+        let (colour, depth) = match self.attachments.get(pass.colour.shape) {
+            (Some(colour), depth) => (
+                Attachment { drawn: colour, resolved: Some(pass.colour), kept: false },
+                Attachment { drawn: depth, resolved: pass.depth, kept: false },
+            ),
+            (None, depth) => (
+                Attachment { drawn: pass.colour, resolved: None, kept: true },
+                Attachment { drawn: pass.depth.unwrap_or(depth), resolved: None, kept: pass.depth.is_some() },
+            ),
+        };
+        let mut draws: Vec<_> =
+            pass.draws.iter().filter(|(draw, _)| draw.eye.is_none_or(|eye| pass.eye == Some(eye))).collect();
+        // The sort is stable, so each phase keeps the scene's order.
+        draws.sort_by_key(|(draw, _)| draw.material.kind().pipeline().phase);
+        let commands = &self.frames[0].commands;
+        commands.pass(colour, Some(depth), pass.extent, || {
+            for (index, &(area, block)) in pass.cameras.iter().enumerate() {
+                commands.set_viewport(area);
+                if index > 0 {
+                    commands.clear(area);
+                }
+                for &&(draw, blocks) in &draws {
+                    commands.draw(self.call(pass.pipelines, draw.material.kind(), draw, block, blocks));
+                }
+            }
+        });
+    }
+
+    fn call(
+        &self,
+        pipelines: &Pipelines,
+        material: MaterialKind,
+        draw: &Draw,
+        pass: Block,
+        blocks: DrawBlocks,
+    ) -> DrawCall {
+        let frame = &self.frames[0];
+        let (mesh, triangles) = match &draw.geometry {
+            Geometry::Static(mesh) => (self.meshes.get(mesh), 0..mesh.triangles.len() as u32),
+            Geometry::Dynamic(triangles) => (&frame.dynamic_mesh, triangles.clone()),
+        };
+        let [first, second] = draw.material.textures().map(|source| match source {
+            TextureSource::White => self.textures.get(&self.white),
+            TextureSource::Own(texture) => self.textures.get(texture),
+            TextureSource::Glyphs => self.textures.get(self.glyphs.as_ref().unwrap_or(&self.white)),
+            TextureSource::SightRoom => &self.sight_layers[0],
+            TextureSource::SightObject => &self.sight_layers[1],
+        });
+        DrawCall {
+            pipeline: pipelines.of(material),
+            layout: self.bindings.layout.raw,
+            one_sided: draw.one_sided,
+            sets: [frame.uniform_set.raw, first.set.raw, second.set.raw],
+            uniform_offsets: [pass, blocks.draw, blocks.material],
+            buffers: ([mesh.buffer.handle.raw, frame.instances.handle.raw], mesh.index_offset as u64),
+            triangles,
+            instances: draw.instances.clone(),
+        }
+    }
+}
+
+/// What draws it over a finished picture, if it has text.
+fn deferred(draw: &Draw) -> Option<Material> {
+    match draw.material {
+        Material::Flat(values) => Some(Material::DeferredFlat(values)),
+        Material::Overlay => Some(Material::Overlay),
+        _ => None,
+    }
+}
+
+fn whole(extent: UVec2) -> vk::Rect2D {
+    vk::Rect2D::default().extent(vk::Extent2D { width: extent.x, height: extent.y })
+}
+
+/// The part of `shares` that is on a target, unless that is under a pixel.
+fn in_pixels(shares: Rect, extent: UVec2) -> Option<vk::Rect2D> {
+    let pixel = |point: Vec2| (point.clamp(Vec2::ZERO, Vec2::ONE) * extent.as_vec2()).round().as_uvec2();
+    let corner = pixel(shares.corner);
+    let size = pixel(shares.at(1.0, 1.0)).saturating_sub(corner);
+    let offset = vk::Offset2D { x: corner.x as i32, y: corner.y as i32 };
+    (size.min_element() > 0).then(|| whole(size).offset(offset))
+}
