@@ -10,6 +10,8 @@
 pub mod lids;
 pub mod rig;
 
+mod maths;
+
 // For the binary and the benchmarks only: no promise is made about these.
 #[cfg(feature = "exhibit")]
 #[doc(hidden)]

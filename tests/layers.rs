@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. Each may use only those before it.
-const PORTABLE: [&str; 12] =
-    ["rig", "lids", "input", "settings", "scene", "formats", "anatomy", "ui", "effect", "exhibit", "stations", "app"];
+const PORTABLE: [&str; 13] = [
+    "maths", "rig", "lids", "input", "settings", "scene", "formats", "anatomy", "ui", "effect", "exhibit", "stations",
+    "app",
+];
 const PLATFORM: [&str; 2] = ["vulkan", "desktop"];
 const PLATFORM_ONLY: [&str; 9] =
     ["std::fs", "std::thread", "std::net", "std::env", "Instant", "SystemTime", "ash::", "openxr", "winit"];

@@ -8,6 +8,7 @@ use crate::exhibit::draw::{self, Painter};
 use crate::exhibit::{Exhibit, LargeEye, tool_poses};
 use crate::input::Pose;
 use crate::scene::{Scene, View};
+use crate::settings::orbit_turn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "exhibit", derive(clap::ValueEnum))]
@@ -45,10 +46,10 @@ impl Camera {
     }
 
     pub fn view(self, exhibit: &Exhibit, aspect: f32) -> View {
-        let orbit = exhibit.settings.viewing.camera.as_vec3();
+        let orbit = exhibit.settings.viewing.camera;
         // Looks at a frame's origin from its +Z, turned by the camera's angles, and takes in `half_size` there.
         let close_up = |frame: Affine3A, distance: f32, half_size: Vec2| {
-            let turn = Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-orbit.x.to_radians());
+            let turn = orbit_turn(orbit, 0.0);
             let position = frame.transform_point3(turn * Vec3::Z * distance);
             let orientation = Pose::looking(position, Vec3::from(frame.translation) - position).orientation;
             View::fitting(position, orientation, half_size / distance, aspect)
@@ -68,9 +69,8 @@ impl Camera {
             Camera::Section => close_up(exhibit.room_from_cut(), 70.0, vec2(24.0, 18.0)),
             Camera::Retina => View::fitting(Vec3::Z, Quat::IDENTITY, vec2(aspect, 1.0), aspect),
             Camera::Pub => {
-                let turn =
-                    Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 6.0).to_radians());
-                View::fitting(exhibit.placement.eyes + turn * Vec3::Z * orbit.z, turn, vec2(0.7, 0.4), aspect)
+                let turn = orbit_turn(orbit, 6.0);
+                View::fitting(exhibit.placement.eyes + turn * Vec3::Z * orbit.z as f32, turn, vec2(0.7, 0.4), aspect)
             }
         }
     }

@@ -7,7 +7,7 @@ use glam::{Affine3A, DVec3, Vec3};
 use super::placement::HEAD_SCALE;
 use super::state::Exhibit;
 use crate::input::Pose;
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 
 pub const NEAREST_M: f64 = 0.04;
 pub const FARTHEST_M: f64 = 6.0;
@@ -31,7 +31,7 @@ pub fn room_from_object(exhibit: &Exhibit) -> Affine3A {
 pub fn place(exhibit: &mut Exhibit, wanted_m: DVec3) {
     let direction = DVec3::Z.rotate_towards(wanted_m.normalize_or(DVec3::Z), WIDEST_DEG.to_radians());
     // Brow, nose and cheeks stand in front of the eyes, and the nose furthest.
-    let clearance_m = NEAREST_M + 0.026 * f64::from(ramp(0.0, -0.4, direction.y as f32));
+    let clearance_m = NEAREST_M + 0.026 * f64::from(smoothstep(0.0, -0.4, direction.y as f32));
     let in_head = direction * wanted_m.length().clamp(clearance_m / direction.z, FARTHEST_M);
 
     let room_from_head = exhibit.room_from_head();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::Pose;
 use crate::scene::View;
-use crate::settings::Orbit;
+use crate::settings::{Orbit, orbit_turn};
 
 /// Room metres for each metre of life.
 pub const HEAD_SCALE: f32 = 4.0;
@@ -119,9 +119,8 @@ impl Placement {
     /// A screen's camera, which stays above the floor.
     pub fn camera(&self, orbit: Orbit) -> Pose {
         const PIVOT_M: Vec3 = vec3(-0.08, -0.19, -1.3);
-        let orbit = orbit.as_vec3();
-        let turn = Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + 3.0).to_radians());
-        let position = self.room_from_visitor().transform_point3(PIVOT_M + turn * Vec3::Z * (2.6 + orbit.z));
+        let turn = orbit_turn(orbit, 3.0);
+        let position = self.room_from_visitor().transform_point3(PIVOT_M + turn * Vec3::Z * (2.6 + orbit.z as f32));
         Pose {
             position: position.with_y(position.y.max(self.floor_m() + 0.1)),
             orientation: Quat::from_rotation_y(self.yaw) * turn,

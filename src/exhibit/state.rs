@@ -12,7 +12,7 @@ use crate::formats::hashed::Hashed;
 use crate::formats::language::Language;
 use crate::formats::site::Site;
 use crate::input::Pose;
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::rig::optics::Optics;
 use crate::rig::{Condition, STEP_S, Side, State};
 use crate::settings::{Parameter, Settings};
@@ -107,7 +107,7 @@ impl Exhibit {
         self.placement.closeness = arrangement.closeness;
     }
 
-    /// Takes away the torch and the cover, and sets the head and the large eye straight.
+    /// Takes away the torch and the cover, and sets the head straight.
     pub fn clear_face(&mut self) {
         let settings = &mut self.settings;
         settings.torch = None;
@@ -117,7 +117,6 @@ impl Exhibit {
             head.head_pitch_deg = 0.0;
             head.head_tilt_deg = 0.0;
         });
-        settings.viewing.eye_turn = Quat::IDENTITY;
     }
 
     /// Takes in some eyes' state after a step. The clock is the exhibit's own, whoever's eyes they are.
@@ -225,7 +224,7 @@ impl Exhibit {
             shape_d: shape_d as f32,
             // An old lens does not narrow, and the ring must not be drawn through it.
             effort_d: (gain * eye.ciliary_effort_d).min(shape_d + 18.0) as f32,
-            slack: ramp(0.5, 7.0, eye.ciliary_effort_d as f32),
+            slack: smoothstep(0.5, 7.0, eye.ciliary_effort_d as f32),
         }
     }
 }

@@ -8,7 +8,8 @@ use super::opening::Opening;
 use super::pose::{self, BoundEye, MARGIN_POINTS, Point};
 use super::relax::{Equation, Values, relax};
 use super::shapes::{self, CLEARANCE_MM, Fields, Outline};
-use super::{BindError, Globe, SCLERA_RADIUS_MM, Skin, Strengths, ramp, spherical};
+use super::{BindError, Globe, SCLERA_RADIUS_MM, Skin, Strengths, spherical};
+use crate::maths::smoothstep;
 use crate::rig::Side;
 
 /// Along the skin from the margin: the stiff plates of the upper and lower lid, which the splines
@@ -46,10 +47,12 @@ pub fn bind(skin: &Skin, side: Side, globe: Globe) -> Result<BoundEye, BindError
     let unfolded_mm = patch.unfolded_mm(&seated_mm);
 
     let point = |(index, place): (usize, &Place)| {
-        let between_corners = ramp(-0.05, 0.25, place.along.min(1.0 - place.along));
-        let on_outside = ramp(0.6, 1.6, seated_mm[index] - SCLERA_RADIUS_MM);
-        let pressed =
-            on_outside * ramp(0.0, 2.5, place.distance_mm) * ramp(9.0, 3.0, place.distance_mm) * between_corners;
+        let between_corners = smoothstep(-0.05, 0.25, place.along.min(1.0 - place.along));
+        let on_outside = smoothstep(0.6, 1.6, seated_mm[index] - SCLERA_RADIUS_MM);
+        let pressed = on_outside
+            * smoothstep(0.0, 2.5, place.distance_mm)
+            * smoothstep(9.0, 3.0, place.distance_mm)
+            * between_corners;
         let ripple = (2.9 * place.distance_mm + 1.2 * (11.0 * place.along).sin()).sin();
         Point {
             radial_mm: Vec3::new(unfolded_mm[index] - seated_mm[index], 0.4 * pressed, 0.07 * pressed * ripple),
@@ -148,9 +151,9 @@ impl Patch {
         let mut equations = Vec::new();
         let mut fields = vec![Fields::zeros(); self.nodes.len()];
         for (index, (node, place)) in self.nodes.iter().zip(&self.places).enumerate() {
-            let plate_mm = ATTACHED_MM[place.lid] * ramp(-0.05, 0.3, place.along.min(1.0 - place.along));
+            let plate_mm = ATTACHED_MM[place.lid] * smoothstep(-0.05, 0.3, place.along.min(1.0 - place.along));
             if place.moves && place.distance_mm <= plate_mm {
-                fields[index] = self.outline.fields(place.lid, place.along, ramp(3.0, 0.5, place.distance_mm));
+                fields[index] = self.outline.fields(place.lid, place.along, smoothstep(3.0, 0.5, place.distance_mm));
                 let vertex = node.vertices[0] as usize;
                 for (field, shape) in [
                     (shapes::CLOSED, &skin.closed),
@@ -181,10 +184,10 @@ impl Patch {
             let node = &self.nodes[index];
             let outer_upper_lid = place.lid == 0 && node.area.z > -0.5 * node.area.length();
             f32::from(outer_upper_lid)
-                * ramp(0.8, 1.6, seated_mm[index] - SCLERA_RADIUS_MM)
-                * ramp(1.5, 3.5, place.distance_mm)
-                * ramp(15.0, 9.0, place.distance_mm)
-                * ramp(-0.04, 0.1, place.along.min(1.0 - place.along))
+                * smoothstep(0.8, 1.6, seated_mm[index] - SCLERA_RADIUS_MM)
+                * smoothstep(1.5, 3.5, place.distance_mm)
+                * smoothstep(15.0, 9.0, place.distance_mm)
+                * smoothstep(-0.04, 0.1, place.along.min(1.0 - place.along))
         };
         let equation = |index: usize| {
             let node = &self.nodes[index];

@@ -2,7 +2,8 @@
 
 use glam::{Vec3, vec3};
 
-use super::{Globe, SCLERA_RADIUS_MM, Skin, ramp};
+use super::{Globe, SCLERA_RADIUS_MM, Skin};
+use crate::maths::smoothstep;
 use crate::rig::{Expression, Pair, Side, State};
 
 #[derive(Clone, Debug)]
@@ -27,7 +28,7 @@ impl Brows {
                 // Skin that lies on either globe is moved by the lids, not the brows.
                 let off_globes: f32 = Side::BOTH
                     .iter()
-                    .map(|&side| ramp(5.5, 13.5, globes[side].local(rest_m).length() - SCLERA_RADIUS_MM))
+                    .map(|&side| smoothstep(5.5, 13.5, globes[side].local(rest_m).length() - SCLERA_RADIUS_MM))
                     .product();
                 let to_metres = mirror * weight * off_globes * globe.radius_m / SCLERA_RADIUS_MM;
                 let displacements_m = displacements_mm(globe.local(rest_m) * mirror, midline_mm)
@@ -71,20 +72,23 @@ pub fn amounts(units: Expression) -> [f64; 4] {
 /// For a point in millimetres from the globe's centre, with +X towards the temple.
 fn displacements_mm(point: Vec3, midline_mm: f32) -> [Vec3; 4] {
     let from_midline = point.x - midline_mm;
-    let in_front = ramp(-22.0, -4.0, point.z);
-    let brow = in_front * ramp(-2.0, 15.0, point.y);
-    let raised = brow * ramp(58.0, 20.0, point.y);
-    let lowered = brow * ramp(46.0, 18.0, point.y);
+    let in_front = smoothstep(-22.0, -4.0, point.z);
+    let brow = in_front * smoothstep(-2.0, 15.0, point.y);
+    let raised = brow * smoothstep(58.0, 20.0, point.y);
+    let lowered = brow * smoothstep(46.0, 18.0, point.y);
     // The two sides' pulls add up to an even one across the midline.
-    let inner = ramp(-12.0, 12.0, from_midline);
-    let outer_end = ramp(36.0, 14.0, point.x);
-    let cheek =
-        in_front * ramp(-4.0, -16.0, point.y) * ramp(-44.0, -20.0, point.y) * ramp(-20.0, 0.0, point.x) * outer_end;
-    let to_nose = vec3(-3.0 * ramp(0.0, 16.0, from_midline), -3.6, 1.0);
+    let inner = smoothstep(-12.0, 12.0, from_midline);
+    let outer_end = smoothstep(36.0, 14.0, point.x);
+    let cheek = in_front
+        * smoothstep(-4.0, -16.0, point.y)
+        * smoothstep(-44.0, -20.0, point.y)
+        * smoothstep(-20.0, 0.0, point.x)
+        * outer_end;
+    let to_nose = vec3(-3.0 * smoothstep(0.0, 16.0, from_midline), -3.6, 1.0);
     [
-        vec3(0.0, 6.0, -0.3) * raised * inner * ramp(12.0, -16.0, point.x),
-        vec3(0.0, 6.0, -0.6) * raised * ramp(-22.0, 6.0, point.x) * outer_end,
-        to_nose * lowered * inner * ramp(26.0, -10.0, point.x),
+        vec3(0.0, 6.0, -0.3) * raised * inner * smoothstep(12.0, -16.0, point.x),
+        vec3(0.0, 6.0, -0.6) * raised * smoothstep(-22.0, 6.0, point.x) * outer_end,
+        to_nose * lowered * inner * smoothstep(26.0, -10.0, point.x),
         vec3(0.0, -1.6, 0.3) * lowered * inner * outer_end + vec3(0.2, 2.6, 1.3) * cheek,
     ]
 }

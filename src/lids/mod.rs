@@ -253,14 +253,3 @@ impl Globe {
 fn spherical(point: Vec3) -> Vec3 {
     Vec3::new(point.x.atan2(point.y.hypot(point.z)).to_degrees(), point.y.atan2(point.z).to_degrees(), point.length())
 }
-
-/// Eases from 0 at `from` to 1 at `to`, whichever is the greater.
-pub(crate) fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
-/// `value.max(0.0)`, with the corner rounded over `softness` on either side.
-pub(crate) fn soft_positive(value: f32, softness: f32) -> f32 {
-    if value >= softness { value } else { (value + softness).max(0.0).powi(2) / (4.0 * softness) }
-}

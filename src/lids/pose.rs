@@ -5,7 +5,8 @@ use rapier3d::parry::query::PointQuery;
 use rapier3d::parry::shape::Ball;
 
 use super::shapes::{Blend, CLEARANCE_MM, FLESH, Fields, SLIDE};
-use super::{Globe, Tuning, ramp, soft_positive};
+use super::{Globe, Tuning};
+use crate::maths::{smoothstep, soft_positive};
 use crate::rig::{EyeState, Side};
 
 /// A 12 mm sphere (Filip 2018) centred 13 mm behind the vertex meets Navarro's cornea at the limbus.
@@ -86,7 +87,7 @@ impl Pose {
         let strengths = &tuning.strengths;
         let blend = Blend::new(eye, side.sign() as f32, gaze, strengths);
         let squeeze = eye.expression.au7.max(eye.expression.au44) as f32;
-        let pressure = ramp(0.2, 0.0, blend.openness) * (0.6 + 0.4 * squeeze);
+        let pressure = smoothstep(0.2, 0.0, blend.openness) * (0.6 + 0.4 * squeeze);
         let unfolding = (1.0 - blend.openness).max(0.0).powf(tuning.unfolding_pace);
         Pose {
             cornea_centre: gaze * (CORNEA_APEX_MM - CORNEA_RADIUS_MM),
@@ -137,7 +138,7 @@ impl Pose {
         }
         // The cornea's normal leans up to 18° from the radius, which makes the way out a little longer.
         let lift_mm = 1.04 * soft_positive(-CORNEA.distance_to_local_point(foot, false), softness_mm);
-        sunk_mm + lift_mm * ramp(self.push_reach_mm, 0.0, height_mm)
+        sunk_mm + lift_mm * smoothstep(self.push_reach_mm, 0.0, height_mm)
     }
 }
 

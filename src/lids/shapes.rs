@@ -5,7 +5,8 @@ use glam::{FloatExt, Vec2, Vec3, vec2};
 use super::opening::{Edge, Opening};
 use super::relax::Values;
 use super::spline::Spline;
-use super::{SCLERA_RADIUS_MM, Strengths, ramp, soft_positive};
+use super::{SCLERA_RADIUS_MM, Strengths};
+use crate::maths::{smoothstep, soft_positive};
 use crate::rig::EyeState;
 use crate::rig::lids::REST_OPENING_DEG;
 
@@ -85,17 +86,17 @@ impl Outline {
     pub fn fields(&self, lid: usize, along: f32, exact: f32) -> Fields {
         let from_corner = along.min(1.0 - along);
         let [top, bottom] = self.opening.elevations_deg(along);
-        let smooth_gap =
-            (self.elevation_deg[0].at(along) - self.elevation_deg[1].at(along)).max(0.0) * ramp(0.0, 0.03, from_corner);
+        let smooth_gap = (self.elevation_deg[0].at(along) - self.elevation_deg[1].at(along)).max(0.0)
+            * smoothstep(0.0, 0.03, from_corner);
         // A blunt corner that shut completely would fold its own triangles flat.
-        let gap = smooth_gap.lerp(top - bottom, exact) * (0.85 + 0.15 * ramp(0.0, 0.03, from_corner));
+        let gap = smooth_gap.lerp(top - bottom, exact) * (0.85 + 0.15 * smoothstep(0.0, 0.03, from_corner));
         // Angles grow towards the hinge, so a shift that is even in millimetres would pinch the corners.
-        let fullness = (smooth_gap / self.widest_deg).min(1.0).powf(0.65) * ramp(-0.02, 0.3, from_corner);
+        let fullness = (smooth_gap / self.widest_deg).min(1.0).powf(0.65) * smoothstep(-0.02, 0.3, from_corner);
         let upper = lid == 0;
 
         let mut fields = Fields::zeros();
         if upper {
-            fields[CLOSED] = -(1.0 - LOWER_SHARE) * gap - OVERLAP_DEG * ramp(0.02, 0.12, from_corner);
+            fields[CLOSED] = -(1.0 - LOWER_SHARE) * gap - OVERLAP_DEG * smoothstep(0.02, 0.12, from_corner);
             fields[INTERMEDIATE] = -(1.0 - LOWER_SHARE) * gap * (0.48 + 0.05 * fullness);
             fields[SURPRISED] = SURPRISE_DEG * fullness;
         } else {
@@ -110,7 +111,7 @@ impl Outline {
         fields[ALMOND + 2 + lid] = fullness * fullness;
         // A corner may stand off the globe, but never inside it.
         let standoff_mm = self.inner_radius_mm(lid, along) - SCLERA_RADIUS_MM + SEATING_MM;
-        let allowed_mm = 8.0 * ramp(0.27, 0.08, from_corner);
+        let allowed_mm = 8.0 * smoothstep(0.27, 0.08, from_corner);
         fields[SEATING] = -standoff_mm + standoff_mm.clamp(0.0, allowed_mm);
         fields
     }

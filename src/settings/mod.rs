@@ -10,7 +10,7 @@ pub use column::Column;
 pub use expression::Mood;
 pub use parameter::Parameter;
 pub use stepper::Stepper;
-pub use viewing::{IrisColour, Orbit, Viewing};
+pub use viewing::{IrisColour, Orbit, Viewing, orbit_turn};
 
 use glam::{DQuat, DVec2, DVec3, EulerRot};
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,7 @@ const FIELD_DEG: f64 = 27.0;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub subject: Subject,
-    /// Its target and torch are stale: see [`Settings::stimulus`].
+    /// Its target and torch are not used: [`Settings::stimulus`] takes those from the fields below.
     pub asked: Stimulus,
     pub viewing: Viewing,
     /// In the head frame.

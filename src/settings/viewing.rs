@@ -19,6 +19,12 @@ pub enum IrisColour {
 /// A screen's camera: degrees above (x) and round (y) the exhibit, and metres back from the visitor's place (z).
 pub type Orbit = DVec3;
 
+/// The turn of a camera at `orbit` that looks `down_deg` further down.
+pub fn orbit_turn(orbit: Orbit, down_deg: f32) -> Quat {
+    let orbit = orbit.as_vec3();
+    Quat::from_rotation_y(orbit.y.to_radians()) * Quat::from_rotation_x(-(orbit.x + down_deg).to_radians())
+}
+
 /// Choices that change the picture and not the eyes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewing {

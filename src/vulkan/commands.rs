@@ -195,7 +195,7 @@ impl Commands {
         }
     }
 
-    /// ResourceCache what has just been drawn into the first level of one layer of another image.
+    /// Copies what has just been drawn into the first level of one layer of another image.
     pub fn copy_to_layer(&self, drawn: &Image, image: &Image, layer: u32) {
         self.transition(drawn, Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::TRANSFER_SRC_OPTIMAL);
         let part = image.shape.whole().level_count(1).base_array_layer(layer).layer_count(1);
@@ -272,7 +272,7 @@ impl Commands {
         let colours = [describe(colour, Layout::COLOR_ATTACHMENT_OPTIMAL, vk::ResolveModeFlags::AVERAGE)];
         let depth = depth
             .map(|depth| describe(depth, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL, vk::ResolveModeFlags::SAMPLE_ZERO));
-        let area = vk::Rect2D::default().extent(vk::Extent2D { width: extent.x, height: extent.y });
+        let area = whole(extent);
         let mut info = vk::RenderingInfo::default()
             .render_area(area)
             .layer_count(1)
@@ -385,4 +385,9 @@ fn level_layers(image: &Image, level: u32) -> vk::ImageSubresourceLayers {
 fn level_copy(image: &Image, index: u32) -> vk::BufferImageCopy {
     let extent = vk::Extent3D { width: image.shape.width >> index, height: image.shape.height >> index, depth: 1 };
     vk::BufferImageCopy::default().image_subresource(level_layers(image, index)).image_extent(extent)
+}
+
+/// A rectangle of this size, at the origin.
+pub fn whole(extent: glam::UVec2) -> vk::Rect2D {
+    vk::Rect2D::default().extent(vk::Extent2D { width: extent.x, height: extent.y })
 }

@@ -17,28 +17,28 @@ use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
 
 /// Keyed by address, which the `Weak` keeps from being used again.
-pub struct ResourceCache<T, Copy>(FxHashMap<*const T, CopyEntry<T, Copy>>);
+pub struct ResourceCache<T, Uploaded>(FxHashMap<*const T, CacheEntry<T, Uploaded>>);
 
-struct CopyEntry<T, Copy> {
+struct CacheEntry<T, Uploaded> {
     original: Weak<T>,
-    copy: Copy,
+    copy: Uploaded,
     /// Frames since the original was dropped.
     orphaned_frames: usize,
 }
 
-impl<T, Copy> ResourceCache<T, Copy> {
+impl<T, Uploaded> ResourceCache<T, Uploaded> {
     pub fn new() -> Self {
         ResourceCache(FxHashMap::default())
     }
 
-    pub fn ensure(&mut self, original: &Arc<T>, make: impl FnOnce() -> Result<Copy>) -> Result<()> {
+    pub fn ensure(&mut self, original: &Arc<T>, make: impl FnOnce() -> Result<Uploaded>) -> Result<()> {
         if let Entry::Vacant(entry) = self.0.entry(Arc::as_ptr(original)) {
-            entry.insert(CopyEntry { original: Arc::downgrade(original), copy: make()?, orphaned_frames: 0 });
+            entry.insert(CacheEntry { original: Arc::downgrade(original), copy: make()?, orphaned_frames: 0 });
         }
         Ok(())
     }
 
-    pub fn get(&self, original: &Arc<T>) -> &Copy {
+    pub fn get(&self, original: &Arc<T>) -> &Uploaded {
         &self.0[&Arc::as_ptr(original)].copy
     }
 

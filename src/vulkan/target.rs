@@ -35,7 +35,7 @@ pub enum AfterDraw<'a> {
         acquired: &'a [vk::Semaphore],
         drawn: &'a [vk::Semaphore],
     },
-    /// ResourceCache the first target's layers out, and waits for them.
+    /// Copies the first target's layers out, and waits for them.
     Read(&'a Buffer),
 }
 

@@ -10,7 +10,8 @@ use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 use super::part::Part;
 use super::textures::chart;
 use super::{along_surface, limbus_angle, on_surface};
-use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM, ramp};
+use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM};
+use crate::maths::smoothstep;
 use crate::rig::optics::{self, Optics};
 use crate::scene::mesh::{Mesh, Vertex};
 
@@ -79,9 +80,9 @@ impl Interior {
         let radius = pupil_mm.lerp(ROOT.x, share);
         let back = on_surface(lens, pupil_mm).y.lerp(ROOT.y, share).max(on_surface(lens, radius).y) + 0.03;
         // The iris is thickest at the collarette, and bunches up as the pupil widens.
-        let thickness = (0.3 + 0.3 * ramp(0.0, 0.28, share) * ramp(1.2, 0.3, share))
+        let thickness = (0.3 + 0.3 * smoothstep(0.0, 0.28, share) * smoothstep(1.2, 0.3, share))
             * (0.85 + 0.08 * pupil_mm)
-            * (0.3 + 0.7 * ramp(-0.02, 0.08, share));
+            * (0.3 + 0.7 * smoothstep(-0.02, 0.08, share));
         vec2(radius, back + forward * thickness)
     }
 

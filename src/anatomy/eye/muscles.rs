@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, DQuat, FloatExt, Quat, Vec2, Vec3, Vec4, vec2};
 
-use crate::lids::{SCLERA_RADIUS_MM, ramp};
+use crate::lids::SCLERA_RADIUS_MM;
+use crate::maths::smoothstep;
 use crate::rig::muscle::{Muscle, in_head_axes};
 use crate::rig::{EyeState, Side};
 use crate::scene::colour::rgb;
@@ -83,7 +84,7 @@ fn path(muscle: Muscle, side: Side, turn: Quat) -> Vec<Vec3> {
     // Where two cross, the superior rectus and the inferior oblique lie outside.
     let over_mm = if matches!(muscle, Muscle::SuperiorRectus | Muscle::InferiorOblique) { 1.0 } else { 0.0 };
     for (index, at) in points.iter_mut().enumerate() {
-        *at = at.clamp_length_min(SCLERA_RADIUS_MM + 0.1 + (0.4 + over_mm) * ramp(2.0, 11.0, index as f32));
+        *at = at.clamp_length_min(SCLERA_RADIUS_MM + 0.1 + (0.4 + over_mm) * smoothstep(2.0, 11.0, index as f32));
     }
     points
 }
@@ -143,13 +144,14 @@ impl Course {
             let forward = (self.points[(index + 1).min(last)] - self.points[index.saturating_sub(1)]).normalize();
             across = across.reject_from_normalized(forward).normalize();
             let share = length_mm(&self.points[..=index]) / total_mm;
-            let belly = ramp(self.tendon - 0.06, self.tendon + 0.3, share) * ramp(1.2, 0.7, share);
+            let belly = smoothstep(self.tendon - 0.06, self.tendon + 0.3, share) * smoothstep(1.2, 0.7, share);
             let [insertion_mm, width_mm, thickness_mm] = self.size_mm;
-            let cord = if self.tendon > 0.4 { 1.5 } else { width_mm } * ramp(1.25, 0.6, share);
-            let width = insertion_mm.lerp(cord, ramp(0.0, 0.24, share)).lerp(width_mm, belly);
+            let cord = if self.tendon > 0.4 { 1.5 } else { width_mm } * smoothstep(1.25, 0.6, share);
+            let width = insertion_mm.lerp(cord, smoothstep(0.0, 0.24, share)).lerp(width_mm, belly);
             // Muscle keeps its volume, so it thickens as it shortens.
-            let thickness = 0.3 + (0.5 + thickness_mm * belly * self.shortening.powi(2)) * ramp(0.0, 0.2, share);
-            let colour = sinew.lerp(flesh, ramp(self.tendon - 0.07, self.tendon + 0.08, share) * ramp(1.0, 0.9, share));
+            let thickness = 0.3 + (0.5 + thickness_mm * belly * self.shortening.powi(2)) * smoothstep(0.0, 0.2, share);
+            let colour = sinew
+                .lerp(flesh, smoothstep(self.tendon - 0.07, self.tendon + 0.08, share) * smoothstep(1.0, 0.9, share));
             sections.push(Section {
                 across,
                 outwards: forward.cross(across),
@@ -164,7 +166,7 @@ impl Course {
             let Section { across, outwards, half_size_mm, colour } = sections[row];
             let round = rounds[column];
             let flat = centre + across * round.x * half_size_mm.x;
-            let hugged = flat.lerp(flat.normalize() * centre.length(), ramp(19.0, 14.0, centre.length()));
+            let hugged = flat.lerp(flat.normalize() * centre.length(), smoothstep(19.0, 14.0, centre.length()));
             let fibre = if column % 2 == 0 { 1.0 } else { 0.74 };
             Vertex::new(hugged + outwards * (round.y + 0.8) * half_size_mm.y, Vec2::ZERO, (colour * fibre).with_w(1.0))
         })

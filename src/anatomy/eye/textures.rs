@@ -5,7 +5,7 @@ use glam::{FloatExt, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
 use super::interior::DISC_MM;
 use crate::anatomy::noise::{cellular, cloudy, smooth};
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
 use crate::scene::texture::Texture;
 use crate::settings::IrisColour;
@@ -40,8 +40,8 @@ pub fn iris(tissue: &Texture, colour: IrisColour) -> Texture {
         let texel = tissue.image[((point.x * width as f32) as u32, (point.y * height as f32) as u32)];
         let [fibre, stain, relief, ruff] = texel.0.map(|byte| f32::from(byte) / 255.0);
         let bare = stroma.truncate() * 0.22.lerp(1.75, fibre) + 0.16 * stroma.w * fibre.powi(4);
-        let stained = bare.lerp(pigment.truncate() * (0.45 + fibre), ramp(0.0, 0.75, stain + pigment.w - 0.75));
-        (stained * 1.0.lerp(0.16, ramp(0.66, 0.96, point.y))).lerp(RUFF, ruff).extend(relief)
+        let stained = bare.lerp(pigment.truncate() * (0.45 + fibre), smoothstep(0.0, 0.75, stain + pigment.w - 0.75));
+        (stained * 1.0.lerp(0.16, smoothstep(0.66, 0.96, point.y))).lerp(RUFF, ruff).extend(relief)
     })
 }
 
@@ -52,8 +52,8 @@ pub fn iris_tissue(coarseness: u32) -> Texture {
         // The collarette is a jagged ring about a third of the way out.
         let collarette =
             0.25 + 0.1 * smooth(point.with_y(0.0), [19, 1], 1) + 0.05 * smooth(point.with_y(0.0), [47, 1], 2);
-        let outside = ramp(-0.03, 0.05, share - collarette);
-        let ridge = ramp(0.085, 0.0, (share - collarette).abs());
+        let outside = smoothstep(-0.03, 0.05, share - collarette);
+        let ridge = smoothstep(0.085, 0.0, (share - collarette).abs());
 
         let wavy =
             point + Vec2::X * (0.011 * (smooth(point, [26, 5], 3) - 0.5) + 0.003 * (smooth(point, [70, 13], 4) - 0.5));
@@ -61,23 +61,24 @@ pub fn iris_tissue(coarseness: u32) -> Texture {
             0.42 * smooth(wavy, [230, 3], 5) + 0.26 * smooth(wavy, [470, 6], 6) + 0.32 * smooth(wavy, [71, 3], 7);
 
         let (to_crypt, crypt_random) = cellular(wavy, [34, 4], 8);
-        let crypt_zone = ramp(0.0, 0.07, share - collarette) * (ramp(0.7, 0.45, share) + 0.4 * ramp(0.75, 0.85, share));
-        let crypt_size = 0.46 * crypt_zone * ramp(0.2, 0.8, crypt_random);
-        let crypt = ramp(crypt_size, 0.45 * crypt_size - 1e-3, to_crypt);
-        let crypt_rim = ramp(0.16, 0.0, (to_crypt - crypt_size - 0.06).abs()) * ramp(0.1, 0.3, crypt_size);
+        let crypt_zone = smoothstep(0.0, 0.07, share - collarette)
+            * (smoothstep(0.7, 0.45, share) + 0.4 * smoothstep(0.75, 0.85, share));
+        let crypt_size = 0.46 * crypt_zone * smoothstep(0.2, 0.8, crypt_random);
+        let crypt = smoothstep(crypt_size, 0.45 * crypt_size - 1e-3, to_crypt);
+        let crypt_rim = smoothstep(0.16, 0.0, (to_crypt - crypt_size - 0.06).abs()) * smoothstep(0.1, 0.3, crypt_size);
 
         let rings = (share + 0.05 * smooth(point, [11, 1], 9)) * 9.0;
-        let furrow = ramp(0.14, 0.0, (rings.fract() - 0.5).abs())
-            * ramp(0.55, 0.68, share)
-            * ramp(0.42, 0.62, smooth(point, [9, 9], 10));
-        let ruff = ramp(0.06, 0.03, share - 0.022 * smooth(point.with_y(0.0), [80, 1], 11));
+        let furrow = smoothstep(0.14, 0.0, (rings.fract() - 0.5).abs())
+            * smoothstep(0.55, 0.68, share)
+            * smoothstep(0.42, 0.62, smooth(point, [9, 9], 10));
+        let ruff = smoothstep(0.06, 0.03, share - 0.022 * smooth(point.with_y(0.0), [80, 1], 11));
 
         let body = (0.5 + 1.35 * (fibres - 0.5)) * 0.8.lerp(1.0, outside)
             + 0.13 * ridge
             + 0.17 * crypt_rim
             + 0.25 * (cloudy(point, [9, 3], 12) - 0.5);
         let pigment =
-            0.62 * ramp(0.26, -0.04, share - collarette) + 0.1 * ridge + 0.75 * cloudy(wavy, [23, 3], 13) - 0.2;
+            0.62 * smoothstep(0.26, -0.04, share - collarette) + 0.1 * ridge + 0.75 * cloudy(wavy, [23, 3], 13) - 0.2;
         let height = 0.4 + 0.28 * ridge + 0.25 * (fibres - 0.5) - 0.28 * crypt - 0.12 * furrow;
         vec4(body * (1.0 - 0.72 * crypt) * (1.0 - 0.4 * furrow), pigment, height, ruff)
     })
@@ -103,7 +104,8 @@ pub fn sclera() -> Texture {
     }
     let [white, pink, blue, red] = [0xebe4dc, 0xe6c6bc, 0xa89cb4, 0xc0403c].map(rgb);
     Texture::bake(CHART_PIXELS, CHART_PIXELS, true, |point| {
-        let flush = ramp(0.15, 0.33, point.distance(Vec2::splat(0.5))) * (0.25 + 0.6 * smooth(point, [22, 22], 1));
+        let flush =
+            smoothstep(0.15, 0.33, point.distance(Vec2::splat(0.5))) * (0.25 + 0.6 * smooth(point, [22, 22], 1));
         let colour = white.lerp(pink, flush).lerp(blue, 0.2 * deep.at(point)).lerp(red, 0.62 * shallow.at(point));
         let ripple = smooth(point, [90, 90], 2);
         colour.with_w(ripple)
@@ -136,11 +138,11 @@ pub fn fundus() -> Texture {
         let [from_fovea_mm, from_disc_mm] =
             [Vec2::splat(0.5), disc_on_chart].map(|centre| point.distance(centre) * 44.0);
         orange
-            .lerp(rose, 0.55 * ramp(4.0, 17.0, from_fovea_mm) + 0.45 * smooth(point, [60, 60], 3))
-            .lerp(macula, 0.85 * ramp(3.0, 0.4, from_fovea_mm))
-            .lerp(fovea, ramp(0.8, 0.15, from_fovea_mm))
-            .lerp(rim, ramp(1.02, 0.8, from_disc_mm))
-            .lerp(cup, ramp(0.55, 0.2, from_disc_mm))
+            .lerp(rose, 0.55 * smoothstep(4.0, 17.0, from_fovea_mm) + 0.45 * smooth(point, [60, 60], 3))
+            .lerp(macula, 0.85 * smoothstep(3.0, 0.4, from_fovea_mm))
+            .lerp(fovea, smoothstep(0.8, 0.15, from_fovea_mm))
+            .lerp(rim, smoothstep(1.02, 0.8, from_disc_mm))
+            .lerp(cup, smoothstep(0.55, 0.2, from_disc_mm))
             .lerp(vein, 0.9 * veins.at(point))
             .lerp(artery, 0.9 * arteries.at(point))
     })
@@ -196,8 +198,9 @@ impl Vessels {
         let high = (centre + radius + 1.0).as_uvec2().min(glam::UVec2::splat(CHART_PIXELS - 1));
         for y in low.y..=high.y {
             for x in low.x..=high.x {
-                let cover = ramp(radius + 0.8, 0.5 * radius - 0.2, centre.distance(vec2(x as f32, y as f32) + 0.5))
-                    * (1.3 * radius).min(1.0);
+                let cover =
+                    smoothstep(radius + 0.8, 0.5 * radius - 0.2, centre.distance(vec2(x as f32, y as f32) + 0.5))
+                        * (1.3 * radius).min(1.0);
                 let texel = &mut self.0[(y * CHART_PIXELS + x) as usize];
                 *texel = texel.max(cover);
             }

@@ -5,7 +5,8 @@ use glam::{Affine3A, Vec3, Vec4, vec2, vec3};
 use super::survey::{AXIS_Z_MM, BASE_MM, SET_BACK_MM, Survey, TOP_MM};
 use super::{Head, socket};
 use crate::formats::gltf;
-use crate::lids::{Globe, SCLERA_RADIUS_MM, Skin, ramp};
+use crate::lids::{Globe, SCLERA_RADIUS_MM, Skin};
+use crate::maths::smoothstep;
 use crate::rig::{Pair, Side};
 use crate::scene::mesh::{Mesh, Vertex};
 
@@ -42,7 +43,7 @@ impl Head {
         for vertex in &mut ear.vertices {
             // The file's colour is its occlusion, and thin skin is redder where light gets into it.
             let openness = vertex.colour[0];
-            let standoff = ramp(0.075, 0.085, vertex.position.x);
+            let standoff = smoothstep(0.075, 0.085, vertex.position.x);
             let tint = complexion(vertex.position * 1000.0).lerp(Vec4::new(1.02, 0.86, 0.84, 1.0), standoff);
             vertex.colour =
                 (tint * Vec4::new(openness.powf(0.35), openness.powf(0.6), openness.powf(0.65), 1.0)).into();
@@ -156,9 +157,9 @@ fn mirrored(half: Mesh) -> Mesh {
 
 /// How the skin's colour departs from its mean, at a point on the left half.
 fn complexion(point: Vec3) -> Vec4 {
-    let front = ramp(-35.0, -5.0, point.z);
+    let front = smoothstep(-35.0, -5.0, point.z);
     let patch = |x: f32, y: f32, width: f32, height: f32| {
-        front * ramp(1.0, 0.0, vec2((point.x - x) / width, (point.y - y) / height).length())
+        front * smoothstep(1.0, 0.0, vec2((point.x - x) / width, (point.y - y) / height).length())
     };
 
     let taper = (1.0 - (point.x / 24.0).powi(2)).max(0.0);
@@ -166,9 +167,9 @@ fn complexion(point: Vec3) -> Vec4 {
     let lip_top = -72.0 + (8.6 * taper.powf(0.9) - bow);
     let lip_line = -72.0;
     let lips = front
-        * ramp(1.2, -0.9, point.y - lip_top)
-        * ramp(-1.2, 1.0, point.y - lip_line + 10.5 * taper.powf(0.7))
-        * ramp(25.0, 21.5, point.x);
+        * smoothstep(1.2, -0.9, point.y - lip_top)
+        * smoothstep(-1.2, 1.0, point.y - lip_line + 10.5 * taper.powf(0.7))
+        * smoothstep(25.0, 21.5, point.x);
 
     let tints = [
         (patch(42.0, -34.0, 34.0, 30.0), vec3(1.02, 0.86, 0.86)),
@@ -177,7 +178,10 @@ fn complexion(point: Vec3) -> Vec4 {
         (patch(0.0, 50.0, 60.0, 40.0), vec3(1.02, 1.03, 1.0)),
         (patch(23.0, -7.0, 20.0, 13.0), vec3(0.86, 0.83, 0.88)),
         (patch(32.0, 7.0, 22.0, 11.0), vec3(0.92, 0.85, 0.86)),
-        (front * ramp(1.5, 0.2, (point.y - lip_line - 0.3).abs()) * ramp(25.0, 20.0, point.x), vec3(0.5, 0.36, 0.38)),
+        (
+            front * smoothstep(1.5, 0.2, (point.y - lip_line - 0.3).abs()) * smoothstep(25.0, 20.0, point.x),
+            vec3(0.5, 0.36, 0.38),
+        ),
         (lips, vec3(0.8, 0.55, 0.6)),
     ];
     let mut tint = Vec3::ONE;

@@ -2,7 +2,7 @@
 
 use glam::{Mat3A, Vec2, Vec3, Vec3A, vec2, vec3};
 
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::scene::mesh::Mesh;
 
 /// Towards the key light, in the head frame at rest.
@@ -111,6 +111,6 @@ impl DepthMap {
     fn light_at(&self, point: Vec3) -> f32 {
         let point = self.project(point);
         let pixel = (point + 0.5).clamp(Vec3A::ZERO, Vec3A::splat(self.pixels as f32 - 1.0)).as_ivec3();
-        ramp(1.5, 0.0, self.nearest[pixel.y as usize * self.pixels + pixel.x as usize].max(point.z) - point.z)
+        smoothstep(1.5, 0.0, self.nearest[pixel.y as usize * self.pixels + pixel.x as usize].max(point.z) - point.z)
     }
 }

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use glam::{Affine3A, FloatExt, Mat2, Mat3, Vec2, Vec3, Vec4, vec2, vec3};
 
-use crate::lids::{Globe, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM, ramp};
+use crate::lids::{Globe, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM};
+use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::scene::mesh::Mesh;
 
@@ -94,8 +95,8 @@ pub fn lashes(side: Side, margins: &[Margin; 2], thinning: usize) -> impl Iterat
         let clump = (0.5 - (share * [24.0, 15.0][lid]).fract()) * 0.2;
         let sweep = Vec3::X * side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * random_signed(rng));
         let length = LASH_MM[lid]
-            * (0.35 + 0.65 * ramp(-0.1, 0.55, share))
-            * (1.0 - 0.3 * ramp(0.8, 1.0, share))
+            * (0.35 + 0.65 * smoothstep(-0.1, 0.55, share))
+            * (1.0 - 0.3 * smoothstep(0.8, 1.0, share))
             * (0.65 + 0.35 * rng.f32());
         let row = rng.f32();
         let droop = [-0.52, -0.05][lid] + 0.16 * random_signed(rng);
@@ -122,15 +123,17 @@ pub struct BrowHair {
 /// The middle and half height of a brow, in millimetres from the globe's centre with +x towards the
 /// temple. Its top is about 25 mm above the pupil (McKinney 1991, recalled).
 fn brow_line(along: f32) -> (Vec2, f32) {
-    let arch = 15.2 + 4.4 * ramp(-0.25, 0.66, along) - 6.5 * ramp(0.58, 1.3, along);
-    (vec2((-20.5).lerp(23.5, along), arch), 3.7 * (1.0 - 0.62 * ramp(0.4, 1.05, along)))
+    let arch = 15.2 + 4.4 * smoothstep(-0.25, 0.66, along) - 6.5 * smoothstep(0.58, 1.3, along);
+    (vec2((-20.5).lerp(23.5, along), arch), 3.7 * (1.0 - 0.62 * smoothstep(0.4, 1.05, along)))
 }
 
 /// How far inside a brow a point of the skin is, from 0 to 1.
 pub fn under_brow(point_mm: Vec2) -> f32 {
     let along = (point_mm.x + 20.5) / 44.0;
     let (middle, half_height) = brow_line(along.clamp(0.0, 1.0));
-    ramp(half_height + 1.5, 0.0, (point_mm.y - middle.y).abs()) * ramp(-0.05, 0.2, along) * ramp(1.05, 0.7, along)
+    smoothstep(half_height + 1.5, 0.0, (point_mm.y - middle.y).abs())
+        * smoothstep(-0.05, 0.2, along)
+        * smoothstep(1.05, 0.7, along)
 }
 
 /// A triangle of the skin, seen from in front, that a brow hair may be rooted in.
@@ -163,10 +166,12 @@ pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
         let (middle, half_height) = brow_line(along);
         let root = centre.truncate() + (middle + Vec2::Y * (across * half_height - 0.6)) * to_metres;
         // The first hairs stand upright; further out they lie along the brow, and meet at its middle.
-        let angle_deg = 80.0 - 62.0 * ramp(-0.02, 0.3, along) - 38.0 * ramp(0.45, 0.95, along) - 19.0 * across
-            + 9.0 * random_signed(rng);
-        let lie_m =
-            Vec2::from_angle(angle_deg.to_radians()) * (3.0 + 3.2 * rng.f32() * ramp(-0.2, 0.3, along)) * to_metres;
+        let angle_deg =
+            80.0 - 62.0 * smoothstep(-0.02, 0.3, along) - 38.0 * smoothstep(0.45, 0.95, along) - 19.0 * across
+                + 9.0 * random_signed(rng);
+        let lie_m = Vec2::from_angle(angle_deg.to_radians())
+            * (3.0 + 3.2 * rng.f32() * smoothstep(-0.2, 0.3, along))
+            * to_metres;
         let hit = |triangle: &RootTriangle| {
             let Vec2 { x: u, y: v } = triangle.to_shares * (root - triangle.first_corner.truncate());
             let is_inside = (u >= 0.0) & (v >= 0.0) & (u + v <= 1.0);

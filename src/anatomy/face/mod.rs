@@ -22,7 +22,8 @@ use anyhow::Result;
 use glam::{Affine3A, DQuat, Vec2, Vec3, Vec3A, Vec4, vec2, vec3};
 
 use super::noise;
-use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM, Skin, ramp};
+use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM, Skin};
+use crate::maths::smoothstep;
 use crate::rig::{Pair, Side, State};
 use crate::scene::colour::rgb;
 use crate::scene::mesh::Mesh;
@@ -139,12 +140,12 @@ impl Face {
             for (index, distance_mm) in self.lids.distances_mm(side) {
                 let vertex = &mut self.skin.vertices[index as usize];
                 let point = to_local.transform_point3(vertex.position);
-                let roots = ramp(0.7, 1.5, point.length() - SCLERA_RADIUS_MM)
-                    * ramp(2.0, 0.4, distance_mm)
-                    * ramp(-11.0, -6.0, point.x * side.sign() as f32);
-                let pink = Vec4::ONE.lerp(Vec4::new(0.95, 0.74, 0.76, 1.0), ramp(1.8, 0.0, distance_mm));
-                let dark =
-                    Vec4::ONE.lerp(Vec4::new(0.12, 0.12, 0.12, 1.0), roots * (0.25 + 0.72 * ramp(-1.5, 1.5, point.y)));
+                let roots = smoothstep(0.7, 1.5, point.length() - SCLERA_RADIUS_MM)
+                    * smoothstep(2.0, 0.4, distance_mm)
+                    * smoothstep(-11.0, -6.0, point.x * side.sign() as f32);
+                let pink = Vec4::ONE.lerp(Vec4::new(0.95, 0.74, 0.76, 1.0), smoothstep(1.8, 0.0, distance_mm));
+                let dark = Vec4::ONE
+                    .lerp(Vec4::new(0.12, 0.12, 0.12, 1.0), roots * (0.25 + 0.72 * smoothstep(-1.5, 1.5, point.y)));
                 vertex.colour = (Vec4::from(vertex.colour) * pink * dark).into();
             }
             for vertex in self.skin.vertices.iter_mut().filter(|vertex| vertex.position.z > -0.02) {
@@ -241,8 +242,9 @@ pub fn skin_colour(tone: f64) -> Vec4 {
 /// The slopes of pores and fine lines, and two kinds of mottling. It tiles.
 pub fn pores() -> Texture {
     const SIZE: u32 = 256;
-    let height =
-        |point: Vec2| ramp(0.0, 0.42, noise::cellular(point, [44, 44], 3).0) + 0.7 * noise::smooth(point, [96, 64], 9);
+    let height = |point: Vec2| {
+        smoothstep(0.0, 0.42, noise::cellular(point, [44, 44], 3).0) + 0.7 * noise::smooth(point, [96, 64], 9)
+    };
     Texture::bake(SIZE, SIZE, false, |point| {
         let here = height(point);
         let slope = vec2(here - height(point + Vec2::X / SIZE as f32), here - height(point + Vec2::Y / SIZE as f32));

@@ -7,7 +7,8 @@ use glam::{FloatExt, Vec2, Vec3, vec2, vec3};
 use rapier3d::na::{DMatrix, DVector};
 
 use super::survey::Survey;
-use crate::lids::{SCLERA_RADIUS_MM, ramp, soft_positive};
+use crate::lids::SCLERA_RADIUS_MM;
+use crate::maths::{smoothstep, soft_positive};
 
 pub const CENTRE_MM: Vec3 = vec3(31.5, 0.0, 0.0);
 /// From the globe's centre. The opening is about 27 mm wide, with the outer corner 2 mm the higher
@@ -60,13 +61,13 @@ pub fn lids(survey: &Survey, rim: &[Vec3], outer: usize) -> Vec<Vec<Vec3>> {
             let share = (ring as f32 / FOLD_RINGS as f32).powf(1.55);
             let point = start.truncate().lerp(rim.truncate(), share);
             let out_mm = point.distance(start.truncate());
-            let hang = spoke.fold * (1.0 - (-out_mm / 0.7).exp()) * ramp(1.0, 0.0, share).powi(2);
+            let hang = spoke.fold * (1.0 - (-out_mm / 0.7).exp()) * smoothstep(1.0, 0.0, share).powi(2);
             (point - Vec2::Y * 0.35 * hang)
                 .extend(sheet.depth_mm(point) + misses[0].lerp(misses[1], share) + 1.7 * hang)
         });
         spoke.points.iter().copied().chain(fold).collect()
     };
-    let softness: Vec<f32> = spokes.iter().map(|spoke| 1.0 - ramp(0.15, 0.7, spoke.fold)).collect();
+    let softness: Vec<f32> = spokes.iter().map(|spoke| 1.0 - smoothstep(0.15, 0.7, spoke.fold)).collect();
     let mut lines: Vec<Vec<Vec3>> = spokes.into_iter().zip(rim).map(extend).collect();
     soften(&mut lines, &softness);
     lines
@@ -83,7 +84,7 @@ fn soften(lines: &mut [Vec<Vec3>], softness: &[f32]) {
                     .midpoint(lines[index][ring + 1])
                     .lerp(lines[before][ring].midpoint(lines[after][ring]), 0.25);
                 lines[index][ring] =
-                    lines[index][ring].lerp(mean, 0.7 * softness[index] * ramp(19.0, 12.0, ring as f32));
+                    lines[index][ring].lerp(mean, 0.7 * softness[index] * smoothstep(19.0, 12.0, ring as f32));
             }
         }
     }
@@ -95,18 +96,18 @@ fn outline(lid: usize, share: f32) -> Vec2 {
     // The upper peak lies a little towards the nose and the lower one towards the temple. Both
     // narrow to the lacrimal lake that holds the caruncle.
     let arch = (PI * along.powf([1.0, 1.3][lid])).sin().max(0.0).powf([0.85, 0.8][lid]);
-    let lake = 1.0 - [0.3, 0.2][lid] * ramp(0.0, 0.08, along) * ramp(0.36, 0.08, along);
+    let lake = 1.0 - [0.3, 0.2][lid] * smoothstep(0.0, 0.08, along) * smoothstep(0.36, 0.08, along);
     INNER_CORNER_MM.lerp(OUTER_CORNER_MM, along) + Vec2::Y * [4.6, -5.1][lid] * arch * lake
 }
 
 fn spoke(lid: usize, share: f32) -> Spoke {
     let on_outline = outline(lid, share);
     let on_globe = (CONTACT_MM.powi(2) - on_outline.length_squared()).max(0.0).sqrt();
-    let lake = ramp(0.0, -6.0, on_outline.x);
+    let lake = smoothstep(0.0, -6.0, on_outline.x);
     let inner = on_outline.extend(on_globe + lake * soft_positive(INNER_CORNER_DEPTH_MM - on_globe, 2.6));
-    let off_globe = ramp(0.0, 4.0, inner.length() - CONTACT_MM);
+    let off_globe = smoothstep(0.0, 4.0, inner.length() - CONTACT_MM);
 
-    let outwards = inner.normalize().lerp(Vec3::Z, 0.25 * ramp(-12.0, 0.0, on_outline.x)).normalize();
+    let outwards = inner.normalize().lerp(Vec3::Z, 0.25 * smoothstep(-12.0, 0.0, on_outline.x)).normalize();
     let away = vec2(-(PI * share).cos() * 0.9, [1.0, -1.0][lid] * (PI * share).sin()).extend(0.0);
     let away = away.reject_from(outwards).normalize();
     let middle = (PI * share).sin().max(0.0);

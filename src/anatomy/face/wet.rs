@@ -4,7 +4,8 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec3};
 
-use crate::lids::{MARGIN_POINTS, Margin, SCLERA_RADIUS_MM, ramp};
+use crate::lids::{MARGIN_POINTS, Margin, SCLERA_RADIUS_MM};
+use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::scene::colour::rgb;
 use crate::scene::mesh::{Mesh, Vertex};
@@ -46,7 +47,7 @@ pub fn add_tear_line(mesh: &mut Mesh, margins: &[Margin; 2]) {
 /// The pink mound in the inner corner, 3 to 5 mm long (recalled), and the fold beside it.
 pub fn caruncle(side: Side, corner: Vec3) -> Mesh {
     // A modeller's corner that ends near the iris has its own flesh, and leaves little to fill.
-    let size = 0.55 + 0.45 * ramp(0.65, 0.85, corner.normalize().x.abs());
+    let size = 0.55 + 0.45 * smoothstep(0.65, 0.85, corner.normalize().x.abs());
     let inwards = Vec3::X * side.sign() as f32;
     let mound = corner + (inwards * 2.1 - Vec3::Z * 1.55) * size * size - Vec3::Z * 3.0 * (1.0 - size);
     let fold = (corner.normalize() * SCLERA_RADIUS_MM + inwards * (9.0 * size - 8.7)).normalize() * 11.55;

@@ -11,7 +11,7 @@ use crate::anatomy::eye::interior::{Interior, lens_profile};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::pointer::Thing;
 use crate::exhibit::state::{CUT_HANDLE_MM, Exhibit};
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::rig::optics::Optics;
 use crate::rig::{Condition, Side};
 use crate::scene::colour::rgb;
@@ -135,7 +135,7 @@ fn relaxed_lens(painter: &mut Painter, interior: &Interior) {
     let upper = profile.iter().map(|point| vec3(0.0, point.x, point.y));
     let lower = profile.iter().rev().map(|point| vec3(0.0, -point.x, point.y));
     let outline: Vec<Vec3> = upper.chain(lower).collect();
-    let opacity = ramp(0.6, 2.0, interior.shape_d) * f32::from(settings.viewing.section);
+    let opacity = smoothstep(0.6, 2.0, interior.shape_d) * f32::from(settings.viewing.section);
     let before_cut = painter.exhibit.room_from_eye() * Affine3A::from_translation(Vec3::NEG_X * 0.03);
     painter.add_lines(before_cut, |mesh| {
         for dash in outline.as_chunks::<2>().0 {

@@ -10,7 +10,7 @@ use crate::exhibit::object::room_from_object;
 use crate::exhibit::pointer::{Pointer, Target, Thing};
 use crate::exhibit::prop::{Prop, built_in_model};
 use crate::input::{Device, Pose};
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Glass, Solid};
 use crate::scene::mesh::Mesh;
@@ -78,14 +78,14 @@ fn ray(painter: &mut Painter, pointer: &Pointer) {
 pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     let exhibit = painter.exhibit;
     let time_s = shown_s % GHOST_LOOP_S;
-    let opacity = ramp(0.2, 0.9, time_s) * ramp(6.0, 5.3, time_s);
-    let pinch = ramp(1.5, 1.9, time_s) * ramp(5.3, 5.0, time_s);
+    let opacity = smoothstep(0.2, 0.9, time_s) * smoothstep(6.0, 5.3, time_s);
+    let pinch = smoothstep(1.5, 1.9, time_s) * smoothstep(5.3, 5.0, time_s);
     let object = exhibit.object_in_room();
     let to_face = (exhibit.eyes_in_room() - object).clamp_length_max(1.0);
-    let carried = to_face * 0.4 * ramp(2.0, 3.3, time_s) * ramp(4.9, 3.7, time_s);
+    let carried = to_face * 0.4 * smoothstep(2.0, 3.3, time_s) * smoothstep(4.9, 3.7, time_s);
     let turn =
         Quat::from_rotation_y(exhibit.placement.yaw + 0.75) * Quat::from_rotation_x(0.45) * Quat::from_rotation_z(-0.9);
-    let position = object + carried + turn * Vec3::Z * (0.012 + 0.14 * ramp(1.5, 0.2, time_s));
+    let position = object + carried + turn * Vec3::Z * (0.012 + 0.14 * smoothstep(1.5, 0.2, time_s));
 
     let [open, closed] = &*GHOST;
     let hand = painter.scene.dynamic(|mesh| {
@@ -103,6 +103,6 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     let room_from_copy = Affine3A::from_translation(carried) * room_from_object(exhibit);
     for piece in &painter.assets.object.pieces {
         let copy = Draw::new(Material::Picture { albedo: piece.texture.clone() }, &piece.mesh, room_from_copy);
-        painter.scene.add(copy.coloured(Vec4::ONE.with_w(0.45 * ramp(0.01, 0.08, carried.length()))));
+        painter.scene.add(copy.coloured(Vec4::ONE.with_w(0.45 * smoothstep(0.01, 0.08, carried.length()))));
     }
 }

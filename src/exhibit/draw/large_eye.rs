@@ -8,7 +8,7 @@ use super::painter::Painter;
 use super::{cutaway, muscles};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::arrangement::LargeEye;
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::scene::Draw;
 use crate::scene::material::Solid;
@@ -38,9 +38,9 @@ fn in_muscles(painter: &mut Painter) -> Vec<Label> {
     // The nerve's root turns with the globe, and its far end stays at the orbit's apex.
     let mut nerve = exhibit.interior().nerve(22.0);
     for vertex in &mut nerve.vertices {
-        let at_apex = vertex.position + Vec3::X * 8.5 * ramp(-10.0, -36.0, vertex.position.z);
+        let at_apex = vertex.position + Vec3::X * 8.5 * smoothstep(-10.0, -36.0, vertex.position.z);
         let on_globe = socket_from_globe.transform_point3(vertex.position);
-        vertex.position = on_globe.lerp(at_apex, ramp(-11.0, -28.0, vertex.position.z));
+        vertex.position = on_globe.lerp(at_apex, smoothstep(-11.0, -28.0, vertex.position.z));
     }
     let nerve = painter.scene.dynamic_copy(&nerve);
     painter

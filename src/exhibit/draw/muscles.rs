@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::labels::Label;
 use super::painter::Painter;
 use crate::anatomy::eye::muscles::{self, Course};
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::rig::muscle::Muscle;
 use crate::scene::Draw;
@@ -30,8 +30,8 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Ve
     let mut labels = Vec::new();
     let mut add = |name: &str, course: Course, activation: f64| {
         // A resting muscle pulls with a twentieth of its strength. One that cannot pull at all is pale.
-        let effort = ramp(0.05, 0.15, activation as f32);
-        let tone = ramp(0.0, 0.03, activation as f32);
+        let effort = smoothstep(0.05, 0.15, activation as f32);
+        let tone = smoothstep(0.0, 0.03, activation as f32);
         let geometry = painter.scene.dynamic_copy(&course.mesh(PARALYSED.lerp(Vec4::ONE, tone).lerp(PULLING, effort)));
         let finish = Solid::dielectric(0.42, 0.5).glowing(0.08 + 0.6 * effort);
         painter.scene.add(Draw::new(finish, geometry, room_from_socket));

@@ -9,7 +9,7 @@ use super::painter::Painter;
 use crate::anatomy::eye::from_optics;
 use crate::anatomy::eye::interior::Interior;
 use crate::exhibit::state::Exhibit;
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::rig::optics::{DISPERSION, Optics, Path, RETINA_RADIUS_MM, Surface};
 use crate::scene::colour::rgb;
 use crate::scene::material::{Glass, Ribbon, Solid};
@@ -161,7 +161,7 @@ fn add_ray(mesh: &mut Mesh, path: &Path, colour: Vec4, phase_mm: f32) {
     for pulse in 0..5 {
         let z = entry_z - phase_mm - PULSE_SPACING_MM * pulse as f32;
         if let (Some(tail), Some(head)) = (at_z(&points, z + 1.1), at_z(&points, z)) {
-            let taper = |share: f32| (0.17 * (1.0 - share) * ramp(0.0, 0.5, share) * 2.0, colour);
+            let taper = |share: f32| (0.17 * (1.0 - share) * smoothstep(0.0, 0.5, share) * 2.0, colour);
             mesh.add_ribbon(&[tail, tail.lerp(head, 0.45), head], taper);
         }
     }

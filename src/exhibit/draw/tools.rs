@@ -22,6 +22,6 @@ pub fn draw(painter: &mut Painter, tools: &[(Tool, Affine3A)]) {
 
 pub fn preload(scene: &mut Scene) {
     for tool in Tool::iter() {
-        tool.behaviour().model().preload(scene);
+        tool.behaviour().preload(scene);
     }
 }

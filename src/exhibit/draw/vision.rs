@@ -9,7 +9,7 @@ use super::painter::Painter;
 use crate::exhibit::object::room_from_object;
 use crate::exhibit::placement::HEAD_SCALE;
 use crate::exhibit::state::Exhibit;
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::rig::optics::PINHOLE_MM;
 use crate::rig::{Condition, Side, angles};
 use crate::scene::material::{EyeFocus, Vision};
@@ -67,7 +67,7 @@ fn openness(exhibit: &Exhibit, side: Side) -> f32 {
     let settings = &exhibit.settings;
     let levator = settings.subject.conditions[side].spared_by(Condition::ThirdNervePalsy, Condition::WeakLevator);
     let lifted = levator * (1.0 - settings.asked.lid_closure);
-    if settings.asked.covered[side] { 0.0 } else { ramp(0.2, 0.5, lifted as f32) }
+    if settings.asked.covered[side] { 0.0 } else { smoothstep(0.2, 0.5, lifted as f32) }
 }
 
 /// The turn that looks along `gaze` with no twist.
@@ -84,9 +84,9 @@ fn views(exhibit: &Exhibit, half_field: Vec2) -> [View; 2] {
     let aim_error =
         |side| rotation(side) * Vec3::Z - (settings.object_m.as_vec3() - centre(side)).normalize_or(Vec3::Z);
     let disparity = (aim_error(Side::Left) - aim_error(Side::Right)) / 2.0;
-    let fused = ramp(FUSED_DEG[1], FUSED_DEG[0], 2.0 * disparity.length().to_degrees());
+    let fused = smoothstep(FUSED_DEG[1], FUSED_DEG[0], 2.0 * disparity.length().to_degrees());
     let twist_apart_deg = (eyes.left.torsion_deg + eyes.right.torsion_deg).abs() as f32;
-    let twist_seen = ramp(FUSED_TWIST_DEG[0], FUSED_TWIST_DEG[1], twist_apart_deg);
+    let twist_seen = smoothstep(FUSED_TWIST_DEG[0], FUSED_TWIST_DEG[1], twist_apart_deg);
 
     let room_from_head = exhibit.room_from_head();
     let (_, head_turn, _) = room_from_head.to_scale_rotation_translation();

@@ -66,6 +66,10 @@ pub trait Behaviour {
         self.cycle(settings);
     }
 
+    fn preload(&self, scene: &mut Scene) {
+        self.model().preload(scene);
+    }
+
     fn draw(&self, look: &Look, scene: &mut Scene) {
         scene.draws.extend(self.model().draws(look.room_from_tool, look.glow));
     }

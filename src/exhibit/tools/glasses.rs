@@ -1,6 +1,6 @@
 //! Spectacles and pinholes.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec2, Vec3, vec3};
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,8 @@ const ON_TRAYS: [Glasses; 5] = [
 ];
 
 static MODEL: LazyLock<Prop> = LazyLock::new(|| Prop::new(built_in_model!("props/spectacles")));
+static LENSES: LazyLock<Arc<Mesh>> = LazyLock::new(|| panes(0.0));
+static PINHOLES: LazyLock<Arc<Mesh>> = LazyLock::new(|| panes(0.0011));
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Glasses {
@@ -65,14 +67,18 @@ impl Glasses {
             0x4880d8
         }
     }
+}
 
-    fn pane(self, side: Side) -> Mesh {
-        let hole_m = if self.pinhole { 0.0011 } else { 0.0 };
-        let bulge = |radius: f32| Vec2::new(radius, 0.002 * (1.0 - (radius / RIM_M).powi(2)));
-        let profile = [RIM_M, 0.66 * RIM_M, 0.33 * RIM_M, hole_m].map(bulge);
+/// Both lenses, each with a hole of this radius.
+fn panes(hole_m: f32) -> Arc<Mesh> {
+    let bulge = |radius: f32| Vec2::new(radius, 0.002 * (1.0 - (radius / RIM_M).powi(2)));
+    let profile = [RIM_M, 0.66 * RIM_M, 0.33 * RIM_M, hole_m].map(bulge);
+    let mut mesh = Mesh::default();
+    for side in Side::BOTH {
         let centre = RIM_CENTRE_M * vec3(side.sign() as f32, 1.0, 1.0);
-        Mesh::lathe(&profile, 28, |_, vertex| vertex).transformed(Affine3A::from_translation(centre))
+        mesh.append(&Mesh::lathe(&profile, 28, |_, vertex| vertex).transformed(Affine3A::from_translation(centre)));
     }
+    mesh.into()
 }
 
 impl Behaviour for Glasses {
@@ -137,14 +143,15 @@ impl Behaviour for Glasses {
         glasses.put_on(&mut settings.subject);
     }
 
+    fn preload(&self, scene: &mut Scene) {
+        MODEL.preload(scene);
+        scene.preloaded_meshes.extend([LENSES.clone(), PINHOLES.clone()]);
+    }
+
     fn draw(&self, look: &Look, scene: &mut Scene) {
         let frame = MODEL.draws(look.room_from_tool, look.glow);
         scene.draws.extend(frame.map(|draw| draw.coloured(rgb(self.frame_colour()))));
-        let panes = scene.dynamic(|mesh| {
-            for side in Side::BOTH {
-                mesh.append(&self.pane(side));
-            }
-        });
+        let panes: &Arc<Mesh> = if self.pinhole { &PINHOLES } else { &LENSES };
         let (material, colour) = if self.pinhole {
             (Solid::dielectric(0.6, 0.0).into(), rgb(0x14161a))
         } else {

@@ -1,13 +1,11 @@
 use strum::VariantArray;
 
-use super::crowd::Order;
+use super::crowd::{BARMAN, Order};
 use super::{Pub, PubAction};
 use crate::exhibit::Exhibit;
 use crate::exhibit::panels::Control;
 use crate::stations::Action::{self, Own};
 use crate::ui::{button, chooser, grid, note};
-
-const BARMAN: u32 = 0;
 
 pub fn console(station: &Pub, exhibit: &Exhibit) -> Vec<Control<Action<PubAction>>> {
     let language = &exhibit.language;

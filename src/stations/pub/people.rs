@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, FloatExt, Mat4, Quat, Vec2, Vec3, vec2, vec3};
 
-use super::crowd::{CrowdView, Figure};
+use super::crowd::{BARMAN, CrowdView, Figure};
 use super::room;
 use crate::exhibit::draw::Painter;
 use crate::exhibit::figure::body;
@@ -24,7 +24,7 @@ pub fn draw_crowd(view: &CrowdView, painter: &mut Painter) {
     let mut selected = Bodies::default();
     for (rank, Figure { id, avatar, posture, eyes, .. }) in view.figures.iter().enumerate() {
         let eyes = eyes.as_ref().filter(|_| rank < near_people);
-        let is_barman = *id == 0;
+        let is_barman = *id == BARMAN;
         body::assemble(avatar, posture, is_barman, |piece| {
             if rank == 0 {
                 selected.add(piece, Distance::Near);

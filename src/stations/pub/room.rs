@@ -11,7 +11,7 @@ use crate::exhibit::Target;
 use crate::exhibit::draw::Painter;
 use crate::exhibit::prop::built_in_model;
 use crate::formats::gltf::Part;
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::scene::material::Solid;
@@ -102,7 +102,7 @@ pub fn can(room_from_can: Affine3A) -> Draw {
 pub fn draw(view: &CrowdView, painter: &mut Painter) {
     let (plan, room) = &MODELS.rooms[usize::from(view.large)];
     let room_from_pub = painter.exhibit.placement.room_from_floor();
-    let door_m = plan.door_m() + Vec3::X * DOOR_TRAVEL_M * ramp(0.0, 1.0, view.door_open);
+    let door_m = plan.door_m() + Vec3::X * DOOR_TRAVEL_M * smoothstep(0.0, 1.0, view.door_open);
     painter.scene.lighting.warmth = 1.0;
     for (mesh, room_from_mesh) in
         [(room, room_from_pub), (&MODELS.door, room_from_pub * Affine3A::from_translation(door_m))]

@@ -59,7 +59,7 @@ impl Frame {
         Ok(())
     }
 
-    /// ResourceCache the geometry that lasts for one frame.
+    /// Copies the geometry that lasts for one frame.
     pub fn fill(&mut self, gpu: &Rc<Gpu>, scene: &Scene) -> Result<()> {
         let bytes = MeshBuffer::bytes_for(&scene.dynamic_mesh);
         if bytes > self.dynamic_mesh.buffer.size {
@@ -83,8 +83,12 @@ impl Frame {
         })
     }
 
+    /// Returns them in the order in which they are drawn.
     pub fn write_draws<'a>(&mut self, draws: &'a [Draw]) -> Result<Vec<(&'a Draw, DrawBlocks)>> {
-        draws.iter().map(|draw| Ok((draw, self.write_draw(draw)?))).collect()
+        let mut written = draws.iter().map(|draw| Ok((draw, self.write_draw(draw)?))).collect::<Result<Vec<_>>>()?;
+        // The sort is stable, so each phase keeps the scene's order.
+        written.sort_by_key(|(draw, _)| draw.material.kind().pipeline().phase);
+        Ok(written)
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<Block> {

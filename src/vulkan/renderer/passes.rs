@@ -10,7 +10,7 @@ use crate::rig::Side;
 use crate::scene::material::{Flat, LensMask, TextureSource};
 use crate::scene::uniforms::PassUniforms;
 use crate::scene::{Draw, Geometry, Lighting, Material, MaterialKind, Rect, Sight, Tile, View, Viewport};
-use crate::vulkan::commands::{Attachment, DrawCall};
+use crate::vulkan::commands::{Attachment, DrawCall, whole};
 use crate::vulkan::pipelines::Pipelines;
 use crate::vulkan::resident::Sampled;
 use crate::vulkan::{Image, Shape, Target};
@@ -18,7 +18,7 @@ use crate::vulkan::{Image, Shape, Target};
 /// An eye adapts, so its view does not follow the light dial.
 const SIGHT_BRIGHTNESS: f32 = 1.6;
 
-/// Draws whose uniforms have been written.
+/// Draws whose uniforms have been written, in the order of their phases.
 type Draws<'a> = &'a [(&'a Draw, DrawBlocks)];
 
 struct Pass<'a> {
@@ -49,7 +49,7 @@ impl Renderer {
         let mut draws = draws.to_vec();
         if let Some(mask) = &mask {
             self.upload_draw(mask)?;
-            draws.push((mask, self.frames[0].write_draw(mask)?));
+            draws.insert(0, (mask, self.frames[0].write_draw(mask)?));
         }
         self.draw_to_target(&draws, &[(whole(extent), block)], target)
     }
@@ -208,10 +208,7 @@ impl Renderer {
                 Attachment { drawn: pass.depth.unwrap_or(depth), resolved: None, kept: pass.depth.is_some() },
             ),
         };
-        let mut draws: Vec<_> =
-            pass.draws.iter().filter(|(draw, _)| draw.eye.is_none_or(|eye| pass.eye == Some(eye))).collect();
-        // The sort is stable, so each phase keeps the scene's order.
-        draws.sort_by_key(|(draw, _)| draw.material.kind().pipeline().phase);
+        let draws = pass.draws.iter().filter(|(draw, _)| draw.eye.is_none_or(|eye| pass.eye == Some(eye)));
         let commands = &self.frames[0].commands;
         commands.pass(colour, Some(depth), pass.extent, || {
             for (index, &(area, block)) in pass.cameras.iter().enumerate() {
@@ -219,7 +216,7 @@ impl Renderer {
                 if index > 0 {
                     commands.clear(area);
                 }
-                for &&(draw, blocks) in &draws {
+                for &(draw, blocks) in draws.clone() {
                     commands.draw(self.call(pass.pipelines, draw.material.kind(), draw, block, blocks));
                 }
             }
@@ -266,10 +263,6 @@ fn deferred(draw: &Draw) -> Option<Material> {
         Material::Overlay => Some(Material::Overlay),
         _ => None,
     }
-}
-
-fn whole(extent: UVec2) -> vk::Rect2D {
-    vk::Rect2D::default().extent(vk::Extent2D { width: extent.x, height: extent.y })
 }
 
 /// The part of `shares` that is on a target, unless that is under a pixel.

@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec2, Vec3, vec2, vec3};
 
 use super::behaviour::{Activity, Mind, SIP_S};
 use crate::exhibit::figure::posture::{MoodPose, Posture, mirrored};
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 
 /// The length of two steps.
 const STRIDE_M: f32 = 1.15;
@@ -25,8 +25,8 @@ pub struct Sip {
 pub fn sip(drinking_s: f32) -> Sip {
     let time_s = drinking_s % SIP_S;
     Sip {
-        raised: ramp(1.0, 3.0, time_s) * ramp(6.6, 5.6, time_s),
-        tipped: ramp(3.6, 4.2, time_s) * ramp(5.8, 5.3, time_s),
+        raised: smoothstep(1.0, 3.0, time_s) * smoothstep(6.6, 5.6, time_s),
+        tipped: smoothstep(3.6, 4.2, time_s) * smoothstep(5.8, 5.3, time_s),
     }
 }
 
@@ -55,7 +55,7 @@ impl Posture {
         match mind.activity() {
             Activity::Talk => {
                 // About four syllables a second, in phrases.
-                let voice = ramp(-0.8, -0.4, wave(0.37));
+                let voice = smoothstep(-0.8, -0.4, wave(0.37));
                 mouth = vec3(
                     voice * (0.32 + 0.2 * wave(3.9) + 0.12 * wave(1.7)),
                     0.6 * mouth.y,
@@ -73,7 +73,7 @@ impl Posture {
                 let at_mouth = self.torso_from_head().transform_point3(CAN_RAISED_M.lerp(CAN_TIPPED_M, tipped));
                 can_m = CAN_HELD_M.lerp(at_mouth, raised);
                 can_tilt = 0.25 * raised + 1.45 * tipped;
-                mouth = mouth.lerp(vec3(0.3, 0.0, 0.8), ramp(0.7, 1.0, raised));
+                mouth = mouth.lerp(vec3(0.3, 0.0, 0.8), smoothstep(0.7, 1.0, raised));
             }
             Activity::Television => wrists = [vec3(0.0, 1.16, 0.19), vec3(0.0, 1.1, 0.18)],
             Activity::Serve => wrists[1] = vec3(-0.15, 1.2, 0.45),

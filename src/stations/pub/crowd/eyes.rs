@@ -11,7 +11,7 @@ use super::plan::TELEVISION_SIZE_M;
 use super::{Crowd, Person, plan};
 use crate::exhibit::figure::posture::{EYES_M, Posture};
 use crate::formats::avatar::Avatar;
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::rig::{Rig, State, Stimulus};
 use crate::settings::{Mood, Stepper};
 
@@ -194,7 +194,7 @@ impl Crowd {
     pub(super) fn luminance_cd_m2(&self, index: usize, point: Vec3) -> f32 {
         let eyes = self.people[index].posture.floor_from_torso().transform_point3(EYES_M);
         let to_screen = self.plan.television_m() - eyes;
-        let in_view = ramp(0.7, 0.9, to_screen.normalize().dot((point - eyes).normalize_or_zero()));
+        let in_view = smoothstep(0.7, 0.9, to_screen.normalize().dot((point - eyes).normalize_or_zero()));
         let screen_sr =
             TELEVISION_SIZE_M.element_product() * to_screen.normalize().z.abs() / to_screen.length_squared();
         let share = (screen_sr / FIELD_SR).min(1.0);

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::exhibit::figure::posture::Posture;
 use crate::formats::avatar::Avatar;
-use crate::lids::ramp;
+use crate::maths::smoothstep;
 use crate::rig::{Rig, State};
 use crate::settings::Mood;
 use plan::Plan;
@@ -34,6 +34,7 @@ const LIVE_EYES: usize = 10;
 const LONGEST_STEP_S: f32 = 0.025;
 
 pub type Id = u32;
+pub const BARMAN: Id = 0;
 
 #[derive(Clone)]
 pub struct Crowd {
@@ -125,7 +126,7 @@ impl Crowd {
     fn new_person(&mut self, avatar: Avatar) -> Person {
         let id = self.next_id;
         self.next_id += 1;
-        let is_barman = id == 0;
+        let is_barman = id == BARMAN;
         Person {
             id,
             walk: walking::Walk::default(),
@@ -138,7 +139,7 @@ impl Crowd {
 
     /// Puts someone in the room at once, without walking in.
     fn place(&mut self, mut person: Person, near: IVec2) {
-        let cell = if person.id == 0 {
+        let cell = if person.id == BARMAN {
             self.plan.barman
         } else {
             self.free_place_near(near, None).expect("there is room for all")
@@ -250,7 +251,7 @@ impl Crowd {
     fn television(&self) -> (f32, f32) {
         const SCENE_S: f32 = 6.0;
         let clock_s = (self.time_s % f64::from(4.0 * SCENE_S)) as f32;
-        let brightness = ramp(-0.2, 0.2, (clock_s * std::f32::consts::PI / SCENE_S).sin());
+        let brightness = smoothstep(-0.2, 0.2, (clock_s * std::f32::consts::PI / SCENE_S).sin());
         (clock_s, brightness)
     }
 
