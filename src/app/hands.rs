@@ -69,8 +69,10 @@ impl Hands {
         let state = &mut self.states[index];
         let Some(hand) = hand else {
             state.missing_s += seconds;
-            if state.missing_s > DROPOUT_S || state.hold.is_none() {
+            if state.missing_s > DROPOUT_S {
                 *state = HandState::default();
+            }
+            if state.hold.is_none() {
                 exhibit.pointers[index] = None;
             }
             return gestures;

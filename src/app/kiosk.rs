@@ -81,6 +81,7 @@ fn count_visit(stayed_s: f32, visit: &mut Visit) {
 
 /// Leaves nothing of the last visitor.
 fn forget_visitor(visit: &mut Visit) {
+    visit.stop_recording();
     visit.reset();
     let Exhibit { settings, state, arrangement, placement, viewer, object_goal_m, .. } = visit.exhibit;
     visit.exhibit =

@@ -226,8 +226,7 @@ impl Visit {
         } else if self.simulation.replay.is_none() {
             self.simulation.run_live(seconds, object_is_moving, &mut self.exhibit);
         } else {
-            let named = self.simulation.run_replay(seconds, &mut self.exhibit);
-            self.set_station_keeping_settings(named.and_then(StationId::find).unwrap_or(USUAL_STATION));
+            self.advance_replay(seconds);
         }
         if let Some(recorder) = &mut self.simulation.recorder {
             recorder.note(&self.exhibit.settings, self.station.spec().id, &self.exhibit.state);
@@ -235,6 +234,14 @@ impl Visit {
                 self.stop_recording();
             }
         }
+    }
+
+    /// A replay brings its own settings to each station that it names.
+    fn advance_replay(&mut self, seconds: f64) {
+        let own = self.set_aside.unwrap_or(self.exhibit.settings);
+        let named = self.simulation.run_replay(seconds, &mut self.exhibit);
+        self.set_station_keeping_settings(named.and_then(StationId::find).unwrap_or(USUAL_STATION));
+        self.set_aside = (!self.exhibit.arrangement.head_and_object).then_some(own);
     }
 
     /// What the panels are described from.

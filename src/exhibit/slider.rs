@@ -90,7 +90,7 @@ impl Slider {
             Slider::Degree(side) => exhibit.settings.subject.conditions[side].set(exhibit.condition, value),
             Slider::Distance => {
                 exhibit.object_goal_m = None;
-                object::place(exhibit, exhibit.settings.object_m.normalize() * value);
+                object::place(exhibit, exhibit.settings.object_m.normalize_or(glam::DVec3::Z) * value);
             }
         }
     }

@@ -99,3 +99,12 @@ fn a_hidden_case_ends_a_replay() {
     driver.wait(0.1);
     assert!(driver.station() == StationId::Quiz && driver.exhibit().settings.subject != Subject::default());
 }
+
+#[test]
+fn a_replay_that_ends_in_the_creator_gives_the_subject_and_the_object_back() {
+    let mut driver = Driver::quiet();
+    replay(&mut driver, "duration_s = 0.2\n[[at]]\ntime_s = 0.1\nstation = \"avatar\"");
+    driver.wait(0.4);
+    driver.act(Action::GoTo(StationId::Near));
+    assert!(driver.exhibit().shows_object() && driver.exhibit().settings.subject == Subject::default());
+}

@@ -189,7 +189,7 @@ impl Driver {
     }
 }
 
-fn place_of(snapshot: &Snapshot, action: Action) -> Vec3 {
+pub fn place_of(snapshot: &Snapshot, action: Action) -> Vec3 {
     for panel in snapshot.panels.iter() {
         if let Some(widget) = panel.layout.widgets.iter().find(|widget| widget.action == Some(action)) {
             return panel.in_room(widget.rect.centre());

@@ -1,9 +1,11 @@
 use fastrand::Rng;
 use glam::{DVec3, Quat, Vec3, vec3};
 
-use super::driver::FRAME_S;
+use super::driver::{FRAME_S, place_of};
 use super::{Driver, pointing_at};
 use crate::anatomy::eye::part::Part;
+use crate::app::Action;
+use crate::app::menus::Page;
 use crate::exhibit::tools::Tool;
 use crate::exhibit::{Thing, tool_poses};
 use crate::input::{Device, Hand, Input, Pose};
@@ -126,4 +128,14 @@ fn every_part_of_the_cut_eye_can_be_pointed_at() {
         }
     }
     assert_eq!(found.len(), Part::OpticDisc as usize + 1, "{found:?}");
+}
+
+#[test]
+fn a_pinch_that_is_lost_for_a_frame_presses_a_button_once() {
+    let mut driver = Driver::quiet();
+    let aim = pointing_at(place_of(driver.snapshot(), Action::TogglePage(Page::Stations)));
+    driver.point(aim, true);
+    driver.input(Input::default(), FRAME_S);
+    driver.point(aim, true);
+    assert_eq!(driver.app.visit.menus.page, Page::Stations);
 }

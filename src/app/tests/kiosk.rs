@@ -143,3 +143,13 @@ fn the_programs_end_counts_a_visit_that_is_under_way_and_no_other() {
         assert_eq!(driver.take_visits().len(), visits);
     }
 }
+
+#[test]
+fn a_forgotten_recording_ends_with_its_visit() {
+    let mut driver = kiosk(2.0, 1.0);
+    driver.stand(1.7, None, 1.0, &mut Rng::with_seed(1));
+    driver.act(Action::ToggleRecording);
+    assert!(driver.app.visit.simulation.recorder.is_some());
+    driver.wait_in_steps(5.0, 0.05);
+    assert!(driver.is_attracting() && driver.app.visit.simulation.recorder.is_none());
+}

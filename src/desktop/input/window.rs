@@ -18,6 +18,8 @@ pub struct WindowInput {
     pressed: bool,
     /// Presses and releases not yet passed on. One goes each frame, so that a quick click is not lost.
     clicks: VecDeque<Click>,
+    /// The id of the finger that is the cursor. Any other is ignored until it lifts.
+    finger: Option<u64>,
     orbiting: bool,
     modifiers: keyboard::ModifiersState,
     /// The name that each held key went down under.
@@ -41,10 +43,7 @@ impl WindowInput {
             }
             WindowEvent::MouseInput { state, .. } => self.orbiting = state.is_pressed(),
             WindowEvent::Touch(touch) => {
-                self.move_to(vec2(touch.location.x as f32, touch.location.y as f32));
-                if touch.phase != TouchPhase::Moved {
-                    self.clicks.push_back(Click { pressed: touch.phase == TouchPhase::Started, cursor: self.cursor });
-                }
+                self.touch(touch.id, touch.phase, vec2(touch.location.x as f32, touch.location.y as f32));
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 let clicks = match delta {
@@ -66,6 +65,22 @@ impl WindowInput {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn touch(&mut self, finger: u64, phase: TouchPhase, place: Vec2) {
+        if phase == TouchPhase::Started {
+            self.finger.get_or_insert(finger);
+        }
+        if self.finger != Some(finger) {
+            return;
+        }
+        self.move_to(place);
+        if phase != TouchPhase::Moved {
+            self.clicks.push_back(Click { pressed: phase == TouchPhase::Started, cursor: self.cursor });
+        }
+        if matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled) {
+            self.finger = None;
         }
     }
 
@@ -102,5 +117,25 @@ impl WindowInput {
         self.pressed = pressed;
         let hand = cursor.and_then(aim).map(|aim| Hand { pressed, ..Hand::pointing(Device::Mouse, aim) });
         Input { hands: [None, hand], ..std::mem::take(&mut self.pending) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_finger_neither_moves_nor_drops_what_the_first_holds() {
+        let mut window = WindowInput::default();
+        let mut touch = |finger, phase, x| {
+            window.touch(finger, phase, vec2(x, 0.0));
+            let input = window.take(|cursor| Some(Pose { position: cursor.extend(0.0), ..Pose::default() }));
+            input.hands[1].map(|hand| (hand.pressed, hand.aim.position.x))
+        };
+        assert_eq!(touch(1, TouchPhase::Started, 10.0), Some((true, 10.0)));
+        assert_eq!(touch(2, TouchPhase::Started, 90.0), Some((true, 10.0)));
+        assert_eq!(touch(2, TouchPhase::Ended, 90.0), Some((true, 10.0)));
+        assert_eq!(touch(1, TouchPhase::Ended, 20.0), Some((false, 20.0)));
+        assert_eq!(touch(2, TouchPhase::Started, 90.0), Some((true, 90.0)));
     }
 }

@@ -102,11 +102,13 @@ impl Show {
         if let Some(leader) = &mut self.leader {
             leader.share(self.frame, self.app.snapshot(), self.output.pattern)?;
         }
-        self.output.draw(display, self.app.snapshot(), haptics)?;
+        let drawn = self.output.draw(display, self.app.snapshot(), haptics);
+        // The nodes wait to be released, even from a frame that the leader could not draw.
         #[cfg(feature = "cluster")]
         if let Some(leader) = &mut self.leader {
             leader.barrier();
         }
+        drawn?;
         display.present()?;
         Ok(None)
     }
