@@ -1,6 +1,6 @@
 // What every shader shares. `build.rs` joins all the files into one module.
 //
-// A material's values are at group 0, binding 2, and its textures are in groups 1 and 2. Each uniform struct has a
+// A material's values are at group 0, binding 2, and its textures are in groups 1 to 3. Each uniform struct has a
 // twin of the same name in src/scene/material.rs or src/scene/uniforms.rs, which says what its fields mean.
 
 enable clip_distances;
@@ -28,6 +28,7 @@ struct PassUniforms {
 
 struct DrawUniforms {
     room_from_mesh: mat4x4f,
+    torso: mat4x4f,
     colour: vec4f,
     clip: vec4f,
     copies: f32,
@@ -39,6 +40,7 @@ struct DrawUniforms {
 @group(1) @binding(0) var albedo_texture: texture_2d_array<f32>;
 @group(1) @binding(1) var first_sampler: sampler;
 @group(2) @binding(1) var second_sampler: sampler;
+@group(3) @binding(1) var third_sampler: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,

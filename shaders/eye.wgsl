@@ -41,7 +41,7 @@ fn past_lids(local: vec3f) -> vec2f {
     let girth = length(point.yz);
     let below_upper = (margin(UPPER_LID, along) - point.y / girth) * girth;
     let above_lower = (point.y / girth - margin(LOWER_LID, along)) * girth;
-    let corners = 0.55 + 0.45 * smoothstep(0.0, 0.28, min(along, 1.0 - along));
+    let corners = 0.48 + 0.52 * smoothstep(0.0, 0.32, min(along, 1.0 - along));
     let sky = (0.25 + 0.75 * smoothstep(-0.03, 0.3, below_upper)) * (0.6 + 0.4 * smoothstep(-0.02, 0.1, above_lower)) * corners;
     let key = smoothstep(0.0, 0.22, below_upper) * (0.75 + 0.25 * smoothstep(0.0, 0.08, above_lower)) * corners;
     return mix(vec2f(1.0), vec2f(sky, key), eye.lid_shade);
@@ -82,7 +82,7 @@ fn shade_eye(in: Fragment) -> @location(0) vec4f {
     let sclera = textureSample(sclera_texture, second_sampler, in.uv_exposure.xy, 0);
     let limbus = mix(vec3f(0.42, 0.48, 0.56), vec3f(1.0), smoothstep(LIMBUS_RADIUS - 0.2, LIMBUS_RADIUS + 0.9, from_axis));
     let sky = pow(vec3f(exposure.x), vec3f(0.85, 1.05, 1.1));
-    let white = sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.9 * sky, vec3f(0.8 * exposure.y), room);
+    let white = in.colour.rgb * sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.75 * sky, vec3f(0.8 * exposure.y), room);
 
     let on_sclera = smoothstep(LIMBUS_RADIUS - 0.45, LIMBUS_RADIUS + 0.3, from_axis);
     let colour = mix(behind_cornea(in, exposure, room), white, on_sclera);

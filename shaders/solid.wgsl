@@ -9,18 +9,21 @@ struct Solid {
 
 @group(0) @binding(2) var<uniform> solid: Solid;
 
+fn lit(albedo: vec3f, normal: vec3f, finish: Solid, in: Fragment) -> vec3f {
+    let view = normalize(in.to_eye);
+    let exposure = in.uv_exposure.zw;
+    let light = diffuse(normal, vec3f(finish.wrap), vec3f(exposure.x), vec3f(exposure.y), in_room(in.local));
+    let rough = max(finish.roughness * finish.roughness, 0.06);
+    let sharpness = 2.0 / (rough * rough);
+    let shine = KEY * exposure.y * gloss(normal, view, frame.key, sharpness) + FILL * exposure.x * gloss(normal, view, frame.fill, sharpness);
+    let tint = mix(vec3f(0.6), albedo * 10.0, finish.metalness);
+    return toned(albedo * (light * (1.0 - 0.5 * finish.metalness) + finish.glow) + frame.brightness * shine * tint);
+}
+
 @fragment
 fn shade_solid(in: Fragment) -> @location(0) vec4f {
     let albedo = in.colour.rgb * textureSample(albedo_texture, first_sampler, in.uv_exposure.xy, 0).rgb;
-    let normal = normalize(in.normal) * select(-1.0, 1.0, in.front);
-    let view = normalize(in.to_eye);
-    let exposure = in.uv_exposure.zw;
-    let light = diffuse(normal, vec3f(solid.wrap), vec3f(exposure.x), vec3f(exposure.y), in_room(in.local));
-    let rough = max(solid.roughness * solid.roughness, 0.06);
-    let sharpness = 2.0 / (rough * rough);
-    let shine = KEY * exposure.y * gloss(normal, view, frame.key, sharpness) + FILL * exposure.x * gloss(normal, view, frame.fill, sharpness);
-    let tint = mix(vec3f(0.6), albedo * 10.0, solid.metalness);
-    return opaque(toned(albedo * (light * (1.0 - 0.5 * solid.metalness) + solid.glow) + frame.brightness * shine * tint), in);
+    return opaque(lit(albedo, normalize(in.normal) * select(-1.0, 1.0, in.front), solid, in), in);
 }
 
 struct Glass {

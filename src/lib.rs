@@ -15,7 +15,7 @@ mod maths;
 // For the binary and the benchmarks only: no promise is made about these.
 #[cfg(feature = "exhibit")]
 #[doc(hidden)]
-pub use {anatomy::face::built_in_skin, desktop::cli::main, rig::optics::Optics};
+pub use {desktop::cli::main, desktop::faces::built_in_skin, rig::optics::Optics};
 
 #[cfg(feature = "app")]
 mod anatomy;

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from butterfly import butterfly
-from ear import ear
 from hand import hand
 from instruments import controller, occluder, spectacles, torch
 from mesh import Prop, write_glb
@@ -13,8 +12,6 @@ from mesh import Prop, write_glb
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 PROPS: dict[str, Callable[[], Prop]] = {
     "butterfly": butterfly,
-    "ear": lambda: ear(ASSETS / "face_survey.csv", 4900),
-    "ear-far": lambda: ear(ASSETS / "face_survey.csv", 360),
     "hand-open": lambda: hand(closed=False),
     "hand-closed": lambda: hand(closed=True),
     "controller": controller,

@@ -133,10 +133,6 @@ def union(a: Array, b: Array, blend: float | Array) -> Array:
     return np.minimum(a, b) - overlap * overlap / (4 * blend)
 
 
-def intersection(a: Array, b: Array, blend: float | Array) -> Array:
-    return -union(-a, -b, blend)
-
-
 class Grid:
     """A box of samples on which distance fields (negative inside) are built."""
 

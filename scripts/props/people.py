@@ -45,7 +45,7 @@ def model() -> dict[str, Mesh]:
     for name, (make, budget) in BODY.items():
         add(name, make(False), budget)
         add(f"{name}-far", make(True), budget // 3)
-    skull = Skull(ASSETS / "face_survey.csv")
+    skull = Skull(Path(__file__).with_name("face_survey.csv"))
     for name, style in HAIR.items():
         add(name, style(skull, False).moved(HEAD_ORIGIN), 1300)
         add(f"{name}-far", style(skull, True).moved(HEAD_ORIGIN), 200)

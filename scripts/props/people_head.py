@@ -10,7 +10,7 @@ from scipy.spatial import ConvexHull
 from mesh import Array, Mesh
 from people_shapes import combine, leaning, on_front, painted, wrap
 
-# The survey's axis, after the program has set the surface 2 mm back.
+# The survey's axis, set 2 mm back because its model had oversized eyeballs.
 AXIS_Z = -72.0
 CENTRE = np.array([0.0, 0.0, -80.0])
 

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use glam::{Affine3A, DQuat, Vec3, Vec4, vec2};
-use gltf::json::Node;
 use gltf::json::animation::Property;
 use gltf::json::scene::UnitQuaternion;
+use gltf::json::{Index, Material, Node};
 
-use crate::anatomy::eye::{self, textures};
 use crate::anatomy::face::hair::{self, Hair};
-use crate::anatomy::face::{Face, SPACING_MM, skin_colour};
+use crate::anatomy::face::{Face, Role, SPACING_MM, Surface, UnitWeights};
+use crate::anatomy::{eye, textures};
+use crate::formats::gltf::Alpha;
 use crate::formats::gltf::morphs::Morphs;
 use crate::formats::gltf::write::{Builder, Primitive};
 use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM};
@@ -16,48 +17,65 @@ use crate::rig::optics::PUPIL_MAGNIFICATION;
 use crate::rig::{Side, State};
 use crate::scene::colour::rgb;
 use crate::scene::mesh::{Mesh, Vertex};
-use crate::settings::Settings;
+use crate::scene::texture::Texture;
+use crate::settings::{FaceId, Settings};
 
 pub const LONGEST_S: f64 = 300.0;
 pub const FRAMES_PER_S: f64 = 60.0;
 /// Viewers do not refract, so the iris is put where the cornea makes it appear.
 const APPARENT_IRIS_MM: f32 = eye::IRIS_PLANE_MM + 0.56;
 
-/// With one state, a pose; with more, an animation through them at their own times.
-pub fn glb(mut face: Face, settings: &Settings, states: &[State]) -> Result<Vec<u8>> {
+/// One moment of a scenario.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub state: State,
+    pub mouth: UnitWeights,
+}
+
+/// With one frame, a pose; with more, an animation through them at their own times.
+pub fn glb(mut face: Face, id: FaceId, settings: &Settings, frames: &[Frame]) -> Result<Vec<u8>> {
     let to_life = Affine3A::from_scale(Vec3::splat((settings.subject.pupil_distance_mm / SPACING_MM) as f32));
-    let mut skin = Morphs::new(3e-5);
+    let states: Vec<State> = frames.iter().map(|frame| frame.state).collect();
+    let mut groups = groups(&face);
     let mut hair = Morphs::new(2e-4);
     let mut irises = Side::BOTH.map(|_| Morphs::new(1e-6));
     let in_globe =
         |side: Side| to_life * Affine3A::from_scale(Vec3::splat(face.globes[side].radius_m / SCLERA_RADIUS_MM));
     let in_globes = Side::BOTH.map(in_globe);
-    for state in states {
-        face.pose(state);
-        skin.add(face.skin.clone().transformed(to_life));
-        hair.add(hairs(&face, state).transformed(to_life));
+    for (index, Frame { state, mouth }) in frames.iter().enumerate() {
+        face.pose(state, *mouth);
+        for group in groups.iter_mut().filter(|group| index == 0 || group.can_move) {
+            group.morphs.add(face.mesh.extract(&group.triangles).0.transformed(to_life));
+        }
+        hair.add(hairs(&face, id, state).transformed(to_life));
         for (index, side) in Side::BOTH.into_iter().enumerate() {
             irises[index].add(iris(state.eyes[side].pupil_mm as f32 / 2.0).transformed(in_globes[index]));
         }
     }
 
     let mut file = Builder::new(states.iter().map(|state| state.time_s as f32).collect());
-    let tone = if face.painted { Vec4::ONE } else { skin_colour(settings.viewing.skin_tone) };
-    let mut patches = Vec::new();
-    for patch in face.patches() {
-        let material = file.material(tone, 0.55, patch.texture.as_deref())?;
-        patches.push(Primitive { triangles: &patch.triangles, material });
+    let skin_tint = face.skin_tint(id, settings.viewing.skin_tone);
+    let mut roots = Vec::new();
+    for group in &groups {
+        let mut triangles = &group.morphs.first().triangles[..];
+        let mut primitives = Vec::new();
+        for surface in &group.surfaces {
+            let material =
+                material(&mut file, surface, if surface.role == Role::Skin { skin_tint } else { Vec4::ONE })?;
+            let own = triangles.split_off(..surface.triangles.len()).expect("a group has its surfaces' triangles");
+            primitives.push(Primitive { triangles: own, material });
+        }
+        roots.push(file.morphing_node(group.name, &group.morphs, &primitives));
     }
-    let mut roots = vec![file.morphing_node("skin", &skin, &patches)];
-    let hair_material = file.material(rgb(0x20160f), 0.8, None)?;
+    let hair_material = file.material(rgb(0x20160f), 0.8, None, Alpha::Opaque)?;
     let strands = Primitive { triangles: &hair.first().triangles, material: hair_material };
     roots.push(file.morphing_node("lashes_and_brows", &hair, &[strands]));
 
-    let sclera_material = file.material(Vec4::ONE, 0.12, Some(&textures::sclera()))?;
-    let cornea_material = file.material(Vec4::ONE.with_w(0.06), 0.03, None)?;
-    let caruncle_material = file.material(Vec4::ONE, 0.3, None)?;
-    let iris_texture = textures::iris(&textures::iris_tissue(1), settings.viewing.iris);
-    let iris_material = file.material(Vec4::ONE, 0.9, Some(&iris_texture))?;
+    let sclera_material = file.material(Vec4::ONE, 0.12, Some(&textures::sclera()), Alpha::Opaque)?;
+    let cornea_material = file.material(Vec4::ONE.with_w(0.06), 0.03, None, Alpha::Blend)?;
+    let caruncle_material = file.material(Vec4::ONE, 0.3, None, Alpha::Opaque)?;
+    let iris_texture = textures::iris(&textures::iris_tissue(), settings.viewing.iris.unwrap_or(id.iris()));
+    let iris_material = file.material(Vec4::ONE, 0.9, Some(&iris_texture), Alpha::Opaque)?;
     for (index, (side, name)) in Side::BOTH.into_iter().zip(["left", "right"]).enumerate() {
         let disc = Primitive { triangles: &irises[index].first().triangles, material: iris_material };
         let iris_node = file.morphing_node(&format!("{name}_iris"), &irises[index], &[disc]);
@@ -96,6 +114,54 @@ pub fn glb(mut face: Face, settings: &Settings, states: &[State]) -> Result<Vec<
     file.finish(roots)
 }
 
+/// The surfaces of one node.
+struct Group {
+    name: &'static str,
+    surfaces: Vec<Surface>,
+    /// Theirs, in order.
+    triangles: Vec<[u32; 3]>,
+    can_move: bool,
+    morphs: Morphs,
+}
+
+fn groups(face: &Face) -> Vec<Group> {
+    let mut groups = Vec::new();
+    for (role, name) in [
+        (Role::Skin, "skin"),
+        (Role::Mouth, "mouth"),
+        (Role::Brows, "brows"),
+        (Role::Hair, "hair"),
+        (Role::Clothes, "clothes"),
+        (Role::Other, "accessories"),
+    ] {
+        let chosen = || face.surfaces.iter().enumerate().filter(|(_, surface)| surface.role == role);
+        let triangles: Vec<_> =
+            chosen().flat_map(|(_, surface)| &face.mesh.triangles[surface.triangles.clone()]).copied().collect();
+        if !triangles.is_empty() {
+            groups.push(Group {
+                name,
+                surfaces: chosen().map(|(_, surface)| surface.clone()).collect(),
+                triangles,
+                can_move: chosen().any(|(index, _)| face.can_move(index)),
+                morphs: Morphs::new(3e-5),
+            });
+        }
+    }
+    groups
+}
+
+/// A tint may lighten, which a material's own colour cannot, so it goes into any texture.
+fn material(file: &mut Builder, Surface { material, role, .. }: &Surface, tint: Vec4) -> Result<Index<Material>> {
+    let roughness = if *role == Role::Skin { 0.55 } else { material.roughness };
+    match &material.albedo {
+        Some(albedo) if tint != Vec4::ONE => {
+            let tinted = Texture::bake(albedo.image.width(), albedo.image.height(), true, |uv| albedo.at(uv) * tint);
+            file.material(Vec4::ONE, roughness, Some(&tinted), material.alpha)
+        }
+        albedo => file.material(tint.min(Vec4::ONE), roughness, albedo.as_deref(), material.alpha),
+    }
+}
+
 /// `globe` is in millimetres, in its own frame.
 fn is_on_cornea(globe: &Mesh, triangle: &[u32; 3]) -> bool {
     triangle.iter().all(|&corner| {
@@ -105,7 +171,7 @@ fn is_on_cornea(globe: &Mesh, triangle: &[u32; 3]) -> bool {
 }
 
 /// Ribbons cannot turn to face a viewer in a file, so they are opened out to face forwards.
-fn hairs(face: &Face, state: &State) -> Mesh {
+fn hairs(face: &Face, id: FaceId, state: &State) -> Mesh {
     let opened = |mut ribbons: Mesh| {
         for vertex in &mut ribbons.vertices {
             let across = vertex.normal.cross(Vec3::new(0.0, 0.5, 1.0)).normalize_or(Vec3::X);
@@ -113,9 +179,10 @@ fn hairs(face: &Face, state: &State) -> Mesh {
         }
         ribbons
     };
-    let mut all = opened(Hair::ribbons(hair::brows(&face.brows, &face.skin, 1), hair::BROW_POINTS));
+    let mut all = opened(Hair::ribbons(hair::brows(&face.brows, &face.mesh, 1), hair::BROW_POINTS));
     for side in Side::BOTH {
-        let lashes = Hair::ribbons(hair::lashes(side, &face.margins(side, state), 1), hair::LASH_POINTS);
+        let lashes =
+            Hair::ribbons(hair::lashes(side, &face.margins(side, state), id.lash_length(), 1), hair::LASH_POINTS);
         all.append(&opened(lashes).transformed(face.head_from_socket(side)));
     }
     all

@@ -3,4 +3,4 @@
 pub mod export;
 pub mod eye;
 pub mod face;
-mod noise;
+pub mod textures;

@@ -58,7 +58,15 @@ impl Camera {
         let on_head = |point| exhibit.placement.room_from_mount() * Affine3A::from_translation(point);
         match self {
             Camera::Exhibit => exhibit.viewpoint().view(aspect),
-            Camera::Face => close_up(on_head(vec3(0.0, -0.012, 0.0)), 0.6, Vec2::splat(0.088)),
+            Camera::Face => {
+                // Stepping back takes in the hair and the shoulders.
+                let widening = 1.0 + 0.4 * orbit.z as f32;
+                close_up(
+                    on_head(vec3(0.0, -0.012 * widening * widening, 0.0)),
+                    0.6 * widening,
+                    Vec2::splat(0.088 * widening),
+                )
+            }
             Camera::RightEye => {
                 let cornea = vec3(-exhibit.settings.subject.half_spacing_m() as f32, 0.0, 0.01);
                 close_up(on_head(cornea), 0.3, vec2(0.016, 0.012))

@@ -1,17 +1,19 @@
 //! Turns a [`Snapshot`] into a scene.
 
-use anyhow::Result;
 use glam::{Vec3, vec2};
 
 use super::signs;
 use super::snapshot::Snapshot;
 use crate::anatomy::face::{self, Face};
-use crate::exhibit::draw::{self, Assets, DetailedAssets, Painter};
+use crate::exhibit::draw::faces::{CastFile, CastSource, Faces};
+use crate::exhibit::draw::{self, Assets, Painter};
 use crate::exhibit::{Exhibit, LargeEye, figure, tool_poses};
 use crate::formats::gltf::Part;
 use crate::formats::site::Site;
+use crate::rig::Subject;
 use crate::scene::text::Typesetter;
 use crate::scene::{Lighting, Scene};
+use crate::settings::{FaceId, Person};
 use crate::stations;
 
 /// It holds nothing of the GPU's, so it outlives any display.
@@ -21,42 +23,66 @@ pub struct Composer {
     pub detail: f32,
     pub typesetter: Typesetter,
     assets: Assets,
-    is_baked: bool,
+    faces: Faces,
+    has_shared_models: bool,
+}
+
+/// Slow work, which a shell runs behind its frames. Its result goes to [`Composer::receive`].
+pub type Job = Box<dyn FnOnce() -> Loaded + Send>;
+
+pub enum Loaded {
+    /// They are kept in statics.
+    SharedModels,
+    Face(CastFile, Box<Face>),
 }
 
 impl Composer {
-    /// It is soon ready, with stand-ins for the detailed assets. `own_face` and `own_object` are a site's, in place
-    /// of the built-in ones.
-    pub fn new(own_face: Option<Face>, own_object: Option<Vec<Part>>, site: &Site) -> Result<Composer> {
+    /// It is soon ready, since it starts with a coarse face. `own_faces` are those of the site's heads, and
+    /// `own_object` replaces the butterfly.
+    pub fn new(cast: CastSource, own_faces: Vec<Face>, own_object: Option<Vec<Part>>, site: &Site) -> Composer {
         let mut typesetter = Typesetter::new(&site.fonts);
         typesetter.preload(site.texts());
-        Ok(Composer { detail: 1.0, assets: Assets::new(own_face, own_object)?, typesetter, is_baked: false })
+        let first = match site.face {
+            Some(FaceId::Cast(person)) => person,
+            _ => Person::of_age(Subject::default().age_years),
+        };
+        let faces = Faces::new(cast, own_faces, first);
+        Composer { detail: 1.0, assets: Assets::new(own_object), faces, typesetter, has_shared_models: false }
     }
 
-    /// The slow part of a start-up, which a shell may run behind its first frames. Its result goes to
-    /// [`Composer::use_baked`].
-    pub fn baking_job(&self) -> impl FnOnce() -> DetailedAssets + Send + use<> {
-        let own_face = self.assets.has_own_face.then(|| self.assets.detailed.face.clone());
-        || {
-            let detailed = DetailedAssets::bake(own_face);
-            // Asking for the shared models makes them.
-            preload_shared(&mut Scene::default());
-            detailed
+    /// The most pressing of what the last frame lacked.
+    pub fn next_job(&self) -> Option<Job> {
+        if !self.has_shared_models {
+            return Some(Box::new(|| {
+                // Asking for the shared models reads them.
+                preload_shared(&mut Scene::default());
+                Loaded::SharedModels
+            }));
+        }
+        let file = self.faces.missing()?;
+        let source = self.faces.source;
+        Some(Box::new(move || Loaded::Face(file, file.face(source).into())))
+    }
+
+    pub fn receive(&mut self, loaded: Loaded) {
+        match loaded {
+            Loaded::SharedModels => self.has_shared_models = true,
+            Loaded::Face(file, face) => self.faces.add(file, *face),
         }
     }
 
-    pub fn use_baked(&mut self, detailed: DetailedAssets) {
-        self.assets.detailed = detailed;
-        self.is_baked = true;
+    /// With all that the opening scene needs, at its finest.
+    pub fn ready(mut self) -> Composer {
+        self.faces.want_first();
+        while let Some(job) = self.next_job() {
+            self.receive(job());
+        }
+        self
     }
 
-    pub fn is_baked(&self) -> bool {
-        self.is_baked
-    }
-
-    /// At its finest from the first frame on.
-    pub fn baked(mut self) -> Composer {
-        self.use_baked(self.baking_job()());
+    /// For stills, which wait for each face that they draw.
+    pub fn waiting(mut self) -> Composer {
+        self.faces.waits = true;
         self
     }
 
@@ -67,11 +93,13 @@ impl Composer {
 
     /// Lights `scene` for an exhibit, and fills it with what `draw` draws.
     pub fn paint<T>(&mut self, exhibit: &Exhibit, scene: &mut Scene, draw: impl FnOnce(&mut Painter) -> T) -> T {
-        let Composer { detail, assets, typesetter, .. } = self;
+        let Composer { detail, assets, faces, typesetter, .. } = self;
         scene.clear();
         scene.lighting = lighting(exhibit);
         typesetter.begin_frame();
-        let result = draw(&mut Painter { exhibit, scene, assets, typesetter, detail: *detail });
+        faces.begin_frame();
+        let result = draw(&mut Painter { exhibit, scene, assets, faces, typesetter, detail: *detail });
+        faces.end_frame();
         scene.glyphs = Some(typesetter.texture());
         result
     }
@@ -80,6 +108,12 @@ impl Composer {
     pub fn preload(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
         self.assets.coats.update(&snapshot.exhibit.interior());
         self.assets.preload(scene);
+        for face in self.faces.loaded() {
+            scene.preloaded_meshes.extend(face.static_meshes().cloned());
+            scene
+                .preloaded_textures
+                .extend(face.surfaces.iter().flat_map(|surface| surface.material.textures()).cloned());
+        }
         preload_shared(scene);
     }
 }

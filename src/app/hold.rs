@@ -73,18 +73,16 @@ impl Hold {
         *self = Hold::new(Thing::Object, hand, exhibit.object_in_room(), &exhibit.settings);
     }
 
-    /// The object stays where it is in the room.
     fn turn_head(&self, anchor: Vec3, hand_turn: Quat, exhibit: &mut Exhibit) {
         let since_taken = self.trackball(exhibit.placement.room_from_mount(), SKULL_M, anchor, hand_turn);
         let turn = since_taken * self.first_settings.head_turn().as_quat();
         let degrees =
             (Vec3::from(turn.to_euler(EulerRot::YXZ)) * 1f32.to_degrees()).clamp(-NECK_DEG, NECK_DEG).as_dvec3();
-        let object = exhibit.object_in_room();
-        let asked = &mut exhibit.settings.asked;
-        asked.head_yaw_deg = degrees.x;
-        asked.head_pitch_deg = -degrees.y;
-        asked.head_tilt_deg = degrees.z;
-        exhibit.settings.object_m = exhibit.room_from_head().inverse().transform_point3(object).as_dvec3();
+        exhibit.turn_head(|head| {
+            head.head_yaw_deg = degrees.x;
+            head.head_pitch_deg = -degrees.y;
+            head.head_tilt_deg = degrees.z;
+        });
     }
 
     /// The turn, in `frame`, that rolls a ball about `centre` under the anchor and twists it with the wrist.

@@ -8,6 +8,7 @@ mod camera;
 mod composer;
 mod grab_hint;
 mod hands;
+mod head_motion;
 mod hold;
 mod keyboard;
 pub mod keymap;
@@ -30,7 +31,7 @@ mod visit;
 
 pub use action::Action;
 pub use camera::Camera;
-pub use composer::Composer;
+pub use composer::{Composer, Loaded};
 pub use snapshot::Snapshot;
 pub use still::still;
 pub use tour::{TextReport, check_texts};

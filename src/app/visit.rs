@@ -7,6 +7,7 @@ use glam::DVec3;
 use strum::VariantArray;
 
 use super::hands::Hands;
+use super::head_motion::HeadMotion;
 use super::lesson::LessonProgress;
 use super::menus::{Menus, Page};
 use super::pages::{self, Panels};
@@ -43,6 +44,7 @@ pub struct Visit {
     pub effects: Vec<Effect>,
     /// The exhibit's own settings, while a station shows someone else.
     set_aside: Option<Settings>,
+    head_motion: HeadMotion,
     /// For the stations of each new visitor.
     opening_rig: Rig,
     rng: Rng,
@@ -64,6 +66,7 @@ impl Visit {
             is_placed: false,
             effects: Vec::new(),
             set_aside: None,
+            head_motion: HeadMotion::default(),
             rng: Rng::with_seed(seed),
             site,
             is_kiosk,
@@ -154,7 +157,8 @@ impl Visit {
         let spec = station.spec();
         let settings = &mut self.exhibit.settings;
         if let Some(own) = self.set_aside.take() {
-            *settings = Settings { viewing: Viewing { iris: own.viewing.iris, ..settings.viewing }, ..own };
+            let Viewing { iris, mood, mood_shares, .. } = own.viewing;
+            *settings = Settings { viewing: Viewing { iris, mood, mood_shares, ..settings.viewing }, ..own };
         }
         if !spec.arrangement.head_and_object {
             self.set_aside = Some(*settings);
@@ -162,6 +166,7 @@ impl Visit {
             self.exhibit.object_goal_m = None;
         }
         self.exhibit.clear_face();
+        self.head_motion = HeadMotion::default();
         self.exhibit.settings.viewing.enter(spec.preset);
         self.exhibit.status.clear();
         self.hands.let_go(&mut self.exhibit);
@@ -224,6 +229,9 @@ impl Visit {
             self.simulation.replay = None;
             self.stop_recording();
         } else if self.simulation.replay.is_none() {
+            if self.is_head_free() {
+                self.head_motion.update(seconds, &mut self.exhibit);
+            }
             self.simulation.run_live(seconds, object_is_moving, &mut self.exhibit);
         } else {
             self.advance_replay(seconds);
@@ -234,6 +242,14 @@ impl Visit {
                 self.stop_recording();
             }
         }
+    }
+
+    /// A lesson, a recording, a torch and a cover are all measurements, for which the head keeps still.
+    fn is_head_free(&self) -> bool {
+        let settings = &self.exhibit.settings;
+        let is_examined = settings.torch.is_some() || settings.cover().is_some();
+        let is_measured = is_examined || self.lesson.is_some() || self.simulation.recorder.is_some();
+        self.exhibit.arrangement.free_head && settings.asked.spontaneous && !is_measured
     }
 
     /// A replay brings its own settings to each station that it names.

@@ -6,6 +6,7 @@ pub mod cli;
 mod cluster;
 pub mod counts;
 pub mod display;
+pub mod faces;
 pub mod files;
 mod input;
 mod pattern;

@@ -26,5 +26,8 @@ pub fn load(path: &Path) -> Result<Site> {
     let load = |name: &Path, limit_mb| files::read_bytes(&folder.join(name), limit_mb, Ok);
     files::read(path, |text| site.configure(text, &catalogue, &load))?;
     site.data = folder.join(&site.data);
+    for head in &mut site.heads {
+        head.file = folder.join(&head.file);
+    }
     Ok(site)
 }

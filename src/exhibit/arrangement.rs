@@ -15,6 +15,8 @@ pub struct Arrangement {
     pub grab_hint: bool,
     /// Whether the station steps the eyes itself, in place of the exhibit's rig. A scenario cannot record that.
     pub drives_eyes: bool,
+    /// Whether the head moves of itself. It must not where anything is measured.
+    pub free_head: bool,
     /// Under 1, the large eye and the panels come in towards the visitor at the same angles, to clear the floor.
     pub closeness: f32,
 }
@@ -36,6 +38,7 @@ impl Arrangement {
         focus_range: false,
         grab_hint: false,
         drives_eyes: false,
+        free_head: false,
         closeness: 1.0,
     };
 

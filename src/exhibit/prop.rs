@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use crate::formats::gltf::Part;
-use crate::scene::material::Solid;
+use super::draw::model;
+use crate::formats::gltf::{Material, Part};
 use crate::scene::mesh::Mesh;
-use crate::scene::texture::Texture;
 use crate::scene::{Draw, Scene};
 
 /// The parts of a model in `assets/`.
@@ -26,8 +25,7 @@ const OBJECT_M: f32 = 0.026;
 #[derive(Clone)]
 pub struct Piece {
     pub mesh: Arc<Mesh>,
-    pub texture: Option<Arc<Texture>>,
-    finish: Solid,
+    pub material: Material,
 }
 
 #[derive(Clone)]
@@ -41,22 +39,23 @@ impl Prop {
         let (low, high) = bounds(&parts);
         let mut pieces = Vec::new();
         let mut indices = HashMap::new();
-        for part in parts {
-            let index = *indices.entry(part.material()).or_insert(pieces.len());
+        for part in parts.into_iter().filter(|part| !part.mesh.triangles.is_empty()) {
+            let index = *indices.entry(part.material.key()).or_insert(pieces.len());
             if index == pieces.len() {
-                let finish = Solid { roughness: part.roughness, metalness: part.metalness, wrap: 0.6, glow: 0.0 };
-                pieces.push(Piece { mesh: Arc::default(), texture: part.texture, finish });
+                pieces.push(Piece { mesh: Arc::default(), material: part.material });
             }
             Arc::make_mut(&mut pieces[index].mesh).append(&part.mesh);
         }
         Prop { pieces, height: (high.y - low.y).max(0.5 * (high - low).max_element()) }
     }
 
-    /// Centred, and brought to the focus object's size.
-    pub fn focus_object(mut parts: Vec<Part>) -> Prop {
+    /// Centred, brought to the focus object's size, and turned by `yaw` radians.
+    pub fn focus_object(mut parts: Vec<Part>, yaw: f32) -> Prop {
         let (low, high) = bounds(&parts);
         let scale = OBJECT_M / (high - low).max_element().max(1e-9);
-        let fit = Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(-low.midpoint(high));
+        let fit = Affine3A::from_rotation_y(yaw)
+            * Affine3A::from_scale(Vec3::splat(scale))
+            * Affine3A::from_translation(-low.midpoint(high));
         for part in &mut parts {
             part.mesh = std::mem::take(&mut part.mesh).transformed(fit);
         }
@@ -64,15 +63,16 @@ impl Prop {
     }
 
     pub fn draws(&self, room_from_prop: Affine3A, glow: f32) -> impl Iterator<Item = Draw> {
-        self.pieces.iter().map(move |piece| {
-            Draw::new(piece.finish.glowing(glow).textured(piece.texture.as_ref()), &piece.mesh, room_from_prop)
+        self.pieces.iter().flat_map(move |piece| {
+            let passes = model::passes(model::material(&piece.material, 0.6, glow));
+            passes.map(move |material| Draw::new(material, &piece.mesh, room_from_prop))
         })
     }
 
     pub fn preload(&self, scene: &mut Scene) {
         for piece in &self.pieces {
             scene.preloaded_meshes.push(piece.mesh.clone());
-            scene.preloaded_textures.extend(piece.texture.clone());
+            scene.preloaded_textures.extend(piece.material.textures().cloned());
         }
     }
 }

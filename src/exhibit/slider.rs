@@ -50,7 +50,12 @@ impl Slider {
 
     pub fn value(self, exhibit: &Exhibit) -> f64 {
         match self {
-            Slider::Setting(parameter) => parameter.get(&exhibit.settings, &exhibit.state),
+            Slider::Setting(parameter) => {
+                // The skin's tone starts as the face's own, which may be the site's choice.
+                let mut settings = exhibit.settings;
+                settings.viewing.face = Some(exhibit.face());
+                parameter.get(&settings, &exhibit.state)
+            }
             Slider::Degree(side) => exhibit.settings.subject.conditions[side].degree(exhibit.condition),
             Slider::Distance => exhibit.settings.object_m.length(),
         }

@@ -1,5 +1,7 @@
 //! The exhibit's state, and where that puts its pieces in the room.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, DVec3, Quat, Vec3, Vec4, dvec3, vec3};
 use serde::{Deserialize, Serialize};
 
@@ -8,14 +10,15 @@ use super::placement::{EYE_M, Placement, Viewpoint};
 use super::pointer::{Pointer, Target, Thing};
 use super::tools::Tool;
 use crate::anatomy::eye::interior::{Interior, SEGMENTS, lens_profile};
+use crate::formats::avatar::Avatar;
 use crate::formats::hashed::Hashed;
 use crate::formats::language::Language;
 use crate::formats::site::Site;
 use crate::input::Pose;
 use crate::maths::smoothstep;
 use crate::rig::optics::Optics;
-use crate::rig::{Condition, STEP_S, Side, State};
-use crate::settings::{Parameter, Settings};
+use crate::rig::{Condition, STEP_S, Side, State, Stimulus};
+use crate::settings::{FaceId, IrisColour, Parameter, Settings};
 
 /// How many times the lens's change is enlarged, when the visitor asks for that.
 pub const EXAGGERATION: f64 = 3.0;
@@ -57,6 +60,12 @@ pub struct Exhibit {
     pub keypad: Keypad,
     pub language: Hashed<Language>,
     pub large_text: bool,
+    /// The names of the site's own heads, and the face that it shows until another is chosen.
+    pub own_heads: Arc<[String]>,
+    pub usual_face: Option<FaceId>,
+    /// Drawn in place of the subject's face, in a still.
+    #[serde(skip)]
+    pub avatar: Option<Avatar>,
     /// The outcome of the last thing that was saved, opened or sent.
     pub status: String,
 }
@@ -98,6 +107,9 @@ impl Exhibit {
             keypad: Keypad::default(),
             language: site.languages[0].clone(),
             large_text: site.large_text,
+            own_heads: site.heads.iter().map(|head| head.name.clone()).collect(),
+            usual_face: site.face,
+            avatar: None,
             status: String::new(),
         }
     }
@@ -105,6 +117,13 @@ impl Exhibit {
     pub fn arrange(&mut self, arrangement: Arrangement) {
         self.arrangement = arrangement;
         self.placement.closeness = arrangement.closeness;
+    }
+
+    /// Turns the head about the neck, while the object stays where it is in the room.
+    pub fn turn_head(&mut self, change: impl FnOnce(&mut Stimulus)) {
+        self.settings.object_m -= NECK_M.as_dvec3();
+        self.settings.turn_head(change);
+        self.settings.object_m += NECK_M.as_dvec3();
     }
 
     /// Takes away the torch and the cover, and sets the head straight.
@@ -132,6 +151,15 @@ impl Exhibit {
     /// What text's usual size is multiplied by.
     pub fn text_scale(&self) -> f32 {
         if self.large_text { 1.25 } else { 1.0 }
+    }
+
+    pub fn face(&self) -> FaceId {
+        self.settings.face(self.usual_face)
+    }
+
+    pub fn iris(&self) -> IrisColour {
+        let of_avatar = self.avatar.as_ref().map(|avatar| avatar.iris);
+        of_avatar.or(self.settings.viewing.iris).unwrap_or(self.face().iris())
     }
 
     pub fn shows_object(&self) -> bool {

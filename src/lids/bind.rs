@@ -18,6 +18,8 @@ const ATTACHED_MM: [f32; 2] = [3.6, 2.2];
 const PULLED_MM: f32 = 19.0;
 /// The width of the creases that unfolding smooths away.
 const FOLD_MM: f32 = 2.0;
+/// A lid that is modelled as one sheet is given this thickness, or its stretched triangles would cut into the globe.
+const THINNEST_MM: f32 = 0.6;
 
 /// The skin round one eye, and where each node of it stands.
 struct Patch {
@@ -42,8 +44,9 @@ pub fn bind(skin: &Skin, side: Side, globe: Globe) -> Result<BoundEye, BindError
     let patch = Patch::new(skin, side, globe)?;
     let (equations, mut fields) = patch.skinning_problem(skin, globe);
     relax(&equations, &mut fields);
-    let seated_mm: Vec<f32> =
-        patch.places.iter().zip(&fields).map(|(place, fields)| seated_mm(place.spherical.z, fields)).collect();
+    let seated_mm: Vec<f32> = (0..fields.len())
+        .map(|index| seated_mm(patch.places[index].spherical.z, &fields[index]).max(patch.least_radius_mm(index)))
+        .collect();
     let unfolded_mm = patch.unfolded_mm(&seated_mm);
 
     let point = |(index, place): (usize, &Place)| {
@@ -53,7 +56,8 @@ pub fn bind(skin: &Skin, side: Side, globe: Globe) -> Result<BoundEye, BindError
             * smoothstep(0.0, 2.5, place.distance_mm)
             * smoothstep(9.0, 3.0, place.distance_mm)
             * between_corners;
-        let ripple = (2.9 * place.distance_mm + 1.2 * (11.0 * place.along).sin()).sin();
+        // A loose piece of skin is infinitely far from the margin.
+        let ripple = (2.9 * place.distance_mm.min(PULLED_MM) + 1.2 * (11.0 * place.along).sin()).sin();
         Point {
             radial_mm: Vec3::new(unfolded_mm[index] - seated_mm[index], 0.4 * pressed, 0.07 * pressed * ripple),
             ..Point::new(patch.nodes[index].point.normalize_or(Vec3::Z), seated_mm[index], fields[index])
@@ -137,10 +141,19 @@ impl Patch {
         for ((place, distance_mm), node) in places.iter_mut().zip(distances_mm).zip(&nodes) {
             let touches_globe = place.spherical.z < SCLERA_RADIUS_MM + 1.5;
             let own_side = side.sign() as f32 * (node.point.x - midline_x) > 3.0;
+            // The floor of a shallow socket stays where it is, under the lids or inside the globe.
+            let [top_deg, bottom_deg] = outline.opening.elevations_deg(place.along);
+            let is_floor = distance_mm > 0.0 && (bottom_deg..top_deg).contains(&place.spherical.y);
             place.distance_mm = distance_mm;
-            place.moves = own_side && (distance_mm < PULLED_MM || touches_globe);
+            place.moves = own_side && !is_floor && (distance_mm < PULLED_MM || touches_globe);
         }
         Ok(Patch { nodes, triangles, places, outline })
+    }
+
+    fn least_radius_mm(&self, index: usize) -> f32 {
+        let node = &self.nodes[index];
+        let faces_out = smoothstep(0.5, 0.8, node.area.normalize_or_zero().dot(node.point.normalize_or_zero()));
+        SCLERA_RADIUS_MM + THINNEST_MM * faces_out * smoothstep(-0.5, 1.5, self.places[index].distance_mm)
     }
 
     /// The splines set the attached nodes, those outside stay at zero, and the rest are harmonic.

@@ -65,7 +65,7 @@ impl Brows {
 }
 
 /// How much of each of a vertex's four displacements an expression takes.
-pub fn amounts(units: Expression) -> [f64; 4] {
+fn amounts(units: Expression) -> [f64; 4] {
     [units.au1, units.au2, units.au4, units.au44]
 }
 

@@ -215,10 +215,6 @@ impl Lids {
         }
     }
 
-    pub(crate) fn pulls_brows(state: &State) -> bool {
-        Side::BOTH.into_iter().any(|side| brow::amounts(state.eyes[side].expression) != [0.0; 4])
-    }
-
     /// The vertices that a pose may move, some more than once.
     pub(crate) fn moved(&self) -> impl Iterator<Item = u32> {
         self.moved_by_lids().chain(self.brows.moved())

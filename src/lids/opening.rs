@@ -14,6 +14,11 @@ const NARROWEST_OPEN_DEG: f32 = 8.0;
 const WIDEST_DEG: f32 = 100.0;
 /// The skin this near to the opening is the margin.
 const MARGIN_DEG: f32 = 9.0;
+/// Towards the nose, skin that lies this far under the lids' outsides is the floor of a shallow corner, and does not
+/// end the opening.
+const FLOOR_DEPTH_MM: f32 = 1.0;
+/// Where a floor runs right across a socket, inside the eyeball, the lids are what stands above this.
+const HIDDEN_FLOOR_MM: f32 = 12.2;
 
 /// One lid's margin in one slice.
 #[derive(Clone, Copy, Debug)]
@@ -42,15 +47,20 @@ impl Opening {
         if crossings[middle].is_empty() {
             return Err(BindError::NoLids(side));
         }
-        let [top, bottom] = match widest_gap(&crossings[middle], [12.0, -16.0]) {
-            Some([top, bottom]) if top - bottom > WIDEST_DEG => return Err(BindError::NoLids(side)),
-            Some([top, bottom]) if top - bottom >= NARROWEST_OPEN_DEG => [top, bottom],
-            _ => return Err(BindError::Closed(side)),
+        let gap_above = |floor_mm| match widest_gap(&crossings[middle], [12.0, -16.0], floor_mm) {
+            Some([top, bottom]) if top - bottom > WIDEST_DEG => Err(BindError::NoLids(side)),
+            Some([top, bottom]) if top - bottom >= NARROWEST_OPEN_DEG => Ok(([top, bottom], floor_mm)),
+            _ => Err(BindError::Closed(side)),
         };
-        let mut slices = trace_to_corner(&crossings, (0..=middle).rev(), [top, bottom]);
+        let (gap, floor_mm) = gap_above(0.0).or_else(|error| gap_above(HIDDEN_FLOOR_MM).or(Err(error)))?;
+        let [upper, lower] = edges(&crossings[middle], gap);
+        let under_lids_mm = upper.outer_radius_mm.min(lower.outer_radius_mm) - FLOOR_DEPTH_MM;
+        let inner_floor_mm = under_lids_mm.max(floor_mm);
+        let floors_mm = if side == Side::Left { [inner_floor_mm, floor_mm] } else { [floor_mm, inner_floor_mm] };
+        let mut slices = trace_to_corner(&crossings, (0..=middle).rev(), gap, floors_mm[0]);
         let first_azimuth_deg = -SLICE_DEG * (slices.len() - 1) as f32;
         slices.reverse();
-        let other_half = trace_to_corner(&crossings, middle..SLICES, [top, bottom]);
+        let other_half = trace_to_corner(&crossings, middle..SLICES, gap, floors_mm[1]);
         // Both halves start with the middle slice.
         slices.extend_from_slice(&other_half[1..]);
         Ok(Opening { first_azimuth_deg, slices })
@@ -80,14 +90,15 @@ fn trace_to_corner(
     crossings: &[Vec<Crossing>],
     slices: impl Iterator<Item = usize>,
     mut gap: [f32; 2],
+    floor_mm: f32,
 ) -> Vec<[Edge; 2]> {
     let mut found = Vec::new();
     for slice in slices {
-        match widest_gap(&crossings[slice], gap) {
+        match widest_gap(&crossings[slice], gap, floor_mm) {
             Some([top, bottom]) if top - bottom < WIDEST_DEG => gap = [top, bottom],
             _ => break,
         }
-        found.push([edge(&crossings[slice], gap[0], 1.0), edge(&crossings[slice], gap[1], -1.0)]);
+        found.push(edges(&crossings[slice], gap));
     }
     let [upper, lower] = found[found.len() - 1];
     let elevation_deg = upper.elevation_deg.midpoint(lower.elevation_deg);
@@ -124,16 +135,16 @@ fn crossings(skin: &Skin, globe: Globe) -> Vec<Vec<Crossing>> {
             }
         }
     }
-    for slice in &mut slices {
-        slice.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
-    }
     slices
 }
 
-/// The top and bottom of the uncovered range of elevations that overlaps `near` the most.
-fn widest_gap(crossings: &[Crossing], near: [f32; 2]) -> Option<[f32; 2]> {
+/// The top and bottom of the uncovered range of elevations that overlaps `near` the most. Skin within
+/// `floor_mm` of the centre covers nothing.
+fn widest_gap(crossings: &[Crossing], near: [f32; 2], floor_mm: f32) -> Option<[f32; 2]> {
     let mut covered_to = -180.0f32;
-    let gaps = crossings.iter().copied().chain([[Vec2::splat(180.0); 2]]).map(|[low, high]| {
+    let mut covering: Vec<Crossing> = crossings.iter().filter_map(|&crossing| above(crossing, floor_mm)).collect();
+    covering.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
+    let gaps = covering.into_iter().chain([[Vec2::splat(180.0); 2]]).map(|[low, high]| {
         let gap = [low.x, covered_to];
         covered_to = covered_to.max(high.x);
         gap
@@ -141,6 +152,16 @@ fn widest_gap(crossings: &[Crossing], near: [f32; 2]) -> Option<[f32; 2]> {
     // Near a corner the gap is thin and slants, so it need only pass close to the last one.
     let shared = |gap: &[f32; 2]| gap[0].min(near[0] + 2.0) - gap[1].max(near[1] - 2.0);
     gaps.filter(|gap| shared(gap) > 0.05).max_by(|a, b| shared(a).total_cmp(&shared(b)))
+}
+
+/// The part of a crossing that is further from the centre than `floor_mm`.
+fn above([low, high]: Crossing, floor_mm: f32) -> Option<Crossing> {
+    let at_floor = low.lerp(high, (floor_mm - low.y) / (high.y - low.y));
+    (low.y.max(high.y) > floor_mm).then(|| [low, high].map(|end| if end.y > floor_mm { end } else { at_floor }))
+}
+
+fn edges(crossings: &[Crossing], [top, bottom]: [f32; 2]) -> [Edge; 2] {
+    [edge(crossings, top, 1.0), edge(crossings, bottom, -1.0)]
 }
 
 fn edge(crossings: &[Crossing], elevation_deg: f32, away: f32) -> Edge {

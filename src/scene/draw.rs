@@ -29,6 +29,8 @@ pub struct Draw {
     pub geometry: Geometry,
     /// Its scale must be uniform, unless the material is unlit.
     pub room_from_mesh: Affine3A,
+    /// For a bust, whose mesh is in the head frame: how what lies below the neck has moved from its rest.
+    pub torso: Affine3A,
     /// Multiplies the vertices' colours.
     pub colour: Vec4,
     /// Keeps the side of this plane, in the mesh's own frame, where `dot(clip, (point, 1))` is positive.
@@ -47,6 +49,7 @@ impl Draw {
             material: material.into(),
             geometry: geometry.into(),
             room_from_mesh,
+            torso: Affine3A::IDENTITY,
             colour: Vec4::ONE,
             clip: Vec4::W,
             one_sided: false,

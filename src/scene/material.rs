@@ -19,6 +19,13 @@ pub enum Material {
         values: Solid,
         albedo: Option<Arc<Texture>>,
     },
+    /// A surface as a glTF file describes it, opaque or cut out.
+    Model(ModelMaterial),
+    BlendedModel(ModelMaterial),
+    /// Blended, with highlights across strands that run down its texture.
+    HairCards(ModelMaterial),
+    /// The depth of what its cut-out leaves, so that a blended surface hides its own far side.
+    Depth(ModelMaterial),
     Skin(SkinMaterial),
     /// Skin that is blended by its colour's alpha.
     FadedSkin(SkinMaterial),
@@ -113,27 +120,46 @@ impl From<Solid> for Material {
 }
 
 #[derive(Clone, Debug)]
+pub struct ModelMaterial {
+    pub values: Model,
+    pub albedo: Option<Arc<Texture>>,
+    /// A normal map's x and y, and then factors for the roughness and the metalness.
+    pub surface: Option<Arc<Texture>>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Model {
+    pub finish: Solid,
+    /// The normal map's strength.
+    pub bump: f32,
+    /// Nothing is drawn where the opacity is less.
+    pub cutoff: f32,
+    /// 1 if what is left keeps its opacity, and 0 if it is solid.
+    pub is_translucent: f32,
+}
+
+#[derive(Clone, Debug)]
 pub struct SkinMaterial {
     pub values: Skin,
     /// The head's own painting, or a photograph.
     pub albedo: Option<Arc<Texture>>,
+    /// As in a [`ModelMaterial`].
+    pub surface: Option<Arc<Texture>>,
     pub pores: Arc<Texture>,
 }
 
-/// Its gloss and its scattering are the same for every face, and are in `shaders/skin.wgsl`.
+/// Its scattering is the same for every face, and is in `shaders/skin.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, NoUninit)]
 pub struct Skin {
     pub left_lines: ExpressionLines,
     pub right_lines: ExpressionLines,
-    /// The jaw's opening, the smile, and the lips' pursing.
-    pub mouth: Vec3,
-    /// 1 if the albedo is a photograph.
-    pub has_photo: f32,
-    /// From the face at rest to the photograph.
-    pub photo_x_axis: Vec2,
-    pub photo_y_axis: Vec2,
-    pub photo_origin: Vec2,
+    pub roughness: f32,
+    /// The normal map's strength.
+    pub bump: f32,
+    /// From 0 to 1: how much the shader varies a colour that has no painting.
+    pub mottling: f32,
 }
 
 /// How deep each group of wrinkles is on one side, from 0 to 1.
@@ -276,7 +302,7 @@ pub struct LensMask {
     pub tangents: [[f32; 4]; 2],
 }
 
-/// Where one of a material's two textures comes from.
+/// Where one of a material's textures comes from.
 pub enum TextureSource<'a> {
     White,
     Own(&'a Arc<Texture>),
@@ -303,6 +329,7 @@ impl Material {
         use Material::*;
         match self {
             Solid { values, .. } => bytes_of(values),
+            Model(model) | BlendedModel(model) | HairCards(model) | Depth(model) => bytes_of(&model.values),
             Skin(skin) | FadedSkin(skin) => bytes_of(&skin.values),
             Eye { values, .. } => bytes_of(values),
             Floor(values) => bytes_of(values),
@@ -318,20 +345,23 @@ impl Material {
         }
     }
 
-    /// For the shaders' groups 1 and 2. The renderer itself supplies a tile's picture.
-    pub fn textures(&self) -> [TextureSource<'_>; 2] {
+    /// For the shaders' groups 1 to 3. The renderer itself supplies a tile's picture.
+    pub fn textures(&self) -> [TextureSource<'_>; 3] {
         use Material::*;
         use TextureSource::*;
         match self {
-            Solid { albedo, .. } | Baked { albedo } | Picture { albedo } => [albedo.into(), White],
-            Skin(skin) | FadedSkin(skin) => [(&skin.albedo).into(), Own(&skin.pores)],
-            Eye { iris, sclera, .. } => [Own(iris), Own(sclera)],
-            Iris { iris } => [Own(iris), White],
-            Flat(_) | Overlay | DeferredFlat(_) => [Glyphs, White],
-            Vision(_) => [SightRoom, SightObject],
-            Tile { map, .. } => [White, map.into()],
+            Solid { albedo, .. } | Baked { albedo } | Picture { albedo } => [albedo.into(), White, White],
+            Skin(skin) | FadedSkin(skin) => [(&skin.albedo).into(), (&skin.surface).into(), Own(&skin.pores)],
+            Model(model) | BlendedModel(model) | HairCards(model) | Depth(model) => {
+                [(&model.albedo).into(), (&model.surface).into(), White]
+            }
+            Eye { iris, sclera, .. } => [Own(iris), Own(sclera), White],
+            Iris { iris } => [Own(iris), White, White],
+            Flat(_) | Overlay | DeferredFlat(_) => [Glyphs, White, White],
+            Vision(_) => [SightRoom, SightObject, White],
+            Tile { map, .. } => [White, map.into(), White],
             Floor(_) | Backdrop | Wall | Cloth | Outline(_) | Board | Glass(_) | Ribbon(_) | Hair(_) | Leader(_)
-            | CapMask | Cap(_) | Stretched(_) | LensMask(_) => [White, White],
+            | CapMask | Cap(_) | Stretched(_) | LensMask(_) => [White, White, White],
         }
     }
 }

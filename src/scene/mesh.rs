@@ -152,6 +152,23 @@ impl Mesh {
         self
     }
 
+    /// The mesh of some triangles alone, and the number here of each of its vertices.
+    pub fn extract(&self, triangles: &[[u32; 3]]) -> (Mesh, Vec<u32>) {
+        let mut mesh = Mesh::default();
+        let mut sources = Vec::new();
+        let mut numbers = vec![None; self.vertices.len()];
+        for triangle in triangles {
+            mesh.triangles.push(triangle.map(|index| {
+                *numbers[index as usize].get_or_insert_with(|| {
+                    sources.push(index);
+                    sources.len() as u32 - 1
+                })
+            }));
+        }
+        mesh.vertices = sources.iter().map(|&index| self.vertices[index as usize]).collect();
+        (mesh, sources)
+    }
+
     /// Sets each normal to the mean of its triangles', weighted by area.
     pub fn smooth_normals(&mut self) {
         for vertex in &mut self.vertices {

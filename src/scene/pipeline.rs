@@ -10,6 +10,7 @@ pub struct Pipeline {
     pub phase: Phase,
     pub blend: Blend,
     pub depth_test: bool,
+    pub writes_depth: bool,
     pub stencil: Stencil,
     /// Whether it reads [`Instance`](super::Instance)s.
     pub instanced: bool,
@@ -23,7 +24,7 @@ pub enum Phase {
     Opaque,
     /// The room is behind all else, so it goes last of the opaque things and little of it is shaded.
     Room,
-    /// In the scene's own order, with no depth written.
+    /// In the scene's own order.
     Blended,
     /// On the finished pictures of a scene.
     Composite,
@@ -34,6 +35,8 @@ pub enum Blend {
     Replace,
     /// The shader's colour is premultiplied.
     Over,
+    /// The same, and it adds to the target's opacity too.
+    Covering,
     /// This both lifts a black level, and adds two eyes' channels or rows.
     Screen,
     NoColour,
@@ -49,12 +52,6 @@ pub enum Stencil {
     FillCut,
 }
 
-impl Pipeline {
-    pub fn writes_depth(&self) -> bool {
-        matches!(self.phase, Phase::Opaque | Phase::Room)
-    }
-}
-
 impl MaterialKind {
     pub fn pipeline(self) -> Pipeline {
         let opaque = |vertex, fragment| Pipeline {
@@ -63,12 +60,17 @@ impl MaterialKind {
             phase: Phase::Opaque,
             blend: Blend::Replace,
             depth_test: true,
+            writes_depth: true,
             stencil: Stencil::Plain,
             instanced: false,
         };
         let room = |fragment| Pipeline { phase: Phase::Room, ..opaque("place", fragment) };
-        let blended =
-            |vertex, fragment| Pipeline { phase: Phase::Blended, blend: Blend::Over, ..opaque(vertex, fragment) };
+        let blended = |vertex, fragment| Pipeline {
+            phase: Phase::Blended,
+            blend: Blend::Over,
+            writes_depth: false,
+            ..opaque(vertex, fragment)
+        };
         let on_top = |vertex, fragment| Pipeline { depth_test: false, ..blended(vertex, fragment) };
         let stencil_only =
             |stencil, vertex, fragment| Pipeline { stencil, blend: Blend::NoColour, ..on_top(vertex, fragment) };
@@ -76,8 +78,14 @@ impl MaterialKind {
             |blend, vertex, fragment| Pipeline { phase: Phase::Composite, blend, ..on_top(vertex, fragment) };
         match self {
             Self::Solid => opaque("place", "shade_solid"),
-            Self::Skin => opaque("place_skin", "shade_skin"),
-            Self::FadedSkin => blended("place_skin", "shade_skin"),
+            Self::Model => opaque("place_bust", "shade_model"),
+            Self::BlendedModel => Pipeline { blend: Blend::Covering, ..blended("place_bust", "shade_blended_model") },
+            Self::HairCards => blended("place_bust", "shade_hair_cards"),
+            Self::Depth => {
+                Pipeline { blend: Blend::NoColour, writes_depth: true, ..blended("place_bust", "shade_depth") }
+            }
+            Self::Skin => opaque("place_bust", "shade_skin"),
+            Self::FadedSkin => blended("place_bust", "shade_skin"),
             Self::Eye => opaque("place", "shade_eye"),
             Self::Iris => opaque("place", "shade_iris"),
             Self::Floor => room("shade_floor"),

@@ -1,6 +1,6 @@
 //! Pictures as plain data, with their mipmaps.
 
-use glam::{U8Vec4, Vec2, Vec4, vec2};
+use glam::{U8Vec4, UVec2, Vec2, Vec4, vec2};
 use image::{Rgba, RgbaImage};
 
 use super::colour::{from_srgb, to_srgb};
@@ -30,6 +30,13 @@ impl Texture {
             encode(texel(centre).clamp(Vec4::ZERO, Vec4::ONE), srgb)
         });
         Texture::new(image, srgb)
+    }
+
+    /// The linear value of the nearest texel. The picture repeats.
+    pub fn at(&self, uv: Vec2) -> Vec4 {
+        let size = UVec2::from(self.image.dimensions());
+        let texel = (uv.fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
+        decode(self.image[texel.into()], self.srgb)
     }
 }
 

@@ -65,6 +65,7 @@ impl PassUniforms {
 #[derive(Clone, Copy, NoUninit)]
 pub struct DrawUniforms {
     room_from_mesh: Mat4,
+    torso: Mat4,
     colour: Vec4,
     clip: Vec4,
     /// Round the Z axis.
@@ -78,6 +79,7 @@ impl From<&Draw> for DrawUniforms {
         let copies = draw.instances.len() as f32;
         DrawUniforms {
             room_from_mesh: draw.room_from_mesh.into(),
+            torso: draw.torso.into(),
             colour: draw.colour,
             clip: draw.clip,
             copies,

@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
+use strum::{EnumCount, VariantArray};
 
 use crate::rig::{Expression, Pair, Stimulus};
 
-/// A preset that moves brows, lids, pupils and the blink rate together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+/// A preset that moves brows, lids, mouth, pupils and the blink rate together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumCount, VariantArray)]
 pub enum Mood {
     #[serde(rename = "neutral")]
     Neutral,

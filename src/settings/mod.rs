@@ -1,11 +1,13 @@
 //! Everything that can be set, whether from a scenario, a panel or a key.
 
+mod cast;
 mod column;
 mod expression;
 pub mod parameter;
 mod stepper;
 mod viewing;
 
+pub use cast::{FaceId, Person};
 pub use column::Column;
 pub use expression::Mood;
 pub use parameter::Parameter;
@@ -69,6 +71,16 @@ impl Settings {
         }
     }
 
+    /// The face that was chosen, or else a site's `usual` one, or else one of the subject's age.
+    pub fn face(&self, usual: Option<FaceId>) -> FaceId {
+        self.viewing.face.or(usual).unwrap_or(FaceId::Cast(Person::of_age(self.subject.age_years)))
+    }
+
+    pub fn set_mood(&mut self, mood: Mood) {
+        mood.apply(&mut self.asked);
+        self.viewing.mood = mood;
+    }
+
     pub fn cover(&self) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.asked.covered[side])
     }
@@ -89,7 +101,7 @@ impl Settings {
         self.viewing.camera = self.viewing.camera_goal;
     }
 
-    /// Advances the object's glide and the camera.
+    /// Advances the object's glide, the camera and the mouth.
     pub fn advance(&mut self, seconds: f64) {
         if self.glide_s > 0.0 {
             self.shift_object(self.pursuit_direction_deg, self.pursuit_speed_deg_s * seconds.min(self.glide_s));
@@ -115,7 +127,7 @@ impl Settings {
         )
     }
 
-    /// Changes the head's angles while the object stays where it is in the room.
+    /// Changes the head's angles while the object keeps its distance, and its direction in the room.
     pub fn turn_head(&mut self, change: impl FnOnce(&mut Stimulus)) {
         let at_rest = self.head_turn() * self.object_m;
         change(&mut self.asked);

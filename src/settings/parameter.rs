@@ -132,7 +132,8 @@ pub static SUBJECT: [Parameter; 9] = [
     number!("glasses_d", "D", limits::SPHERE_D, By(0.5), subject.glasses_d),
     number!("glasses_cylinder_d", "D", limits::CYLINDER_D, By(0.5), subject.glasses_cylinder_d),
     switch!("pinhole", subject.pinhole),
-    number!("skin_tone", "", SHARE, By(0.05), viewing.skin_tone),
+    number!("skin_tone", "", SHARE, By(0.05),
+        |s, _| s.viewing.skin_tone.unwrap_or(s.face(None).skin_tone()), |s, value| s.viewing.skin_tone = Some(value)),
 ];
 
 #[rustfmt::skip]
@@ -207,6 +208,7 @@ impl Parameter {
             "auto_convergence" => asked.vergence_deg = None,
             "auto_pupil" => asked.pupil_mm = None,
             "auto_accommodation" => asked.accommodation_d = None,
+            "age_years" => settings.viewing.show_age(),
             _ => {}
         }
     }

@@ -1,6 +1,11 @@
 use glam::{Affine3A, DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
+use strum::{EnumCount, VariantArray};
+
+use super::{FaceId, Mood};
+
+/// How long the mouth takes to change its expression.
+const MOOD_CHANGE_S: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum IrisColour {
@@ -46,9 +51,14 @@ pub struct Viewing {
     pub hess_chart: bool,
     /// From 0 to 1, at which only a ghost of the skin is left.
     pub skin_fade: f64,
-    /// From 0, the palest, to 1.
-    pub skin_tone: f64,
-    pub iris: IrisColour,
+    /// See [`Settings::face`](super::Settings::face).
+    pub face: Option<FaceId>,
+    /// These two replace the face's own. The tone runs from 0, the palest, to 1.
+    pub skin_tone: Option<f64>,
+    pub iris: Option<IrisColour>,
+    /// The mouth's expression, and how much of each it shows on its way there.
+    pub mood: Mood,
+    pub mood_shares: [f32; Mood::COUNT],
     pub camera_goal: Orbit,
     pub camera: Orbit,
     pub camera_speed_deg_s: f64,
@@ -70,8 +80,11 @@ impl Default for Viewing {
             sight_lines: true,
             hess_chart: false,
             skin_fade: 0.0,
-            skin_tone: 0.35,
-            iris: IrisColour::Blue,
+            face: None,
+            skin_tone: None,
+            iris: None,
+            mood: Mood::Neutral,
+            mood_shares: shares_of(Mood::Neutral),
             camera_goal: Orbit::ZERO,
             camera: Orbit::ZERO,
             camera_speed_deg_s: 90.0,
@@ -84,6 +97,30 @@ impl Viewing {
         const METRES_PER_DEG: f64 = 0.03;
         let most = Orbit::new(1.0, 1.0, METRES_PER_DEG) * self.camera_speed_deg_s * seconds;
         self.camera += (self.camera_goal - self.camera).clamp(-most, most);
+        let step = (seconds / MOOD_CHANGE_S) as f32;
+        for (share, goal) in self.mood_shares.iter_mut().zip(shares_of(self.mood)) {
+            *share = goal.clamp(*share - step, *share + step);
+        }
+    }
+
+    /// Ends whatever [`Viewing::advance`] has under way.
+    pub fn settle(&mut self) {
+        self.camera = self.camera_goal;
+        self.mood_shares = shares_of(self.mood);
+    }
+
+    /// A face comes with its own skin and eyes.
+    pub fn choose_face(&mut self, face: Option<FaceId>) {
+        self.face = face;
+        self.skin_tone = None;
+        self.iris = None;
+    }
+
+    /// Lets a new age show, in place of any face that was chosen.
+    pub fn show_age(&mut self) {
+        if self.face.is_some() {
+            self.choose_face(None);
+        }
     }
 
     /// Clears what the last station showed, and applies the next one's `preset`.
@@ -104,4 +141,8 @@ impl Viewing {
     pub fn eye_from_cut(&self) -> Affine3A {
         Affine3A::from_quat(self.cut_turn()) * Affine3A::from_translation(Vec3::Z * self.section_mm as f32)
     }
+}
+
+fn shares_of(mood: Mood) -> [f32; Mood::COUNT] {
+    std::array::from_fn(|index| f32::from(index == mood as usize))
 }

@@ -5,7 +5,7 @@
 
 pub mod avatar;
 mod clinic;
-mod face;
+pub mod face;
 mod inside;
 pub mod keypad;
 mod muscles;

@@ -1,4 +1,4 @@
-//! What shaders are given: a pass's, a draw's and a material's uniforms in set 0, and a texture each in sets 1 and 2.
+//! What shaders are given: a pass's, a draw's and a material's uniforms in set 0, and a texture each in sets 1 to 3.
 
 use std::rc::Rc;
 
@@ -43,7 +43,12 @@ impl Bindings {
         let texture = set_layout(TEXTURE)?;
         let layout = Owned::new(
             gpu,
-            &vk::PipelineLayoutCreateInfo::default().set_layouts(&[uniforms.raw, texture.raw, texture.raw]),
+            &vk::PipelineLayoutCreateInfo::default().set_layouts(&[
+                uniforms.raw,
+                texture.raw,
+                texture.raw,
+                texture.raw,
+            ]),
         )?;
         let sampler = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)

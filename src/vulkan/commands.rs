@@ -362,7 +362,7 @@ pub struct DrawCall {
     pub pipeline: vk::Pipeline,
     pub layout: vk::PipelineLayout,
     pub one_sided: bool,
-    pub sets: [vk::DescriptorSet; 3],
+    pub sets: [vk::DescriptorSet; 4],
     pub uniform_offsets: [u32; 3],
     /// The mesh's buffer and the instances' buffer, and the byte offset of the indices in the mesh's.
     pub buffers: ([vk::Buffer; 2], u64),

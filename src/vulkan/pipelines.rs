@@ -168,7 +168,7 @@ fn depth_and_stencil(pipeline: Pipeline, masked: bool) -> vk::PipelineDepthStenc
     };
     vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(pipeline.depth_test)
-        .depth_write_enable(pipeline.writes_depth())
+        .depth_write_enable(pipeline.writes_depth)
         .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL)
         .stencil_test_enable(stencil.is_some())
         .front(stencil.unwrap_or_default())
@@ -187,6 +187,9 @@ fn blending(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
     match blend {
         Blend::Replace => replacing,
         Blend::Over => adding(vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
+        Blend::Covering => adding(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .src_alpha_blend_factor(vk::BlendFactor::ONE)
+            .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
         Blend::Screen => adding(vk::BlendFactor::ONE_MINUS_SRC_COLOR),
         Blend::NoColour => replacing.color_write_mask(vk::ColorComponentFlags::empty()),
     }

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 #[track_caller]
+/// glTF lets a normal map come without tangents, though the validator warns of it.
 fn assert_khronos_passes(path: &Path) {
-    let script = "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1]))).then(report => console.log(JSON.stringify(report.issues)))";
+    let script = "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1])), {ignoredIssues: ['MESH_PRIMITIVE_GENERATED_TANGENT_SPACE']}).then(report => console.log(JSON.stringify(report.issues)))";
     let modules = concat!(env!("CARGO_MANIFEST_DIR"), "/target/validator/node_modules");
     let output = Command::new("node").args(["-e", script]).arg(path).env("NODE_PATH", modules).output().unwrap();
     let issues: Value =
@@ -72,7 +73,7 @@ fn write_edited(from: &Path, to: &Path, edit: impl FnOnce(&mut Value)) {
     std::fs::write(to, edited.to_vec().unwrap()).unwrap();
 }
 
-/// Exports the built-in head to `head.glb` as if made elsewhere: only a textured skin and two globes.
+/// Exports the first of the cast to `head.glb` as if made elsewhere: only a textured skin and two globes.
 fn own_head(folder: &Folder, keys: &str, edit: impl FnOnce(&mut Value)) {
     std::fs::write(folder.path("own.toml"), scenario(0.0, "", &[(0.0, keys)])).unwrap();
     folder.succeed("export own.toml --time-s 0 --out own.glb");
@@ -86,7 +87,6 @@ fn own_head(folder: &Folder, keys: &str, edit: impl FnOnce(&mut Value)) {
         }
         nodes.push(json!({"name": "Root", "children": kept}));
         root["scenes"][0]["nodes"] = json!([root["nodes"].as_array().unwrap().len() - 1]);
-        root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": 0});
         edit(root);
     });
 }
@@ -115,12 +115,22 @@ fn a_head_binds_alike_at_any_scale_and_placement_and_keeps_its_texture() {
 }
 
 #[test]
+fn the_casts_own_files_are_valid() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/cast")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|ending| ending == "glb") {
+            assert_khronos_passes(&path);
+        }
+    }
+}
+
+#[test]
 fn a_head_that_cannot_be_bound_says_why() {
     let folder = Folder::with("duration_s = 0");
     own_head(&folder, "lid_closure = 1", |_| {});
     assert!(folder.fail(BIND).contains("lids are closed"), "{}", folder.fail(BIND));
-    own_head(&folder, "", |root| root["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
-    assert!(folder.fail(BIND).contains("without compression"));
+    own_head(&folder, "", |root| root["extensionsRequired"] = json!(["KHR_texture_basisu"]));
+    assert!(folder.fail(BIND).contains("PNG, JPEG or WebP"));
     own_head(&folder, "", |root| root["accessors"][0]["count"] = json!(4_000_000));
     assert!(folder.fail(BIND).contains("limit"));
     own_head(&folder, "", |root| {
@@ -134,7 +144,9 @@ fn a_head_that_cannot_be_bound_says_why() {
 #[test]
 fn strangers_heads_export_valid_files() {
     let folder = Folder::with(scenario(0.3, "", &[(0.0, "blink = 'reflex'")]));
-    for head in ["heads/adult.glb", "heads/older-coarse.glb"].into_iter().filter_map(sample) {
+    for head in
+        ["heads/adult.glb", "heads/as-published.glb", "heads/scanned-with-targets.glb"].into_iter().filter_map(sample)
+    {
         std::fs::copy(head, folder.path("sample.glb")).unwrap();
         folder.succeed("export scenario.toml --head sample.glb --out bound.glb");
         assert_khronos_passes(&folder.path("bound.glb"));

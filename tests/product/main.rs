@@ -3,6 +3,7 @@
 mod cave;
 mod clinic;
 mod export;
+mod faces;
 mod files;
 mod headset;
 mod kiosk;

@@ -8,8 +8,8 @@ use std::f32::consts::PI;
 use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::part::Part;
-use super::textures::chart;
 use super::{along_surface, limbus_angle, on_surface};
+use crate::anatomy::textures::chart;
 use crate::lids::{LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM};
 use crate::maths::smoothstep;
 use crate::rig::optics::{self, Optics};

@@ -3,12 +3,12 @@
 pub mod interior;
 pub mod muscles;
 pub mod part;
-pub mod textures;
 
 use std::f32::consts::PI;
 
 use glam::{DVec3, FloatExt, Vec2, Vec3, vec2, vec3};
 
+use super::textures;
 use crate::lids::{CORNEA_APEX_MM, LIMBUS_RADIUS_MM, SCLERA_RADIUS_MM};
 use crate::rig::optics::{self, Surface};
 use crate::scene::mesh::{Mesh, Vertex};

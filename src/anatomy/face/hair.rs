@@ -1,11 +1,13 @@
 //! Lashes and brows. Every hair is one tapered ribbon, bent its own way.
 
 use fastrand::Rng;
-use glam::{Affine3A, FloatExt, Mat2, Mat3, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
 
+use super::front_view::{FrontView, Hit};
 use crate::lids::{Globe, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM};
 use crate::maths::smoothstep;
 use crate::rig::Side;
+use crate::scene::colour::rgb;
 use crate::scene::mesh::Mesh;
 
 /// Upper and lower: 90 to 160 lashes of 8 to 12 mm, and about 75 of 6 to 8 mm (recalled). Only what
@@ -13,6 +15,7 @@ use crate::scene::mesh::Mesh;
 const LASHES: [usize; 2] = [150, 64];
 const LASH_MM: [f32; 2] = [7.6, 4.2];
 const BROW_HAIRS: usize = 800;
+const BROW_COLOUR: u32 = 0x2a1c14;
 /// Along each ribbon.
 pub const LASH_POINTS: usize = 5;
 pub const BROW_POINTS: usize = 3;
@@ -77,7 +80,7 @@ fn on_margin(margin: &Margin, side: Side, along: f32) -> [Vec3; 2] {
 }
 
 /// In millimetres from the globe's centre, as the margins are.
-pub fn lashes(side: Side, margins: &[Margin; 2], thinning: usize) -> impl Iterator<Item = Hair> {
+pub fn lashes(side: Side, margins: &[Margin; 2], length_share: f32, thinning: usize) -> impl Iterator<Item = Hair> {
     let mut rng = Rng::with_seed(side as u64);
     let counts = LASHES.map(|count| count / thinning);
     (0..counts[0] + counts[1]).map(move |index| {
@@ -94,7 +97,8 @@ pub fn lashes(side: Side, margins: &[Margin; 2], thinning: usize) -> impl Iterat
         // Neighbours lean together into clumps, and all sweep towards the temple.
         let clump = (0.5 - (share * [24.0, 15.0][lid]).fract()) * 0.2;
         let sweep = Vec3::X * side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * random_signed(rng));
-        let length = LASH_MM[lid]
+        let length = length_share
+            * LASH_MM[lid]
             * (0.35 + 0.65 * smoothstep(-0.1, 0.55, share))
             * (1.0 - 0.3 * smoothstep(0.8, 1.0, share))
             * (0.65 + 0.35 * rng.f32());
@@ -110,14 +114,20 @@ pub fn lashes(side: Side, margins: &[Margin; 2], thinning: usize) -> impl Iterat
     })
 }
 
+/// A brow's hair, seen from in front.
+#[derive(Clone, Copy, Debug)]
+pub struct BrowSeed {
+    pub root_m: Vec2,
+    /// From root to tip.
+    pub lie_m: Vec2,
+    pub colour: Vec3,
+}
+
 /// A hair that rides on a triangle of the skin.
 #[derive(Clone, Debug)]
 pub struct BrowHair {
-    corners: [u32; 3],
-    shares: Vec3,
-    /// From root to tip, seen from in front.
-    lie_m: Vec2,
-    shade: f32,
+    root: Hit,
+    seed: BrowSeed,
 }
 
 /// The middle and half height of a brow, in millimetres from the globe's centre with +x towards the
@@ -136,35 +146,17 @@ pub fn under_brow(point_mm: Vec2) -> f32 {
         * smoothstep(1.05, 0.7, along)
 }
 
-/// A triangle of the skin, seen from in front, that a brow hair may be rooted in.
-struct RootTriangle {
-    corners: [u32; 3],
-    first_corner: Vec3,
-    /// Turns an offset from the first corner into the barycentric shares of the other two.
-    to_shares: Mat2,
-}
-
-pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
+/// For a head that brings none.
+pub fn usual_brow(side: Side, globe: Globe) -> Vec<BrowSeed> {
     let rng = &mut Rng::with_seed(7 + side as u64);
     let centre = Vec3::from(globe.centre_m);
     let to_metres = vec2(side.sign() as f32, 1.0) * globe.radius_m / SCLERA_RADIUS_MM;
-    let corners = |triangle: &[u32; 3]| triangle.map(|index| skin.vertices[index as usize].position);
-    let near_brow = |triangle: &&[u32; 3]| {
-        corners(triangle).iter().any(|corner| corner.distance(centre + vec3(0.0, 0.018, 0.012)) < 0.034)
-    };
-    let flattened = |triangle: &[u32; 3]| {
-        let [a, b, c] = corners(triangle);
-        let to_shares = Mat2::from_cols((b - a).truncate(), (c - a).truncate()).inverse();
-        RootTriangle { corners: *triangle, first_corner: a, to_shares }
-    };
-    let candidates: Vec<RootTriangle> = skin.triangles.iter().filter(near_brow).map(flattened).collect();
-
-    let mut hairs = Vec::new();
+    let mut seeds = Vec::new();
     for _ in 0..BROW_HAIRS {
         let along = rng.f32().powf(1.15) + 0.03 * random_signed(rng);
         let across = random_signed(rng).midpoint(random_signed(rng)) * 1.35;
         let (middle, half_height) = brow_line(along);
-        let root = centre.truncate() + (middle + Vec2::Y * (across * half_height - 0.6)) * to_metres;
+        let root_m = centre.truncate() + (middle + Vec2::Y * (across * half_height - 0.6)) * to_metres;
         // The first hairs stand upright; further out they lie along the brow, and meet at its middle.
         let angle_deg =
             80.0 - 62.0 * smoothstep(-0.02, 0.3, along) - 38.0 * smoothstep(0.45, 0.95, along) - 19.0 * across
@@ -172,34 +164,31 @@ pub fn plant_brow(skin: &Mesh, side: Side, globe: Globe) -> Vec<BrowHair> {
         let lie_m = Vec2::from_angle(angle_deg.to_radians())
             * (3.0 + 3.2 * rng.f32() * smoothstep(-0.2, 0.3, along))
             * to_metres;
-        let hit = |triangle: &RootTriangle| {
-            let Vec2 { x: u, y: v } = triangle.to_shares * (root - triangle.first_corner.truncate());
-            let is_inside = (u >= 0.0) & (v >= 0.0) & (u + v <= 1.0);
-            if is_inside { Some((triangle.first_corner.z, triangle.corners, vec3(1.0 - u - v, u, v))) } else { None }
-        };
-        let frontmost = candidates.iter().filter_map(hit).max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, corners, shares)) = frontmost {
-            hairs.push(BrowHair { corners, shares, lie_m, shade: 0.7 + 1.6 * rng.f32().powi(2) });
-        }
+        let colour = rgb(BROW_COLOUR).truncate() * (0.7 + 1.6 * rng.f32().powi(2));
+        seeds.push(BrowSeed { root_m, lie_m, colour });
     }
-    hairs
+    seeds
+}
+
+/// Roots each seed in the frontmost of the skin's `triangles` behind it.
+pub fn plant_brows(mesh: &Mesh, triangles: &[[u32; 3]], seeds: &[BrowSeed]) -> Vec<BrowHair> {
+    let forehead = FrontView::new(mesh, triangles, |point| point.z > -0.025 && (0.008..0.04).contains(&point.y));
+    seeds.iter().filter_map(|&seed| Some(BrowHair { root: forehead.frontmost(seed.root_m)?, seed })).collect()
 }
 
 /// In metres, as the posed skin is.
 pub fn brows(hairs: &[BrowHair], skin: &Mesh, thinning: usize) -> impl Iterator<Item = Hair> {
     hairs.iter().step_by(thinning).map(move |hair| {
-        let corners = hair.corners.map(|index| skin.vertices[index as usize]);
-        let mix = |values: [Vec3; 3]| Mat3::from_cols(values[0], values[1], values[2]) * hair.shares;
-        let root = mix(corners.map(|corner| corner.position));
-        let normal = mix(corners.map(|corner| corner.normal)).normalize();
-        let lie =
-            hair.lie_m.extend(-hair.lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize() * hair.lie_m.length();
+        let root = hair.root.mix(|index| skin.vertices[index].position);
+        let normal = hair.root.mix(|index| skin.vertices[index].normal).normalize();
+        let BrowSeed { lie_m, colour, .. } = hair.seed;
+        let lie = lie_m.extend(-lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize_or_zero() * lie_m.length();
         Hair {
             root,
             straight: lie + 0.00144 * normal,
-            curl: vec3(0.0003 * hair.lie_m.x.signum(), -0.0005, 0.0) - 0.0009 * normal,
+            curl: vec3(0.0003 * lie_m.x.signum(), -0.0005, 0.0) - 0.0009 * normal,
             half_width: thinning as f32 * 0.000_057,
-            colour: Vec3::splat(hair.shade).extend(0.9),
+            colour: colour.extend(0.9),
         }
     })
 }

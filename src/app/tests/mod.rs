@@ -2,6 +2,7 @@
 
 mod class;
 mod driver;
+mod faces;
 mod hands;
 mod keys;
 mod kiosk;

@@ -21,7 +21,7 @@ fn values(text: Option<&str>) -> BTreeSet<&str> {
 #[test]
 fn no_text_is_missing_or_overflows_in_any_language() {
     let site = site();
-    let mut composer = Composer::new(None, None, &site).unwrap();
+    let mut composer = Composer::new(crate::desktop::faces::cast, Vec::new(), None, &site);
     let template = site.template();
     for language in &site.languages {
         let report = check_texts(Site { languages: vec![language.clone()], ..site.clone() }, &mut composer);

@@ -38,23 +38,7 @@ pub enum Command {
         plot: Option<PathBuf>,
     },
     /// Draw one moment of a scenario
-    Render {
-        /// A TOML file
-        scenario: PathBuf,
-        /// The moment
-        #[arg(long, allow_negative_numbers = true, value_parser = seconds)]
-        time_s: f64,
-        #[arg(long, value_enum, default_value_t = Camera::Exhibit)]
-        camera: Camera,
-        /// In pixels
-        #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-        size: (u32, u32),
-        /// The picture to write
-        #[arg(long, value_name = "PNG")]
-        out: PathBuf,
-        #[command(flatten)]
-        models: Models,
-    },
+    Render(Render),
     /// Write the head as glTF: one pose, or the whole scenario as an animation
     Export {
         /// A TOML file
@@ -124,6 +108,28 @@ pub enum SiteCommand {
     Init { folder: PathBuf },
     /// Find mistakes, and texts that are missing or do not fit
     Check { file: PathBuf },
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// A TOML file
+    pub scenario: PathBuf,
+    /// The moment
+    #[arg(long, allow_negative_numbers = true, value_parser = seconds)]
+    pub time_s: f64,
+    #[arg(long, value_enum, default_value_t = Camera::Exhibit)]
+    pub camera: Camera,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: (u32, u32),
+    /// The picture to write
+    #[arg(long, value_name = "PNG")]
+    pub out: PathBuf,
+    /// A saved avatar, to draw in place of the subject's face
+    #[arg(long, value_name = "FILE", conflicts_with = "head")]
+    pub avatar: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: Models,
 }
 
 #[derive(Args)]
@@ -211,10 +217,10 @@ pub struct Models {
 
 #[derive(Args)]
 pub struct HeadArguments {
-    /// A head to use in place of the built-in one
+    /// A head to show in place of the cast's: glTF or VRM
     #[arg(long, value_name = "GLB")]
     pub head: Option<PathBuf>,
-    /// The nodes of that head's eyeballs, where their names do not say so
+    /// That head's eyeballs' nodes, bones or materials, where their names do not say so
     #[arg(long, value_name = "LEFT,RIGHT", requires = "head", value_parser = two_names)]
     pub eye_nodes: Option<(String, String)>,
 }

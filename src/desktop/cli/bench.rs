@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use strum::VariantArray;
 
 use super::arguments::Bench;
-use crate::app::{Action, App, Composer, FrameInput};
+use crate::app::{Action, App, FrameInput};
 use crate::desktop::display::offscreen::Offscreen;
 use crate::desktop::site;
 use crate::input::{Device, Hand, Input, Pose};
@@ -106,7 +106,7 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
     let mut shaded = Offscreen::on(gpu, arguments.size, 2, options)?;
     let mut flat = Offscreen::on(gpu, arguments.size, 2, Options { flat: true, ..options })?;
     let site = Arc::new(site::built_in());
-    let mut composer = Composer::new(None, None, &site)?.baked();
+    let mut composer = super::composer(None, &site)?.ready();
     let mut app = App::new(crate::app::Options::new(site));
     let mut scene = Scene::default();
     let views = stereo_views();
@@ -140,6 +140,10 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
         let (gpu, flat) =
             shaded.renderer.timings().zip(flat.renderer.timings()).context("this device has no timestamps")?;
         samples.push(Sample { station, cpu_ms, gpu, flat_ms: flat.total_ms(), triangles: scene.triangles() });
+        // A live run loads faces on another thread, one at a time.
+        if let Some(job) = composer.next_job() {
+            composer.receive(job());
+        }
     }
     Ok(samples.split_off(stations.len()))
 }

@@ -10,18 +10,17 @@ mod site;
 mod track;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use tracing_appender::non_blocking::WorkerGuard;
 
-use crate::anatomy::face::{Face, Head};
 use crate::app::Composer;
-use crate::desktop::{self, files, run};
+use crate::desktop::{self, faces, files, run};
 use crate::formats::site::{Site, USUAL_DATA};
-use crate::rig::Pair;
-use arguments::{Arguments, Calibrate, Command, HeadArguments, Models, Run, SiteCommand};
+use arguments::{Arguments, Calibrate, Command, Run, SiteCommand};
 
 /// The whole program.
 pub fn main() -> ExitCode {
@@ -54,7 +53,7 @@ fn open_site(run: &Run, kiosk_log: &mut Option<WorkerGuard>) -> Result<Site> {
         *kiosk_log = data.and_then(|data| log::to_folder(&data.join("logs")));
     }
     log::to_terminal();
-    site
+    Ok(faces::with_head(site?, &run.models.head))
 }
 
 fn execute(command: Command, kiosk_log: &mut Option<WorkerGuard>) -> Result<()> {
@@ -66,9 +65,7 @@ fn execute(command: Command, kiosk_log: &mut Option<WorkerGuard>) -> Result<()> 
         Command::Simulate { scenario, trace, rate_hz, plot } => {
             offline::simulate(&scenario, trace.as_deref(), rate_hz, plot.as_deref())
         }
-        Command::Render { scenario, time_s, camera, size, out, models } => {
-            offline::render(&scenario, time_s, camera, size, &out, &models)
-        }
+        Command::Render(arguments) => offline::render(&arguments),
         Command::Export { scenario, time_s, out, head } => offline::export(&scenario, time_s, &out, &head),
         Command::Doctor => doctor::report(),
         Command::Calibrate(Calibrate::Check { file, json }) => calibrate::check(&file, json),
@@ -87,16 +84,8 @@ fn execute(command: Command, kiosk_log: &mut Option<WorkerGuard>) -> Result<()> 
     }
 }
 
-fn own_face(arguments: &HeadArguments) -> Result<Option<Face>> {
-    let names = arguments.eye_nodes.clone().map(|(left, right)| Pair { left, right });
-    let bind = |path: &std::path::Path| {
-        Head::imported(files::read_model(path)?, names.as_ref())
-            .and_then(Face::new)
-            .with_context(|| format!("cannot bind {}", path.display()))
-    };
-    arguments.head.as_deref().map(bind).transpose()
-}
-
-pub fn composer(models: &Models, site: &Site) -> Result<Composer> {
-    Composer::new(own_face(&models.head)?, models.object.as_deref().map(files::read_model).transpose()?, site)
+/// `object` replaces the butterfly.
+pub fn composer(object: Option<&Path>, site: &Site) -> Result<Composer> {
+    let own_faces = site.heads.iter().map(faces::own).collect::<Result<_>>()?;
+    Ok(Composer::new(faces::cast, own_faces, object.map(files::read_model).transpose()?, site))
 }

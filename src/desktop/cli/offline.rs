@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::arguments::{HeadArguments, Models};
-use super::{composer, own_face};
+use super::arguments::{HeadArguments, Render};
+use super::composer;
 use crate::anatomy::export;
-use crate::anatomy::face::{Face, Head};
+use crate::anatomy::face::UnitWeights;
 use crate::app::{Camera, still};
 use crate::desktop::display::offscreen::Offscreen;
-use crate::desktop::{files, plot, site, trace};
+use crate::desktop::{faces, files, plot, site, trace};
+use crate::exhibit::draw::faces::{CastFile, Quality};
+use crate::formats::avatar::Avatar;
 use crate::formats::scenario::{Player, Scenario};
 use crate::scene::{Content, Scene};
+use crate::settings::FaceId;
 
 pub fn simulate(path: &Path, out: Option<&Path>, rate_hz: f64, plot: Option<&Path>) -> Result<()> {
     let scenario = files::read_scenario(path)?;
@@ -51,17 +54,22 @@ fn read_lasting(path: &Path, time_s: f64) -> Result<Scenario> {
     Ok(scenario)
 }
 
-pub fn render(path: &Path, time_s: f64, camera: Camera, size: (u32, u32), out: &Path, models: &Models) -> Result<()> {
-    let site = Arc::new(site::built_in());
-    let snapshot = still(&read_lasting(path, time_s)?, time_s, camera, site.clone());
+pub fn render(arguments: &Render) -> Result<()> {
+    let &Render { time_s, camera, size, .. } = arguments;
+    let site = Arc::new(faces::with_head(site::built_in(), &arguments.models.head));
+    let mut snapshot = still(&read_lasting(&arguments.scenario, time_s)?, time_s, camera, site.clone());
+    snapshot.exhibit.avatar = arguments.avatar.as_deref().map(|path| files::read(path, Avatar::parse)).transpose()?;
+    if arguments.models.head.head.is_some() {
+        snapshot.exhibit.settings.viewing.face = None;
+    }
+    let mut composer = composer(arguments.models.object.as_deref(), &site)?.waiting();
     let mut scene = Scene::default();
-    let view =
-        camera.compose(&mut composer(models, &site)?.baked(), &snapshot, size.0 as f32 / size.1 as f32, &mut scene);
+    let view = camera.compose(&mut composer, &snapshot, size.0 as f32 / size.1 as f32, &mut scene);
     let sight_size = if camera == Camera::Retina { size } else { (1024, 512) };
     let pictures = Offscreen::new(size, 1, sight_size)?.pictures(&scene, Content::Views(&[view]))?;
     let mut png = Vec::new();
     pictures[0].write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png)?;
-    write(out, png)
+    write(&arguments.out, png)
 }
 
 pub fn export(path: &Path, time_s: Option<f64>, out: &Path, head: &HeadArguments) -> Result<()> {
@@ -78,10 +86,15 @@ pub fn export(path: &Path, time_s: Option<f64>, out: &Path, head: &HeadArguments
     let mut player = Player::new(&scenario);
     let at_time = |time_s: f64| {
         player.run_to(time_s.min(scenario.duration_s));
-        *player.state()
+        export::Frame { state: *player.state(), mouth: UnitWeights::of(&player.settings.viewing) }
     };
-    let mut states: Vec<_> = times_s.into_iter().map(at_time).collect();
-    states.dedup_by_key(|state| state.time_s);
-    let face = own_face(head)?.map_or_else(|| Face::new(Head::built_in()), Ok)?;
-    write(out, export::glb(face, &player.settings, &states)?)
+    let mut frames: Vec<_> = times_s.into_iter().map(at_time).collect();
+    frames.dedup_by_key(|frame| frame.state.time_s);
+    let site = faces::with_head(site::built_in(), head);
+    let id = site.face.unwrap_or(player.settings.face(None));
+    let face = match id {
+        FaceId::Cast(person) => CastFile { person, quality: Quality::Fine }.face(faces::cast),
+        FaceId::Own(index) => faces::own(&site.heads[index])?,
+    };
+    write(out, export::glb(face, id, &player.settings, &frames)?)
 }

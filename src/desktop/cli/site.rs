@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::app::{Composer, TextReport, check_texts};
+use crate::app::{TextReport, check_texts};
 use crate::desktop::{files, site};
 use crate::formats::language::message_ids;
 use crate::formats::lesson;
@@ -31,7 +31,7 @@ pub fn init(folder: &Path) -> Result<()> {
 
 pub fn check(path: &Path) -> Result<()> {
     let site = site::load(path)?;
-    let mut composer = Composer::new(None, None, &site)?;
+    let mut composer = super::composer(None, &site)?;
     let template = site.template();
     let mut out = std::io::stdout().lock();
     let mut faults = 0;

@@ -2,6 +2,7 @@
 //! beside a headset, on a thread of its own. `node` draws what a cluster's leader sends.
 
 mod clock;
+mod loader;
 #[cfg(feature = "cluster")]
 mod node;
 mod output;
@@ -47,13 +48,13 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
     let mut options = app_options(arguments, &site)?;
     // The driver starts up while the head is made.
     let (composer, opened) = std::thread::scope(|scope| {
-        let composer = scope.spawn(|| super::cli::composer(&arguments.models, &site));
+        let composer = scope.spawn(|| super::cli::composer(arguments.models.object.as_deref(), &site));
         let opened = open(arguments, &site);
         (composer.join().expect("making the composer does not panic"), opened)
     });
-    // Swapping the detailed assets in costs one late frame, which a headset must not have.
+    // Swapping the fine face in costs one late frame, which a headset must not have.
     let is_headset = matches!(&opened, Ok(Opened::Other(supervisor)) if supervisor.is_headset());
-    let composer = if is_headset { composer?.baked() } else { composer? };
+    let composer = if is_headset { composer?.ready() } else { composer? };
     let spectators_composer = (is_headset && !arguments.no_spectator).then(|| composer.clone());
     let mut output = Output::new(composer, arguments)?;
 

@@ -1,22 +1,21 @@
 //! Drawing a snapshot, and keeping the trace and the time.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::JoinHandle;
 use std::time::Instant;
 
 use anyhow::Result;
 
+use super::loader::Loader;
 use crate::app::{Composer, Snapshot};
 use crate::desktop::cave::Wall;
 use crate::desktop::cli::arguments::Run;
 use crate::desktop::display::{Display, Haptics};
 use crate::desktop::pattern::Pattern;
 use crate::desktop::trace::Trace;
-use crate::exhibit::draw::DetailedAssets;
 use crate::scene::Scene;
 
-/// The first frames compile shaders and upload, and baking would slow them.
-const FRAMES_BEFORE_BAKING: u32 = 4;
+/// The first frames compile shaders and upload, and loading would slow them.
+const FRAMES_BEFORE_LOADING: u32 = 4;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -31,7 +30,7 @@ pub struct Output {
     pub walls: Vec<Wall>,
     composer: Composer,
     frames_drawn: u32,
-    baking: Option<JoinHandle<DetailedAssets>>,
+    loader: Loader,
     scene: Scene,
     trace: Option<Trace>,
     kiosk: bool,
@@ -49,7 +48,7 @@ impl Output {
             walls: Vec::new(),
             composer,
             frames_drawn: 0,
-            baking: None,
+            loader: Loader::default(),
             scene: Scene::default(),
             trace: None,
             kiosk: arguments.kiosk,
@@ -72,7 +71,7 @@ impl Output {
     }
 
     pub fn draw(&mut self, display: &mut dyn Display, snapshot: &Snapshot, haptics: Haptics) -> Result<()> {
-        self.bake_in_background();
+        self.load_in_background();
         self.composer.detail = if self.full_quality { display.at_full_quality() } else { display.detail() };
         match self.pattern {
             Some(pattern) => {
@@ -86,14 +85,10 @@ impl Output {
         display.show(&self.scene, &snapshot.exhibit.viewpoint(), haptics)
     }
 
-    fn bake_in_background(&mut self) {
+    fn load_in_background(&mut self) {
         self.frames_drawn = self.frames_drawn.saturating_add(1);
-        if self.frames_drawn == FRAMES_BEFORE_BAKING && !self.composer.is_baked() {
-            self.baking = Some(std::thread::spawn(self.composer.baking_job()));
-        }
-        if let Some(thread) = self.baking.take_if(|thread| thread.is_finished()) {
-            self.composer.use_baked(thread.join().expect("baking does not panic"));
-            self.needs_preload = true;
+        if self.frames_drawn >= FRAMES_BEFORE_LOADING {
+            self.needs_preload |= self.loader.update(&mut self.composer);
         }
     }
 

@@ -77,9 +77,9 @@ fn identity(
         Ok(text.trim().as_bytes().to_vec())
     };
     let mut hashes = vec![hash(toml::to_string(calibration)?.as_bytes())];
-    hashes.push(hash(format!("{:?}", arguments.models.head.eye_nodes).as_bytes()));
+    hashes.extend(site.heads.iter().map(|head| hash(format!("{:?}", head.eye_nodes).as_bytes())));
     hashes.extend(site.fonts.iter().map(|font| hash(font)));
-    for model in [&arguments.models.head.head, &arguments.models.object].into_iter().flatten() {
+    for model in site.heads.iter().map(|head| &head.file).chain(&arguments.models.object) {
         hashes.push(files::read_bytes(model, crate::formats::gltf::LARGEST_MB, |bytes| Ok(hash(&bytes)))?);
     }
     Ok(crate::desktop::cluster::Identity {

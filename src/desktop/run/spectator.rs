@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::loader::Loader;
 use super::{PAUSE, RETRY};
 use crate::app::{Composer, Snapshot};
 use crate::desktop::cli::arguments::Run;
@@ -75,6 +76,7 @@ fn watch(
     receive: &Receiver<(Snapshot, bool)>,
 ) -> Result<()> {
     let mut scene = Scene::default();
+    let mut loader = Loader::default();
     let mut is_lost = false;
     loop {
         let (input, visible) = match window.next(&snapshot.exhibit.viewpoint()) {
@@ -93,6 +95,7 @@ fn watch(
         }
         let start = Instant::now();
         composer.detail = if full_quality { window.at_full_quality() } else { window.detail() };
+        loader.update(&mut composer);
         composer.compose(&snapshot, &mut scene);
         match window.show(&scene, &snapshot.exhibit.viewpoint(), Haptics::default()).and_then(|()| window.present()) {
             Err(error) if !is_device_lost(&error) => return Err(error),

@@ -10,6 +10,7 @@ use image::RgbImage;
 use crate::app::tests::site;
 use crate::app::{Camera, Composer, Snapshot};
 use crate::desktop::display::offscreen::Offscreen;
+use crate::desktop::faces;
 use crate::scene::{Content, Scene, View};
 use crate::vulkan::{Gpu, Loader, Options};
 
@@ -28,7 +29,7 @@ impl Studio {
         let mut options = Options { sight_size: (64, 32), ..Options::live(&gpu, Offscreen::FORMAT) };
         adjust(&mut options);
         Studio {
-            composer: Composer::new(None, None, &site()).unwrap().baked(),
+            composer: Composer::new(faces::cast, Vec::new(), None, &site()).waiting(),
             scene: Scene::default(),
             offscreen: Offscreen::on(&gpu, size, options.views, options).unwrap(),
             aspect: size.0 as f32 / size.1 as f32,

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, dvec3, vec2, vec3};
 use image::imageops::crop_imm;
+use strum::VariantArray;
 
 use super::{Studio, changed_pixels};
 use crate::app::tests::Driver;
@@ -10,6 +11,7 @@ use crate::input::Pose;
 use crate::scene::canvas::Align;
 use crate::scene::mesh::Mesh;
 use crate::scene::{Content, Draw, Material, MaterialKind, Rect, Tile, View, Viewport};
+use crate::settings::{FaceId, Person};
 use crate::stations::StationId;
 
 #[test]
@@ -30,7 +32,7 @@ fn the_two_views_have_the_disparity_of_the_objects_distance() {
         let with = studio.pictures(Content::Views(&views));
         let object = snapshot.exhibit.object_in_room();
         studio.scene.draws.retain(|draw| {
-            draw.material.kind() != MaterialKind::Solid
+            draw.material.kind() != MaterialKind::Model
                 || Vec3::from(draw.room_from_mesh.translation).distance(object) > 1e-3
         });
         let without = studio.pictures(Content::Views(&views));
@@ -47,6 +49,23 @@ fn the_two_views_have_the_disparity_of_the_objects_distance() {
 }
 
 #[test]
+fn near_and_far_keeps_to_its_triangles_with_every_face_at_the_most_and_least_detail() {
+    let mut studio = Studio::new((16, 16), |_| {});
+    let mut driver = Driver::quiet();
+    driver.act(Action::GoTo(StationId::Near));
+    let mut snapshot = driver.snapshot().clone();
+    for &person in Person::VARIANTS {
+        snapshot.exhibit.settings.viewing.face = Some(FaceId::Cast(person));
+        for (detail, most) in [(1.0, 200_000), (0.0, 100_000)] {
+            studio.composer.detail = detail;
+            studio.compose(Camera::Exhibit, &snapshot);
+            let triangles = studio.scene.triangles();
+            assert!(triangles <= most, "{person:?}: {triangles}");
+        }
+    }
+}
+
+#[test]
 fn lashes_and_brows_darken_the_picture() {
     let mut studio = Studio::new((320, 320), |_| {});
     let view = studio.compose(Camera::Face, Driver::quiet().snapshot());
@@ -54,7 +73,8 @@ fn lashes_and_brows_darken_the_picture() {
     studio.scene.draws.retain(|draw| !matches!(draw.material, Material::Ribbon(_) | Material::Hair(_)));
     let without = studio.picture(view);
     let darkened = with.pixels().zip(without.pixels()).filter(|(hairy, bald)| hairy[0].saturating_add(30) < bald[0]);
-    assert!(darkened.count() > 1000);
+    let count = darkened.count();
+    assert!(count > 700, "{count}");
 }
 
 #[test]

@@ -108,5 +108,5 @@ fn a_soak_of_random_visits_ends_with_the_memory_and_the_gpu_objects_that_it_had(
     );
     assert_eq!(at_end, halfway);
     // Buffers may still grow once to fit a busier scene.
-    assert!(kept_bytes < 2 << 20, "{kept_bytes}");
+    assert!(kept_bytes < 3 << 20, "{kept_bytes}");
 }

@@ -81,7 +81,7 @@ fn clipped(material: Material, mesh: &PartMesh, exhibit: &Exhibit) -> Draw {
 
 fn surface(painter: &mut Painter, part: Part, mesh: &PartMesh) {
     let exhibit = painter.exhibit;
-    let textures = &painter.assets.detailed;
+    let textures = &painter.assets.textures;
     let opaque = |material| clipped(material, mesh, exhibit).one_sided();
     let clear = |opacity| clipped(CLEAR, mesh, exhibit).coloured(colour(part, exhibit).with_w(opacity));
     painter.scene.add(match part {
@@ -91,7 +91,7 @@ fn surface(painter: &mut Painter, part: Part, mesh: &PartMesh) {
             opaque(MOIST.into()).coloured(colour(part, exhibit))
         }
         Part::CiliaryMuscle => opaque(MOIST.into()).coloured(rgb(0x8e3038)),
-        Part::Iris => opaque(Material::Iris { iris: textures.iris(exhibit.settings.viewing.iris) }),
+        Part::Iris => opaque(Material::Iris { iris: textures.iris(exhibit.iris()) }),
         Part::Cornea => clear(0.03),
         Part::Lens => clear(0.16 + 0.6 * cataract(exhibit)),
         // The rest show only where they are cut.

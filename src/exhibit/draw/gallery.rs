@@ -3,9 +3,10 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::{Arc, LazyLock};
 
-use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::painter::Painter;
+use crate::anatomy::face::BASE_M;
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Flat, Floor, Solid};
@@ -15,6 +16,9 @@ use crate::ui::theme::RECESS;
 
 /// Just beyond the object's furthest place.
 const HALL_RADIUS_M: f32 = 26.5;
+/// In the head frame: the middle of the plinth's top, which the bust sinks into a little, and its radii.
+const PLINTH_M: Vec3 = vec3(0.0, BASE_M + 0.003, -0.105);
+const PLINTH_RADII_M: Vec3 = vec3(0.3, 0.0, 0.17);
 /// At life size.
 const CHART_M: f32 = 6.1;
 /// Each line's letters, and their size in centimetres.
@@ -55,7 +59,7 @@ pub fn room(painter: &mut Painter) -> Vec<Draw> {
         let foot = room_from_floor.inverse().transform_point3(top);
         vec3(foot.x, foot.z, radius_m)
     };
-    let head_shadow = shadow_under(neck(painter), 0.3);
+    let head_shadow = shadow_under(exhibit.placement.room_from_mount().transform_point3(PLINTH_M), 0.7);
     let eye_radius_m = if exhibit.arrangement.has_large_eye() { 0.16 } else { 1e-3 };
     let eye_shadow = shadow_under(exhibit.room_from_eye().translation.into(), eye_radius_m);
     let [floor, backdrop, wall] = &*SURFACES;
@@ -86,14 +90,22 @@ fn eye_chart(painter: &mut Painter) -> [Draw; 2] {
     [board, letters]
 }
 
-fn neck(painter: &Painter) -> Vec3 {
-    painter.exhibit.placement.room_from_mount().transform_point3(painter.assets.detailed.face.base_m)
+/// What a bust at this `scale` stands on. A head that ends at `lowest_m`, above that, has a post under it too.
+pub fn draw_plinth(painter: &mut Painter, scale: f32, lowest_m: f32) {
+    let placement = painter.exhibit.placement;
+    let room_from_bust = placement.room_from_mount() * Affine3A::from_scale(Vec3::splat(scale));
+    let floor_m = room_from_bust.inverse().transform_point3(Vec3::Y * placement.floor_m()).y;
+    let size = PLINTH_RADII_M.with_y((PLINTH_M.y - floor_m).max(0.01));
+    let plinth = Affine3A::from_scale_rotation_translation(size, Quat::IDENTITY, PLINTH_M - Vec3::Y * size.y);
+    add_post(painter, room_from_bust * plinth);
+    if lowest_m > PLINTH_M.y {
+        draw_post(painter, room_from_bust.transform_point3(vec3(0.0, lowest_m + 0.05, -0.085)), 0.1);
+    }
 }
 
-/// The head's plinth, and a stand under the large eye and under each of some points.
+/// A stand under the large eye, and under each of some points.
 pub fn draw_stands(painter: &mut Painter, tops: impl Iterator<Item = Vec3>) {
     let placement = painter.exhibit.placement;
-    draw_post(painter, neck(painter) + Vec3::Y * 0.012, 0.31);
     let under_eye = placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.62, -0.05));
     for top in tops.chain(painter.exhibit.arrangement.has_large_eye().then_some(under_eye)) {
         draw_post(painter, top, 0.022);
@@ -104,8 +116,12 @@ pub fn draw_stands(painter: &mut Painter, tops: impl Iterator<Item = Vec3>) {
 /// From the floor up to `top`.
 pub fn draw_post(painter: &mut Painter, top: Vec3, radius_m: f32) {
     let floor_m = painter.exhibit.placement.floor_m();
-    // Its normals are level or upright, so stretching it leaves them true.
     let stretched = Affine3A::from_translation(top.with_y(floor_m))
         * Affine3A::from_scale(vec3(radius_m, (top.y - floor_m).max(0.01), radius_m));
+    add_post(painter, stretched);
+}
+
+/// Its normals are level or upright, so stretching it leaves them near enough true.
+fn add_post(painter: &mut Painter, stretched: Affine3A) {
     painter.scene.add(Draw::new(Solid::dielectric(0.55, 0.3), &*POST, stretched).coloured(rgb(0x2c323c)).one_sided());
 }

@@ -102,7 +102,7 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
 
     let room_from_copy = Affine3A::from_translation(carried) * room_from_object(exhibit);
     for piece in &painter.assets.object.pieces {
-        let copy = Draw::new(Material::Picture { albedo: piece.texture.clone() }, &piece.mesh, room_from_copy);
+        let copy = Draw::new(Material::Picture { albedo: piece.material.albedo.clone() }, &piece.mesh, room_from_copy);
         painter.scene.add(copy.coloured(Vec4::ONE.with_w(0.45 * smoothstep(0.01, 0.08, carried.length()))));
     }
 }

@@ -1,66 +1,99 @@
 //! A head and its eyes: the exhibit's own, or an avatar's.
 
-use glam::{Affine2, Affine3A, DQuat, Vec2, Vec3, Vec3Swizzles, Vec4};
+use std::f64::consts::TAU;
+
+use glam::{Affine3A, DQuat, Vec2, Vec3, Vec3Swizzles, Vec4, vec3, vec4};
 
 use super::assets::Assets;
-use super::muscles;
+use super::bust::Bust;
+use super::faces::{CastFile, Quality};
 use super::painter::Painter;
+use super::{gallery, muscles};
 use crate::anatomy::eye::IRIS_PLANE_MM;
 use crate::anatomy::face::hair::{self, Hair};
-use crate::anatomy::face::{Face, SPACING_MM, skin_colour, wet};
-use crate::formats::avatar::Photo;
+use crate::anatomy::face::{BASE_M, Face, SPACING_MM, UnitWeights, tear_line};
+use crate::exhibit::state::Exhibit;
+use crate::formats::avatar::{Avatar, Photo, Region};
 use crate::lids::{MARGIN_POINTS, Margin};
+use crate::maths::smoothstep;
 use crate::rig::optics::PUPIL_MAGNIFICATION;
-use crate::rig::{Condition, Conditions, Expression, Pair, Side, State};
+use crate::rig::{Condition, Conditions, Pair, Side, State};
 use crate::scene::colour::rgb;
-use crate::scene::material::{ExpressionLines, Eye, Glass, Ribbon, Skin, SkinMaterial, Solid};
+use crate::scene::material::{Eye, Glass, Ribbon, Solid};
 use crate::scene::{Draw, Instance, Material, Scene};
-use crate::settings::IrisColour;
+use crate::settings::{FaceId, IrisColour};
 
-/// What is left of skin that has faded away.
-const GHOST_OPACITY: f32 = 0.05;
-const LASH_COLOUR: u32 = 0x1a120e;
 const TEARS: Material = Material::Glass(Glass { rim_opacity: 0.0, reflection: 1.2, roughness: 0.12 });
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Quality {
-    Fine,
-    /// An eighth of the triangles, and few hairs.
-    Coarse,
-}
+/// The radii of what lines a socket.
+const LINING_MM: Vec3 = vec3(17.0, 9.0, 5.0);
+/// Keeps what is above the plinth.
+pub const ABOVE_BASE: Vec4 = vec4(0.0, 1.0, 0.0, -BASE_M);
+/// An adult at rest breathes 12 to 20 times a minute (recalled).
+const BREATH_S: f64 = 4.2;
+/// How far a breath swells the bust about its base, across, up and forwards (set by eye).
+const BREATH: Vec3 = vec3(0.003, 0.009, 0.014);
 
 /// All that decides how a face is drawn.
 pub struct Looks<'a> {
+    pub id: FaceId,
+    pub quality: Quality,
     pub state: &'a State,
+    pub mouth: UnitWeights,
     pub conditions: Pair<Conditions>,
     pub iris: IrisColour,
-    pub skin: Vec4,
-    pub brows: Vec4,
-    pub photo: Option<&'a Photo>,
-    /// The jaw's opening, the smile, and the lips' pursing.
-    pub mouth: Vec3,
+    pub skin_tone: Option<f64>,
+    /// Its colours and its photograph go on the face.
+    pub avatar: Option<&'a Avatar>,
     /// Under 1, the skin fades.
     pub solidity: f32,
-    pub clip: Vec4,
-    pub quality: Quality,
+    /// See [`Draw::torso`].
+    pub torso: Affine3A,
+    /// The plane in the head frame at which it ends, which is at the neck if it has no shoulders.
+    pub cut: Vec4,
+    pub has_shoulders: bool,
 }
 
 impl<'a> Looks<'a> {
     pub fn of_subject(painter: &Painter<'a>) -> Looks<'a> {
-        let settings = &painter.exhibit.settings;
-        let is_painted = painter.assets.detailed.face.painted;
+        let exhibit = painter.exhibit;
+        let settings = &exhibit.settings;
         Looks {
-            state: &painter.exhibit.state,
+            id: exhibit.face(),
+            quality: if painter.detail > 0.0 { Quality::Fine } else { Quality::Coarse },
+            state: &exhibit.state,
+            mouth: UnitWeights::of(&settings.viewing),
             conditions: settings.subject.conditions,
-            iris: settings.viewing.iris,
-            skin: if is_painted { Vec4::ONE } else { skin_colour(settings.viewing.skin_tone) },
-            brows: rgb(0x2a1c14),
-            photo: None,
-            mouth: Vec3::ZERO,
+            iris: exhibit.iris(),
+            skin_tone: settings.viewing.skin_tone,
+            avatar: None,
             solidity: 1.0 - settings.viewing.skin_fade as f32,
-            clip: Vec4::W,
-            quality: if painter.detail > 0.0 || painter.assets.has_own_face { Quality::Fine } else { Quality::Coarse },
+            torso: torso(exhibit),
+            cut: ABOVE_BASE,
+            has_shoulders: true,
         }
+    }
+
+    /// The same pose, with an avatar's face.
+    pub fn of_avatar(self, avatar: &'a Avatar) -> Looks<'a> {
+        Looks {
+            id: FaceId::Cast(avatar.person()),
+            iris: avatar.iris,
+            skin_tone: None,
+            avatar: Some(avatar),
+            solidity: 1.0,
+            ..self
+        }
+    }
+
+    pub fn photo(&self) -> Option<&'a Photo> {
+        self.avatar?.photo.as_ref()
+    }
+
+    /// Darker skin goes with some pigment in the conjunctiva, and age yellows it (set by eye).
+    fn sclera_tint(&self) -> Vec4 {
+        let tone = self.skin_tone.unwrap_or(self.id.skin_tone()) as f32;
+        let least = if self.id.is_old() { 0.7 } else { 0.0 };
+        Vec4::ONE.lerp(vec4(0.74, 0.68, 0.58, 1.0), smoothstep(0.3, 0.9, tone).max(least))
     }
 
     /// Only one hair in so many is drawn. Those are thicker, to the same weight.
@@ -69,40 +102,62 @@ impl<'a> Looks<'a> {
     }
 }
 
+/// The shoulders stay on the plinth as the head turns, and rise with each breath.
+fn torso(exhibit: &Exhibit) -> Affine3A {
+    let is_alive = exhibit.settings.asked.spontaneous;
+    let breath = if is_alive { (TAU * exhibit.state.time_s / BREATH_S).sin() as f32 } else { 0.0 };
+    let base = vec3(0.0, BASE_M, -0.15);
+    let swelling = Affine3A::from_translation(base)
+        * Affine3A::from_scale(1.0 + breath * BREATH)
+        * Affine3A::from_translation(-base);
+    exhibit.room_from_head().inverse() * exhibit.placement.room_from_mount() * swelling
+}
+
 /// The exhibit's own head.
 pub fn draw(painter: &mut Painter) {
-    let looks = Looks::of_subject(painter);
+    let mut looks = Looks::of_subject(painter);
+    if let Some(avatar) = &painter.exhibit.avatar {
+        looks = Looks { solidity: looks.solidity, ..looks.of_avatar(avatar) };
+    }
+    on_plinth(painter, &looks);
+}
+
+pub fn on_plinth(painter: &mut Painter, looks: &Looks) {
     // The face's mesh is scaled to the subject's spacing of the eyes.
     let scale = (painter.exhibit.settings.subject.pupil_distance_mm / SPACING_MM) as f32;
     let room_from_face = painter.exhibit.room_from_head() * Affine3A::from_scale(Vec3::splat(scale));
-    face(painter, &looks, room_from_face);
+    face(painter, looks, room_from_face);
+    if let FaceId::Cast(person) = looks.id {
+        // The governor may ask for either at any moment.
+        for quality in [Quality::Coarse, Quality::Fine] {
+            painter.faces.want(CastFile { person, quality });
+        }
+    }
+    let face = painter.faces.get(looks.id, looks.quality);
+    let sockets = Pair::from_fn(|side| room_from_face * face.head_from_socket(side));
+    let lowest_m = face.lowest_m;
+    gallery::draw_plinth(painter, scale, lowest_m);
     if looks.solidity < 1.0 {
         for side in Side::BOTH {
-            muscles::draw(painter, side, room_from_face * painter.assets.detailed.face.head_from_socket(side));
+            muscles::draw(painter, side, sockets[side]);
         }
     }
 }
 
 pub fn face(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A) {
-    let Painter { assets, scene, .. } = painter;
-    let face = match looks.quality {
-        Quality::Fine => {
-            assets.detailed.face.pose(looks.state);
-            &assets.detailed.face
-        }
-        Quality::Coarse => {
-            assets.coarse_face.pose(looks.state);
-            &assets.coarse_face
-        }
-    };
+    let Painter { assets, faces, scene, .. } = painter;
+    let face = faces.get(looks.id, looks.quality);
+    face.pose(looks.state, looks.mouth);
+    let bust = Bust { face, looks, textures: &assets.textures, room_from_face };
     let posed = PosedFace { face, looks, assets, room_from_face };
-    posed.skin(scene);
-    if looks.photo.is_none() && !face.painted {
+    bust.draw_body(scene);
+    if looks.photo().is_none() && !face.brows.is_empty() {
         posed.brows(scene);
     }
     for side in Side::BOTH {
         posed.eye(side, scene);
     }
+    bust.draw_hair(scene);
 }
 
 struct PosedFace<'a> {
@@ -113,39 +168,17 @@ struct PosedFace<'a> {
 }
 
 impl PosedFace<'_> {
-    fn skin(&self, scene: &mut Scene) {
-        let looks = self.looks;
-        let photo_from_face = looks.photo.map_or(Affine2::IDENTITY, Photo::picture_from_face);
-        let values = Skin {
-            left_lines: expression_lines(looks.state.eyes.left.expression),
-            right_lines: expression_lines(looks.state.eyes.right.expression),
-            mouth: looks.mouth,
-            has_photo: f32::from(looks.photo.is_some()),
-            photo_x_axis: photo_from_face.x_axis,
-            photo_y_axis: photo_from_face.y_axis,
-            photo_origin: photo_from_face.translation,
-        };
-        let colour = looks.skin.with_w(GHOST_OPACITY + (1.0 - GHOST_OPACITY) * looks.solidity.powi(2));
-        for patch in self.face.patches() {
-            let albedo = looks.photo.map(|photo| &photo.picture.texture).or(patch.texture.as_ref());
-            let skin = SkinMaterial { values, albedo: albedo.cloned(), pores: self.assets.detailed.pores.clone() };
-            let material = if looks.solidity < 1.0 { Material::FadedSkin(skin) } else { Material::Skin(skin) };
-            let moving = scene.dynamic(|mesh| patch.add_moving(&self.face.skin, mesh));
-            for geometry in [moving, (&patch.still).into()] {
-                let draw = Draw::new(material.clone(), geometry, self.room_from_face);
-                scene.add(draw.coloured(colour).clipped(looks.clip).one_sided());
-            }
-        }
-    }
-
     fn brows(&self, scene: &mut Scene) {
-        let colour = self.looks.brows.with_w(self.looks.solidity);
+        // An avatar's brows are a darker shade of its hair.
+        let of_avatar =
+            |avatar: &Avatar| 0.4 * rgb(avatar.colour(Region::Hair)) / self.face.mean_brow.max(Vec4::splat(1e-3));
+        let colour = self.looks.avatar.map_or(Vec4::ONE, of_avatar).with_w(self.looks.solidity);
         if self.looks.quality == Quality::Fine && !self.face.is_expressive() {
             let resting = Draw::new(Material::Ribbon(Ribbon::HAIR), &self.face.resting_brows, self.room_from_face);
             scene.add(resting.coloured(colour));
         } else {
             let strand = Draw::new(Material::Hair(Ribbon::HAIR), &self.assets.short_hair, self.room_from_face);
-            let hairs = hair::brows(&self.face.brows, &self.face.skin, self.looks.hair_thinning());
+            let hairs = hair::brows(&self.face.brows, &self.face.mesh, self.looks.hair_thinning());
             scene.add_instanced(strand.coloured(colour), hairs.map(hair_instance));
         }
     }
@@ -157,30 +190,31 @@ impl PosedFace<'_> {
         let room_from_socket = room_from_face * face.head_from_socket(side);
         scene.add(globe(assets, looks, side, room_from_face * face.head_from_globe(side, looks.state), Some(&margins)));
         if looks.solidity > 0.5 {
-            scene.add(Draw::new(Solid::dielectric(0.3, 0.6), &face.caruncles[side], room_from_socket).one_sided());
+            let caruncle = Draw::new(Solid::dielectric(0.3, 0.6), &face.caruncles[side], room_from_socket);
+            scene.add(caruncle.coloured(looks.sclera_tint()).one_sided());
+        }
+        // A file's eyeballs may have been wider than ours, with nothing behind them.
+        if looks.solidity > 0.5 && matches!(looks.id, FaceId::Own(_)) {
+            let socket_from_lining = Affine3A::from_translation(-4.0 * Vec3::Z) * Affine3A::from_scale(LINING_MM);
+            let lining = Draw::new(Solid::dielectric(0.5, 0.3), &assets.ball, room_from_socket * socket_from_lining);
+            scene.add(lining.coloured(rgb(0x4e3836)).one_sided());
         }
         if looks.solidity > 0.5 && is_fine {
-            let tear_line = scene.dynamic(|mesh| wet::add_tear_line(mesh, &margins));
-            scene.add(Draw::new(TEARS, tear_line, room_from_socket).coloured(rgb(0x7a4038).with_w(0.2)));
+            let tears = scene.dynamic(|mesh| tear_line::add(mesh, &margins));
+            scene.add(Draw::new(TEARS, tears, room_from_socket).coloured(rgb(0x7a4038).with_w(0.2)));
         }
         let strand = if is_fine { &assets.lash } else { &assets.short_hair };
         let lash = Draw::new(Material::Hair(Ribbon::HAIR), strand, room_from_socket);
-        let lashes = hair::lashes(side, &margins, looks.hair_thinning());
-        scene.add_instanced(lash.coloured(rgb(LASH_COLOUR).with_w(looks.solidity)), lashes.map(hair_instance));
+        let lashes = hair::lashes(side, &margins, looks.id.lash_length(), looks.hair_thinning());
+        scene.add_instanced(
+            lash.coloured(rgb(looks.id.lash_colour()).with_w(looks.solidity)),
+            lashes.map(hair_instance),
+        );
     }
 }
 
 fn hair_instance(hair: Hair) -> Instance {
     Instance::new(hair.bend(), hair.colour)
-}
-
-fn expression_lines(units: Expression) -> ExpressionLines {
-    ExpressionLines {
-        inner_forehead: units.au1 as f32,
-        outer_forehead: units.au2 as f32,
-        frown: units.au4 as f32,
-        crows_feet: units.au44.max(0.5 * units.au7) as f32,
-    }
 }
 
 /// A whole eyeball, with the margins of any lids that shade it.
@@ -209,8 +243,8 @@ pub fn globe(
     }
     let mesh = if looks.quality == Quality::Coarse && lids.is_some() { &assets.coarse_globe } else { &assets.globe };
     let material =
-        Material::Eye { values, iris: assets.detailed.iris(looks.iris), sclera: assets.detailed.sclera.clone() };
-    Draw::new(material, mesh, room_from_globe).one_sided()
+        Material::Eye { values, iris: assets.textures.iris(looks.iris), sclera: assets.textures.sclera.clone() };
+    Draw::new(material, mesh, room_from_globe).coloured(looks.sclera_tint()).one_sided()
 }
 
 /// At even steps of x from one corner to the other.

@@ -1,14 +1,17 @@
 //! Draws the exhibit's pieces into a scene. Each file draws one piece with a [`Painter`].
 
 mod assets;
+mod bust;
 pub mod charts;
 mod coats;
 mod cutaway;
+pub mod faces;
 pub mod gallery;
 pub mod hands;
 pub mod head;
 pub mod labels;
 pub mod large_eye;
+pub mod model;
 mod muscles;
 pub mod object;
 mod painter;
@@ -17,5 +20,5 @@ mod rays;
 pub mod tools;
 pub mod vision;
 
-pub use assets::{Assets, DetailedAssets};
+pub use assets::Assets;
 pub use painter::{Painter, billboard};

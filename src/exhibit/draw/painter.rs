@@ -1,6 +1,7 @@
 use glam::{Affine3A, Vec3, vec3};
 
 use super::assets::Assets;
+use super::faces::Faces;
 use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
 use crate::scene::canvas::Canvas;
@@ -16,6 +17,7 @@ pub struct Painter<'a> {
     pub exhibit: &'a Exhibit,
     pub scene: &'a mut Scene,
     pub assets: &'a mut Assets,
+    pub faces: &'a mut Faces,
     pub typesetter: &'a mut Typesetter,
     /// From 0 to 1: how much fine detail there is time for.
     pub detail: f32,

@@ -18,8 +18,8 @@ use crate::scene::{Draw, Material};
 
 const OFF_AXIS_DEG: f64 = 7.0;
 /// In front of the cornea.
-const COPY_MM: f64 = 15.5;
-const FADE_IN_MM: f64 = 14.5;
+const COPY_MM: f64 = 12.5;
+const FADE_IN_MM: f64 = 11.5;
 /// Where the rays cross the pupil, as shares of its radius.
 const FAN: [f64; 3] = [-0.92, 0.0, 0.92];
 const PULSE_SPACING_MM: f32 = 9.0;
@@ -78,7 +78,7 @@ fn beams(painter: &mut Painter, optics: &Optics) {
 
 fn object_copy(painter: &mut Painter) {
     let object = &painter.assets.object;
-    let height_mm = 1.7 * (COPY_MM + 3.0) * OFF_AXIS_DEG.to_radians().tan();
+    let height_mm = 1.9 * (COPY_MM + 3.0) * OFF_AXIS_DEG.to_radians().tan();
     let eye_from_copy = Affine3A::from_scale_rotation_translation(
         Vec3::splat(height_mm as f32 / object.height),
         Quat::from_rotation_y(-1.95),
@@ -133,7 +133,7 @@ fn retinal_image(painter: &mut Painter, optics: &Optics) {
         for (copy, turn) in turns.iter().enumerate() {
             let opacity = if copies == 1 { 0.9 } else { 1.0 / (copy as f32 + 1.6) };
             let room_from_image = exhibit.room_from_eye() * Affine3A::from_quat(*turn) * on_retina;
-            let draw = Draw::new(Material::Picture { albedo: piece.texture.clone() }, image, room_from_image);
+            let draw = Draw::new(Material::Picture { albedo: piece.material.albedo.clone() }, image, room_from_image);
             painter.scene.add(draw.coloured(Vec4::splat(1.2).with_w(opacity)));
         }
     }

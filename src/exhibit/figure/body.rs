@@ -47,7 +47,7 @@ pub struct Piece {
     pub floor_from_part: Affine3A,
 }
 
-pub fn hair_part(hair: Hair) -> Option<usize> {
+fn hair_part(hair: Hair) -> Option<usize> {
     match hair {
         Hair::Short => Some(part("hair-short")),
         Hair::Long => Some(part("hair-long")),
@@ -56,7 +56,7 @@ pub fn hair_part(hair: Hair) -> Option<usize> {
     }
 }
 
-pub fn part(name: &str) -> usize {
+fn part(name: &str) -> usize {
     PARTS.iter().position(|other| *other == name).expect("it is one of the parts")
 }
 

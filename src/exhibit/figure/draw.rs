@@ -4,27 +4,33 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec3, Vec4, vec3, vec4};
 
-use super::body::{self, PARTS, Piece};
+use super::body::{PARTS, Piece};
 use super::posture::{EYES_M, Posture};
+use crate::anatomy::face::{Unit, UnitWeights};
 use crate::exhibit::draw::Painter;
-use crate::exhibit::draw::head::{self, Looks, Quality};
+use crate::exhibit::draw::faces::Quality;
+use crate::exhibit::draw::head::{self, Looks};
 use crate::exhibit::prop::built_in_model;
-use crate::formats::avatar::{Avatar, Region};
+use crate::formats::avatar::Avatar;
 use crate::rig::State;
 use crate::scene::colour::rgb;
 use crate::scene::material::Outline;
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Instance, Material, Scene};
+use crate::settings::Mood;
 
 /// The body's own neck takes over below this plane of the head frame.
-pub const COLLAR: Vec4 = vec4(0.0, 1.0, 0.0, 0.135);
+pub const COLLAR: Vec4 = vec4(0.0, 1.0, 0.3, 0.185);
+/// How much of their face units a posture's open and pursed mouth take.
+const JAW_SHARE: f32 = 0.5;
+const PUCKER_SHARE: f32 = 0.6;
 const OUTLINE_M: f32 = 0.012;
 
 /// For each of [`PARTS`]: near and far, and of each as it is and mirrored.
 static MESHES: LazyLock<Vec<[[Arc<Mesh>; 2]; 2]>> = LazyLock::new(|| {
     let parts = built_in_model!("people/body");
     let both_sides = |name: &str| {
-        let mesh = &parts.iter().find(|part| part.names[1] == name)?.mesh;
+        let mesh = &parts.iter().find(|part| part.name() == name)?.mesh;
         Some([mesh.clone(), mesh.clone().transformed(Affine3A::from_scale(vec3(-1.0, 1.0, 1.0)))].map(Arc::new))
     };
     let near_and_far = |name: &str| {
@@ -76,7 +82,7 @@ impl Bodies {
 
 /// Whether a living face takes this piece's place, on someone who has one.
 pub fn is_head(piece: &Piece) -> bool {
-    PARTS[piece.part] == "head"
+    PARTS[piece.part] == "head" || PARTS[piece.part].starts_with("hair")
 }
 
 /// A living face on a whole body.
@@ -87,32 +93,28 @@ pub fn face_on_body(
     state: &State,
     room_from_floor: Affine3A,
 ) {
-    let looks = Looks { clip: COLLAR, ..looks(avatar, posture.mouth, state, Quality::Coarse) };
+    let torso = posture.torso_from_head().inverse() * Affine3A::from_translation(EYES_M);
+    let looks = Looks { state, torso, quality: Quality::Coarse, ..head_alone(painter, avatar, posture.mouth) };
     head::face(painter, &looks, room_from_floor * posture.floor_from_head());
 }
 
-/// A head and its hair alone, with the exhibit's eyes.
+/// A head and its collar, with the exhibit's eyes.
 pub fn portrait(painter: &mut Painter, avatar: &Avatar, mouth: Vec3, room_from_head: Affine3A) {
-    let quality = if painter.detail > 0.0 && !painter.assets.has_own_face { Quality::Fine } else { Quality::Coarse };
-    head::face(painter, &looks(avatar, mouth, &painter.exhibit.state, quality), room_from_head);
-    if let Some(part) = body::hair_part(avatar.hair) {
-        let floor_from_part = Affine3A::from_translation(-EYES_M);
-        let hair = Piece { part, mirrored: false, colour: avatar.colour(Region::Hair), floor_from_part };
-        Bodies(vec![(hair, Distance::Near)]).draw(room_from_head, painter.scene);
-    }
+    let looks = Looks { has_shoulders: true, ..head_alone(painter, avatar, mouth) };
+    head::face(painter, &looks, room_from_head);
 }
 
-fn looks<'a>(avatar: &'a Avatar, mouth: Vec3, state: &'a State, quality: Quality) -> Looks<'a> {
+/// `mouth` is as a [`Posture`] has it.
+fn head_alone<'a>(painter: &Painter<'a>, avatar: &'a Avatar, mouth: Vec3) -> Looks<'a> {
+    let mut weights = UnitWeights::default();
+    weights.add(Unit::JawOpen, JAW_SHARE * mouth.x);
+    weights.add_mood(if mouth.y > 0.0 { Mood::Joy } else { Mood::Sadness }, mouth.y.abs());
+    weights.add(Unit::MouthPucker, PUCKER_SHARE * mouth.z);
     Looks {
-        state,
-        conditions: Default::default(),
-        iris: avatar.iris,
-        skin: rgb(avatar.colour(Region::Skin)),
-        brows: rgb(avatar.colour(Region::Hair)) * vec4(0.35, 0.35, 0.35, 1.0),
-        photo: avatar.photo.as_ref(),
-        mouth,
-        solidity: 1.0,
-        clip: Vec4::W,
-        quality,
+        mouth: weights,
+        torso: Affine3A::IDENTITY,
+        cut: COLLAR,
+        has_shoulders: false,
+        ..Looks::of_subject(painter).of_avatar(avatar)
     }
 }

@@ -11,7 +11,7 @@ use crate::formats::avatar::Avatar;
 pub fn take_as_subject(avatar: &Avatar, exhibit: &mut Exhibit) {
     let settings = &mut exhibit.settings;
     settings.subject = avatar.subject();
-    settings.viewing.iris = avatar.iris;
+    settings.viewing.iris = Some(avatar.iris);
     settings.object_shown = false;
-    avatar.mood.apply(&mut settings.asked);
+    settings.set_mood(avatar.mood);
 }

@@ -10,13 +10,16 @@ use strum::{EnumCount, VariantArray};
 use crate::formats::hashed::Hashed;
 use crate::formats::picture::Picture;
 use crate::rig::Subject;
-use crate::settings::{IrisColour, Mood};
+use crate::scene::colour::rgb;
+use crate::settings::{IrisColour, Mood, Person};
 
 pub const PHOTO_PIXELS: u32 = 768;
 pub const AGES: std::ops::RangeInclusive<u8> = 18..=90;
+/// The height of the usual mouth, in the head frame.
+pub const MOUTH_MARK_M: f32 = -0.072;
 /// What the marks stand for, seen from in front in the head frame: the eye on the picture's left, the
 /// other eye, and the mouth.
-const MARKED_M: [Vec2; 3] = [vec2(-0.0315, 0.0), vec2(0.0315, 0.0), vec2(0.0, -0.072)];
+const MARKED_M: [Vec2; 3] = [vec2(-0.0315, 0.0), vec2(0.0315, 0.0), vec2(0.0, MOUTH_MARK_M)];
 /// Where a photograph's skin colour is sampled: the cheeks and the forehead.
 const SKIN_SAMPLES_M: [Vec2; 4] = [vec2(-0.04, -0.035), vec2(0.04, -0.035), vec2(-0.015, 0.045), vec2(0.015, 0.045)];
 
@@ -168,6 +171,20 @@ impl Avatar {
         for (region, covered_by) in [(Region::Forearms, Region::UpperArms), (Region::Shins, Region::Lower)] {
             let source = if self.is_bare(region) { Region::Skin } else { covered_by };
             self.colours[region as usize] = self.colour(source);
+        }
+    }
+
+    /// The adult of the cast whose hair and age are nearest to its own. It lends that person its colours.
+    pub fn person(&self) -> Person {
+        let is_old = self.age_years >= 62;
+        let is_dark = rgb(self.colour(Region::Skin)).y < rgb(SKIN[4]).y;
+        match (self.hair, self.clothes) {
+            (Hair::Long, _) if !is_old => Person::YoungWoman,
+            (Hair::Long | Hair::Bun, _) | (_, Clothes::Dress) if is_old => Person::OldWoman,
+            (Hair::Bun, _) | (_, Clothes::Dress) => Person::Woman,
+            _ if is_old => Person::OldMan,
+            _ if is_dark => Person::YoungMan,
+            _ => Person::Man,
         }
     }
 

@@ -7,32 +7,34 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use image::DynamicImage;
 
+use super::compression::MESHOPT;
+
 /// Returns the bytes of an external file, given its percent-decoded path.
 pub type Load<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 
-/// Every buffer of the document, in order. `blob` is a GLB file's binary chunk.
-pub fn read_buffers(document: &gltf::Document, mut blob: Option<Vec<u8>>, load: Load) -> Result<Vec<Vec<u8>>> {
+/// Every buffer of the file, in order. `blob` is a GLB file's binary chunk.
+pub fn read_buffers(root: &gltf::json::Root, mut blob: Option<Vec<u8>>, load: Load) -> Result<Vec<Vec<u8>>> {
     let mut buffers = Vec::new();
-    for buffer in document.buffers() {
-        let mut bytes = match buffer.source() {
-            gltf::buffer::Source::Bin => blob.take().context("missing binary portion of binary glTF")?,
-            gltf::buffer::Source::Uri(uri) => read_uri(uri, load)?,
+    for (index, buffer) in root.buffers.iter().enumerate() {
+        // A buffer with meshopt's extension only stands for the data that is to be decoded.
+        if buffer.extensions.as_ref().is_some_and(|all| MESHOPT.iter().any(|&name| all.others.contains_key(name))) {
+            buffers.push(Vec::new());
+            continue;
+        }
+        let mut bytes = match &buffer.uri {
+            None => blob.take().context("missing binary portion of binary glTF")?,
+            Some(uri) => read_uri(uri, load)?,
         };
         // The declared length may count padding that the data leaves out.
         bytes.resize(bytes.len().next_multiple_of(4), 0);
-        ensure!(
-            bytes.len() >= buffer.length(),
-            "buffer {}: expected {} bytes but received {} bytes",
-            buffer.index(),
-            buffer.length(),
-            bytes.len()
-        );
+        let expected = buffer.byte_length.0;
+        ensure!(bytes.len() as u64 >= expected, "buffer {index} has {} bytes, and should have {expected}", bytes.len());
         buffers.push(bytes);
     }
     Ok(buffers)
 }
 
-/// Decodes a PNG or a JPEG, which are told apart by their contents.
+/// Decodes a PNG, a JPEG or a WebP, which are told apart by their contents.
 pub fn read_image(source: &gltf::Image, buffers: &[Vec<u8>], load: Load) -> Result<DynamicImage> {
     let encoded: Cow<[u8]> = match source.source() {
         gltf::image::Source::View { view, .. } => {

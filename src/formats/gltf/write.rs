@@ -6,12 +6,13 @@ use anyhow::Result;
 use glam::{Vec3, Vec4};
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::animation::{self, Interpolation, Property};
-use gltf::json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
+use gltf::json::material::{AlphaCutoff, AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
 use gltf::json::mesh::{Mode, MorphTarget, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::validation::USize64;
 use gltf::json::{self, Accessor, Index, Material, Node, Value, buffer};
 
+use super::Alpha;
 use super::morphs::{Change, Morphs, Target};
 use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
@@ -37,10 +38,19 @@ impl Builder {
         Builder { root: json::Root::default(), bytes: Vec::new(), times_s, channels: Vec::new(), samplers: Vec::new() }
     }
 
-    /// A colour that is not opaque is blended.
-    pub fn material(&mut self, colour: Vec4, roughness: f32, texture: Option<&Texture>) -> Result<Index<Material>> {
-        let base_color_texture = texture.map(|texture| self.texture(texture)).transpose()?;
-        let alpha_mode = if colour.w < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
+    pub fn material(
+        &mut self,
+        colour: Vec4,
+        roughness: f32,
+        texture: Option<&Texture>,
+        alpha: Alpha,
+    ) -> Result<Index<Material>> {
+        let base_color_texture = texture.map(|texture| self.texture(texture, alpha)).transpose()?;
+        let (alpha_mode, alpha_cutoff) = match alpha {
+            Alpha::Opaque => (AlphaMode::Opaque, None),
+            Alpha::Mask(cutoff) => (AlphaMode::Mask, Some(AlphaCutoff(cutoff))),
+            Alpha::Blend => (AlphaMode::Blend, None),
+        };
         Ok(self.root.push(Material {
             pbr_metallic_roughness: PbrMetallicRoughness {
                 base_color_factor: PbrBaseColorFactor(colour.to_array()),
@@ -51,6 +61,7 @@ impl Builder {
             },
             double_sided: true,
             alpha_mode: Valid(alpha_mode),
+            alpha_cutoff,
             ..Material::default()
         }))
     }
@@ -59,12 +70,13 @@ impl Builder {
         let vertices = &mesh.vertices;
         let positions = vertices.iter().map(|vertex| vertex.position);
         let normals = vertices.iter().map(|vertex| vertex.normal.normalize_or(Vec3::Z));
-        let colours = vertices.iter().map(|vertex| Vec3::from_slice(&vertex.colour).clamp(Vec3::ZERO, Vec3::ONE));
+        let colours: Vec<f32> =
+            vertices.iter().flat_map(|vertex| vertex.colour).map(|share| share.clamp(0.0, 1.0)).collect();
         let uvs: Vec<f32> = vertices.iter().flat_map(|vertex| vertex.uv.to_array()).collect();
         let attributes = BTreeMap::from([
             (Valid(Semantic::Positions), self.vectors(positions)),
             (Valid(Semantic::Normals), self.vectors(normals)),
-            (Valid(Semantic::Colors(0)), self.vectors(colours)),
+            (Valid(Semantic::Colors(0)), self.floats(Type::Vec4, &colours, Some(buffer::Target::ArrayBuffer))),
             (Valid(Semantic::TexCoords(0)), self.floats(Type::Vec2, &uvs, Some(buffer::Target::ArrayBuffer))),
         ]);
         let targets: Vec<MorphTarget> =
@@ -147,9 +159,12 @@ impl Builder {
         Ok(glb.to_vec()?)
     }
 
-    fn texture(&mut self, texture: &Texture) -> Result<json::texture::Info> {
+    fn texture(&mut self, texture: &Texture, alpha: Alpha) -> Result<json::texture::Info> {
         let mut png = std::io::Cursor::new(Vec::new());
-        let pixels = image::DynamicImage::from(texture.image.clone()).into_rgb8();
+        let mut pixels = image::DynamicImage::from(texture.image.clone());
+        if alpha == Alpha::Opaque {
+            pixels = pixels.into_rgb8().into();
+        }
         pixels.write_to(&mut png, image::ImageFormat::Png)?;
         let view = self.view(png.get_ref(), None);
         let source = self.root.push(json::Image {

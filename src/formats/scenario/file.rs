@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::{Change, Changes, Event, LONGEST_S, Point, Scenario};
+use super::{Change, Changes, Event, LONGEST_S, Point, Scenario, USUAL_FACE};
 use crate::formats::Catalogue;
 use crate::formats::error::ParseError;
 use crate::rig::limits::{self, Limits};
@@ -48,7 +48,7 @@ struct GradedCondition {
 }
 
 const TIME_S: Limits = Limits::new(0.0, LONGEST_S);
-const SUBJECT_KEYS: [&str; 3] = ["left", "right", "iris"];
+const SUBJECT_KEYS: [&str; 4] = ["left", "right", "iris", "face"];
 const EVENT_KEYS: [&str; 11] = [
     "time_s",
     "over_s",
@@ -88,6 +88,8 @@ impl Scenario {
             }
             events.extend(events_of(text, table, &event_keys, catalogue)?);
         }
+        // A face brings its own skin and eyes, so it comes before any that the same moment gives it.
+        events.sort_by_key(|event| !matches!(event.change, Change::Face(_)));
         events.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
         Ok(Scenario { duration_s, seed: file.seed, settings, events })
     }
@@ -123,7 +125,7 @@ fn events_of(text: &str, table: &Table, known: &[&str], catalogue: &Catalogue) -
     // Presets come before the values that refine them, and the head turns before the target is
     // placed in its frame. Directions move the target on from there.
     changes.sort_by_key(|change| match change {
-        Change::Mood(_) | Change::Station(_) => 0,
+        Change::Mood(_) | Change::Station(_) | Change::Face(_) => 0,
         Change::Point(..) => 2,
         Change::Number(parameter, _) if parameter.steps == Steps::Direction => 3,
         _ => 1,
@@ -154,6 +156,8 @@ fn change(key: &str, value: &Value, catalogue: &Catalogue) -> Result<Change, Str
             let id: String = typed(value)?;
             Change::Station(catalogue.station(&id).map_err(|advice| format!("cannot be {value}, which {advice}"))?)
         }
+        "face" if value.as_str() == Some(USUAL_FACE) => Change::Face(None),
+        "face" => Change::Face(Some(typed(value)?)),
         "iris" => Change::Iris(typed(value)?),
         _ => match Parameter::named(key) {
             switch if switch.steps == Steps::Switch => Change::Number(switch, f64::from(typed::<bool>(value)?)),

@@ -12,8 +12,10 @@ use glam::DVec3;
 
 use super::StationEntry;
 use crate::rig::{Blink, Conditions, Side};
-use crate::settings::{IrisColour, Mood, Parameter, Settings};
+use crate::settings::{FaceId, IrisColour, Mood, Parameter, Person, Settings};
 
+/// The value of `face` that leaves the choice to the site and to the subject's age.
+const USUAL_FACE: &str = "usual";
 /// A day.
 pub const LONGEST_S: f64 = 86_400.0;
 
@@ -68,6 +70,8 @@ enum Change {
     Mood(Mood),
     Station(StationEntry),
     Iris(IrisColour),
+    /// With nobody, the usual face.
+    Face(Option<Person>),
 }
 
 impl Change {
@@ -87,9 +91,10 @@ impl Change {
             Change::Torch(side) => settings.torch = side,
             Change::Cover(side) => settings.set_cover(side),
             Change::Conditions(side, conditions) => settings.subject.conditions[side] = conditions,
-            Change::Mood(mood) => mood.apply(&mut settings.asked),
+            Change::Mood(mood) => settings.set_mood(mood),
             Change::Station(station) => settings.viewing.enter(station.preset),
-            Change::Iris(colour) => settings.viewing.iris = colour,
+            Change::Iris(colour) => settings.viewing.iris = Some(colour),
+            Change::Face(person) => settings.viewing.choose_face(person.map(FaceId::Cast)),
             Change::Blink(_) => {}
         }
     }

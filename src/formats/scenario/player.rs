@@ -33,7 +33,7 @@ impl Player {
             event.change.apply(&mut settings);
             station = event.change.station().or(station);
         }
-        settings.viewing.camera = settings.viewing.camera_goal;
+        settings.viewing.settle();
         let rig = Rig::new(&settings.subject, &settings.stimulus(), scenario.seed);
         Player {
             settings,

@@ -2,10 +2,11 @@
 
 use strum::VariantArray;
 
+use super::USUAL_FACE;
 use crate::formats::id_of;
 use crate::rig::{Blink, Condition, Side, State};
 use crate::settings::parameter::Steps;
-use crate::settings::{Parameter, Settings};
+use crate::settings::{FaceId, Parameter, Settings};
 
 const LONGEST_S: f64 = 600.0;
 const SAMPLE_S: f64 = 0.02;
@@ -71,8 +72,9 @@ impl Recorder {
         }
         let last = self.last.replace(now);
         let last_s = last.map_or(0.0, |last| last.time_s);
-        // Entering a station changes other settings, so all are then written again.
-        let written = last.filter(|last| last.station == station).map_or(Vec::new(), |last| lines(&last, state));
+        // A station, a face and an expression each change other settings, so all are then written again.
+        let presets = |noted: &Noted| (noted.station, noted.settings.viewing.face, noted.settings.viewing.mood);
+        let written = last.filter(|last| presets(last) == presets(&now)).map_or(Vec::new(), |last| lines(&last, state));
         let changed: String = lines(&now, state).into_iter().filter(|line| !written.contains(line)).collect();
         if !changed.is_empty() {
             self.add_event(last_s, &changed);
@@ -103,6 +105,7 @@ fn lines(Noted { settings, station, .. }: &Noted, state: &State) -> Vec<String> 
         "pupil_mm" => asked.pupil_mm.is_some(),
         "accommodation_d" => asked.accommodation_d.is_some(),
         "vergence_deg" => asked.vergence_deg.is_some(),
+        "skin_tone" => settings.viewing.skin_tone.is_some(),
         // Each side has its own key.
         "au1" | "au2" | "au4" | "au7" | "au44" => false,
         _ => parameter.steps != Steps::Direction,
@@ -122,12 +125,18 @@ fn lines(Noted { settings, station, .. }: &Noted, state: &State) -> Vec<String> 
         format!("{} = [{}]\n", side.id(), present.join(", "))
     };
     let eye = |side: Option<Side>| side.map_or("none", Side::id);
+    let face = match settings.viewing.face {
+        Some(FaceId::Cast(person)) => id_of(person),
+        Some(FaceId::Own(_)) | None => USUAL_FACE.to_owned(),
+    };
     let mut lines = vec![
         format!("station = \"{station}\"\n"),
-        format!("iris = \"{}\"\n", id_of(settings.viewing.iris)),
+        format!("face = \"{face}\"\n"),
+        format!("expression = \"{}\"\n", id_of(settings.viewing.mood)),
         format!("torch = \"{}\"\n", eye(settings.torch)),
         format!("cover = \"{}\"\n", eye(settings.cover())),
     ];
+    lines.extend(settings.viewing.iris.map(|iris| format!("iris = \"{}\"\n", id_of(iris))));
     lines.extend(Side::BOTH.map(conditions));
     lines.extend(Parameter::all().filter(is_set).map(number));
     lines

@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use strum::VariantArray;
 use toml::Spanned;
 
-use super::Site;
+use super::{OwnHead, Site};
 use crate::formats::Catalogue;
 use crate::formats::error::ParseError;
+use crate::formats::id_of;
 use crate::formats::language::{self, Language};
 use crate::formats::lesson::{Lesson, Reading};
 use crate::formats::picture::{LARGEST_PICTURE_MB, Picture};
 use crate::scene::text::is_font;
+use crate::settings::{FaceId, Person};
 
 const LOGO_PIXELS: u32 = 1024;
 const LARGEST_FONT_MB: u64 = 64;
@@ -38,6 +41,9 @@ struct File {
     #[serde(default)]
     teacher_panel: bool,
     data: Option<PathBuf>,
+    face: Option<Spanned<String>>,
+    #[serde(default)]
+    head: Vec<OwnHead>,
 }
 
 #[derive(Deserialize)]
@@ -113,6 +119,11 @@ impl Site {
         if let Some(data) = file.data {
             self.data = data;
         }
+        self.heads = file.head;
+        let own = self.heads.iter().enumerate().map(|(index, head)| (head.name.clone(), FaceId::Own(index)));
+        let cast = Person::VARIANTS.iter().map(|&person| (id_of(person), FaceId::Cast(person)));
+        let faces: Vec<(String, FaceId)> = own.chain(cast).collect();
+        self.face = chosen(text, file.face.as_slice(), &faces, |(name, _)| name)?.pop().map(|(_, face)| face);
         self.reading = file.reading;
         self.large_text = file.large_text;
         self.teacher_panel = file.teacher_panel;

@@ -5,15 +5,29 @@ mod file;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::Deserialize;
+
 use crate::formats::Catalogue;
 use crate::formats::hashed::Hashed;
 use crate::formats::language::{self, Language};
 use crate::formats::lesson::{self, Lesson, Reading};
 use crate::formats::picture::Picture;
+use crate::settings::FaceId;
 
 /// The data folder's name, beside a site file that names none.
 pub const USUAL_DATA: &str = "data";
 pub const EXAMPLE: &str = include_str!("../../../assets/site.toml");
+
+/// A head that a site adds to the cast.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OwnHead {
+    pub name: String,
+    /// A site's file gives it from its own folder.
+    pub file: PathBuf,
+    /// The two eyeballs' names, where the usual ones do not serve.
+    pub eye_nodes: Option<(String, String)>,
+}
 
 #[derive(Clone)]
 pub struct Site {
@@ -26,6 +40,9 @@ pub struct Site {
     /// The ids of the optional stations that it offers.
     pub stations: Vec<&'static str>,
     pub lessons: Vec<Arc<Lesson>>,
+    pub heads: Vec<OwnHead>,
+    /// The face that is shown until a visitor chooses one. With none, it follows the subject's age.
+    pub face: Option<FaceId>,
     pub reading: Reading,
     pub large_text: bool,
     /// A kiosk counts down after this much stillness.
@@ -55,6 +72,8 @@ impl Site {
                 .map(|station| station.id)
                 .collect(),
             lessons: lesson::BUILT_IN.map(lesson).into(),
+            heads: Vec::new(),
+            face: None,
             reading: Reading::Young,
             large_text: false,
             idle_s: 45.0,
@@ -68,11 +87,11 @@ impl Site {
         self.stations.contains(&station)
     }
 
-    /// Its title, its messages and its lessons' texts, in no order.
+    /// Its title, its messages, its lessons' texts and its heads' names, in no order.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let messages = self.languages.iter().flat_map(|language| language.texts());
         let in_lessons = self.lessons.iter().flat_map(|lesson| lesson.texts()).map(|text| text.written.as_str());
-        messages.chain(in_lessons).chain([self.title.as_str()])
+        messages.chain(in_lessons).chain(self.heads.iter().map(|head| head.name.as_str())).chain([self.title.as_str()])
     }
 
     /// Every message in English, the lessons' too, for a translator to start from.

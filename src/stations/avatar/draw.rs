@@ -1,8 +1,10 @@
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec3};
 
+use crate::anatomy::face::UnitWeights;
+use crate::exhibit::draw::head::{self, Looks};
 use crate::exhibit::draw::{Painter, gallery};
 use crate::exhibit::figure::body;
-use crate::exhibit::figure::draw::{Bodies, Distance, face_on_body, is_head, portrait};
+use crate::exhibit::figure::draw::{Bodies, Distance, face_on_body, is_head};
 use crate::exhibit::figure::posture::{MoodPose, Posture, mirrored};
 use crate::formats::avatar::Avatar;
 
@@ -11,11 +13,13 @@ const FIGURE_M: Vec3 = vec3(-1.3, 0.0, -1.75);
 /// That floor is a low dais this far under the visitor's eyes, so that a screen shows the shoes too.
 const DAIS_M: f32 = 1.08;
 
-/// The head on the exhibit's own stand, and the whole figure beside it.
+/// The bust on the exhibit's own plinth, and the whole figure beside it.
 pub fn preview(avatar: &Avatar, painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let MoodPose { mouth, lean_forwards, left_wrist_m } = MoodPose::of(avatar.mood);
-    portrait(painter, avatar, mouth, exhibit.room_from_head());
+    let mut expression = UnitWeights::default();
+    expression.add_mood(avatar.mood, 1.0);
+    head::on_plinth(painter, &Looks { mouth: expression, ..Looks::of_subject(painter).of_avatar(avatar) });
 
     let posture = Posture {
         position: FIGURE_M.xz(),

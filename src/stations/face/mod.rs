@@ -6,10 +6,10 @@ use strum::VariantArray;
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::controls::setting_slider;
 use crate::exhibit::panels::Control;
-use crate::exhibit::{Command, Context, Exhibit};
+use crate::exhibit::{Arrangement, Command, Context, Exhibit};
 use crate::rig::Blink;
-use crate::settings::{IrisColour, Mood};
-use crate::ui::{button, grid, next_in, option, row};
+use crate::settings::{FaceId, IrisColour, Mood, Person};
+use crate::ui::{button, chooser, grid, next_in, option, row};
 
 #[derive(Clone)]
 pub struct Face;
@@ -18,10 +18,11 @@ pub struct Face;
 pub enum FaceAction {
     Mood(Mood),
     NextIris,
+    ChooseFace(i8),
 }
 
 impl Station for Face {
-    const SPEC: Spec = Spec::new("face");
+    const SPEC: Spec = Spec { arrangement: Arrangement { free_head: true, ..Arrangement::USUAL }, ..Spec::new("face") };
     type OwnAction = FaceAction;
     type View = ();
 
@@ -39,23 +40,46 @@ impl Station for Face {
         });
         let blinks = [Blink::Voluntary, Blink::RightWink, Blink::Reflex]
             .map(|blink| button(language.name("blink", blink), Command::Blink(blink)));
-        let iris = language.format("eyes-colour", &[("colour", &language.name("iris", settings.viewing.iris))]);
+        let iris = language.format("eyes-colour", &[("colour", &language.name("iris", exhibit.iris()))]);
+        let name = match exhibit.face() {
+            FaceId::Cast(person) => language.name("face", person),
+            FaceId::Own(index) => &exhibit.own_heads[index],
+        };
         vec![
-            grid(5, moods.chain(blinks)),
             row([
+                chooser(name, |way| Action::Own(FaceAction::ChooseFace(way))).weight(1.4),
                 button(iris, Action::Own(FaceAction::NextIris)),
                 setting_slider("skin_tone", exhibit),
-                setting_slider("arousal", exhibit),
             ]),
-            row([setting_slider("right_weight", exhibit), setting_slider("left_weight", exhibit)]),
+            grid(5, moods.chain(blinks)),
+            row(["arousal", "right_weight", "left_weight"].map(|key| setting_slider(key, exhibit))),
         ]
     }
 
     fn act(&mut self, action: FaceAction, context: &mut Context) {
-        let settings = &mut context.exhibit.settings;
+        let exhibit = &mut *context.exhibit;
         match action {
-            FaceAction::Mood(mood) => mood.apply(&mut settings.asked),
-            FaceAction::NextIris => settings.viewing.iris = next_in(IrisColour::VARIANTS, &settings.viewing.iris, 1),
+            FaceAction::Mood(mood) => exhibit.settings.set_mood(mood),
+            FaceAction::NextIris => {
+                exhibit.settings.viewing.iris = Some(next_in(IrisColour::VARIANTS, &exhibit.iris(), 1))
+            }
+            FaceAction::ChooseFace(way) => {
+                let next = next_in(&faces(exhibit), &exhibit.face(), way);
+                exhibit.settings.viewing.choose_face(Some(next));
+            }
         }
     }
+
+    fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
+        for face in faces(exhibit) {
+            exhibit.settings.viewing.choose_face(Some(face));
+            show(self, exhibit);
+        }
+    }
+}
+
+/// The cast, and then the site's own heads.
+fn faces(exhibit: &Exhibit) -> Vec<FaceId> {
+    let cast = Person::VARIANTS.iter().copied().map(FaceId::Cast);
+    cast.chain((0..exhibit.own_heads.len()).map(FaceId::Own)).collect()
 }

@@ -5,6 +5,7 @@ use glam::{Affine3A, FloatExt, Mat4, Quat, Vec2, Vec3, vec2, vec3};
 use super::crowd::{BARMAN, CrowdView, Figure};
 use super::room;
 use crate::exhibit::draw::Painter;
+use crate::exhibit::draw::faces::{CastFile, Quality};
 use crate::exhibit::figure::body;
 use crate::exhibit::figure::draw::{Bodies, COLLAR, Distance, face_on_body, is_head, portrait};
 use crate::scene::Rect;
@@ -12,7 +13,7 @@ use crate::scene::colour::rgb;
 use crate::ui::theme::ACCENT;
 
 /// How many people have a living face and their finer body, with the least detail and with the most.
-const NEAR_PEOPLE: [f32; 2] = [2.0, 8.0];
+const NEAR_PEOPLE: [f32; 2] = [2.0, 6.0];
 /// From the visitor's eyes: where the selected person's head is shown again, and how large.
 const PORTRAIT_M: Vec3 = vec3(1.1, 0.5, -1.4);
 const PORTRAIT_SCALE: f32 = 2.5;
@@ -24,6 +25,8 @@ pub fn draw_crowd(view: &CrowdView, painter: &mut Painter) {
     let mut selected = Bodies::default();
     for (rank, Figure { id, avatar, posture, eyes, .. }) in view.figures.iter().enumerate() {
         let eyes = eyes.as_ref().filter(|_| rank < near_people);
+        // Anyone may come near at any moment.
+        painter.faces.want(CastFile { person: avatar.person(), quality: Quality::Coarse });
         let is_barman = *id == BARMAN;
         body::assemble(avatar, posture, is_barman, |piece| {
             if rank == 0 {

@@ -50,7 +50,7 @@ struct Models {
 impl Models {
     fn new(parts: &[Part]) -> Models {
         let piece =
-            |name: &str| parts.iter().find(|part| part.names[1] == name).expect("the pub has every piece").mesh.clone();
+            |name: &str| parts.iter().find(|part| part.name() == name).expect("the pub has every piece").mesh.clone();
         let room = |large| {
             let plan = Plan::new(large);
             let mut mesh = Mesh::default();
@@ -67,7 +67,7 @@ impl Models {
             rooms: [false, true].map(room),
             door: baked(piece("door"), &[Light { position: vec3(-0.6, 2.25, 1.5), power: LAMP_POWER }]),
             can: piece("can").into(),
-            atlas: parts[0].texture.clone(),
+            atlas: parts[0].material.albedo.clone(),
         }
     }
 }

@@ -3,6 +3,8 @@
 mod case;
 
 pub use case::Case;
+#[cfg(test)]
+pub use case::FocusFault;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
@@ -111,6 +113,7 @@ impl Station for Quiz {
             (Event::Chosen, None) => {
                 let question = Question::random(context.rng);
                 context.exhibit.settings.subject = question.case.patient(question.side);
+                context.exhibit.settings.viewing.show_age();
                 self.question = Some(question);
             }
             (Event::Left | Event::Cured, Some(_)) => {

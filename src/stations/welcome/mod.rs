@@ -12,7 +12,12 @@ pub struct Welcome;
 impl Station for Welcome {
     const SPEC: Spec = Spec {
         is_optional: false,
-        arrangement: Arrangement { large_eye: LargeEye::Hidden, grab_hint: true, ..Arrangement::USUAL },
+        arrangement: Arrangement {
+            large_eye: LargeEye::Hidden,
+            grab_hint: true,
+            free_head: true,
+            ..Arrangement::USUAL
+        },
         ..Spec::new("welcome")
     };
     type OwnAction = NoAction;

@@ -25,8 +25,10 @@ use frame::Frame;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
 /// The materials that the subject's own view can have.
-const IN_SIGHT: [MaterialKind; 6] = [
-    MaterialKind::Solid,
+const IN_SIGHT: [MaterialKind; 8] = [
+    MaterialKind::Model,
+    MaterialKind::BlendedModel,
+    MaterialKind::Depth,
     MaterialKind::Floor,
     MaterialKind::Backdrop,
     MaterialKind::Wall,

@@ -236,7 +236,7 @@ impl Renderer {
             Geometry::Static(mesh) => (self.meshes.get(mesh), 0..mesh.triangles.len() as u32),
             Geometry::Dynamic(triangles) => (&frame.dynamic_mesh, triangles.clone()),
         };
-        let [first, second] = draw.material.textures().map(|source| match source {
+        let [first, second, third] = draw.material.textures().map(|source| match source {
             TextureSource::White => self.textures.get(&self.white),
             TextureSource::Own(texture) => self.textures.get(texture),
             TextureSource::Glyphs => self.textures.get(self.glyphs.as_ref().unwrap_or(&self.white)),
@@ -247,7 +247,7 @@ impl Renderer {
             pipeline: pipelines.of(material),
             layout: self.bindings.layout.raw,
             one_sided: draw.one_sided,
-            sets: [frame.uniform_set.raw, first.set.raw, second.set.raw],
+            sets: [frame.uniform_set.raw, first.set.raw, second.set.raw, third.set.raw],
             uniform_offsets: [pass, blocks.draw, blocks.material],
             buffers: ([mesh.buffer.handle.raw, frame.instances.handle.raw], mesh.index_offset as u64),
             triangles,

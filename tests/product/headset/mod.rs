@@ -125,7 +125,8 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
             };
             let orange_before = orange(&before[0]);
             let orange_after = orange(&visit.views()[0]);
-            assert!(orange_before > 2000 && orange_after < orange_before / 4, "{orange_before} to {orange_after}");
+            // The face's sweater is orange too, and stays.
+            assert!(orange_before > orange_after + 2000, "{orange_before} to {orange_after}");
 
             visit.right.position = dvec3(0.25, 1.3, -0.1);
             open_station(visit, 2);

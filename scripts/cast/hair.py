@@ -1,0 +1,85 @@
+"""A person's hair: a painted cap, and over it layers of cards from the inside out."""
+
+import numpy as np
+from PIL import Image
+
+from figure import Figure
+from hair_cap import cap_mesh, cap_picture
+from hair_cards import Mesh, joined
+from hair_groom import Groom
+from hair_layers import GREY_STRANDS, coiled, combed, grey_hairs, wisps
+from hair_scalp import Scalp, scalp_of
+from hair_styles import STYLES
+from hair_textures import COLUMN_STRANDS, strand_atlas, tuft_atlas
+from hair_ties import tied_hair
+from head import Skin
+from part import Material, Part
+from shapes import unit
+
+FINE_TRIANGLES, COARSE_TRIANGLES = 16000, 2150
+GREY, TIE = 0xA9A5A0, 0x2F8F96
+
+
+def part_of(mesh: Mesh, scalp: Scalp, material: Material, opacity: float) -> Part:
+    colours = np.round(32 * mesh.colours.clip(0, 1)) / 32  # Few levels compress well.
+    return Part(
+        material.name,
+        material,
+        mesh.positions * scalp.scale + scalp.offset,
+        mesh.triangles,
+        uvs=mesh.uvs,
+        colours=colours[:, [0, 0, 0, 1]],
+        normals=unit(mesh.normals / scalp.scale),
+        opacity=opacity,
+    )
+
+
+def hair(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
+    style = STYLES[figure.person.name]
+    colour = style.colour or figure.person.hair
+    scalp = scalp_of(skin)
+    groom = Groom(style, scalp)
+
+    def layer(
+        name: str, mesh: Mesh, picture: Image.Image, colour: int, opacity: float
+    ) -> Part:
+        is_cap = opacity == 0
+        # Sharp highlights would show up large triangles.
+        least_roughness = 0.8 if is_cap else 0.0 if is_fine else 0.55
+        material = Material(
+            name,
+            colour,
+            max(style.roughness, least_roughness),
+            picture,
+            is_blended=True,
+            is_double_sided=not is_cap,
+        )
+        return part_of(mesh, scalp, material, opacity)
+
+    cap = cap_mesh(groom, is_fine=is_fine)
+    parts = [layer("hair-cap", cap, cap_picture(groom, is_fine=is_fine), colour, 0)]
+    spare = (FINE_TRIANGLES if is_fine else COARSE_TRIANGLES) - len(cap.triangles)
+    if style.is_coiled:
+        mesh = coiled(groom, spare, is_fine=is_fine)
+        return [*parts, layer("hair", mesh, tuft_atlas(is_fine=is_fine), colour, 0.2)]
+
+    tied = []
+    if style.ties:
+        ties = scalp.skull.project(np.array(style.ties, float))
+        random = np.random.default_rng(33)
+        ends, bands = tied_hair(
+            ties, scalp.skull.normals(ties), random, is_fine=is_fine
+        )
+        parts.insert(0, part_of(bands, scalp, Material("tie", TIE), 1))
+        spare -= len(ends.triangles) + len(bands.triangles)
+        tied = [ends, wisps(groom)] if is_fine and style.wisps else [ends]
+
+    grey_triangles = int(style.greying * spare)
+    mesh = joined([combed(groom, spare - grey_triangles, is_fine=is_fine), *tied])
+    atlas = strand_atlas(COLUMN_STRANDS, is_fine=is_fine)
+    parts.append(layer("hair", mesh, atlas, colour, 0.2 if is_fine else 0.35))
+    if grey_triangles:
+        mesh = grey_hairs(groom, grey_triangles, is_fine=is_fine)
+        atlas = strand_atlas(GREY_STRANDS, is_fine=is_fine)
+        parts.append(layer("hair-grey", mesh, atlas, GREY, 0.02))
+    return parts

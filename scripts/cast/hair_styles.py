@@ -1,0 +1,286 @@
+"""Each person's hairstyle, in millimetres on the standard head of hair_scalp.py."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from hair_scalp import Outline
+from shapes import Array, lerp, smoothstep
+
+Point = tuple[float, float, float]
+Stroke = list[Point]  # The path of a comb, roughly on the head.
+
+
+class ByRegion(NamedTuple):
+    front: float
+    top: float
+    sides: float
+    nape: float
+
+    def at(self, points: Array) -> Array:
+        _, y, z = np.moveaxis(points, -1, 0)
+        above = lerp(self.top, self.front, smoothstep(-70, -5, z))
+        below = lerp(self.nape, self.sides, smoothstep(-25, 45, y))
+        return lerp(below, above, smoothstep(40, 88, y))
+
+
+FULL_COVER = ByRegion(1, 1, 1, 1)
+
+
+@dataclass(frozen=True)
+class Style:
+    hairline: Outline
+    lengths: ByRegion
+    volume: ByRegion  # How far the outermost hair stands off the head.
+    colour: int | None = None  # In place of the person's.
+    roughness: float = 0.45
+    cover: ByRegion = FULL_COVER  # Of the scalp.
+    softness: float = 11.0  # The width over which the hairline thins out.
+    cut: Outline | None = None  # Where the ends are trimmed, if not at the hairline.
+    hem: float | None = None  # The height at which long hair ends instead.
+    layering: float = 4.0  # How far ends may fall short of either.
+    parting: float | None = None  # Its x at the forehead.
+    left: list[Stroke] = field(default_factory=list)  # Of the parting.
+    right: list[Stroke] = field(default_factory=list)
+    ties: list[Point] = field(default_factory=list)  # Which hair is drawn to instead.
+    rise: float = 18.0  # The length in which hair stands up from its root.
+    card_width: float = 9.0
+    segments: int = 6
+    waves: float = 0.0  # Their amplitude.
+    wavelength: float = 80.0
+    tousle: float = 1.0  # How far locks stray from the comb.
+    streaks: float = 0.11  # How cards differ in shade, which shows most in pale hair.
+    is_loose: bool = False  # Hangs over the ears.
+    is_coiled: bool = False
+    wisps: int = 0  # Cards of a few hairs that escape a tie.
+    greying: float = 0.0  # The share of cards that add grey hairs at the temples.
+
+
+def mirrored(strokes: list[Stroke]) -> list[Stroke]:
+    return [[(-x, y, z) for x, y, z in stroke] for stroke in strokes]
+
+
+def hairline(forehead: Outline, sideburn: float, ear: float = 9) -> Outline:
+    """Carries a forehead's line on down to a sideburn, round the ear, to the nape."""
+    before_ear = [(65, 2), (68, sideburn), (79, sideburn - 2), (80, ear - 9), (85, ear)]
+    behind_ear = [
+        (98, ear),
+        (108, ear - 10),
+        (113, -24),
+        (124, -48),
+        (142, -72),
+        (165, -72),
+    ]
+    return [*forehead, *before_ear, *behind_ear, (180, -76)]
+
+
+ROUND_FOREHEAD: Outline = [(0, 66), (12, 66), (28, 61), (40, 48), (48, 31), (58, 15)]
+ROUNDED = hairline(ROUND_FOREHEAD, -14)
+SQUARE = hairline([(0, 70), (20, 70), (41, 70), (45, 54), (48, 35), (60, 20)], -20)
+MATURE = hairline([(0, 67), (14, 68), (38, 76), (47, 60), (46, 35), (57, 18)], -24)
+RECEDED = hairline([(0, 86), (16, 88), (46, 97), (58, 72), (53, 40), (61, 20)], -18)
+
+DOWN_THE_BACK: list[Stroke] = [
+    [(0, 105, -135), (0, 60, -172), (0, 0, -172), (0, -170, -160)],
+    [(25, 105, -125), (52, 60, -150), (56, 0, -150), (50, -170, -145)],
+]
+SHORT_SIDE: list[Stroke] = [
+    [(52, 75, -10), (70, 52, -40), (77, 28, -75), (70, 0, -120), (45, -60, -135)],
+    [(66, 35, -22), (74, 12, -48), (73, -25, -56)],
+    [(45, 98, -55), (68, 68, -90), (68, 30, -128), (35, -50, -148)],
+    *DOWN_THE_BACK,
+]
+# From a parting on the left, over the top.
+SWEPT_RIGHT: list[Stroke] = [
+    [(36, 76, 2), (10, 88, 2), (-25, 90, -10), (-58, 76, -40)],
+    [(0, 70, 14), (-25, 80, 0), (-52, 76, -22)],
+    [(36, 102, -40), (0, 114, -52), (-40, 102, -72), (-66, 68, -98)],
+    [(30, 108, -95), (0, 112, -106), (-40, 92, -125)],
+]
+FROM_CROWN: list[Stroke] = [
+    [(5, 112, -112), (6, 116, -55), (-2, 92, 0), (-26, 40, 26)],
+    [(12, 112, -112), (34, 106, -55), (36, 80, -4), (22, 38, 24)],
+    [(16, 110, -116), (55, 90, -70), (68, 52, -36), (72, -20, -42)],
+    [(18, 108, -120), (62, 78, -105), (76, 30, -92), (66, -40, -112)],
+    *DOWN_THE_BACK,
+]
+LONG_SIDE: list[Stroke] = [
+    [(45, 100, -60), (76, 55, -68), (88, 0, -72), (84, -170, -66)],
+    [(35, 106, -95), (70, 60, -108), (80, 0, -114), (76, -170, -110)],
+    *DOWN_THE_BACK,
+]
+SET_BACK: list[Stroke] = [
+    [(45, 66, -2), (68, 54, -35), (82, 22, -75), (72, -25, -120), (45, -60, -145)],
+    [(66, 30, -24), (80, 12, -60), (78, -20, -100)],
+    [(40, 98, -40), (68, 70, -80), (70, 25, -125), (40, -50, -155)],
+    *DOWN_THE_BACK,
+]
+
+STYLES = {
+    "young-woman": Style(
+        ROUNDED,
+        lengths=ByRegion(400, 400, 400, 400),
+        volume=ByRegion(12, 11, 13, 16),
+        roughness=0.42,
+        hem=-162,
+        layering=22,
+        parting=22,
+        left=[
+            [
+                (22, 72, 10),
+                (46, 64, 2),
+                (65, 36, -14),
+                (72, -20, -22),
+                (66, -90, -22),
+                (70, -170, -18),
+            ],
+            [(22, 98, -15), (56, 78, -26), (76, 25, -32), (78, -170, -36)],
+            *LONG_SIDE,
+        ],
+        right=[
+            [
+                (22, 70, 12),
+                (-12, 68, 16),
+                (-48, 50, 6),
+                (-66, 16, -10),
+                (-70, -30, -16),
+            ],
+            [(-70, -30, -16), (-66, -90, -22), (-70, -170, -18)],
+            [
+                (22, 96, -12),
+                (-22, 94, -6),
+                (-60, 64, -20),
+                (-77, 10, -32),
+                (-78, -170, -36),
+            ],
+            [(20, 114, -58), (-15, 114, -56), (-45, 100, -60)],
+            [(14, 112, -100), (-10, 113, -98), (-35, 106, -98)],
+            *mirrored(LONG_SIDE),
+        ],
+        rise=17,
+        card_width=14,
+        segments=17,
+        waves=3,
+        wavelength=150,
+        tousle=0.7,
+        streaks=0.14,
+        is_loose=True,
+    ),
+    "young-man": Style(
+        SQUARE,
+        lengths=ByRegion(3, 3, 3, 3),
+        volume=ByRegion(11, 14, 4.5, 0),
+        roughness=0.8,
+        cover=ByRegion(1, 1, 0.95, 0.45),
+        softness=7.5,
+        is_coiled=True,
+    ),
+    "girl": Style(
+        hairline(ROUND_FOREHEAD, 2, ear=9),
+        lengths=ByRegion(220, 220, 220, 220),
+        volume=ByRegion(7, 7, 6, 5),
+        colour=0x7C4226,
+        roughness=0.42,
+        parting=0,
+        # Higher bunches would hide the object beside the large eye.
+        ties=[(66, -4, -118), (-66, -4, -118)],
+        rise=32,
+        streaks=0.16,
+        segments=10,
+        tousle=0.3,
+    ),
+    "boy": Style(
+        hairline(ROUND_FOREHEAD, 0, ear=12),
+        lengths=ByRegion(75, 75, 42, 22),
+        volume=ByRegion(13, 14, 10, 4),
+        roughness=0.44,
+        cut=hairline([(0, 36), (20, 38), (38, 38), (50, 28), (58, 14)], -2, ear=13),
+        layering=10,
+        left=FROM_CROWN,
+        right=[
+            [(-4, 112, -112), (-30, 108, -55), (-42, 78, -6), (-50, 38, 8)],
+            *mirrored(FROM_CROWN[2:]),
+        ],
+        rise=22,
+        tousle=1.1,
+    ),
+    "woman": Style(
+        ROUNDED,
+        lengths=ByRegion(220, 220, 220, 220),
+        volume=ByRegion(12, 10, 8, 5),
+        roughness=0.48,
+        softness=10,
+        ties=[(0, 106, -120)],
+        wisps=14,
+        waves=1.2,
+        wavelength=45,
+        rise=12,
+        segments=12,
+        tousle=1.1,
+    ),
+    "man": Style(
+        MATURE,
+        lengths=ByRegion(70, 62, 32, 18),
+        volume=ByRegion(16, 12, 8, 3),
+        roughness=0.42,
+        parting=40,
+        left=SHORT_SIDE,
+        right=[*SWEPT_RIGHT, *mirrored(SHORT_SIDE)],
+        rise=13,
+        waves=1.0,
+        wavelength=60,
+        tousle=1.4,
+        greying=0.17,
+    ),
+    "old-woman": Style(
+        ROUNDED,
+        lengths=ByRegion(95, 90, 75, 45),
+        volume=ByRegion(17, 14, 14, 6),
+        roughness=0.5,
+        cover=ByRegion(0.8, 0.9, 0.88, 1),
+        softness=16,
+        cut=[
+            (0, 58),
+            (40, 45),
+            (58, 10),
+            (72, -22),
+            (105, -34),
+            (130, -66),
+            (180, -78),
+        ],
+        layering=10,
+        parting=-28,
+        left=[*mirrored(SWEPT_RIGHT), *SET_BACK],
+        right=mirrored(SET_BACK),
+        rise=13,
+        card_width=9,
+        segments=9,
+        waves=2.6,
+        wavelength=64,
+        tousle=1.0,
+        streaks=0.05,
+        is_loose=True,
+    ),
+    "old-man": Style(
+        RECEDED,
+        lengths=ByRegion(65, 60, 36, 20),
+        volume=ByRegion(11, 9, 9, 4),
+        roughness=0.55,
+        cover=ByRegion(0.45, 0.6, 0.9, 0.95),
+        softness=17,
+        parting=44,
+        left=SHORT_SIDE,
+        right=[
+            [(25, 92, -8), (8, 112, -50), (-15, 110, -110), (-20, 70, -165)],
+            [(-15, 92, -4), (-38, 102, -50), (-52, 84, -110)],
+            *mirrored(SHORT_SIDE),
+        ],
+        waves=0.8,
+        wavelength=60,
+        tousle=1.4,
+        card_width=7,
+        segments=5,
+        streaks=0.09,
+    ),
+}

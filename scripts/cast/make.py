@@ -1,0 +1,73 @@
+"""Regenerate assets/cast: everyone, or only those named."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+import gltf
+import light
+from brows import brows
+from clothes import clothes
+from complexion import skin_material
+from figure import GLOBE_CENTRE, GLOBE_RADIUS, Figure, figure_of
+from hair import hair
+from head import Skin, skin_of
+from mouth import mouth
+from part import Material, Part
+from people import CAST
+from shapes import grid_quads, triangulated
+
+ASSETS = Path(__file__).resolve().parents[2] / "assets" / "cast"
+
+
+def eyeballs() -> list[Part]:
+    """Plain balls, which the program replaces with its own."""
+    up, around = np.meshgrid(
+        np.linspace(-1.5, 1.5, 9),
+        np.linspace(0, 2 * np.pi, 12, endpoint=False),
+        indexing="ij",
+    )
+    ball = np.stack(
+        [np.cos(up) * np.sin(around), np.sin(up), np.cos(up) * np.cos(around)], -1
+    )
+    points = GLOBE_RADIUS * ball.reshape(-1, 3)
+    triangles = triangulated(grid_quads(*up.shape, wraps=True))
+    return [
+        Part(name, Material("eye"), points + sign * GLOBE_CENTRE, triangles)
+        for name, sign in [("LeftEye", 1), ("RightEye", -1)]
+    ]
+
+
+def parts_of(figure: Figure, fine_skin: Skin, *, is_fine: bool) -> list[Part]:
+    skin = fine_skin if is_fine else skin_of(figure, is_fine=False)
+    return [
+        skin.part(skin_material(figure, fine_skin, is_fine=is_fine)),
+        *eyeballs(),
+        brows(figure, fine_skin),
+        *mouth(figure, fine_skin, is_fine=is_fine),
+        *clothes(figure, fine_skin, is_fine=is_fine),
+        *hair(figure, fine_skin, is_fine=is_fine),
+    ]
+
+
+def main() -> None:
+    people = {person.name: person for person in CAST}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", choices=people)
+    parser.add_argument("--out", type=Path, default=ASSETS)
+    arguments = parser.parse_args()
+    arguments.out.mkdir(exist_ok=True)
+    for name in arguments.names or people:
+        figure = figure_of(people[name])
+        fine_skin = skin_of(figure, is_fine=True)
+        for ending, is_fine in [("", True), ("-coarse", False)]:
+            parts = parts_of(figure, fine_skin, is_fine=is_fine)
+            path = arguments.out / f"{name}{ending}.glb"
+            size = path.write_bytes(gltf.encode(figure, parts, light.bake(parts)))
+            count = sum(len(part.indices) for part in parts if not part.is_lines)
+            print(f"{path.name}: {count} triangles, {size} bytes")
+
+
+if __name__ == "__main__":
+    main()

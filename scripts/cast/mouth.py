@@ -1,0 +1,179 @@
+"""Teeth, gums and tongue, fitted behind a person's own lips."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+from scipy.spatial.transform import Rotation
+
+import makehuman
+import mouth_teeth
+from figure import Figure
+from head import Skin
+from part import Material, Part
+from shapes import Array, grid_quads, length, lerp, smoothstep, triangulated, unit
+from smile import CORNER, LOWER_LIP, UPPER_LIP, USUAL_HALF_WIDTH
+
+JAW_UNITS = ["jawOpen", "jawLeft", "jawRight", "jawForward"]
+# The outer faces of an adult's upper teeth: aside from the middle, and forwards.
+ARCH = [(0, 0), (8.4, -1.1), (15, -4), (22, -10.5), (28, -22), (32, -41), (33, -60)]
+OVERBITE, OVERJET = 1.6, 2.0
+# Where the upper incisors end, from the back of the parting of the lips.
+BELOW_PARTING, BEHIND_PARTING = 3.0, 5.9
+PALE_GUM, DEEP_GUM = np.array([0.72, 0.29, 0.28]), np.array([0.5, 0.12, 0.13])
+TONGUE = np.array([0.8, 0.27, 0.27])
+FAR_BACK = np.array([0.34, 0.24, 0.23])  # Light gets there by way of the cheeks.
+# Light is baked with the jaw open, but the lower teeth are mostly in the lip's shade.
+LOWER_FRONT, LOWER_BACK = np.array([0.92, 0.88, 0.84]), np.array([0.2, 0.17, 0.18])
+JAW_LEAD = 1.2  # The lower teeth drop a little further than the lip, which hides them.
+ROUGHNESS = 0.3
+
+
+@dataclass(frozen=True)
+class Piece:
+    """In an adult's millimetres from the edge of the upper incisors."""
+
+    points: Array
+    colours: Array
+    triangles: Array
+    is_lower: bool
+
+
+def on_arch(straight: Array, side: int, *, is_lower: bool) -> Array:
+    """Bend points of `mouth_teeth` round one side of a jaw."""
+    half = np.array(ARCH, float)
+    places = np.append(0, np.cumsum(length(np.diff(half, axis=0))))
+    curve = CubicSpline(places, half, bc_type=((1, [1, 0]), "natural"))
+    along, to_root, out = straight.T
+    if is_lower:
+        # The lower arch lies inside the upper, so it is shorter.
+        out = out - OVERJET - 0.1 * to_root - 3 * smoothstep(10, 35, along)
+        along = along + 2.4 * np.tanh(along / 14)
+        y = lerp(OVERBITE, -1.5, smoothstep(8, 28, along)) - to_root
+    else:
+        y = to_root
+    tangent = unit(curve(along, 1))
+    x, z = (curve(along) + out[:, None] * tangent[:, ::-1] * [-1, 1]).T
+    # The biting plane rises backwards, so the teeth follow a smiling lower lip.
+    return np.column_stack([side * x, y + 3.6 * (1 - np.exp(z / 30)), z])
+
+
+def jaws(figure: Figure, *, is_fine: bool) -> tuple[list[Piece], list[Piece]]:
+    """The teeth and the gums."""
+    random = np.random.default_rng(list(figure.person.name.encode()))
+    teeth, gums = [], []
+    is_child = figure.person.age_years < 12
+    upper = mouth_teeth.CHILD_UPPER if is_child else mouth_teeth.UPPER
+    for is_lower, row in [(False, upper), (True, mouth_teeth.LOWER)]:
+        if not is_fine:
+            row = row[:6]
+        straight, pallor = mouth_teeth.gum(row, is_fine=is_fine)
+        halves = []
+        for side in (1, -1):
+            order = -side if is_lower else side
+            for points, colours, faces in mouth_teeth.crowns(
+                row, random, is_fine=is_fine
+            ):
+                bent = on_arch(points, side, is_lower=is_lower)
+                if is_lower:
+                    back = smoothstep(-2, -14, bent[:, 2:])
+                    colours = colours * lerp(LOWER_FRONT, LOWER_BACK, back)
+                teeth.append(Piece(bent, colours, faces[:, ::order], is_lower))
+            half = on_arch(straight.reshape(-1, 3), side, is_lower=is_lower)
+            halves.append(half.reshape(straight.shape))
+        grid = np.hstack([halves[1][:, :0:-1], halves[0]])
+        pallor = np.hstack([pallor[:, :0:-1], pallor])
+        faces = triangulated(grid_quads(*pallor.shape))[:, :: -1 if is_lower else 1]
+        colours = lerp(DEEP_GUM, PALE_GUM, pallor.reshape(-1, 1))
+        gums.append(Piece(grid.reshape(-1, 3), colours, faces, is_lower))
+    return teeth, gums
+
+
+def tongue(*, is_fine: bool) -> Piece:
+    """Rings from the tip to the root."""
+    if is_fine:
+        back = np.array([0, 0.6, 2.2, 5, 9, 15, 22, 30, 40, 50, 60])
+        turns = np.radians([0, 7, 18, 36, 60, 85, 115, 155])
+        turns = np.concatenate([turns, -turns[:0:-1]])
+    else:
+        back = np.array([0, 4, 20, 55])
+        turns = np.radians([0, 55, 120, -120, -55])
+    back = back[:, None]
+    swell = np.sqrt(1 - (1 - np.minimum(back / 26, 1)) ** 2)
+    x = 20 * swell * np.sin(turns)
+    groove = np.exp(-((x / 2.2) ** 2)) * smoothstep(1, 12, back) * (np.cos(turns) > 0)
+    arch = np.interp(back, [0, 10, 28, 45, 60], [-3.5, -4.5, -5, -7, -16])
+    y = arch + 7 * swell * np.cos(turns) - 1.1 * groove
+    points = np.stack([x, y, -7.5 - back + 0 * x], axis=-1)
+    tone = (1 - 0.3 * groove) * lerp(0.6, 1.0, smoothstep(-0.5, 0.6, np.cos(turns)))
+    tone *= lerp(1.0, 0.08, smoothstep(2, 32, back))
+    faces = triangulated(grid_quads(*x.shape, wraps=True))
+    return Piece(points.reshape(-1, 3), tone.reshape(-1, 1) * TONGUE, faces, True)
+
+
+def rigid_moves(figure: Figure, name: str, points: Array) -> Array:
+    """How a unit moves points that are fixed to the lower jaw."""
+    guide = makehuman.base_mesh().vertices_of("helper-lower-teeth")
+    start = figure.positions[guide]
+    end = start + figure.units[name][guide]
+    turn, _ = Rotation.align_vectors(end - end.mean(0), start - start.mean(0))
+    return np.asarray(end.mean(0) + turn.apply(points - start.mean(0)) - points)
+
+
+def tongue_out(points: Array) -> Array:
+    """It rises over the lower teeth and droops beyond them."""
+    back = points[:, 2].max() - points[:, 2]
+    rise = 6.5 * smoothstep(55, 20, back) - 6 * smoothstep(16, -4, back)
+    return np.column_stack([0 * back, rise, lerp(10, 29, smoothstep(65, 10, back))])
+
+
+def part_of(name: str, pieces: list[Piece], figure: Figure, colour: int) -> Part:
+    counts = [len(piece.points) for piece in pieces]
+    starts = np.cumsum(counts) - counts
+    points = np.vstack([piece.points for piece in pieces])
+    colours = np.vstack([piece.colours for piece in pieces])
+    colours *= lerp(1.0, FAR_BACK, smoothstep(0, -26, points[:, 2:]))
+    is_lower = np.repeat([piece.is_lower for piece in pieces], counts)[:, None]
+
+    size = lerp(1.0, figure.positions[CORNER, 0] / USUAL_HALF_WIDTH, 0.6)
+    size *= np.interp(figure.person.age_years, [6, 16], [0.9, 1.0])
+    parting = figure.positions[[UPPER_LIP, LOWER_LIP]].mean(axis=0)
+    incisors = parting - [0, BELOW_PARTING, BEHIND_PARTING]
+    positions = incisors + size * points
+    units = {jaw: is_lower * rigid_moves(figure, jaw, positions) for jaw in JAW_UNITS}
+    units["jawOpen"] *= JAW_LEAD
+    if name == "tongue":
+        units["tongueOut"] = size * tongue_out(points)
+    return Part(
+        name,
+        Material(name, colour, ROUGHNESS),
+        positions,
+        np.vstack([piece.triangles + start for piece, start in zip(pieces, starts)]),
+        colours=np.column_stack([colours, np.ones(len(colours))]),
+        units=units,
+        is_in_mouth=True,
+    )
+
+
+def softened(teeth: Part) -> Part:
+    """Enamel lets light through, so a row is shaded more evenly than its shape is."""
+    normals = teeth.shading_normals()
+    outwards = unit((teeth.positions - teeth.positions.mean(axis=0)) * [0.6, 0, 1])
+    facing = smoothstep(-0.6, 0.0, np.sum(normals * outwards, axis=1, keepdims=True))
+    return replace(teeth, normals=unit(normals + 0.9 * facing * outwards))
+
+
+def enamel_colour(age_years: float) -> int:
+    young, old = (0xFF, 0xF2, 0xE4), (0xFC, 0xEA, 0xD4)
+    channels = lerp(np.array(young), np.array(old), smoothstep(10, 85, age_years))
+    return int.from_bytes(channels.astype(np.uint8).tobytes())
+
+
+def mouth(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
+    teeth, gums = jaws(figure, is_fine=is_fine)
+    enamel = enamel_colour(figure.person.age_years)
+    return [
+        softened(part_of("teeth", teeth, figure, enamel)),
+        part_of("gums", gums, figure, 0xE8E8E8),
+        part_of("tongue", [tongue(is_fine=is_fine)], figure, 0xE8E8E8),
+    ]

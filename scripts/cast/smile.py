@@ -1,0 +1,144 @@
+"""A warmer smile than MakeHuman's, and lips that part as widely as the teeth.
+
+Moves are in millimetres on the left of a face whose mouth has the usual width.
+"""
+
+import numpy as np
+from scipy.interpolate import RBFInterpolator
+from scipy.spatial import KDTree
+
+import makehuman
+from people import Person
+from shapes import Array, length, lerp, smoothstep
+
+# Vertices of the base mesh, on the middle line or the left.
+UPPER_LIP, LOWER_LIP, CORNER, UNDER_NOSE, CHIN = 523, 520, 7189, 343, 5162
+NASOLABIAL_FOLD = [11673, 11750, 11934, 11866, 11759, 11758, 11757, 11777]
+USUAL_HALF_WIDTH = 24.5
+# Outwards, up and forwards, in a broad smile with the lips together.
+SMILE = {
+    CORNER: (5.6, 7.6, -6.6),
+    7435: (5.4, 7.2, -5.4),  # Beside the corner.
+    7225: (3.3, 3.0, -3.7),  # The parting, half way out.
+    UPPER_LIP: (0.0, 1.0, -2.4),
+    455: (0.0, 0.6, -2.9),  # The upper lip's edge.
+    11943: (3.5, 2.5, -3.7),
+    492: (0.0, 1.2, -2.8),  # The lower lip's edge.
+    7130: (3.4, 3.0, -3.9),
+    724: (0.0, 0.9, -0.9),  # Under the lower lip.
+    7599: (3.2, 3.0, -2.6),
+    CHIN: (0.0, 0.0, 0.2),
+    11778: (0.9, 1.2, -0.4),  # The jaw.
+    UNDER_NOSE: (0.0, 0.2, -0.8),
+    297: (0.0, 0.0, 0.0),  # The nose's tip, wing and side.
+    7099: (1.7, 1.4, -0.9),
+    11675: (0.1, 0.8, 0.2),
+    11866: (4.2, 5.2, -2.8),  # The fold.
+    11762: (2.0, 5.4, 2.8),  # The cheek.
+    11894: (4.2, 5.6, -0.4),
+    11748: (0.9, 2.2, 1.2),
+    11765: (1.4, 2.0, 0.0),
+    11786: (3.0, 3.4, -1.4),
+}
+CHEEK_SWELL = np.array([1.7, 0.3, 4.2])
+UPPER_LIP_LIFT = np.array([0.0, 6.5, 0.6])
+LOWER_LIP_DROP = np.array([0.0, -6.0, 0.3])
+
+
+def pulled(points: Array) -> Array:
+    """The smoothest field through `SMILE`, fading out before the eyes and ears."""
+    marks = points[list(SMILE)]
+    moves = np.array(list(SMILE.values()))
+    is_paired = marks[:, 0] > 0.1
+    field = RBFInterpolator(
+        np.vstack([marks, marks[is_paired] * [-1, 1, 1]])[:, :2],
+        np.vstack([moves, moves[is_paired] * [-1, 1, 1]]),
+    )
+    _, y, z = points.T
+    _, chin_y, _ = points[CHIN]
+    _, _, corner_z = points[CORNER]
+    reach = smoothstep(-7.0, -24.0, y) * smoothstep(chin_y - 22, chin_y, y)
+    reach *= smoothstep(corner_z - 70, corner_z - 20, z)
+    return np.asarray(reach[:, None] * field(points[:, :2]))
+
+
+def cheek_swell(points: Array) -> Array:
+    """From 0 to 1: the flesh gathers outside the fold from the nose to the mouth."""
+    fold = points[NASOLABIAL_FOLD]
+    steps = np.linspace(0, 1, 8, endpoint=False)[:, None, None]
+    path = lerp(fold[:-1], fold[1:], steps).reshape(-1, 3)
+    distances, _ = KDTree(path).query(points)
+    x, y, _ = points.T
+    is_outside = x > np.interp(-y, -fold[:, 1], fold[:, 0])
+    across = (1 - np.exp(-distances / 4.2)) * smoothstep(42.0, 8.0, distances)
+    below_eye = smoothstep(-10.0, -36.0, y)
+    off_nose = smoothstep(fold[0, 0] - 1, fold[0, 0] + 7, x)
+    above_jaw = smoothstep(fold[-1, 1] - 12, fold[3, 1] + 4, y)
+    return np.asarray(is_outside * across * below_eye * off_nose * above_jaw)
+
+
+def lip_shares(points: Array, jaw_open: Array) -> tuple[Array, Array]:
+    """How far each vertex goes with the upper lip, and with the lower."""
+    x, y, z = points.T
+    corner = points[CORNER]
+    across = x / corner[0]
+    drop = length(jaw_open) / length(jaw_open[CORNER])
+    # The lips touch, so only the way they open tells one from the other.
+    upper, lower = smoothstep(1.0, 0.72, drop), smoothstep(1.0, 1.35, drop)
+    near = smoothstep(corner[2] - 30, corner[2] - 8, z)
+    parting = np.interp(across, [0, 1], [points[UPPER_LIP, 1], corner[1]])
+    nose = points[UNDER_NOSE, 1] - points[UPPER_LIP, 1]
+    chin = points[CHIN, 1] - points[UPPER_LIP, 1]
+    upper *= smoothstep(nose * lerp(1.3, 1.9, across.clip(0, 1)), 1.0, y - parting)
+    upper *= smoothstep(1.5, 0.4, across)
+    lower *= smoothstep(1.1 * chin, -2.0, y - parting) * smoothstep(1.5, 0.35, across)
+    return upper * near, lower * near
+
+
+def rounding(points: Array, upper: Array, lower: Array) -> Array:
+    """What makes an oval of the diamond that MakeHuman's jaw opens."""
+    from_corner = length(points - points[CORNER])
+    across = points[:, 0] / points[CORNER, 0]
+    bulge = across**2 * smoothstep(1.25, 0.7, across)
+    moves = np.zeros_like(points)
+    moves[:, 0] = -5.0 * across * smoothstep(30.0, 0.0, from_corner)
+    moves[:, 1] = bulge * (8.0 * upper - 14.0 * lower)
+    return moves
+
+
+def close_corners(positions: Array, jaw_open: Array) -> None:
+    """The lips leave a slit there, which shows the teeth from one side."""
+    left = np.column_stack([abs(positions[:, 0]), positions[:, 1:]])
+    near = smoothstep(6.5, 2.5, length((left - left[CORNER]) * [0.6, 1.5, 1]))
+    drop = length(jaw_open) / length(jaw_open[CORNER])
+    positions[:, 1] += 0.5 * makehuman.is_skin() * near * np.tanh(5 * (drop - 1))
+
+
+def improved(
+    person: Person, positions: Array, units: dict[str, Array]
+) -> dict[str, Array]:
+    size = positions[CORNER, 0] / USUAL_HALF_WIDTH
+    points = np.column_stack([abs(positions[:, 0]), positions[:, 1:]])
+    upper, lower = lip_shares(points, units["jawOpen"])
+    both_sides = {
+        "mouthSmile": person.grin * pulled(points)
+        + np.outer(cheek_swell(points), CHEEK_SWELL),
+        "mouthUpperUp": np.outer(person.grin * upper, UPPER_LIP_LIFT),
+        "mouthLowerDown": np.outer(lower, LOWER_LIP_DROP),
+    }
+    is_skin = makehuman.is_skin()
+    left = smoothstep(-14.0, 14.0, positions[:, 0])
+    sides = [("Left", left * (1 + person.lopsidedness)), ("Right", 1 - left)]
+    better = dict(units)
+    for name, moves in both_sides.items():
+        moves[:, 0] *= np.sign(positions[:, 0])
+        for side, share in sides:
+            better[name + side] = (size * is_skin * share)[:, None] * moves
+    oval = rounding(points, upper, lower)
+    oval[:, 0] *= np.sign(positions[:, 0])
+    better["jawOpen"] = units["jawOpen"] + (size * is_skin)[:, None] * oval
+    # Everyone rests in a slight smile, which a frown has first to undo.
+    for side in ("Left", "Right"):
+        frown, smile = units[f"mouthFrown{side}"], better[f"mouthSmile{side}"]
+        better[f"mouthFrown{side}"] = 0.75 * frown - 0.55 * smile
+    return better

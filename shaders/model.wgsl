@@ -1,0 +1,118 @@
+// Surfaces as a glTF file describes them: objects, and a person's hair, teeth and clothes.
+
+struct Model {
+    finish: Solid,
+    bump: f32,
+    cutoff: f32,
+    is_translucent: f32,
+}
+
+@group(0) @binding(2) var<uniform> model: Model;
+// A normal map's x and y, and then factors for the roughness and the metalness.
+@group(2) @binding(0) var surface_texture: texture_2d_array<f32>;
+
+// A bust bends at the neck, across a plane that slopes from the nape down to the throat.
+@vertex
+fn place_bust(rest: Vertex, @builtin(view_index) view: u32) -> Placed {
+    let height = rest.position.y + 0.5 * rest.position.z - 0.35 * max(abs(rest.position.x) - 0.05, 0.0);
+    let share = 1.0 - smoothstep(-0.205, -0.145, height);
+    var vertex = rest;
+    vertex.normal = mix(rest.normal, (draw.torso * vec4f(rest.normal, 0.0)).xyz, share);
+    return placed(vertex, in_room(mix(rest.position, (draw.torso * vec4f(rest.position, 1.0)).xyz, share)), view);
+}
+
+// The directions in the room in which u and v grow, square to `normal`.
+fn texture_axes(normal: vec3f, in: Fragment) -> mat2x3f {
+    let across = dpdx(in.uv_exposure.xy);
+    let down = dpdy(in.uv_exposure.xy);
+    let steps = mat2x3f(to_room(dpdx(in.local)), to_room(dpdy(in.local)));
+    let axes = steps * mat2x2f(down.y, -across.y, -down.x, across.x) * sign(across.x * down.y - across.y * down.x);
+    let u = axes[0] - normal * dot(normal, axes[0]);
+    let v = axes[1] - normal * dot(normal, axes[1]);
+    return mat2x3f(u / max(length(u), 1e-18), v / max(length(v), 1e-18));
+}
+
+// A normal map's y is up its picture, against v.
+fn bumped(normal: vec3f, texel: vec2f, strength: f32, in: Fragment) -> vec3f {
+    let lean = strength * (2.0 * texel - 1.0) * vec2f(1.0, -1.0);
+    return normalize(normal * sqrt(max(1.0 - dot(lean, lean), 0.1)) + texture_axes(normal, in) * lean);
+}
+
+// Its opacity is 0 where it is cut out, and takes in the draw's own.
+fn albedo_of(texel: vec4f, in: Fragment) -> vec4f {
+    let albedo = in.colour * texel;
+    let is_left = step(model.cutoff * draw.colour.a, albedo.a);
+    return vec4f(albedo.rgb, is_left * mix(draw.colour.a, albedo.a, model.is_translucent));
+}
+
+fn model_albedo(in: Fragment) -> vec4f {
+    return albedo_of(textureSample(albedo_texture, first_sampler, in.uv_exposure.xy, 0), in);
+}
+
+fn model_colour(albedo: vec3f, in: Fragment) -> vec3f {
+    let surface = textureSample(surface_texture, second_sampler, in.uv_exposure.xy, 0);
+    let normal = bumped(normalize(in.normal), surface.xy, model.bump, in) * select(-1.0, 1.0, in.front);
+    var finish = model.finish;
+    finish.roughness *= surface.z;
+    finish.metalness *= surface.w;
+    return lit(albedo, normal, finish, in);
+}
+
+@fragment
+fn shade_model(in: Fragment) -> @location(0) vec4f {
+    let albedo = model_albedo(in);
+    let colour = model_colour(albedo.rgb, in);
+    if albedo.a == 0.0 {
+        discard;
+    }
+    return opaque(colour, in);
+}
+
+@fragment
+fn shade_blended_model(in: Fragment) -> @location(0) vec4f {
+    let albedo = model_albedo(in);
+    return blended(model_colour(albedo.rgb, in), albedo.a);
+}
+
+@fragment
+fn shade_depth(in: Fragment) -> @location(0) vec4f {
+    if model_albedo(in).a == 0.0 {
+        discard;
+    }
+    return vec4f(0.0);
+}
+
+// The cone of light that a strand reflects (Kajiya and Kay 1989).
+fn strand_gloss(strand: vec3f, halfway: vec3f, sharpness: f32) -> f32 {
+    let along = dot(normalize(strand), halfway);
+    return pow(saturate(1.0 - along * along), sharpness);
+}
+
+// The cuticle's scales tilt a white highlight one way, and a coloured one from inside the hair the other
+// (Marschner 2003). The strengths are set by eye.
+fn hair_gloss(albedo: vec3f, strand: vec3f, normal: vec3f, view: vec3f, light: vec3f) -> vec3f {
+    let halfway = normalize(view + light);
+    let polish = 0.16 / max(model.finish.roughness * model.finish.roughness, 0.09);
+    let white = 0.05 * polish * strand_gloss(strand + 0.06 * normal, halfway, 50.0 * polish);
+    let coloured = 0.6 * albedo * strand_gloss(strand - 0.12 * normal, halfway, 16.0 * polish);
+    return (white + coloured) * smoothstep(-0.1, 0.5, dot(normal, light));
+}
+
+@fragment
+fn shade_hair_cards(in: Fragment) -> @location(0) vec4f {
+    // A finer level than usual keeps the strands apart.
+    let texel = textureSampleBias(albedo_texture, first_sampler, in.uv_exposure.xy, 0, -0.8);
+    // Multisampling reads values from beyond a card that is seen edge on.
+    let albedo = saturate(albedo_of(texel, in));
+    let exposure = saturate(in.uv_exposure.zw);
+    let shade = texel.g;
+    let normal = normalize(in.normal);
+    let view = normalize(in.to_eye);
+    // Each strand lies a little differently, which breaks the highlights up.
+    let strand = texture_axes(normal, in)[1] + (0.9 * (shade - 0.75) + 1e-4) * normal;
+    let light = diffuse(normal, vec3f(0.6), vec3f(sqrt(exposure.x)), vec3f(exposure.y), in_room(in.local));
+    let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
+    let shine = KEY * exposure.y * hair_gloss(albedo.rgb, strand, normal, view, frame.key)
+        + exposure.x * (FILL * hair_gloss(albedo.rgb, strand, normal, view, frame.fill) + 0.25 * RIM * hair_gloss(albedo.rgb, strand, normal, view, rim));
+    return blended(toned(albedo.rgb * light + frame.brightness * shade * shine), albedo.a);
+}

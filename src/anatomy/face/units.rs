@@ -1,0 +1,215 @@
+//! Face units: the morph targets that move brows, cheeks, nose and mouth. The deformer moves the lids.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use strum::{EnumCount, VariantArray};
+
+use crate::rig::{Expression, Pair, Side};
+use crate::settings::{Mood, Viewing};
+
+/// Those of ARKit's 52 that an expression or speech uses, without their sides.
+#[derive(Clone, Copy, Debug, PartialEq, EnumCount, VariantArray)]
+pub enum Unit {
+    BrowInnerUp,
+    BrowOuterUp,
+    BrowDown,
+    CheekSquint,
+    NoseSneer,
+    JawOpen,
+    JawForward,
+    MouthSmile,
+    MouthFrown,
+    MouthStretch,
+    MouthPress,
+    MouthPucker,
+    MouthFunnel,
+    MouthUpperUp,
+    MouthLowerDown,
+    MouthShrugLower,
+    MouthRollUpper,
+    MouthRollLower,
+}
+
+impl Unit {
+    /// ARKit's name, and then what serves in its place: visemes, and other makers' names.
+    fn names(self) -> &'static [&'static str] {
+        match self {
+            Unit::BrowInnerUp => &["browinnerup"],
+            Unit::BrowOuterUp => &["browouterup"],
+            Unit::BrowDown => &["browdown"],
+            Unit::CheekSquint => &["cheeksquint"],
+            Unit::NoseSneer => &["nosesneer"],
+            Unit::JawOpen => &["jawopen", "mouthopen", "visemeaa", "aa"],
+            Unit::JawForward => &["jawforward"],
+            Unit::MouthSmile => &["mouthsmile", "smileopen", "smile"],
+            Unit::MouthFrown => &["mouthfrown", "mouthsad"],
+            Unit::MouthStretch => &["mouthstretch", "visemei", "ih"],
+            Unit::MouthPress => &["mouthpress", "visemepp", "pp"],
+            Unit::MouthPucker => &["mouthpucker", "visemeu", "ou", "kiss"],
+            Unit::MouthFunnel => &["mouthfunnel", "visemeo", "oh"],
+            Unit::MouthUpperUp => &["mouthupperup"],
+            Unit::MouthLowerDown => &["mouthlowerdown"],
+            Unit::MouthShrugLower => &["mouthshruglower"],
+            Unit::MouthRollUpper => &["mouthrollupper"],
+            Unit::MouthRollLower => &["mouthrolllower"],
+        }
+    }
+
+    /// Those of some named morph targets that stand for it, each with its side if it has one.
+    pub fn among<T>(self, targets: &HashMap<String, T>) -> Vec<(Option<Side>, &T)> {
+        let called = |name: &str| -> Vec<_> {
+            targets.iter().filter_map(|(target, value)| Some((side_if_named(&plain(target), name)?, value))).collect()
+        };
+        let mut found =
+            self.names().iter().map(|name| called(name)).find(|found| !found.is_empty()).unwrap_or_default();
+        // A head may have a target for both sides as well as one for each.
+        if found.iter().any(|(side, _)| side.is_some()) {
+            found.retain(|(side, _)| side.is_some());
+        }
+        found.sort_by_key(|&(side, _)| side.map(|side| side as u8));
+        found
+    }
+}
+
+/// A target's name in small letters, less its deformer's name and the tags that Autodesk's characters have.
+fn plain(name: &str) -> String {
+    let own = name.rsplit('.').find(|piece| piece.len() > 1).unwrap_or(name);
+    let own = &name[name.rfind(own).unwrap_or(0)..];
+    own.trim_start_matches("t_")
+        .trim_end_matches("_h")
+        .to_lowercase()
+        .replace(|letter: char| !letter.is_alphabetic(), "")
+}
+
+/// Nothing, unless `target` is `name` with or without a side.
+fn side_if_named(target: &str, name: &str) -> Option<Option<Side>> {
+    match target.strip_prefix(name).or(target.strip_suffix(name))? {
+        "" => Some(None),
+        "l" | "left" => Some(Some(Side::Left)),
+        "r" | "right" => Some(Some(Side::Right)),
+        _ => None,
+    }
+}
+
+/// One morph target of a face.
+#[derive(Clone, Debug)]
+pub struct Morph {
+    pub unit: Unit,
+    pub side: Option<Side>,
+    /// Each vertex that it moves, and how far in metres.
+    pub moves: Vec<(u32, Vec3)>,
+}
+
+/// How far each unit is applied, from 0 to 1, on the left and on the right.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct UnitWeights([[f32; 2]; Unit::COUNT]);
+
+impl UnitWeights {
+    /// The mouth of an expression, or of one on its way to the next.
+    pub fn of(viewing: &Viewing) -> UnitWeights {
+        let mut weights = UnitWeights::default();
+        for (&mood, share) in Mood::VARIANTS.iter().zip(viewing.mood_shares) {
+            weights.add_mood(mood, share);
+        }
+        weights
+    }
+
+    pub fn add(&mut self, unit: Unit, weight: f32) {
+        self.0[unit as usize] = self.0[unit as usize].map(|before| before + weight);
+    }
+
+    /// The mixes follow Ekman and Friesen's prototypes (recalled), and their strengths are set by eye.
+    pub fn add_mood(&mut self, mood: Mood, share: f32) {
+        use Unit::*;
+        let mix: &[(Unit, f32)] = match mood {
+            Mood::Neutral => &[],
+            // Both take back some of what the rig's action units do to the brows, which would look worried.
+            Mood::Joy => &[
+                (MouthSmile, 1.0),
+                (MouthUpperUp, 0.52),
+                (MouthLowerDown, 0.14),
+                (JawOpen, 0.15),
+                (CheekSquint, 0.7),
+                (BrowInnerUp, -0.15),
+                (BrowDown, -0.13),
+            ],
+            Mood::Surprise => {
+                &[(JawOpen, 0.42), (MouthFunnel, 0.1), (MouthFrown, 0.15), (MouthUpperUp, 0.45), (BrowInnerUp, -0.25)]
+            }
+            Mood::Fear => {
+                &[(JawOpen, 0.22), (MouthStretch, 0.7), (MouthFrown, 0.7), (MouthLowerDown, 0.22), (MouthUpperUp, 0.35)]
+            }
+            Mood::Anger => &[
+                (MouthFrown, 0.75),
+                (NoseSneer, 0.8),
+                (MouthUpperUp, 0.45),
+                (MouthLowerDown, 0.55),
+                (MouthStretch, 0.2),
+                (JawForward, 0.15),
+            ],
+            Mood::Sadness => &[(MouthFrown, 1.0), (MouthShrugLower, 0.45)],
+            Mood::Concentration => &[
+                (MouthRollLower, 0.35),
+                (MouthRollUpper, 0.25),
+                (MouthPucker, 0.45),
+                (MouthFrown, 0.55),
+                (MouthPress, 0.2),
+                (BrowDown, 0.3),
+            ],
+        };
+        for &(unit, weight) in mix {
+            self.add(unit, share * weight);
+        }
+    }
+
+    /// Adds the rig's action units.
+    pub fn with_brows(mut self, expressions: Pair<Expression>) -> UnitWeights {
+        for side in Side::BOTH {
+            let Expression { au1, au2, au4, au44, .. } = expressions[side];
+            let lowered = au4.max(0.3 * au44);
+            for (unit, weight) in [
+                (Unit::BrowInnerUp, au1),
+                (Unit::BrowOuterUp, au2),
+                (Unit::BrowDown, lowered),
+                (Unit::CheekSquint, 0.6 * au44),
+            ] {
+                self.0[unit as usize][side as usize] += weight as f32;
+            }
+        }
+        self
+    }
+
+    pub fn weight(&self, morph: &Morph) -> f32 {
+        let both = self.0[morph.unit as usize];
+        morph.side.map_or(both[0].midpoint(both[1]), |side| both[side as usize]).clamp(0.0, 1.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(unit: Unit, names: &[&'static str]) -> Vec<(Option<Side>, &'static str)> {
+        let targets = names.iter().map(|&name| (name.to_owned(), name)).collect();
+        unit.among(&targets).into_iter().map(|(side, name)| (side, *name)).collect()
+    }
+
+    #[test]
+    fn targets_are_known_by_their_usual_names() {
+        for name in
+            ["mouthSmileLeft", "mouthSmile_L", "Mouth_Smile_L", "shapes1.mouthSmile.L", "h_expressions.LsmileOpen_h"]
+        {
+            assert_eq!(found(Unit::MouthSmile, &[name, "mouthLeft"]), [(Some(Side::Left), name)]);
+        }
+        for name in ["jawOpen", "viseme_aa", "t_MouthOpen_h"] {
+            assert_eq!(found(Unit::JawOpen, &[name, "jawLeft"]), [(None, name)]);
+        }
+    }
+
+    #[test]
+    fn a_head_with_two_targets_for_one_movement_uses_one() {
+        assert_eq!(found(Unit::JawOpen, &["viseme_aa", "jawOpen", "mouthOpen"]), [(None, "jawOpen")]);
+        assert_eq!(found(Unit::MouthSmile, &["mouthSmile", "mouthSmileLeft", "mouthSmileRight"]).len(), 2);
+    }
+}

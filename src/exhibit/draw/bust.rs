@@ -1,0 +1,140 @@
+//! A face's surfaces: skin, hair, mouth and clothes.
+
+use glam::{Affine3A, Vec4};
+
+use super::assets::Textures;
+use super::head::Looks;
+use super::model;
+use crate::anatomy::face::{Face, Patch, Role, Surface};
+use crate::formats::avatar::{Avatar, Hair, Region};
+use crate::rig::Expression;
+use crate::scene::colour::rgb;
+use crate::scene::material::{ExpressionLines, Skin, SkinMaterial};
+use crate::scene::{Draw, Geometry, Material, Scene};
+
+/// What is left of skin that has faded away.
+const GHOST_OPACITY: f32 = 0.05;
+/// For skin with no roughness map, whose own figure is seldom meant.
+const SKIN_ROUGHNESS: f32 = 0.5;
+
+pub struct Bust<'a> {
+    pub face: &'a Face,
+    pub looks: &'a Looks<'a>,
+    pub textures: &'a Textures,
+    pub room_from_face: Affine3A,
+}
+
+impl Bust<'_> {
+    /// All but the hair, which goes over the eyes and the brows.
+    pub fn draw_body(&self, scene: &mut Scene) {
+        for (surface, patch) in self.face.patches().filter(|(surface, _)| surface.role != Role::Hair) {
+            self.surface(surface, patch, scene);
+        }
+        if let Some(photo) = self.looks.photo() {
+            let geometry =
+                scene.dynamic(|mesh| self.face.photo_patch.add(&self.face.mesh, photo.picture_from_face(), mesh));
+            let material = SkinMaterial { albedo: Some(photo.picture.texture.clone()), ..self.plain_skin() };
+            scene.add(self.placed(Material::FadedSkin(material), geometry).one_sided());
+        }
+    }
+
+    pub fn draw_hair(&self, scene: &mut Scene) {
+        if self.looks.avatar.is_some_and(|avatar| avatar.hair == Hair::None) {
+            return;
+        }
+        for (surface, patch) in self.face.patches().filter(|(surface, _)| surface.role == Role::Hair) {
+            self.surface(surface, patch, scene);
+        }
+    }
+
+    fn placed(&self, material: Material, geometry: Geometry) -> Draw {
+        Draw { torso: self.looks.torso, ..Draw::new(material, geometry, self.room_from_face) }.clipped(self.looks.cut)
+    }
+
+    fn surface(&self, surface: &Surface, patch: &Patch, scene: &mut Scene) {
+        let materials = self.materials(surface);
+        let moving = patch.moves().then(|| scene.dynamic(|mesh| patch.add_moving(&self.face.mesh, mesh)));
+        let geometries = [moving, patch.still.as_ref().map(Geometry::from)];
+        for material in materials {
+            for geometry in geometries.iter().flatten() {
+                let mut draw = self.placed(material.clone(), geometry.clone()).coloured(self.colour(surface));
+                draw.one_sided = surface.role == Role::Skin || !surface.material.is_double_sided;
+                // Long hair falls past the collar at which a head alone is cut.
+                if surface.role == Role::Hair && !self.looks.has_shoulders {
+                    draw.clip = Vec4::W;
+                }
+                scene.add(draw);
+            }
+        }
+    }
+
+    /// One for each pass.
+    fn materials(&self, Surface { role, material: source, .. }: &Surface) -> Vec<Material> {
+        let solidity = self.looks.solidity;
+        let material = model::material(source, 0.4, 0.0);
+        match role {
+            Role::Skin => {
+                let mut skin = SkinMaterial { albedo: material.albedo, surface: material.surface, ..self.plain_skin() };
+                skin.values.bump = source.bump;
+                if source.has_roughness_map {
+                    skin.values.roughness = source.roughness;
+                }
+                vec![if solidity < 1.0 { Material::FadedSkin(skin) } else { Material::Skin(skin) }]
+            }
+            Role::Clothes if self.looks.has_shoulders => model::passes(material).collect(),
+            Role::Clothes => Vec::new(),
+            // Whatever is not skin fades away altogether, to leave the eyes and their muscles clear.
+            Role::Mouth if solidity < 1.0 => Vec::new(),
+            _ if solidity < 0.3 => Vec::new(),
+            Role::Hair if solidity < 1.0 => vec![Material::HairCards(material)],
+            _ if solidity < 1.0 => vec![Material::BlendedModel(material)],
+            Role::Hair => vec![model::depth_pass(&material), Material::HairCards(material)],
+            _ => model::passes(material).collect(),
+        }
+    }
+
+    fn plain_skin(&self) -> SkinMaterial {
+        let eyes = &self.looks.state.eyes;
+        let values = Skin {
+            left_lines: expression_lines(eyes.left.expression, self.looks.id.creasing()),
+            right_lines: expression_lines(eyes.right.expression, self.looks.id.creasing()),
+            roughness: SKIN_ROUGHNESS,
+            bump: 0.0,
+            mottling: if self.face.is_painted { 0.25 } else { 1.0 },
+        };
+        SkinMaterial { values, albedo: None, surface: None, pores: self.textures.pores.clone() }
+    }
+
+    fn colour(&self, surface: &Surface) -> Vec4 {
+        let looks = self.looks;
+        // An avatar's colour replaces the file's own, which is already in the vertices.
+        let replaced = |region: Region, own: Vec4| {
+            let instead = |avatar: &Avatar| rgb(avatar.colour(region)) / own.max(Vec4::splat(1e-3));
+            looks.avatar.map(instead)
+        };
+        let tint = match surface.role {
+            Role::Skin => {
+                replaced(Region::Skin, self.face.mean_skin).unwrap_or(self.face.skin_tint(looks.id, looks.skin_tone))
+            }
+            Role::Hair => replaced(Region::Hair, surface.material.colour).unwrap_or(Vec4::ONE),
+            Role::Clothes => replaced(Region::Top, surface.material.colour).unwrap_or(Vec4::ONE),
+            _ => Vec4::ONE,
+        };
+        let opacity = match surface.role {
+            Role::Skin => GHOST_OPACITY + (1.0 - GHOST_OPACITY) * looks.solidity.powi(2),
+            Role::Clothes => 1.0,
+            _ => looks.solidity.powi(3),
+        };
+        tint.with_w(opacity)
+    }
+}
+
+fn expression_lines(units: Expression, creasing: f32) -> ExpressionLines {
+    ExpressionLines {
+        inner_forehead: creasing * units.au1 as f32,
+        outer_forehead: creasing * units.au2 as f32,
+        // Even a child's frown shows.
+        frown: (0.6 + 0.8 * creasing) * units.au4.sqrt() as f32,
+        crows_feet: 1.6 * creasing * units.au44.max(0.5 * units.au7) as f32,
+    }
+}

@@ -1,0 +1,112 @@
+//! The faces that are in memory. Each of the cast is loaded when it is wanted, and dropped when it no longer is.
+
+use crate::anatomy::face::{Face, Head};
+use crate::formats::gltf;
+use crate::settings::{FaceId, Person};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quality {
+    Fine,
+    /// A sixth of the triangles, small textures and few hairs.
+    Coarse,
+}
+
+/// One file of `assets/cast`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CastFile {
+    pub person: Person,
+    pub quality: Quality,
+}
+
+/// How the shell gives a file's bytes.
+pub type CastSource = fn(CastFile) -> &'static [u8];
+
+impl CastFile {
+    pub fn head(self, source: CastSource) -> Head {
+        Head::new(gltf::built_in(source(self)), None).expect("the cast's heads are sound")
+    }
+
+    pub fn face(self, source: CastSource) -> Face {
+        Face::new(self.head(source)).expect("the cast's heads bind")
+    }
+}
+
+#[derive(Clone)]
+pub struct Faces {
+    pub source: CastSource,
+    /// Whether a face is loaded as it is drawn. Otherwise another stands in until the shell has loaded it.
+    pub waits: bool,
+    /// A site's, which have one quality and always stay.
+    own: Vec<Face>,
+    /// The first is the coarse face of the opening scene, which always stays, and so does its fine one.
+    cast: Vec<(CastFile, Face)>,
+    /// In this frame, the most pressing first.
+    wanted: Vec<CastFile>,
+}
+
+impl Faces {
+    pub fn new(source: CastSource, own: Vec<Face>, first: Person) -> Faces {
+        let file = CastFile { person: first, quality: Quality::Coarse };
+        Faces { source, waits: false, own, cast: vec![(file, file.face(source))], wanted: Vec::new() }
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.wanted.clear();
+    }
+
+    /// Drops what the frame had no use for.
+    pub fn end_frame(&mut self) {
+        let first = self.cast[0].0.person;
+        self.cast.retain(|(file, _)| file.person == first || self.wanted.contains(file));
+    }
+
+    /// Keeps a face ready, though it may not be drawn yet.
+    pub fn want(&mut self, file: CastFile) {
+        if !self.wanted.contains(&file) {
+            self.wanted.push(file);
+        }
+    }
+
+    /// Asks for the opening scene's fine face.
+    pub fn want_first(&mut self) {
+        self.want(CastFile { quality: Quality::Fine, ..self.cast[0].0 });
+    }
+
+    /// The next file to load.
+    pub fn missing(&self) -> Option<CastFile> {
+        let missing = self.wanted.iter().copied().filter(|&file| self.place(file).is_none());
+        // A coarse face is soon there.
+        missing.min_by_key(|file| file.quality == Quality::Fine)
+    }
+
+    pub fn add(&mut self, file: CastFile, face: Face) {
+        self.cast.push((file, face));
+    }
+
+    /// That face, or else the same person's other one, or else a stranger's.
+    pub fn get(&mut self, id: FaceId, quality: Quality) -> &mut Face {
+        let person = match id {
+            FaceId::Own(index) => return &mut self.own[index],
+            FaceId::Cast(person) => person,
+        };
+        let file = CastFile { person, quality };
+        self.want(file);
+        if self.waits && self.place(file).is_none() {
+            self.add(file, file.face(self.source));
+        }
+        let same_person = || self.cast.iter().position(|(other, _)| other.person == person);
+        // A crowd has no time for fine ones. A single face stays as it was until the next is ready.
+        let stranger = if quality == Quality::Coarse { 0 } else { self.cast.len() - 1 };
+        let place = self.place(file).or_else(same_person).unwrap_or(stranger);
+        self.want(self.cast[place].0);
+        &mut self.cast[place].1
+    }
+
+    pub fn loaded(&self) -> impl Iterator<Item = &Face> {
+        self.own.iter().chain(self.cast.iter().map(|(_, face)| face))
+    }
+
+    fn place(&self, file: CastFile) -> Option<usize> {
+        self.cast.iter().position(|(other, _)| *other == file)
+    }
+}
