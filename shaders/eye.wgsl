@@ -8,6 +8,10 @@ struct Eye {
     lid_shade: f32,
     pupil_radius_mm: f32,
     iris_plane_mm: f32,
+    iris_turn: f32,
+    iris_shade: f32,
+    pupillary_zone: f32,
+    arcus: f32,
     cataract: f32,
     pupil_irregularity: f32,
 }
@@ -24,7 +28,8 @@ const IRIS_RADIUS = 5.75;
 const LIMBUS_RADIUS = 5.9;
 
 fn iris_tissue(turn: f32, share: f32, level: f32) -> vec4f {
-    return textureSampleLevel(iris_texture, first_sampler, vec2f(turn, clamp(share, 0.02, 0.98)), 0, level);
+    let outwards = share / mix(eye.pupillary_zone, 1.0, saturate(share));
+    return textureSampleLevel(iris_texture, first_sampler, vec2f(turn + eye.iris_turn, clamp(outwards, 0.02, 0.98)), 0, level);
 }
 
 fn margin(first: u32, along: f32) -> f32 {
@@ -69,27 +74,31 @@ fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
     let light = diffuse(normalize(to_room(vec3f(0.0, 0.0, 1.0))), vec3f(0.4), vec3f(exposure.x), vec3f(exposure.y * caustic * relief), room);
 
     let hole = vec3f(0.002) + eye.cataract * vec3f(0.3, 0.3, 0.25);
-    return light * mix(hole, tissue.rgb, smoothstep(-pixel - 0.02, pixel + 0.02, radius - pupil));
+    let iris = mix(hole, eye.iris_shade * tissue.rgb, smoothstep(-pixel - 0.02, pixel + 0.02, radius - pupil));
+    // An arcus is thickest above and below, and leaves a clear band inside the limbus.
+    let on_cornea = length(in.local.xy);
+    let arcus = eye.arcus * (0.05 + 0.13 * abs(outward.y)) * smoothstep(4.2, 5.2, on_cornea) * smoothstep(5.8, 5.35, on_cornea);
+    return light * mix(iris, vec3f(0.34, 0.37, 0.4), arcus);
 }
 
 @fragment
 fn shade_eye(in: Fragment) -> @location(0) vec4f {
     let room = in_room(in.local);
     let normal = normalize(in.normal);
-    let exposure = past_lids(in.local);
+    let exposure = max(past_lids(in.local), vec2f(1e-4));
     let from_axis = select(12.0, length(in.local.xy), in.local.z > 0.0);
 
     let sclera = textureSample(sclera_texture, second_sampler, in.uv_exposure.xy, 0);
     let limbus = mix(vec3f(0.42, 0.48, 0.56), vec3f(1.0), smoothstep(LIMBUS_RADIUS - 0.2, LIMBUS_RADIUS + 0.9, from_axis));
-    let sky = pow(vec3f(exposure.x), vec3f(0.85, 1.05, 1.1));
-    let white = in.colour.rgb * sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.75 * sky, vec3f(0.8 * exposure.y), room);
+    let sky = pow(vec3f(exposure.x), vec3f(0.72, 1.05, 1.12));
+    let white = in.colour.rgb * sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.75 * sky, 0.8 * pow(vec3f(exposure.y), vec3f(0.85, 1.03, 1.08)), room);
 
     let on_sclera = smoothstep(LIMBUS_RADIUS - 0.45, LIMBUS_RADIUS + 0.3, from_axis);
     let colour = mix(behind_cornea(in, exposure, room), white, on_sclera);
     // The conjunctiva ripples the film; the cornea is smooth.
     let ripple = on_sclera * 0.1 * (sclera.a - 0.5) * vec3f(1.0, -1.0, 0.5);
     let film = wet(normalize(normal + ripple), normalize(in.to_eye), 0.012 + 0.05 * on_sclera, room);
-    return opaque(toned(colour + film * smoothstep(0.0, 0.5, exposure.y) * (1.0 - 0.5 * on_sclera)), in);
+    return opaque(toned(colour + film * smoothstep(0.0, 0.25, exposure.y) * (1.0 - 0.5 * on_sclera)), in);
 }
 
 // The iris of a cut eye, which has no cornea's refraction to fake. `uv` is its angle and share.

@@ -43,8 +43,8 @@ fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> v
 fn surroundings(direction: vec3f, blur: f32, room: vec3f) -> vec3f {
     let across = normalize(cross(vec3f(0.0, 1.0, 0.0), frame.key));
     let in_box = abs(vec2f(dot(direction, across), dot(direction, cross(frame.key, across))));
-    let edge = length(max(in_box - vec2f(0.045, 0.025), vec2f(0.0))) - 0.1;
-    let soft_box = step(0.0, dot(direction, frame.key)) * smoothstep(blur, -blur, edge) / (1.0 + 4.0 * blur);
+    let edge = length(max(in_box - vec2f(0.03, 0.01), vec2f(0.0))) - 0.115;
+    let soft_box = step(0.0, dot(direction, frame.key)) * smoothstep(blur, -blur - 0.03, edge - 0.015) / (1.0 + 4.0 * blur);
     let fill = smoothstep(0.1 + blur, 0.1 - blur, length(direction - frame.fill)) / (1.0 + 12.0 * blur);
     let torch = smoothstep(0.06 + blur, 0.06 - blur, length(direction + frame.torch_direction)) * torch_at(room);
     return frame.brightness * (75.0 * KEY * soft_box + 22.0 * FILL * fill + 1.6 * ambient(direction) * smoothstep(-0.3, 0.6, direction.y)) + 60.0 * TORCH * torch;

@@ -40,7 +40,8 @@ fn bumped(normal: vec3f, texel: vec2f, strength: f32, in: Fragment) -> vec3f {
 
 // Its opacity is 0 where it is cut out, and takes in the draw's own.
 fn albedo_of(texel: vec4f, in: Fragment) -> vec4f {
-    let albedo = in.colour * texel;
+    // Multisampling reads values from beyond a thin triangle.
+    let albedo = clamp(in.colour, vec4f(0.0), draw.colour) * texel;
     let is_left = step(model.cutoff * draw.colour.a, albedo.a);
     return vec4f(albedo.rgb, is_left * mix(draw.colour.a, albedo.a, model.is_translucent));
 }
@@ -55,7 +56,9 @@ fn model_colour(albedo: vec3f, in: Fragment) -> vec3f {
     var finish = model.finish;
     finish.roughness *= surface.z;
     finish.metalness *= surface.w;
-    return lit(albedo, normal, finish, in);
+    var clamped = in;
+    clamped.uv_exposure = vec4f(in.uv_exposure.xy, saturate(in.uv_exposure.zw));
+    return lit(albedo, normal, finish, clamped);
 }
 
 @fragment
@@ -93,8 +96,8 @@ fn strand_gloss(strand: vec3f, halfway: vec3f, sharpness: f32) -> f32 {
 fn hair_gloss(albedo: vec3f, strand: vec3f, normal: vec3f, view: vec3f, light: vec3f) -> vec3f {
     let halfway = normalize(view + light);
     let polish = 0.16 / max(model.finish.roughness * model.finish.roughness, 0.09);
-    let white = 0.05 * polish * strand_gloss(strand + 0.06 * normal, halfway, 50.0 * polish);
-    let coloured = 0.6 * albedo * strand_gloss(strand - 0.12 * normal, halfway, 16.0 * polish);
+    let white = (0.075 + 0.12 * albedo) * polish * strand_gloss(strand + 0.06 * normal, halfway, 60.0 * polish);
+    let coloured = 0.9 * albedo * strand_gloss(strand - 0.12 * normal, halfway, 16.0 * polish);
     return (white + coloured) * smoothstep(-0.1, 0.5, dot(normal, light));
 }
 
@@ -102,17 +105,20 @@ fn hair_gloss(albedo: vec3f, strand: vec3f, normal: vec3f, view: vec3f, light: v
 fn shade_hair_cards(in: Fragment) -> @location(0) vec4f {
     // A finer level than usual keeps the strands apart.
     let texel = textureSampleBias(albedo_texture, first_sampler, in.uv_exposure.xy, 0, -0.8);
-    // Multisampling reads values from beyond a card that is seen edge on.
     let albedo = saturate(albedo_of(texel, in));
     let exposure = saturate(in.uv_exposure.zw);
     let shade = texel.g;
     let normal = normalize(in.normal);
     let view = normalize(in.to_eye);
-    // Each strand lies a little differently, which breaks the highlights up.
-    let strand = texture_axes(normal, in)[1] + (0.9 * (shade - 0.75) + 1e-4) * normal;
-    let light = diffuse(normal, vec3f(0.6), vec3f(sqrt(exposure.x)), vec3f(exposure.y), in_room(in.local));
+    // Each strand and each wisp lies a little differently, which breaks the highlights up.
+    let wisps = in.uv_exposure.x * vec2f(190.0, 437.0);
+    let tilt = dot(sin(wisps), 0.09 * smoothstep(vec2f(3.0), vec2f(1.0), fwidth(wisps)));
+    let strand = texture_axes(normal, in)[1] + (0.6 * (shade - 0.75) + tilt + 1e-4) * normal;
+    let light = diffuse(normal, vec3f(0.6), vec3f(sqrt(exposure.x)), vec3f(0.75 * exposure.y), in_room(in.local));
     let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
     let shine = KEY * exposure.y * hair_gloss(albedo.rgb, strand, normal, view, frame.key)
-        + exposure.x * (FILL * hair_gloss(albedo.rgb, strand, normal, view, frame.fill) + 0.25 * RIM * hair_gloss(albedo.rgb, strand, normal, view, rim));
-    return blended(toned(albedo.rgb * light + frame.brightness * shade * shine), albedo.a);
+        + exposure.x * (1.5 * FILL * hair_gloss(albedo.rgb, strand, normal, view, frame.fill) + 0.25 * RIM * hair_gloss(albedo.rgb, strand, normal, view, rim));
+    // Cards that are seen edge on would glint as a mesh.
+    let glint = 1.3 * shade * shade * smoothstep(0.05, 0.5, dot(normal, view));
+    return blended(toned(albedo.rgb * light + frame.brightness * glint * shine), albedo.a);
 }

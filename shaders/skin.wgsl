@@ -10,6 +10,7 @@ struct ExpressionLines {
 struct Skin {
     left_lines: ExpressionLines,
     right_lines: ExpressionLines,
+    lid_rolls: vec2f,
     roughness: f32,
     bump: f32,
     mottling: f32,
@@ -21,7 +22,7 @@ struct Skin {
 
 // The strengths of the key light's two highlights, set by eye.
 const BROAD_GLOSS = 0.62;
-const TIGHT_GLOSS = 0.22;
+const TIGHT_GLOSS = 0.16;
 
 fn depths(lines: ExpressionLines) -> vec4f {
     return vec4f(lines.inner_forehead, lines.outer_forehead, lines.frown, lines.crows_feet);
@@ -49,7 +50,18 @@ fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
     let phase = fract(vec3f(furrow, pleat, fan * 2.3 + 0.4 * waver)) - 0.5;
     let groove = exp(-phase * phase * 32.0) * vec3f(forehead, frown, 0.7 * feet) * front;
     let slope = groove * phase * 6.0;
-    return vec3f(slope.y * sign(point_mm.x), slope.x + slope.z, groove.x + groove.y + groove.z);
+    return vec3f(slope.y * sign(point_mm.x), slope.x + slope.z, groove.x + groove.y + groove.z) + lid_roll(point_mm, waver) * front;
+}
+
+// A tightened lower lid bunches into a roll, with a crease where the cheek meets it.
+fn lid_roll(point_mm: vec3f, waver: f32) -> vec3f {
+    let along = abs(point_mm.x) - 32.5;
+    let amount = select(skin.lid_rolls.y, skin.lid_rolls.x, point_mm.x > 0.0) * smoothstep(16.0, 5.0, abs(along - 1.0));
+    let above = point_mm.y + 7.6 - 0.02 * along * along - 0.06 * along + 0.8 * waver;
+    let crease = exp(-above * above * 1.6);
+    let underside = exp(-(above - 1.0) * (above - 1.0) * 0.7);
+    let cheek_top = exp(-(above + 1.6) * (above + 1.6) * 0.4);
+    return amount * vec3f(0.0, 0.6 * underside - 0.15 * cheek_top, 1.8 * crease);
 }
 
 @fragment
@@ -81,12 +93,15 @@ fn shade_skin(in: Fragment) -> @location(0) vec4f {
     let exposure = saturate(in.uv_exposure.zw);
     let sky = pow(vec3f(exposure.x), vec3f(0.75, 1.05, 1.15));
     let key = pow(vec3f(exposure.y), vec3f(0.7, 1.05, 1.2));
-    let light = diffuse(normalize(mix(broad, fine, 0.4)), vec3f(0.42, 0.22, 0.17), sky, key, in_room(in.local));
-
     let view = normalize(in.to_eye);
+    // Less light gets out at a slant, and it has crossed more blood and pigment.
+    let slant = 1.0 - saturate(dot(broad, view));
+    let escaping = 1.0 - slant * vec3f(0.24, 0.36, 0.38);
+    let light = escaping * diffuse(normalize(mix(broad, fine, 0.5)), vec3f(0.42, 0.22, 0.17), sky, key, in_room(in.local));
+
     let polish = 0.25 / (roughness * roughness);
     let oil = BROAD_GLOSS * gloss(fine, view, frame.key, 12.0 * polish) + TIGHT_GLOSS * gloss(fine, view, frame.key, 70.0 * polish);
-    let sheen = pow(1.0 - saturate(dot(broad, view)), 4.0) * vec3f(0.05, 0.065, 0.085);
+    let sheen = pow(slant, 4.0) * smoothstep(0.35, 0.7, exposure.x) * vec3f(0.05, 0.06, 0.072);
     let shine = KEY * exposure.y * oil + exposure.x * exposure.x * (FILL * gloss(fine, view, frame.fill, 20.0) + sheen);
     // A fading head keeps its outline, but not that of the dark inside of its mouth.
     let outline = pow(1.0 - saturate(dot(smooth_normal, view)), 3.0) * smoothstep(0.24, 0.4, exposure.x);

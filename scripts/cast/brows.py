@@ -17,7 +17,7 @@ WHITE_HAIR = linear(0xE4E0DA)
 
 def white_share(person: Person) -> float:
     """Men's brows whiten sooner, and grow sparse and wiry as they do."""
-    aged = np.interp(person.age_years, [45, 80], [0, 1])
+    aged = np.interp(person.age_years, [48, 80], [0, 1])
     return float(aged * lerp(0.15, 0.45, person.maleness))
 
 

@@ -39,7 +39,7 @@ class Outfit:
 
 OUTFITS = {
     "young-woman": Outfit(0xD2563F, fabrics.BROAD_RIB, "crew", drop=12.0),
-    "young-man": Outfit(0xDA9E26, fabrics.CABLE, "crew"),
+    "young-man": Outfit(0xDA9E26, fabrics.CABLE, "crew", drop=-4.0),
     "girl": Outfit(0x35A080, fabrics.WOOL, "round", "placket", second=0xF4E8B8),
     "boy": Outfit(0xDDD8CE, fabrics.JERSEY, "crew", second=0xC4362E, stripe=0xC4362E),
     "woman": Outfit(0xB83672, fabrics.BROAD_RIB, "roll", drop=-7.0),

@@ -130,7 +130,7 @@ def folds(figure: Figure, points: Array, normals: Array) -> Array:
             aside = (seen - first) @ unit(course[::-1] * [1, -1])
             aside = (aside + random.normal(0, 0.025) * arch) / width
             ridge = (1 - 0.9 * aside**2) * np.exp(-0.7 * aside**2)
-            heights += random.uniform(0.9, 1.6) * height * in_view * arch**1.5 * ridge
+            heights += random.uniform(1.3, 2.1) * height * in_view * arch**1.5 * ridge
     return heights
 
 

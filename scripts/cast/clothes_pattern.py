@@ -7,14 +7,16 @@ from clothes_drape import HEM, Neckline, neckline_of
 from clothes_sheet import Sheet, chained, flattened
 from clothes_trim import Patch, Yoke
 from figure import Figure
-from shapes import Array, length, lerp, smoothstep
+from shapes import Array, hollowness, length, lerp, smoothstep
 
 
 def panel(sheet: Sheet, guess: Array) -> Patch:
     """`guess` is roughly its pattern: across as the real part, and up."""
     flat = flattened(sheet.positions, sheet.triangles, guess)
     pattern = np.column_stack([flat.real, -flat.imag])
-    shades = np.ones(len(flat))
+    # Light is baked too coarsely to find the folds.
+    slopes = hollowness(sheet.positions, sheet.triangles, sheet.normals, reach=22.0)
+    shades = lerp(1.0, 0.55, smoothstep(-0.08, 0.12, slopes))
     return Patch(sheet.positions, sheet.normals, pattern, shades, sheet.triangles)
 
 

@@ -19,8 +19,8 @@ from shapes import (
 )
 
 # Sections: millimetres along the cloth and off it, and a shade.
-SEAM = [(-3.2, -0.5, 1.0), (-1.0, 0.9, 1.0), (-0.2, 0.3, 0.5), (1.6, -0.5, 1.0)]
-CREW = [(-17, -1, 0.5), (-16, 1.6, 0.9), (-13, 2.6, 1), (-1, 3, 1), (1.8, 2, 1)]
+SEAM = [(-4.5, -0.8, 0.8), (-1.2, 1.7, 0.9), (0.4, 1.3, 0.6), (3, -0.8, 0.8)]
+CREW = [(-17, -1, 0.5), (-16, 2.8, 0.9), (-13, 3.8, 1), (-1, 3.4, 1), (1.8, 2, 1)]
 CREW += [(2.6, 0, 0.85), (0, -9, 0.4)]
 ROLL = [(-8, -1, 0.4), (-10, 4, 0.7), (-7, 7, 1), (3, 7.5, 1), (11, 6, 0.92)]
 ROLL += [(20, 6.5, 1), (25, 5, 1), (27, 1.5, 0.9), (24, -9, 0.4)]
@@ -131,8 +131,7 @@ def ring(yoke: Yoke, section: Array, drop: float, count: int) -> Patch:
 
 def turned_collar(yoke: Yoke, *, is_round: bool, is_fine: bool) -> Patch:
     """The leaf that falls from a collar's fold, from the left tip round to the right."""
-    share = np.array([0, 0.004, 0.02, 0.05, 0.09, 0.14, *np.linspace(0.2, 1, 13)])
-    share = share if is_fine else share[[0, 3, 5, 7, 9, 11, 13, 15, 18]]
+    share = np.linspace(0, 1, 28) ** 2 if is_fine else np.linspace(0, 1, 9) ** 1.4
     fold_turn = lerp(0.03, np.pi, share)
     if is_round:
         fold_up = lerp(0.0, 6.0, smoothstep(0.0, 0.4, share))

@@ -30,7 +30,7 @@ from part import Material
 from people import Person
 from shapes import Array, linear, srgb_bytes
 
-ALBEDO_SIZE, NORMALS_SIZE, ROUGHNESS_SIZE, COARSE_SIZE = 2048, 1536, 768, 768
+ALBEDO_SIZE, NORMALS_SIZE, ROUGHNESS_SIZE, COARSE_SIZE = 2048, 1536, 768, 704
 USUAL_ROUGHNESS = 0.52
 # How much red, green and blue light each pigment absorbs.
 MELANIN = np.array([0.78, 1.04, 1.25], "f4")

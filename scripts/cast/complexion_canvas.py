@@ -17,7 +17,6 @@ from shapes import Array, length, smoothstep
 NOSE_TIP, NOSE_BASE, NOSE_WING, NOSTRIL = 297, 343, 7099, 7157
 BRIDGE, MOUTH_CORNER, LIP_SEAM, CHIN, UNDER_CHIN = 134, 7162, 474, 5162, 732
 CHEEK = 11764
-HOLLOW_REACH = 7.0  # Millimetres.
 
 
 @dataclass
@@ -71,22 +70,6 @@ class Canvas:
     def from_vertices(self, values: Array) -> Array:
         corners = values[self.skin.triangles.ravel()].astype(np.float32)
         return np.asarray(self.from_corners @ corners)
-
-    def hollowness(self) -> Array:
-        """The mean slope up to the skin nearby: above 0 in creases, below on ridges."""
-        positions = self.skin.positions
-        a, b, c = positions[self.skin.triangles].transpose(1, 0, 2)
-        centres, areas = (a + b + c) / 3, length(np.cross(b - a, c - a))
-        pairs = KDTree(positions).sparse_distance_matrix(
-            KDTree(centres), HOLLOW_REACH, output_type="ndarray"
-        )
-        here, there, distances = pairs["i"], pairs["j"], pairs["v"]
-        offsets = centres[there] - positions[here]
-        slopes = np.sum(offsets * self.skin.normals[here], axis=1) / (distances + 0.5)
-        weights = areas[there] * smoothstep(HOLLOW_REACH, 0, distances)
-        sums = np.bincount(here, weights * slopes, len(positions))
-        totals = np.bincount(here, weights, len(positions))
-        return self.from_vertices(sums / (totals + 1))
 
     def mask(self, name: str) -> Array:
         """One of MakeHuman's, with a soft edge."""

@@ -54,7 +54,7 @@ class Lips:
         self.inside = np.minimum(upper - y, y - lower) + 0.06 * noise(
             self.points, 1, 50
         )
-        self.inside -= 2 * smoothstep(0.88, 1.1, self.aside)
+        self.inside += np.interp(self.aside, [0.55, 0.85, 1.0, 1.15], [0, 0.9, 0.3, -2])
         edges = np.where(self.above_seam > 0, upper, lower)
         heights = np.maximum(abs(edges - seam[:, 1]), 0.5)
         self.to_border = abs(self.above_seam) / heights
@@ -89,8 +89,8 @@ def paint_lips(albedo: Array, paint: Paint, lips: Lips, person: Person) -> None:
     rim = np.maximum(smoothstep(0.25, 1.0, lips.to_border), lips.aside**2)
     rim = lerp(rim, 1.0, 0.7 * is_upper)
     pink = linear(person.complexion.lips)
-    brown = lerp(pink, linear(person.skin), lerp(0.3, 0.75, depth))
-    brown *= lerp(0.72, 0.36, depth)
+    brown = lerp(pink, linear(person.skin), lerp(0.25, 0.5, depth))
+    brown *= lerp(0.68, 0.36, depth)
     colour = lerp(pink, brown, (lerp(0.75, 1.0, depth) * rim)[:, None])
 
     # Blood shows the most towards the parting.
@@ -109,19 +109,19 @@ def paint_lips(albedo: Array, paint: Paint, lips: Lips, person: Person) -> None:
     colour += lerp(0.13, 0.07, depth) * moist[:, None]
     cover(skin, colour, lips.vermilion)
 
-    seam = np.exp(-((lips.above_seam / 0.8) ** 2)) * smoothstep(1.1, 0.98, lips.aside)
+    seam = np.exp(-((lips.above_seam / 0.8) ** 2)) * smoothstep(1.04, 0.88, lips.aside)
     corners = np.exp(
-        -((lips.above_seam / 2.2) ** 2) - ((lips.aside - 0.97) / 0.11) ** 2
+        -((lips.above_seam / 3.2) ** 2) - ((lips.aside - 0.95) / 0.14) ** 2
     )
-    skin *= np.exp(-(0.75 * seam + 0.55 * corners)[:, None] * [0.8, 1.15, 1.1])
+    skin *= np.exp(-(0.75 * seam + 0.5 * corners)[:, None] * [0.8, 1.15, 1.1])
     within = smoothstep(1.05, 0.9, lips.aside) * smoothstep(12, 9, abs(lips.above_seam))
     within *= smoothstep(0.0, 0.1, lips.vermilion + smoothstep(6, 8, lips.behind_seam))
     cover(skin, WET_LIP * 0.45, within * smoothstep(1.0, 4.0, lips.behind_seam))
     cover(skin, MOUTH_LINING, within * smoothstep(3.0, 7.0, lips.behind_seam))
     albedo[lips.texels] = skin
 
-    paint.height[lips.texels] -= (0.1 * creases - 0.02 * beads) * lips.vermilion
-    gloss = 0.27 + 0.05 * is_upper + 0.12 * creases + 0.3 * corners
+    paint.height[lips.texels] -= (0.14 * creases - 0.025 * beads) * lips.vermilion
+    gloss = 0.27 + 0.02 * is_upper + 0.12 * creases + 0.3 * corners
     roughness = lerp(paint.roughness[lips.texels], gloss, lips.vermilion)
     paint.roughness[lips.texels] = roughness
 
@@ -156,9 +156,9 @@ def paint_lids(albedo: Array, paint: Paint, canvas: Canvas, person: Person) -> N
     )
 
     depth = person.complexion.depth
-    margin = lerp(linear(0xCC9088), 0.9 * linear(person.skin), 0.3 + 0.55 * depth)
+    margin = lerp(linear(0xC08680), 0.8 * linear(person.skin), 0.3 + 0.6 * depth)
     cover(skin, margin, smoothstep(4.6, 3.2, ring))
-    cover(skin, LID_LINING * lerp(1, 0.55, depth), smoothstep(1.4, 0.6, ring))
+    cover(skin, LID_LINING * lerp(0.8, 0.35, depth), smoothstep(1.4, 0.6, ring))
 
     upper_roots = smoothstep(2.2, 3.6, ring) * smoothstep(7.4, 5.4, ring)
     lower_roots = smoothstep(3.4, 4.4, ring) * smoothstep(7.0, 5.0, ring)

@@ -9,6 +9,7 @@ from complexion_patterns import Sketch, noise
 from complexion_zones import faceness
 from people import Person
 from shapes import Array, lerp, smoothstep
+from smile import NASOLABIAL_FOLD
 
 # Lines are drawn on an upright cylinder that fits the face.
 AXIS_DEPTH, RADIUS = -55.0, 75.0
@@ -63,7 +64,7 @@ def draw_forehead(lines: Lines, age: float) -> None:
         for start, end, step in [(-reach, gap + 9, 0.6), (gap - 9, reach, -0.6)]:
             x = np.linspace(start, end, 8)
             y = height + step + 1.8 * np.sin(abs(x) / 17) ** 2 - (x / 30) ** 2
-            lines.draw(np.column_stack([x, y]), 0.45, 1.0 * share * age)
+            lines.draw(np.column_stack([x, y]), 0.45, share * age**1.7)
     for _ in range(int(60 * age**2)):
         x = lines.random.uniform(-45, 45) + np.linspace(-8, 8, 4)
         y = (
@@ -79,19 +80,19 @@ def draw_forehead(lines: Lines, age: float) -> None:
 def draw_round_eyes(lines: Lines, age: float) -> None:
     corner, pupil = unrolled(OUTER_CORNER), unrolled(PUPIL)
     along = np.linspace(0, 1, 4)
-    for slope in np.linspace(0.3, -1.05, 6):
+    for slope in np.linspace(0.35, -0.75, 5):
         reach = lerp(9, 20, age) * lines.random.uniform(0.75, 1.1)
         heading = slope + 0.12 - 0.35 * along
         ray = np.column_stack([np.cos(heading), np.sin(heading)])
         foot = corner + [1, 2 * slope] + (2 + reach * along[:, None]) * ray
-        lines.draw_pair(foot, 0.32, 0.95 * age)
+        lines.draw_pair(foot, 0.36, 0.8 * age)
     for drop, start, end, depth in [
         (7.6, -10, 12, 0.3 + 0.5 * age),
         (9.6, -13, 8, 0.16 + 0.6 * age),
         (11.8, -4, 17, 0.8 * age),
         (15, -13, 15, 0.95 * age**2),
-        (18.5, 0, 22, 0.7 * age**2),
-        (23, 6, 27, 0.5 * age**2),
+        (18.5, 0, 22, 0.45 * age**2),
+        (23, 6, 27, 0.3 * age**2),
     ]:
         x = np.linspace(start, end, 5)
         arc = np.column_stack([x, 0.026 * (x - 1.5) ** 2 - drop])
@@ -117,18 +118,19 @@ def draw_round_eyes(lines: Lines, age: float) -> None:
 def draw_round_mouth(lines: Lines, canvas: Canvas, age: float) -> None:
     wing = unrolled(canvas.landmark(marks.NOSE_WING))
     corner = unrolled(canvas.landmark(marks.MOUTH_CORNER))
-    middle = lerp(wing, corner + [7, 0], 0.5) + [2.2, 2]
-    fold = np.array([wing + [1, 5], middle, corner + [7, 2], corner + [6, -11]])
+    fold = unrolled(np.array([canvas.landmark(vertex) for vertex in NASOLABIAL_FOLD]))
     # The mesh of an old face has this fold already.
-    lines.draw_pair(fold, 1.2, min(0.16 + 0.8 * age, 0.42))
-    lines.draw_pair(fold, 0.4, 0.5 * age)
+    lines.draw_pair(fold, 1.2, min(0.1 + 0.6 * age, 0.3))
+    lines.draw_pair(fold, 0.4, 0.35 * age)
     groove = np.array([[-7.5, 10], [-2, 8], [0.6, 2], [-1.5, -3.5]])
-    lines.draw_pair(wing + groove, 0.9, 0.4)
+    lines.draw_pair(wing + groove, 0.9, 0.75)
     bracket = np.array([[0.5, 5], [2.8, 0], [1.5, -6]])
     lines.draw_pair(corner + bracket, 0.45, 0.12 + 0.35 * age)
-    lines.draw_pair(corner + [9, -2] + 2.4 * bracket, 0.45, 0.85 * age**2)
+    lines.draw_pair(corner + [9, -2] + 2.4 * bracket, 0.5, 0.6 * age**2)
     lines.draw_pair(corner + [17, 2] + 2.8 * bracket, 0.4, 0.65 * age**2)
     lines.draw_pair(corner + [26, 6] + 3.2 * bracket, 0.4, 0.45 * age**2)
+    philtrum = np.array([[0, 17], [0, 12], [0, 7]]) + [0, corner[1]]
+    lines.valleys.stroke(philtrum, 2.6, 0.9)
     jowl = np.array([[1, -3], [3.5, -12], [3, -23]])
     lines.draw_pair(corner + jowl, 0.6, 0.55 * age**2)
     cheek = corner + [[20, 24], [22, 6], [16, -12], [5, -26]]
@@ -166,7 +168,7 @@ def paint_neck(paint: Paint, canvas: Canvas, age: float) -> None:
 
 
 def paint_lines(paint: Paint, canvas: Canvas, person: Person) -> None:
-    age = float(np.interp(person.age_years, [15, 30, 47, 76], [0, 0.1, 0.6, 1]))
+    age = float(np.interp(person.age_years, [15, 30, 47, 76], [0, 0.1, 0.52, 1]))
     age *= 1 - 0.1 * person.complexion.depth
     lines = Lines(int(person.age_years))
     draw_forehead(lines, age)

@@ -6,7 +6,7 @@ import complexion_canvas as marks
 from complexion_canvas import Canvas, Paint
 from complexion_patterns import noise, patch, spots
 from people import Person
-from shapes import Array, lerp, smoothstep
+from shapes import Array, hollowness, lerp, smoothstep
 
 
 def faceness(canvas: Canvas) -> Array:
@@ -23,7 +23,7 @@ def paint_zones(paint: Paint, canvas: Canvas, person: Person) -> None:
     cheeks = patch(points, cheek + [6, -1, -4], 22, 21, 34)
     forehead = patch(points, [0, 48, 20], 48, 28, 40)
 
-    flush = 0.42 * person.complexion.flush * cheeks + 0.42 * canvas.mask("ears")
+    flush = 0.42 * person.complexion.flush * cheeks + 0.26 * canvas.mask("ears")
     flush += 0.38 * patch(points, tip, 16, 14, 22)
     flush += 0.2 * patch(points, chin + [0, 3, 0], 17, 12, 20)
     flush += 0.22 * patch(points, wing + [0, -2, -2], 4.5, 7, 7)
@@ -42,13 +42,13 @@ def paint_zones(paint: Paint, canvas: Canvas, person: Person) -> None:
     edge = patch(points, [58, 24, -12], 20, 36, 30)
     edge += patch(points, [0, 80, 5], 60, 22, 40)
     edge += 0.8 * patch(points, [58, corner[1], -25], 17, 26, 32)
-    edge += 0.7 * patch(points, [11, -14, tip[2] - 20], 4.5, 16, 12)
+    edge += 1.0 * patch(points, [11, -14, tip[2] - 20], 4.5, 16, 12)
     paint.melanin += lerp(0.2, 0.3, depth) * edge
     round_mouth = patch(points, corner + [-1, -3, 1], 10, 13, 18)
     round_mouth += 0.6 * patch(points, [0, corner[1] + 12, tip[2] - 12], 22, 6, 20)
     round_mouth += 0.8 * patch(points, [0, corner[1] - 18, chin[2]], 18, 5, 20)
     paint.melanin += lerp(0.09, 0.27, depth) * round_mouth
-    paint.veins += 0.05 * round_mouth
+    paint.veins += 0.05 * (1 - depth) * round_mouth
     paint.blood += 0.08 * round_mouth
 
     # The skin of the orbit is thin, and the veins and muscle beneath show through.
@@ -64,13 +64,15 @@ def paint_zones(paint: Paint, canvas: Canvas, person: Person) -> None:
     oily = patch(points, tip + [0, 8, 0], 17, 30, 30) + 0.85 * forehead
     oily += 0.9 * patch(points, cheek + [0, 9, 0], 22, 15, 28)
     oily += 0.6 * patch(points, chin + [0, 3, 0], 15, 11, 20)
-    paint.roughness += 0.03 * orbit - 0.15 * np.minimum(oily, 1)
+    paint.roughness += 0.03 * orbit - 0.12 * np.minimum(oily, 1)
 
 
 def paint_creases(paint: Paint, canvas: Canvas) -> None:
     """Light that bounces in a crease comes out darker and redder."""
-    hollowness = canvas.hollowness() * smoothstep(6, 18, canvas.from_margin)
-    creases = smoothstep(0.0, 0.2, hollowness)
+    skin = canvas.skin
+    slopes = hollowness(skin.positions, skin.triangles, skin.normals, reach=7.0)
+    slopes *= smoothstep(6, 18, skin.from_margin)
+    creases = smoothstep(0.0, 0.2, canvas.from_vertices(slopes))
     paint.melanin += 0.26 * creases
     paint.blood += 0.2 * creases
     paint.roughness += 0.1 * creases
@@ -80,12 +82,12 @@ def paint_mottling(paint: Paint, canvas: Canvas, person: Person) -> None:
     points, face = canvas.points, faceness(canvas)
     # The lids stretch in a blink, and any pattern would stretch with them.
     still = smoothstep(3, 12, canvas.from_margin)
-    uneven = np.interp(person.age_years, [8, 25, 80], [0.95, 1.15, 1.65])
+    uneven = np.interp(person.age_years, [8, 25, 80], [1.05, 1.2, 1.35])
     strength = uneven * lerp(0.4, 1.0, still)
-    melanin = 0.02 * noise(points, 17, 3) + 0.013 * noise(points, 5.5, 4)
-    melanin += 0.016 * noise(points, 1.9, 5) + 0.03 * noise(points, 0.55, 6, face)
-    paint.melanin += strength * lerp(0.85, 1.1, person.complexion.depth) * melanin
-    blood = 0.022 * noise(points, 11, 7) + 0.018 * noise(points, 3.2, 8)
+    melanin = 0.03 * noise(points, 17, 3) + 0.02 * noise(points, 5.5, 4)
+    melanin += 0.022 * noise(points, 1.9, 5) + 0.03 * noise(points, 0.55, 6, face)
+    paint.melanin += strength * lerp(0.85, 1.4, person.complexion.depth) * melanin
+    blood = 0.03 * noise(points, 11, 7) + 0.024 * noise(points, 3.2, 8)
     paint.blood += strength * (blood + 0.026 * noise(points, 1.0, 9, face))
 
     temples = patch(points, [56, 25, -10], 14, 24, 24)
@@ -105,11 +107,11 @@ def paint_mottling(paint: Paint, canvas: Canvas, person: Person) -> None:
     paint.melanin += pores * (0.08 + 0.1 * porous)
     paint.blood += 0.1 * pores
     # A relief like orange peel breaks up the shine where the skin is oily.
-    paint.roughness += 0.03 * noise(points, 1.3, 12, face) + 0.12 * pores
+    paint.roughness += 0.04 * noise(points, 1.3, 12, face) + 0.12 * pores
     paint.height += (
-        0.018 * uneven * noise(points, 0.75, 13, porous) - 0.03 * pores * porous
+        0.026 * uneven * noise(points, 0.75, 13, porous) - 0.03 * pores * porous
     )
-    paint.height += 0.018 * uneven * noise(points, 2.6, 14, face * still)
+    paint.height += 0.028 * uneven * noise(points, 2.6, 14, face * still)
 
 
 def paint_marks(paint: Paint, canvas: Canvas, person: Person) -> None:
@@ -187,5 +189,6 @@ def paint_stubble(paint: Paint, canvas: Canvas, person: Person, bare: Array) -> 
     darkness = amount * (0.3 * beard + 1.5 * (1 - greying) * hairs - 0.7 * grey_hairs)
     paint.melanin += 0.75 * darkness
     paint.blood += 0.15 * darkness
-    paint.veins += 0.75 * darkness + 0.08 * amount * beard + 0.4 * amount * grey_hairs
+    blueness = 0.75 * darkness + 0.08 * amount * beard + 0.4 * amount * grey_hairs
+    paint.veins += lerp(1.0, 0.3, person.complexion.depth) * blueness
     paint.roughness = lerp(paint.roughness, 0.65, beard * np.sqrt(amount))

@@ -17,6 +17,7 @@ from shapes import Array, length, smoothstep, unit
 
 GLOBE_CENTRE = np.array([31.5, 0.0, 0.0])
 GLOBE_RADIUS = 12.0
+SIDES = {1: "Left", -1: "Right"}  # By the sign of x.
 # From the centre of MakeHuman's oversized eyeball to that of a true one in its place.
 GLOBE_SHIFT = np.array([0.0, -0.8, 3.2])
 AGES_YEARS = {"baby": 1, "child": 11, "young": 25, "old": 90}
@@ -97,8 +98,8 @@ def round_earlobes(positions: Array) -> None:
     near = smoothstep(30, 16, length(left - lobe.mean(axis=0)))
     low = smoothstep(bottom + 20, bottom, left[:, 1]) ** 2
     corner = near * low * np.maximum(left[:, 0] - inner + 1, 0)
-    positions[:, 0] -= 0.4 * corner * np.sign(positions[:, 0])
-    positions[:, 1] += 0.35 * corner
+    positions[:, 0] -= 0.38 * corner * np.sign(positions[:, 0])
+    positions[:, 1] += 0.45 * corner
 
 
 def figure_of(person: Person) -> Figure:

@@ -12,6 +12,7 @@ from scipy.spatial import KDTree
 
 import makehuman
 from figure import Figure
+from light import Light
 from part import Material, Part, used
 from shapes import Array, linear
 
@@ -174,7 +175,7 @@ class Writer:
             "WEIGHTS_0": self.attribute(whole.astype("u1"), normalized=True),
         }
 
-    def part(self, part: Part, figure: Figure, exposures: Array | None) -> int:
+    def part(self, part: Part, figure: Figure, light: Light | None) -> int:
         indices = part.indices
         if not part.is_lines and not part.material.is_blended:
             flat = indices.ravel().astype("u4")
@@ -192,8 +193,10 @@ class Writer:
             attributes["TEXCOORD_0"] = self.uvs(part.uvs[vertices])
         if part.colours is not None:
             attributes["COLOR_0"] = self.shares(part.colours[vertices], "u1")
-        if exposures is not None:
-            attributes["_EXPOSURE"] = self.shares(exposures[vertices], "u1")
+        if light:
+            attributes["_EXPOSURE"] = self.shares(light.exposures[vertices], "u1")
+        if light and light.by_smile is not None:
+            attributes["_SMILE_EXPOSURE"] = self.shares(light.by_smile[vertices], "i1")
         primitive = {
             "attributes": attributes,
             "indices": self.indices(indices),
@@ -239,9 +242,9 @@ class Writer:
         )
 
 
-def encode(figure: Figure, parts: list[Part], exposures: dict[str, Array]) -> bytes:
+def encode(figure: Figure, parts: list[Part], light: dict[str, Light]) -> bytes:
     meshoptimizer.encode_vertex_version(0)  # All that the extension allows.
     writer = Writer()
     roots = writer.skeleton(figure)
-    roots += [writer.part(part, figure, exposures.get(part.name)) for part in parts]
+    roots += [writer.part(part, figure, light.get(part.name)) for part in parts]
     return writer.finish(roots)

@@ -7,7 +7,7 @@ from figure import Figure
 from hair_cap import cap_mesh, cap_picture
 from hair_cards import Mesh, joined
 from hair_groom import Groom
-from hair_layers import GREY_STRANDS, coiled, combed, grey_hairs, wisps
+from hair_layers import GREY_STRANDS, coiled, combed, fringe, grey_hairs, wisps
 from hair_scalp import Scalp, scalp_of
 from hair_styles import STYLES
 from hair_textures import COLUMN_STRANDS, strand_atlas, tuft_atlas
@@ -16,19 +16,21 @@ from head import Skin
 from part import Material, Part
 from shapes import unit
 
-FINE_TRIANGLES, COARSE_TRIANGLES = 16000, 2150
+FINE_TRIANGLES, COARSE_TRIANGLES = 18000, 2150
+# Deep in the hair, light has passed through more of it, and is warmer.
+DEEPENING = np.array([1.0, 1.12, 1.24, 1.0])
 GREY, TIE = 0xA9A5A0, 0x2F8F96
 
 
 def part_of(mesh: Mesh, scalp: Scalp, material: Material, opacity: float) -> Part:
-    colours = np.round(32 * mesh.colours.clip(0, 1)) / 32  # Few levels compress well.
+    levels = np.round(32 * mesh.colours.clip(0, 1)) / 32  # Few compress well.
     return Part(
         material.name,
         material,
         mesh.positions * scalp.scale + scalp.offset,
         mesh.triangles,
         uvs=mesh.uvs,
-        colours=colours[:, [0, 0, 0, 1]],
+        colours=levels[:, [0, 0, 0, 1]] ** DEEPENING,
         normals=unit(mesh.normals / scalp.scale),
         opacity=opacity,
     )
@@ -36,7 +38,7 @@ def part_of(mesh: Mesh, scalp: Scalp, material: Material, opacity: float) -> Par
 
 def hair(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
     style = STYLES[figure.person.name]
-    colour = style.colour or figure.person.hair
+    colour = figure.person.hair
     scalp = scalp_of(skin)
     groom = Groom(style, scalp)
 
@@ -71,8 +73,10 @@ def hair(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
             ties, scalp.skull.normals(ties), random, is_fine=is_fine
         )
         parts.insert(0, part_of(bands, scalp, Material("tie", TIE), 1))
-        spare -= len(ends.triangles) + len(bands.triangles)
         tied = [ends, wisps(groom)] if is_fine and style.wisps else [ends]
+        if style.fringe is not None:
+            tied.append(fringe(groom, style.fringe, is_fine=is_fine))
+        spare -= sum(len(mesh.triangles) for mesh in [bands, *tied])
 
     grey_triangles = int(style.greying * spare)
     mesh = joined([combed(groom, spare - grey_triangles, is_fine=is_fine), *tied])

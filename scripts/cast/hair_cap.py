@@ -41,7 +41,7 @@ def undercoat(groom: Groom) -> Array:
     softness = groom.style.softness
     alpha = smoothstep(0.3 * softness, 1.8 * softness, groom.within_hairline(points))
     alpha *= groom.style.cover.at(points) ** 2
-    alpha *= lerp(0.8, 1, smoothstep(0.2, 2.0, groom.from_parting(points)))
+    alpha *= lerp(0.9, 1, smoothstep(0.1, 1.4, groom.from_parting(points)))
     alpha = ndimage.zoom(alpha, 2, order=1)
     return np.dstack([0.75 * MEAN_SHADE * alpha, alpha])
 

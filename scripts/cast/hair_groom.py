@@ -88,7 +88,7 @@ class Groom:
     def trace(self, roots: Array, lengths: Array, steps: int, bed: Shell) -> Array:
         """Curves on the bed, which stop at a tie."""
         # Roots interleave along the parting, so that it is not a ruled line.
-        is_left = self.left_of_parting(roots) > 1.3 * noise(roots, 0.5, 9)
+        is_left = self.left_of_parting(roots) > 2.6 * noise(roots, 0.5, 9)
         points = [bed.project(roots)]
         for _ in range(steps):
             here = points[-1]

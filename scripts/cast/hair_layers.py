@@ -21,11 +21,13 @@ def thinning(groom: Groom, curves: Array) -> Array:
     return opacities
 
 
-def strays(curves: Array, random: np.random.Generator) -> Array:
-    """Slow drifts away from the comb."""
+def strays(groom: Groom, curves: Array, random: np.random.Generator) -> Array:
+    """Drifts away from the comb, and out of the hair."""
     along = distances_along(curves)[..., None]
     phases = random.uniform(0, 7, (len(curves), 1, 3))
-    return np.asarray(3 * smoothstep(0, 90, along) * np.sin(along / 28 + phases))
+    drifts = 3.5 * np.sin(along / 22 + phases)
+    lifts = random.uniform(0, 4, (len(curves), 1, 1)) * groom.outwards(curves)
+    return np.asarray(smoothstep(0, 70, along) * (drifts + lifts))
 
 
 def combed(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
@@ -49,18 +51,18 @@ def combed(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
     thinness = 3.2 * layers**2 + 4 * at_hairline + random.uniform(0, 1.5, count)
     thinness += 7 * (1 - style.cover.at(roots))
     columns = np.minimum(thinness * (1 if is_fine else 0.4), COLUMNS - 2).astype(int)
-    is_stray = is_fine & (np.arange(count) > 0.93 * count)
+    is_stray = is_fine & (np.arange(count) > 0.9 * count)
     columns[is_stray] = COLUMNS - 1
     layers[is_stray] *= random.uniform(0.95, 1.25, is_stray.sum())
 
     curves = grown(groom, roots, layers, random)
     along = distances_along(curves)
-    curves += is_stray[:, None, None] * strays(curves, random)
+    curves += is_stray[:, None, None] * strays(groom, curves, random)
     widths = style.card_width * random.uniform(0.75, 1.25, (count, 1))
     widths = widths * (1 if is_fine else 2.5) * lerp(0.6, 1, smoothstep(0, 30, along))
     widths *= lerp(1, 0.7, at_hairline)[:, None]
-    streaks = 0.88 + 0.1 * noise(roots, 25, 7) + random.normal(0, style.streaks, count)
-    shades = (streaks * lerp(0.8, 1.08, layers))[:, None]
+    streaks = 0.88 + 0.14 * noise(roots, 22, 7) + random.normal(0, style.streaks, count)
+    shades = (streaks * lerp(0.72, 1.08, layers))[:, None]
     roll = (0.3 if is_fine else 0.1) * min(style.tousle, 1)
     return cards(
         curves,
@@ -68,7 +70,7 @@ def combed(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
         segments=segments,
         widths=widths,
         columns=columns,
-        shades=shades * lerp(0.78, 1, smoothstep(0, 60, along)),
+        shades=shades * lerp(0.68, 1, smoothstep(0, 50, along)),
         rolls=random.normal(0, roll, count) * layers,
         opacities=thinning(groom, curves) * lerp(1, 0.6, is_stray[:, None]),
     )
@@ -124,12 +126,46 @@ def wisps(groom: Groom) -> Mesh:
     )
 
 
+def fringe(groom: Groom, height: float, *, is_fine: bool) -> Mesh:
+    """Locks that fan out from the parting, and end in points over the forehead."""
+    random = np.random.default_rng(35)
+    count, segments, width = (190, 9, 7.0) if is_fine else (22, 4, 22.0)
+    layers = np.linspace(0, 1, count)[:, None, None]
+    aside = random.permutation(np.linspace(-1, 1, count))[:, None, None]
+    lock = np.round(7 * aside).astype(int)
+    strays, shortfalls, swells = random.normal(size=(3, 15))[:, lock + 7]
+    gathered = lerp(aside, lock / 7 + 0.045 * strays, 0.8)
+    ends = height + 3 * shortfalls + 13 * random.random(aside.shape) ** 2
+    ends += 5 * aside - 20 * aside**4
+
+    along = np.linspace(0, 1, 24)[:, None]
+    fan = lerp(aside, gathered, along**1.5)
+    backs = -42 + 26 * random.random(aside.shape)
+    starts = np.dstack(np.broadcast_arrays(24 * fan, 108, backs))
+    sweep = (9 + 2 * random.normal(size=aside.shape)) * along**2 * (1 - aside**2)
+    tips = np.dstack(np.broadcast_arrays(67 * fan - sweep, ends, 28 - 40 * fan**2))
+    flat = groom.scalp.skull.project(lerp(starts, tips, along))
+    outwards = groom.scalp.skull.normals(flat)
+    arch = np.interp(along, [0, 0.15, 0.5, 0.8, 1], [0.3, 0.6, 1, 0.8, 0.45])
+    heights = arch * (lerp(7, 11.5, layers) + 1.4 * swells) * (1 - 0.3 * aside**2)
+    streaks = random.uniform(0.7, 1, (count, 1)) + 0.07 * swells[:, 0]
+    return cards(
+        flat + heights * outwards,
+        outwards,
+        segments=segments,
+        widths=np.array(width),
+        columns=((1 + 5.9 * layers.ravel()) * (1 if is_fine else 0.4)).astype(int),
+        shades=lerp(0.45, 0.88, layers[:, 0]) * streaks * lerp(0.75, 1, along.T),
+        rolls=random.normal(0, 0.3, count),
+    )
+
+
 def coiled(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
     random = np.random.default_rng(32)
     count = min(triangles // 2, 4600)
     roots = groom.roots(40000, 4 if is_fine else 7, random)
     depths = groom.style.volume.at(roots)
-    depths *= lerp(0.15, 1, smoothstep(2, 16, groom.within_hairline(roots)))
+    depths *= lerp(0.15, 1, smoothstep(2, 22, groom.within_hairline(roots)))
     weights = smoothstep(1.0, 6, depths)
     chosen = random.choice(len(roots), count, replace=False, p=weights / weights.sum())
     roots, depths = roots[chosen], depths[chosen]

@@ -33,7 +33,6 @@ class Style:
     hairline: Outline
     lengths: ByRegion
     volume: ByRegion  # How far the outermost hair stands off the head.
-    colour: int | None = None  # In place of the person's.
     roughness: float = 0.45
     cover: ByRegion = FULL_COVER  # Of the scalp.
     softness: float = 11.0  # The width over which the hairline thins out.
@@ -54,6 +53,7 @@ class Style:
     is_loose: bool = False  # Hangs over the ears.
     is_coiled: bool = False
     wisps: int = 0  # Cards of a few hairs that escape a tie.
+    fringe: float | None = None  # The height at which one ends, below tied hair.
     greying: float = 0.0  # The share of cards that add grey hairs at the temples.
 
 
@@ -99,8 +99,8 @@ SWEPT_RIGHT: list[Stroke] = [
     [(30, 108, -95), (0, 112, -106), (-40, 92, -125)],
 ]
 FROM_CROWN: list[Stroke] = [
-    [(5, 112, -112), (6, 116, -55), (-2, 92, 0), (-26, 40, 26)],
-    [(12, 112, -112), (34, 106, -55), (36, 80, -4), (22, 38, 24)],
+    [(5, 112, -112), (6, 116, -55), (-4, 90, 0), (-44, 44, 22)],
+    [(12, 112, -112), (34, 106, -55), (30, 80, -2), (-2, 40, 28)],
     [(16, 110, -116), (55, 90, -70), (68, 52, -36), (72, -20, -42)],
     [(18, 108, -120), (62, 78, -105), (76, 30, -92), (66, -40, -112)],
     *DOWN_THE_BACK,
@@ -161,9 +161,9 @@ STYLES = {
         rise=17,
         card_width=14,
         segments=17,
-        waves=3,
-        wavelength=150,
-        tousle=0.7,
+        waves=4.5,
+        wavelength=120,
+        tousle=1.2,
         streaks=0.14,
         is_loose=True,
     ),
@@ -172,38 +172,43 @@ STYLES = {
         lengths=ByRegion(3, 3, 3, 3),
         volume=ByRegion(11, 14, 4.5, 0),
         roughness=0.8,
-        cover=ByRegion(1, 1, 0.95, 0.45),
-        softness=7.5,
+        cover=ByRegion(1, 1, 0.95, 0.7),
+        softness=11,
         is_coiled=True,
     ),
     "girl": Style(
-        hairline(ROUND_FOREHEAD, 2, ear=9),
+        hairline([(0, 58), (28, 52), (39, 38), (47, 22), (56, 10)], 3, ear=10),
         lengths=ByRegion(220, 220, 220, 220),
-        volume=ByRegion(7, 7, 6, 5),
-        colour=0x7C4226,
+        volume=ByRegion(8, 7, 8, 6),
         roughness=0.42,
         parting=0,
         # Higher bunches would hide the object beside the large eye.
         ties=[(66, -4, -118), (-66, -4, -118)],
-        rise=32,
-        streaks=0.16,
+        softness=8,
+        fringe=31,
+        rise=24,
+        streaks=0.14,
         segments=10,
-        tousle=0.3,
+        tousle=0.45,
     ),
     "boy": Style(
-        hairline(ROUND_FOREHEAD, 0, ear=12),
-        lengths=ByRegion(75, 75, 42, 22),
-        volume=ByRegion(13, 14, 10, 4),
+        hairline(
+            [(0, 49), (14, 49), (30, 47), (42, 40), (50, 28), (58, 15)], 6, ear=14
+        ),
+        lengths=ByRegion(70, 75, 46, 22),
+        volume=ByRegion(14, 9, 14, 4),
         roughness=0.44,
-        cut=hairline([(0, 36), (20, 38), (38, 38), (50, 28), (58, 14)], -2, ear=13),
-        layering=10,
+        softness=4,
+        cut=hairline([(0, 33), (20, 34), (38, 34), (50, 26), (58, 14)], 5, ear=15),
+        layering=17,
         left=FROM_CROWN,
         right=[
-            [(-4, 112, -112), (-30, 108, -55), (-42, 78, -6), (-50, 38, 8)],
+            [(-4, 112, -112), (-30, 108, -55), (-42, 78, -6), (-62, 40, -2)],
             *mirrored(FROM_CROWN[2:]),
         ],
-        rise=22,
-        tousle=1.1,
+        rise=18,
+        card_width=8,
+        tousle=1.5,
     ),
     "woman": Style(
         ROUNDED,
@@ -211,7 +216,7 @@ STYLES = {
         volume=ByRegion(12, 10, 8, 5),
         roughness=0.48,
         softness=10,
-        ties=[(0, 106, -120)],
+        ties=[(0, 96, -136)],
         wisps=14,
         waves=1.2,
         wavelength=45,
@@ -224,6 +229,7 @@ STYLES = {
         lengths=ByRegion(70, 62, 32, 18),
         volume=ByRegion(16, 12, 8, 3),
         roughness=0.42,
+        softness=14,
         parting=40,
         left=SHORT_SIDE,
         right=[*SWEPT_RIGHT, *mirrored(SHORT_SIDE)],
@@ -236,7 +242,7 @@ STYLES = {
     "old-woman": Style(
         ROUNDED,
         lengths=ByRegion(95, 90, 75, 45),
-        volume=ByRegion(17, 14, 14, 6),
+        volume=ByRegion(17, 13, 11, 6),
         roughness=0.5,
         cover=ByRegion(0.8, 0.9, 0.88, 1),
         softness=16,
@@ -256,16 +262,16 @@ STYLES = {
         rise=13,
         card_width=9,
         segments=9,
-        waves=2.6,
-        wavelength=64,
-        tousle=1.0,
+        waves=1.8,
+        wavelength=70,
+        tousle=0.8,
         streaks=0.05,
         is_loose=True,
     ),
     "old-man": Style(
         RECEDED,
         lengths=ByRegion(65, 60, 36, 20),
-        volume=ByRegion(11, 9, 9, 4),
+        volume=ByRegion(13, 11, 13, 5),
         roughness=0.55,
         cover=ByRegion(0.45, 0.6, 0.9, 0.95),
         softness=17,
@@ -276,9 +282,9 @@ STYLES = {
             [(-15, 92, -4), (-38, 102, -50), (-52, 84, -110)],
             *mirrored(SHORT_SIDE),
         ],
-        waves=0.8,
-        wavelength=60,
-        tousle=1.4,
+        waves=1.6,
+        wavelength=50,
+        tousle=1.9,
         card_width=7,
         segments=5,
         streaks=0.09,

@@ -9,7 +9,8 @@ from scipy.sparse.csgraph import connected_components
 
 import lids
 import makehuman
-from figure import GLOBE_CENTRE, Figure
+import smile
+from figure import GLOBE_CENTRE, SIDES, Figure
 from part import Material, Part, used
 from shapes import (
     Array,
@@ -41,7 +42,7 @@ class Skin:
     corner_uvs: Array
     corner_source_uvs: Array  # For `makehuman.mask`.
     units: dict[str, Array]
-    shut_positions: Array
+    smile_crease: Array
     lid_ring: Array  # See lids.py; `lids.RINGS` for the rest of the skin.
     from_margin: Array  # Along the lids, below 0 on their lining, and 25 beyond them.
 
@@ -63,7 +64,7 @@ class Skin:
             uvs=corners[:, 1:] / 65535,
             normals=self.normals[vertices],
             units={name: moves[vertices] for name, moves in self.units.items()},
-            shut_positions=self.shut_positions[vertices],
+            smile_crease=self.smile_crease[vertices],
         )
 
 
@@ -155,7 +156,6 @@ def with_lids(skin: Skin, rim: Array, sign: int, figure: Figure, is_fine: bool) 
     ]
     face = local[np.setdiff1d(touching, rim)]
     rings = lids.build(figure.person.lids, spokes, local[rim], face)
-    shut = lids.shut(rings, figure.person.lids, spokes)
     steps = length(np.diff(np.concatenate([rings, local[None, rim]]), axis=0))
     along = np.cumsum(steps, axis=0) - steps
     share = along / steps.sum(axis=0)
@@ -166,9 +166,6 @@ def with_lids(skin: Skin, rim: Array, sign: int, figure: Figure, is_fine: bool) 
 
     def pick(values: Array) -> Array:
         return values[kept][:, kept_spokes].reshape(-1, *values.shape[2:])
-
-    def in_head(points: Array) -> Array:
-        return np.asarray((pick(points) + GLOBE_CENTRE) * [sign, 1, 1])
 
     grid = triangulated(grid_quads(len(kept) + 1, len(rim), wraps=True))[:, ::sign]
     added = len(skin.positions) + np.arange(len(kept) * len(rim))
@@ -182,16 +179,19 @@ def with_lids(skin: Skin, rim: Array, sign: int, figure: Figure, is_fine: bool) 
         return np.concatenate([corner_uvs, drawn_in[grid]])
 
     pull = smoothstep(0.25, 1.0, share)
+    units = {
+        name: np.vstack([moves, (pull * moves[of_rim])[: len(added)]])
+        for name, moves in skin.units.items()
+    }
+    for name, moves in lids.units(rings, figure.person.lids, spokes).items():
+        units[name + SIDES[sign]] = np.vstack([0 * skin.positions, pick(moves)])
     return Skin(
-        np.vstack([skin.positions, in_head(rings)]),
+        np.vstack([skin.positions, (pick(rings) + GLOBE_CENTRE) * [sign, 1, 1]]),
         np.vstack([skin.triangles, np.append(added, rim)[grid]]),
         to_centre(skin.corner_uvs),
         to_centre(skin.corner_source_uvs),
-        {
-            name: np.vstack([moves, (pull * moves[of_rim])[: len(added)]])
-            for name, moves in skin.units.items()
-        },
-        np.vstack([skin.shut_positions, in_head(shut)]),
+        units,
+        np.append(skin.smile_crease, np.zeros(len(added))),
         np.append(skin.lid_ring, np.repeat(kept, len(rim))),
         np.append(skin.from_margin, pick(along - along[lids.MARGIN_RING])),
     )
@@ -212,7 +212,7 @@ def skin_of(figure: Figure, *, is_fine: bool) -> Skin:
             *map(subdivide_corners, corners[1:]),
         ]
     triangles, uvs, source_uvs = map(triangulated, corners)
-    # The deformer moves the lids, so the units of the eyes are left out.
+    # MakeHuman's units for the eyes go with its lids.
     units = {
         name: fine.matrix @ moves
         for name, moves in figure.units.items()
@@ -225,7 +225,7 @@ def skin_of(figure: Figure, *, is_fine: bool) -> Skin:
         uvs,
         source_uvs,
         units,
-        positions,
+        smile.crease(positions),
         lids.RINGS * beyond,
         25 * beyond,
     )
@@ -240,7 +240,7 @@ def skin_of(figure: Figure, *, is_fine: bool) -> Skin:
         skin.corner_uvs,
         skin.corner_source_uvs,
         {name: moves[vertices] for name, moves in skin.units.items()},
-        skin.shut_positions[vertices],
+        skin.smile_crease[vertices],
         skin.lid_ring[vertices],
         skin.from_margin[vertices],
     )

@@ -23,6 +23,15 @@ MARGIN_RING = 1
 CREASE_RING = len(MARGIN) + PLATE_RINGS
 RINGS = CREASE_RING + FOLD_RINGS
 COARSE_RINGS = [0, 1, 3, 5, 8, 10, 12, 14, 18]
+# For each face unit of the lids: the shares of the opening that the upper and the
+# lower one cover.
+UNITS = {
+    "eyeBlink": (1.0, 0.0),
+    "eyeSquint": (0.12, 0.33),
+    "eyeWide": (-0.3, -0.04),
+    "eyeLookUp": (-0.4, 0.18),
+    "eyeLookDown": (0.5, -0.28),
+}
 FORWARD = np.array([0.0, 0.0, 1.0])
 
 
@@ -145,14 +154,23 @@ def build(lids: Lids, spokes: Spokes, rim: Array, face: Array) -> Array:
     return rings
 
 
-def shut(rings: Array, lids: Lids, spokes: Spokes) -> Array:
-    """Roughly as the deformer shuts them, which is enough to bake their light."""
+def units(rings: Array, lids: Lids, spokes: Spokes) -> dict[str, Array]:
+    """Roughly as the deformer moves them: for baking light, and for other programs."""
     elevation = np.arctan2(rings[..., 1], rings[..., 2])
-    lower_margin = outline(lids, Spokes(np.zeros_like(spokes.is_upper), spokes.share))
-    meeting = np.arctan2(lower_margin[:, 1], rings[MARGIN_RING, :, 2])
-    gap = spokes.is_upper * (elevation[MARGIN_RING] - meeting)
-    pull = np.interp(np.arange(RINGS), [CREASE_RING - 1, 15, RINGS - 2], [1, 0.3, 0])
-    elevation -= pull[:, None] * gap
     radius = length(rings[..., 1:])
-    turned = [rings[..., 0], radius * np.sin(elevation), radius * np.cos(elevation)]
-    return np.stack(turned, axis=-1)
+    lower, upper = (
+        np.arctan2(
+            outline(lids, Spokes(np.full_like(spokes.is_upper, lid), spokes.share))[
+                :, 1
+            ],
+            rings[MARGIN_RING, :, 2],
+        )
+        for lid in (False, True)
+    )
+    pull = np.interp(np.arange(RINGS), [CREASE_RING - 1, 15, RINGS - 2], [1, 0.3, 0])
+    moves = {}
+    for name, (down, up) in UNITS.items():
+        turned = elevation + pull[:, None] * spokes.by_lid(-down, up) * (upper - lower)
+        places = [rings[..., 0], radius * np.sin(turned), radius * np.cos(turned)]
+        moves[name] = np.stack(places, axis=-1) - rings
+    return moves

@@ -3,49 +3,29 @@
 import argparse
 from pathlib import Path
 
-import numpy as np
-
 import gltf
 import light
 from brows import brows
 from clothes import clothes
 from complexion import skin_material
-from figure import GLOBE_CENTRE, GLOBE_RADIUS, Figure, figure_of
+from eyeballs import eyeball
+from figure import SIDES, Figure, figure_of
 from hair import hair
 from head import Skin, skin_of
 from mouth import mouth
-from part import Material, Part
+from part import Part
 from people import CAST
-from shapes import grid_quads, triangulated
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets" / "cast"
-
-
-def eyeballs() -> list[Part]:
-    """Plain balls, which the program replaces with its own."""
-    up, around = np.meshgrid(
-        np.linspace(-1.5, 1.5, 9),
-        np.linspace(0, 2 * np.pi, 12, endpoint=False),
-        indexing="ij",
-    )
-    ball = np.stack(
-        [np.cos(up) * np.sin(around), np.sin(up), np.cos(up) * np.cos(around)], -1
-    )
-    points = GLOBE_RADIUS * ball.reshape(-1, 3)
-    triangles = triangulated(grid_quads(*up.shape, wraps=True))
-    return [
-        Part(name, Material("eye"), points + sign * GLOBE_CENTRE, triangles)
-        for name, sign in [("LeftEye", 1), ("RightEye", -1)]
-    ]
 
 
 def parts_of(figure: Figure, fine_skin: Skin, *, is_fine: bool) -> list[Part]:
     skin = fine_skin if is_fine else skin_of(figure, is_fine=False)
     return [
         skin.part(skin_material(figure, fine_skin, is_fine=is_fine)),
-        *eyeballs(),
+        *map(eyeball, SIDES),
         brows(figure, fine_skin),
-        *mouth(figure, fine_skin, is_fine=is_fine),
+        *mouth(figure, is_fine=is_fine),
         *clothes(figure, fine_skin, is_fine=is_fine),
         *hair(figure, fine_skin, is_fine=is_fine),
     ]

@@ -9,7 +9,6 @@ from scipy.spatial.transform import Rotation
 import makehuman
 import mouth_teeth
 from figure import Figure
-from head import Skin
 from part import Material, Part
 from shapes import Array, grid_quads, length, lerp, smoothstep, triangulated, unit
 from smile import CORNER, LOWER_LIP, UPPER_LIP, USUAL_HALF_WIDTH
@@ -19,12 +18,12 @@ JAW_UNITS = ["jawOpen", "jawLeft", "jawRight", "jawForward"]
 ARCH = [(0, 0), (8.4, -1.1), (15, -4), (22, -10.5), (28, -22), (32, -41), (33, -60)]
 OVERBITE, OVERJET = 1.6, 2.0
 # Where the upper incisors end, from the back of the parting of the lips.
-BELOW_PARTING, BEHIND_PARTING = 3.0, 5.9
-PALE_GUM, DEEP_GUM = np.array([0.72, 0.29, 0.28]), np.array([0.5, 0.12, 0.13])
+BELOW_PARTING, BEHIND_PARTING = 3.3, 6.1
+PALE_GUM, DEEP_GUM = np.array([0.85, 0.3, 0.29]), np.array([0.7, 0.16, 0.17])
 TONGUE = np.array([0.8, 0.27, 0.27])
-FAR_BACK = np.array([0.34, 0.24, 0.23])  # Light gets there by way of the cheeks.
-# Light is baked with the jaw open, but the lower teeth are mostly in the lip's shade.
-LOWER_FRONT, LOWER_BACK = np.array([0.92, 0.88, 0.84]), np.array([0.2, 0.17, 0.18])
+FAR_BACK = np.array([0.42, 0.33, 0.32])  # Light gets there by way of the cheeks.
+# Light is baked with the jaw wide open, but the lip mostly shades the lower teeth.
+LOWER_FRONT, LOWER_BACK = np.array([0.8, 0.77, 0.74]), np.array([0.3, 0.24, 0.24])
 JAW_LEAD = 1.2  # The lower teeth drop a little further than the lip, which hides them.
 ROUGHNESS = 0.3
 
@@ -49,7 +48,8 @@ def on_arch(straight: Array, side: int, *, is_lower: bool) -> Array:
         # The lower arch lies inside the upper, so it is shorter.
         out = out - OVERJET - 0.1 * to_root - 3 * smoothstep(10, 35, along)
         along = along + 2.4 * np.tanh(along / 14)
-        y = lerp(OVERBITE, -1.5, smoothstep(8, 28, along)) - to_root
+        # Its back teeth lie low, or they would fill the corners of an open mouth.
+        y = lerp(OVERBITE, -5.0, smoothstep(8, 32, along)) - to_root
     else:
         y = to_root
     tangent = unit(curve(along, 1))
@@ -76,7 +76,7 @@ def jaws(figure: Figure, *, is_fine: bool) -> tuple[list[Piece], list[Piece]]:
             ):
                 bent = on_arch(points, side, is_lower=is_lower)
                 if is_lower:
-                    back = smoothstep(-2, -14, bent[:, 2:])
+                    back = smoothstep(-4, -17, bent[:, 2:])
                     colours = colours * lerp(LOWER_FRONT, LOWER_BACK, back)
                 teeth.append(Piece(bent, colours, faces[:, ::order], is_lower))
             half = on_arch(straight.reshape(-1, 3), side, is_lower=is_lower)
@@ -100,13 +100,13 @@ def tongue(*, is_fine: bool) -> Piece:
         turns = np.radians([0, 55, 120, -120, -55])
     back = back[:, None]
     swell = np.sqrt(1 - (1 - np.minimum(back / 26, 1)) ** 2)
-    x = 20 * swell * np.sin(turns)
+    x = 18 * swell * np.sin(turns)
     groove = np.exp(-((x / 2.2) ** 2)) * smoothstep(1, 12, back) * (np.cos(turns) > 0)
     arch = np.interp(back, [0, 10, 28, 45, 60], [-3.5, -4.5, -5, -7, -16])
     y = arch + 7 * swell * np.cos(turns) - 1.1 * groove
     points = np.stack([x, y, -7.5 - back + 0 * x], axis=-1)
     tone = (1 - 0.3 * groove) * lerp(0.6, 1.0, smoothstep(-0.5, 0.6, np.cos(turns)))
-    tone *= lerp(1.0, 0.08, smoothstep(2, 32, back))
+    tone *= lerp(1.0, 0.25, smoothstep(2, 36, back))
     faces = triangulated(grid_quads(*x.shape, wraps=True))
     return Piece(points.reshape(-1, 3), tone.reshape(-1, 1) * TONGUE, faces, True)
 
@@ -132,11 +132,11 @@ def part_of(name: str, pieces: list[Piece], figure: Figure, colour: int) -> Part
     starts = np.cumsum(counts) - counts
     points = np.vstack([piece.points for piece in pieces])
     colours = np.vstack([piece.colours for piece in pieces])
-    colours *= lerp(1.0, FAR_BACK, smoothstep(0, -26, points[:, 2:]))
+    colours *= lerp(1.0, FAR_BACK, smoothstep(-2, -24, points[:, 2:]))
     is_lower = np.repeat([piece.is_lower for piece in pieces], counts)[:, None]
 
     size = lerp(1.0, figure.positions[CORNER, 0] / USUAL_HALF_WIDTH, 0.6)
-    size *= np.interp(figure.person.age_years, [6, 16], [0.9, 1.0])
+    size *= np.interp(figure.person.age_years, [6, 16], [0.95, 1.0])
     parting = figure.positions[[UPPER_LIP, LOWER_LIP]].mean(axis=0)
     incisors = parting - [0, BELOW_PARTING, BEHIND_PARTING]
     positions = incisors + size * points
@@ -164,12 +164,12 @@ def softened(teeth: Part) -> Part:
 
 
 def enamel_colour(age_years: float) -> int:
-    young, old = (0xFF, 0xF2, 0xE4), (0xFC, 0xEA, 0xD4)
+    young, old = (0xFF, 0xF8, 0xEC), (0xFC, 0xF0, 0xDE)
     channels = lerp(np.array(young), np.array(old), smoothstep(10, 85, age_years))
     return int.from_bytes(channels.astype(np.uint8).tobytes())
 
 
-def mouth(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
+def mouth(figure: Figure, *, is_fine: bool) -> list[Part]:
     teeth, gums = jaws(figure, is_fine=is_fine)
     enamel = enamel_colour(figure.person.age_years)
     return [

@@ -25,8 +25,8 @@ class Tooth:
 
 
 UPPER = [
-    Tooth(8.6, 10.2, 6.6, 0.22, 0.45, 0.0, 0.0),
-    Tooth(6.6, 8.6, 5.8, 0.24, 0.7, 0.5, 0.2),
+    Tooth(8.6, 10.2, 6.6, 0.22, 0.5, 0.0, 0.0),
+    Tooth(6.6, 8.6, 5.8, 0.24, 0.7, 0.6, 0.2),
     Tooth(7.6, 9.8, 7.6, 0.3, 1.1, 0.4, 0.6),
     Tooth(6.9, 8.2, 8.8, 0.75, 1.3, 0.4, 0.45),
     Tooth(6.6, 7.4, 8.8, 0.8, 1.2, 0.5, 0.55),
@@ -35,11 +35,11 @@ UPPER = [
 ]
 # New middle incisors, the next half grown, and then milk teeth.
 CHILD_UPPER = [
-    Tooth(8.4, 9.4, 6.4, 0.22, 0.8, 0.0, 0.1),
-    Tooth(6.4, 6.6, 5.4, 0.24, 0.8, 0.8, 0.12),
-    Tooth(7.0, 6.4, 6.6, 0.3, 1.1, 0.8, 0.2),
-    Tooth(7.2, 5.6, 8.4, 0.75, 1.2, 1.4, 0.3),
-    Tooth(8.6, 5.6, 9.6, 0.8, 1.0, 1.4, 0.45),
+    Tooth(8.8, 10.0, 6.4, 0.22, 0.55, 0.0, 0.0),
+    Tooth(6.4, 7.8, 5.4, 0.24, 0.7, 0.7, 0.0),
+    Tooth(7.0, 7.6, 6.6, 0.3, 0.8, 0.6, 0.1),
+    Tooth(7.2, 6.8, 8.4, 0.75, 1.2, 1.0, 0.3),
+    Tooth(8.6, 6.4, 9.6, 0.8, 1.0, 1.4, 0.45),
     Tooth(10.0, 6.5, 10.8, 0.85, 0.9, 1.2, 0.75),
 ]
 LOWER = [
@@ -54,7 +54,7 @@ LOWER = [
 FRONT_TEETH = 5
 MOLAR_WIDTH = 8.8
 ENAMEL, DENTINE = np.array([1.0, 0.97, 0.92]), np.array([0.98, 0.82, 0.62])
-TRANSLUCENT, GAP = np.array([0.88, 0.88, 0.9]), np.array([0.92, 0.82, 0.74])
+TRANSLUCENT, GAP = np.array([0.88, 0.88, 0.9]), np.array([0.96, 0.9, 0.84])
 # The outline from above, in halves of the width and thickness, with most points in view.
 OUTLINE = [(-1, 0.5), (-0.86, 0.8), (-0.45, 0.97), (0, 1), (0.45, 0.94), (0.85, 0.76)]
 OUTLINE += [(1, 0.42), (0.65, -0.9), (-0.65, -0.9)]
@@ -144,7 +144,7 @@ def crowns(
         points, colours, triangles = crown(tooth, outline, rings)
         twist, tilt, rise, tone = random.uniform(-1, 1, 4)
         points[:, 2] += 0.1 * twist * points[:, 0]
-        points[:, 1] += 0.045 * tilt * points[:, 0] + 0.22 * rise
+        points[:, 1] += 0.03 * tilt * points[:, 0] + 0.14 * rise
         points[:, 0] += middle
         placed.append((points, colours * (0.965 + 0.035 * tone), triangles))
     return placed

@@ -1,5 +1,6 @@
 """One mesh of a person, with its material."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -36,11 +37,18 @@ class Part:
     units: dict[str, Array] = field(default_factory=dict)
     opacity: float = 1.0  # The share of light that one layer of it stops.
     is_in_mouth: bool = False  # Its light is then baked with the lips apart.
-    shut_positions: Array | None = None  # With the lids shut.
+    smile_crease: Array | None = None  # See `smile.crease`.
 
     @property
     def is_lines(self) -> bool:
         return bool(self.indices.shape[1] == 2)
+
+    def posed(self, pose: dict[str, float]) -> Array:
+        """`pose` has the amounts of face units, named without their sides."""
+        positions = self.positions.copy()
+        for name, moves in self.units.items():
+            positions += pose.get(re.sub("(Left|Right)$", "", name), 0.0) * moves
+        return positions
 
     def shading_normals(self) -> Array:
         if self.normals is not None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 Array = NDArray[Any]
 
@@ -61,3 +62,20 @@ def vertex_normals(positions: Array, triangles: Array) -> Array:
     for corner in triangles.T:
         np.add.at(normals, corner, areas)
     return unit(normals)
+
+
+def hollowness(
+    positions: Array, triangles: Array, normals: Array, reach: float
+) -> Array:
+    """The mean slope up to the surface nearby: above 0 in creases, below on ridges."""
+    a, b, c = positions[triangles].transpose(1, 0, 2)
+    centres, areas = (a + b + c) / 3, length(np.cross(b - a, c - a))
+    pairs = KDTree(positions).sparse_distance_matrix(
+        KDTree(centres), reach, output_type="ndarray"
+    )
+    here, there, distances = pairs["i"], pairs["j"], pairs["v"]
+    offsets = centres[there] - positions[here]
+    slopes = np.sum(offsets * normals[here], axis=1) / (distances + 0.5)
+    weights = areas[there] * smoothstep(reach, 0, distances)
+    sums = np.bincount(here, weights * slopes, len(positions))
+    return np.asarray(sums / (np.bincount(here, weights, len(positions)) + 1))

@@ -4,7 +4,7 @@ Moves are in millimetres on the left of a face whose mouth has the usual width.
 """
 
 import numpy as np
-from scipy.interpolate import RBFInterpolator
+from scipy.interpolate import CubicSpline, RBFInterpolator
 from scipy.spatial import KDTree
 
 import makehuman
@@ -17,14 +17,14 @@ NASOLABIAL_FOLD = [11673, 11750, 11934, 11866, 11759, 11758, 11757, 11777]
 USUAL_HALF_WIDTH = 24.5
 # Outwards, up and forwards, in a broad smile with the lips together.
 SMILE = {
-    CORNER: (5.6, 7.6, -6.6),
-    7435: (5.4, 7.2, -5.4),  # Beside the corner.
-    7225: (3.3, 3.0, -3.7),  # The parting, half way out.
+    CORNER: (6.0, 7.4, -5.8),
+    7435: (5.8, 7.0, -4.6),  # Beside the corner.
+    7225: (3.6, 2.5, -3.7),  # The parting, half way out.
     UPPER_LIP: (0.0, 1.0, -2.4),
-    455: (0.0, 0.6, -2.9),  # The upper lip's edge.
-    11943: (3.5, 2.5, -3.7),
-    492: (0.0, 1.2, -2.8),  # The lower lip's edge.
-    7130: (3.4, 3.0, -3.9),
+    455: (0.0, 1.0, -2.6),  # The upper lip's edge.
+    11943: (3.7, 2.7, -3.5),
+    492: (0.0, 1.4, -2.8),  # The lower lip's edge.
+    7130: (3.7, 2.6, -3.9),
     724: (0.0, 0.9, -0.9),  # Under the lower lip.
     7599: (3.2, 3.0, -2.6),
     CHIN: (0.0, 0.0, 0.2),
@@ -33,14 +33,14 @@ SMILE = {
     297: (0.0, 0.0, 0.0),  # The nose's tip, wing and side.
     7099: (1.7, 1.4, -0.9),
     11675: (0.1, 0.8, 0.2),
-    11866: (4.2, 5.2, -2.8),  # The fold.
+    11866: (4.6, 5.0, -2.2),  # The fold.
     11762: (2.0, 5.4, 2.8),  # The cheek.
     11894: (4.2, 5.6, -0.4),
     11748: (0.9, 2.2, 1.2),
     11765: (1.4, 2.0, 0.0),
     11786: (3.0, 3.4, -1.4),
 }
-CHEEK_SWELL = np.array([1.7, 0.3, 4.2])
+CHEEK_SWELL = np.array([1.7, 0.6, 2.7])
 UPPER_LIP_LIFT = np.array([0.0, 6.5, 0.6])
 LOWER_LIP_DROP = np.array([0.0, -6.0, 0.3])
 
@@ -62,12 +62,24 @@ def pulled(points: Array) -> Array:
     return np.asarray(reach[:, None] * field(points[:, :2]))
 
 
+def from_fold(points: Array, fold: Array) -> Array:
+    """Distances from the line through the places of `NASOLABIAL_FOLD`."""
+    path = CubicSpline(np.linspace(0, 1, len(fold)), fold)(np.linspace(0, 1, 120))
+    return np.asarray(KDTree(path).query(points)[0])
+
+
+def crease(positions: Array) -> Array:
+    """From 0 to 1: the line that a smile draws. The base mesh's vertices come first."""
+    fold = positions[NASOLABIAL_FOLD]
+    points = np.column_stack([abs(positions[:, 0]), positions[:, 1:]])
+    depth = smoothstep(fold[-1, 1] - 2, fold[3, 1] + 4, points[:, 1])
+    return np.asarray(depth * np.exp(-((from_fold(points, fold) / 2.3) ** 2)))
+
+
 def cheek_swell(points: Array) -> Array:
     """From 0 to 1: the flesh gathers outside the fold from the nose to the mouth."""
     fold = points[NASOLABIAL_FOLD]
-    steps = np.linspace(0, 1, 8, endpoint=False)[:, None, None]
-    path = lerp(fold[:-1], fold[1:], steps).reshape(-1, 3)
-    distances, _ = KDTree(path).query(points)
+    distances = from_fold(points, fold)
     x, y, _ = points.T
     is_outside = x > np.interp(-y, -fold[:, 1], fold[:, 0])
     across = (1 - np.exp(-distances / 4.2)) * smoothstep(42.0, 8.0, distances)
@@ -90,8 +102,8 @@ def lip_shares(points: Array, jaw_open: Array) -> tuple[Array, Array]:
     nose = points[UNDER_NOSE, 1] - points[UPPER_LIP, 1]
     chin = points[CHIN, 1] - points[UPPER_LIP, 1]
     upper *= smoothstep(nose * lerp(1.3, 1.9, across.clip(0, 1)), 1.0, y - parting)
-    upper *= smoothstep(1.5, 0.4, across)
-    lower *= smoothstep(1.1 * chin, -2.0, y - parting) * smoothstep(1.5, 0.35, across)
+    upper *= smoothstep(1.3, -0.1, across)
+    lower *= smoothstep(1.1 * chin, -2.0, y - parting) * smoothstep(1.55, 0.35, across)
     return upper * near, lower * near
 
 
@@ -102,16 +114,16 @@ def rounding(points: Array, upper: Array, lower: Array) -> Array:
     bulge = across**2 * smoothstep(1.25, 0.7, across)
     moves = np.zeros_like(points)
     moves[:, 0] = -5.0 * across * smoothstep(30.0, 0.0, from_corner)
-    moves[:, 1] = bulge * (8.0 * upper - 14.0 * lower)
+    moves[:, 1] = bulge * (7.0 * upper - 20.0 * lower)
     return moves
 
 
 def close_corners(positions: Array, jaw_open: Array) -> None:
     """The lips leave a slit there, which shows the teeth from one side."""
     left = np.column_stack([abs(positions[:, 0]), positions[:, 1:]])
-    near = smoothstep(6.5, 2.5, length((left - left[CORNER]) * [0.6, 1.5, 1]))
+    near = smoothstep(7.5, 2.5, length((left - left[CORNER]) * [0.6, 1.5, 1]))
     drop = length(jaw_open) / length(jaw_open[CORNER])
-    positions[:, 1] += 0.5 * makehuman.is_skin() * near * np.tanh(5 * (drop - 1))
+    positions[:, 1] += 0.7 * makehuman.is_skin() * near * np.tanh(5 * (drop - 1))
 
 
 def improved(
@@ -120,10 +132,14 @@ def improved(
     size = positions[CORNER, 0] / USUAL_HALF_WIDTH
     points = np.column_stack([abs(positions[:, 0]), positions[:, 1:]])
     upper, lower = lip_shares(points, units["jawOpen"])
+    # An older cheek already stands out over the fold.
+    swell = np.interp(person.age_years, [25, 50, 75], [1.0, 0.55, 0.3])
+    # A small mouth widens the most.
+    widening = np.interp(person.age_years, [10, 25, 50], [1.1, 0.95, 0.8])
     both_sides = {
-        "mouthSmile": person.grin * pulled(points)
-        + np.outer(cheek_swell(points), CHEEK_SWELL),
-        "mouthUpperUp": np.outer(person.grin * upper, UPPER_LIP_LIFT),
+        "mouthSmile": pulled(points) * [widening, person.grin, person.grin]
+        + np.outer(swell * cheek_swell(points), CHEEK_SWELL),
+        "mouthUpperUp": np.outer(upper, UPPER_LIP_LIFT),
         "mouthLowerDown": np.outer(lower, LOWER_LIP_DROP),
     }
     is_skin = makehuman.is_skin()

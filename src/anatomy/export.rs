@@ -74,7 +74,7 @@ pub fn glb(mut face: Face, id: FaceId, settings: &Settings, frames: &[Frame]) ->
     let sclera_material = file.material(Vec4::ONE, 0.12, Some(&textures::sclera()), Alpha::Opaque)?;
     let cornea_material = file.material(Vec4::ONE.with_w(0.06), 0.03, None, Alpha::Blend)?;
     let caruncle_material = file.material(Vec4::ONE, 0.3, None, Alpha::Opaque)?;
-    let iris_texture = textures::iris(&textures::iris_tissue(), settings.viewing.iris.unwrap_or(id.iris()));
+    let iris_texture = textures::iris(&textures::iris_tissue(), settings.viewing.iris.unwrap_or(id.traits().iris));
     let iris_material = file.material(Vec4::ONE, 0.9, Some(&iris_texture), Alpha::Opaque)?;
     for (index, (side, name)) in Side::BOTH.into_iter().zip(["left", "right"]).enumerate() {
         let disc = Primitive { triangles: &irises[index].first().triangles, material: iris_material };
@@ -181,8 +181,10 @@ fn hairs(face: &Face, id: FaceId, state: &State) -> Mesh {
     };
     let mut all = opened(Hair::ribbons(hair::brows(&face.brows, &face.mesh, 1), hair::BROW_POINTS));
     for side in Side::BOTH {
-        let lashes =
-            Hair::ribbons(hair::lashes(side, &face.margins(side, state), id.lash_length(), 1), hair::LASH_POINTS);
+        let lashes = Hair::ribbons(
+            hair::lashes(side, &face.margins(side, state), id.traits().lash_length, 1),
+            hair::LASH_POINTS,
+        );
         all.append(&opened(lashes).transformed(face.head_from_socket(side)));
     }
     all

@@ -74,10 +74,15 @@ impl Composer {
     /// With all that the opening scene needs, at its finest.
     pub fn ready(mut self) -> Composer {
         self.faces.want_first();
-        while let Some(job) = self.next_job() {
-            self.receive(job());
-        }
+        while self.run_next_job() {}
         self
+    }
+
+    /// Does it at once, and returns whether there was one.
+    pub fn run_next_job(&mut self) -> bool {
+        let Some(job) = self.next_job() else { return false };
+        self.receive(job());
+        true
     }
 
     /// For stills, which wait for each face that they draw.

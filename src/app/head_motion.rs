@@ -5,11 +5,10 @@ use std::f64::consts::TAU;
 use glam::{DVec2, dvec2};
 
 use crate::exhibit::Exhibit;
+use crate::exhibit::figure::posture::EYES_ALONE_DEG;
 use crate::rig::angles::aim_of;
 
-/// The eyes alone cover this much (Stahl 1999 gives about 18° to either side, recalled).
-const EYES_ALONE_DEG: f64 = 18.0;
-/// The head's share of the rest, its limits to the side and up, and its time constant (all tuned).
+/// The head's share of what the eyes do not cover alone, its limits to the side and up, and its time constant (all tuned).
 const HEAD_SHARE: f64 = 0.7;
 const FURTHEST_DEG: DVec2 = dvec2(25.0, 12.0);
 const TIME_CONSTANT_S: f64 = 0.35;
@@ -31,13 +30,13 @@ impl HeadMotion {
         // An object in flight is bound for a place before the face, so the face comes back to the front.
         if settings.object_shown && exhibit.object_goal_m.is_none() {
             let aim_deg = aim_of(settings.object_m) + self.turn_deg;
-            goal_deg =
-                (HEAD_SHARE * (aim_deg - aim_deg.clamp_length_max(EYES_ALONE_DEG))).clamp(-FURTHEST_DEG, FURTHEST_DEG);
+            let beyond_deg = aim_deg - aim_deg.clamp_length_max(EYES_ALONE_DEG.into());
+            goal_deg = (HEAD_SHARE * beyond_deg).clamp(-FURTHEST_DEG, FURTHEST_DEG);
         }
         goal_deg += DRIFT_DEG * (TAU * exhibit.state.time_s / DRIFT_PERIODS_S).map(f64::sin);
         let step_deg = (goal_deg - self.turn_deg) * (1.0 - (-seconds / TIME_CONSTANT_S).exp());
         self.turn_deg += step_deg;
-        exhibit.turn_head(|head| {
+        exhibit.turn_head_about_neck(|head| {
             head.head_yaw_deg += step_deg.x;
             head.head_pitch_deg += step_deg.y;
         });

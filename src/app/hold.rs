@@ -78,7 +78,7 @@ impl Hold {
         let turn = since_taken * self.first_settings.head_turn().as_quat();
         let degrees =
             (Vec3::from(turn.to_euler(EulerRot::YXZ)) * 1f32.to_degrees()).clamp(-NECK_DEG, NECK_DEG).as_dvec3();
-        exhibit.turn_head(|head| {
+        exhibit.turn_head_about_neck(|head| {
             head.head_yaw_deg = degrees.x;
             head.head_pitch_deg = -degrees.y;
             head.head_tilt_deg = degrees.z;

@@ -119,8 +119,8 @@ impl Exhibit {
         self.placement.closeness = arrangement.closeness;
     }
 
-    /// Turns the head about the neck, while the object stays where it is in the room.
-    pub fn turn_head(&mut self, change: impl FnOnce(&mut Stimulus)) {
+    /// The object stays where it is in the room.
+    pub fn turn_head_about_neck(&mut self, change: impl FnOnce(&mut Stimulus)) {
         self.settings.object_m -= NECK_M.as_dvec3();
         self.settings.turn_head(change);
         self.settings.object_m += NECK_M.as_dvec3();
@@ -159,7 +159,7 @@ impl Exhibit {
 
     pub fn iris(&self) -> IrisColour {
         let of_avatar = self.avatar.as_ref().map(|avatar| avatar.iris);
-        of_avatar.or(self.settings.viewing.iris).unwrap_or(self.face().iris())
+        of_avatar.or(self.settings.viewing.iris).unwrap_or(self.face().traits().iris)
     }
 
     pub fn shows_object(&self) -> bool {

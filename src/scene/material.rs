@@ -155,6 +155,8 @@ pub struct SkinMaterial {
 pub struct Skin {
     pub left_lines: ExpressionLines,
     pub right_lines: ExpressionLines,
+    /// How far the left and the right lower lid are bunched, from 0 to 1.
+    pub lid_rolls: Vec2,
     pub roughness: f32,
     /// The normal map's strength.
     pub bump: f32,
@@ -186,6 +188,14 @@ pub struct Eye {
     /// The true pupil's, before the cornea magnifies it.
     pub pupil_radius_mm: f32,
     pub iris_plane_mm: f32,
+    /// How many turns round the iris its pattern is moved.
+    pub iris_turn: f32,
+    /// Multiplies its colour.
+    pub iris_shade: f32,
+    /// The width inside its collarette, against the usual.
+    pub pupillary_zone: f32,
+    /// From 0 to 1: the pale ring that age leaves in the cornea's rim.
+    pub arcus: f32,
     pub cataract: f32,
     pub pupil_irregularity: f32,
 }

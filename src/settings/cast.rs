@@ -44,58 +44,42 @@ impl Person {
     }
 }
 
-impl FaceId {
+/// What the program adds to a face's file. All are set by eye.
+#[derive(Clone, Copy)]
+pub struct Traits {
     /// Where its own skin lies on the scale of `skin_tone`.
-    pub fn skin_tone(self) -> f64 {
-        match self {
-            FaceId::Cast(Person::Girl) => 0.25,
-            FaceId::Cast(Person::YoungWoman | Person::Boy | Person::OldMan) | FaceId::Own(_) => 0.35,
-            FaceId::Cast(Person::OldWoman) => 0.4,
-            FaceId::Cast(Person::Man) => 0.6,
-            FaceId::Cast(Person::Woman) => 0.8,
-            FaceId::Cast(Person::YoungMan) => 0.9,
-        }
-    }
+    pub skin_tone: f64,
+    /// From 0 for a child to 1 for the oldest. Age deepens an expression's lines, yellows the sclera and greys the
+    /// cornea's rim.
+    pub age: f32,
+    pub iris: IrisColour,
+    /// Multiplies that colour, so that no two brown eyes are alike.
+    pub iris_shade: f32,
+    /// How far round the shared pattern is moved, in turns.
+    pub iris_turn: f32,
+    /// The iris's width inside the collarette, against the usual.
+    pub pupillary_zone: f32,
+    /// As a share of the longest.
+    pub lash_length: f32,
+    /// In sRGB.
+    pub lash_colour: u32,
+}
 
-    /// Its lashes' length, as a share of the longest (set by eye).
-    pub fn lash_length(self) -> f32 {
-        match self {
-            FaceId::Cast(Person::Girl | Person::YoungWoman | Person::Woman) | FaceId::Own(_) => 1.0,
-            FaceId::Cast(Person::Boy | Person::YoungMan | Person::Man) => 0.78,
-            FaceId::Cast(Person::OldWoman | Person::OldMan) => 0.65,
-        }
-    }
-
-    /// Its lashes' colour in sRGB (set by eye).
-    pub fn lash_colour(self) -> u32 {
-        match self {
-            FaceId::Cast(Person::Girl) => 0x40241a,
-            FaceId::Cast(Person::OldWoman) => 0x38302c,
-            FaceId::Cast(Person::OldMan) => 0x483c34,
-            _ => 0x1a120e,
-        }
-    }
-
-    pub fn is_old(self) -> bool {
-        matches!(self, FaceId::Cast(Person::OldWoman | Person::OldMan))
-    }
-
-    /// How deeply an expression creases its skin, as a share of the most (set by eye).
-    pub fn creasing(self) -> f32 {
-        match self {
-            FaceId::Cast(Person::Girl | Person::Boy) => 0.25,
-            FaceId::Cast(Person::YoungWoman | Person::YoungMan) | FaceId::Own(_) => 0.6,
-            FaceId::Cast(Person::Woman | Person::Man | Person::OldWoman | Person::OldMan) => 1.0,
-        }
-    }
-
-    pub fn iris(self) -> IrisColour {
-        match self {
-            FaceId::Cast(Person::YoungWoman) | FaceId::Own(_) => IrisColour::Blue,
-            FaceId::Cast(Person::Girl) => IrisColour::Green,
-            FaceId::Cast(Person::Man) => IrisColour::Hazel,
-            FaceId::Cast(Person::OldMan) => IrisColour::Grey,
-            FaceId::Cast(Person::Boy | Person::YoungMan | Person::Woman | Person::OldWoman) => IrisColour::Brown,
-        }
+impl FaceId {
+    pub fn traits(self) -> Traits {
+        use IrisColour::*;
+        use Person::*;
+        const BLACK: u32 = 0x1a120e;
+        let (skin_tone, age, iris, iris_shade, iris_turn, pupillary_zone, lash_length, lash_colour) = match self {
+            FaceId::Cast(Girl) => (0.25, 0.0, Green, 1.0, 0.83, 1.15, 1.0, 0x40241a),
+            FaceId::Cast(Boy) => (0.35, 0.0, Brown, 0.72, 0.56, 0.8, 0.78, BLACK),
+            FaceId::Cast(YoungWoman) | FaceId::Own(_) => (0.35, 0.25, Blue, 1.0, 0.33, 1.0, 1.0, BLACK),
+            FaceId::Cast(YoungMan) => (0.9, 0.25, Brown, 0.62, 0.35, 1.3, 0.78, BLACK),
+            FaceId::Cast(Woman) => (0.8, 0.55, Brown, 0.95, 0.55, 1.0, 1.0, BLACK),
+            FaceId::Cast(Man) => (0.6, 0.6, Hazel, 0.85, 0.24, 1.35, 0.78, BLACK),
+            FaceId::Cast(OldWoman) => (0.4, 0.95, Brown, 0.8, 0.87, 1.2, 0.65, 0x38302c),
+            FaceId::Cast(OldMan) => (0.35, 1.0, Grey, 0.9, 0.66, 0.85, 0.65, 0x483c34),
+        };
+        Traits { skin_tone, age, iris, iris_shade, iris_turn, pupillary_zone, lash_length, lash_colour }
     }
 }

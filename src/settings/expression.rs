@@ -32,8 +32,8 @@ impl Mood {
             Mood::Fear => ([1.0, 0.5, 0.7, 0.4, 0.0], 1.0, 0.0, 1.0, 26.0),
             Mood::Anger => ([0.0, 0.0, 1.0, 0.8, 0.0], 0.35, 0.0, 0.7, 8.0),
             Mood::Sadness => ([1.0, 0.0, 0.55, 0.0, 0.0], 0.0, 0.2, 0.2, 14.0),
-            Mood::Joy => ([0.15, 0.25, 0.0, 0.35, 0.45], 0.3, 0.0, 0.6, 22.0),
-            Mood::Concentration => ([0.0, 0.0, 0.55, 0.45, 0.1], 0.0, 0.0, 0.5, 4.5),
+            Mood::Joy => ([0.15, 0.1, 0.0, 1.0, 0.65], 0.65, 0.0, 0.6, 22.0),
+            Mood::Concentration => ([0.0, 0.0, 0.55, 0.45, 0.4], 0.1, 0.0, 0.5, 4.5),
         };
         let expression = Pair::from_fn(|_| Expression::from_array(units));
         *stimulus = Stimulus { expression, lid_elevation, lid_closure, arousal, blinks_per_minute, ..*stimulus };

@@ -133,7 +133,7 @@ pub static SUBJECT: [Parameter; 9] = [
     number!("glasses_cylinder_d", "D", limits::CYLINDER_D, By(0.5), subject.glasses_cylinder_d),
     switch!("pinhole", subject.pinhole),
     number!("skin_tone", "", SHARE, By(0.05),
-        |s, _| s.viewing.skin_tone.unwrap_or(s.face(None).skin_tone()), |s, value| s.viewing.skin_tone = Some(value)),
+        |s, _| s.viewing.skin_tone.unwrap_or(s.face(None).traits().skin_tone), |s, value| s.viewing.skin_tone = Some(value)),
 ];
 
 #[rustfmt::skip]

@@ -22,8 +22,8 @@ fn skin_colour(tone: f64) -> Vec4 {
 impl Face {
     /// What its skin is multiplied by, to have the tone asked for or else its own.
     pub fn skin_tint(&self, id: FaceId, tone: Option<f64>) -> Vec4 {
-        let wanted = skin_colour(tone.unwrap_or(id.skin_tone()));
-        if self.is_painted { wanted / skin_colour(id.skin_tone()) } else { wanted }
+        let wanted = skin_colour(tone.unwrap_or(id.traits().skin_tone));
+        if self.is_painted { wanted / skin_colour(id.traits().skin_tone) } else { wanted }
     }
 
     /// Pink margins, a dark line of lash roots, and the shade under the brows.

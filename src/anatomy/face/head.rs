@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use strum::VariantArray;
 
 use super::eyeballs::{self, Sphere};
@@ -20,6 +20,8 @@ use crate::scene::mesh::Mesh;
 const MOST_VERTICES: usize = 300_000;
 /// The deformer owns the skin within the first distance of a globe's centre, and face units that beyond the second.
 const HANDOVER_M: [f32; 2] = [0.0175, 0.027];
+/// Distances downwards count for this much more, since a cheek rises close under the lower lid.
+const HANDOVER_BELOW: f32 = 1.55;
 const LEAST_MOVE_M: f32 = 2e-5;
 const TRUE_RADIUS_M: f32 = SCLERA_RADIUS_MM / 1000.0;
 
@@ -34,6 +36,8 @@ pub struct Head {
     pub(super) morphs: Vec<Morph>,
     /// If the file has them for every vertex: its exposure with the eyes open (xy) and shut (zw).
     pub(super) exposures: Option<Vec<Vec4>>,
+    /// What a full smile adds to each vertex's exposure.
+    pub(super) smile_exposures: Vec<Vec2>,
     /// From any lines that the file gives as brows.
     pub(super) brows: Vec<BrowSeed>,
 }
@@ -101,6 +105,7 @@ impl Head {
             globes: Pair::from_fn(globe),
             morphs: Vec::new(),
             exposures: Some(Vec::new()),
+            smile_exposures: Vec::new(),
             brows,
         };
         let has_brow_units = parts.iter().any(|(_, part)| !Unit::BrowInnerUp.among(&part.morphs).is_empty());
@@ -136,9 +141,13 @@ impl Head {
             (Some(all), Some(own)) => all.extend(sources().map(|index| own[index])),
             _ => self.exposures = None,
         }
+        let by_smile = part.attributes.get("SMILE_EXPOSURE");
+        self.smile_exposures.extend(sources().map(|index| by_smile.map_or(Vec2::ZERO, |own| own[index].xy())));
 
         let share = |index: usize| {
-            smoothstep(HANDOVER_M[0], HANDOVER_M[1], from_nearer_globe_m(part.mesh.vertices[index].position))
+            let point = part.mesh.vertices[index].position;
+            let stretched = point.with_y(point.y.min(HANDOVER_BELOW * point.y));
+            smoothstep(HANDOVER_M[0], HANDOVER_M[1], from_nearer_globe_m(stretched))
         };
         let shares: Vec<f32> = sources().map(share).collect();
         for &unit in Unit::VARIANTS {

@@ -33,7 +33,7 @@ use glam::{Affine3A, DQuat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM};
 use crate::rig::{Pair, Side, State};
 use crate::scene::mesh::Mesh;
-use moving_region::MovingRegion;
+use moving_region::{MovingRegion, Shading};
 use photo::PhotoPatch;
 use units::Morph;
 
@@ -74,7 +74,7 @@ pub struct Face {
 
 impl Face {
     pub fn new(head: Head) -> Result<Face> {
-        let Head { mesh, surfaces, skin, globes, morphs, exposures, mut brows } = head;
+        let Head { mesh, surfaces, skin, globes, morphs, exposures, smile_exposures, mut brows } = head;
         let lids = Lids::bind(&skin, globes)?;
         let weld_map = weld_map(&skin.positions);
         let welded: Vec<[u32; 3]> =
@@ -113,7 +113,7 @@ impl Face {
             vertex.exposure = exposures.xy();
         }
         for region in &mut face.regions {
-            region.set_exposures(&exposures);
+            region.set_exposures(&exposures, &smile_exposures);
         }
         for side in Side::BOTH {
             face.caruncles[side] = caruncle::fitted(&mut face, side, &skin.triangles).into();
@@ -153,12 +153,13 @@ impl Face {
         } else {
             self.lids.pose_lids(state, &mut self.positions);
         }
-        let lowered = Pair::from_fn(|side| {
+        let shading = Pair::from_fn(|side| {
             let eye = &state.eyes[side];
-            (1.0 - (1.0 - eye.lid_closure) * (1.0 + eye.lid_follow_deg.x.min(0.0) / 45.0)) as f32
+            let openness = (1.0 - eye.lid_closure) * (1.0 + eye.lid_follow_deg.x.min(0.0) / 45.0);
+            Shading { lids_lowered: 1.0 - openness as f32, smile: self.weights.on_side(Unit::MouthSmile, side) }
         });
         let position = |index: usize| Vec3::from(self.positions[index]) + self.offsets[index];
-        self.regions[usize::from(self.is_expressive)].update(position, lowered, &mut self.areas, &mut self.mesh);
+        self.regions[usize::from(self.is_expressive)].update(position, shading, &mut self.areas, &mut self.mesh);
     }
 
     /// Whether the last pose moved more than the lids.

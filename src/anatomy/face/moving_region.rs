@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::head::Surface;
 use crate::rig::Pair;
@@ -25,6 +25,15 @@ struct LiveVertex {
     welded_index: u32,
     /// With the eyes open (xy) and shut (zw).
     exposures: Vec4,
+    /// What a full smile adds to that.
+    smile_exposure: Vec2,
+}
+
+/// What changes the light on one side of a face. Each is from 0 to 1.
+#[derive(Clone, Copy)]
+pub struct Shading {
+    pub lids_lowered: f32,
+    pub smile: f32,
 }
 
 /// The triangles of one surface: those that never move, and the rest.
@@ -52,17 +61,20 @@ impl MovingRegion {
             is_live[index as usize] = true;
         }
         let live = (0..).zip(weld_map).filter(|&(_, &welded_index)| is_live[welded_index as usize]);
-        MovingRegion {
-            live: live.map(|(index, &welded_index)| LiveVertex { index, welded_index, exposures: Vec4::ONE }).collect(),
-            triangles: touching(&is_live),
-            patches: Vec::new(),
-        }
+        let unlit = |(index, &welded_index)| LiveVertex {
+            index,
+            welded_index,
+            exposures: Vec4::ONE,
+            smile_exposure: Vec2::ZERO,
+        };
+        MovingRegion { live: live.map(unlit).collect(), triangles: touching(&is_live), patches: Vec::new() }
     }
 
-    /// Takes every vertex's exposure with the eyes open and shut.
-    pub fn set_exposures(&mut self, exposures: &[Vec4]) {
+    /// Takes every vertex's exposure with the eyes open and shut, and what a smile adds.
+    pub fn set_exposures(&mut self, exposures: &[Vec4], smile_exposures: &[Vec2]) {
         for live in &mut self.live {
             live.exposures = exposures[live.index as usize];
+            live.smile_exposure = smile_exposures[live.index as usize];
         }
     }
 
@@ -83,8 +95,14 @@ impl MovingRegion {
         self.patches = surfaces.iter().map(patch).collect();
     }
 
-    /// Brings each live vertex to its `position`, with each eye's lids this far `lowered`. Normals are summed in `areas`.
-    pub fn update(&self, position: impl Fn(usize) -> Vec3, lowered: Pair<f32>, areas: &mut [Vec3A], mesh: &mut Mesh) {
+    /// Brings each live vertex to its `position`. Normals are summed in `areas`.
+    pub fn update(
+        &self,
+        position: impl Fn(usize) -> Vec3,
+        shading: Pair<Shading>,
+        areas: &mut [Vec3A],
+        mesh: &mut Mesh,
+    ) {
         for live in &self.live {
             mesh.vertices[live.index as usize].position = position(live.index as usize);
             areas[live.welded_index as usize] = Vec3A::ZERO;
@@ -98,9 +116,9 @@ impl MovingRegion {
         }
         for live in &self.live {
             let vertex = &mut mesh.vertices[live.index as usize];
-            let shut = if vertex.position.x > 0.0 { lowered.left } else { lowered.right };
+            let Shading { lids_lowered, smile } = if vertex.position.x > 0.0 { shading.left } else { shading.right };
             vertex.normal = areas[live.welded_index as usize].normalize_or(Vec3A::Z).into();
-            vertex.exposure = live.exposures.xy().lerp(live.exposures.zw(), shut);
+            vertex.exposure = live.exposures.xy().lerp(live.exposures.zw(), lids_lowered) + smile * live.smile_exposure;
         }
     }
 }

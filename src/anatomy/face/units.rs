@@ -17,7 +17,6 @@ pub enum Unit {
     CheekSquint,
     NoseSneer,
     JawOpen,
-    JawForward,
     MouthSmile,
     MouthFrown,
     MouthStretch,
@@ -41,7 +40,6 @@ impl Unit {
             Unit::CheekSquint => &["cheeksquint"],
             Unit::NoseSneer => &["nosesneer"],
             Unit::JawOpen => &["jawopen", "mouthopen", "visemeaa", "aa"],
-            Unit::JawForward => &["jawforward"],
             Unit::MouthSmile => &["mouthsmile", "smileopen", "smile"],
             Unit::MouthFrown => &["mouthfrown", "mouthsad"],
             Unit::MouthStretch => &["mouthstretch", "visemei", "ih"],
@@ -124,38 +122,39 @@ impl UnitWeights {
         use Unit::*;
         let mix: &[(Unit, f32)] = match mood {
             Mood::Neutral => &[],
-            // Both take back some of what the rig's action units do to the brows, which would look worried.
+            // Both take back some of what the rig's action units do to the brows, which would look sly or worried.
             Mood::Joy => &[
                 (MouthSmile, 1.0),
-                (MouthUpperUp, 0.52),
-                (MouthLowerDown, 0.14),
-                (JawOpen, 0.15),
+                (MouthUpperUp, 0.55),
+                (MouthLowerDown, 0.17),
+                (JawOpen, 0.125),
                 (CheekSquint, 0.7),
-                (BrowInnerUp, -0.15),
-                (BrowDown, -0.13),
+                (BrowInnerUp, -0.08),
+                (BrowDown, -0.2),
             ],
             Mood::Surprise => {
-                &[(JawOpen, 0.42), (MouthFunnel, 0.1), (MouthFrown, 0.15), (MouthUpperUp, 0.45), (BrowInnerUp, -0.25)]
+                &[(JawOpen, 0.42), (MouthFunnel, 0.1), (MouthFrown, 0.25), (MouthUpperUp, 0.4), (BrowInnerUp, -0.25)]
             }
             Mood::Fear => {
                 &[(JawOpen, 0.22), (MouthStretch, 0.7), (MouthFrown, 0.7), (MouthLowerDown, 0.22), (MouthUpperUp, 0.35)]
             }
             Mood::Anger => &[
-                (MouthFrown, 0.75),
+                (MouthFrown, 0.65),
                 (NoseSneer, 0.8),
-                (MouthUpperUp, 0.45),
-                (MouthLowerDown, 0.55),
-                (MouthStretch, 0.2),
-                (JawForward, 0.15),
+                (MouthUpperUp, 0.6),
+                (MouthLowerDown, 0.6),
+                (MouthStretch, 0.35),
             ],
             Mood::Sadness => &[(MouthFrown, 1.0), (MouthShrugLower, 0.45)],
             Mood::Concentration => &[
-                (MouthRollLower, 0.35),
-                (MouthRollUpper, 0.25),
-                (MouthPucker, 0.45),
-                (MouthFrown, 0.55),
-                (MouthPress, 0.2),
+                (MouthPucker, 0.4),
+                (MouthFrown, 0.6),
+                (MouthRollLower, 0.5),
+                (MouthRollUpper, 0.3),
+                (MouthPress, 0.15),
                 (BrowDown, 0.3),
+                (BrowInnerUp, 0.12),
+                (CheekSquint, 0.3),
             ],
         };
         for &(unit, weight) in mix {
@@ -178,6 +177,10 @@ impl UnitWeights {
             }
         }
         self
+    }
+
+    pub fn on_side(&self, unit: Unit, side: Side) -> f32 {
+        self.0[unit as usize][side as usize].clamp(0.0, 1.0)
     }
 
     pub fn weight(&self, morph: &Morph) -> f32 {

@@ -44,10 +44,10 @@ pub fn chart(direction: Vec3) -> Vec2 {
 /// scattering from bare stroma, and brown is pigment laid over it.
 fn iris_colours(colour: IrisColour) -> [Vec4; 2] {
     let (stroma, whiteness, pigment, amount) = match colour {
-        IrisColour::Blue => (0x587c9a, 1.0, 0x96794a, 0.2),
-        IrisColour::Grey => (0x6e7c82, 0.9, 0x8c7858, 0.15),
-        IrisColour::Green => (0x586f58, 0.6, 0x856a3a, 0.36),
-        IrisColour::Hazel => (0x626648, 0.3, 0x76502c, 0.62),
+        IrisColour::Blue => (0x506a7e, 0.85, 0x8c744c, 0.24),
+        IrisColour::Grey => (0x68716f, 0.8, 0x8c7858, 0.15),
+        IrisColour::Green => (0x56654e, 0.55, 0x856a3a, 0.36),
+        IrisColour::Hazel => (0x625e3e, 0.3, 0x76502c, 0.62),
         IrisColour::Brown => (0x4a3422, 0.0, 0x58361f, 1.0),
     };
     [rgb(stroma).with_w(whiteness), rgb(pigment).with_w(amount)]

@@ -141,9 +141,7 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
             shaded.renderer.timings().zip(flat.renderer.timings()).context("this device has no timestamps")?;
         samples.push(Sample { station, cpu_ms, gpu, flat_ms: flat.total_ms(), triangles: scene.triangles() });
         // A live run loads faces on another thread, one at a time.
-        if let Some(job) = composer.next_job() {
-            composer.receive(job());
-        }
+        composer.run_next_job();
     }
     Ok(samples.split_off(stations.len()))
 }

@@ -1,14 +1,13 @@
 //! A face's surfaces: skin, hair, mouth and clothes.
 
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Vec4, vec2, vec4};
 
 use super::assets::Textures;
 use super::head::Looks;
 use super::model;
 use crate::anatomy::face::{Face, Patch, Role, Surface};
-use crate::formats::avatar::{Avatar, Hair, Region};
+use crate::formats::avatar::{Hair, Region};
 use crate::rig::Expression;
-use crate::scene::colour::rgb;
 use crate::scene::material::{ExpressionLines, Skin, SkinMaterial};
 use crate::scene::{Draw, Geometry, Material, Scene};
 
@@ -16,6 +15,8 @@ use crate::scene::{Draw, Geometry, Material, Scene};
 const GHOST_OPACITY: f32 = 0.05;
 /// For skin with no roughness map, whose own figure is seldom meant.
 const SKIN_ROUGHNESS: f32 = 0.5;
+/// Light reaches the teeth by way of the lips and the cheeks, which redden it.
+const MOUTH_LIGHT: Vec4 = vec4(1.12, 1.0, 0.95, 1.0);
 
 pub struct Bust<'a> {
     pub face: &'a Face,
@@ -96,8 +97,9 @@ impl Bust<'_> {
     fn plain_skin(&self) -> SkinMaterial {
         let eyes = &self.looks.state.eyes;
         let values = Skin {
-            left_lines: expression_lines(eyes.left.expression, self.looks.id.creasing()),
-            right_lines: expression_lines(eyes.right.expression, self.looks.id.creasing()),
+            left_lines: expression_lines(eyes.left.expression, self.looks.id.traits().age),
+            right_lines: expression_lines(eyes.right.expression, self.looks.id.traits().age),
+            lid_rolls: vec2(lid_roll(eyes.left.expression), lid_roll(eyes.right.expression)),
             roughness: SKIN_ROUGHNESS,
             bump: 0.0,
             mottling: if self.face.is_painted { 0.25 } else { 1.0 },
@@ -107,17 +109,11 @@ impl Bust<'_> {
 
     fn colour(&self, surface: &Surface) -> Vec4 {
         let looks = self.looks;
-        // An avatar's colour replaces the file's own, which is already in the vertices.
-        let replaced = |region: Region, own: Vec4| {
-            let instead = |avatar: &Avatar| rgb(avatar.colour(region)) / own.max(Vec4::splat(1e-3));
-            looks.avatar.map(instead)
-        };
         let tint = match surface.role {
-            Role::Skin => {
-                replaced(Region::Skin, self.face.mean_skin).unwrap_or(self.face.skin_tint(looks.id, looks.skin_tone))
-            }
-            Role::Hair => replaced(Region::Hair, surface.material.colour).unwrap_or(Vec4::ONE),
-            Role::Clothes => replaced(Region::Top, surface.material.colour).unwrap_or(Vec4::ONE),
+            Role::Skin => looks.skin_tint(self.face),
+            Role::Hair => looks.avatar_tint(Region::Hair, surface.material.colour).unwrap_or(Vec4::ONE),
+            Role::Clothes => looks.avatar_tint(Region::Top, surface.material.colour).unwrap_or(Vec4::ONE),
+            Role::Mouth => MOUTH_LIGHT,
             _ => Vec4::ONE,
         };
         let opacity = match surface.role {
@@ -129,7 +125,12 @@ impl Bust<'_> {
     }
 }
 
-fn expression_lines(units: Expression, creasing: f32) -> ExpressionLines {
+fn lid_roll(units: Expression) -> f32 {
+    (0.5 * units.au7 + 1.2 * units.au44).min(1.0) as f32
+}
+
+fn expression_lines(units: Expression, age: f32) -> ExpressionLines {
+    let creasing = (0.15 + 1.5 * age).min(1.0);
     ExpressionLines {
         inner_forehead: creasing * units.au1 as f32,
         outer_forehead: creasing * units.au2 as f32,

@@ -24,6 +24,8 @@ use crate::scene::{Draw, Instance, Material, Scene};
 use crate::settings::{FaceId, IrisColour};
 
 const TEARS: Material = Material::Glass(Glass { rim_opacity: 0.0, reflection: 1.2, roughness: 0.12 });
+/// So that a face's two irises differ.
+const OTHER_IRIS_TURN: f32 = 0.37;
 /// The radii of what lines a socket.
 const LINING_MM: Vec3 = vec3(17.0, 9.0, 5.0);
 /// Keeps what is above the plinth.
@@ -89,11 +91,20 @@ impl<'a> Looks<'a> {
         self.avatar?.photo.as_ref()
     }
 
+    /// What takes a face's own `colour` to any avatar's.
+    pub fn avatar_tint(&self, region: Region, colour: Vec4) -> Option<Vec4> {
+        Some(rgb(self.avatar?.colour(region)) / colour.max(Vec4::splat(1e-3)))
+    }
+
+    pub fn skin_tint(&self, face: &Face) -> Vec4 {
+        self.avatar_tint(Region::Skin, face.mean_skin).unwrap_or(face.skin_tint(self.id, self.skin_tone))
+    }
+
     /// Darker skin goes with some pigment in the conjunctiva, and age yellows it (set by eye).
     fn sclera_tint(&self) -> Vec4 {
-        let tone = self.skin_tone.unwrap_or(self.id.skin_tone()) as f32;
-        let least = if self.id.is_old() { 0.7 } else { 0.0 };
-        Vec4::ONE.lerp(vec4(0.74, 0.68, 0.58, 1.0), smoothstep(0.3, 0.9, tone).max(least))
+        let traits = self.id.traits();
+        let by_tone = smoothstep(0.3, 0.9, self.skin_tone.unwrap_or(traits.skin_tone) as f32);
+        Vec4::ONE.lerp(vec4(0.66, 0.6, 0.52, 1.0), by_tone.max(0.55 * traits.age))
     }
 
     /// Only one hair in so many is drawn. Those are thicker, to the same weight.
@@ -170,9 +181,8 @@ struct PosedFace<'a> {
 impl PosedFace<'_> {
     fn brows(&self, scene: &mut Scene) {
         // An avatar's brows are a darker shade of its hair.
-        let of_avatar =
-            |avatar: &Avatar| 0.4 * rgb(avatar.colour(Region::Hair)) / self.face.mean_brow.max(Vec4::splat(1e-3));
-        let colour = self.looks.avatar.map_or(Vec4::ONE, of_avatar).with_w(self.looks.solidity);
+        let of_avatar = self.looks.avatar_tint(Region::Hair, self.face.mean_brow);
+        let colour = of_avatar.map_or(Vec4::ONE, |tint| 0.4 * tint).with_w(self.looks.solidity);
         if self.looks.quality == Quality::Fine && !self.face.is_expressive() {
             let resting = Draw::new(Material::Ribbon(Ribbon::HAIR), &self.face.resting_brows, self.room_from_face);
             scene.add(resting.coloured(colour));
@@ -183,6 +193,12 @@ impl PosedFace<'_> {
         }
     }
 
+    /// It shares some of the skin's pigment.
+    fn caruncle_tint(&self) -> Vec4 {
+        let skin = self.face.mean_skin * self.looks.skin_tint(self.face);
+        vec4(0.45, 0.42, 0.38, 1.0).lerp(Vec4::ONE, smoothstep(0.02, 0.3, skin.y))
+    }
+
     fn eye(&self, side: Side, scene: &mut Scene) {
         let PosedFace { face, looks, assets, room_from_face } = *self;
         let is_fine = looks.quality == Quality::Fine;
@@ -191,7 +207,7 @@ impl PosedFace<'_> {
         scene.add(globe(assets, looks, side, room_from_face * face.head_from_globe(side, looks.state), Some(&margins)));
         if looks.solidity > 0.5 {
             let caruncle = Draw::new(Solid::dielectric(0.3, 0.6), &face.caruncles[side], room_from_socket);
-            scene.add(caruncle.coloured(looks.sclera_tint()).one_sided());
+            scene.add(caruncle.coloured(self.caruncle_tint()).one_sided());
         }
         // A file's eyeballs may have been wider than ours, with nothing behind them.
         if looks.solidity > 0.5 && matches!(looks.id, FaceId::Own(_)) {
@@ -205,9 +221,9 @@ impl PosedFace<'_> {
         }
         let strand = if is_fine { &assets.lash } else { &assets.short_hair };
         let lash = Draw::new(Material::Hair(Ribbon::HAIR), strand, room_from_socket);
-        let lashes = hair::lashes(side, &margins, looks.id.lash_length(), looks.hair_thinning());
+        let lashes = hair::lashes(side, &margins, looks.id.traits().lash_length, looks.hair_thinning());
         scene.add_instanced(
-            lash.coloured(rgb(looks.id.lash_colour()).with_w(looks.solidity)),
+            lash.coloured(rgb(looks.id.traits().lash_colour).with_w(looks.solidity)),
             lashes.map(hair_instance),
         );
     }
@@ -226,6 +242,7 @@ pub fn globe(
     lids: Option<&[Margin; 2]>,
 ) -> Draw {
     let eye = &looks.state.eyes[side];
+    let traits = looks.id.traits();
     let mut values = Eye {
         rotation: DQuat::from_array(eye.rotation).as_quat().into(),
         margins: [[0.0; 8]; 2],
@@ -233,6 +250,10 @@ pub fn globe(
         lid_shade: 0.0,
         pupil_radius_mm: (eye.pupil_mm / PUPIL_MAGNIFICATION / 2.0) as f32,
         iris_plane_mm: IRIS_PLANE_MM,
+        iris_turn: traits.iris_turn + OTHER_IRIS_TURN * f32::from(side == Side::Right),
+        iris_shade: traits.iris_shade,
+        pupillary_zone: traits.pupillary_zone,
+        arcus: smoothstep(0.7, 1.0, traits.age),
         cataract: looks.conditions[side].degree(Condition::Cataract) as f32,
         pupil_irregularity: looks.conditions[side].degree(Condition::ArgyllRobertson) as f32,
     };

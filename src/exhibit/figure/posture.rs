@@ -10,6 +10,8 @@ use crate::settings::Mood;
 pub const WAIST_M: Vec3 = vec3(0.0, 1.02, 0.0);
 pub const NECK_M: Vec3 = vec3(0.0, 1.49, -0.01);
 pub const EYES_M: Vec3 = vec3(0.0, 1.6, 0.075);
+/// The eyes alone cover this much to either side, and the head joins in beyond it (Stahl 1999, recalled).
+pub const EYES_ALONE_DEG: f32 = 18.0;
 /// Where the left wrist hangs, with the torso upright.
 const HANGING_M: Vec3 = vec3(0.25, 0.865, 0.02);
 

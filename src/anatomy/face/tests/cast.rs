@@ -1,11 +1,15 @@
 //! What each of the cast's files must hold.
 
+use std::collections::BTreeSet;
+
 use glam::{Affine3A, Vec3, vec2};
 use strum::VariantArray;
 
 use super::super::front_view::FrontView;
 use super::super::{BASE_M, Unit};
 use super::*;
+use crate::formats::gltf;
+use crate::lids::MARGIN_POINTS;
 use crate::settings::Mood;
 
 fn expressing(face: &Face, mood: Mood) -> Face {
@@ -30,7 +34,7 @@ fn mouth_showing_mm2(face: &Face) -> usize {
 fn each_has_true_globes_baked_light_and_every_unit_at_both_qualities_within_its_budget() {
     for &person in Person::VARIANTS {
         for (quality, most_triangles, most_bytes) in
-            [(Quality::Fine, 66_000, 2_300_000), (Quality::Coarse, 12_500, 500_000)]
+            [(Quality::Fine, 66_000, 2_300_000), (Quality::Coarse, 12_500, 520_000)]
         {
             let file = CastFile { person, quality };
             let head = file.head(faces::cast);
@@ -50,6 +54,24 @@ fn each_has_true_globes_baked_light_and_every_unit_at_both_qualities_within_its_
             if quality == Quality::Coarse {
                 assert_blinks_shut(&format!("{file:?}"), &mut Face::new(head).unwrap());
             }
+        }
+    }
+}
+
+#[test]
+fn each_file_has_all_of_arkits_52_face_units() {
+    let paired = "browDown browOuterUp cheekSquint eyeBlink eyeLookDown eyeLookIn eyeLookOut eyeLookUp eyeSquint \
+        eyeWide jaw mouth mouthDimple mouthFrown mouthLowerDown mouthPress mouthSmile mouthStretch mouthUpperUp noseSneer";
+    let single = "browInnerUp cheekPuff jawForward jawOpen mouthClose mouthFunnel mouthPucker mouthRollLower \
+        mouthRollUpper mouthShrugLower mouthShrugUpper tongueOut";
+    let sided = paired.split(' ').flat_map(|name| [format!("{name}Left"), format!("{name}Right")]);
+    let expected: BTreeSet<String> = sided.chain(single.split(' ').map(str::to_owned)).collect();
+    assert_eq!(expected.len(), 52);
+    for &person in Person::VARIANTS {
+        for quality in [Quality::Fine, Quality::Coarse] {
+            let parts = gltf::built_in(faces::cast(CastFile { person, quality }));
+            let found: BTreeSet<String> = parts.into_iter().flat_map(|part| part.morphs.into_keys()).collect();
+            assert_eq!(found, expected, "{person:?}, {quality:?}");
         }
     }
 }
@@ -120,6 +142,34 @@ fn joy_raises_the_corners_of_the_mouth_and_sadness_lowers_them() {
         let height_mm = |mood| 1000.0 * expressing(face, mood).mesh.vertices[corner as usize].position.y;
         let [sad, calm, glad] = [Mood::Sadness, Mood::Neutral, Mood::Joy].map(height_mm);
         assert!(sad < calm - 1.0 && glad > calm + 3.0, "{name}: {sad}, {calm} and {glad} mm");
+    }
+}
+
+#[test]
+fn joy_raises_the_lower_lids_and_leaves_the_upper_ones_open() {
+    let mut stimulus = Stimulus::default();
+    Mood::Joy.apply(&mut stimulus);
+    let glad = *Rig::new(&Subject::default(), &stimulus, 0).state();
+    for (name, face) in CAST.iter() {
+        let heights_mm = |state| face.margins(Side::Left, state).map(|margin| margin[MARGIN_POINTS / 2][0].y);
+        let [upper_mm, lower_mm] = heights_mm(&glad);
+        let [calm_upper_mm, calm_lower_mm] = heights_mm(&State::default());
+        assert!(lower_mm - calm_lower_mm > 2.0 && calm_upper_mm - upper_mm < 1.0, "{name}: {upper_mm}, {lower_mm}");
+    }
+}
+
+#[test]
+fn a_smile_lights_the_front_teeth_and_shades_those_in_the_corners() {
+    for (name, face) in CAST.iter() {
+        let face = expressing(face, Mood::Joy);
+        let (mouth, _) = face.mesh.extract(&triangles(&face, Role::Mouth));
+        let enamel = || mouth.vertices.iter().filter(|vertex| vertex.colour[1] > 0.35 && vertex.normal.z > 0.3);
+        let key_light = |aside_m: std::ops::Range<f32>| {
+            let lights = enamel().filter(|vertex| aside_m.contains(&vertex.position.x)).map(|vertex| vertex.exposure.y);
+            lights.fold(0.0, f32::max)
+        };
+        let [front, corner] = [-0.008..0.008, 0.02..0.04].map(key_light);
+        assert!(front > 0.7 && corner < 0.8 * front, "{name}: {front} and {corner}");
     }
 }
 

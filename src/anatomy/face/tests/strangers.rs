@@ -173,3 +173,10 @@ fn the_sample_heads_bind_and_blink_shut() {
         }
     }
 }
+
+#[test]
+fn a_crease_beyond_the_inner_corner_gets_no_caruncle() {
+    let Some(bytes) = sample("heads/older-coarse.glb") else { return };
+    let (_, towards_nose) = bound(gltf::built_in(&bytes)).caruncles.right.bounds();
+    assert!(towards_nose.x < 12.0, "{towards_nose}");
+}

@@ -9,7 +9,7 @@ use super::animation::{BEATS_PER_S, sip};
 use super::behaviour::{Activity, Mind, SIP_S};
 use super::plan::TELEVISION_SIZE_M;
 use super::{Crowd, Person, plan};
-use crate::exhibit::figure::posture::{EYES_M, Posture};
+use crate::exhibit::figure::posture::{EYES_ALONE_DEG, EYES_M, Posture};
 use crate::formats::avatar::Avatar;
 use crate::maths::smoothstep;
 use crate::rig::{Rig, State, Stimulus};
@@ -30,8 +30,6 @@ const IDLE: GazeTimes = GazeTimes { on_s: 2.0, away_s: 2.0 };
 const TALKING_BLINKS: f64 = 26.0;
 const LISTENING_BLINKS: f64 = 12.0;
 const WATCHING_BLINKS: f64 = 8.0;
-/// The head joins in gaze shifts of more than about this (Stahl 1999, recalled).
-const EYES_ALONE_DEG: f32 = 15.0;
 const HEAD_S: f32 = 0.25;
 const HEAD_DRIFT_S: f32 = 2.5;
 const NECK_DEG: Vec2 = vec2(50.0, 22.0);
