@@ -9,7 +9,7 @@ mod trace;
 pub use surface::{Ray, Surface};
 pub use trace::Path;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::subject::VERTEX_DISTANCE_M;
 use super::{Side, Subject};
@@ -87,7 +87,7 @@ pub struct Optics {
 
 impl Optics {
     /// A subject's eye as it is now. The lens takes the shape for `shape_d` of accommodation, which
-    /// may be exaggerated, and the index at which it truly adds `accommodation_d`.
+    /// may be exaggerated, and the index at which it truly adds `accommodation_d`, with the true aberration.
     pub fn live(subject: &Subject, side: Side, accommodation_d: f64, shape_d: f64, pupil_mm: f64) -> Self {
         let [cornea_front, cornea_back] = cornea();
         let [front, back] = lens(subject.age_years, 0.0);
@@ -101,8 +101,19 @@ impl Optics {
         eye.solve_lens_index(0.0);
         // Short and long sight are errors of length.
         eye.retina = retina(eye.paraxial_focus_mm(subject.refraction_d));
-        eye.surfaces[2..].copy_from_slice(&lens(subject.age_years, shape_d));
-        eye.solve_lens_index(subject.refraction_d - subject.cataract_shift_d(side) - accommodation_d);
+        let vergence_d = subject.refraction_d - subject.cataract_shift_d(side) - accommodation_d;
+        let shaped = |shape_d| {
+            let mut shaped = eye;
+            shaped.surfaces[2..].copy_from_slice(&lens(subject.age_years, shape_d));
+            shaped.solve_lens_index(vergence_d);
+            shaped
+        };
+        let true_eye = shaped(accommodation_d);
+        eye = if shape_d == accommodation_d {
+            true_eye
+        } else {
+            shaped(shape_d).with_aberration_of(&true_eye, vergence_d)
+        };
 
         // Seen from in front, this frame's x runs the other way.
         let flat_axis = DVec2::from_angle(-subject.astigmatism_axis_deg.to_radians());
@@ -132,6 +143,35 @@ impl Optics {
     pub fn powers_d(&self) -> (f64, f64) {
         let power = |surfaces| -1000.0 * paraxial(surfaces, 1.0, 0.0).1;
         (power(&self.surfaces[..2]), power(&self.surfaces))
+    }
+
+    /// How far behind the near-axis focus the rim of a 4 mm pupil focuses light of about this vergence.
+    fn spherical_aberration_mm(&self, vergence_d: f64) -> Option<f64> {
+        let eye = Optics { pupil_radius_mm: 2.0 / PUPIL_MAGNIFICATION, pinhole: false, ..*self };
+        // Rays are traced only from a real source.
+        let vergence_d = vergence_d.clamp(-30.0, -0.1);
+        let source = DVec3::Z * 1000.0 / vergence_d;
+        let upper = eye.trace_through(source, DVec2::Y * 0.9)?;
+        let lower = eye.trace_through(source, DVec2::Y * -0.9)?;
+        Some(upper.closest_approach(&lower).z - self.paraxial_focus_mm(vergence_d))
+    }
+
+    /// Solves for the asphericity of the lens's front. An exaggerated lens would otherwise be so flat at
+    /// the rim that rays there met far behind the retina.
+    fn with_aberration_of(mut self, other: &Optics, vergence_d: f64) -> Self {
+        const STEP: f64 = 1e-3;
+        let wanted_mm = other.spherical_aberration_mm(vergence_d);
+        let miss_mm = |eye: &Optics| Some(eye.spherical_aberration_mm(vergence_d)? - wanted_mm?);
+        self.surfaces[2].asphericity = other.surfaces[2].asphericity;
+        for _ in 0..4 {
+            let mut nudged = self;
+            nudged.surfaces[2].asphericity += STEP;
+            let Some((miss_mm, nudged_mm)) = miss_mm(&self).zip(miss_mm(&nudged)) else { break };
+            let asphericity = self.surfaces[2].asphericity - miss_mm * STEP / (nudged_mm - miss_mm);
+            // A rounder conic would not reach the lens's equator.
+            self.surfaces[2].asphericity = asphericity.min(-1.0);
+        }
+        self
     }
 
     /// Finds by Newton's method the uniform index at which light of this vergence focuses on the retina.

@@ -76,6 +76,24 @@ fn the_live_lens_adds_its_true_accommodation_at_any_age_and_exaggeration() {
 }
 
 #[test]
+fn rays_through_the_pupils_rim_meet_at_the_same_depth_whether_or_not_the_lens_is_exaggerated() {
+    for age_years in [8.0, 20.0, 45.0] {
+        let subject = Subject { age_years, ..Subject::default() };
+        for (share, pupil_mm) in [(0.3, 2.0), (0.7, 3.0), (1.0, 2.5), (1.0, 4.0)] {
+            let accommodation_d = share * subject.amplitude_d();
+            // The cutaway's rays come from 7° off the axis.
+            let source = DVec3::new(0.0, 0.123, -1.0) * 1000.0 / accommodation_d;
+            let [true_mm, exaggerated_mm] = [1.0, 3.0].map(|gain| {
+                let eye = Optics::live(&subject, Side::Right, accommodation_d, gain * accommodation_d, pupil_mm);
+                let [upper, lower] = [0.92, -0.92].map(|up| eye.trace_through(source, DVec2::Y * up).unwrap());
+                upper.closest_approach(&lower).z - eye.retina.vertex_mm
+            });
+            assert_near(exaggerated_mm, true_mm, 0.05);
+        }
+    }
+}
+
+#[test]
 fn a_short_sighted_eye_is_long_with_its_far_point_at_a_third_of_a_metre() {
     let eye = live(Subject { refraction_d: -3.0, ..Subject::default() }, 0.0);
     assert_near(-100.0 / vergence_in_focus_d(&eye, DVec2::Y), 33.3, 0.1);
