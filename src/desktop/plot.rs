@@ -1,4 +1,4 @@
-//! A run as a plot for a lab report: the object's distance, and the three responses to it.
+//! A run as a plot for a lab report: the object's distance and the light, and the three responses to them.
 
 use svg::node::element::{Line, Polyline, Rectangle, Text};
 use svg::{Document, Node};
@@ -21,8 +21,13 @@ struct Row {
     series: fn(&State) -> [f64; 2],
 }
 
-const ROWS: [Row; 4] = [
+const ROWS: [Row; 5] = [
     Row { id: "distance", unit: "m", series: |state| [state.target_distance_m; 2] },
+    Row {
+        id: "setting-luminance-cd-m2",
+        unit: "cd/m²",
+        series: |state| [state.light_cd_m2.right, state.light_cd_m2.left],
+    },
     Row { id: "convergence", unit: "°", series: |state| [state.vergence_deg; 2] },
     Row { id: "pupil", unit: "mm", series: |state| [state.eyes.right.pupil_mm, state.eyes.left.pupil_mm] },
     Row { id: "lens", unit: "D", series: |state| [state.eyes.right.accommodation_d, state.eyes.left.accommodation_d] },

@@ -13,6 +13,8 @@ use crate::settings::Column;
 
 const LIVE: &str = ",held,scale,target_room_x_m,target_room_y_m,target_room_z_m,eyes_room_x_m,eyes_room_y_m,eyes_room_z_m\
     ,frame,lesson_step,step_done,people,selected";
+/// These come last, so that every other column keeps its place for programs that count them.
+const LIGHT: &str = ",luminance_cd_m2,left_light_cd_m2,right_light_cd_m2";
 
 pub struct Trace<W: Write = Box<dyn Write>> {
     out: BufWriter<W>,
@@ -44,7 +46,7 @@ impl<W: Write> Trace<W> {
     fn to(out: W, failure: String, live: bool) -> Result<Self> {
         let mut out = BufWriter::new(out);
         let names: Vec<String> = Column::all().map(Column::name).collect();
-        writeln!(out, "time_s,{}{}", names.join(","), if live { LIVE } else { "" }).context(failure.clone())?;
+        writeln!(out, "time_s,{}{}{LIGHT}", names.join(","), if live { LIVE } else { "" }).context(failure.clone())?;
         Ok(Trace { out, failure })
     }
 
@@ -72,8 +74,9 @@ impl<W: Write> Trace<W> {
     }
 
     fn row(&mut self, time_s: f64, state: &State, live: &[f64]) -> Result<()> {
-        let values =
-            [time_s].into_iter().chain(Column::all().map(|column| column.read(state))).chain(live.iter().copied());
+        let eyes = Column::all().map(|column| column.read(state));
+        let light = [state.luminance_cd_m2, state.light_cd_m2.left, state.light_cd_m2.right];
+        let values = [time_s].into_iter().chain(eyes).chain(live.iter().copied()).chain(light);
         // Adding zero turns a negative zero into a plain one.
         let cells: Vec<String> = values.map(|value| ((value * 1e6).round() / 1e6 + 0.0).to_string()).collect();
         writeln!(self.out, "{}", cells.join(",")).with_context(|| self.failure.clone())

@@ -174,6 +174,8 @@ impl Rig {
         self.steps += 1;
         self.state.time_s = self.steps as f64 * STEP_S;
         self.state.target_distance_m = sight.distance_m;
+        self.state.luminance_cd_m2 = stimulus.luminance_cd_m2;
+        self.state.light_cd_m2 = sight.light_cd_m2;
         self.state.vergence_deg = self.eyes.right.azimuth_deg - self.eyes.left.azimuth_deg;
     }
 

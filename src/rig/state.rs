@@ -15,6 +15,12 @@ pub struct State {
     pub vergence_deg: f64,
     /// Each eye.
     pub eyes: Pair<EyeState>,
+    /// The room's.
+    #[serde(default)]
+    pub(crate) luminance_cd_m2: f64,
+    /// What reaches each eye, with any torch, cover or pinhole.
+    #[serde(default)]
+    pub(crate) light_cd_m2: Pair<f64>,
 }
 
 /// One eye at one instant.

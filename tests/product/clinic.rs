@@ -300,3 +300,15 @@ fn the_cover_test_shows_a_phoria_and_its_recovery() {
     assert_within(trace.at("right_yaw_deg", 0.0) - trace.at("right_yaw_deg", 7.0), 2.0, 3.5);
     assert_near(trace.last("right_yaw_deg"), trace.at("right_yaw_deg", 0.0), 0.15);
 }
+
+#[test]
+fn a_torch_tests_trace_and_plot_show_the_light_that_reaches_each_eye() {
+    let events = [(0.0, "luminance_cd_m2 = 3"), (1.0, "torch = 'left'"), (2.0, "torch = 'right'; cover = 'left'")];
+    let folder = Folder::with(scenario(3.0, "", &events));
+    let trace = Trace::parse(&folder.succeed("simulate scenario.toml --rate-hz 10 --plot plot.svg"));
+    let light =
+        |time_s| ["luminance_cd_m2", "left_light_cd_m2", "right_light_cd_m2"].map(|name| trace.at(name, time_s));
+    assert_eq!([0.0, 1.5, 2.5].map(light), [[3.0, 3.0, 3.0], [3.0, 1003.0, 3.0], [3.0, 0.0, 1003.0]]);
+    let plot = std::fs::read_to_string(folder.path("plot.svg")).unwrap();
+    assert!(plot.contains("Light (cd/m²)") && plot.contains("Left eye"));
+}

@@ -151,7 +151,7 @@ fn a_run_is_recorded_saved_as_a_table_and_a_plot_and_replayed() {
     let plot = saved_in(&folder, "data/recordings", "svg");
     assert!(table.is_near());
     assert!(table.at("vergence_deg", 0.0) < 19.0);
-    assert_eq!(plot.matches("<polyline").count(), 4);
+    assert_eq!(plot.matches("<polyline").count(), 5);
     assert!(plot.contains("Pupil (mm)"));
     assert!(simulate_text(&saved_in(&folder, "data/recordings", "toml")).last("vergence_deg") > 26.0);
 
