@@ -123,7 +123,7 @@ years = years
 
 convergence = Convergence
 pupil = Pupil
-lens = Lens
+lens = Lens adds
 automatic = Auto
 hess-scale = squares of 15°
 eye-left = Left eye
@@ -249,7 +249,7 @@ case-astigmatism-about = The cornea curves more one way, so no distance is sharp
 ## Settings
 
 setting-pupil-mm = Pupil size
-setting-accommodation-d = Lens power
+setting-accommodation-d = Lens adds
 setting-pursuit-direction-deg = Pursuit way
 setting-vergence-deg = Vergence
 setting-lid-elevation = Lids raised

@@ -122,7 +122,7 @@ years = años
 
 convergence = Convergencia
 pupil = Pupila
-lens = Cristalino
+lens = Acomodación
 automatic = Auto
 hess-scale = cuadros de 15°
 eye-left = Ojo izquierdo
