@@ -45,18 +45,43 @@ fn shade_glass(in: Fragment) -> @location(0) vec4f {
     return vec4f(body * opacity + min(reflection, vec3f(0.8)), opacity);
 }
 
-struct Cap {
-    shell_radii: vec2f,
-    shell_centre_z: f32,
-    shell_contrast: f32,
+fn cap_light(in: Fragment) -> f32 {
+    return (0.8 + 0.2 * abs(dot(normalize(in.normal), frame.key))) * sqrt(frame.brightness);
 }
-
-@group(0) @binding(2) var<uniform> cap: Cap;
 
 @fragment
 fn shade_cap(in: Fragment) -> @location(0) vec4f {
-    let shell = 9.0 * length(vec2f(length(in.local.xy), in.local.z - cap.shell_centre_z) / max(cap.shell_radii, vec2f(1e-3)));
-    let lines = cos(TAU * shell) * saturate(1.0 - 2.5 * fwidth(shell));
-    let light = (0.8 + 0.2 * abs(dot(normalize(in.normal), frame.key))) * sqrt(frame.brightness);
-    return blended(toned(in.colour.rgb * light * (1.0 + cap.shell_contrast * lines)), in.colour.a);
+    return blended(toned(in.colour.rgb * cap_light(in)), in.colour.a);
+}
+
+struct LensCap {
+    nucleus: vec4f,
+    equator_z: f32,
+    radius: f32,
+    front: f32,
+    back: f32,
+}
+
+@group(0) @binding(2) var<uniform> lens_cap: LensCap;
+
+// Clear shells of fibres round a denser nucleus, inside a capsule that catches the light.
+@fragment
+fn shade_lens_cap(in: Fragment) -> @location(0) vec4f {
+    let ahead = in.local.z - lens_cap.equator_z;
+    let place = vec2f(length(in.local.xy) / lens_cap.radius, ahead / select(lens_cap.back, lens_cap.front, ahead > 0.0));
+    // A lens is more pointed at its equator than an ellipse.
+    let depth = pow(pow(place.x + 1e-4, 1.7) + pow(abs(place.y) + 1e-4, 1.7), 1.0 / 1.7);
+    let shell = 11.0 * depth * depth;
+    let fibres = smoothstep(0.5, 1.0, cos(TAU * shell)) * saturate(1.2 - 2.5 * fwidth(shell));
+    let nucleus = smoothstep(0.72, 0.4, depth);
+    let capsule = smoothstep(0.84, 1.02, depth);
+    // Light from above pools at the foot of a clear body, and glints at its top.
+    let up = in.local.y / lens_cap.radius;
+    let pool = smoothstep(0.1, -0.9, up) * smoothstep(0.3, 0.9, depth);
+    let glint = smoothstep(0.1, 0.0, abs(depth - 0.8)) * smoothstep(0.3, 0.0, abs(up - 0.45)) * smoothstep(0.0, 0.2, place.y);
+
+    let tissue = mix(in.colour, lens_cap.nucleus, nucleus);
+    let white = saturate(0.6 * capsule + 0.1 * fibres + 0.22 * pool + 0.8 * glint);
+    let lit = mix(blended(tissue.rgb, tissue.a), vec4f(1.0), white);
+    return vec4f(toned(lit.rgb * cap_light(in)), lit.a);
 }

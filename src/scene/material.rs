@@ -73,7 +73,9 @@ pub enum Material {
     /// Marks the pixels at which a clipped, closed mesh is open.
     CapMask,
     /// Fills and clears those pixels.
-    Cap(Cap),
+    Cap,
+    /// The same, for the lens. The draw's colour is its cortex's.
+    LensCap(LensCap),
     /// See [`Tile`](super::Tile).
     Tile {
         values: TileLayout,
@@ -282,14 +284,17 @@ pub struct EyeFocus {
     pub share: f32,
 }
 
-/// A cut face, which may show the shells of an ellipsoid about the mesh's Z axis.
+/// The lens lies about the mesh's Z axis.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, NoUninit)]
-pub struct Cap {
-    /// Across the axis, and along it.
-    pub shell_radii: Vec2,
-    pub shell_centre_z: f32,
-    pub shell_contrast: f32,
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct LensCap {
+    /// Its colour and opacity.
+    pub nucleus: [f32; 4],
+    pub equator_z: f32,
+    pub radius: f32,
+    /// From the equator's plane to each pole.
+    pub front: f32,
+    pub back: f32,
 }
 
 #[repr(C)]
@@ -348,10 +353,12 @@ impl Material {
             Ribbon(values) | Hair(values) | Leader(values) => bytes_of(values),
             Flat(values) | DeferredFlat(values) => bytes_of(values),
             Vision(values) => bytes_of(values),
-            Cap(values) => bytes_of(values),
+            LensCap(values) => bytes_of(values),
             Tile { values, .. } | Stretched(values) => bytes_of(values),
             LensMask(values) => bytes_of(values),
-            Iris { .. } | Backdrop | Wall | Baked { .. } | Cloth | Board | Picture { .. } | Overlay | CapMask => &[],
+            Iris { .. } | Backdrop | Wall | Baked { .. } | Cloth | Board | Picture { .. } | Overlay | CapMask | Cap => {
+                &[]
+            }
         }
     }
 
@@ -371,7 +378,7 @@ impl Material {
             Vision(_) => [SightRoom, SightObject, White],
             Tile { map, .. } => [White, map.into(), White],
             Floor(_) | Backdrop | Wall | Cloth | Outline(_) | Board | Glass(_) | Ribbon(_) | Hair(_) | Leader(_)
-            | CapMask | Cap(_) | Stretched(_) | LensMask(_) => [White, White, White],
+            | CapMask | Cap | LensCap(_) | Stretched(_) | LensMask(_) => [White, White, White],
         }
     }
 }

@@ -105,6 +105,7 @@ impl MaterialKind {
             Self::Vision => blended("place", "shade_vision"),
             Self::CapMask => stencil_only(Stencil::InvertCut, "place", "shade_board"),
             Self::Cap => Pipeline { stencil: Stencil::FillCut, ..blended("place", "shade_cap") },
+            Self::LensCap => Pipeline { stencil: Stencil::FillCut, ..blended("place", "shade_lens_cap") },
             Self::Tile => composite(Blend::Screen, "place_tile", "shade_tile"),
             Self::Stretched => composite(Blend::Replace, "place_tile", "shade_stretched"),
             Self::DeferredFlat => composite(Blend::Over, "place_deferred_flat", "shade_deferred_flat"),

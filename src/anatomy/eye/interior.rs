@@ -20,7 +20,7 @@ pub const DISC_MM: Vec3 = vec3(4.5, 0.44, -10.0);
 /// The radii at which sclera, choroid and retina begin, and at which the retina ends.
 const COATS_MM: [f32; 4] = [SCLERA_RADIUS_MM, 11.38, 11.06, optics::RETINA_RADIUS_MM as f32];
 /// From the front pole to the retina's edge, in radians.
-const ORA_SERRATA: f32 = 1.1;
+pub const ORA_SERRATA: f32 = 1.1;
 const LENS_RADIUS_MM: f32 = 4.6;
 /// For each dioptre the lens narrows by 0.07 mm and the ciliary ring by 0.08 mm (Richdale 2016).
 const LENS_MM_PER_D: f32 = 0.035;

@@ -15,7 +15,7 @@ use crate::maths::smoothstep;
 use crate::rig::optics::Optics;
 use crate::rig::{Condition, Side};
 use crate::scene::colour::rgb;
-use crate::scene::material::{Cap, Glass, Ribbon, Solid};
+use crate::scene::material::{Glass, LensCap, Ribbon, Solid};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material};
 use crate::ui::theme::ACCENT;
@@ -101,22 +101,24 @@ fn surface(painter: &mut Painter, part: Part, mesh: &PartMesh) {
 
 fn cut_face(painter: &mut Painter, part: Part, mesh: &PartMesh, interior: &Interior) {
     let exhibit = painter.exhibit;
-    let mut cap = Cap::default();
-    if part == Part::Lens {
-        // The lens is built of shells, like an onion.
-        let back_mm = interior.lens[0].y;
-        let front_mm = interior.lens[interior.lens.len() - 1].y;
-        cap = Cap {
-            shell_radii: vec2(interior.lens[LENS_EQUATOR].x, (front_mm - back_mm) / 2.0),
-            shell_centre_z: back_mm.midpoint(front_mm),
-            shell_contrast: 0.07,
-        };
-    }
+    let cap = if part == Part::Lens { Material::LensCap(lens_cap(exhibit, interior)) } else { Material::Cap };
     let rectangle = painter.scene.dynamic_copy(&cut_rectangle(exhibit.settings.viewing.eye_from_cut(), mesh.bounds));
     painter.scene.add(clipped(Material::CapMask, mesh, exhibit));
-    painter
-        .scene
-        .add(Draw::new(Material::Cap(cap), rectangle, exhibit.room_from_eye()).coloured(colour(part, exhibit)));
+    painter.scene.add(Draw::new(cap, rectangle, exhibit.room_from_eye()).coloured(colour(part, exhibit)));
+}
+
+/// The nucleus yellows with age, and a cataract browns and clouds it (both set by eye).
+fn lens_cap(exhibit: &Exhibit, Interior { lens, .. }: &Interior) -> LensCap {
+    let aged = smoothstep(25.0, 90.0, exhibit.settings.subject.age_years as f32);
+    let healthy = rgb(0xb8dce8).lerp(rgb(0xf0dc9c), aged).with_w(0.82);
+    let equator = lens[LENS_EQUATOR];
+    LensCap {
+        nucleus: healthy.lerp(rgb(0xb88c48), cataract(exhibit)).into(),
+        equator_z: equator.y,
+        radius: equator.x,
+        front: lens[lens.len() - 1].y - equator.y,
+        back: equator.y - lens[0].y,
+    }
 }
 
 /// A rectangle of the cut's plane that is just large enough for a part, since every pixel of it costs.

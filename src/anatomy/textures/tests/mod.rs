@@ -1,14 +1,16 @@
 //! `OCULARIUM_REFRESH=1 scripts/test --lib stored_textures` stores the textures afresh.
 
+mod fundus;
 mod noise;
 mod painting;
+mod vessel_map;
 
 #[test]
 fn the_stored_textures_are_what_their_seeds_paint() {
     for (name, painted, stored) in [
         ("iris", painting::iris_tissue(), super::iris_tissue()),
         ("sclera", painting::sclera(), super::sclera()),
-        ("fundus", painting::fundus(), super::fundus()),
+        ("fundus", fundus::paint(), super::fundus()),
         ("pores", painting::pores(), super::pores()),
     ] {
         if std::env::var_os("OCULARIUM_REFRESH").is_some() {

@@ -1,11 +1,11 @@
 //! Paints `assets/textures` from seeds, which is too slow for a start-up.
 
 use fastrand::Rng;
-use glam::{FloatExt, Vec2, Vec3, vec2, vec3, vec4};
+use glam::{FloatExt, Vec2, Vec3, vec2, vec4};
 
 use super::super::chart;
 use super::noise::{cellular, cloudy, smooth};
-use crate::anatomy::eye::interior::DISC_MM;
+use super::vessel_map::VesselMap;
 use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
 use crate::scene::texture::Texture;
@@ -51,8 +51,8 @@ pub fn iris_tissue() -> Texture {
 }
 
 pub fn sclera() -> Texture {
-    let mut deep = Vessels::new();
-    let mut shallow = Vessels::new();
+    let mut deep = VesselMap::new(CHART_PIXELS);
+    let mut shallow = VesselMap::new(CHART_PIXELS);
     let rng = &mut Rng::with_seed(5);
     for trunk in 0..64 {
         let round = Vec2::from_angle(std::f32::consts::TAU * (trunk as f32 + rng.f32()) / 64.0);
@@ -60,12 +60,7 @@ pub fn sclera() -> Texture {
         let (layer, width_mm) =
             if trunk % 3 == 0 { (&mut deep, 0.34) } else { (&mut shallow, 0.05 + 0.1 * rng.f32() * round.x.abs()) };
         let start = (round * 11.8).extend(3.0 - 9.0 * rng.f32());
-        layer.grow(
-            VesselTip { at: start, heading: Vec3::Z, width_mm },
-            0.5,
-            &|at| (at.z < 9.6).then_some(Vec3::Z),
-            rng,
-        );
+        grow(layer, VesselTip { at: start, heading: Vec3::Z, width_mm }, rng);
     }
     let [white, pink, blue, red] = [0xebe4dc, 0xe6c6bc, 0xa89cb4, 0xc0403c].map(rgb);
     Texture::bake(CHART_PIXELS, CHART_PIXELS, true, |point| {
@@ -74,41 +69,6 @@ pub fn sclera() -> Texture {
         let colour = white.lerp(pink, flush).lerp(blue, 0.2 * deep.at(point)).lerp(red, 0.62 * shallow.at(point));
         let ripple = smooth(point, [90, 90], 2);
         colour.with_w(ripple)
-    })
-}
-
-pub fn fundus() -> Texture {
-    let mut arteries = Vessels::new();
-    let mut veins = Vessels::new();
-    let rng = &mut Rng::with_seed(11);
-    let disc = DISC_MM * vec3(1.0, 1.0, -1.0);
-    // The temporal arcades sweep round the macula and leave the fovea bare.
-    let flow = |at: Vec3| {
-        let round_macula =
-            (at.truncate().normalize_or_zero() * 30.0 / at.truncate().length_squared().max(1.0)).extend(0.0);
-        let may_grow = at.z > -4.5 && (at.truncate().length() > 1.1 || at.z < 0.0);
-        may_grow.then_some((at - disc).normalize_or_zero() + 0.25 * round_macula)
-    };
-    for (layer, width_mm, twist) in [(&mut veins, 0.24, 0.16), (&mut arteries, 0.17, -0.14)] {
-        for angle in [0.6, 1.4, 2.15, -0.6, -1.4, -2.15] {
-            let heading = Vec2::from_angle(angle + twist).extend(0.0);
-            layer.grow(VesselTip { at: disc, heading, width_mm }, 0.3, &flow, rng);
-        }
-    }
-    let [orange, rose, macula, fovea, rim, cup, vein, artery] =
-        [0xe88850, 0xd06a48, 0xa84a28, 0x70280f, 0xf6c088, 0xfff0c8, 0x741626, 0xc02a22].map(rgb);
-    let disc_on_chart = chart(disc);
-    Texture::bake(CHART_PIXELS, CHART_PIXELS, true, |point| {
-        let [from_fovea_mm, from_disc_mm] =
-            [Vec2::splat(0.5), disc_on_chart].map(|centre| point.distance(centre) * 44.0);
-        orange
-            .lerp(rose, 0.55 * smoothstep(4.0, 17.0, from_fovea_mm) + 0.45 * smooth(point, [60, 60], 3))
-            .lerp(macula, 0.85 * smoothstep(3.0, 0.4, from_fovea_mm))
-            .lerp(fovea, smoothstep(0.8, 0.15, from_fovea_mm))
-            .lerp(rim, smoothstep(1.02, 0.8, from_disc_mm))
-            .lerp(cup, smoothstep(0.55, 0.2, from_disc_mm))
-            .lerp(vein, 0.9 * veins.at(point))
-            .lerp(artery, 0.9 * arteries.at(point))
     })
 }
 
@@ -129,55 +89,27 @@ struct VesselTip {
     width_mm: f32,
 }
 
-/// How much of each texel of a chart is vessel.
-struct Vessels(Vec<f32>);
-
-impl Vessels {
-    fn new() -> Self {
-        Vessels(vec![0.0; (CHART_PIXELS * CHART_PIXELS) as usize])
-    }
-
-    fn at(&self, point: Vec2) -> f32 {
-        let texel = (point * CHART_PIXELS as f32).as_uvec2();
-        self.0[(texel.y * CHART_PIXELS + texel.x) as usize]
-    }
-
-    /// A branching walk over the sphere. `flow` gives the way that it tends, or nothing where it must end.
-    fn grow(&mut self, mut tip: VesselTip, wander: f32, flow: &dyn Fn(Vec3) -> Option<Vec3>, rng: &mut Rng) {
-        const STEP_MM: f32 = 0.06;
-        let radius = tip.at.length();
-        let mut curl = 0.0;
-        while let Some(tendency) = flow(tip.at).filter(|_| tip.width_mm > 0.022) {
-            let normal = tip.at / radius;
-            curl = 0.9 * curl + wander * 0.09 * (rng.f32() - 0.5);
-            tip.heading = (tip.heading + normal.cross(tip.heading) * curl + 0.014 * tendency)
-                .reject_from_normalized(normal)
-                .normalize();
-            tip.at = (tip.at + tip.heading * STEP_MM).normalize() * radius;
-            tip.width_mm *= 0.9965;
-            self.paint_disc(chart(tip.at), tip.width_mm / 2.0 / (4.0 * radius));
-            if rng.f32() < 0.017 {
-                let aside = normal.cross(tip.heading) * if rng.bool() { 0.9 } else { -0.9 };
-                let branch =
-                    VesselTip { heading: (tip.heading + aside).normalize(), width_mm: 0.6 * tip.width_mm, ..tip };
-                self.grow(branch, wander, flow, rng);
-            }
-        }
-    }
-
-    fn paint_disc(&mut self, centre: Vec2, radius: f32) {
-        let centre = centre * CHART_PIXELS as f32;
-        let radius = radius * CHART_PIXELS as f32;
-        let low = (centre - radius - 1.0).as_uvec2();
-        let high = (centre + radius + 1.0).as_uvec2().min(glam::UVec2::splat(CHART_PIXELS - 1));
-        for y in low.y..=high.y {
-            for x in low.x..=high.x {
-                let cover =
-                    smoothstep(radius + 0.8, 0.5 * radius - 0.2, centre.distance(vec2(x as f32, y as f32) + 0.5))
-                        * (1.3 * radius).min(1.0);
-                let texel = &mut self.0[(y * CHART_PIXELS + x) as usize];
-                *texel = texel.max(cover);
-            }
+/// A branching walk forwards over the globe, which ends short of the limbus.
+fn grow(map: &mut VesselMap, mut tip: VesselTip, rng: &mut Rng) {
+    const STEP_MM: f32 = 0.06;
+    let radius = tip.at.length();
+    let mut curl = 0.0;
+    while tip.at.z < 9.6 && tip.width_mm > 0.022 {
+        let normal = tip.at / radius;
+        curl = 0.9 * curl + 0.045 * (rng.f32() - 0.5);
+        tip.heading = (tip.heading + normal.cross(tip.heading) * curl + 0.014 * Vec3::Z)
+            .reject_from_normalized(normal)
+            .normalize();
+        tip.at = (tip.at + tip.heading * STEP_MM).normalize() * radius;
+        tip.width_mm *= 0.9965;
+        map.paint_disc(chart(tip.at), tip.width_mm / 2.0 / (4.0 * radius));
+        if rng.f32() < 0.017 {
+            let aside = normal.cross(tip.heading) * if rng.bool() { 0.9 } else { -0.9 };
+            grow(
+                map,
+                VesselTip { heading: (tip.heading + aside).normalize(), width_mm: 0.6 * tip.width_mm, ..tip },
+                rng,
+            );
         }
     }
 }
