@@ -122,7 +122,7 @@ years = Jahre
 
 convergence = Konvergenz
 pupil = Pupille
-lens = Akkommodation
+lens = Linse extra
 automatic = Auto
 hess-scale = Kästchen: 15°
 eye-left = Linkes Auge
@@ -248,7 +248,7 @@ case-astigmatism-about = Die Hornhaut ist in einer Richtung stärker gekrümmt. 
 ## Settings
 
 setting-pupil-mm = Pupillenweite
-setting-accommodation-d = Akkommodation
+setting-accommodation-d = Linse extra
 setting-pursuit-direction-deg = Folgerichtung
 setting-vergence-deg = Vergenz
 setting-lid-elevation = Lider heben
