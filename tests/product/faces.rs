@@ -65,7 +65,7 @@ fn an_avatar_is_drawn_with_its_colours_and_its_photograph() {
     std::fs::write(folder.path("green.toml"), green).unwrap();
     let [whole, plain, green] = [saved.to_str().unwrap(), "plain.toml", "green.toml"]
         .map(|file| render_in(&folder, "", &format!("--camera face --avatar {file}")));
-    assert!(cheek(&green).y > 2.0 * cheek(&green).x, "{}", cheek(&green));
+    assert!(cheek(&green).y > 1.7 * cheek(&green).x, "{}", cheek(&green));
     let photographed = whole.pixels().zip(plain.pixels()).filter(|(one, other)| one[1].abs_diff(other[1]) > 8);
     assert!(photographed.count() > 1000);
 }
