@@ -158,19 +158,16 @@ def units(rings: Array, lids: Lids, spokes: Spokes) -> dict[str, Array]:
     """Roughly as the deformer moves them: for baking light, and for other programs."""
     elevation = np.arctan2(rings[..., 1], rings[..., 2])
     radius = length(rings[..., 1:])
-    lower, upper = (
-        np.arctan2(
-            outline(lids, Spokes(np.full_like(spokes.is_upper, lid), spokes.share))[
-                :, 1
-            ],
-            rings[MARGIN_RING, :, 2],
-        )
-        for lid in (False, True)
-    )
+
+    def margin_elevation(*, is_upper: bool) -> Array:
+        seen = outline(lids, Spokes(np.full(len(spokes.share), is_upper), spokes.share))
+        return np.arctan2(seen[:, 1], rings[MARGIN_RING, :, 2])
+
+    opening = margin_elevation(is_upper=True) - margin_elevation(is_upper=False)
     pull = np.interp(np.arange(RINGS), [CREASE_RING - 1, 15, RINGS - 2], [1, 0.3, 0])
     moves = {}
     for name, (down, up) in UNITS.items():
-        turned = elevation + pull[:, None] * spokes.by_lid(-down, up) * (upper - lower)
+        turned = elevation + pull[:, None] * spokes.by_lid(-down, up) * opening
         places = [rings[..., 0], radius * np.sin(turned), radius * np.cos(turned)]
         moves[name] = np.stack(places, axis=-1) - rings
     return moves

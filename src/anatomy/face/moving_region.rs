@@ -61,13 +61,13 @@ impl MovingRegion {
             is_live[index as usize] = true;
         }
         let live = (0..).zip(weld_map).filter(|&(_, &welded_index)| is_live[welded_index as usize]);
-        let unlit = |(index, &welded_index)| LiveVertex {
+        let unshaded = |(index, &welded_index)| LiveVertex {
             index,
             welded_index,
             exposures: Vec4::ONE,
             smile_exposure: Vec2::ZERO,
         };
-        MovingRegion { live: live.map(unlit).collect(), triangles: touching(&is_live), patches: Vec::new() }
+        MovingRegion { live: live.map(unshaded).collect(), triangles: touching(&is_live), patches: Vec::new() }
     }
 
     /// Takes every vertex's exposure with the eyes open and shut, and what a smile adds.

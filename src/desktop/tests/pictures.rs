@@ -60,6 +60,7 @@ fn near_and_far_keeps_to_its_triangles_with_every_face_at_the_most_and_least_det
             studio.composer.detail = detail;
             studio.compose(Camera::Exhibit, &snapshot);
             let triangles = studio.scene.triangles();
+            println!("{person:?} at detail {detail}: {triangles}");
             assert!(triangles <= most, "{person:?}: {triangles}");
         }
     }
