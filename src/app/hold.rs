@@ -43,7 +43,7 @@ impl Hold {
         let hand_turn = hand.aim.orientation * self.first_hand.aim.orientation.inverse();
         match self.thing {
             Thing::Object => {
-                let eyes = exhibit.eyes_in_room();
+                let eyes = object::resting_eyes(exhibit);
                 let drawn_back_m = hand.grip.position.distance(eyes) - self.first_hand.grip.position.distance(eyes);
                 object::carry(exhibit, anchor, drawn_back_m);
                 if hand.push != 0.0 {

@@ -43,15 +43,23 @@ pub fn place(exhibit: &mut Exhibit, wanted_m: DVec3) {
     exhibit.settings.object_shown = true;
 }
 
+/// Where the eyes of a level head are in the room. Were a carry measured from the eyes themselves, a head that moved
+/// would swing the object in a still hand.
+pub fn resting_eyes(exhibit: &Exhibit) -> Vec3 {
+    exhibit.placement.room_from_mount().translation.into()
+}
+
 /// `anchor` is where the object would be if it were fixed to the hand, and `drawn_back_m` is how
-/// much further from the eyes the hand is than when it took hold.
+/// much further from [`resting_eyes`] the hand is than when it took hold.
 pub fn carry(exhibit: &mut Exhibit, anchor: Vec3, drawn_back_m: f32) {
-    let anchor_m = exhibit.room_from_head().inverse().transform_point3(anchor);
+    let eyes = resting_eyes(exhibit);
+    let head_from_room = exhibit.room_from_head().inverse();
+    let anchor_m = head_from_room.transform_vector3(anchor - eyes);
     let distance_m = anchor_m.length() + (DEPTH_GAIN - 1.0) * drawn_back_m / HEAD_SCALE;
     // An anchor that has been pushed through the face leaves the object in front of it.
     let in_front = anchor_m.with_z(anchor_m.z.max(NEAREST_M as f32));
     let distance_m = if anchor_m.z > 0.0 { distance_m.max(0.001) } else { 0.001 };
-    place(exhibit, (in_front.normalize() * distance_m).as_dvec3());
+    place(exhibit, (head_from_room.transform_point3(eyes) + in_front.normalize() * distance_m).as_dvec3());
     exhibit.settings.glide_s = 0.0;
 }
 

@@ -120,6 +120,25 @@ fn the_object_stays_where_it_is_as_the_head_drifts() {
 }
 
 #[test]
+fn an_object_in_a_still_hand_stays_where_it_is_as_the_head_drifts() {
+    let mut driver = at_face_station(site());
+    driver.wait(2.0);
+    let grip = Pose::looking(driver.exhibit().object_in_room(), Vec3::Z);
+    driver.point(grip, false);
+    driver.point(grip, true);
+    let outwards = (grip.position - driver.exhibit().eyes_in_room()).normalize();
+    let drawn_back = Pose { position: grip.position + 0.35 * outwards, ..grip };
+    driver.point(drawn_back, true);
+    let object = driver.exhibit().object_in_room();
+    for _ in 0..400 {
+        driver.point(drawn_back, true);
+        let moved_m = driver.exhibit().object_in_room().distance(object);
+        assert!(moved_m < 1e-4, "{moved_m} m");
+    }
+    assert!(object.distance(grip.position) > 0.5);
+}
+
+#[test]
 fn the_head_keeps_still_for_every_measurement() {
     let stations =
         [StationId::Near, StationId::Sight, StationId::Muscles, StationId::Clinic, StationId::Quiz, StationId::Keypad];
