@@ -108,7 +108,7 @@ impl ApplicationHandler for Events {
             WindowEvent::CloseRequested => self.closed |= !self.locked,
             WindowEvent::Destroyed => self.closed = true,
             WindowEvent::Resized(_) => self.resized = true,
-            WindowEvent::KeyboardInput { event, .. } if event.logical_key == NamedKey::F11 => {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.logical_key == NamedKey::F11 => {
                 let window = &self.windows[index];
                 if event.state.is_pressed() && !event.repeat && !self.locked {
                     let toggled = if window.fullscreen().is_some() { None } else { Some(Fullscreen::Borderless(None)) };

@@ -58,7 +58,8 @@ impl WindowInput {
             }
             WindowEvent::DroppedFile(path) => self.pending.dropped = Some(path.clone()),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput { event, .. } if !event.repeat => self.handle_key(event),
+            // A window that gains the focus is also told of keys that are already down, which would count twice.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => self.handle_key(event),
             WindowEvent::Focused(false) => {
                 for (_, name) in self.held.drain() {
                     self.pending.keys.push(Key { name, down: false });
