@@ -198,6 +198,31 @@ impl Mesh {
         })
     }
 
+    /// Its triangles, in groups that share no vertex. A seam in the texture parts two groups.
+    pub fn loose_pieces(&self) -> Vec<Vec<[u32; 3]>> {
+        let mut users = vec![Vec::new(); self.vertices.len()];
+        for (number, triangle) in self.triangles.iter().enumerate() {
+            for &corner in triangle {
+                users[corner as usize].push(number);
+            }
+        }
+        let mut is_taken = vec![false; self.triangles.len()];
+        let mut pieces = Vec::new();
+        for first in 0..self.triangles.len() {
+            let mut piece = Vec::new();
+            let mut waiting = vec![first];
+            while let Some(number) = waiting.pop() {
+                if !std::mem::replace(&mut is_taken[number], true) {
+                    piece.push(self.triangles[number]);
+                    waiting
+                        .extend(self.triangles[number].iter().flat_map(|&at| std::mem::take(&mut users[at as usize])));
+                }
+            }
+            pieces.extend((!piece.is_empty()).then_some(piece));
+        }
+        pieces
+    }
+
     /// The lowest and highest corner of the box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), vertex| {

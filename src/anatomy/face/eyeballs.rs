@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{DMat4, DVec4, Vec3};
 
+use super::flat_eyes;
 use super::roles::{is_called, names_of};
 use crate::formats::gltf::{Node, Part};
 use crate::rig::Pair;
@@ -12,8 +13,17 @@ const EYE_WORDS: [&str; 5] = ["eye", "iris", "sclera", "cornea", "pupil"];
 const NOT_EYEBALLS: [&str; 7] = ["lash", "brow", "lid", "socket", "shadow", "occlusion", "tear"];
 /// These count only after "eye", so that Caroline may have eyes.
 const NOT_AFTER_EYE: [&str; 7] = ["glass", "wear", "line", "blend", "wet", "target", "blink"];
+/// An eye is flat if it is nowhere further from a plane through its rim than this share of its radius.
+const FLAT_DEPTH: f32 = 0.33;
 
-/// In the file's own frame and units.
+/// In the file's own frame and units, and in either order.
+pub struct Eyeballs {
+    /// For flat eyes, see [`flat_eyes::globe`].
+    pub spheres: [Sphere; 2],
+    /// The points of both, if they are flat.
+    pub discs: Option<Vec<Vec3>>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Sphere {
     pub centre: Vec3,
@@ -32,9 +42,9 @@ fn has_side(name: &str) -> bool {
     words.any(|word| word == "l" || word == "r" || word.contains("left") || word.contains("right"))
 }
 
-/// Takes the eyeballs' triangles out of `parts`, and returns their spheres in either order. An eyeball is known by its
-/// mesh, its material, or a node or bone that carries it. `eye_names` replace the usual names.
-pub fn take(parts: &mut [Part], eye_names: Option<&Pair<String>>) -> Result<[Sphere; 2]> {
+/// Takes the eyeballs' triangles out of `parts`. An eyeball is known by its mesh, its material, or a node or bone that
+/// carries it. `eye_names` replace the usual names.
+pub fn take(parts: &mut [Part], eye_names: Option<&Pair<String>>) -> Result<Eyeballs> {
     let mut points = match eye_names {
         Some(names) => take_named(parts, |name| name == names.left || name == names.right),
         None => take_named(parts, |name| is_eyeball(name) && has_side(name)),
@@ -49,7 +59,13 @@ pub fn take(parts: &mut [Part], eye_names: Option<&Pair<String>>) -> Result<[Sph
         "no eyes were found among its meshes ({}); name their nodes, bones or materials LeftEye and RightEye, or give --eye-nodes LEFT,RIGHT",
         found.join(", ")
     );
-    Ok(halves(&points).map(|half| fit_outer_sphere(&half)))
+    let halves = halves(&points);
+    Ok(match halves.each_ref().map(|half| fit_disc(half)) {
+        [Some(one), Some(other)] => {
+            Eyeballs { spheres: [flat_eyes::globe(one, other), flat_eyes::globe(other, one)], discs: Some(points) }
+        }
+        _ => Eyeballs { spheres: halves.map(|half| fit_outer_sphere(&half)), discs: None },
+    })
 }
 
 /// Returns the points of the triangles that it took.
@@ -74,11 +90,29 @@ fn take_named(parts: &mut [Part], is_named: impl Fn(&str) -> bool + Copy) -> Vec
 
 /// The points that are nearer to each of the two that are furthest apart.
 fn halves(points: &[Vec3]) -> [Vec<Vec3>; 2] {
-    let furthest_from =
-        |from: Vec3| points.iter().copied().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
-    let one = furthest_from(points[0]).expect("there are points");
-    let other = furthest_from(one).expect("there are points");
+    let [one, other] = furthest_apart(points).expect("there are points");
     points.iter().partition(|point| point.distance(one) < point.distance(other)).into()
+}
+
+fn furthest(points: &[Vec3], distance: impl Fn(Vec3) -> f32) -> Option<Vec3> {
+    points.iter().copied().max_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+}
+
+fn furthest_apart(points: &[Vec3]) -> Option<[Vec3; 2]> {
+    let one = furthest(points, |point| point.distance(points[0]))?;
+    Some([one, furthest(points, |point| point.distance(one))?])
+}
+
+/// The sphere round some points, if they are flat.
+fn fit_disc(points: &[Vec3]) -> Option<Sphere> {
+    let [one, other] = furthest_apart(points)?;
+    let across = |point: Vec3| (point - one).cross(other - one);
+    let normal = across(furthest(points, |point| across(point).length())?).try_normalize()?;
+    let radius = one.distance(other) / 2.0;
+    let is_flat = points.iter().all(|point| normal.dot(point - one).abs() < FLAT_DEPTH * radius);
+    let low = points.iter().copied().fold(one, Vec3::min);
+    let high = points.iter().copied().fold(one, Vec3::max);
+    is_flat.then_some(Sphere { centre: low.midpoint(high), radius })
 }
 
 /// An iris and a lens lie inside the ball, so the fit is made again without them.

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use strum::VariantArray;
 
-use super::eyeballs::{self, Sphere};
+use super::eyeballs::{self, Eyeballs, Sphere};
+use super::flat_eyes::FlatEyes;
 use super::hair::BrowSeed;
-use super::roles::{self, Role, from_nearer_globe_m};
+use super::roles::{self, EyeSize, Role};
 use super::units::{Morph, Unit};
 use super::{HALF_SPACING_M, bust, refine};
 use crate::formats::gltf::{Material, Part};
@@ -53,7 +54,7 @@ pub struct Surface {
 impl Head {
     /// `eye_names` are those of the two eyeballs, where the usual ones do not serve.
     pub fn new(mut parts: Vec<Part>, eye_names: Option<&Pair<String>>) -> Result<Head> {
-        let eyeballs = eyeballs::take(&mut parts, eye_names)?;
+        let Eyeballs { spheres: eyeballs, discs } = eyeballs::take(&mut parts, eye_names)?;
         let largest =
             parts.iter().max_by_key(|part| part.mesh.triangles.len()).filter(|part| !part.mesh.triangles.is_empty());
         let axes = largest.context("it has eyes but no skin")?.scene_from_mesh.matrix3;
@@ -65,8 +66,11 @@ impl Head {
         // Up is the face's own Y in most files, and one of the others in the rest.
         let ups = [axes.y_axis, Vec3A::Y, axes.z_axis, -axes.z_axis];
         let mut first_error = None;
-        for head_from_scene in ups.into_iter().flat_map(|up| frames(&parts, eyeballs, up, scale)) {
-            match Head::in_frame(parts.clone(), head_from_scene, radius_m) {
+        for frame in ups.into_iter().flat_map(|up| frames(&parts, eyeballs, up, scale)) {
+            let placed = |&point: &Vec3| frame.transform_point3(point);
+            let flat_eyes = discs.as_ref().map(|points| FlatEyes::new(points.iter().map(placed), radius_m));
+            let head_from_scene = flat_eyes.as_ref().map_or(frame, |flat_eyes| flat_eyes.head_from_discs() * frame);
+            match Head::in_frame(parts.clone(), flat_eyes, head_from_scene, radius_m) {
                 Ok(head) => return Ok(head),
                 Err(error) => first_error = first_error.or(Some(error)),
             }
@@ -74,7 +78,12 @@ impl Head {
         Err(first_error.context("its eyes stand one above the other")?)
     }
 
-    fn in_frame(mut parts: Vec<Part>, head_from_scene: Affine3A, eyeball_radius_m: f32) -> Result<Head> {
+    fn in_frame(
+        mut parts: Vec<Part>,
+        flat_eyes: Option<FlatEyes>,
+        head_from_scene: Affine3A,
+        eyeball_radius_m: f32,
+    ) -> Result<Head> {
         for part in &mut parts {
             part.mesh = std::mem::take(&mut part.mesh).transformed(head_from_scene);
             for by in part.morphs.values_mut().flatten() {
@@ -86,13 +95,22 @@ impl Head {
             bust::cut(part);
         }
         let brows = brow_seeds(&parts);
-        let roles = roles::of(&parts);
+        let size = EyeSize::of(eyeball_radius_m);
+        let parts: Vec<Part> = parts.into_iter().flat_map(|part| roles::split_off_cards(part, size)).collect();
+        let roles = roles::of(&parts, size);
         let mut parts: Vec<(Role, Part)> =
             roles.into_iter().zip(parts).filter_map(|(role, part)| Some((role?, part))).collect();
         let count: usize = parts.iter().map(|(_, part)| part.mesh.extract(&part.mesh.triangles).1.len()).sum();
         ensure!(count <= MOST_VERTICES, "it has {count} vertices, and the limit is {MOST_VERTICES}; simplify it");
-        let skins = parts.iter_mut().filter(|(role, _)| *role == Role::Skin);
-        refine::eye_regions(&mut skins.map(|(_, part)| part).collect::<Vec<_>>());
+        let mut skins: Vec<_> =
+            parts.iter_mut().filter(|(role, _)| *role == Role::Skin).map(|(_, part)| part).collect();
+        if let Some(flat_eyes) = flat_eyes {
+            skins.iter_mut().for_each(|skin| flat_eyes.remove_dishes(&mut skin.mesh));
+            refine::eye_regions(&mut skins, size);
+            parts.iter_mut().for_each(|(_, part)| flat_eyes.bend(&mut part.mesh));
+        } else if refine::is_coarse(&skins, size) {
+            refine::eye_regions(&mut skins, size);
+        }
 
         let globe = |side: Side| Globe {
             centre_m: [side.sign() as f32 * HALF_SPACING_M, 0.0, 0.0],
@@ -144,10 +162,11 @@ impl Head {
         let by_smile = part.attributes.get("SMILE_EXPOSURE");
         self.smile_exposures.extend(sources().map(|index| by_smile.map_or(Vec2::ZERO, |own| own[index].xy())));
 
+        let size = EyeSize::of(self.globes.left.radius_m);
         let share = |index: usize| {
             let point = part.mesh.vertices[index].position;
             let stretched = point.with_y(point.y.min(HANDOVER_BELOW * point.y));
-            smoothstep(HANDOVER_M[0], HANDOVER_M[1], from_nearer_globe_m(stretched))
+            smoothstep(HANDOVER_M[0], HANDOVER_M[1], size.usual_distance_m(stretched))
         };
         let shares: Vec<f32> = sources().map(share).collect();
         for &unit in Unit::VARIANTS {

@@ -5,6 +5,7 @@ mod caruncle;
 mod colouring;
 mod exposure;
 mod eyeballs;
+mod flat_eyes;
 mod front_view;
 pub mod hair;
 mod head;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::{IVec3, Vec3, Vec4};
 
-use super::roles::from_nearer_globe_m;
+use super::roles::EyeSize;
 use crate::formats::gltf::Part;
 use crate::maths::smoothstep;
 use crate::scene::mesh::Vertex;
@@ -21,17 +21,18 @@ const ON_LIDS_M: f32 = 0.0195;
 const MOST_ROUNDS: usize = 5;
 
 /// `parts` are the skin's, in the head frame.
-pub fn eye_regions(parts: &mut [&mut Part]) {
+pub fn is_coarse(parts: &[&mut Part], size: EyeSize) -> bool {
     let vertices = parts.iter().flat_map(|part| &part.mesh.vertices);
     let on_lids =
-        vertices.filter(|vertex| vertex.position.z > 0.004 && from_nearer_globe_m(vertex.position) < ON_LIDS_M);
-    if on_lids.map(|vertex| place(vertex.position)).collect::<HashSet<_>>().len() >= ENOUGH_VERTICES {
-        return;
-    }
+        vertices.filter(|vertex| vertex.position.z > 0.004 && size.usual_distance_m(vertex.position) < ON_LIDS_M);
+    on_lids.map(|vertex| place(vertex.position)).collect::<HashSet<_>>().len() < ENOUGH_VERTICES
+}
+
+pub fn eye_regions(parts: &mut [&mut Part], size: EyeSize) {
     for _ in 0..MOST_ROUNDS {
         let normals = normals_by_place(parts);
         for part in parts.iter_mut() {
-            split_long_edges(part, &normals);
+            split_long_edges(part, &normals, size);
         }
     }
 }
@@ -54,14 +55,14 @@ fn normals_by_place(parts: &[&mut Part]) -> HashMap<IVec3, Vec3> {
     normals
 }
 
-fn split_long_edges(part: &mut Part, normals: &HashMap<IVec3, Vec3>) {
+fn split_long_edges(part: &mut Part, normals: &HashMap<IVec3, Vec3>, size: EyeSize) {
     let mut middles = HashMap::new();
     for corners in std::mem::take(&mut part.mesh.triangles) {
         let mut halves = [None; 3];
         for (edge, half) in halves.iter_mut().enumerate() {
             let (one, other) = (corners[edge], corners[(edge + 1) % 3]);
             let [start, end] = [one, other].map(|index| part.mesh.vertices[index as usize].position);
-            let from_globe_m = from_nearer_globe_m(start.midpoint(end));
+            let from_globe_m = size.usual_distance_m(start.midpoint(end));
             if from_globe_m < REACH_M && start.distance(end) > LONGEST_M + GRADING * (from_globe_m - LIDS_M).max(0.0) {
                 let ends = [one.min(other), one.max(other)];
                 *half = Some(*middles.entry(ends).or_insert_with(|| add_middle(part, ends, normals)));

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::HALF_SPACING_M;
 use crate::formats::gltf::{Alpha, Part};
+use crate::scene::mesh::Mesh;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -25,10 +26,11 @@ const CLOTHES: [&str; 5] = ["cloth", "outfit", "shirt", "dress", "jacket"];
 /// They may lie as near to the eyes as lids do.
 const NOT_LIDS: [&str; 5] = ["glass", "spectacle", "wear", "gland", "caruncle"];
 /// We draw our own of these.
-const REPLACED: [&str; 3] = ["lash", "tear", "occlusion"];
+const REPLACED: [&str; 4] = ["lash", "eyeline", "tear", "occlusion"];
 /// Lids lie this near to a globe's centre, and lashes and films end within the second distance.
 const LIDS_M: f32 = 0.02;
 const LASHES_M: f32 = 0.028;
+const LARGEST_RADIUS_M: f32 = 0.015;
 
 pub fn is_called(name: &str, words: &[&str]) -> bool {
     // Or LeftEar would be a tear.
@@ -40,37 +42,70 @@ pub fn names_of(part: &Part) -> [&str; 3] {
     [&part.material.name, &part.mesh_name, part.name()]
 }
 
-pub fn from_nearer_globe_m(point: Vec3) -> f32 {
-    point.with_x(point.x.abs()).distance(vec3(HALF_SPACING_M, 0.0, 0.0))
+/// How many times larger a head's globes are than the largest human ones. It is 1 for all but cartoons.
+#[derive(Clone, Copy)]
+pub struct EyeSize(f32);
+
+impl EyeSize {
+    pub fn of(radius_m: f32) -> EyeSize {
+        EyeSize((radius_m / LARGEST_RADIUS_M).max(1.0))
+    }
+
+    /// How far a point would be from the nearer globe's centre, if the eyes were of a usual size.
+    pub fn usual_distance_m(self, point: Vec3) -> f32 {
+        point.with_x(point.x.abs()).distance(vec3(HALF_SPACING_M, 0.0, 0.0)) / self.0
+    }
 }
 
-fn distances_from_globes_m(part: &Part) -> impl Iterator<Item = f32> {
+fn distances_from_globes_m(part: &Part, size: EyeSize) -> impl Iterator<Item = f32> {
     let corners = part.mesh.triangles.as_flattened().iter();
-    corners.map(|&index| from_nearer_globe_m(part.mesh.vertices[index as usize].position))
+    corners.map(move |&index| size.usual_distance_m(part.mesh.vertices[index as usize].position))
 }
 
-fn corners_on_lids(part: &Part) -> usize {
-    distances_from_globes_m(part).filter(|&distance| distance < LIDS_M).count()
+fn corners_on_lids(part: &Part, size: EyeSize) -> usize {
+    distances_from_globes_m(part, size).filter(|&distance| distance < LIDS_M).count()
 }
 
 /// Exporters often mark a solid skin as blended, so the opacity itself is looked at.
-fn is_see_through(part: &Part) -> bool {
+fn are_see_through(triangles: &[[u32; 3]], part: &Part) -> bool {
     let opacity = |triangle: &[u32; 3]| {
         let corners = triangle.map(|index| part.mesh.vertices[index as usize]);
         let uv = corners.iter().map(|corner| corner.uv).sum::<Vec2>() / 3.0;
         corners[0].colour[3] * part.material.albedo.as_ref().map_or(1.0, |texture| texture.at(uv).w)
     };
-    let triangles = &part.mesh.triangles;
     part.material.alpha != Alpha::Opaque && triangles.iter().map(opacity).sum::<f32>() < 0.85 * triangles.len() as f32
 }
 
+fn is_see_through(part: &Part) -> bool {
+    are_see_through(&part.mesh.triangles, part)
+}
+
+/// An exporter may join the cut-out cards of brows, lashes and hair to the skin, under one material. Those on the lids
+/// are left out, and the rest become a second part.
+pub fn split_off_cards(part: Part, size: EyeSize) -> Vec<Part> {
+    if part.material.alpha == Alpha::Opaque || role(&part, size) != Some(Role::Skin) {
+        return vec![part];
+    }
+    let (mut cards, solids): (Vec<_>, _) =
+        part.mesh.loose_pieces().into_iter().partition(|piece| are_see_through(piece, &part));
+    cards.retain(|card| {
+        let corners = card.as_flattened();
+        let distances_m =
+            corners.iter().map(|&index| size.usual_distance_m(part.mesh.vertices[index as usize].position));
+        distances_m.sum::<f32>() / corners.len() as f32 > LIDS_M.midpoint(LASHES_M)
+    });
+    let with =
+        |pieces: Vec<Vec<_>>| Part { mesh: Mesh { triangles: pieces.concat(), ..part.mesh.clone() }, ..part.clone() };
+    vec![with(solids), with(cards)]
+}
+
 /// Each part's role, or nothing for one that is left out.
-pub fn of(parts: &[Part]) -> Vec<Option<Role>> {
-    let mut roles: Vec<Option<Role>> = parts.iter().map(role).collect();
+pub fn of(parts: &[Part], size: EyeSize) -> Vec<Option<Role>> {
+    let mut roles: Vec<Option<Role>> = parts.iter().map(|part| role(part, size)).collect();
     // A name such as Head_NoHair must not cost a head its lids.
-    if !parts.iter().zip(&roles).any(|(part, role)| *role == Some(Role::Skin) && corners_on_lids(part) > 0) {
+    if !parts.iter().zip(&roles).any(|(part, role)| *role == Some(Role::Skin) && corners_on_lids(part, size) > 0) {
         let solids = parts.iter().zip(&mut roles).filter(|(part, _)| !is_see_through(part));
-        if let Some((_, role)) = solids.max_by_key(|(part, _)| corners_on_lids(part)) {
+        if let Some((_, role)) = solids.max_by_key(|(part, _)| corners_on_lids(part, size)) {
             *role = Some(Role::Skin);
         }
     }
@@ -85,10 +120,10 @@ pub fn of(parts: &[Part]) -> Vec<Option<Role>> {
     roles
 }
 
-fn role(part: &Part) -> Option<Role> {
+fn role(part: &Part, size: EyeSize) -> Option<Role> {
     let is = |words: &[&str]| names_of(part).into_iter().any(|name| is_called(name, words));
-    let has_lids = corners_on_lids(part) > 0;
-    let is_only_at_eyes = distances_from_globes_m(part).all(|distance| distance < LASHES_M);
+    let has_lids = corners_on_lids(part, size) > 0;
+    let is_only_at_eyes = distances_from_globes_m(part, size).all(|distance| distance < LASHES_M);
     let is_see_through = is_see_through(part);
     if is_only_at_eyes && is_see_through || is(&REPLACED) || part.mesh.triangles.is_empty() {
         None

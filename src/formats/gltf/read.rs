@@ -346,9 +346,12 @@ fn place(part: &mut Part, transforms: &[Affine3A]) {
     }
 }
 
-/// The names in `extras.targetNames`, by the convention that Blender and most others follow.
+/// The names in `extras.targetNames`, by the convention that Blender and most others follow. UniVRM puts them
+/// on the primitives.
 fn morph_names(mesh: &gltf::Mesh) -> Vec<String> {
-    let Some(extras) = mesh.extras() else { return Vec::new() };
-    let extras: serde_json::Value = serde_json::from_str(extras.get()).unwrap_or_default();
-    serde_json::from_value(extras["targetNames"].clone()).unwrap_or_default()
+    let names = |extras: &gltf::json::Extras| {
+        let extras: serde_json::Value = serde_json::from_str(extras.as_ref()?.get()).ok()?;
+        serde_json::from_value(extras["targetNames"].clone()).ok()
+    };
+    names(mesh.extras()).or_else(|| names(mesh.primitives().next()?.extras())).unwrap_or_default()
 }

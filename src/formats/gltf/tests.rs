@@ -178,6 +178,14 @@ fn both_versions_of_vrm_name_their_eyes_and_vowels() {
 }
 
 #[test]
+fn targets_may_be_named_on_the_primitive() {
+    let mut file = triangle();
+    file["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": 0}]);
+    file["meshes"][0]["primitives"][0]["extras"] = json!({"targetNames": ["Fcl_MTH_Fun"]});
+    assert!(read(&file).morphs.contains_key("Fcl_MTH_Fun"));
+}
+
+#[test]
 fn a_damaged_compressed_file_never_panics() {
     let mut rng = Rng::with_seed(5);
     for name in ["head-draco", "head-meshopt"] {

@@ -4,10 +4,11 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec2, vec2};
 
-use super::super::BASE_M;
+use super::super::{BASE_M, with_lids_at};
 use super::*;
 use crate::desktop::files::sample;
 use crate::formats::gltf::{self, Node, Part};
+use crate::scene::mesh::Vertex;
 
 fn model(name: &str) -> Vec<Part> {
     gltf::built_in(&std::fs::read(format!("{}/tests/inputs/models/{name}.glb", env!("CARGO_MANIFEST_DIR"))).unwrap())
@@ -54,8 +55,7 @@ fn game_skin(floor_mm: f32) -> Mesh {
             _ => (around * 30.0).extend(10.0),
         }
     };
-    let left =
-        Mesh::grid(13, 5, |spoke, ring| crate::scene::mesh::Vertex::at((point(spoke, ring) + Vec3::X * 31.5) / 1000.0));
+    let left = Mesh::grid(13, 5, |spoke, ring| Vertex::at((point(spoke, ring) + Vec3::X * 31.5) / 1000.0));
     let mut both = left.clone().transformed(Affine3A::from_scale(vec3(-1.0, 1.0, 1.0)));
     both.append(&left);
     both
@@ -151,6 +151,47 @@ fn eyes_may_be_bones_of_the_bodys_mesh_and_raised_arms_are_lowered() {
     assert_blinks_shut("bones", &mut face);
     let (low, high) = face.mesh.bounds();
     assert!(high.x < 0.1 && low.y > BASE_M, "the elbow hangs below the bust, and is left out");
+}
+
+/// A mask that slants back towards the ears, with an oval hole, a dish behind that and a disc of an iris for each eye.
+/// `with_card` adds a see-through card over each upper lid, in the skin's own mesh.
+fn flat_eyed(with_card: bool) -> Vec<Part> {
+    let rings = |rings: &[Vec3]| {
+        let left = Mesh::grid(25, rings.len(), |spoke, ring| {
+            let across = Vec2::from_angle(TAU * (spoke % 24) as f32 / 24.0) * rings[ring].truncate();
+            Vertex::at(vec3(across.x + 33.0, across.y, rings[ring].z - 0.35 * across.x) / 1000.0)
+        });
+        let mut both = left.clone().transformed(Affine3A::from_scale(vec3(-1.0, 1.0, 1.0)));
+        both.append(&left);
+        both
+    };
+    let mut skin = rings(&[vec3(33.0, 45.0, 2.0), vec3(26.0, 22.0, 2.5), vec3(19.0, 9.0, 2.5)]);
+    skin.append(&rings(&[vec3(19.0, 9.0, 2.5), vec3(20.0, 13.0, -2.0), vec3(0.0, 0.0, -6.0)]));
+    if with_card {
+        let mut card = rings(&[vec3(20.0, 11.0, 3.5), vec3(17.0, 4.0, 3.5)]);
+        card.vertices.iter_mut().for_each(|vertex| vertex.colour[3] = 0.3);
+        skin.append(&card);
+    }
+    let irises = rings(&[vec3(11.0, 12.0, 0.0), vec3(0.0, 0.0, 1.0)]);
+    let skull = Mesh::ball(Vec3::splat(0.04), 8).transformed(Affine3A::from_translation(Vec3::Z * -0.1));
+    let mut parts = assembled(vec![("Face", "Skin", skin), ("Face", "EyeIris", irises), ("Hair", "Hair", skull)]);
+    parts[0].material.alpha = gltf::Alpha::Mask(0.5);
+    parts
+}
+
+#[test]
+fn a_cartoons_flat_eyes_get_globes_and_blink() {
+    let mut face = bound(flat_eyed(false));
+    assert!((0.016..0.022).contains(&face.globes.left.radius_m), "{:?}", face.globes.left);
+    let [open, shut] = [0.0, 1.0].map(|closure| rays_reaching_the_eyes(&mut face, &with_lids_at(closure)));
+    // A round corner leaves a sliver.
+    assert!(open > 2000 && shut < open / 30, "{shut} of {open}");
+}
+
+#[test]
+fn lashes_that_are_joined_to_the_skin_are_left_out() {
+    let [plain, with_card] = [false, true].map(|with_card| bound(flat_eyed(with_card)).mesh.triangles.len());
+    assert_eq!(with_card, plain);
 }
 
 #[test]
