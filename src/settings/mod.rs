@@ -7,7 +7,7 @@ pub mod parameter;
 mod stepper;
 mod viewing;
 
-pub use cast::{FaceId, Person};
+pub use cast::{FaceId, Person, Traits};
 pub use column::Column;
 pub use expression::Mood;
 pub use parameter::Parameter;

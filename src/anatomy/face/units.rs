@@ -6,7 +6,7 @@ use glam::Vec3;
 use strum::{EnumCount, VariantArray};
 
 use crate::rig::{Expression, Pair, Side};
-use crate::settings::{Mood, Viewing};
+use crate::settings::{FaceId, Mood, Traits, Viewing};
 
 /// Those of ARKit's 52 that an expression or speech uses, without their sides.
 #[derive(Clone, Copy, Debug, PartialEq, EnumCount, VariantArray)]
@@ -34,14 +34,14 @@ impl Unit {
     /// ARKit's name, and then what serves in its place: visemes, and other makers' names.
     fn names(self) -> &'static [&'static str] {
         match self {
-            Unit::BrowInnerUp => &["browinnerup"],
-            Unit::BrowOuterUp => &["browouterup"],
-            Unit::BrowDown => &["browdown"],
+            Unit::BrowInnerUp => &["browinnerup", "fclbrwsorrow"],
+            Unit::BrowOuterUp => &["browouterup", "fclbrwsurprised"],
+            Unit::BrowDown => &["browdown", "fclbrwangry"],
             Unit::CheekSquint => &["cheeksquint"],
             Unit::NoseSneer => &["nosesneer"],
             Unit::JawOpen => &["jawopen", "mouthopen", "visemeaa", "aa"],
-            Unit::MouthSmile => &["mouthsmile", "smileopen", "smile"],
-            Unit::MouthFrown => &["mouthfrown", "mouthsad"],
+            Unit::MouthSmile => &["mouthsmile", "smileopen", "smile", "fclmthfun"],
+            Unit::MouthFrown => &["mouthfrown", "mouthsad", "fclmthangry"],
             Unit::MouthStretch => &["mouthstretch", "visemei", "ih"],
             Unit::MouthPress => &["mouthpress", "visemepp", "pp"],
             Unit::MouthPucker => &["mouthpucker", "visemeu", "ou", "kiss"],
@@ -99,18 +99,34 @@ pub struct Morph {
     pub moves: Vec<(u32, Vec3)>,
 }
 
+/// In the usual smile.
+const PARTED_LIPS: [(Unit, f32); 3] =
+    [(Unit::MouthUpperUp, 0.55), (Unit::MouthLowerDown, 0.17), (Unit::JawOpen, 0.125)];
+
 /// How far each unit is applied, from 0 to 1, on the left and on the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct UnitWeights([[f32; 2]; Unit::COUNT]);
 
 impl UnitWeights {
     /// The mouth of an expression, or of one on its way to the next.
-    pub fn of(viewing: &Viewing) -> UnitWeights {
+    pub fn of(viewing: &Viewing, face: FaceId) -> UnitWeights {
         let mut weights = UnitWeights::default();
         for (&mood, share) in Mood::VARIANTS.iter().zip(viewing.mood_shares) {
             weights.add_mood(mood, share);
         }
+        weights.add_own_smile(face.traits(), viewing.mood_shares[Mood::Joy as usize]);
         weights
+    }
+
+    /// Turns the usual smile into a person's own.
+    fn add_own_smile(&mut self, Traits { smile_opening, smile_slant, .. }: Traits, share: f32) {
+        for (unit, weight) in PARTED_LIPS {
+            // The upper lip has little further to go.
+            let opening = if unit == Unit::MouthUpperUp { smile_opening.min(1.1) } else { smile_opening };
+            self.add(unit, share * weight * (opening - 1.0));
+        }
+        let lower_side = if smile_slant > 0.0 { Side::Right } else { Side::Left };
+        self.0[Unit::MouthSmile as usize][lower_side as usize] -= share * smile_slant.abs();
     }
 
     pub fn add(&mut self, unit: Unit, weight: f32) {
@@ -125,15 +141,15 @@ impl UnitWeights {
             // Both take back some of what the rig's action units do to the brows, which would look sly or worried.
             Mood::Joy => &[
                 (MouthSmile, 1.0),
-                (MouthUpperUp, 0.55),
-                (MouthLowerDown, 0.17),
-                (JawOpen, 0.125),
+                PARTED_LIPS[0],
+                PARTED_LIPS[1],
+                PARTED_LIPS[2],
                 (CheekSquint, 0.7),
                 (BrowInnerUp, -0.08),
                 (BrowDown, -0.2),
             ],
             Mood::Surprise => {
-                &[(JawOpen, 0.42), (MouthFunnel, 0.1), (MouthFrown, 0.25), (MouthUpperUp, 0.4), (BrowInnerUp, -0.25)]
+                &[(JawOpen, 0.42), (MouthFunnel, 0.1), (MouthFrown, 0.25), (MouthUpperUp, 0.22), (BrowInnerUp, -0.25)]
             }
             Mood::Fear => {
                 &[(JawOpen, 0.22), (MouthStretch, 0.7), (MouthFrown, 0.7), (MouthLowerDown, 0.22), (MouthUpperUp, 0.35)]

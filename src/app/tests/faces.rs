@@ -110,6 +110,17 @@ fn the_head_follows_a_large_shift_of_gaze_and_comes_back_with_the_object() {
 }
 
 #[test]
+fn in_concentration_the_head_tilts_and_the_eyes_drop_until_the_next_mood() {
+    let mut driver = at_face_station(site());
+    for (mood, tilt_deg, is_down) in [(Mood::Concentration, 7.0, true), (Mood::Neutral, 0.0, false)] {
+        driver.click(StationAction::Face(FaceAction::Mood(mood)));
+        driver.wait(2.0);
+        assert!((driver.exhibit().settings.asked.head_tilt_deg - tilt_deg).abs() < 0.1, "{mood:?}");
+        assert_eq!(driver.exhibit().state.eyes.left.pitch_deg < -13.0, is_down, "{mood:?}");
+    }
+}
+
+#[test]
 fn the_object_stays_where_it_is_as_the_head_drifts() {
     let mut driver = at_face_station(site());
     driver.wait(2.0);

@@ -83,15 +83,16 @@ pub fn export(path: &Path, time_s: Option<f64>, out: &Path, head: &HeadArguments
     let frames = 0..=(scenario.duration_s * export::FRAMES_PER_S).ceil() as u32;
     let times_s = time_s
         .map_or_else(|| frames.map(|frame| f64::from(frame) / export::FRAMES_PER_S).collect(), |time_s| vec![time_s]);
+    let site = faces::with_head(site::built_in(), head);
+    let face_of = |player: &Player| site.face.unwrap_or(player.settings.face(None));
     let mut player = Player::new(&scenario);
     let at_time = |time_s: f64| {
         player.run_to(time_s.min(scenario.duration_s));
-        export::Frame { state: *player.state(), mouth: UnitWeights::of(&player.settings.viewing) }
+        export::Frame { state: *player.state(), mouth: UnitWeights::of(&player.settings.viewing, face_of(&player)) }
     };
     let mut frames: Vec<_> = times_s.into_iter().map(at_time).collect();
     frames.dedup_by_key(|frame| frame.state.time_s);
-    let site = faces::with_head(site::built_in(), head);
-    let id = site.face.unwrap_or(player.settings.face(None));
+    let id = face_of(&player);
     let face = match id {
         FaceId::Cast(person) => CastFile { person, quality: Quality::Fine }.face(faces::cast),
         FaceId::Own(index) => faces::own(&site.heads[index])?,

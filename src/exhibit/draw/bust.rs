@@ -5,9 +5,9 @@ use glam::{Affine3A, Vec4, vec2, vec4};
 use super::assets::Textures;
 use super::head::Looks;
 use super::model;
-use crate::anatomy::face::{Face, Patch, Role, Surface};
+use crate::anatomy::face::{Face, Patch, Role, Surface, Unit};
 use crate::formats::avatar::{Hair, Region};
-use crate::rig::Expression;
+use crate::rig::{Expression, Side};
 use crate::scene::material::{ExpressionLines, Skin, SkinMaterial};
 use crate::scene::{Draw, Geometry, Material, Scene};
 
@@ -17,6 +17,8 @@ const GHOST_OPACITY: f32 = 0.05;
 const SKIN_ROUGHNESS: f32 = 0.5;
 /// Light reaches the teeth by way of the lips and the cheeks, which redden it.
 const MOUTH_LIGHT: Vec4 = vec4(1.12, 1.0, 0.95, 1.0);
+/// Less of it does while no smile draws the lips back.
+const BEHIND_LIPS: Vec4 = vec4(0.8, 0.64, 0.57, 1.0);
 
 pub struct Bust<'a> {
     pub face: &'a Face,
@@ -113,7 +115,7 @@ impl Bust<'_> {
             Role::Skin => looks.skin_tint(self.face),
             Role::Hair => looks.avatar_tint(Region::Hair, surface.material.colour).unwrap_or(Vec4::ONE),
             Role::Clothes => looks.avatar_tint(Region::Top, surface.material.colour).unwrap_or(Vec4::ONE),
-            Role::Mouth => MOUTH_LIGHT,
+            Role::Mouth => BEHIND_LIPS.lerp(MOUTH_LIGHT, looks.mouth.on_side(Unit::MouthSmile, Side::Left)),
             _ => Vec4::ONE,
         };
         let opacity = match surface.role {

@@ -63,7 +63,7 @@ impl<'a> Looks<'a> {
             id: exhibit.face(),
             quality: if painter.detail > 0.0 { Quality::Fine } else { Quality::Coarse },
             state: &exhibit.state,
-            mouth: UnitWeights::of(&settings.viewing),
+            mouth: UnitWeights::of(&settings.viewing, exhibit.face()),
             conditions: settings.subject.conditions,
             iris: exhibit.iris(),
             skin_tone: settings.viewing.skin_tone,

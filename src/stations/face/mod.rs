@@ -1,15 +1,20 @@
 //! The face: expressions, blinks, and its looks.
 
+use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::controls::setting_slider;
+use crate::exhibit::object::HOME_M;
 use crate::exhibit::panels::Control;
 use crate::exhibit::{Arrangement, Command, Context, Exhibit};
 use crate::rig::Blink;
 use crate::settings::{FaceId, IrisColour, Mood, Person};
 use crate::ui::{button, chooser, grid, next_in, option, row};
+
+/// A frown only reads as concentration if it is bent on something, so the object comes down to here.
+const STUDIED_M: DVec3 = dvec3(0.0, -0.06, 0.2);
 
 #[derive(Clone)]
 pub struct Face;
@@ -59,7 +64,14 @@ impl Station for Face {
     fn act(&mut self, action: FaceAction, context: &mut Context) {
         let exhibit = &mut *context.exhibit;
         match action {
-            FaceAction::Mood(mood) => exhibit.settings.set_mood(mood),
+            FaceAction::Mood(mood) => {
+                if mood == Mood::Concentration {
+                    exhibit.object_goal_m = Some(STUDIED_M);
+                } else if exhibit.settings.viewing.mood == Mood::Concentration {
+                    exhibit.object_goal_m = Some(HOME_M);
+                }
+                exhibit.settings.set_mood(mood);
+            }
             FaceAction::NextIris => {
                 exhibit.settings.viewing.iris = Some(next_in(IrisColour::VARIANTS, &exhibit.iris(), 1))
             }
