@@ -1,6 +1,6 @@
 //! Controllers, hands, mouse, keys and gamepads, all turned into one plain struct.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A place and a direction in the room. It points along its -Z.
@@ -72,6 +72,14 @@ pub struct Key {
     pub down: bool,
 }
 
+/// The mouse or a finger, on a flat screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cursor {
+    /// From 0 to 1, from the top left.
+    pub place: Vec2,
+    pub is_pressed: bool,
+}
+
 /// One frame's input.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -79,6 +87,9 @@ pub struct Input {
     pub head: Option<Pose>,
     /// Left and right. A hand that has lost tracking is missing.
     pub hands: [Option<Hand>; 2],
+    /// The size in pixels of a flat screen, if that is what the visit is seen on.
+    pub screen: Option<Vec2>,
+    pub cursor: Option<Cursor>,
     pub keys: Vec<Key>,
     /// Clicks of the wheel; positive brings the object nearer to the eyes.
     pub wheel: f32,

@@ -9,6 +9,9 @@ menu = Entdecken
 lessons = Lektionen
 welcome = Nimm den Schmetterling und führe ihn nah ans Gesicht.
 more = Mehr
+skip = Weiter
+graphs = Kurven
+reduced-motion = Weniger Bewegung
 reading-young = Etwa 9 Jahre
 reading-older = Etwa 15 Jahre
 station-welcome = Start
@@ -31,6 +34,9 @@ lesson-wrong = Nicht ganz. { $explanation }
 lesson-next = Weiter
 lesson-finish = Fertig
 lesson-leave = Verlassen
+lesson-again = Noch einmal
+lesson-steps-done = Du hast { $done } von { $steps } Schritten geschafft.
+lesson-answers = Auf Anhieb richtig: { $right } von { $asked } Fragen.
 
 ## The kiosk
 
@@ -133,11 +139,20 @@ in-focus = scharf
 infinity = unendlich
 near-point = Nahpunkt
 far-point = Fernpunkt
+eyes-turn-in = Augen drehen ein
+eyes-straighten = Augen drehen zurück
+pupils-close = Pupille wird eng
+pupils-open = Pupille wird weit
+lens-rounds = Linse wird runder
+lens-flattens = Linse wird flacher
 
 ## The large eye
 
 ligaments-taut = Linsenbänder: straff
 ligaments-slack = Linsenbänder: locker
+retina-picture = Das Bild auf der Netzhaut
+iris-ring = Ein Ringmuskel verengt die Pupille
+iris-spokes = Speichenmuskeln weiten die Pupille
 lens-power = Linse { $power } D
 cornea-power = Hornhaut { $power } D: { $share } % Anteil
 exaggerated = Änderung der Linse { $times }-fach übertrieben
@@ -619,3 +634,25 @@ lesson-6-a-patient-7-choice-2 = Lähmung des 6. Hirnnervs
 lesson-6-a-patient-7-choice-3 = Lähmung des 4. Hirnnervs
 lesson-6-a-patient-7-explain-young = Der 6. Hirnnerv ist gelähmt: Der Befehl, nach außen zu drehen, kommt nicht an. Oft wird das in ein paar Monaten besser. Bis dahin hilft eine Augenklappe.
 lesson-6-a-patient-7-explain-older = Der 6. Hirnnerv ist gelähmt. Oft heilt das in Monaten; bis dahin hilft ein Prisma oder eine Augenklappe. Wer plötzlich doppelt sieht, muss aber immer sofort zum Arzt.
+
+## introduction
+
+first-introduction = Meine Augen
+first-introduction-1-ask-young = Hallo! Willst du sehen, wie meine Augen arbeiten?
+first-introduction-2-ask-young = Schau, ein Schmetterling!
+first-introduction-3-ask-young = Nimm ihn und führe ihn nah an meine Nase.
+first-introduction-4-ask-young = Meine Augen drehen sich nach innen, damit beide auf ihn zeigen.
+first-introduction-5-ask-young = Noch näher!
+first-introduction-6-ask-young = Das ist zu nah. Ich sehe ihn doppelt!
+first-introduction-7-ask-young = Jetzt habe ich geschielt!
+first-introduction-8-ask-young = Hol ihn wieder heran. Achte auf die schwarzen Kreise in meinen Augen.
+first-introduction-9-ask-young = Das sind Löcher: die Pupillen. Schaue ich in die Nähe, werden sie enger.
+first-introduction-10-ask-young = Hier ist mein Auge, aufgeschnitten. Licht vom Schmetterling fällt hinein.
+first-introduction-11-ask-young = Hol ihn noch einmal heran und achte auf meine Linse.
+first-introduction-12-ask-young = Meine Linse wird runder und bricht das Licht stärker.
+first-introduction-13-ask-young = So entsteht hinten im Auge ein scharfes Bild. Es steht kopf!
+first-introduction-14-ask-young = Bliebe meine Linse flach, wäre der Schmetterling unscharf.
+first-introduction-15-ask-young = Eindrehen, eng werden, rund werden: Meine Augen tun alles zugleich.
+first-introduction-16-ask-young = Hol ihn heran und sieh dir alle drei an!
+first-introduction-17-ask-young = Deine Augen tun dasselbe.
+first-introduction-18-ask-young = Probier es bei jemand anderem aus, mit deinem Finger!

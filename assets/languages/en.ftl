@@ -10,6 +10,9 @@ menu = Explore
 lessons = Lessons
 welcome = Take hold of the butterfly, and bring it close to the face.
 more = More
+skip = Skip
+graphs = Graphs
+reduced-motion = Reduce motion
 reading-young = About age 9
 reading-older = About age 15
 station-welcome = Start
@@ -32,6 +35,9 @@ lesson-wrong = Not quite. { $explanation }
 lesson-next = Next
 lesson-finish = Finish
 lesson-leave = Leave
+lesson-again = Do it again
+lesson-steps-done = You did { $done } of { $steps } steps.
+lesson-answers = You got { $right } of { $asked } questions right first time.
 
 ## The kiosk
 
@@ -134,11 +140,20 @@ in-focus = in focus
 infinity = infinity
 near-point = Near point
 far-point = Far point
+eyes-turn-in = Eyes turn in
+eyes-straighten = Eyes straighten
+pupils-close = Pupils close
+pupils-open = Pupils open
+lens-rounds = Lens grows round
+lens-flattens = Lens flattens
 
 ## The large eye
 
 ligaments-taut = Ligaments: taut
 ligaments-slack = Ligaments: slack
+retina-picture = The picture on the retina
+iris-ring = A ring of muscle closes the pupil
+iris-spokes = Spokes of muscle open the pupil
 lens-power = Lens { $power } D
 cornea-power = Cornea { $power } D: { $share }% of the power
 exaggerated = The lens's change is exaggerated { $times } times

@@ -9,6 +9,9 @@ menu = Explorar
 lessons = Lecciones
 welcome = Toma la mariposa y acércala a la cara.
 more = Más
+skip = Saltar
+graphs = Gráficas
+reduced-motion = Reducir movimiento
 reading-young = Unos 9 años
 reading-older = Unos 15 años
 station-welcome = Inicio
@@ -31,6 +34,9 @@ lesson-wrong = No del todo. { $explanation }
 lesson-next = Siguiente
 lesson-finish = Terminar
 lesson-leave = Salir
+lesson-again = Repetir
+lesson-steps-done = Has hecho { $done } de { $steps } pasos.
+lesson-answers = Has acertado { $right } de { $asked } preguntas a la primera.
 
 ## The kiosk
 
@@ -133,11 +139,20 @@ in-focus = nítido
 infinity = infinito
 near-point = Punto próximo
 far-point = Punto remoto
+eyes-turn-in = Convergen
+eyes-straighten = Se enderezan
+pupils-close = La pupila se cierra
+pupils-open = La pupila se abre
+lens-rounds = El cristalino se abomba
+lens-flattens = El cristalino se aplana
 
 ## The large eye
 
 ligaments-taut = Ligamentos: tensos
 ligaments-slack = Ligamentos: flojos
+retina-picture = La imagen en la retina
+iris-ring = Un anillo de músculo cierra la pupila
+iris-spokes = Unos radios de músculo abren la pupila
 lens-power = Lente { $power } D
 cornea-power = Córnea { $power } D: { $share }% del total
 exaggerated = Cambio del cristalino exagerado { $times } veces
@@ -619,3 +634,25 @@ lesson-6-a-patient-7-choice-2 = Parálisis del sexto nervio
 lesson-6-a-patient-7-choice-3 = Parálisis del cuarto nervio
 lesson-6-a-patient-7-explain-young = Es una parálisis del sexto nervio: el mensaje de girar hacia fuera no llega. Suele mejorar en unos meses y, mientras tanto, ayuda un parche en el ojo.
 lesson-6-a-patient-7-explain-older = Es una parálisis del sexto nervio. Muchas se curan en meses; entretanto ayuda un prisma o un parche. Pero ver doble de repente siempre exige ir al médico de inmediato.
+
+## introduction
+
+first-introduction = Conoce mis ojos
+first-introduction-1-ask-young = ¡Hola! ¿Quieres ver cómo funcionan mis ojos?
+first-introduction-2-ask-young = ¡Mira, una mariposa!
+first-introduction-3-ask-young = Agárrala y acércala a mi nariz.
+first-introduction-4-ask-young = Mis ojos giran hacia dentro, para que los dos la miren.
+first-introduction-5-ask-young = ¡Más cerca todavía!
+first-introduction-6-ask-young = Eso es demasiado cerca. ¡Veo dos!
+first-introduction-7-ask-young = ¡Me has hecho bizquear!
+first-introduction-8-ask-young = Acércala otra vez. Mira los círculos negros de mis ojos.
+first-introduction-9-ask-young = Son agujeros: las pupilas. Se cierran un poco cuando miro de cerca.
+first-introduction-10-ask-young = Aquí está mi ojo, abierto por la mitad. Entra la luz de la mariposa.
+first-introduction-11-ask-young = Acércala una vez más y mira mi cristalino.
+first-introduction-12-ask-young = Mi cristalino se abomba para desviar más la luz.
+first-introduction-13-ask-young = Así se forma una imagen nítida en el fondo del ojo. ¡Está del revés!
+first-introduction-14-ask-young = Si mi cristalino siguiera plano, la mariposa se vería borrosa.
+first-introduction-15-ask-young = Girar, cerrarse, abombarse: mis ojos hacen las tres cosas a la vez.
+first-introduction-16-ask-young = ¡Acércala y mira las tres!
+first-introduction-17-ask-young = Tus ojos hacen lo mismo.
+first-introduction-18-ask-young = ¡Pruébalo con alguien, usando tu dedo!

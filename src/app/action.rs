@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::menus::{Page, TeacherPage};
 use crate::exhibit::Command;
+use crate::exhibit::screen::Shot;
 use crate::formats::lesson::Reading;
 use crate::stations::quiz::Case;
 use crate::stations::{StationAction, StationId};
@@ -23,6 +24,10 @@ pub enum Action {
     TogglePage(Page),
     NextLanguage,
     ToggleLargeText,
+    ToggleReducedMotion,
+    /// On a screen: makes a shot fill it, or puts it back.
+    FillScreen(Shot),
+    ToggleGraphs,
 
     KeypadMode(usize),
     NextKeypadMode,
@@ -36,7 +41,14 @@ pub enum Action {
     /// By its index in the site's list.
     StartLesson(usize),
     Predict(usize),
+    /// Once the step is done.
     NextStep,
+    /// Back (-1) or on (1), whether it is done or not.
+    MoveStep(i8),
+    RepeatLesson,
+    FinishLesson,
+    StartIntroduction,
+    EndIntroduction,
 
     ToggleTeacherPanel,
     TeacherPage(TeacherPage),

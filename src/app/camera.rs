@@ -4,6 +4,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::composer::Composer;
 use super::snapshot::Snapshot;
+use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Painter};
 use crate::exhibit::{Exhibit, LargeEye, tool_poses};
 use crate::input::Pose;
@@ -13,8 +14,10 @@ use crate::settings::orbit_turn;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "exhibit", derive(clap::ValueEnum))]
 pub enum Camera {
-    /// The whole exhibit, as the window shows it
+    /// The station's shots and controls, as the window shows them
     Exhibit,
+    /// The room that a headset's wearer stands in, from behind them
+    Room,
     /// The face alone
     Face,
     /// A close-up of the right eye, 24 mm high
@@ -28,24 +31,24 @@ pub enum Camera {
 }
 
 impl Camera {
-    /// Fills `scene` with what the camera is for, and returns its view.
-    pub fn compose(self, composer: &mut Composer, snapshot: &Snapshot, aspect: f32, scene: &mut Scene) -> View {
+    /// Fills `scene` with what the camera is for, and returns its view. A screen has its own.
+    pub fn compose(self, composer: &mut Composer, snapshot: &Snapshot, aspect: f32, scene: &mut Scene) -> Option<View> {
         let exhibit = &snapshot.exhibit;
         match self {
-            Camera::Exhibit => composer.compose(snapshot, scene),
+            Camera::Exhibit | Camera::Room => composer.compose(snapshot, scene),
             Camera::Face | Camera::RightEye => composer.paint(exhibit, scene, head_alone),
             Camera::Section => composer.paint(exhibit, scene, large_eye_alone),
             Camera::Retina => composer.paint(exhibit, scene, |painter| {
-                draw::vision::draw(painter, Affine3A::IDENTITY, 2.0 * vec2(aspect, 1.0));
+                draw::vision::draw(painter, Affine3A::IDENTITY, 2.0 * vec2(aspect, 1.0), draw::vision::FIELD_DEG);
             }),
             Camera::Pub => composer.paint(exhibit, scene, |painter| {
                 snapshot.station.draw_own_room(painter);
             }),
         }
-        self.view(exhibit, aspect)
+        scene.viewports.is_empty().then(|| self.view(exhibit, aspect))
     }
 
-    pub fn view(self, exhibit: &Exhibit, aspect: f32) -> View {
+    fn view(self, exhibit: &Exhibit, aspect: f32) -> View {
         let orbit = exhibit.settings.viewing.camera;
         // Looks at a frame's origin from its +Z, turned by the camera's angles, and takes in `half_size` there.
         let close_up = |frame: Affine3A, distance: f32, half_size: Vec2| {
@@ -57,7 +60,10 @@ impl Camera {
         // Close-ups stay where they are when the head turns, so that the turn shows.
         let on_head = |point| exhibit.placement.room_from_mount() * Affine3A::from_translation(point);
         match self {
-            Camera::Exhibit => exhibit.viewpoint().view(aspect),
+            Camera::Exhibit | Camera::Room => {
+                let Pose { position, orientation } = exhibit.placement.camera(orbit);
+                View::fitting(position, orientation, vec2(0.725, 0.395), aspect)
+            }
             Camera::Face => {
                 // Stepping back takes in the hair and the shoulders.
                 let widening = 1.0 + 0.4 * orbit.z as f32;
@@ -92,5 +98,6 @@ fn head_alone(painter: &mut Painter) {
 
 fn large_eye_alone(painter: &mut Painter) {
     draw::gallery::draw_room(painter);
-    draw::large_eye::draw(painter);
+    draw::large_eye::draw(painter, Source::Copy);
+    draw::cutaway::draw_handle(painter);
 }

@@ -2,10 +2,11 @@
 
 use glam::{Vec3, vec2};
 
-use super::signs;
 use super::snapshot::Snapshot;
+use super::{screen, signs};
 use crate::anatomy::face::{self, Face};
 use crate::exhibit::draw::faces::{CastFile, CastSource, Faces};
+use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Assets, Painter};
 use crate::exhibit::{Exhibit, LargeEye, figure, tool_poses};
 use crate::formats::gltf::Part;
@@ -91,9 +92,12 @@ impl Composer {
         self
     }
 
-    /// Fills `scene` with the whole exhibit.
+    /// Fills `scene` with the whole exhibit, as a room or as a screen.
     pub fn compose(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
-        self.paint(&snapshot.exhibit, scene, |painter| whole_exhibit(snapshot, painter));
+        self.paint(&snapshot.exhibit, scene, |painter| match &snapshot.exhibit.screen {
+            Some(flat) => screen::compose(snapshot, flat, painter),
+            None => whole_exhibit(snapshot, painter),
+        });
     }
 
     /// Lights `scene` for an exhibit, and fills it with what `draw` draws.
@@ -161,8 +165,9 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
         draw::panels::draw(painter, panel, index, snapshot.focused.as_ref());
     }
     if exhibit.arrangement.has_large_eye() {
-        let labels = draw::large_eye::draw(painter);
-        if exhibit.arrangement.large_eye != LargeEye::Inset {
+        let labels = draw::large_eye::draw(painter, Source::Copy);
+        draw::cutaway::draw_handle(painter);
+        if exhibit.arrangement.large_eye != LargeEye::Inset && exhibit.large_eye_growth >= 1.0 {
             draw::labels::draw(painter, &labels);
         }
     }
@@ -175,6 +180,7 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
         if let Some(shown_s) = snapshot.grab_hint_s {
             draw::hands::draw_grab_hint(painter, shown_s);
         }
+        draw::responses::draw(painter);
         draw::object::draw(painter);
     }
     signs::banner(snapshot, painter);

@@ -5,11 +5,13 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::action::Action;
 use super::grab_hint::GrabHint;
 use super::hold::Hold;
-use super::picking;
-use crate::exhibit::panels::Panel;
+use super::picking::Hit;
+use crate::exhibit::panels::{Figure, Panel};
+use crate::exhibit::screen::is_on_overlay;
 use crate::exhibit::tools::Tool;
-use crate::exhibit::{Exhibit, Pointer, Target, Thing, tool_poses};
-use crate::input::{Device, Hand};
+use crate::exhibit::{Command, Exhibit, Pointer, Target, Thing, tool_poses};
+use crate::input::{Device, Hand, Pose};
+use crate::ui::Kind;
 
 /// A hand that loses tracking keeps its hold for this long.
 const DROPOUT_S: f32 = 0.5;
@@ -20,6 +22,9 @@ const THREAT_M: f32 = 1.0;
 const TOUCH_M: f32 = 0.22;
 /// At life size: a press this near to an eye's centre pokes it.
 const POKE_M: f32 = 0.014;
+/// A hand that moves less than this between a press and its release has clicked.
+const CLICK_M: f32 = 0.03;
+const CLICK_DEG: f32 = 3.0;
 const PRESS_STRENGTH: f32 = 0.6;
 const HOVER_STRENGTH: f32 = 0.2;
 
@@ -48,6 +53,8 @@ struct HandState {
     hold: Option<Hold>,
     /// The index of a panel, and the action of the control that is being dragged on it.
     drag: Option<(usize, Action)>,
+    /// A tool that it has taken from its tray, and has not yet moved away.
+    lifted: Option<(Tool, Pose)>,
     was_pressed: bool,
     missing_s: f32,
     last_distance_to_eyes_m: Option<f32>,
@@ -55,15 +62,15 @@ struct HandState {
 }
 
 impl Hands {
-    /// `on_station` is what its ray meets of the station's own things.
+    /// `hit` is what it is on.
     pub fn update(
         &mut self,
         index: usize,
         hand: Option<&Hand>,
+        hit: Option<Hit>,
         seconds: f32,
         exhibit: &mut Exhibit,
         panels: &[Panel<Action>],
-        on_station: Option<(Target, Vec3)>,
     ) -> Vec<Gesture> {
         let mut gestures = Vec::new();
         let state = &mut self.states[index];
@@ -87,7 +94,7 @@ impl Hands {
             pointer.room_from_tool = before.room_from_tool;
         }
         if state.hold.is_none() && state.drag.is_none() {
-            if let Some(hit) = picking::pick(exhibit, panels, hand, on_station) {
+            if let Some(hit) = hit {
                 pointer.target = Some(hit.target);
                 pointer.end = hit.point;
                 pointer.part = hit.part;
@@ -105,7 +112,10 @@ impl Hands {
         if let Some(hold) = &mut state.hold {
             carry(&mut pointer, hold, seconds, exhibit);
         }
+        state.lifted.take_if(|(_, aim)| has_moved(*aim, hand.aim));
         if !hand.pressed {
+            // A click on a tool's picture does what one on its name does.
+            gestures.extend(state.lifted.take().map(|(tool, _)| Gesture::Press(Command::UseTool(tool).into())));
             state.hold = None;
             state.drag = None;
             pointer.holding = false;
@@ -134,10 +144,21 @@ impl Hands {
         match pointer.target? {
             Target::Panel { panel, widget } => {
                 let widget = &panels[panel].layout.widgets[widget?];
+                // A cursor takes a tool from anywhere on its tray.
+                if let Kind::Figure { figure: Figure::Tray(tool), .. } = widget.kind
+                    && pointer.hand.device == Device::Mouse
+                    && tool_poses::is_on_tray(exhibit, tool)
+                {
+                    self.take_hold(index, Thing::Tool(tool), pointer, exhibit);
+                    return None;
+                }
                 if widget.track.is_none() {
                     return widget.action.map(Gesture::Press);
                 }
                 self.states[index].drag = Some((panel, widget.action?));
+                if is_object(widget.action?) {
+                    self.hint.dismiss();
+                }
                 None
             }
             target @ (Target::Item(_) | Target::Floor) => Some(Gesture::PressInStation(target, pointer.end)),
@@ -157,8 +178,9 @@ impl Hands {
             exhibit.object_goal_m = None;
             self.hint.dismiss();
         }
-        if let Some((_, pose)) = tool_poses::all(exhibit).into_iter().find(|&(tool, _)| thing == Thing::Tool(tool)) {
+        if let Some((tool, pose)) = tool_poses::all(exhibit).into_iter().find(|&(tool, _)| thing == Thing::Tool(tool)) {
             pointer.room_from_tool = pose;
+            self.states[index].lifted = tool_poses::is_on_tray(exhibit, tool).then_some((tool, pointer.hand.aim));
         }
         self.states[index].hold = Some(Hold::new(thing, &pointer.hand, pointer.end, &exhibit.settings));
     }
@@ -166,6 +188,7 @@ impl Hands {
     fn release(&mut self, index: usize, exhibit: &mut Exhibit) {
         self.states[index].hold = None;
         self.states[index].drag = None;
+        self.states[index].lifted = None;
         if let Some(pointer) = &mut exhibit.pointers[index] {
             pointer.holding = false;
         }
@@ -175,6 +198,15 @@ impl Hands {
     pub fn let_go(&mut self, exhibit: &mut Exhibit) {
         self.release(0, exhibit);
         self.release(1, exhibit);
+    }
+
+    /// The same, except for the object.
+    pub fn let_go_of_others(&mut self, exhibit: &mut Exhibit) {
+        for index in 0..2 {
+            if exhibit.pointers[index].and_then(|pointer| pointer.held_thing()) != Some(Thing::Object) {
+                self.release(index, exhibit);
+            }
+        }
     }
 
     /// Takes hold of the object afresh, after something other than the hand has moved it.
@@ -214,6 +246,16 @@ fn is_felt(target: Target) -> bool {
     }
 }
 
+fn has_moved(from: Pose, to: Pose) -> bool {
+    from.position.distance(to.position) > CLICK_M
+        || from.orientation.angle_between(to.orientation) > CLICK_DEG.to_radians()
+}
+
+/// On a screen the object is dragged as a control is.
+fn is_object(action: Action) -> bool {
+    matches!(action, Action::Exhibit(Command::DragObject(_)))
+}
+
 fn pokes_an_eye(hand: &Hand, exhibit: &Exhibit) -> bool {
     let half_spacing_m = exhibit.settings.subject.half_spacing_m() as f32;
     tool_poses::point_on_face(exhibit, hand)
@@ -223,7 +265,9 @@ fn pokes_an_eye(hand: &Hand, exhibit: &Exhibit) -> bool {
 fn drag(pointer: &mut Pointer, panels: &[Panel<Action>], panel_index: usize, action: Action) -> Option<Gesture> {
     let panel = panels.get(panel_index)?;
     let widget = panel.layout.widgets.iter().position(|widget| widget.action == Some(action))?;
-    pointer.target = Some(Target::Panel { panel: panel_index, widget: Some(widget) });
+    let on_panel = Target::Panel { panel: panel_index, widget: Some(widget) };
+    pointer.holding = is_object(action);
+    pointer.target = Some(if pointer.holding { Target::Thing(Thing::Object) } else { on_panel });
     let track = panel.layout.widgets[widget].track?;
     let place = panel.intersect(pointer.hand.aim)?;
     pointer.end = panel.in_room(place);
@@ -243,7 +287,9 @@ fn ease_tool(pointer: &mut Pointer, tool: Tool, seconds: f32, exhibit: &Exhibit)
     let (scale, turn, position) = pointer.room_from_tool.to_scale_rotation_translation();
     let (goal_scale, goal_turn, goal_position) =
         tool_poses::carried(exhibit, tool, &pointer.hand).to_scale_rotation_translation();
-    let share = 1.0 - (-seconds / TOOL_EASE_S).exp();
+    // There is no way to glide between a screen's overlay and a shot.
+    let changes_space = is_on_overlay(position) != is_on_overlay(goal_position);
+    let share = if changes_space { 1.0 } else { 1.0 - (-seconds / TOOL_EASE_S).exp() };
     pointer.room_from_tool = Affine3A::from_scale_rotation_translation(
         scale.lerp(goal_scale, share),
         turn.slerp(goal_turn, share),

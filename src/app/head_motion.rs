@@ -13,6 +13,7 @@ use crate::settings::Mood;
 const HEAD_SHARE: f64 = 0.7;
 const FURTHEST_DEG: DVec2 = dvec2(25.0, 12.0);
 const TIME_CONSTANT_S: f64 = 0.35;
+const BOW_DEG: f64 = 16.0;
 /// Slow sways to the side and up (tuned).
 const DRIFT_DEG: DVec2 = dvec2(1.0, 0.6);
 const DRIFT_PERIODS_S: DVec2 = dvec2(13.0, 8.3);
@@ -24,6 +25,12 @@ pub struct HeadMotion {
 }
 
 impl HeadMotion {
+    /// Bows the head, from where it then looks up.
+    pub fn bow(&mut self, exhibit: &mut Exhibit) {
+        self.turn_deg.y -= BOW_DEG;
+        exhibit.turn_head_about_neck(|head| head.head_pitch_deg -= BOW_DEG);
+    }
+
     /// The rig sees the turn, so its reflex keeps the eyes on the object.
     pub fn update(&mut self, seconds: f64, exhibit: &mut Exhibit) {
         let settings = &exhibit.settings;

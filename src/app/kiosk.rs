@@ -1,41 +1,54 @@
 //! What an unattended exhibit does as visitors come and go.
 
+use glam::DVec3;
+use strum::VariantArray;
+
 use super::grab_hint::GrabHint;
 use super::menus::Menus;
-use super::perform::perform;
 use super::presence::{Presence, PresenceEvent};
 use super::snapshot::Snapshot;
 use super::visit::Visit;
 use crate::effect::{Effect, StorageRequest};
-use crate::exhibit::{Command, Exhibit};
+use crate::exhibit::{Exhibit, object};
 use crate::formats::site::Site;
 use crate::input::Input;
+use crate::settings::{FaceId, Mood, Person, Shot};
 use crate::stations::StationId;
 
-/// The attract loop: a station and the object's distance in metres, each for `ATTRACT_SHOT_S`.
-const ATTRACT_LOOP: [(StationId, f64); 6] = [
-    (StationId::Welcome, 0.3),
-    (StationId::Welcome, 0.09),
-    (StationId::Near, 0.3),
-    (StationId::Near, 0.09),
-    (StationId::Muscles, 0.3),
-    (StationId::Muscles, 0.09),
+/// The attract loop: a station, any shot that fills a screen, and any distance in metres that the object flutters to.
+/// With none, the face looks out and smiles. Each lasts `ATTRACT_SHOT_S`, and each round has another of the cast.
+const ATTRACT_LOOP: [(StationId, Option<Shot>, Option<f64>); 9] = [
+    (StationId::Face, Some(Shot::Face), None),
+    (StationId::Near, Some(Shot::Eyes), Some(2.0)),
+    (StationId::Near, Some(Shot::Eyes), Some(0.08)),
+    (StationId::Near, None, Some(2.0)),
+    (StationId::Near, None, Some(0.1)),
+    (StationId::Inside, Some(Shot::Lens), Some(2.0)),
+    (StationId::Inside, Some(Shot::Lens), Some(0.1)),
+    (StationId::Muscles, Some(Shot::Eyes), Some(2.0)),
+    (StationId::Muscles, Some(Shot::Eyes), Some(0.08)),
 ];
 const ATTRACT_SHOT_S: f32 = 4.0;
 
 pub struct Kiosk {
     pub presence: Presence,
+    introduces: bool,
 }
 
 impl Kiosk {
-    pub fn new(site: &Site) -> Kiosk {
-        Kiosk { presence: Presence::new(site.idle_s, site.countdown_s) }
+    pub fn new(site: &Site, introduces: bool) -> Kiosk {
+        Kiosk { presence: Presence::new(site.idle_s, site.countdown_s), introduces }
     }
 
     pub fn update(&mut self, input: &Input, seconds: f32, visit: &mut Visit) {
         let last_shot = self.attract_shot();
         match self.presence.update(input, seconds) {
-            Some(PresenceEvent::Arrived) => forget_visitor(visit),
+            Some(PresenceEvent::Arrived) => {
+                forget_visitor(visit);
+                if self.introduces {
+                    visit.start_introduction();
+                }
+            }
             Some(PresenceEvent::Settled) => visit.is_placed = false,
             Some(PresenceEvent::Left { stayed_s }) => {
                 count_visit(stayed_s, visit);
@@ -46,9 +59,7 @@ impl Kiosk {
         if let Some(shot) = self.attract_shot()
             && last_shot != Some(shot)
         {
-            let (station, distance_m) = ATTRACT_LOOP[shot % ATTRACT_LOOP.len()];
-            visit.change_station(if visit.site.offers(station.spec().id) { station } else { StationId::Welcome });
-            perform(visit, Command::SendObject(distance_m).into());
+            attract(shot, visit);
         }
     }
 
@@ -75,6 +86,24 @@ impl Kiosk {
     }
 }
 
+fn attract(shot: usize, visit: &mut Visit) {
+    let (station, filled_shot, distance_m) = ATTRACT_LOOP[shot % ATTRACT_LOOP.len()];
+    visit.change_station(if visit.site.offers(station.spec().id) { station } else { StationId::Welcome });
+    visit.menus.filled_shot = filled_shot;
+    let exhibit = &mut visit.exhibit;
+    exhibit.settings.set_mood(if distance_m.is_some() { Mood::Neutral } else { Mood::Joy });
+    exhibit.settings.object_shown = distance_m.is_some();
+    exhibit.object_goal_m = None;
+    if let Some(distance_m) = distance_m {
+        object::flutter_to(exhibit, DVec3::Z * distance_m);
+    }
+    // A site that has chosen a face keeps it.
+    let round = shot / ATTRACT_LOOP.len();
+    if round > 0 && visit.site.face.is_none() {
+        exhibit.settings.viewing.choose_face(Some(FaceId::Cast(Person::VARIANTS[round % Person::VARIANTS.len()])));
+    }
+}
+
 fn count_visit(stayed_s: f32, visit: &mut Visit) {
     visit.effects.push(Effect::Storage(StorageRequest::CountVisit { seconds: stayed_s.round() as u64 }));
 }
@@ -84,8 +113,9 @@ fn forget_visitor(visit: &mut Visit) {
     visit.stop_recording();
     visit.reset();
     let Exhibit { settings, state, arrangement, placement, viewer, object_goal_m, .. } = visit.exhibit;
+    let screen = visit.exhibit.screen.take();
     visit.exhibit =
-        Exhibit { arrangement, placement, viewer, object_goal_m, ..Exhibit::new(settings, state, &visit.site) };
+        Exhibit { arrangement, placement, viewer, screen, object_goal_m, ..Exhibit::new(settings, state, &visit.site) };
     visit.menus = Menus { reading: visit.site.reading, ..Menus::default() };
     visit.hands.hint = GrabHint::default();
     visit.panels.focus = None;

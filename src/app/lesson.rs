@@ -7,19 +7,29 @@ use std::sync::Arc;
 
 use crate::exhibit::Exhibit;
 use crate::formats::language::Language;
-use crate::formats::lesson::{Gauge, Goal, Lesson, Reading, Step, Task};
+use crate::formats::lesson::{Gauge, Goal, Lesson, Reading, Step, StepControl, Task};
 use crate::rig::angles::fick_of;
+use crate::settings::Shot;
 
 /// An action counts once it has been kept up for this long.
 const KEPT_UP_S: f32 = 0.5;
 /// A wrong answer cannot be taken back, so a press just as the choices appear is ignored.
 const READING_S: f32 = 0.3;
+/// The ghost hand then shows the way.
+const HELP_AFTER_S: f32 = 2.5;
 
 /// How far a visitor has got in a lesson.
 #[derive(Clone)]
 pub struct LessonProgress {
     pub lesson: Arc<Lesson>,
+    /// The face speaks its words, and it has no result.
+    pub is_introduction: bool,
+    /// One past the last is the result.
     pub step_index: usize,
+    /// How each step went the first time that it was done.
+    pub first_outcomes: Vec<Option<Outcome>>,
+    /// Whether it has been counted as finished.
+    pub is_counted: bool,
     /// Nothing until the step is done.
     pub outcome: Option<Outcome>,
     /// A step that happens to start in the state that it asks for must still wait for the visitor.
@@ -37,24 +47,45 @@ pub enum Outcome {
 }
 
 impl LessonProgress {
-    pub fn at_step(lesson: Arc<Lesson>, step_index: usize) -> LessonProgress {
-        LessonProgress { lesson, step_index, outcome: None, has_acted: false, met_s: 0.0, shown_s: 0.0 }
+    pub fn new(lesson: Arc<Lesson>) -> LessonProgress {
+        let first_outcomes = vec![None; lesson.steps.len()];
+        LessonProgress {
+            lesson,
+            is_introduction: false,
+            step_index: 0,
+            first_outcomes,
+            is_counted: false,
+            outcome: None,
+            has_acted: false,
+            met_s: 0.0,
+            shown_s: 0.0,
+        }
     }
 
-    pub fn step(&self) -> &Step {
-        &self.lesson.steps[self.step_index]
+    pub fn at_step(self, step_index: usize) -> LessonProgress {
+        LessonProgress { step_index, outcome: None, has_acted: false, met_s: 0.0, shown_s: 0.0, ..self }
     }
 
-    pub fn is_last_step(&self) -> bool {
-        self.step_index + 1 == self.lesson.steps.len()
+    /// Nothing at the result.
+    pub fn step(&self) -> Option<&Step> {
+        self.lesson.steps.get(self.step_index)
+    }
+
+    pub fn has_skipped_nothing(&self) -> bool {
+        self.first_outcomes.iter().all(Option::is_some)
+    }
+
+    pub fn end_step(&mut self, outcome: Outcome) {
+        self.outcome = Some(outcome);
+        self.first_outcomes[self.step_index].get_or_insert(outcome);
     }
 
     pub fn predict(&mut self, choice: usize) {
-        if let Task::Predict { answer, .. } = self.step().task
+        if let Some(&Step { task: Task::Predict { answer, .. }, .. }) = self.step()
             && self.outcome.is_none()
             && self.shown_s > READING_S
         {
-            self.outcome = Some(if choice == answer { Outcome::RightPrediction } else { Outcome::WrongPrediction });
+            self.end_step(if choice == answer { Outcome::RightPrediction } else { Outcome::WrongPrediction });
         }
     }
 
@@ -66,22 +97,84 @@ impl LessonProgress {
         // The press that started the step does not count.
         self.has_acted |= has_acted && self.shown_s > 0.0;
         self.shown_s += seconds;
-        let Task::Act(goals) = &self.step().task else { return };
-        let is_met = self.has_acted && goals.iter().all(|goal| is_met(goal, exhibit));
+        let is_met = match self.step().map(|step| &step.task) {
+            Some(Task::Act(goals)) => self.has_acted && goals.iter().all(|goal| is_met(goal, exhibit)),
+            Some(Task::Watch { seconds }) => self.shown_s > seconds - KEPT_UP_S,
+            _ => false,
+        };
         self.met_s = if is_met { self.met_s + seconds } else { 0.0 };
         if self.met_s >= KEPT_UP_S {
-            self.outcome = Some(Outcome::Done);
+            self.end_step(Outcome::Done);
         }
+    }
+
+    /// Whether its step is done, and has nothing to explain.
+    pub fn moves_on(&self) -> bool {
+        self.outcome.is_some() && self.step().is_some_and(|step| step.explain.is_none())
+    }
+
+    /// How long the step has waited for the object to be brought near, beyond the time that a visitor is given.
+    pub fn overdue_s(&self, exhibit: &Exhibit) -> Option<f32> {
+        let Task::Act(goals) = &self.step()?.task else { return None };
+        let is_nearness = |goal: &Goal| match *goal {
+            Goal::Between(Gauge::Column(column), low, _) => column.name() == "target_distance_m" && low.is_infinite(),
+            _ => false,
+        };
+        let waits = goals.iter().any(|goal| is_nearness(goal) && !(self.has_acted && is_met(goal, exhibit)))
+            && self.outcome.is_none();
+        (waits && self.shown_s > HELP_AFTER_S).then_some((self.shown_s - HELP_AFTER_S) % 3600.0)
     }
 
     /// The question, or once the step is done its explanation.
     pub fn text(&self, reading: Reading, language: &Language) -> String {
-        let explanation = self.step().explain[reading as usize].in_language(language);
-        match self.outcome {
-            None => self.step().ask[reading as usize].in_language(language).into(),
+        self.text_after(self.outcome, reading, language)
+    }
+
+    pub fn text_after(&self, outcome: Option<Outcome>, reading: Reading, language: &Language) -> String {
+        let Some(step) = self.step() else { return self.result(language) };
+        let explanation = step.explain.as_ref().unwrap_or(&step.ask)[reading as usize].in_language(language);
+        match outcome {
+            None => step.ask[reading as usize].in_language(language).into(),
             Some(Outcome::Done) => explanation.into(),
             Some(Outcome::RightPrediction) => language.format("lesson-right", &[("explanation", &explanation)]),
             Some(Outcome::WrongPrediction) => language.format("lesson-wrong", &[("explanation", &explanation)]),
+        }
+    }
+
+    fn result(&self, language: &Language) -> String {
+        let right = self.first_outcomes.iter().filter(|&&outcome| outcome == Some(Outcome::RightPrediction)).count();
+        let asked = self.lesson.steps.iter().filter(|step| matches!(step.task, Task::Predict { .. })).count();
+        let done = self.first_outcomes.iter().flatten().count();
+        let steps = language.format("lesson-steps-done", &[("done", &done), ("steps", &self.first_outcomes.len())]);
+        let answers = language.format("lesson-answers", &[("right", &right), ("asked", &asked)]);
+        if asked == 0 { steps } else { format!("{steps} {answers}") }
+    }
+
+    /// A screen's shots for this step, where the station has its `own`. Unless it names them, they follow from its
+    /// controls. A prediction is about the action that follows it, or at the end about the last.
+    pub fn shots(&self, own: &'static [Shot]) -> &[Shot] {
+        if let Some(step) = self.step().filter(|step| !step.shots.is_empty()) {
+            return &step.shots;
+        }
+        let (earlier, later) = self.lesson.steps.split_at(self.step_index);
+        let action = later.iter().chain(earlier.iter().rev()).find(|step| matches!(step.task, Task::Act(_)));
+        let controls = action.map_or(&[][..], |step| &step.controls);
+        let is_light = |control: &StepControl| match control {
+            StepControl::Tool(id) => *id == "torch",
+            StepControl::Setting(parameter) => parameter.key.ends_with("_cd_m2"),
+            _ => false,
+        };
+        let is_tool = |control: &StepControl| matches!(control, StepControl::Tool(_));
+        if own == Shot::NEAR_RESPONSE && controls.iter().any(is_light) {
+            &[Shot::Eyes, Shot::Iris, Shot::LargeEye]
+        } else if controls.contains(&StepControl::Gaze) {
+            Shot::EXAMINATION
+        } else if controls.iter().any(is_tool) && !own.iter().any(|shot| shot.faces_subject()) {
+            Shot::NEAR_RESPONSE
+        } else if own[0] == Shot::LargeEye && controls == [StepControl::Distance] {
+            &[Shot::Lens, Shot::LargeEye, Shot::Distance]
+        } else {
+            own
         }
     }
 }

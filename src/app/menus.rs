@@ -1,8 +1,9 @@
-//! Which page the console shows.
+//! Which page the console shows, and what else the visitor has opened.
 
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+use crate::exhibit::screen::Shot;
 use crate::formats::lesson::Reading;
 
 #[derive(Clone, Debug, Default)]
@@ -11,9 +12,13 @@ pub struct Menus {
     /// Counts presses of "More", where the lessons fill several pages.
     pub lesson_page: usize,
     pub reading: Reading,
+    /// On a screen.
+    pub filled_shot: Option<Shot>,
+    pub shows_graphs: bool,
     /// Whether the teacher's panel has taken the console's place.
     pub shows_teacher_panel: bool,
-    pub teacher_page: TeacherPage,
+    /// With none open, only their tabs show, which leaves the audience a larger picture.
+    pub teacher_page: Option<TeacherPage>,
     /// The index of the case that the teacher has come to.
     pub case: usize,
 }
@@ -25,11 +30,12 @@ pub enum Page {
     Station,
     Stations,
     Lessons,
+    /// Pictures of where to go after the introduction.
+    Onward,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray)]
 pub enum TeacherPage {
-    #[default]
     #[serde(rename = "stations")]
     Stations,
     #[serde(rename = "lessons")]

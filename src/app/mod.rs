@@ -19,9 +19,11 @@ mod pages;
 mod perform;
 mod picking;
 mod presence;
+mod screen;
 mod signs;
 mod simulation;
 mod snapshot;
+mod steps;
 mod still;
 mod teacher;
 #[cfg(test)]
@@ -34,6 +36,8 @@ pub use camera::Camera;
 pub use composer::{Composer, Loaded};
 pub use snapshot::Snapshot;
 pub use still::still;
+#[cfg(test)]
+pub use tour::tour;
 pub use tour::{TextReport, check_texts};
 
 use std::sync::Arc;
@@ -62,6 +66,8 @@ pub struct Options {
     pub seed: u64,
     /// Whether it runs unattended.
     pub kiosk: bool,
+    /// Whether each new visitor gets the site's introduction.
+    pub introduces: bool,
     /// Where walls fix the exhibit. Otherwise it is set up in front of the visitor's head.
     pub placement: Option<Placement>,
     /// Played at the start.
@@ -71,7 +77,16 @@ pub struct Options {
 impl Options {
     pub fn new(site: Arc<Site>) -> Options {
         let keymap = Keymap::parse(keymap::DEFAULT).expect("the built-in key map is sound");
-        Options { site, keymap, settings: opening_settings(), seed: 0, kiosk: false, placement: None, replay: None }
+        Options {
+            site,
+            keymap,
+            settings: opening_settings(),
+            seed: 0,
+            kiosk: false,
+            introduces: false,
+            placement: None,
+            replay: None,
+        }
     }
 }
 
@@ -108,13 +123,15 @@ pub struct App {
 
 impl App {
     pub fn new(options: Options) -> App {
-        let kiosk = options.kiosk.then(|| Kiosk::new(&options.site));
+        let kiosk = options.kiosk.then(|| Kiosk::new(&options.site, options.introduces));
         let mut visit = Visit::new(options.site, options.settings, options.seed, options.kiosk);
         if let Some(placement) = options.placement {
             visit.exhibit.placement = placement;
         }
         if let Some(scenario) = &options.replay {
             visit.start_replay(Box::new(Player::new(scenario)));
+        } else if options.introduces && !options.kiosk {
+            visit.start_introduction();
         }
         visit.lay_out();
         App {
@@ -132,10 +149,13 @@ impl App {
         &self.snapshot
     }
 
-    pub fn frame(&mut self, input: FrameInput) -> FrameOutput<'_> {
+    pub fn frame(&mut self, mut input: FrameInput) -> FrameOutput<'_> {
         let last_time = self.last_time.replace(input.time).unwrap_or(input.time);
         let seconds = input.time.saturating_sub(last_time).min(LONGEST_FRAME).as_secs_f64();
 
+        for input in std::iter::once(&mut input.visitor).chain(&mut input.teacher) {
+            screen::cursor_as_hand(input);
+        }
         for reply in input.replies {
             perform::receive(&mut self.visit, reply);
         }
@@ -149,7 +169,7 @@ impl App {
             perform::perform(&mut self.visit, action);
         }
         if let Some(teacher) = &input.teacher {
-            self.teacher.update(teacher, &self.keyboard, self.kiosk.as_mut(), &mut self.visit);
+            self.teacher.update(teacher, seconds as f32, &self.keyboard, self.kiosk.as_mut(), &mut self.visit);
         }
         self.take_input(&input.visitor, seconds);
         if input.is_last {
@@ -197,9 +217,15 @@ impl App {
         if let Some(lesson) = &mut visit.lesson {
             lesson.update(has_acted, seconds as f32, &visit.exhibit);
         }
+        if visit.lesson.as_ref().is_some_and(lesson::LessonProgress::moves_on) {
+            visit.move_step(1);
+        }
         let wants_hint = visit.exhibit.arrangement.grab_hint && visit.lesson.is_none();
         visit.hands.hint.update(input, wants_hint, seconds as f32);
         visit.advance(seconds, object_is_moving);
+        if let Some(screen) = &mut visit.exhibit.screen {
+            screen.advance(seconds as f32);
+        }
     }
 }
 

@@ -6,10 +6,14 @@ use glam::vec2;
 
 use super::action::Action;
 use super::hands::Gesture;
-use super::menus::Page;
-use super::visit::{USUAL_STATION, Visit};
+use super::menus::{Page, TeacherPage};
+use super::picking;
+use super::screen::aim_into_shot;
+use super::visit::Visit;
 use crate::effect::{Effect, Reply, StorageRequest};
-use crate::exhibit::{Command, Event};
+use crate::exhibit::object::Track;
+use crate::exhibit::screen::Shot;
+use crate::exhibit::{Command, Event, Slider};
 use crate::input::Hand;
 use crate::rig::{Blink, Side};
 use crate::stations::quiz::{Case, QuizAction};
@@ -32,6 +36,9 @@ pub fn perform(visit: &mut Visit, action: Action) {
         Action::TogglePage(page) => menus.page = if menus.page == page { Page::Station } else { page },
         Action::NextLanguage => visit.exhibit.language = next_in(&visit.site.languages, &visit.exhibit.language, 1),
         Action::ToggleLargeText => visit.exhibit.large_text ^= true,
+        Action::ToggleReducedMotion => visit.exhibit.reduced_motion ^= true,
+        Action::FillScreen(shot) => menus.filled_shot = (menus.filled_shot != Some(shot)).then_some(shot),
+        Action::ToggleGraphs => menus.shows_graphs ^= true,
 
         Action::KeypadMode(mode) => set_keypad_mode(visit, mode),
         Action::NextKeypadMode => set_keypad_mode(visit, visit.exhibit.keypad.mode + 1),
@@ -51,19 +58,34 @@ pub fn perform(visit: &mut Visit, action: Action) {
 
         Action::SetReading(reading) => menus.reading = reading,
         Action::MoreLessons => menus.lesson_page += 1,
-        Action::StartLesson(index) => {
-            visit.restart_at(USUAL_STATION);
-            visit.start_lesson_step(visit.site.lessons[index].clone(), 0);
-        }
+        Action::StartLesson(index) => visit.start_lesson(visit.site.lessons[index].clone()),
         Action::Predict(choice) => {
             if let Some(lesson) = &mut visit.lesson {
                 lesson.predict(choice);
             }
         }
-        Action::NextStep => next_step(visit),
+        Action::NextStep if visit.lesson.as_ref().is_some_and(|progress| progress.outcome.is_some()) => {
+            visit.move_step(1)
+        }
+        Action::NextStep => {}
+        Action::MoveStep(way) => visit.move_step(way),
+        Action::StartIntroduction => visit.start_introduction(),
+        Action::EndIntroduction => visit.end_introduction(),
+        Action::RepeatLesson => {
+            if let Some(progress) = visit.lesson.take() {
+                visit.start_lesson(progress.lesson);
+            }
+        }
+        Action::FinishLesson => {
+            visit.restart_at(StationId::Welcome);
+            visit.menus.page = Page::Lessons;
+        }
 
-        Action::ToggleTeacherPanel => menus.shows_teacher_panel ^= true,
-        Action::TeacherPage(page) => menus.teacher_page = page,
+        Action::ToggleTeacherPanel => {
+            menus.shows_teacher_panel ^= true;
+            menus.teacher_page = menus.shows_teacher_panel.then_some(TeacherPage::Stations);
+        }
+        Action::TeacherPage(page) => menus.teacher_page = (menus.teacher_page != Some(page)).then_some(page),
         Action::ChooseCase(way) => {
             menus.case = (menus.case as isize + isize::from(way)).rem_euclid(Case::all().len() as isize) as usize
         }
@@ -100,6 +122,9 @@ fn adjust_focused(visit: &mut Visit, way: i8) {
     let Some(widget) = visit.panels.focused_widget() else { return };
     match (widget.action, &widget.kind) {
         (Some(Action::Exhibit(Command::Slide(slider))), _) => slider.nudge(way, &mut visit.exhibit),
+        (Some(Action::Exhibit(Command::DragObject(Track::Distance))), _) => {
+            Slider::Distance.nudge(way, &mut visit.exhibit)
+        }
         (Some(Action::Exhibit(Command::Step(parameter, _) | Command::Type(parameter))), _) => {
             perform(visit, Command::Step(parameter, way).into());
         }
@@ -108,17 +133,6 @@ fn adjust_focused(visit: &mut Visit, way: i8) {
             visit.stations.drag(action, vec2(across, 0.5), &mut visit.exhibit);
         }
         _ => {}
-    }
-}
-
-fn next_step(visit: &mut Visit) {
-    let Some(progress) = visit.lesson.as_ref().filter(|progress| progress.outcome.is_some()) else { return };
-    if progress.is_last_step() {
-        visit.effects.push(Effect::Storage(StorageRequest::CountFinishedLesson));
-        visit.restart_at(StationId::Welcome);
-        visit.menus.page = Page::Lessons;
-    } else {
-        visit.start_lesson_step(progress.lesson.clone(), progress.step_index + 1);
     }
 }
 
@@ -135,8 +149,16 @@ fn show_case(visit: &mut Visit, case: Case) {
 
 /// `hand` is missing while it is not tracked.
 pub fn use_hand(visit: &mut Visit, index: usize, hand: Option<&Hand>, seconds: f32) {
-    let on_station = hand.and_then(|hand| visit.stations.pick(visit.station, hand.aim, &visit.exhibit));
-    for gesture in visit.hands.update(index, hand, seconds, &mut visit.exhibit, &visit.panels.shown, on_station) {
+    let Visit { exhibit, panels, stations, .. } = visit;
+    let in_shot = hand.and_then(|hand| aim_into_shot(hand, exhibit.pointers[index].as_ref(), exhibit, &panels.shown));
+    let hand = in_shot.as_ref().map(|(hand, _)| hand).or(hand);
+    let shot = in_shot.map(|(_, shot)| shot);
+    let hit = hand.and_then(|hand| {
+        let is_in_room = exhibit.screen.is_none() || shot == Some(Shot::Room);
+        let on_station = stations.pick(visit.station, hand.aim, exhibit).filter(|_| is_in_room);
+        picking::pick(exhibit, &panels.shown, hand, on_station, shot)
+    });
+    for gesture in visit.hands.update(index, hand, hit, seconds, exhibit, &panels.shown) {
         match gesture {
             Gesture::Press(action) => perform(visit, action),
             Gesture::Drag(Action::Exhibit(command), place) => command.drag(place, &mut visit.exhibit),

@@ -6,6 +6,7 @@ use super::action::Action;
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::panels::Panel;
 use crate::exhibit::placement::HEAD_SCALE;
+use crate::exhibit::screen::Shot;
 use crate::exhibit::{Exhibit, LargeEye, Target, Thing, tool_poses};
 use crate::input::{Device, Hand, Pose};
 use crate::scene::Rect;
@@ -41,24 +42,37 @@ struct SmallThing {
     radius_m: f32,
 }
 
-/// Small things come first, so that they can be taken from in front of large ones.
+/// Small things come first, so that they can be taken from in front of large ones. On a screen, `shot` is the one that
+/// the hand points into.
 pub fn pick(
     exhibit: &Exhibit,
     panels: &[Panel<Action>],
     hand: &Hand,
     on_station: Option<(Target, Vec3)>,
+    shot: Option<Shot>,
 ) -> Option<Hit> {
-    if let Some(hit) = pick_small(&small_things(exhibit), hand) {
+    let is_offered = |thing: Thing| shot.is_none_or(|shot| thing.is_offered_in(shot));
+    let mut things = small_things(exhibit);
+    things.retain(|small| is_offered(small.thing));
+    if let Some(hit) = pick_small(&things, hand) {
         return Some(hit);
     }
     let mut hits: Vec<Hit> =
         panels.iter().enumerate().filter_map(|(index, panel)| pick_panel(panel, index, hand.aim)).collect();
-    if exhibit.arrangement.head_and_object {
+    // A screen's panels lie in one plane, where a control comes before a bare part of another panel.
+    if let Some(index) = hits.iter().position(|hit| matches!(hit.target, Target::Panel { widget: Some(_), .. }))
+        && exhibit.screen.is_some()
+    {
+        return Some(hits.swap_remove(index));
+    }
+    if exhibit.arrangement.head_and_object && is_offered(Thing::Head) {
         let skull = exhibit.room_from_head().transform_point3(SKULL_M);
         let point = enter_ball(hand.aim, skull, SKULL_RADIUS_M * HEAD_SCALE);
         hits.extend(point.map(|point| Hit::new(Target::Thing(Thing::Head), point)));
     }
-    hits.extend(pick_large_eye(exhibit, hand.aim));
+    if is_offered(Thing::LargeEye) {
+        hits.extend(pick_large_eye(exhibit, hand.aim));
+    }
     hits.extend(on_station.map(|(target, point)| Hit::new(target, point)));
     let distance = |hit: &Hit| hit.point.distance(hand.aim.position);
     hits.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))

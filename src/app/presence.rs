@@ -7,7 +7,7 @@ use crate::input::{Device, Input, Pose};
 /// Trackers jitter by much less than these, and nobody who is taking part moves so little.
 const HEAD_MOVES: Threshold = Threshold { metres: 0.025, degrees: 3.0 };
 const HAND_MOVES: Threshold = Threshold { metres: 0.05, degrees: 10.0 };
-const MOUSE_MOVES: Threshold = Threshold { metres: f32::MAX, degrees: 0.5 };
+const MOUSE_MOVES: Threshold = Threshold { metres: 0.015, degrees: 0.5 };
 /// A headset that has been off for this long is put on by someone else.
 const HANDOVER_S: f32 = 2.0;
 /// A newcomer is measured once their head has been level and at one height for this long.

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
 use super::snapshot::Snapshot;
 use crate::exhibit::draw::{Painter, billboard};
+use crate::exhibit::screen::{Screen, room_from_overlay};
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::scene::mesh::Mesh;
@@ -16,23 +17,38 @@ const TITLE_WIDTH_M: f32 = 3.0;
 const TITLE_TEXT_M: f32 = 0.22;
 const LARGEST_LOGO_M: Vec2 = vec2(1.1, 0.42);
 const LOGO_GAP_M: f32 = 0.12;
+/// A screen's lengths for each of those metres.
+const SCREEN_SIGN_SCALE: f32 = 21.0;
 const BANNER_WIDTH_CM: f32 = 128.0;
 const BANNER_TEXT_CM: f32 = 5.2;
 const ALERT_DEG: f32 = 2.2;
 
-/// The logo and the title side by side, centred together.
 pub fn title(snapshot: &Snapshot, painter: &mut Painter) {
     // The banner would hang in front of it.
-    if !snapshot.banner.is_empty() {
-        return;
+    if snapshot.banner.is_empty() && snapshot.introduction.is_none() {
+        let sign = painter.exhibit.placement.room_from_visitor() * Affine3A::from_translation(vec3(0.0, 1.42, -4.0));
+        logo_and_title(snapshot, sign, Align::Centre, painter);
     }
-    let sign = painter.exhibit.placement.room_from_visitor() * Affine3A::from_translation(vec3(0.0, 1.42, -4.0));
+}
+
+/// It ends at `right`.
+pub fn title_on_screen(snapshot: &Snapshot, right: Vec2, painter: &mut Painter) {
+    let sign = room_from_overlay()
+        * Affine3A::from_translation(right.extend(0.0))
+        * Affine3A::from_scale(vec3(1.0, -1.0, -1.0) * SCREEN_SIGN_SCALE);
+    logo_and_title(snapshot, sign, Align::Right, painter);
+}
+
+/// Side by side, and aligned together.
+fn logo_and_title(snapshot: &Snapshot, sign: Affine3A, align: Align, painter: &mut Painter) {
     let logo_m = snapshot
         .logo
         .as_ref()
         .map_or(Vec2::ZERO, |logo| vec2(logo.aspect(), 1.0) * LARGEST_LOGO_M.y.min(LARGEST_LOGO_M.x / logo.aspect()));
     let width_em = painter.typesetter.width(&snapshot.title);
     let size_m = TITLE_TEXT_M.min((TITLE_WIDTH_M - logo_m.x) / width_em);
+    let half_width_m = (logo_m.x + size_m * width_em) / 2.0;
+    let sign = if align == Align::Right { sign * Affine3A::from_translation(Vec3::NEG_X * half_width_m) } else { sign };
     let mut text_x = 0.0;
     if let Some(logo) = &snapshot.logo {
         text_x = (logo_m.x + LOGO_GAP_M) / 2.0;
@@ -47,13 +63,18 @@ pub fn title(snapshot: &Snapshot, painter: &mut Painter) {
 }
 
 pub fn banner(snapshot: &Snapshot, painter: &mut Painter) {
-    if snapshot.banner.is_empty() {
+    let text = snapshot
+        .introduction
+        .as_ref()
+        .filter(|_| snapshot.banner.is_empty())
+        .map_or(&snapshot.banner, |beat| &beat.words);
+    if text.is_empty() {
         return;
     }
     let surface = painter.exhibit.placement.room_from_visitor()
         * Affine3A::from_translation(vec3(-0.02, 0.66, -1.4))
         * Affine3A::from_scale(vec3(0.01, -0.01, -0.01));
-    let layout = painter.typesetter.layout(&snapshot.banner, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM));
+    let layout = painter.typesetter.layout(text, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM));
     painter.add_flat(surface, |canvas| laid_out_tag(canvas, &layout, Vec2::ZERO, BANNER_TEXT_CM, Tone::Plain.colour()));
 }
 
@@ -64,5 +85,20 @@ pub fn alert(snapshot: &Snapshot, painter: &mut Painter) {
     let viewer = painter.exhibit.viewer;
     painter.add_canvas(Material::Overlay, billboard(viewer.position + viewer.forward(), viewer.position), |canvas| {
         tag(canvas, &snapshot.alert, Vec2::ZERO, ALERT_DEG, rgb(ACCENT));
+    });
+}
+
+/// The banner is at the top of the main shot, and the alert in the middle of the screen.
+pub fn notices_on_screen(snapshot: &Snapshot, screen: &Screen, painter: &mut Painter) {
+    let size = 1.15 * painter.words_size();
+    let notices = [
+        (&snapshot.banner, screen.frames[0].rect.at(0.5, 0.0) + Vec2::Y * 4.8, size, Tone::Plain.colour()),
+        (&snapshot.alert, screen.size / 2.0, 1.4 * size, rgb(ACCENT)),
+    ];
+    painter.add_overlay(|canvas| {
+        for (text, place, size, colour) in notices.into_iter().filter(|(text, ..)| !text.is_empty()) {
+            let layout = canvas.typesetter.layout(text, Some(1.9 * place.x.min(screen.size.x - place.x) / size));
+            laid_out_tag(canvas, &layout, place, size, colour);
+        }
     });
 }

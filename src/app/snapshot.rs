@@ -28,6 +28,7 @@ pub struct Snapshot {
     pub logo: Option<Hashed<Picture>>,
     /// Hangs over the head.
     pub banner: String,
+    pub introduction: Option<Beat>,
     /// Stays in view wherever the visitor looks.
     pub alert: String,
     pub lesson: Option<LessonStatus>,
@@ -39,13 +40,21 @@ pub struct LessonStatus {
     pub is_done: bool,
 }
 
+/// A step of the introduction.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Beat {
+    pub index: usize,
+    /// What the face says.
+    pub words: String,
+}
+
 impl Snapshot {
     /// The large things that it names by their hashes. One may come more than once.
     pub fn blobs(&self) -> Vec<&dyn Blob> {
         let mut pictures = self.station.pictures();
         pictures.extend(&self.logo);
         for widget in self.panels.iter().flat_map(|panel| &panel.layout.widgets) {
-            if let Kind::Figure { figure: Figure::Photo(photo), .. } = &widget.kind {
+            if let Kind::Figure { figure: Figure::Photo(photo) | Figure::Illustrated(photo), .. } = &widget.kind {
                 pictures.push(photo);
             }
         }

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use super::camera::Camera;
 use super::snapshot::Snapshot;
 use super::visit::{USUAL_STATION, Visit};
+use crate::exhibit::screen::{Screen, size_for};
 use crate::exhibit::{Exhibit, opening_settings};
 use crate::formats::scenario::{Player, Scenario};
 use crate::formats::site::Site;
 use crate::rig::STEP_S;
 use crate::stations::StationId;
 
-/// The station has been running for as long as the scenario.
-pub fn still(scenario: &Scenario, time_s: f64, camera: Camera, site: Arc<Site>) -> Snapshot {
+/// The station has been running for as long as the scenario. `pixels` is the picture's size.
+pub fn still(scenario: &Scenario, time_s: f64, camera: Camera, pixels: Vec2, site: Arc<Site>) -> Snapshot {
     let mut player = Player::new(scenario);
     let mut visit = Visit::new(site, opening_settings(), scenario.seed, false);
     visit.exhibit = Exhibit::new(player.settings, *player.state(), &visit.site);
@@ -25,7 +28,8 @@ pub fn still(scenario: &Scenario, time_s: f64, camera: Camera, site: Arc<Site>) 
     let named = player.station.and_then(StationId::find).unwrap_or(USUAL_STATION);
     let station = if camera == Camera::Pub { StationId::Pub } else { named };
     visit.set_station_keeping_settings(station);
-    visit.exhibit.viewer = visit.exhibit.viewpoint().camera;
+    visit.exhibit.screen = (camera == Camera::Exhibit).then(|| Screen::empty(size_for(pixels)));
+    visit.exhibit.viewer = visit.unseen_viewer();
     visit.stations.update(station, time_s as f32, &mut visit.exhibit);
     visit.lay_out();
     visit.snapshot()

@@ -1,13 +1,20 @@
 //! The spectator window, while someone else has the headset: the teacher's input, and the audience's picture.
 
+use std::sync::Arc;
+
+use glam::vec2;
+
+use super::action::Action;
 use super::keyboard::Keyboard;
 use super::kiosk::Kiosk;
-use super::pages::{self, Context};
+use super::pages::Context;
 use super::perform::perform;
 use super::picking::pick_panel;
+use super::screen;
 use super::snapshot::Snapshot;
 use super::visit::{USUAL_STATION, Visit};
-use crate::exhibit::panels::{self, Slot};
+use crate::exhibit::panels::{self, Panel};
+use crate::exhibit::screen::{Screen, size_for};
 use crate::exhibit::{Pointer, Target};
 use crate::input::{Device, Input};
 use crate::stations::StationId;
@@ -15,6 +22,9 @@ use crate::stations::StationId;
 #[derive(Default)]
 pub struct Teacher {
     mouse: Option<Pointer>,
+    /// What the window last showed.
+    screen: Option<Screen>,
+    panels: Arc<[Panel<Action>]>,
 }
 
 fn has_panel(visit: &Visit) -> bool {
@@ -22,7 +32,22 @@ fn has_panel(visit: &Visit) -> bool {
 }
 
 impl Teacher {
-    pub fn update(&mut self, input: &Input, keyboard: &Keyboard, kiosk: Option<&mut Kiosk>, visit: &mut Visit) {
+    pub fn update(
+        &mut self,
+        input: &Input,
+        seconds: f32,
+        keyboard: &Keyboard,
+        kiosk: Option<&mut Kiosk>,
+        visit: &mut Visit,
+    ) {
+        if let Some(size) = input.screen.map(size_for)
+            && self.screen.as_ref().is_none_or(|screen| screen.size != size)
+        {
+            self.screen = Some(Screen::empty(size));
+        }
+        if let Some(screen) = &mut self.screen {
+            screen.advance(seconds);
+        }
         if !has_panel(visit) {
             return;
         }
@@ -39,12 +64,13 @@ impl Teacher {
     fn use_mouse(&mut self, input: &Input, visit: &mut Visit) {
         let was_pressed = self.mouse.take().is_some_and(|pointer| pointer.hand.pressed);
         let Some(hand) = input.hands[1].filter(|hand| hand.device == Device::Mouse) else { return };
-        let content = pages::console(&Context { shows_teacher_panel: true, ..visit.page_context() });
-        let panel = Slot::Console.panel(content, &visit.exhibit, &mut visit.panels.layouter);
-        let target = pick_panel(&panel, 0, hand.aim).map(|hit| hit.target);
-        self.mouse = Some(Pointer { target, ..Pointer::idle(hand) });
-        if let Some(Target::Panel { widget: Some(widget), .. }) = target
-            && let Some(action) = panel.layout.widgets[widget].action
+        let on_control = |(index, panel): (usize, &Panel<Action>)| match pick_panel(panel, index, hand.aim)?.target {
+            target @ Target::Panel { widget: Some(widget), .. } => Some((target, panel.layout.widgets[widget].clone())),
+            _ => None,
+        };
+        let found = self.panels.iter().enumerate().find_map(on_control);
+        self.mouse = Some(Pointer { target: found.as_ref().map(|(target, _)| *target), ..Pointer::idle(hand) });
+        if let Some(action) = found.and_then(|(_, widget)| widget.action)
             && hand.pressed
             && !was_pressed
         {
@@ -52,31 +78,30 @@ impl Teacher {
         }
     }
 
-    /// The visitor's snapshot from a steady camera, with the cutaway and the plots even at the opening scene.
-    pub fn audience(&self, visitors: &Snapshot, visit: &mut Visit) -> Snapshot {
+    /// The visitor's snapshot on a flat screen, with the cut eye even at the opening scene.
+    pub fn audience(&mut self, visitors: &Snapshot, visit: &mut Visit) -> Snapshot {
         let station = if visit.station == StationId::Welcome { USUAL_STATION } else { visit.station };
         let mut snapshot =
             Snapshot { station: visit.stations.view(station), focused: None, grab_hint_s: None, ..visitors.clone() };
         let exhibit = &mut snapshot.exhibit;
         exhibit.arrange(station.spec().arrangement);
-        exhibit.viewer = exhibit.viewpoint().camera;
+        let earlier = self.screen.take().unwrap_or(Screen::empty(size_for(vec2(16.0, 9.0))));
+        exhibit.screen = Some(earlier.clone());
 
         let shows_teacher_panel = has_panel(visit);
-        let descriptions = pages::describe(&Context { exhibit, station, shows_teacher_panel, ..visit.page_context() });
-        snapshot.panels = visit.panels.place(descriptions, exhibit);
-        exhibit.trays = panels::trays(&snapshot.panels);
-        if shows_teacher_panel {
-            // The visitor's own console has gone, so their rays to it go too, and a lesson's words hang overhead.
-            self.replace_pointers(&mut exhibit.pointers);
-            if let Some(lesson) = &visit.lesson
-                && snapshot.banner.is_empty()
-            {
-                snapshot.banner = lesson.text(visit.menus.reading, &exhibit.language);
-            }
-        }
-        snapshot
+        let mut layouter = std::mem::take(&mut visit.panels.layouter);
+        let context = Context { exhibit, station, shows_teacher_panel, ..visit.page_context() };
+        let (screen, panels) = screen::lay_out(&earlier, &context, &mut layouter);
+        visit.panels.layouter = layouter;
+        exhibit.screen = Some(screen.clone());
+        exhibit.trays = panels::trays(&panels);
+        self.replace_pointers(&mut exhibit.pointers);
+        self.screen = Some(screen);
+        self.panels = panels.clone();
+        Snapshot { panels, ..snapshot }
     }
 
+    /// The visitor's own panels have gone, so their rays to them go too.
     fn replace_pointers(&self, pointers: &mut [Option<Pointer>; 2]) {
         *pointers =
             pointers.map(|pointer| pointer.filter(|pointer| !matches!(pointer.target, Some(Target::Panel { .. }))));

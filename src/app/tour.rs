@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use glam::Vec2;
 use strum::VariantArray;
 
 use super::action::Action;
@@ -13,6 +14,7 @@ use super::perform::perform;
 use super::snapshot::Snapshot;
 use super::visit::Visit;
 use crate::exhibit::opening_settings;
+use crate::exhibit::screen::Screen;
 use crate::formats::lesson::{Reading, Task};
 use crate::formats::site::Site;
 use crate::scene::Scene;
@@ -31,17 +33,20 @@ pub fn check_texts(site: Site, composer: &mut Composer) -> TextReport {
     let mut overflowing = BTreeSet::new();
     let mut scene = Scene::default();
     composer.typesetter.forget_layouts();
-    tour(site, &mut |_, snapshot| {
+    tour(site, None, &mut |_, snapshot| {
         composer.compose(snapshot, &mut scene);
         overflowing.extend(composer.typesetter.overflowing.drain(..));
     });
     TextReport { overflowing, missing: composer.typesetter.missing.iter().collect() }
 }
 
-/// In the site's first language.
-pub fn tour(site: Site, show: &mut dyn FnMut(&Visit, &Snapshot)) {
+/// In the site's first language, and in the room or on a screen of some size.
+pub fn tour(site: Site, screen_size: Option<Vec2>, show: &mut dyn FnMut(&Visit, &Snapshot)) {
     let mut tour = Tour { visit: Visit::new(Arc::new(site), opening_settings(), 0, false), show };
+    tour.visit.exhibit.screen = screen_size.map(Screen::empty);
+    tour.visit.exhibit.reduced_motion = true;
     tour.after([Action::TogglePage(Page::Stations), Action::TogglePage(Page::Lessons), Action::MoreLessons]);
+    tour.introduction();
     tour.stations();
     tour.lessons();
     tour.teacher();
@@ -66,10 +71,17 @@ impl Tour<'_> {
         }
     }
 
+    fn introduction(&mut self) {
+        self.after([Action::StartIntroduction]);
+        while self.visit.lesson.is_some() {
+            self.after([Action::MoveStep(1)]);
+        }
+    }
+
     fn stations(&mut self) {
         for &station in StationId::VARIANTS {
             self.visit.reset();
-            self.after([Action::GoTo(station)]);
+            self.after([Action::GoTo(station), Action::ToggleGraphs, Action::ToggleGraphs]);
             let stations = self.visit.stations.clone();
             let exhibit = self.visit.exhibit.clone();
             stations.tour(station, &exhibit, &mut |stations, exhibit| {
@@ -83,8 +95,7 @@ impl Tour<'_> {
     fn lessons(&mut self) {
         for (index, lesson) in self.visit.site.clone().lessons.iter().enumerate() {
             perform(&mut self.visit, Action::StartLesson(index));
-            for (step_index, step) in lesson.steps.iter().enumerate() {
-                self.visit.start_lesson_step(lesson.clone(), step_index);
+            for step in &lesson.steps {
                 // A wrong prediction has the longer text.
                 let done =
                     if matches!(step.task, Task::Predict { .. }) { Outcome::WrongPrediction } else { Outcome::Done };
@@ -92,6 +103,7 @@ impl Tour<'_> {
                     self.visit.lesson.as_mut().expect("a step has started").outcome = outcome;
                     self.after(Reading::VARIANTS.iter().copied().map(Action::SetReading));
                 }
+                self.after([Action::MoveStep(1)]);
             }
         }
     }

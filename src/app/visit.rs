@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use strum::VariantArray;
 
 use super::hands::Hands;
@@ -11,15 +11,16 @@ use super::head_motion::HeadMotion;
 use super::lesson::LessonProgress;
 use super::menus::{Menus, Page};
 use super::pages::{self, Panels};
+use super::screen;
 use super::simulation::Simulation;
 use super::snapshot::{LessonStatus, Snapshot};
 use crate::effect::{Effect, StorageRequest};
 use crate::exhibit::placement::Placement;
-use crate::exhibit::{Context, Event, Exhibit, Request, object, opening_settings, panels};
-use crate::formats::lesson::Lesson;
+use crate::exhibit::screen::{Screen, size_for};
+use crate::exhibit::{Context, Event, Exhibit, Request, Thing, object, opening_settings, panels};
 use crate::formats::scenario::{Player, Recorder};
 use crate::formats::site::Site;
-use crate::input::Input;
+use crate::input::{Input, Pose};
 use crate::rig::Rig;
 use crate::settings::{Settings, Viewing};
 use crate::stations::{Start, StationId, Stations};
@@ -44,7 +45,7 @@ pub struct Visit {
     pub effects: Vec<Effect>,
     /// The exhibit's own settings, while a station shows someone else.
     set_aside: Option<Settings>,
-    head_motion: HeadMotion,
+    pub head_motion: HeadMotion,
     /// For the stations of each new visitor.
     opening_rig: Rig,
     rng: Rng,
@@ -80,7 +81,7 @@ impl Visit {
         (self.exhibit.settings, self.exhibit.object_goal_m, self.station)
     }
 
-    /// Sets the exhibit up in front of a new head, unless walls fix its place.
+    /// Sets the exhibit up in front of a new head, unless walls fix its place, or on a new screen.
     pub fn follow_head(&mut self, input: &Input) {
         self.is_placed &= !input.recentre;
         let placement = self.exhibit.placement;
@@ -93,7 +94,28 @@ impl Visit {
             self.hands.let_go(&mut self.exhibit);
             self.lay_out();
         }
-        self.exhibit.viewer = input.head.unwrap_or(self.exhibit.viewpoint().camera);
+        // A frame with no input keeps the screen.
+        let last_size = self.exhibit.screen.as_ref().map(|screen| screen.size);
+        let size = input.screen.map(size_for).or(last_size).filter(|_| input.head.is_none());
+        if size != last_size {
+            self.exhibit.screen = size.map(Screen::empty);
+            self.hands.let_go(&mut self.exhibit);
+            self.lay_out();
+        }
+        self.exhibit.viewer = input.head.unwrap_or(self.unseen_viewer());
+    }
+
+    /// Where a visitor whose head is not tracked is taken to be. On a screen the face meets their eyes.
+    pub fn unseen_viewer(&self) -> Pose {
+        let Exhibit { placement, settings, arrangement, .. } = &self.exhibit;
+        let before_face = placement.room_from_mount().transform_point3(Vec3::Z * 0.6);
+        match self.exhibit.screen {
+            Some(_) if arrangement.head_and_object => {
+                Pose::looking(before_face, self.exhibit.eyes_in_room() - before_face)
+            }
+            Some(_) => Pose { position: placement.eyes, ..Pose::default() },
+            None => placement.camera(settings.viewing.camera),
+        }
     }
 
     /// Calls a station or a command, and then carries out what it has asked for.
@@ -126,6 +148,7 @@ impl Visit {
         }
         self.change_station(station);
         self.menus.page = Page::Station;
+        self.menus.filled_shot = None;
         self.notify(station, &Event::Chosen);
     }
 
@@ -137,6 +160,8 @@ impl Visit {
         self.simulation.pace = 1.0;
         self.simulation.replay = None;
         self.lesson = None;
+        self.exhibit.only_response = None;
+        self.menus.filled_shot = None;
         self.menus.page = Page::Station;
         self.change_station(station);
     }
@@ -165,6 +190,7 @@ impl Visit {
             *settings = Settings { viewing: settings.viewing, object_shown: false, ..opening_settings() };
             self.exhibit.object_goal_m = None;
         }
+        self.exhibit.grow_large_eye(f32::INFINITY);
         self.exhibit.clear_face();
         self.head_motion = HeadMotion::default();
         self.exhibit.settings.viewing.enter(spec.preset);
@@ -177,26 +203,6 @@ impl Visit {
     pub fn set_station_keeping_settings(&mut self, station: StationId) {
         self.station = station;
         self.exhibit.arrange(station.spec().arrangement);
-    }
-
-    pub fn start_lesson_step(&mut self, lesson: Arc<Lesson>, step_index: usize) {
-        let changes = &lesson.steps[step_index].set;
-        if let Some(station) = changes.station().and_then(StationId::find) {
-            self.change_station(station);
-        }
-        self.hands.let_go(&mut self.exhibit);
-        if changes.moves_object() {
-            self.exhibit.object_goal_m = None;
-        }
-        let asked = &mut self.exhibit.settings.asked;
-        asked.auto_convergence = true;
-        asked.auto_accommodation = true;
-        asked.auto_pupil = true;
-        if let Some(blink) = changes.apply(&mut self.exhibit.settings) {
-            self.simulation.blink(blink, &self.exhibit);
-        }
-        self.lesson = Some(LessonProgress::at_step(lesson, step_index));
-        self.menus.page = Page::Station;
     }
 
     pub fn start_recording(&mut self) {
@@ -225,6 +231,7 @@ impl Visit {
     pub fn advance(&mut self, real_seconds: f64, object_is_moving: bool) {
         let seconds = real_seconds * self.simulation.pace;
         self.stations.update(self.station, seconds as f32, &mut self.exhibit);
+        self.exhibit.grow_large_eye(real_seconds as f32);
         if self.exhibit.arrangement.drives_eyes {
             self.simulation.replay = None;
             self.stop_recording();
@@ -248,7 +255,7 @@ impl Visit {
     fn is_head_free(&self) -> bool {
         let settings = &self.exhibit.settings;
         let is_examined = settings.torch.is_some() || settings.cover().is_some();
-        let is_measured = is_examined || self.lesson.is_some() || self.simulation.recorder.is_some();
+        let is_measured = is_examined || self.taught_lesson().is_some() || self.simulation.recorder.is_some();
         self.exhibit.arrangement.free_head && settings.asked.spontaneous && !is_measured
     }
 
@@ -272,30 +279,45 @@ impl Visit {
             simulation: &self.simulation,
             is_kiosk: self.is_kiosk,
             shows_teacher_panel: self.menus.shows_teacher_panel,
+            screen_width: None,
         }
     }
 
     /// Brings the panels up to date.
     pub fn lay_out(&mut self) {
-        let descriptions = pages::describe(&self.page_context());
-        self.panels.update(descriptions, &self.exhibit);
+        let mut layouter = std::mem::take(&mut self.panels.layouter);
+        let context = self.page_context();
+        let (screen, panels) =
+            match self.exhibit.screen.as_ref().map(|earlier| screen::lay_out(earlier, &context, &mut layouter)) {
+                Some((screen, panels)) => (Some(screen), panels),
+                None => (None, pages::in_room(&context, &mut layouter)),
+            };
+        self.exhibit.screen = screen;
+        self.panels.layouter = layouter;
+        self.panels.update(panels);
         self.exhibit.trays = panels::trays(&self.panels.shown);
     }
 
     pub fn snapshot(&self) -> Snapshot {
         let status =
             |lesson: &LessonProgress| LessonStatus { step_index: lesson.step_index, is_done: lesson.outcome.is_some() };
+        let overdue_s = self
+            .lesson
+            .as_ref()
+            .and_then(|progress| progress.overdue_s(&self.exhibit))
+            .filter(|_| !self.exhibit.is_held(Thing::Object));
         Snapshot {
             exhibit: self.exhibit.clone(),
             station: self.stations.view(self.station),
             panels: self.panels.shown.clone(),
             focused: self.panels.focused(),
-            grab_hint_s: self.hands.hint.shown_s,
+            grab_hint_s: self.hands.hint.shown_s.or(overdue_s),
             title: self.site.title.clone(),
             logo: self.site.logo.clone(),
             banner: self.simulation.notice(&self.exhibit.language),
+            introduction: self.beat(),
             alert: String::new(),
-            lesson: self.lesson.as_ref().map(status),
+            lesson: self.taught_lesson().map(status),
         }
     }
 }

@@ -1,10 +1,11 @@
-//! Opens a site's file, and the `languages` and `lessons` folders beside it.
+//! Opens a site's file, and the languages, lessons and introduction beside it.
 
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::files;
+use crate::formats::lesson::Lesson;
 use crate::formats::site::Site;
 use crate::stations::catalogue;
 
@@ -22,6 +23,11 @@ pub fn load(path: &Path) -> Result<Site> {
     }
     for (name, path) in files::listed(&folder.join("lessons"), &["toml"]) {
         files::read(&path, |text| site.add_lesson(&name, text, &catalogue))?;
+    }
+    let introduction = folder.join("introduction.toml");
+    if introduction.exists() {
+        let lesson = files::read(&introduction, |text| Lesson::parse_introduction("own-first", text, &catalogue))?;
+        site.introduction = Some(lesson.into());
     }
     let load = |name: &Path, limit_mb| files::read_bytes(&folder.join(name), limit_mb, Ok);
     files::read(path, |text| site.configure(text, &catalogue, &load))?;

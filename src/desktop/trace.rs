@@ -11,9 +11,13 @@ use crate::exhibit::placement::HEAD_SCALE;
 use crate::rig::State;
 use crate::settings::Column;
 
-const LIVE: &str = ",held,scale,target_room_x_m,target_room_y_m,target_room_z_m,eyes_room_x_m,eyes_room_y_m,eyes_room_z_m\
-    ,frame,lesson_step,step_done,people,selected";
-/// These come last, so that every other column keeps its place for programs that count them.
+/// A live trace has these before the light's columns, and after them. Columns are only ever added at the end, for
+/// programs that count them.
+const LIVE: [&str; 2] = [
+    ",held,scale,target_room_x_m,target_room_y_m,target_room_z_m,eyes_room_x_m,eyes_room_y_m,eyes_room_z_m\
+    ,frame,lesson_step,step_done,people,selected",
+    ",introduction_step,grab_hint",
+];
 const LIGHT: &str = ",luminance_cd_m2,left_light_cd_m2,right_light_cd_m2";
 
 pub struct Trace<W: Write = Box<dyn Write>> {
@@ -46,12 +50,13 @@ impl<W: Write> Trace<W> {
     fn to(out: W, failure: String, live: bool) -> Result<Self> {
         let mut out = BufWriter::new(out);
         let names: Vec<String> = Column::all().map(Column::name).collect();
-        writeln!(out, "time_s,{}{}{LIGHT}", names.join(","), if live { LIVE } else { "" }).context(failure.clone())?;
+        let [before, after] = if live { LIVE } else { [""; 2] };
+        writeln!(out, "time_s,{}{before}{LIGHT}{after}", names.join(",")).context(failure.clone())?;
         Ok(Trace { out, failure })
     }
 
     pub fn write(&mut self, time_s: f64, state: &State) -> Result<()> {
-        self.row(time_s, state, &[])
+        self.row(time_s, state, [&[], &[]])
     }
 
     /// A frame's row, which goes out at once.
@@ -69,14 +74,17 @@ impl<W: Write> Trace<W> {
             people as f64,
             selected.map_or(-1.0, f64::from),
         ]);
-        self.row(exhibit.state.time_s, &exhibit.state, &live)?;
+        let introduction_step = snapshot.introduction.as_ref().map_or(0, |beat| beat.index + 1);
+        let last = [introduction_step as f64, snapshot.grab_hint_s.is_some().into()];
+        self.row(exhibit.state.time_s, &exhibit.state, [&live, &last])?;
         self.flush()
     }
 
-    fn row(&mut self, time_s: f64, state: &State, live: &[f64]) -> Result<()> {
+    fn row(&mut self, time_s: f64, state: &State, [before, after]: [&[f64]; 2]) -> Result<()> {
         let eyes = Column::all().map(|column| column.read(state));
         let light = [state.luminance_cd_m2, state.light_cd_m2.left, state.light_cd_m2.right];
-        let values = [time_s].into_iter().chain(eyes).chain(live.iter().copied()).chain(light);
+        let values =
+            [time_s].into_iter().chain(eyes).chain(before.iter().copied()).chain(light).chain(after.iter().copied());
         // Adding zero turns a negative zero into a plain one.
         let cells: Vec<String> = values.map(|value| ((value * 1e6).round() / 1e6 + 0.0).to_string()).collect();
         writeln!(self.out, "{}", cells.join(",")).with_context(|| self.failure.clone())

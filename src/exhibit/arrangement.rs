@@ -1,3 +1,4 @@
+use glam::{Vec2, Vec3, vec2, vec3};
 use serde::{Deserialize, Serialize};
 
 /// Which of the exhibit's pieces a station has.
@@ -19,6 +20,16 @@ pub struct Arrangement {
     pub free_head: bool,
     /// Under 1, the large eye and the panels come in towards the visitor at the same angles, to clear the floor.
     pub closeness: f32,
+    pub room_shot: RoomShot,
+}
+
+/// How a screen frames a station's own place, from the visitor's eyes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RoomShot {
+    pub camera_m: Vec3,
+    /// The middle of an upright rectangle that must be in view, and its size.
+    pub middle_m: Vec3,
+    pub size_m: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +51,7 @@ impl Arrangement {
         drives_eyes: false,
         free_head: false,
         closeness: 1.0,
+        room_shot: RoomShot { camera_m: Vec3::ZERO, middle_m: vec3(0.0, -0.45, -3.0), size_m: vec2(4.2, 2.3) },
     };
 
     pub fn has_large_eye(&self) -> bool {

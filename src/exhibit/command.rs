@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::context::{Context, Event, Request};
-use super::object::{self, HOME_M};
+use super::object::{self, HOME_M, Track};
 use super::slider::Slider;
 use super::state::Exhibit;
 use super::tools::Tool;
@@ -27,8 +27,9 @@ pub enum Command {
     Set(&'static Parameter, f64),
     /// Starts typing a value.
     Type(&'static Parameter),
-    /// It is dragged, not pressed.
+    /// These two are dragged, not pressed.
     Slide(Slider),
+    DragObject(Track),
     /// Sends the object to a distance in metres.
     SendObject(f64),
     /// Sends the object to the subject's left and up, each from -1 to 1.
@@ -67,7 +68,7 @@ impl Command {
                 settings.glide_s = settings.glide_s.min(KEY_GLIDE_S);
             }
             Command::Type(parameter) => exhibit.keypad.entry = Some((parameter, String::new())),
-            Command::Slide(_) => {}
+            Command::Slide(_) | Command::DragObject(_) => {}
             Command::SendObject(distance_m) => {
                 let direction = if distance_m < 1.0 { HOME_M.normalize() } else { DVec3::Z };
                 exhibit.object_goal_m = Some(direction * distance_m);
@@ -91,8 +92,10 @@ impl Command {
 
     /// Drags its control to a place on its track, from 0 to 1.
     pub fn drag(self, place: Vec2, exhibit: &mut Exhibit) {
-        if let Command::Slide(slider) = self {
-            slider.slide_to(place.x.into(), exhibit);
+        match self {
+            Command::Slide(slider) => slider.slide_to(place.x.into(), exhibit),
+            Command::DragObject(track) => object::drag(exhibit, track, place),
+            _ => {}
         }
     }
 

@@ -13,12 +13,13 @@ pub mod placement;
 mod pointer;
 pub mod prop;
 pub mod readouts;
+pub mod screen;
 mod slider;
 mod state;
 pub mod tool_poses;
 pub mod tools;
 
-pub use arrangement::{Arrangement, LargeEye};
+pub use arrangement::{Arrangement, LargeEye, RoomShot};
 pub use command::Command;
 pub use context::{Context, Event, Request};
 pub use pointer::{Pointer, Target, Thing};

@@ -2,12 +2,14 @@
 
 pub use super::state::HOME_M;
 
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{Affine3A, DVec2, DVec3, FloatExt, Vec2, Vec3, dvec2};
+use serde::{Deserialize, Serialize};
 
 use super::placement::HEAD_SCALE;
 use super::state::Exhibit;
 use crate::input::Pose;
 use crate::maths::smoothstep;
+use crate::rig::angles::direction_of_fick;
 
 pub const NEAREST_M: f64 = 0.04;
 pub const FARTHEST_M: f64 = 6.0;
@@ -20,6 +22,37 @@ const WIDEST_DEG: f64 = 60.0;
 const LOWEST_M: f32 = 0.15;
 const HIGHEST_M: f32 = 8.0;
 const FLIGHT_TIME_CONSTANT_S: f64 = 0.12;
+const FLUTTER_TIME_CONSTANT_S: f64 = 0.6;
+/// In a room, it flutters no further off than this, where a hand can reach it.
+const IN_REACH_M: f64 = 0.24;
+/// The wings' beats a second in flight and at rest, and how far they fold (all set by eye).
+const BEATS_HZ: [f64; 2] = [2.8, 0.35];
+const FOLD_DEG: [f64; 2] = [55.0, 20.0];
+/// A screen's field of gaze reaches this far to each side, and up and down.
+pub const FIELD_DEG: DVec2 = dvec2(36.0, 30.0);
+/// Dragged along a ruler from within this angle of straight ahead, it goes straight ahead.
+const NEARLY_AHEAD_DEG: f64 = 10.0;
+
+/// What dragging it on a screen changes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Track {
+    Distance,
+    Direction,
+}
+
+/// Sends it to a place on a track, from 0 to 1 across and down.
+pub fn drag(exhibit: &mut Exhibit, track: Track, place: Vec2) {
+    let place = place.clamp(Vec2::ZERO, Vec2::ONE).as_dvec2();
+    let object_m = exhibit.object_goal_m.unwrap_or(exhibit.settings.object_m);
+    exhibit.object_goal_m = Some(match track {
+        Track::Distance => {
+            let direction = object_m.normalize_or(DVec3::Z);
+            let is_ahead = direction.angle_between(DVec3::Z).to_degrees() < NEARLY_AHEAD_DEG;
+            NEAREST_M * (FARTHEST_M / NEAREST_M).powf(place.x) * if is_ahead { DVec3::Z } else { direction }
+        }
+        Track::Direction => direction_of_fick((2.0 * place - 1.0) * dvec2(1.0, -1.0) * FIELD_DEG) * object_m.length(),
+    });
+}
 
 /// The object stands upright and faces along the eyes' line to it.
 pub fn room_from_object(exhibit: &Exhibit) -> Affine3A {
@@ -70,12 +103,39 @@ pub fn bring_nearer(exhibit: &mut Exhibit, clicks: f64) {
     exhibit.object_goal_m = Some(from_m.normalize_or(DVec3::Z) * distance_m);
 }
 
+/// Sends it somewhere at its leisure.
+pub fn flutter_to(exhibit: &mut Exhibit, goal_m: DVec3) {
+    let in_reach_m = if goal_m.length() > IN_REACH_M { HOME_M.normalize() * IN_REACH_M } else { goal_m };
+    exhibit.flutter_goal_m = Some(if exhibit.screen.is_some() { goal_m } else { in_reach_m });
+    exhibit.object_goal_m = exhibit.flutter_goal_m;
+}
+
+/// Any other flight takes over from a flutter.
+fn is_fluttering(exhibit: &Exhibit) -> bool {
+    exhibit.object_goal_m.is_some() && exhibit.object_goal_m == exhibit.flutter_goal_m
+}
+
+/// How far the butterfly's wings are folded, in radians.
+pub fn wing_fold(exhibit: &Exhibit) -> f32 {
+    if exhibit.reduced_motion || !exhibit.settings.asked.spontaneous {
+        return 0.0;
+    }
+    let object_m = exhibit.settings.object_m;
+    let to_go =
+        exhibit.object_goal_m.filter(|_| is_fluttering(exhibit)).map_or(0.0, |goal_m| goal_m.distance(object_m));
+    let [flying, resting] = [0, 1].map(|index| {
+        FOLD_DEG[index].to_radians() * (std::f64::consts::PI * BEATS_HZ[index] * exhibit.state.time_s).sin().powi(2)
+    });
+    (resting as f32).lerp(flying as f32, smoothstep(0.005, 0.05, (to_go / object_m.length()) as f32))
+}
+
 /// Moves on its glide or its flight, and returns whether it has moved.
 pub fn advance(exhibit: &mut Exhibit, seconds: f64) -> bool {
     let before_m = exhibit.settings.object_m;
     exhibit.settings.advance(seconds);
     if let Some(goal_m) = exhibit.object_goal_m {
-        place(exhibit, flown(before_m, goal_m, seconds));
+        let time_constant_s = if is_fluttering(exhibit) { FLUTTER_TIME_CONSTANT_S } else { FLIGHT_TIME_CONSTANT_S };
+        place(exhibit, flown(before_m, goal_m, seconds / time_constant_s));
         // It has arrived, or come up against a limit.
         if exhibit.settings.object_m.distance(before_m) < 2e-3 * seconds * before_m.length() {
             exhibit.object_goal_m = None;
@@ -89,8 +149,8 @@ pub fn advance(exhibit: &mut Exhibit, seconds: f64) -> bool {
 }
 
 /// One step of a flight to `goal_m`, even in the logarithm of the distance.
-fn flown(from_m: DVec3, goal_m: DVec3, seconds: f64) -> DVec3 {
-    let share = 1.0 - (-seconds / FLIGHT_TIME_CONSTANT_S).exp();
+fn flown(from_m: DVec3, goal_m: DVec3, time_constants: f64) -> DVec3 {
+    let share = 1.0 - (-time_constants).exp();
     // A scenario may have left it at the very origin, which has no direction.
     let [from_m, goal_m] =
         [from_m, goal_m].map(|point| if point.length() > 1e-6 { point } else { DVec3::Z * NEAREST_M });

@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use serde::{Deserialize, Serialize};
 
+use super::object::Track;
 use super::state::Exhibit;
 use super::tools::Tool;
 use crate::formats::hashed::Hashed;
@@ -37,6 +38,13 @@ pub enum Figure {
     /// A hand takes the tool, and its caption is a button.
     Tray(Tool),
     Photo(Hashed<Picture>),
+    /// A button with a picture over its name.
+    Illustrated(Hashed<Picture>),
+    /// On a screen's shot: where the object is dragged, and the button that makes the shot fill the screen.
+    Track(Track),
+    Fill {
+        is_filled: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,9 @@
 //! Where the exhibit stands. Its own frame has its origin on the floor under the visitor, who faces -Z.
 
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Quat, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Pose;
-use crate::scene::View;
 use crate::settings::{Orbit, orbit_turn};
 
 /// Room metres for each metre of life.
@@ -44,21 +43,11 @@ pub struct Placement {
     pub closeness: f32,
 }
 
-/// Where a display that does not track its own views looks from.
+/// Where walls are seen from: the visitor's head, and the room's metres for each of the exhibit's.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewpoint {
-    /// A flat screen's camera, and the tangents of the half field that it must take in.
-    pub camera: Pose,
-    pub half_field: Vec2,
-    /// For walls: the visitor's head, and the room's metres for each of the exhibit's.
     pub head: Pose,
     pub room_scale: f32,
-}
-
-impl Viewpoint {
-    pub fn view(&self, aspect: f32) -> View {
-        View::fitting(self.camera.position, self.camera.orientation, self.half_field, aspect)
-    }
 }
 
 impl Default for Placement {
@@ -75,9 +64,6 @@ impl Default for Placement {
 }
 
 impl Placement {
-    /// The tangents that take in the whole exhibit from [`Placement::camera`].
-    pub const HALF_FIELD: Vec2 = vec2(0.725, 0.395);
-
     pub fn in_front_of(head: Pose) -> Placement {
         // The ears' line still gives the heading when the visitor looks straight up or down.
         let right = head.orientation * Vec3::X;
@@ -116,7 +102,7 @@ impl Placement {
         self.room_from_visitor() * Affine3A::from_rotation_translation(turn, EYE_M)
     }
 
-    /// A screen's camera, which stays above the floor.
+    /// A camera that takes in the whole exhibit, and stays above the floor.
     pub fn camera(&self, orbit: Orbit) -> Pose {
         const PIVOT_M: Vec3 = vec3(-0.08, -0.19, -1.3);
         let turn = orbit_turn(orbit, 3.0);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::tools::Tool;
 use crate::anatomy::eye::part::Part;
 use crate::input::Hand;
+use crate::settings::Shot;
 
 /// The length of a ray that meets nothing.
 const IDLE_RAY_M: f32 = 0.35;
@@ -18,6 +19,19 @@ pub enum Thing {
     CutHandle,
     LargeEye,
     Head,
+}
+
+impl Thing {
+    /// Whether a screen's cursor can take hold of it in a shot. The object has tracks of its own there, and the head
+    /// cannot be turned before a camera that follows it.
+    pub fn is_offered_in(self, shot: Shot) -> bool {
+        match self {
+            Thing::Object => false,
+            Thing::Tool(_) => shot.faces_subject(),
+            Thing::Head => shot == Shot::Face,
+            Thing::LargeEye | Thing::CutHandle => shot == Shot::LargeEye,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,13 +1,15 @@
-//! The two panels on the right: the three responses with their plots, and what these eyes see.
+//! The three responses in words and plots, and what these eyes see.
 
 use super::command::Command;
 use super::controls::{setting_slider, switch};
 use super::panels::{Control, Figure};
 use super::slider::Slider;
-use super::state::Exhibit;
+use super::state::{Exhibit, PLOT_STEP_S};
+use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::rig::optics::PINHOLE_MM;
 use crate::scene::canvas::Align;
+pub use crate::settings::Response;
 use crate::ui::theme::Tone;
 use crate::ui::{Kind, aligned_text, column, figure, row, slider, stacked};
 
@@ -16,79 +18,103 @@ const SHARP_MM_D: f64 = 2.2;
 /// The two eyes' readings are shown apart when they differ by more.
 const SAME_READING: f64 = 0.15;
 
-/// One of the three responses.
-struct Response {
-    message: &'static str,
-    value: String,
-    tone: Tone,
-    /// The keys of the switch that makes it automatic, and of the value that it has otherwise.
-    switch: &'static str,
-    manual: &'static str,
+/// A change is named for this long after it has ended, and its mark fades in the last part of that.
+const NAMED_S: [f32; 2] = [3.2, 3.8];
+/// As a share of the change.
+const OVERSHOOT: f32 = 0.3;
+
+/// What a response has lately done.
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub is_rising: bool,
+    /// Its value before that.
+    pub from: f32,
+    /// From 1 while it is new, to 0.
+    pub strength: f32,
 }
 
-/// With `adjustable`, each response can be taken off automatic, and the light can be set.
-pub fn responses<A: From<Command>>(exhibit: &Exhibit, adjustable: bool) -> Control<A> {
-    let language = &exhibit.language;
-    let eyes = &exhibit.state.eyes;
-    // Where the eyes differ, both are given as an examiner sees them: the right eye first.
-    let both = |right: f64, left: f64, unit: &str| {
+impl Response {
+    /// The message that names it.
+    pub fn name(self) -> &'static str {
+        ["convergence", "pupil", "lens"][self as usize]
+    }
+
+    /// The message that says what it does.
+    pub fn verb(self, is_rising: bool) -> &'static str {
+        let verbs =
+            [["eyes-straighten", "eyes-turn-in"], ["pupils-close", "pupils-open"], ["lens-flattens", "lens-rounds"]];
+        verbs[self as usize][usize::from(is_rising)]
+    }
+
+    pub fn tone(self) -> Tone {
+        [Tone::Vergence, Tone::Pupil, Tone::Lens][self as usize]
+    }
+
+    /// The keys of the switch that makes it automatic, and of the value that it has otherwise.
+    fn settings(self) -> [&'static str; 2] {
+        [["auto_convergence", "vergence_deg"], ["auto_pupil", "pupil_mm"], ["auto_accommodation", "accommodation_d"]]
+            [self as usize]
+    }
+
+    /// Where the eyes differ, both are given as an examiner sees them: the right eye first.
+    pub fn reading(self, exhibit: &Exhibit) -> String {
+        let language = &exhibit.language;
+        let eyes = &exhibit.state.eyes;
+        let (right, left, unit) = match self {
+            Response::Vergence => (exhibit.state.vergence_deg, exhibit.state.vergence_deg, "°"),
+            Response::Pupil => (eyes.right.pupil_mm, eyes.left.pupil_mm, "mm"),
+            Response::Lens => (eyes.right.accommodation_d, eyes.left.accommodation_d, "D"),
+        };
         if (right - left).abs() < SAME_READING {
             language.measure(right, 1, unit)
         } else {
             format!("{} | {}", language.measure(right, 1, ""), language.measure(left, 1, ""))
         }
-    };
-    let responses = [
-        Response {
-            message: "convergence",
-            value: language.measure(exhibit.state.vergence_deg, 1, "°"),
-            tone: Tone::Vergence,
-            switch: "auto_convergence",
-            manual: "vergence_deg",
-        },
-        Response {
-            message: "pupil",
-            value: both(eyes.right.pupil_mm, eyes.left.pupil_mm, "mm"),
-            tone: Tone::Pupil,
-            switch: "auto_pupil",
-            manual: "pupil_mm",
-        },
-        Response {
-            message: "lens",
-            value: both(eyes.right.accommodation_d, eyes.left.accommodation_d, "D"),
-            tone: Tone::Lens,
-            switch: "auto_accommodation",
-            manual: "accommodation_d",
-        },
-    ];
-    let mut rows = Vec::new();
-    for (plot_column, response) in responses.into_iter().enumerate() {
-        rows.push(response_row(response, plot_column, exhibit, adjustable));
     }
-    if adjustable {
-        rows.push(setting_slider("luminance_cd_m2", exhibit).lines(1.4));
+
+    /// Nothing while a lesson leaves it unnamed.
+    pub fn change(self, exhibit: &Exhibit) -> Option<Change> {
+        if exhibit.only_response.is_some_and(|only| only != self) {
+            return None;
+        }
+        // More than a resting eye wanders by.
+        let wander: f32 = [2.5, 0.5, 0.7][self as usize];
+        let history = exhibit.plot.iter().rev().map(|sample| sample[self as usize]);
+        let now = history.clone().next()?;
+        // Nor does it count when it settles back from an overshoot.
+        let least = history.clone().map(|value| OVERSHOOT * (value - now).abs()).fold(wander, f32::max);
+        let (age, earlier) = history.clone().enumerate().find(|(_, value)| (value - now).abs() > least)?;
+        let is_rising = now > earlier;
+        let further = |one: f32, other: f32| if is_rising { one.min(other) } else { one.max(other) };
+        let run = history.skip(age).take_while(|&value| (now > value) == is_rising);
+        let strength = smoothstep(NAMED_S[1], NAMED_S[0], age as f32 * PLOT_STEP_S as f32);
+        (strength > 0.0).then(|| Change { is_rising, from: run.fold(earlier, further), strength })
     }
-    column(rows)
 }
 
-fn response_row<A: From<Command>>(
-    response: Response,
-    plot_column: usize,
-    exhibit: &Exhibit,
-    adjustable: bool,
-) -> Control<A> {
-    let Response { message, value, tone, .. } = response;
-    let name = aligned_text(exhibit.language.text(message), Align::Left, tone).lines(0.9);
+/// With `adjustable`, each response can be taken off automatic, and the light can be set.
+pub fn responses<A: From<Command>>(exhibit: &Exhibit, adjustable: bool) -> Control<A> {
+    let rows =
+        [Response::Vergence, Response::Pupil, Response::Lens].map(|each| response_row(each, exhibit, adjustable));
+    let light = adjustable.then(|| setting_slider("luminance_cd_m2", exhibit).lines(1.4));
+    column(rows.into_iter().chain(light))
+}
+
+fn response_row<A: From<Command>>(response: Response, exhibit: &Exhibit, adjustable: bool) -> Control<A> {
+    let tone = response.tone();
+    let value = response.reading(exhibit);
+    let [automatic, manual] = response.settings();
+    let name = aligned_text(exhibit.language.text(response.name()), Align::Left, tone).lines(0.9);
     let value = Control::new(Kind::Text { scale: 1.35, align: Align::Left, tone: Tone::Plain }, value, None).lines(1.1);
     let reading = stacked([name, value]).lines(2.0);
 
-    let manual = Slider::setting(response.manual);
+    let manual = Slider::setting(manual);
     let (low, high) = manual.range();
-    let plot = figure(Figure::Plot { column: plot_column, range: [low as f32, high as f32], tone }, None, "");
+    let plot = figure(Figure::Plot { column: response as usize, range: [low as f32, high as f32], tone }, None, "");
     if !adjustable {
         return row([reading.weight(31.0), plot.weight(60.0)]);
     }
-    let automatic = Control { text: exhibit.language.text("automatic").into(), ..switch(response.switch, exhibit) };
+    let automatic = Control { text: exhibit.language.text("automatic").into(), ..switch(automatic, exhibit) };
     let middle = if automatic.kind == (Kind::Switch { on: true }) {
         plot
     } else {
@@ -113,12 +139,16 @@ pub fn vision<A>(exhibit: &Exhibit) -> Control<A> {
         let heading = heading(language.text("setting-hess-chart"), 0.5, language.text("hess-scale"));
         return column([heading, row(charts).lines(PICTURE_LINES)]);
     }
-    let verdict = match (exhibit.settings.object_shown, is_blurred(exhibit)) {
-        (false, _) => "",
-        (true, true) => language.text("blurred"),
-        (true, false) => language.text("in-focus"),
-    };
+    let verdict = verdict(exhibit).unwrap_or_default();
     column([heading(language.text("view"), 0.7, verdict), figure(Figure::Vision, None, "").lines(PICTURE_LINES)])
+}
+
+/// Whether the object is in focus, in words.
+pub fn verdict(exhibit: &Exhibit) -> Option<&str> {
+    exhibit
+        .settings
+        .object_shown
+        .then(|| exhibit.language.text(if is_blurred(exhibit) { "blurred" } else { "in-focus" }))
 }
 
 /// Whether no open eye has the object in focus.

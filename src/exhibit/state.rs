@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::arrangement::{Arrangement, LargeEye};
 use super::placement::{EYE_M, Placement, Viewpoint};
 use super::pointer::{Pointer, Target, Thing};
+use super::screen::Screen;
 use super::tools::Tool;
 use crate::anatomy::eye::interior::{Interior, SEGMENTS, lens_profile};
 use crate::formats::avatar::Avatar;
@@ -18,7 +19,7 @@ use crate::input::Pose;
 use crate::maths::smoothstep;
 use crate::rig::optics::Optics;
 use crate::rig::{Condition, STEP_S, Side, State, Stimulus};
-use crate::settings::{FaceId, IrisColour, Parameter, Settings};
+use crate::settings::{FaceId, IrisColour, Parameter, Response, Settings};
 
 /// How many times the lens's change is enlarged, when the visitor asks for that.
 pub const EXAGGERATION: f64 = 3.0;
@@ -29,7 +30,7 @@ pub const HOME_M: DVec3 = dvec3(0.0, -0.024, 0.2);
 /// Dim enough to leave the pupil room to narrow.
 const GALLERY_CD_M2: f64 = 3.0;
 const PLOT_SAMPLES: usize = 160;
-const PLOT_STEP_S: f64 = 0.05;
+pub const PLOT_STEP_S: f64 = 0.05;
 /// In the head frame.
 const NECK_M: Vec3 = vec3(0.0, -0.11, -0.085);
 /// Room metres for each metre of the large eye. With its muscles it is twice as long, and must fit in the same place.
@@ -38,6 +39,10 @@ const IN_MUSCLES_SCALE: f32 = 21.0;
 const INSET_SCALE: f32 = 20.0;
 /// The cutaway faces the head, and a little towards the visitor so that its retina shows.
 const CUTAWAY_TURN_DEG: f32 = 104.0;
+/// How long it takes to come out of the face, and the share of that after which its cut moves in from where it is whole.
+const GROWTH_S: f32 = 2.6;
+const OPENS_AT: f32 = 0.5;
+const WHOLE_MM: f64 = 12.0;
 
 /// Plain data that every station can read and change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,9 +55,17 @@ pub struct Exhibit {
     pub placement: Placement,
     /// The visitor's head, or a screen's camera.
     pub viewer: Pose,
+    /// Where the visit is seen on a flat screen.
+    pub screen: Option<Screen>,
     pub pointers: [Option<Pointer>; 2],
     /// Where the object is flying to, in the head frame.
     pub object_goal_m: Option<DVec3>,
+    /// While that is the same as this, it flutters there at its leisure.
+    pub flutter_goal_m: Option<DVec3>,
+    /// From 0, where the large eye is still the face's own, to 1.
+    pub large_eye_growth: f32,
+    /// The only one that is named and marked as it changes, if a lesson asks for that.
+    pub only_response: Option<Response>,
     /// The tools that the panels have trays for, as they lie there.
     pub trays: Vec<(Tool, Affine3A)>,
     /// The one whose degree the sliders set.
@@ -60,6 +73,8 @@ pub struct Exhibit {
     pub keypad: Keypad,
     pub language: Hashed<Language>,
     pub large_text: bool,
+    /// Whether shots and the large eye cut to their places, and the butterfly's wings keep still.
+    pub reduced_motion: bool,
     /// The names of the site's own heads, and the face that it shows until another is chosen.
     pub own_heads: Arc<[String]>,
     pub usual_face: Option<FaceId>,
@@ -100,13 +115,18 @@ impl Exhibit {
             arrangement: Arrangement::USUAL,
             placement,
             viewer: placement.camera(settings.viewing.camera),
+            screen: None,
             pointers: [None; 2],
             object_goal_m: None,
+            flutter_goal_m: None,
+            large_eye_growth: 1.0,
+            only_response: None,
             trays: Vec::new(),
             condition: Condition::SixthNervePalsy,
             keypad: Keypad::default(),
             language: site.languages[0].clone(),
             large_text: site.large_text,
+            reduced_motion: site.reduced_motion,
             own_heads: site.heads.iter().map(|head| head.name.clone()).collect(),
             usual_face: site.face,
             avatar: None,
@@ -176,13 +196,7 @@ impl Exhibit {
     }
 
     pub fn viewpoint(&self) -> Viewpoint {
-        Viewpoint {
-            camera: self.placement.camera(self.settings.viewing.camera),
-            // Enlarged panels reach further out.
-            half_field: Placement::HALF_FIELD * self.text_scale().cbrt(),
-            head: self.viewer,
-            room_scale: self.placement.room_scale,
-        }
+        Viewpoint { head: self.viewer, room_scale: self.placement.room_scale }
     }
 
     /// From the head frame, at life size.
@@ -212,8 +226,29 @@ impl Exhibit {
                 (IN_MUSCLES_SCALE, Quat::from_rotation_y(1.58) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.17))
             }
         };
-        self.placement.room_from_visitor()
-            * Affine3A::from_scale_rotation_translation(Vec3::splat(scale / 1000.0), turn, EYE_M + turn * shift_m)
+        let grown = self.placement.room_from_visitor()
+            * Affine3A::from_scale_rotation_translation(Vec3::splat(scale / 1000.0), turn, EYE_M + turn * shift_m);
+        if self.large_eye_growth >= 1.0 {
+            return grown;
+        }
+        let socket = Affine3A::from_translation(Vec3::NEG_X * self.settings.subject.half_spacing_m() as f32);
+        let in_face = self.room_from_head() * socket * Affine3A::from_scale(Vec3::splat(0.001));
+        let [from, to] = [in_face, grown].map(|pose| pose.to_scale_rotation_translation());
+        let share = smoothstep(0.0, OPENS_AT, self.large_eye_growth);
+        let lifted = self.placement.room_from_visitor().transform_vector3(Vec3::Z) * 1.6 * share * (1.0 - share);
+        Affine3A::from_scale_rotation_translation(
+            from.0.lerp(to.0, share * share),
+            from.1.slerp(to.1, share),
+            from.2.lerp(to.2, share) + lifted,
+        )
+    }
+
+    /// It comes out of the face, grows, and then opens.
+    pub fn grow_large_eye(&mut self, seconds: f32) {
+        if self.large_eye_growth < 1.0 {
+            self.large_eye_growth = (self.large_eye_growth + seconds / GROWTH_S).min(1.0);
+            self.settings.viewing.section_mm = WHOLE_MM * f64::from(smoothstep(1.0, OPENS_AT, self.large_eye_growth));
+        }
     }
 
     pub fn room_from_eye(&self) -> Affine3A {

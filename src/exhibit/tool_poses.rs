@@ -1,17 +1,21 @@
 //! Where each tool is: in a hand, at the face or on its tray.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use strum::IntoEnumIterator;
 
 use super::pointer::Thing;
+use super::screen;
 use super::state::Exhibit;
 use super::tools::{FACE_PLANE_M, HAND_SCALE, Tool};
 use crate::input::{Device, Hand};
+use crate::scene::Rect;
 
 /// At life size, in the head frame.
 const FACE_HALF_SIZE_M: f32 = 0.085;
 /// A hand this close in front of the face is on it, wherever it points.
 const CLOSE_M: f32 = 0.09;
+/// How far over a screen's overlay a tool is carried.
+const LIFT_CM: f32 = 12.0;
 
 /// The point of the face that a hand points at, or is close in front of.
 pub fn point_on_face(exhibit: &Exhibit, hand: &Hand) -> Option<Vec3> {
@@ -33,6 +37,10 @@ pub fn carried(exhibit: &Exhibit, tool: Tool, hand: &Hand) -> Affine3A {
         && (is_mouse || !spec.works_from_afar)
     {
         return exhibit.room_from_head() * tool.behaviour().head_from_tool(point, &exhibit.settings.subject);
+    }
+    if let Some(place) = screen::place_of(hand.aim) {
+        let lifted = screen::room_from_overlay() * Affine3A::from_translation(Vec3::NEG_Z * LIFT_CM);
+        return lifted * tool.panel_from_tool(Rect::around(place, Vec2::ZERO));
     }
     let ahead_m = if is_mouse { Vec3::NEG_Z } else { spec.in_hand_m };
     hand.aim.affine()
@@ -64,4 +72,8 @@ pub fn all(exhibit: &Exhibit) -> Vec<(Tool, Affine3A)> {
         }
     }
     tools
+}
+
+pub fn is_on_tray(exhibit: &Exhibit, tool: Tool) -> bool {
+    all(exhibit).iter().any(|placed| placed.0 == tool && exhibit.trays.contains(placed))
 }

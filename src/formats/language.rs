@@ -126,6 +126,11 @@ impl Language {
         format!("{number}{space}{unit}")
     }
 
+    /// For a mark on a ruler.
+    pub fn round_distance(&self, metres: f64) -> String {
+        if metres.fract() == 0.0 { self.measure(metres, 0, "m") } else { self.distance(metres) }
+    }
+
     pub fn distance(&self, metres: f64) -> String {
         match metres {
             ..0.995 => self.measure(metres * 100.0, 0, "cm"),

@@ -76,14 +76,13 @@ impl Canvas<'_> {
     }
 
     pub fn rounded(&mut self, rect: Rect, radius: f32, colour: Vec4) {
-        let radius = radius.min(rect.size.min_element() / 2.0);
-        let inner = rect.grown(-radius);
-        let centres = [inner.at(1.0, 1.0), inner.at(0.0, 1.0), inner.at(0.0, 0.0), inner.at(1.0, 0.0)];
-        let arc = |quarter: usize| {
-            let start = radius * [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][quarter];
-            QUARTER_CIRCLE.iter().map(move |turn| centres[quarter] + turn.rotate(start))
-        };
-        self.polygon((0..4).flat_map(arc), colour);
+        self.polygon(outline(rect, radius), colour);
+    }
+
+    /// What lies between two rounded rectangles.
+    pub fn frame(&mut self, inner: Rect, inner_radius: f32, outer: Rect, outer_radius: f32, colour: Vec4) {
+        let pairs = || outline(outer, outer_radius).zip(outline(inner, inner_radius)).map(<[Vec2; 2]>::from);
+        self.band(pairs().chain(pairs().take(1)), colour);
     }
 
     pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Vec4) {
@@ -112,6 +111,18 @@ impl Canvas<'_> {
             let across = along.perp();
             self.polygon([start - across, end - across, end + across, start + across], colour);
             from = to;
+        }
+    }
+
+    pub fn dashes(&mut self, from: Vec2, to: Vec2, width: f32, colour: Vec4) {
+        const SPACING_WIDTHS: f32 = 9.0;
+        let count = (from.distance(to) / (SPACING_WIDTHS * width)).min(500.0);
+        for dash in 0..count.ceil() as u16 {
+            self.line(
+                [0.0, 0.5].map(|along| from.lerp(to, ((f32::from(dash) + along) / count).min(1.0))),
+                width,
+                colour,
+            );
         }
     }
 
@@ -158,6 +169,17 @@ impl Canvas<'_> {
             }
         }
     }
+}
+
+/// Of a rounded rectangle, clockwise.
+fn outline(rect: Rect, radius: f32) -> impl Iterator<Item = Vec2> {
+    let radius = radius.min(rect.size.min_element() / 2.0);
+    let inner = rect.grown(-radius);
+    let centres = [inner.at(1.0, 1.0), inner.at(0.0, 1.0), inner.at(0.0, 0.0), inner.at(1.0, 0.0)];
+    (0..4).flat_map(move |quarter| {
+        let start = radius * [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][quarter];
+        QUARTER_CIRCLE.iter().map(move |turn| centres[quarter] + turn.rotate(start))
+    })
 }
 
 /// The first point comes again at the end.

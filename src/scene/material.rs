@@ -81,7 +81,7 @@ pub enum Material {
         values: TileLayout,
         map: Option<Arc<Texture>>,
     },
-    /// A tile that fills an ordinary window.
+    /// A picture that was drawn small, and fills an ordinary window.
     Stretched(TileLayout),
     /// A `Flat` that is drawn again over a stretched picture, at the window's own resolution. Only its text is, unless
     /// it is on a board.

@@ -31,6 +31,8 @@ pub struct Scene {
     pub lighting: Lighting,
     /// Blended draws are laid over each other in this order.
     pub draws: Vec<Draw>,
+    /// For a flat screen: its shots, and last the overlay that lies over them all.
+    pub viewports: Vec<Viewport>,
     /// Triangles that last for this frame only.
     pub dynamic_mesh: Mesh,
     pub instances: Vec<Instance>,
@@ -73,15 +75,23 @@ pub struct Sight {
 pub enum Content<'a> {
     /// A view for each of the target's layers.
     Views(&'a [View]),
-    /// Rectangles of one layer, each from its own camera. Later ones cover earlier ones.
-    Viewports(&'a [Viewport]),
+    /// The scene's own viewports, on one layer.
+    Viewports,
     Tiles(&'a [Tile]),
+}
+
+impl Content<'_> {
+    /// One view, or with none the scene's own viewports.
+    pub fn of(view: &Option<View>) -> Content<'_> {
+        if view.is_some() { Content::Views(view.as_slice()) } else { Content::Viewports }
+    }
 }
 
 impl Scene {
     /// Empties the scene and keeps its memory.
     pub fn clear(&mut self) {
         self.draws.clear();
+        self.viewports.clear();
         self.dynamic_mesh.vertices.clear();
         self.dynamic_mesh.triangles.clear();
         self.instances.clear();

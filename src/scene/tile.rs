@@ -27,9 +27,6 @@ pub struct Tile {
     /// Only the even (0) or the odd (1) rows.
     pub rows: Option<u32>,
     pub layer: Option<u32>,
-    /// For a tile that just fills an ordinary window: its text and panels are drawn afterwards, at the window's own
-    /// resolution. Nothing then hides text that is on no board, which is better than not being able to read it.
-    pub defers_text: bool,
 }
 
 impl Tile {
@@ -48,7 +45,6 @@ impl Tile {
             channels: Vec3::ONE,
             rows: None,
             layer: None,
-            defers_text: false,
         }
     }
 
@@ -57,20 +53,19 @@ impl Tile {
         (self.area.zw() * target).round().as_uvec2().max(UVec2::ONE)
     }
 
-    pub fn draw(&self) -> Draw {
+    pub fn layout(&self) -> TileLayout {
         let only_or_all = |only: Option<u32>| only.map_or(-1, u32::cast_signed);
-        let values = TileLayout {
+        TileLayout {
             corner: self.area.xy(),
             size: self.area.zw(),
             map_gamma: self.map_gamma,
             rows: only_or_all(self.rows),
             layer: only_or_all(self.layer),
-        };
-        let material = if self.defers_text {
-            Material::Stretched(values)
-        } else {
-            Material::Tile { values, map: self.map.clone() }
-        };
+        }
+    }
+
+    pub fn draw(&self) -> Draw {
+        let material = Material::Tile { values: self.layout(), map: self.map.clone() };
         Draw::new(material, &self.mesh, Affine3A::IDENTITY).coloured(self.channels.extend(1.0))
     }
 }

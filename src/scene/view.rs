@@ -1,8 +1,10 @@
 //! Cameras, and the rectangles that they fill.
 
+use std::ops::Range;
+
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec4};
 
-use super::Rect;
+use super::{Lighting, Rect};
 
 pub const NEAR_M: f32 = 0.02;
 pub const FAR_M: f32 = 120.0;
@@ -16,12 +18,15 @@ pub struct View {
     pub angles: [f32; 4],
 }
 
-/// A camera, and the part of a target that its picture fills.
-#[derive(Clone, Copy, Debug)]
+/// A camera, what it sees, and the part of a target that its picture fills.
+#[derive(Clone, Debug)]
 pub struct Viewport {
     pub view: View,
     /// As shares of the target, from its top left.
     pub area: Rect,
+    /// Of [`Scene::draws`](super::Scene::draws).
+    pub draws: Range<usize>,
+    pub lighting: Lighting,
 }
 
 impl View {
@@ -39,6 +44,11 @@ impl View {
         (self.orientation * Vec3::new(left + (right - left) * point.x, up + (down - up) * point.y, -1.0)).normalize()
     }
 
+    /// The point of the picture that shows a point of the room.
+    pub fn project(&self, point: Vec3) -> Vec2 {
+        0.5 + 0.5 * self.clip_from_room().project_point3(point).truncate()
+    }
+
     /// Clip space has y down, and its depth is reversed for precision: 1 at `NEAR_M` and 0 at `FAR_M`.
     pub fn clip_from_room(&self) -> Mat4 {
         let [left, right, up, down] = self.angles.map(f32::tan);
@@ -50,11 +60,5 @@ impl View {
             Vec4::Z * depth * FAR_M,
         );
         projection * Mat4::from_rotation_translation(self.orientation, self.position).inverse()
-    }
-}
-
-impl Viewport {
-    pub fn whole(view: View) -> Viewport {
-        Viewport { view, area: Rect::of_size(Vec2::ONE) }
     }
 }

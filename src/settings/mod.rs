@@ -4,6 +4,7 @@ mod cast;
 mod column;
 mod expression;
 pub mod parameter;
+mod shot;
 mod stepper;
 mod viewing;
 
@@ -11,6 +12,7 @@ pub use cast::{FaceId, Person, Traits};
 pub use column::Column;
 pub use expression::Mood;
 pub use parameter::Parameter;
+pub use shot::{Response, Shot};
 pub use stepper::Stepper;
 pub use viewing::{IrisColour, Orbit, Viewing, orbit_turn};
 

@@ -180,6 +180,12 @@ macro_rules! stations {
                 }
             }
 
+            pub fn draw_subject(&self, painter: &mut Painter) {
+                match self {
+                    $(Self::$name(view) => <$station>::draw_subject(view, painter),)*
+                }
+            }
+
             pub fn draw_marks(&self, painter: &mut Painter) {
                 match self {
                     $(Self::$name(view) => <$station>::draw_marks(view, painter),)*

@@ -14,7 +14,7 @@ use crate::formats::picture::Picture;
 use crate::input::Pose;
 use crate::rig::Rig;
 use crate::scene::Scene;
-use crate::settings::Viewing;
+use crate::settings::{Shot, Viewing};
 
 /// What is fixed about a station.
 #[derive(Clone, Copy)]
@@ -25,13 +25,25 @@ pub struct Spec {
     pub is_optional: bool,
     pub is_in_kiosk: bool,
     pub arrangement: Arrangement,
+    /// On a flat screen. See `Composition::of`.
+    pub shots: &'static [Shot],
+    /// Whether a screen shows only the first row of its controls, until the visitor asks for the graphs.
+    pub hides_controls: bool,
     /// Changes the viewing choices as it is entered.
     pub preset: fn(&mut Viewing),
 }
 
 impl Spec {
     pub const fn new(id: &'static str) -> Spec {
-        Spec { id, is_optional: true, is_in_kiosk: true, arrangement: Arrangement::USUAL, preset: |_| {} }
+        Spec {
+            id,
+            is_optional: true,
+            is_in_kiosk: true,
+            arrangement: Arrangement::USUAL,
+            shots: Shot::NEAR_RESPONSE,
+            hides_controls: false,
+            preset: |_| {},
+        }
     }
 }
 
@@ -109,9 +121,14 @@ pub trait Station: Clone {
         false
     }
 
-    /// Draws its subject, which is usually the exhibit's head. The large eye and the object follow its [`Arrangement`].
-    fn draw(_view: &Self::View, painter: &mut Painter) {
+    /// Draws whoever has the exhibit's eyes, as a bust on its plinth.
+    fn draw_subject(_view: &Self::View, painter: &mut Painter) {
         head::draw(painter);
+    }
+
+    /// Draws what stands in the room. The large eye and the object follow its [`Arrangement`].
+    fn draw(view: &Self::View, painter: &mut Painter) {
+        Self::draw_subject(view, painter);
     }
 
     /// Marks in the air, which go over the panels and the large eye.

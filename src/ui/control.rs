@@ -43,6 +43,11 @@ pub enum Kind<Figure> {
         share: f32,
         value: String,
     },
+    /// A title over a mark for each step of something. `current` is the one under way.
+    Progress {
+        marks: Vec<Mark>,
+        current: Option<usize>,
+    },
     /// A button that points this way, with y down.
     Arrow(IVec2),
     Swatch {
@@ -59,6 +64,14 @@ pub enum Kind<Figure> {
         at: Vec2,
         selected: bool,
     },
+}
+
+/// How a step went.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mark {
+    Open,
+    Done,
+    Missed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -211,8 +224,12 @@ pub fn slider<A, F>(name: impl Into<String>, value: String, share: f32, action: 
 
 /// A name between two arrows. `step` is given -1 for back, and 1 for on.
 pub fn chooser<A, F>(name: impl Into<String>, step: impl Fn(i8) -> A) -> Control<A, F> {
-    let arrow = |way: i8| Control::new(Kind::Arrow(IVec2::X * i32::from(way)), "", Some(step(way))).fixed_width(1.15);
-    joined([arrow(-1), text(name), arrow(1)])
+    joined([arrow(-1, step(-1)), text(name), arrow(1, step(1))])
+}
+
+/// Back for -1, and on for 1.
+pub fn arrow<A, F>(way: i8, action: A) -> Control<A, F> {
+    Control::new(Kind::Arrow(IVec2::X * i32::from(way)), "", Some(action)).fixed_width(1.15)
 }
 
 /// Left, up, down and right. `press` is given the way, with y down.

@@ -1,6 +1,6 @@
 //! Controls as HTML, laid out by the same flexbox rules as in `layout`.
 
-use super::{Control, Flow, Kind, Width};
+use super::{Control, Flow, Kind, Mark, Width};
 use crate::scene::canvas::Align;
 
 /// A button's height, and the gap between controls.
@@ -50,6 +50,11 @@ fn element<A: Copy, F>(control: &Control<A, F>, parent: Flow, actions: &mut Vec<
             let range =
                 format!("<input type=\"range\" max=\"1\" step=\"any\" value=\"{share}\" style=\"width:100%\"{action}>");
             format!("<label style=\"{style}\">{text} <span>{value}</span>{range}</label>")
+        }
+        Kind::Progress { marks, .. } => {
+            let done = marks.iter().filter(|&&mark| mark != Mark::Open).count();
+            let bar = format!("<progress max=\"{}\" value=\"{done}\" style=\"width:100%\"></progress>", marks.len());
+            format!("<label style=\"{style}\">{text}{bar}</label>")
         }
         Kind::Arrow(way) => {
             let sign = match (way.x, way.y) {

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec4, vec2};
 
 use super::layout::SLIDER_INSET;
-use super::theme::{ACCENT, BOARD, CONTROL, HOVERED, RECESS, Tone};
-use super::{Kind, Widget};
+use super::theme::{ACCENT, CONTROL, HOVERED, RECESS, Tone};
+use super::{Kind, Mark, Widget};
 use crate::scene::Rect;
 use crate::scene::canvas::{Align, Canvas};
 use crate::scene::colour::rgb;
@@ -31,10 +31,9 @@ pub fn widget<A, F>(canvas: &mut Canvas, widget: &Widget<A, F>, text_size: f32, 
     let Widget { rect, ref text, .. } = *widget;
     let plain = Tone::Plain.colour();
     if highlight.focused {
-        canvas.rounded(rect.grown(0.45), 1.9, plain);
-        canvas.rounded(rect, CORNER_RADIUS, rgb(BOARD));
+        canvas.frame(rect, CORNER_RADIUS, rect.grown(0.45), 1.9, plain);
     }
-    if highlight.hovered && !matches!(widget.kind, Kind::Handle { .. }) {
+    if highlight.hovered && !matches!(widget.kind, Kind::Handle { .. } | Kind::Figure { .. }) {
         canvas.rounded(rect, CORNER_RADIUS, rgb(CONTROL));
     }
     match widget.kind {
@@ -47,6 +46,7 @@ pub fn widget<A, F>(canvas: &mut Canvas, widget: &Widget<A, F>, text_size: f32, 
         Kind::Tab { selected } => tab(canvas, rect, text, text_size, selected),
         Kind::Switch { on } => switch(canvas, rect, text, text_size, on),
         Kind::Slider { share, ref value } => slider(canvas, rect, text, value, text_size, share),
+        Kind::Progress { ref marks, current } => progress(canvas, rect, text, text_size, marks, current),
         Kind::Arrow(way) => {
             let tip = way.as_vec2() * 0.55 * text_size;
             let base = rect.centre() - 0.7 * tip;
@@ -98,6 +98,26 @@ fn slider(canvas: &mut Canvas, rect: Rect, label: &str, value: &str, size: f32, 
     canvas.disc(track.at(share, 0.5), 0.42 * size, Tone::Plain.colour());
 }
 
+/// A step that was missed is hollow, so that colour is not the only sign.
+fn progress(canvas: &mut Canvas, rect: Rect, title: &str, size: f32, marks: &[Mark], current: Option<usize>) {
+    canvas.text_in(title, rect.rows(0.0, 0.66), size, Align::Centre, Tone::Quiet.colour());
+    let step = (rect.size.x / marks.len() as f32).min(3.0 * size);
+    for (index, mark) in marks.iter().enumerate() {
+        let middle = rect.at(0.5, 0.82) + Vec2::X * step * (index as f32 - (marks.len() - 1) as f32 / 2.0);
+        let half_height = if current == Some(index) { 0.27 } else { 0.19 } * size;
+        let bar = Rect::around(middle, vec2(0.43 * step, half_height));
+        let colour = match mark {
+            Mark::Open if current == Some(index) => Tone::Plain.colour(),
+            Mark::Open => rgb(HOVERED),
+            Mark::Done | Mark::Missed => rgb(ACCENT),
+        };
+        canvas.rounded(bar, size, colour);
+        if *mark == Mark::Missed {
+            canvas.rounded(bar.grown(-0.08 * size), size, rgb(RECESS));
+        }
+    }
+}
+
 fn handle(canvas: &mut Canvas, rect: Rect, width: f32, colour: Vec4) {
     canvas.ring(rect.centre(), rect.size.x / 2.0, width, colour);
     canvas.disc(rect.centre(), 0.6 * width, colour);
@@ -110,7 +130,14 @@ pub fn tag(canvas: &mut Canvas, text: &str, centre: Vec2, size: f32, colour: Vec
 }
 
 pub fn laid_out_tag(canvas: &mut Canvas, layout: &TextLayout, centre: Vec2, size: f32, colour: Vec4) {
-    let half_size = size * vec2(layout.width / 2.0 + 0.45, 0.2 + LINE_EM / 2.0 * layout.lines.len() as f32);
-    canvas.rounded(Rect::around(centre, half_size), 0.7 * size, rgb(RECESS).with_w(0.82));
-    canvas.glyphs(layout, centre, size, Align::Centre, colour);
+    laid_out_pill(canvas, layout, centre, size, colour, rgb(RECESS).with_w(0.82));
+}
+
+pub fn laid_out_pill(canvas: &mut Canvas, layout: &TextLayout, centre: Vec2, size: f32, ink: Vec4, fill: Vec4) {
+    canvas.rounded(Rect::around(centre, tag_size(layout, size) / 2.0), 0.7 * size, fill);
+    canvas.glyphs(layout, centre, size, Align::Centre, ink);
+}
+
+pub fn tag_size(layout: &TextLayout, size: f32) -> Vec2 {
+    size * vec2(layout.width + 0.9, 0.4 + LINE_EM * layout.lines.len() as f32)
 }

@@ -305,11 +305,10 @@ impl Commands {
         }
     }
 
-    /// Clears colour, depth and stencil in a part of a pass that has all three.
-    pub fn clear(&self, area: vk::Rect2D) {
+    /// Clears depth and stencil in a part of a pass that has both.
+    pub fn clear_depth(&self, area: vk::Rect2D) {
         use vk::ImageAspectFlags as Aspect;
-        let attachments = [Aspect::COLOR, Aspect::DEPTH | Aspect::STENCIL]
-            .map(|aspect| vk::ClearAttachment::default().aspect_mask(aspect));
+        let attachments = [vk::ClearAttachment::default().aspect_mask(Aspect::DEPTH | Aspect::STENCIL)];
         // SAFETY: see the module; the area is within the pass.
         unsafe {
             self.gpu.device.cmd_clear_attachments(

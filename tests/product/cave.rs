@@ -61,7 +61,7 @@ impl Dtrack {
 }
 
 fn in_cave(folder: &Folder, arguments: &str) -> Command {
-    folder.command(&format!("run --display cave --calibration room.toml {arguments}"))
+    folder.command(&format!("run --display cave --calibration room.toml --no-introduction {arguments}"))
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Site files, and the kiosk in a real window.
 
 use crate::support::*;
-use crate::window::Desk;
+use crate::window::{Desk, WHOLE, menu_button, on_screen};
 
 const LESSON: &str = "title = 'Old & <new>'\n[[step]]\nset = { age_years = 60.0, target_m = [0.0, 0.0, 6.0] }\nask = 'Near!'\nexplain = 'Yes'\nuntil.target_distance_m.below = 1.0\n";
 
@@ -68,16 +68,33 @@ fn lessons_named_in_another_alphabet_are_translated_apart_and_a_word_too_long_to
 }
 
 #[test]
+fn a_site_can_have_its_own_introduction_or_none() {
+    let own = "title = 'Ours'\n[[step]]\nask = 'Hi'\nshots = ['lens']\nwait_s = 60\nfly_to_m = [0, 0, 0.1]";
+    for (site, step) in [("", 1.0), ("introduction = false", 0.0)] {
+        let folder = site_folder(site, &[("introduction.toml", own)]);
+        folder.succeed("site check site.toml");
+        let mut desk = Desk::start_as_new_visitor(folder.command("--site site.toml"));
+        let distance_m = if step == 1.0 { 0.1 } else { 0.2 };
+        let trace =
+            desk.live.wait_for("the object", |trace| (trace.last("target_distance_m") - distance_m).abs() < 0.02);
+        assert_eq!(trace.last("introduction_step"), step);
+        desk.live.stop();
+    }
+    let broken = site_folder("", &[("introduction.toml", &own.replace("lens", "lense"))]);
+    assert!(broken.fail("site check site.toml").contains("introduction.toml: line 4"));
+}
+
+#[test]
 fn with_no_headset_a_kiosk_serves_by_its_window_and_counts_visits() {
     let folder = site_folder("idle_s = 600\nlessons = ['mine']", &[("lessons/mine.toml", LESSON)]);
     let mut desk = Desk::start(folder.command("--kiosk --site site.toml"));
     desk.keys("Escape");
-    desk.click(console(0, 1, 5));
-    desk.click(console(1, 0, 2));
+    desk.click(menu_button(0, 1));
+    desk.click(on_screen(3, 0, 2, WHOLE));
     desk.live.wait_for("the lesson", |trace| trace.last("lesson_step") == 1.0);
     desk.keys("Home");
     desk.live.wait_for("the step", |trace| trace.last("step_done") == 1.0);
-    desk.click(console(4, 1, 3));
+    desk.click(on_screen(0, 1, 3, WHOLE));
     let log = desk.live.stop();
     assert_eq!(log.matches("waiting for a headset").count(), 1, "{log}");
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::support::*;
-use crate::window::Desk;
+use crate::window::{BESIDE_PANEL, Desk, on_screen};
 
 const RECORDING: &str = "site/data/recordings/2026-12-26-070453.toml";
 const AVATAR: &str = "site/data/avatars/2026-12-26-070525.toml";
@@ -138,11 +138,10 @@ fn the_avatar_opens_and_is_saved_again_with_nothing_lost_and_the_key_map_works()
     desk.keys("End");
     desk.live.wait_for("the object at 6 m", |trace| trace.last("target_distance_m") > 5.9);
 
-    desk.click(console(0, 0, 5));
-    desk.click(console(3, 2, 3));
-    desk.click(console(4, 1, 3));
+    desk.open_creator();
+    desk.click(on_screen(0, 1, 3, BESIDE_PANEL));
     desk.live.catch_up();
-    desk.click(console(4, 0, 3));
+    desk.click(on_screen(0, 0, 3, BESIDE_PANEL));
     let newly_saved = || {
         let paths = std::fs::read_dir(folder.path("site/data/avatars")).unwrap().map(|entry| entry.unwrap().path());
         paths

@@ -2,18 +2,25 @@
 
 use std::process::Command;
 
-use glam::{DVec2, DVec3, dvec2, dvec3};
+use glam::{DVec2, dvec2};
 
 use crate::support::*;
 
-const SIZE: DVec2 = dvec2(800.0, 450.0);
-
-/// Where the window's camera, as it starts, shows a point of the room.
-pub fn pixel_of(point: DVec3) -> DVec2 {
-    let turn = glam::DQuat::from_rotation_x(-3f64.to_radians());
-    let seen = turn.inverse() * (point - DVec3::new(-0.08, 1.41, -1.3)) - DVec3::Z * 2.6;
-    SIZE / 2.0 + dvec2(seen.x, -seen.y) / -seen.z * SIZE.x / 2.0 / 0.725
+/// In a window of 800x450, the middle of one of the columns in a row of the console, counted from the bottom. The
+/// console is as wide as the window, except at a station that has shots beside it.
+pub fn on_screen(rows_from_bottom: u8, column: u8, columns: u8, width: f64) -> DVec2 {
+    dvec2(width * (f64::from(column) + 0.5) / f64::from(columns), 432.0 - 30.7 * f64::from(rows_from_bottom))
 }
+
+/// The buttons that open the two menus, in a row counted from the bottom.
+pub fn menu_button(rows_from_bottom: u8, index: u8) -> DVec2 {
+    on_screen(rows_from_bottom, index, 2, 170.0)
+}
+
+pub const WHOLE: f64 = 800.0;
+pub const BESIDE_PANEL: f64 = 534.0;
+/// Where the opening scene's ruler starts and ends, at the height of the object.
+const RULER: [DVec2; 2] = [dvec2(254.0, 292.0), dvec2(759.0, 292.0)];
 
 /// The program in a window on its own X screen, driven by mouse and keyboard.
 pub struct Desk {
@@ -23,6 +30,11 @@ pub struct Desk {
 
 impl Desk {
     pub fn start(mut command: Command) -> Desk {
+        command.arg("--no-introduction");
+        Desk::start_as_new_visitor(command)
+    }
+
+    pub fn start_as_new_visitor(mut command: Command) -> Desk {
         let screen = Screen::start("1000x600");
         command.args(["--size", "800x450"]).env("XR_RUNTIME_JSON", "/absent.json");
         let live = Live::start(command, &screen);
@@ -35,11 +47,17 @@ impl Desk {
         self.screen.xdotool(&format!("mousemove {:.0} {:.0}", pixel.x, pixel.y));
     }
 
-    pub fn click(&mut self, point: DVec3) {
-        self.move_to(pixel_of(point));
+    pub fn click(&mut self, pixel: DVec2) {
+        self.move_to(pixel);
         self.screen.xdotool("click 1");
         self.live.catch_up();
         self.live.catch_up();
+    }
+
+    /// From the opening scene.
+    pub fn open_creator(&mut self) {
+        self.click(menu_button(0, 0));
+        self.click(on_screen(1, 0, 4, WHOLE));
     }
 
     pub fn keys(&mut self, keys: &str) {
@@ -52,23 +70,21 @@ impl Desk {
 fn the_mouse_and_the_keyboard_bring_the_object_near_and_far() {
     let mut desk = Desk::start(Command::new(BINARY));
     let before = desk.live.trace().in_room("target");
-    desk.move_to(pixel_of(before));
+    desk.move_to(RULER[0].lerp(RULER[1], 0.32));
     desk.screen.xdotool("mousedown 1");
     let held = desk.live.wait_for("the grab", |trace| trace.last("held") == 1.0);
-    assert!(held.in_room("target").distance(before) < 1e-3, "it jumped");
-    desk.move_to(pixel_of(before) - dvec2(20.0, 20.0));
+    assert_near(held.last("target_distance_m"), 0.2, 0.02);
+    desk.move_to(RULER[0].lerp(RULER[1], 0.2));
+    desk.live.wait_for("the near response", Trace::is_near);
+    let near = desk.screen.picture();
+    desk.move_to(RULER[1]);
     let Desk { mut live, screen } = desk;
-    live.wait_for("the drag", |trace| {
-        pixel_of(trace.in_room("target")).distance(pixel_of(before) - dvec2(20.0, 20.0)) < 2.0
-    });
-
-    screen.xdotool("click --repeat 4 4");
-    live.wait_for("the near response", Trace::is_near);
-    let near = screen.picture();
-    screen.xdotool("click --repeat 11 5");
+    live.wait_for("the far response", Trace::is_far);
     screen.xdotool("mouseup 1");
-    live.wait_for("the far response", |trace| trace.is_far() && trace.last("held") == 0.0);
+    live.wait_for("the object at 6 m", |trace| trace.last("target_distance_m") > 5.9 && trace.last("held") == 0.0);
     assert_ne!(near, screen.picture());
+    screen.xdotool("click --repeat 29 4");
+    live.wait_for("the wheel", Trace::is_near);
 
     screen.xdotool("search --name Ocularium windowsize %1 1000 600");
     screen.xdotool("key End");
@@ -77,6 +93,30 @@ fn the_mouse_and_the_keyboard_bring_the_object_near_and_far() {
     live.wait_for("the object's return", |trace| trace.in_room("target").distance(before) < 0.01);
     assert_ne!(screen.picture()[(990, 590)].0, [0; 3], "the picture does not fill the larger window");
     assert!(live.stop().contains("using a window, because no OpenXR runtime answers"));
+}
+
+/// It drags the object to the near end of its ruler whenever the face waits for that.
+#[test]
+fn a_new_visitor_finishes_the_first_ninety_seconds_by_mouse() {
+    let mut desk = Desk::start_as_new_visitor(Command::new(BINARY));
+    // Each ruler is along the bottom of the shots, and a drag carries on beyond its end.
+    let mut drags = 0;
+    finish_introduction(
+        &mut desk,
+        |desk| &mut desk.live,
+        |desk| {
+            desk.screen.xdotool("mousemove 600 365 mousedown 1");
+            desk.live.catch_up();
+            desk.screen.xdotool("mousemove 5 365");
+            desk.live.catch_up();
+            desk.screen.xdotool("mouseup 1");
+            drags += 1;
+        },
+    );
+    assert!(drags >= 4, "{drags}");
+    desk.click(on_screen(1, 4, 5, WHOLE));
+    desk.live.wait_for("the pub", |trace| trace.last("people") > 0.0);
+    desk.live.stop();
 }
 
 fn saved_in(folder: &Folder, name: &str, ending: &str) -> String {
@@ -106,32 +146,25 @@ fn an_avatar_is_made_from_a_picture_and_found_in_the_pub() {
             .count()
     };
     let mut desk = Desk::start(folder.command("--site site.toml"));
-    desk.click(console(0, 0, 5));
-    desk.click(console(3, 2, 3));
+    desk.open_creator();
     assert_eq!(magenta_in(&desk, 0..800), 0);
-    desk.click(console(2, 0, 2));
-    assert!(wait_until(|| magenta_in(&desk, 330..500) > 300), "the head does not show the picture");
+    desk.click(on_screen(2, 0, 2, BESIDE_PANEL));
+    assert!(wait_until(|| magenta_in(&desk, 200..500) > 300), "the head does not show the picture");
 
     // The mouth's mark is dragged down a little, and then nudged with a key.
-    let mark = pixel_of(
-        dvec3(1.594, 1.69, -1.112) + glam::DQuat::from_rotation_y(-0.52) * dvec3(-0.5, 0.5736 - 0.92 * 0.6136, 0.0),
-    );
-    desk.screen.xdotool(&format!(
-        "mousemove {:.0} {:.0} mousedown 1 sleep 0.5 mousemove_relative 0 6 mouseup 1",
-        mark.x, mark.y
-    ));
+    desk.screen.xdotool("mousemove 667 229 mousedown 1 sleep 0.5 mousemove_relative 0 6 mouseup 1");
     desk.live.catch_up();
     desk.keys("Down");
-    desk.click(console(4, 0, 3));
+    desk.click(on_screen(0, 0, 3, BESIDE_PANEL));
     let saved: toml::Table = saved_in(&folder, "data/avatars", "toml").parse().unwrap();
     assert_within(saved["photo"]["marks"][2][1].as_float().unwrap(), 0.63, 0.68);
 
-    desk.click(console(4, 2, 3));
-    desk.click(console(0, 0, 5));
-    desk.click(console(4, 0, 3));
+    desk.click(on_screen(0, 2, 3, BESIDE_PANEL));
+    desk.click(menu_button(4, 0));
+    desk.click(on_screen(1, 1, 4, BESIDE_PANEL));
     desk.live.wait_for("the newcomer", |trace| trace.last("people") == 8.0 && trace.last("selected") == 7.0);
     assert!(
-        wait_until(|| magenta_in(&desk, 560..760) > 100 && magenta_in(&desk, 370..480) > 12),
+        wait_until(|| magenta_in(&desk, 560..760) > 100 && magenta_in(&desk, 0..480) > 5),
         "they are not in the pub"
     );
     desk.live.stop();
@@ -142,11 +175,11 @@ fn a_run_is_recorded_saved_as_a_table_and_a_plot_and_replayed() {
     let folder = Folder::holding("site.toml", "");
     let mut desk = Desk::start(folder.command("--site site.toml"));
     desk.keys("F9");
-    desk.click(console(0, 3, 5));
-    desk.click(console(2, 0, 2));
+    desk.click(on_screen(4, 3, 5, WHOLE));
+    desk.click(on_screen(2, 0, 2, WHOLE));
     desk.keys("Prior Prior Prior Prior");
     desk.live.wait_for("the near response", Trace::is_near);
-    desk.click(console(2, 0, 2));
+    desk.click(on_screen(2, 0, 2, WHOLE));
     let table = Trace::parse(&saved_in(&folder, "data/recordings", "csv"));
     let plot = saved_in(&folder, "data/recordings", "svg");
     assert!(table.is_near());
@@ -157,7 +190,7 @@ fn a_run_is_recorded_saved_as_a_table_and_a_plot_and_replayed() {
 
     desk.keys("End");
     desk.live.wait_for("the far response", Trace::is_far);
-    desk.click(console(2, 1, 2));
+    desk.click(on_screen(2, 1, 2, WHOLE));
     desk.live.wait_for("the replay", Trace::is_near);
     desk.live.stop();
 }

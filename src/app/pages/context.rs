@@ -17,4 +17,12 @@ pub struct Context<'a> {
     pub simulation: &'a Simulation,
     pub is_kiosk: bool,
     pub shows_teacher_panel: bool,
+    /// The console's, on a flat screen.
+    pub screen_width: Option<f32>,
+}
+
+impl Context<'_> {
+    pub fn is_introducing(&self) -> bool {
+        self.lesson.is_some_and(|progress| progress.is_introduction)
+    }
 }

@@ -7,14 +7,15 @@ use strum::VariantArray;
 use super::context::Context;
 use crate::app::action::Action;
 use crate::app::menus::Page;
-use crate::exhibit::panels::Control;
+use crate::exhibit::panels::{Control, Slot};
 use crate::formats::lesson::Reading;
 use crate::stations::StationId;
-use crate::ui::{button, centred, grid, next_in, note, option, row, space, tab};
+use crate::ui::{Kind, button, centred, grid, next_in, note, option, row, space, tab};
 
 const LESSONS_A_PAGE: usize = 9;
 
-pub fn top_row(context: &Context) -> Control<Action> {
+/// A `hint` takes the place of the station's name.
+pub fn top_row(context: &Context, hint: Option<Control<Action>>) -> Control<Action> {
     let language = &context.exhibit.language;
     let opener = |page, message, is_offered: bool| {
         if is_offered {
@@ -25,18 +26,33 @@ pub fn top_row(context: &Context) -> Control<Action> {
     };
     let spec = context.station.spec();
     let title = if context.station == StationId::Welcome { space() } else { note(language.name("station", spec.id)) };
-    let [larger, next_language] = reading_aids(context);
-    row([
-        opener(Page::Stations, "menu", !context.site.stations.is_empty()).weight(4.0),
-        opener(Page::Lessons, "lessons", !context.site.lessons.is_empty()).weight(4.0),
-        title.weight(6.1),
-        larger,
-        next_language,
-    ])
+    let openers = [
+        opener(Page::Stations, "menu", !context.site.stations.is_empty()),
+        opener(Page::Lessons, "lessons", !context.site.lessons.is_empty()),
+    ];
+    let middle = hint.map_or(title, |hint| hint.lines(1.2)).weight(6.1);
+    row(openers.map(|opener| corner_button(opener, 4.0, context)).into_iter().chain([middle]).chain(aids(context)))
 }
 
-/// Larger text, and the next language under its own name.
-pub fn reading_aids(context: &Context) -> [Control<Action>; 2] {
+/// In the room the top row's buttons share it by `weight`. On a screen they leave what is spare to its middle.
+pub fn corner_button(button: Control<Action>, weight: f32, context: &Context) -> Control<Action> {
+    match context.screen_width {
+        Some(width) => button.fixed_width((0.68 * weight * (width / 132.0).min(1.15)).max(1.0)),
+        None => button.weight(weight),
+    }
+}
+
+fn has_graphs(context: &Context) -> bool {
+    let panels = context.stations.side_panels::<Action>(context.station, context.exhibit, true);
+    context.screen_width.is_some() && panels.iter().any(|(slot, _)| *slot == Slot::LowerSide)
+}
+
+pub fn shows_graphs(context: &Context) -> bool {
+    context.menus.shows_graphs && has_graphs(context)
+}
+
+/// A screen's graphs, larger text, and the next language under its own name.
+pub fn aids(context: &Context) -> Vec<Control<Action>> {
     let languages = &context.site.languages;
     let larger = button(if context.exhibit.large_text { "A−" } else { "A+" }, Action::ToggleLargeText);
     let next_language = if languages.len() > 1 {
@@ -44,7 +60,18 @@ pub fn reading_aids(context: &Context) -> [Control<Action>; 2] {
     } else {
         space()
     };
-    [larger.weight(1.9), next_language.weight(4.0)]
+    let graphs = option(context.exhibit.language.text("graphs"), context.menus.shows_graphs, Action::ToggleGraphs);
+    let buttons = has_graphs(context).then_some((graphs, 3.3)).into_iter().chain([(larger, 1.7), (next_language, 3.6)]);
+    buttons.map(|(button, weight)| corner_button(button, weight, context)).collect()
+}
+
+pub fn preferences(context: &Context) -> Control<Action> {
+    let language = &context.exhibit.language;
+    let kind = Kind::Switch { on: context.exhibit.reduced_motion };
+    let reduced_motion = Control::new(kind, language.text("reduced-motion"), Some(Action::ToggleReducedMotion));
+    let introduction = context.site.introduction.as_ref();
+    let again = introduction.map(|lesson| button(lesson.title.in_language(language), Action::StartIntroduction));
+    centred(0.8, row([again.unwrap_or_else(space), reduced_motion]))
 }
 
 /// It has as many columns as it takes to fit in these rows.

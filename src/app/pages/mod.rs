@@ -1,6 +1,7 @@
 //! Describes the panels afresh in each frame: the console's page, and the station's side panels.
 
 mod context;
+mod introduction;
 mod lesson;
 mod menus;
 mod panels;
@@ -9,15 +10,31 @@ mod teacher;
 pub use context::Context;
 pub use panels::Panels;
 
+use std::sync::Arc;
+
 use super::action::Action;
 use super::menus::Page;
-use crate::exhibit::panels::{Control, Slot};
-use crate::ui::column;
+use crate::exhibit::panels::{Control, Panel, Slot};
+use crate::exhibit::readouts;
+use crate::settings::Shot;
+use crate::ui::{Layouter, column};
+
+/// A screen's console of this width has room for a station's hint in its top row.
+const WIDE: f32 = 190.0;
+
+pub fn in_room(context: &Context, layouter: &mut Layouter) -> Arc<[Panel<Action>]> {
+    describe(context).into_iter().map(|(slot, content)| slot.panel(content, context.exhibit, layouter)).collect()
+}
 
 /// The console comes first.
 pub fn describe(context: &Context) -> Vec<(Slot, Control<Action>)> {
     let mut panels = vec![(Slot::Console, console(context))];
     panels.extend(context.stations.side_panels(context.station, context.exhibit, context.lesson.is_some()));
+    // A step's shots say what the room needs too.
+    let step = context.lesson.and_then(|progress| progress.step());
+    if panels.len() == 1 && step.is_some_and(|step| step.shots.contains(&Shot::Vision)) {
+        panels.push((Slot::WholeSide, readouts::vision(context.exhibit)));
+    }
     panels
 }
 
@@ -25,11 +42,22 @@ pub fn console(context: &Context) -> Control<Action> {
     if context.shows_teacher_panel {
         return teacher::page(context);
     }
-    let rows = match (context.menus.page, context.lesson) {
+    let mut rows = match (context.menus.page, context.lesson) {
+        (Page::Station, Some(progress)) if progress.is_introduction => return introduction::page(context, progress),
+        (Page::Onward, _) => vec![introduction::ways_onward(context)],
         (Page::Station, Some(progress)) => return lesson::page(context, progress),
         (Page::Station, None) => context.stations.controls(context.station, context.exhibit),
-        (Page::Stations, _) => vec![menus::stations(context, 4)],
+        (Page::Stations, _) => vec![menus::stations(context, 3), menus::preferences(context)],
         (Page::Lessons, _) => vec![menus::lessons(context), menus::reading_levels(context)],
     };
-    column(std::iter::once(menus::top_row(context)).chain(rows))
+    let mut hint = None;
+    if let Some(width) = context.screen_width
+        && context.station.spec().hides_controls
+        && context.menus.page == Page::Station
+        && !menus::shows_graphs(context)
+    {
+        rows.truncate(1);
+        hint = rows.pop_if(|_| width >= WIDE);
+    }
+    column(std::iter::once(menus::top_row(context, hint)).chain(rows))
 }

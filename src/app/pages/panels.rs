@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use crate::app::action::Action;
-use crate::exhibit::Exhibit;
-use crate::exhibit::panels::{Control, Figure, Panel, Slot};
+use crate::exhibit::panels::{Figure, Panel};
 use crate::ui::{Layouter, Widget};
 
 #[derive(Default)]
@@ -20,13 +19,8 @@ fn actions(panels: &[Panel<Action>]) -> impl Iterator<Item = Action> {
 }
 
 impl Panels {
-    pub fn place(&mut self, descriptions: Vec<(Slot, Control<Action>)>, exhibit: &Exhibit) -> Arc<[Panel<Action>]> {
-        descriptions.into_iter().map(|(slot, content)| slot.panel(content, exhibit, &mut self.layouter)).collect()
-    }
-
     /// The keyboard stays on its control if that is still there. On a new page it starts from the top.
-    pub fn update(&mut self, descriptions: Vec<(Slot, Control<Action>)>, exhibit: &Exhibit) {
-        let panels = self.place(descriptions, exhibit);
+    pub fn update(&mut self, panels: Arc<[Panel<Action>]>) {
         if let Some(index) = self.focus {
             let focused = self.focused();
             let same_control = actions(&panels).position(|action| Some(action) == focused);

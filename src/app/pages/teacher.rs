@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::context::Context;
-use super::menus;
+use super::{lesson, menus};
 use crate::app::action::Action;
 use crate::app::menus::TeacherPage;
 use crate::exhibit::Command;
@@ -19,23 +19,29 @@ pub fn page(context: &Context) -> Control<Action> {
     let shown = context.menus.teacher_page;
     let tabs = TeacherPage::VARIANTS
         .iter()
-        .map(|&page| tab(language.name("teacher", page), page == shown, Action::TeacherPage(page)));
-    let corner = if shown == TeacherPage::Lessons {
+        .map(|&page| tab(language.name("teacher", page), Some(page) == shown, Action::TeacherPage(page)));
+    let corner = if shown == Some(TeacherPage::Lessons) {
         let reading = context.menus.reading;
         button(language.name("reading", reading), Action::SetReading(next_in(Reading::VARIANTS, &reading, 1)))
     } else {
         button(language.text("language-name"), Action::NextLanguage)
     };
-    let content = match shown {
+    let content = shown.map(|page| match page {
         TeacherPage::Stations => menus::stations(context, 3),
         TeacherPage::Lessons => menus::lessons(context),
         TeacherPage::Cases => cases(context),
         TeacherPage::Recording => recording(context),
-    };
+    });
     let paces = PACES
         .map(|(message, pace)| tab(language.text(message), pace == context.simulation.pace, Action::SetPace(pace)));
     let start_again = button(language.text("start-again"), Action::Reset);
-    column([row(tabs.chain([corner])), content, row(paces.into_iter().chain([start_again]))])
+    let graphs = option(language.text("graphs"), context.menus.shows_graphs, Action::ToggleGraphs);
+    let last_row = paces.into_iter().chain(context.screen_width.map(|_| graphs)).chain([start_again]);
+    let opened = content.map(|content| [content, row(last_row)]);
+    // The class must still see what the visitor is asked.
+    let words =
+        context.lesson.filter(|_| context.screen_width.is_some()).map(|progress| lesson::words(context, progress));
+    column(words.into_iter().chain([row(tabs.chain([corner]))]).chain(opened.into_iter().flatten()))
 }
 
 fn cases(context: &Context) -> Control<Action> {

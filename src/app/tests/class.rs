@@ -6,6 +6,7 @@ use crate::app::menus::TeacherPage;
 use crate::app::{Action, FrameInput};
 use crate::effect::{Reply, StorageRequest};
 use crate::exhibit::Command;
+use crate::exhibit::screen::Shot;
 use crate::formats::scenario::{Player, Scenario};
 use crate::input::{Input, Pose};
 use crate::rig::{Condition, Subject};
@@ -17,27 +18,27 @@ fn replay(driver: &mut Driver, scenario: &str) {
 }
 
 #[test]
-fn it_opens_on_the_face_and_object_while_the_audience_has_a_steady_cutaway_and_plots() {
+fn it_opens_on_the_face_and_object_while_the_audience_has_steady_shots_with_the_cut_eye() {
     let mut driver = Driver::at_site(site());
-    let cameras = [Quat::IDENTITY, Quat::from_rotation_y(1.0)].map(|orientation| {
+    let frames = [Quat::IDENTITY, Quat::from_rotation_y(1.0)].map(|orientation| {
         driver.input(Input { head: Some(Pose { position: Vec3::Y * 1.5, orientation }), ..Input::default() }, FRAME_S);
-        driver.audience().exhibit.viewpoint().camera
+        driver.audience().exhibit.screen.unwrap().frames
     });
-    assert_eq!(cameras[0], cameras[1]);
+    assert_eq!(frames[0], frames[1]);
     assert!(driver.snapshot().panels.len() == 1 && driver.console_actions().len() <= 5);
     assert!(!driver.exhibit().arrangement.has_large_eye());
-    let audience = driver.audience();
-    assert!(audience.panels.len() == 3 && audience.exhibit.arrangement.has_large_eye());
+    assert!(frames[0].iter().map(|frame| frame.shot).eq([Shot::Eyes, Shot::Rays, Shot::Vision]));
 }
 
 #[test]
 fn the_teacher_picks_a_station_lesson_or_case_and_freezes_slows_and_resets() {
     let mut driver = Driver::quiet();
+    driver.teacher_clicks(Action::TeacherPage(TeacherPage::Stations));
     driver.teacher_clicks(Action::GoTo(StationId::Muscles));
     assert_eq!(driver.station(), StationId::Muscles);
     driver.teacher_clicks(Action::TeacherPage(TeacherPage::Lessons));
     driver.teacher_clicks(Action::StartLesson(1));
-    assert_eq!(driver.audience().banner, site().lessons[1].steps[0].ask[0].written);
+    assert_eq!(driver.audience().panels[0].layout.widgets[0].text, site().lessons[1].steps[0].ask[0].written);
     driver.teacher_clicks(Action::TeacherPage(TeacherPage::Cases));
     driver.teacher_clicks(Action::ChooseCase(1));
     driver.teacher_clicks(Action::ShowCase(Case::Condition(Condition::FourthNervePalsy)));

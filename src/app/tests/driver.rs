@@ -3,18 +3,23 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use glam::{Vec3, vec3};
+use glam::{Vec2, Vec3, vec2, vec3};
 
 use crate::app::menus::Page;
 use crate::app::{Action, App, FrameInput, Options, Snapshot};
 use crate::effect::{Effect, Reply, StorageRequest};
 use crate::exhibit::Exhibit;
+use crate::exhibit::panels::Panel;
+use crate::exhibit::screen::{self, Screen};
 use crate::formats::picture::Picture;
 use crate::formats::site::Site;
-use crate::input::{Device, Hand, Input, Key, Pose};
+use crate::input::{Cursor, Device, Hand, Input, Key, Pose};
+use crate::scene::Rect;
 use crate::stations::{StationId, catalogue};
 
 pub const FRAME_S: f64 = 0.01;
+/// In pixels: 16:9, 4:3, ultrawide and upright.
+pub const SCREENS: [Vec2; 4] = [vec2(1280.0, 720.0), vec2(960.0, 720.0), vec2(1720.0, 720.0), vec2(720.0, 1280.0)];
 
 pub fn site() -> Site {
     static SITE: LazyLock<Site> = LazyLock::new(|| Site::built_in(&catalogue()));
@@ -60,6 +65,44 @@ impl Driver {
         let mut driver = Driver::new(options);
         driver.act(Action::GoTo(StationId::Near));
         driver
+    }
+
+    /// The same on a flat screen, at any station.
+    pub fn on_screen(pixels: Vec2, station: StationId) -> Driver {
+        let mut driver = Driver::quiet();
+        driver.act(Action::GoTo(station));
+        driver.input(Input { screen: Some(pixels), ..Input::default() }, FRAME_S);
+        driver
+    }
+
+    pub fn screen(&self) -> &Screen {
+        self.exhibit().screen.as_ref().expect("it is on a screen")
+    }
+
+    /// One frame with the cursor at a place of the screen.
+    pub fn move_cursor(&mut self, place: Vec2, is_pressed: bool) {
+        let size = self.screen().size;
+        let cursor = Some(Cursor { place: place / size, is_pressed });
+        self.input(Input { screen: Some(size), cursor, ..Input::default() }, FRAME_S);
+    }
+
+    pub fn click_at(&mut self, place: Vec2) {
+        self.move_cursor(place, true);
+        self.move_cursor(place, false);
+    }
+
+    /// It takes half a second, and then rests for one and a half.
+    pub fn drag(&mut self, from: Vec2, to: Vec2) {
+        for frame in 0..200 {
+            self.move_cursor(from.lerp(to, (frame as f32 / 50.0).min(1.0)), true);
+        }
+        self.move_cursor(to, false);
+    }
+
+    /// Of a control on the screen.
+    pub fn rect_of(&self, action: Action) -> Rect {
+        let (panel, rect) = find(self.snapshot(), action);
+        on_overlay(panel, rect)
     }
 
     pub fn kiosk(site: Site) -> Driver {
@@ -135,7 +178,10 @@ impl Driver {
     }
 
     pub fn click(&mut self, action: impl Into<Action>) {
-        self.click_along(pointing_at(place_of(self.snapshot(), action.into())));
+        match self.exhibit().screen {
+            Some(_) => self.click_at(self.rect_of(action.into()).centre()),
+            None => self.click_along(pointing_at(place_of(self.snapshot(), action.into()))),
+        }
     }
 
     /// Through the menu.
@@ -167,8 +213,8 @@ impl Driver {
 
     pub fn teacher_clicks(&mut self, action: Action) {
         let audience = self.audience();
-        let camera = audience.exhibit.viewer.position;
-        let aim = Pose::looking(camera, place_of(&audience, action) - camera);
+        let (panel, rect) = find(&audience, action);
+        let aim = screen::aim_at(on_overlay(panel, rect).centre());
         for pressed in [true, false] {
             let hands = [None, Some(Hand { pressed, ..Hand::pointing(Device::Mouse, aim) })];
             self.frame(
@@ -190,9 +236,19 @@ impl Driver {
 }
 
 pub fn place_of(snapshot: &Snapshot, action: Action) -> Vec3 {
+    let (panel, rect) = find(snapshot, action);
+    panel.in_room(rect.centre())
+}
+
+pub fn on_overlay(panel: &Panel<Action>, rect: Rect) -> Rect {
+    let place = |at| screen::room_from_overlay().inverse().transform_point3(panel.in_room(at)).truncate();
+    Rect { corner: place(rect.corner), size: place(rect.at(1.0, 1.0)) - place(rect.corner) }
+}
+
+fn find(snapshot: &Snapshot, action: Action) -> (&Panel<Action>, Rect) {
     for panel in snapshot.panels.iter() {
         if let Some(widget) = panel.layout.widgets.iter().find(|widget| widget.action == Some(action)) {
-            return panel.in_room(widget.rect.centre());
+            return (panel, widget.rect);
         }
     }
     panic!("{action:?} is on no panel")

@@ -2,6 +2,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3, vec3};
 
 use super::{Driver, photo, site};
+use crate::app::menus::TeacherPage;
 use crate::app::{Action, FrameInput};
 use crate::formats::site::Site;
 use crate::input::{Device, Hand, Input, Pose};
@@ -43,6 +44,7 @@ impl Driver {
 fn a_teachers_choice_outlasts_the_time_outs_and_start_again_forgets_a_photograph() {
     let mut driver = Driver::kiosk(Site { teacher_panel: true, idle_s: 2.0, countdown_s: 1.0, ..site() });
     let rng = &mut Rng::with_seed(1);
+    driver.teacher_clicks(Action::TeacherPage(TeacherPage::Stations));
     driver.teacher_clicks(Action::GoTo(StationId::Avatar));
     driver.reply(photo());
     driver.stand(1.7, Some(false), 8.0, rng);

@@ -2,15 +2,17 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::{Driver, site};
+use super::{Driver, SCREENS, site};
 use crate::app::{Action, Options};
 use crate::effect::StorageRequest;
 use crate::exhibit::Command;
+use crate::exhibit::screen::Shot;
 use crate::formats::damage::damaged;
 use crate::formats::error::ParseError;
-use crate::formats::lesson::{Lesson, Task};
+use crate::formats::lesson::{BUILT_IN, Lesson, Task};
 use crate::formats::site::Site;
-use crate::stations::catalogue;
+use crate::input::Input;
+use crate::stations::{StationId, catalogue};
 
 const SHORT: &str = "title = 'Mine'\n[[step]]\nset = { age_years = 20.0 }\nask = 'Go'\nexplain = 'Good'\nuntil.target_distance_m.below = 1.0\n";
 
@@ -26,7 +28,7 @@ impl Driver {
     /// Tries the step's own controls with the keyboard alone, as a patient child would.
     fn solve(&mut self) {
         let mut controls = self.console_actions();
-        controls.retain(|action| !matches!(action, Action::Reset | Action::ToggleLargeText | Action::NextLanguage));
+        controls.retain(|action| matches!(action, Action::Exhibit(_)));
         for control in controls {
             self.focus(control);
             let is_slider = matches!(control, Action::Exhibit(Command::Slide(_)));
@@ -45,9 +47,24 @@ impl Driver {
 }
 
 #[test]
-fn every_lesson_can_be_finished_and_no_step_passes_without_its_action() {
-    let mut driver = Driver::new(Options { seed: 5, ..Options::new(Arc::new(site())) });
-    for (index, lesson) in site().lessons.iter().enumerate() {
+fn every_lesson_can_be_finished_in_the_room_and_no_step_passes_without_its_action() {
+    finish_every_lesson(site(), None);
+}
+
+#[test]
+fn every_lesson_of_ours_and_of_the_first_release_can_be_finished_on_a_screen() {
+    let mut site = site();
+    for (name, _) in BUILT_IN {
+        let path = format!("{}/tests/released/431bbb6/site/lessons/own-{name}.toml", env!("CARGO_MANIFEST_DIR"));
+        site.lessons.push(parse(&std::fs::read_to_string(path).unwrap()).unwrap().into());
+    }
+    finish_every_lesson(site, Some(SCREENS[0]));
+}
+
+fn finish_every_lesson(site: Site, screen: Option<glam::Vec2>) {
+    let mut driver = Driver::new(Options { seed: 5, ..Options::new(Arc::new(site.clone())) });
+    driver.input(Input { screen, ..Input::default() }, 0.0);
+    for (index, lesson) in site.lessons.iter().enumerate() {
         driver.act(Action::StartLesson(index));
         for (number, step) in lesson.steps.iter().enumerate() {
             let name = format!("{} step {}", lesson.name, number + 1);
@@ -63,13 +80,73 @@ fn every_lesson_can_be_finished_and_no_step_passes_without_its_action() {
                     driver.click(Action::Predict(if answers_rightly { answer } else { 1 - answer.min(1) }));
                     assert!(driver.console_says(if answers_rightly { "Yes!" } else { "Not quite." }));
                 }
-                Task::Act(_) => driver.solve(),
+                Task::Act(_) | Task::Watch { .. } => driver.solve(),
             }
-            assert!(driver.step_is_done() && driver.console_says(&step.explain[0].written), "{name}");
+            assert!(driver.step_is_done() && driver.console_says(&step.explain.as_ref().unwrap()[0].written), "{name}");
             driver.click(Action::NextStep);
         }
-        assert!(driver.snapshot().lesson.is_none());
+        assert!(driver.console_says(&format!("You did {0} of {0} steps.", lesson.steps.len())));
         assert!(matches!(driver.requests.pop(), Some(StorageRequest::CountFinishedLesson)));
+        driver.click(Action::FinishLesson);
+        assert!(driver.snapshot().lesson.is_none());
+    }
+}
+
+#[test]
+fn going_back_gives_a_step_the_settings_that_it_had() {
+    let mut driver = Driver::quiet();
+    for (index, lesson) in site().lessons.iter().enumerate() {
+        driver.act(Action::StartLesson(index));
+        let scene = |driver: &Driver| (driver.station(), driver.exhibit().settings);
+        let mut scenes = Vec::new();
+        for _ in &lesson.steps {
+            scenes.push(scene(&driver));
+            driver.act(Action::MoveStep(1));
+        }
+        while let Some(earlier) = scenes.pop() {
+            driver.act(Action::MoveStep(-1));
+            assert_eq!(scene(&driver), earlier, "{} step {}", lesson.name, scenes.len() + 1);
+        }
+    }
+}
+
+#[test]
+fn the_result_counts_first_answers_and_a_lesson_with_a_skipped_step_is_not_finished() {
+    let mut driver = Driver::on_screen(SCREENS[0], StationId::Near);
+    driver.act(Action::StartLesson(0));
+    let answer = |driver: &mut Driver, choice| {
+        driver.wait(1.0);
+        driver.click(Action::Predict(choice));
+        driver.click(Action::NextStep);
+    };
+    answer(&mut driver, 1);
+    driver.click(Action::MoveStep(-1));
+    answer(&mut driver, 0);
+    driver.click(Action::MoveStep(1));
+    answer(&mut driver, 2);
+    for _ in 0..3 {
+        driver.click(Action::MoveStep(1));
+    }
+    assert!(driver.console_says("You did 2 of 6 steps. You got 1 of 3 questions right first time."));
+    assert!(driver.requests.is_empty());
+    driver.click(Action::RepeatLesson);
+    assert!(driver.console_says("1 of 6"));
+}
+
+#[test]
+fn a_steps_shots_follow_from_what_it_asks_for() {
+    for (controls, station, shot) in [
+        ("'luminance_cd_m2'", "near", Shot::Iris),
+        ("'torch'", "near", Shot::Iris),
+        ("'gaze'", "near", Shot::Gaze),
+        ("'cover'", "inside", Shot::Eyes),
+        ("'distance'", "inside", Shot::Lens),
+    ] {
+        let text = SHORT.replace("age_years = 20.0 }", &format!("station = '{station}' }}\ncontrols = [{controls}]"));
+        let mut driver = Driver::at_site(Site { lessons: vec![parse(&text).unwrap().into()], ..site() });
+        driver.input(Input { screen: Some(SCREENS[0]), ..Input::default() }, 0.0);
+        driver.act(Action::StartLesson(0));
+        assert!(driver.screen().frames.iter().any(|frame| frame.shot == shot), "{controls} at {station}");
     }
 }
 
@@ -78,7 +155,7 @@ fn every_lesson_can_be_finished_and_no_step_passes_without_its_action() {
 fn every_lesson_takes_from_two_to_four_minutes() {
     for lesson in site().lessons {
         for level in 0..2 {
-            let texts = lesson.steps.iter().flat_map(|step| [&step.ask[level], &step.explain[level]]);
+            let texts = lesson.steps.iter().flat_map(|step| [&step.ask[level], &step.explain.as_ref().unwrap()[level]]);
             let words: usize = texts.map(|text| text.written.split(' ').count()).sum();
             let minutes = words as f32 / 130.0 + lesson.steps.len() as f32 / 6.0;
             assert!((2.0..4.0).contains(&minutes), "{} takes {minutes} minutes", lesson.name);
@@ -108,6 +185,15 @@ fn a_mistake_in_a_lesson_names_its_line_and_no_damage_causes_a_panic() {
         ("until.target_distance_m.below = 1.0", "choices = ['a', 'b']\nanswer = 3", ["line 7", "from 1 to 2"]),
         ("until.target_distance_m.below = 1.0", "", ["line 2", "either"]),
         ("ask =", "controls = ['tourch']\nask =", ["line 4", "`torch`"]),
+        ("ask =", "shots = ['eyes', 'lense']\nask =", ["line 4", "`lens`"]),
+        ("ask =", "shots = ['eyes', 'eyes']\nask =", ["line 4", "different"]),
+        ("ask =", "fly_to_m = [0, 0, nan]\nask =", ["line 4", "in front"]),
+        ("until.target_distance_m.below = 1.0", "wait_s = -1", ["line 6", "from 0 to 60"]),
+        (
+            "explain = 'Good'\nuntil.target_distance_m.below = 1.0",
+            "choices = ['a', 'b']\nanswer = 1",
+            ["line 2", "explain"],
+        ),
     ] {
         let message = parse(&SHORT.replace(old, new)).unwrap_err().to_string();
         assert!(signs.iter().all(|sign| message.contains(sign)), "{message}");

@@ -4,10 +4,12 @@ mod class;
 mod driver;
 mod faces;
 mod hands;
+mod introduction;
 mod keys;
 mod kiosk;
 mod lessons;
 mod pages;
+mod screen;
 mod stations;
 
-pub use driver::{Driver, photo, pointing_at, site};
+pub use driver::{Driver, SCREENS, photo, pointing_at, site};

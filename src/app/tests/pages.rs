@@ -39,7 +39,7 @@ fn no_text_is_missing_or_overflows_in_any_language() {
 #[test]
 fn the_panels_text_is_at_least_1_4_degrees_high_and_can_be_enlarged() {
     for (large_text, least_deg) in [(false, 1.4), (true, 1.6)] {
-        tour(Site { large_text, ..site() }, &mut |_, snapshot| {
+        tour(Site { large_text, ..site() }, None, &mut |_, snapshot| {
             for panel in snapshot.panels.iter() {
                 let size_m = panel.layout.text_size * panel.room_from_panel.x_axis.length();
                 for widget in panel.layout.widgets.iter().filter(|widget| !widget.text.is_empty()) {
@@ -56,7 +56,7 @@ fn the_panels_text_is_at_least_1_4_degrees_high_and_can_be_enlarged() {
 #[test]
 fn every_page_lays_out_flat_at_any_width_and_as_html_with_the_same_controls() {
     let mut layouter = Layouter::default();
-    tour(site(), &mut |visit, snapshot| {
+    tour(site(), None, &mut |visit, snapshot| {
         for ((_, page), panel) in pages::describe(&visit.page_context()).into_iter().zip(snapshot.panels.iter()) {
             let in_room: Vec<_> = panel.layout.actions().collect();
             let (_, in_html) = html(&page);

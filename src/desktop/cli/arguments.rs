@@ -165,6 +165,9 @@ pub struct Run {
     /// Run unattended: attract, reset between visitors, wait for a headset, and keep logs and counts
     #[arg(long)]
     pub kiosk: bool,
+    /// Start at the opening scene, without the first ninety seconds
+    #[arg(long)]
+    pub no_introduction: bool,
     /// The installation's title, languages, stations, lessons and time-outs
     #[arg(long, value_name = "TOML")]
     pub site: Option<PathBuf>,

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use glam::UVec2;
 
 use super::arguments::{HeadArguments, Render};
 use super::composer;
@@ -57,16 +58,17 @@ fn read_lasting(path: &Path, time_s: f64) -> Result<Scenario> {
 pub fn render(arguments: &Render) -> Result<()> {
     let &Render { time_s, camera, size, .. } = arguments;
     let site = Arc::new(faces::with_head(site::built_in(), &arguments.models.head));
-    let mut snapshot = still(&read_lasting(&arguments.scenario, time_s)?, time_s, camera, site.clone());
+    let pixels = UVec2::from(size).as_vec2();
+    let mut snapshot = still(&read_lasting(&arguments.scenario, time_s)?, time_s, camera, pixels, site.clone());
     snapshot.exhibit.avatar = arguments.avatar.as_deref().map(|path| files::read(path, Avatar::parse)).transpose()?;
     if arguments.models.head.head.is_some() {
         snapshot.exhibit.settings.viewing.face = None;
     }
     let mut composer = composer(arguments.models.object.as_deref(), &site)?.waiting();
     let mut scene = Scene::default();
-    let view = camera.compose(&mut composer, &snapshot, size.0 as f32 / size.1 as f32, &mut scene);
+    let view = camera.compose(&mut composer, &snapshot, pixels.x / pixels.y, &mut scene);
     let sight_size = if camera == Camera::Retina { size } else { (1024, 512) };
-    let pictures = Offscreen::new(size, 1, sight_size)?.pictures(&scene, Content::Views(&[view]))?;
+    let pictures = Offscreen::new(size, 1, sight_size)?.pictures(&scene, Content::of(&view))?;
     let mut png = Vec::new();
     pictures[0].write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png)?;
     write(&arguments.out, png)

@@ -16,6 +16,7 @@ pub fn init(folder: &Path) -> Result<()> {
     ensure!(!path.exists(), "{} is there already; choose another folder", path.display());
     let mut contents =
         Vec::from(lesson::BUILT_IN.map(|(name, text)| (format!("examples/{name}.toml"), text.to_owned())));
+    contents.push(("examples/introduction.toml".into(), lesson::INTRODUCTION.into()));
     contents.push(("template.ftl".into(), site::built_in().template()));
     contents.push(("site.toml".into(), EXAMPLE.into()));
     for (name, text) in contents {

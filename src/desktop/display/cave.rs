@@ -4,14 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use glam::{Quat, Vec2};
+use glam::Quat;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 
 use super::windows::{WindowSpec, Windows};
 use super::{Display, Governor, Haptics, Next, Viewpoint};
 use crate::desktop::cave::{Calibration, Projector, Stereo, Window};
 use crate::desktop::input::tracker::Trackers;
-use crate::input::{Hand, Input, Pose};
+use crate::input::{Device, Hand, Input, Pose};
 use crate::scene::Content;
 use crate::scene::{Scene, Tile};
 
@@ -80,9 +80,11 @@ impl Display for Cave {
                     return Ok(Next::Quit);
                 }
                 let projector = &self.projectors[windows.events.pointed];
-                let size = windows.size(windows.events.pointed);
-                let aim = |cursor: Vec2| projector.aim(cursor / size, viewpoint.head, viewpoint.room_scale);
-                input = windows.events.input.take(aim);
+                input = windows.events.input.take(windows.size(windows.events.pointed));
+                input.hands[1] = input.cursor.and_then(|cursor| {
+                    let aim = projector.aim(cursor.place, viewpoint.head, viewpoint.room_scale)?;
+                    Some(Hand { pressed: cursor.is_pressed, ..Hand::pointing(Device::Mouse, aim) })
+                });
             }
         }
         if let Some(trackers) = &self.trackers {

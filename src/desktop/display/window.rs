@@ -4,12 +4,11 @@ use anyhow::Result;
 
 use super::windows::{WindowSpec, Windows};
 use super::{Display, Governor, Haptics, Next, Viewpoint};
-use crate::input::Pose;
-use crate::scene::{Content, Scene, Tile, Viewport};
+use crate::input::Input;
+use crate::scene::{Content, Scene};
 
 pub struct Window {
     windows: Windows,
-    tile: [Tile; 1],
 }
 
 impl Window {
@@ -19,8 +18,7 @@ impl Window {
             .with_title("Ocularium")
             .with_inner_size(winit::dpi::LogicalSize::new(width, height));
         let spec = WindowSpec { attributes, monitor: None, fullscreen: kiosk, layers: 1 };
-        let windows = Windows::open(vec![spec], kiosk)?;
-        Ok(Window { windows, tile: [Tile { defers_text: true, ..Tile::whole(None) }] })
+        Ok(Window { windows: Windows::open(vec![spec], kiosk)? })
     }
 
     /// Waits until the last frame has been drawn.
@@ -30,7 +28,7 @@ impl Window {
 }
 
 impl Display for Window {
-    fn next(&mut self, viewpoint: &Viewpoint) -> Result<Next> {
+    fn next(&mut self, _: &Viewpoint) -> Result<Next> {
         let visible = self.windows.pump()?;
         if self.windows.events.closed {
             return Ok(Next::Quit);
@@ -39,23 +37,11 @@ impl Display for Window {
             return Ok(Next::Wait);
         }
         let size = self.windows.size(0);
-        let view = viewpoint.view(size.x / size.y);
-        let input =
-            self.windows.events.input.take(|cursor| Some(Pose::looking(view.position, view.ray(cursor / size))));
-        Ok(Next::Frame(Box::new(input)))
+        Ok(Next::Frame(Box::new(Input { screen: Some(size), ..self.windows.events.input.take(size) })))
     }
 
-    fn show(&mut self, scene: &Scene, viewpoint: &Viewpoint, _: Haptics) -> Result<()> {
-        let size = self.windows.size(0);
-        let view = viewpoint.view(size.x / size.y);
-        let viewports = [Viewport::whole(view)];
-        self.tile[0].view = Some(view);
-        let content = if self.windows.governor.resolution() < 1.0 {
-            Content::Tiles(&self.tile)
-        } else {
-            Content::Viewports(&viewports)
-        };
-        self.windows.draw(scene, &[content], false)
+    fn show(&mut self, scene: &Scene, _: &Viewpoint, _: Haptics) -> Result<()> {
+        self.windows.draw(scene, &[Content::Viewports], false)
     }
 
     fn present(&mut self) -> Result<()> {

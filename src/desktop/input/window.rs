@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, vec2};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{self, PhysicalKey};
 
-use crate::input::{Device, Hand, Input, Key, Pose};
+use crate::input::{Cursor, Input, Key};
 
 const ORBIT_DEG_PER_PIXEL: f32 = 0.2;
 const PIXELS_PER_CLICK: f32 = 40.0;
@@ -111,13 +111,13 @@ impl WindowInput {
         self.pending.keys.push(Key { name, down: true });
     }
 
-    /// What has happened since the last call. The cursor is a hand that points along `aim`.
-    pub fn take(&mut self, aim: impl Fn(Vec2) -> Option<Pose>) -> Input {
+    /// What has happened since the last call, in a window of this size.
+    pub fn take(&mut self, size: Vec2) -> Input {
         let current = Click { pressed: self.pressed, cursor: self.cursor };
         let Click { pressed, cursor } = self.clicks.pop_front().unwrap_or(current);
         self.pressed = pressed;
-        let hand = cursor.and_then(aim).map(|aim| Hand { pressed, ..Hand::pointing(Device::Mouse, aim) });
-        Input { hands: [None, hand], ..std::mem::take(&mut self.pending) }
+        let cursor = cursor.map(|pixel| Cursor { place: pixel / size, is_pressed: pressed });
+        Input { cursor, ..std::mem::take(&mut self.pending) }
     }
 }
 
@@ -130,8 +130,7 @@ mod tests {
         let mut window = WindowInput::default();
         let mut touch = |finger, phase, x| {
             window.touch(finger, phase, vec2(x, 0.0));
-            let input = window.take(|cursor| Some(Pose { position: cursor.extend(0.0), ..Pose::default() }));
-            input.hands[1].map(|hand| (hand.pressed, hand.aim.position.x))
+            window.take(Vec2::ONE).cursor.map(|cursor| (cursor.is_pressed, cursor.place.x))
         };
         assert_eq!(touch(1, TouchPhase::Started, 10.0), Some((true, 10.0)));
         assert_eq!(touch(2, TouchPhase::Started, 90.0), Some((true, 10.0)));

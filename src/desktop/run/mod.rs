@@ -97,6 +97,7 @@ fn app_options(arguments: &Run, site: &Arc<Site>) -> Result<Options> {
     options.replay = arguments.replay.as_deref().map(files::read_scenario).transpose()?;
     options.seed = std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
     options.kiosk = arguments.kiosk;
+    options.introduces = !arguments.no_introduction;
     Ok(options)
 }
 

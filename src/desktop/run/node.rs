@@ -19,8 +19,7 @@ pub fn follow(mut node: Node, cave: Cave, mut output: Output) -> Result<()> {
     let mut supervisor = Supervisor::of_screens(Box::new(cave));
     let mut order = None;
     // A node's own mouse does nothing, so where it would look from does not matter.
-    let unused =
-        Viewpoint { camera: Pose::default(), half_field: glam::Vec2::ONE, head: Pose::default(), room_scale: 1.0 };
+    let unused = Viewpoint { head: Pose::default(), room_scale: 1.0 };
     while output.should_continue() {
         if order.is_none() {
             order = node.next(10 * PAUSE)?;

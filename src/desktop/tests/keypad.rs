@@ -2,10 +2,11 @@
 
 use super::{Studio, changed_pixels};
 use crate::app::Camera;
-use crate::app::tests::Driver;
+use crate::app::tests::{Driver, SCREENS};
 use crate::input::Input;
 use crate::rig::State;
 use crate::settings::parameter::KEYPAD;
+use crate::stations::StationId;
 
 /// The states of two seconds after some keys.
 fn after(setting: &str, trigger: &str) -> Vec<State> {
@@ -95,7 +96,11 @@ fn each_of_the_30_parameters_has_its_effect_through_the_key_map() {
     let mut studio = Studio::new((320, 240), |_| {});
     for (key, mode, stroke, camera) in in_picture {
         let [plain, changed] = [0, 10].map(|strokes| {
-            let mut driver = Driver::quiet();
+            let mut driver = if camera == Camera::Exhibit {
+                Driver::on_screen(SCREENS[1], StationId::Near)
+            } else {
+                Driver::quiet()
+            };
             driver.tap(&format!("{mode} {}", format!("{stroke} ").repeat(strokes)));
             driver.wait(0.5);
             let view = studio.compose(camera, driver.snapshot());

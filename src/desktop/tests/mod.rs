@@ -2,6 +2,7 @@
 
 mod keypad;
 mod pictures;
+mod screen;
 mod soak;
 
 use glam::{Vec2, vec2};
@@ -37,7 +38,7 @@ impl Studio {
         }
     }
 
-    fn compose(&mut self, camera: Camera, snapshot: &Snapshot) -> View {
+    fn compose(&mut self, camera: Camera, snapshot: &Snapshot) -> Option<View> {
         camera.compose(&mut self.composer, snapshot, self.aspect, &mut self.scene)
     }
 
@@ -46,8 +47,8 @@ impl Studio {
         self.offscreen.pictures(&self.scene, content).unwrap()
     }
 
-    fn picture(&mut self, view: View) -> RgbImage {
-        self.pictures(Content::Views(&[view])).remove(0)
+    fn picture(&mut self, view: Option<View>) -> RgbImage {
+        self.pictures(Content::of(&view)).remove(0)
     }
 }
 

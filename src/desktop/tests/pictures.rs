@@ -1,16 +1,12 @@
-use std::sync::Arc;
-
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, dvec3, vec2, vec3};
-use image::imageops::crop_imm;
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, dvec3, vec3};
 use strum::VariantArray;
 
 use super::{Studio, changed_pixels};
 use crate::app::tests::Driver;
 use crate::app::{Action, Camera};
-use crate::input::Pose;
 use crate::scene::canvas::Align;
 use crate::scene::mesh::Mesh;
-use crate::scene::{Content, Draw, Material, MaterialKind, Rect, Tile, View, Viewport};
+use crate::scene::{Content, Material, MaterialKind, View};
 use crate::settings::{FaceId, Person};
 use crate::stations::StationId;
 
@@ -28,7 +24,7 @@ fn the_two_views_have_the_disparity_of_the_objects_distance() {
             orientation: Quat::IDENTITY,
             angles,
         });
-        studio.compose(Camera::Exhibit, &snapshot);
+        studio.compose(Camera::Room, &snapshot);
         let with = studio.pictures(Content::Views(&views));
         let object = snapshot.exhibit.object_in_room();
         studio.scene.draws.retain(|draw| {
@@ -58,7 +54,7 @@ fn near_and_far_keeps_to_its_triangles_with_every_face_at_the_most_and_least_det
         snapshot.exhibit.settings.viewing.face = Some(FaceId::Cast(person));
         for (detail, most) in [(1.0, 200_000), (0.0, 100_000)] {
             studio.composer.detail = detail;
-            studio.compose(Camera::Exhibit, &snapshot);
+            studio.compose(Camera::Room, &snapshot);
             let triangles = studio.scene.triangles();
             println!("{person:?} at detail {detail}: {triangles}");
             assert!(triangles <= most, "{person:?}: {triangles}");
@@ -86,7 +82,7 @@ fn the_lenses_mask_blanks_its_own_pixels_of_its_own_view_and_changes_no_others()
     });
     let mut driver = Driver::quiet();
     driver.act(Action::GoTo(StationId::Inside));
-    let views = [studio.compose(Camera::Section, driver.snapshot()); 2];
+    let views = [studio.compose(Camera::Section, driver.snapshot()).unwrap(); 2];
     let whole = studio.pictures(Content::Views(&views));
     // The top right quarter of the second view, across the cut faces.
     let quarter = Mesh::rectangle(Vec2::ONE).transformed(Affine3A::from_translation(Vec3::ONE));
@@ -96,50 +92,6 @@ fn the_lenses_mask_blanks_its_own_pixels_of_its_own_view_and_changes_no_others()
     for (x, y, pixel) in masked[1].enumerate_pixels() {
         assert_eq!(pixel.0, if x >= 60 && y < 60 { [0; 3] } else { whole[1][(x, y)].0 }, "{x}, {y}");
     }
-}
-
-#[test]
-fn at_half_resolution_a_windows_panels_stay_sharp_and_things_in_front_still_hide_them() {
-    let mut studio = Studio::new((400, 200), |options| {
-        options.tiled_layers = [true, false];
-        options.multisampled = false;
-    });
-    let driver = Driver::quiet();
-    studio.compose(Camera::Exhibit, driver.snapshot());
-    // The console fills the view, and a ball covers its middle.
-    let console = &driver.snapshot().panels[0];
-    let [middle, eye] =
-        [-8.0, -100.0].map(|z| console.room_from_panel.transform_point3((console.layout.size / 2.0).extend(z)));
-    let ball = Arc::new(Mesh::ball(Vec3::splat(0.07), 16));
-    studio
-        .scene
-        .add(Draw::new(Material::Baked { albedo: None }, &ball, Affine3A::from_translation(middle)).coloured(Vec4::W));
-    let view = View::fitting(eye, Pose::looking(eye, middle - eye).orientation, Vec2::splat(0.2), 2.0);
-
-    let whole = studio.picture(view);
-    studio.offscreen.renderer.resolution = 0.5;
-    let halved = studio.pictures(Content::Tiles(&[Tile { defers_text: true, ..Tile::whole(Some(view)) }])).remove(0);
-    let from_middle: Vec<f32> =
-        changed_pixels(&whole, &halved).iter().map(|at| at.distance(vec2(200.0, 100.0))).collect();
-    // Only the ball's own rim is softer.
-    assert!(from_middle.iter().all(|pixels| (32.0..44.0).contains(pixels)), "{from_middle:?}");
-    assert!(whole.pixels().filter(|pixel| pixel[0] > 200).count() > 1000);
-}
-
-#[test]
-fn each_rectangle_of_a_view_shows_what_its_own_camera_would_show_alone() {
-    let driver = Driver::quiet();
-    let mut large = Studio::new((320, 160), |_| {});
-    let mut small = Studio::new((80, 80), |_| {});
-    let wide = large.compose(Camera::Exhibit, driver.snapshot());
-    small.compose(Camera::Exhibit, driver.snapshot());
-    let close_up = Camera::Section.view(driver.exhibit(), 1.0);
-
-    let inset = Viewport { view: close_up, area: Rect::new(0.5, 0.25, 0.25, 0.5) };
-    let both = large.pictures(Content::Viewports(&[Viewport::whole(wide), inset])).remove(0);
-    assert!(changed_pixels(&crop_imm(&both, 160, 40, 80, 80).to_image(), &small.picture(close_up)).len() < 10);
-    let covered = changed_pixels(&both, &large.picture(wide));
-    assert!(covered.len() > 1000 && covered.iter().all(|&pixel| Rect::new(160.0, 40.0, 79.0, 79.0).contains(pixel)));
 }
 
 /// In a headset, a panel that is leant over fills hundreds of pixels with one letter.
@@ -152,7 +104,7 @@ fn a_letters_edge_is_under_two_pixels_wide_at_any_size() {
         painter.add_flat(surface, |canvas| canvas.text("H", Vec2::ZERO, 1.0, Align::Centre, Vec4::ONE));
     });
     for half_field in [8.0, 2.0, 0.4] {
-        let picture = studio.picture(View::fitting(Vec3::Z, Quat::IDENTITY, Vec2::splat(half_field), 1.0));
+        let picture = studio.picture(Some(View::fitting(Vec3::Z, Quat::IDENTITY, Vec2::splat(half_field), 1.0)));
         // This row crosses both stems, above the bar.
         let y = (200.0 - 0.2 * 200.0 / half_field) as u32;
         let row: Vec<u8> = (0..400).map(|x| picture[(x, y)][0]).collect();

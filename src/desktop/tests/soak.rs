@@ -3,15 +3,16 @@
 use std::io::Write;
 
 use fastrand::Rng;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, vec2};
 use strum::VariantArray;
 
 use super::Studio;
 use crate::app::tests::{Driver, photo, pointing_at, site};
 use crate::app::{Action, Camera};
 use crate::effect::StorageRequest;
+use crate::exhibit::screen::{is_on_overlay, room_from_overlay};
 use crate::formats::site::Site;
-use crate::input::{Device, Hand, Input, Key, Pose};
+use crate::input::{Cursor, Device, Hand, Input, Key, Pose};
 use crate::stations::StationId;
 use crate::vulkan::FRAMES_IN_FLIGHT;
 
@@ -40,9 +41,17 @@ fn fidget(driver: &mut Driver, rng: &mut Rng) {
     let drift = random_offset(rng);
     let hand = rng.usize(..2);
     for (pressed, point) in [(true, point), (true, point + 0.3 * drift), (false, point)] {
-        let mut input = Input { head: Some(head), ..Input::default() };
-        input.hands[hand] =
-            Some(Hand { pressed, push: drift.x, ..Hand::pointing(Device::Controller, pointing_at(point)) });
+        let mut input = Input::default();
+        if let Some(screen) = &driver.exhibit().screen {
+            let on_overlay = room_from_overlay().inverse().transform_point3(point).truncate();
+            let place = if is_on_overlay(point) { on_overlay / screen.size } else { point.truncate().fract_gl() };
+            input.screen = Some(screen.size);
+            input.cursor = Some(Cursor { place, is_pressed: pressed });
+        } else {
+            input.head = Some(head);
+            input.hands[hand] =
+                Some(Hand { pressed, push: drift.x, ..Hand::pointing(Device::Controller, pointing_at(point)) });
+        }
         if let Some(&name) = KEYS.get(rng.usize(..5 * KEYS.len())) {
             input.keys.extend([true, false].map(|down| Key { name: name.into(), down }));
         }
@@ -55,6 +64,9 @@ fn fidget(driver: &mut Driver, rng: &mut Rng) {
 
 /// It ends on the attract loop, with the visit's pictures and meshes freed.
 fn visit(station: StationId, driver: &mut Driver, studio: &mut Studio, rng: &mut Rng) {
+    let screen = Some(2000.0 * vec2(rng.f32(), rng.f32()));
+    let head = rng.bool().then_some(Pose { position: Vec3::Y * 1.6, ..Pose::default() });
+    driver.input(Input { screen, head, ..Input::default() }, 0.0);
     driver.tap("Shift");
     driver.act(Action::GoTo(station));
     driver.reply(photo());
@@ -71,7 +83,8 @@ fn visit(station: StationId, driver: &mut Driver, studio: &mut Studio, rng: &mut
 }
 
 /// The GPU's objects and bytes, once the opening scene has been drawn for long enough to free the rest.
-fn gpu_usage_at_rest(driver: &Driver, studio: &mut Studio) -> (usize, u64) {
+fn gpu_usage_at_rest(driver: &mut Driver, studio: &mut Studio) -> (usize, u64) {
+    driver.input(Input { screen: Some(vec2(16.0, 9.0)), ..Input::default() }, 0.0);
     for _ in 0..FRAMES_IN_FLIGHT + 3 {
         let view = studio.compose(Camera::Exhibit, driver.snapshot());
         studio.composer.preload(driver.snapshot(), &mut studio.scene);
@@ -97,7 +110,7 @@ fn a_soak_of_random_visits_ends_with_the_memory_and_the_gpu_objects_that_it_had(
         for &station in StationId::VARIANTS.iter().cycle().take(visits / 2) {
             visit(station, &mut driver, &mut studio, &mut rng);
         }
-        gpu_usage_at_rest(&driver, &mut studio)
+        gpu_usage_at_rest(&mut driver, &mut studio)
     };
 
     let halfway = half();

@@ -28,6 +28,8 @@ pub struct Assets {
     /// Of radius 1.
     pub ball: Arc<Mesh>,
     pub object: Prop,
+    /// Whether that is the butterfly.
+    pub has_wings: bool,
     /// The object's pieces, pressed into a bowl for the retina.
     pub retinal_images: Vec<Arc<Mesh>>,
     /// These two are made again when the subject changes.
@@ -47,6 +49,7 @@ impl Assets {
     /// `own_object` is a site's.
     pub fn new(own_object: Option<Vec<Part>>) -> Assets {
         // The eyes see the front of a site's object, and the visitor sees the back of the butterfly's wings.
+        let has_wings = own_object.is_none();
         let object = match own_object {
             Some(parts) => Prop::focus_object(parts, PI),
             None => Prop::focus_object(built_in_model!("props/butterfly"), 0.0),
@@ -60,6 +63,7 @@ impl Assets {
             ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
             retinal_images: object.pieces.iter().map(|piece| Arc::new(pressed_into_bowl(&piece.mesh))).collect(),
             object,
+            has_wings,
             coats: Coats::default(),
             hess: HessFields::default(),
         }

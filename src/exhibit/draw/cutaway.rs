@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::coats::{PartMesh, SEGMENTS};
 use super::labels::Label;
 use super::painter::Painter;
-use super::rays;
+use super::rays::{self, Source};
 use crate::anatomy::eye::interior::{Interior, lens_profile};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::pointer::Thing;
@@ -25,7 +25,7 @@ const CLEAR: Material = Material::Glass(Glass { rim_opacity: 0.35, reflection: 0
 /// The point of the lens's profile that is on its equator.
 const LENS_EQUATOR: usize = 17;
 
-pub fn draw(painter: &mut Painter) -> Vec<Label> {
+pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     let exhibit = painter.exhibit;
     let viewing = &exhibit.settings.viewing;
     let interior = Interior { segments: SEGMENTS[usize::from(painter.detail > 0.0)], ..exhibit.interior() };
@@ -48,11 +48,26 @@ pub fn draw(painter: &mut Painter) -> Vec<Label> {
         }
     }
     relaxed_lens(painter, &interior);
-    if viewing.rays {
-        rays::draw(painter, &interior);
+    if viewing.rays && !exhibit.settings.asked.covered.right {
+        rays::draw(painter, &interior, source);
     }
-    cut_handle(painter);
-    labels(exhibit, &interior)
+    if viewing.rays || matches!(source, Source::Drawn { .. }) {
+        rays::draw_object(painter, source);
+    }
+    if exhibit.large_eye_growth < 1.0 { Vec::new() } else { labels(exhibit, &interior) }
+}
+
+/// The retina alone and whole, with the object's picture on it, for a camera inside the eye.
+pub fn draw_retina(painter: &mut Painter) {
+    let exhibit = painter.exhibit;
+    let interior = Interior { segments: SEGMENTS[usize::from(painter.detail > 0.0)], ..exhibit.interior() };
+    painter.assets.coats.update(&interior);
+    let mesh = painter.assets.coats.part(&interior, Part::Retina, painter.scene);
+    let fundus = Solid::dielectric(0.9, 0.8).textured(&painter.assets.textures.fundus);
+    painter.scene.add(clipped(fundus, &mesh, exhibit).clipped(Vec4::W).coloured(rgb(0xb8a8a8)).one_sided());
+    if exhibit.settings.object_shown && !exhibit.settings.asked.covered.right {
+        rays::retinal_image(painter, &interior.optics, Source::Unseen, 12.0 + 20.0 * painter.detail);
+    }
 }
 
 fn is_peeled(part: Part, exhibit: &Exhibit) -> bool {
@@ -146,7 +161,7 @@ fn relaxed_lens(painter: &mut Painter, interior: &Interior) {
     });
 }
 
-fn cut_handle(painter: &mut Painter) {
+pub fn draw_handle(painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let Some(knob) = exhibit.cut_handle_in_room() else { return };
     let (opacity, radius_m) = if exhibit.is_pointed_at(Thing::CutHandle) { (0.9, 0.04) } else { (0.3, 0.032) };
@@ -184,7 +199,11 @@ fn labels(exhibit: &Exhibit, interior: &Interior) -> Vec<Label> {
             Part::Ligaments => exhibit.language.text("ligaments-taut"),
             _ => exhibit.language.name("part", part),
         };
-        labels.push(Label { text: text.into(), anchor: exhibit.room_from_eye().transform_point3(anchor) });
+        labels.push(Label {
+            part: Some(part),
+            text: text.into(),
+            anchor: exhibit.room_from_eye().transform_point3(anchor),
+        });
     }
     labels
 }

@@ -11,7 +11,7 @@ use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Flat, Floor, Solid};
 use crate::scene::mesh::{Mesh, Vertex};
-use crate::scene::{Draw, Material, Rect};
+use crate::scene::{Draw, Material, Rect, View};
 use crate::ui::theme::RECESS;
 
 /// Just beyond the object's furthest place.
@@ -49,6 +49,20 @@ fn upright_lathe(profile: &[Vec2], segments: usize) -> Arc<Mesh> {
 pub fn draw_room(painter: &mut Painter) {
     let room = room(painter);
     painter.scene.draws.extend(room);
+}
+
+/// The backdrop's glow alone, which fills a view.
+pub fn draw_backdrop(painter: &mut Painter, view: View) {
+    const DISTANCE_M: f32 = 30.0;
+    let room_from_view = Affine3A::from_rotation_translation(view.orientation, view.position);
+    let [left, right, up, down] = view.angles.map(|angle| DISTANCE_M * angle.tan());
+    // The glow is a function of the mesh's own coordinates.
+    let view_from_glow = Affine3A::from_translation(vec3(left.midpoint(right), up.midpoint(down), -DISTANCE_M))
+        * Affine3A::from_scale(vec3((right - left) / 5.0, (up - down) / 1.6, 1.0) * 1.02)
+        * Affine3A::from_translation(Vec3::NEG_Y * 1.5);
+    let glow = Mesh::rectangle(vec2(2.5, 0.8)).transformed(Affine3A::from_translation(Vec3::Y * 1.5));
+    let geometry = painter.scene.dynamic_copy(&glow);
+    painter.scene.add(Draw::new(Material::Backdrop, geometry, room_from_view * view_from_glow));
 }
 
 /// What both the visitor and the subject see of the room.

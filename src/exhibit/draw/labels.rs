@@ -4,6 +4,7 @@
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
 use super::painter::Painter;
+use crate::anatomy::eye::part::Part;
 use crate::exhibit::arrangement::LargeEye;
 use crate::exhibit::state::{EXAGGERATION, Exhibit};
 use crate::scene::canvas::{Align, Canvas};
@@ -14,15 +15,20 @@ use crate::ui::theme::{ACCENT, RECESS, Tone};
 
 const TEXT_CM: f32 = 5.4;
 /// Longer names take two lines.
-const LABEL_EM: f32 = 6.0;
-const GAP_CM: f32 = 4.0;
-/// The two rows of labels are this far above and below the centre.
-const ROW_CM: f32 = 49.0;
-/// No label is drawn towards an anchor further left than this.
-const LEFTMOST_CM: f32 = -27.0;
+pub const LABEL_EM: f32 = 6.0;
+const ROWS_CM: Rows = Rows { heights: [-49.0, 49.0], ends: [-75.0, 110.0], gap: 4.0 };
 const PLAQUE: Rect = Rect::new(-61.0, 57.0, 128.0, 26.0);
 
+/// Where the two rows of labels are: their middles' heights, and how far to the left and right they may reach.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    pub heights: [f32; 2],
+    pub ends: [f32; 2],
+    pub gap: f32,
+}
+
 pub struct Label {
+    pub part: Option<Part>,
     pub text: String,
     /// In the room.
     pub anchor: Vec3,
@@ -43,7 +49,7 @@ fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
     let surface_from_room = surface.inverse();
     let anchors: Vec<Vec2> =
         labels.iter().map(|label| surface_from_room.transform_point3(label.anchor).truncate()).collect();
-    let middles = arrange(&anchors, &widths_cm);
+    let Some(middles) = arrange(&anchors, &widths_cm, ROWS_CM) else { return };
 
     let leaders = painter.scene.dynamic(|mesh| {
         for ((label, layout), middle) in labels.iter().zip(&layouts).zip(&middles) {
@@ -62,28 +68,36 @@ fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
 }
 
 /// The middle of each label: half go in a row above and half below, each as near to its anchor as
-/// its neighbours allow.
-fn arrange(anchors: &[Vec2], widths_cm: &[f32]) -> Vec<Vec2> {
-    let wanted_x = |index: usize| anchors[index].x.max(LEFTMOST_CM);
+/// its neighbours allow. Nothing, if a row is too long.
+pub fn arrange(anchors: &[Vec2], widths: &[f32], rows: Rows) -> Option<Vec<Vec2>> {
     let mut order: Vec<usize> = (0..anchors.len()).collect();
     order.sort_by(|&a, &b| anchors[a].y.total_cmp(&anchors[b].y));
     let (above, below) = order.split_at_mut(anchors.len().div_ceil(2));
     let mut middles = vec![Vec2::ZERO; anchors.len()];
-    for (row, y) in [(above, -ROW_CM), (below, ROW_CM)] {
+    let half_width = |index: usize| (widths[index] + rows.gap) / 2.0;
+    let [left, right] = [rows.ends[0] - rows.gap / 2.0, rows.ends[1] + rows.gap / 2.0];
+    for (row, y) in [above, below].into_iter().zip(rows.heights) {
         row.sort_by(|&a, &b| anchors[a].x.total_cmp(&anchors[b].x));
         let mut edge = f32::MIN;
         for &index in &*row {
-            let half_width = (widths_cm[index] + GAP_CM) / 2.0;
-            middles[index] = vec2(wanted_x(index).max(edge + half_width), y);
-            edge = middles[index].x + half_width;
+            middles[index] = vec2(anchors[index].x.max(edge + half_width(index)), y);
+            edge = middles[index].x + half_width(index);
         }
         // Labels have only been pushed to the right, so the row is moved back by their mean push.
-        let push = row.iter().map(|&index| middles[index].x - wanted_x(index)).sum::<f32>() / row.len() as f32;
+        let push = row.iter().map(|&index| middles[index].x - anchors[index].x).sum::<f32>() / row.len() as f32;
+        let mut needed: f32 = row.iter().map(|&index| 2.0 * half_width(index)).sum();
+        if !row.is_empty() && needed > right - left {
+            return None;
+        }
+        let mut edge = left;
         for &index in &*row {
-            middles[index].x -= push;
+            let start = (middles[index].x - push - half_width(index)).max(edge).min(right - needed);
+            middles[index].x = start + half_width(index);
+            edge = start + 2.0 * half_width(index);
+            needed -= 2.0 * half_width(index);
         }
     }
-    middles
+    Some(middles)
 }
 
 fn plaque(painter: &mut Painter, surface: Affine3A) {
@@ -118,8 +132,7 @@ fn power_bar(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
     let (cornea_d, whole_d) = exhibit.interior().optics.powers_d();
     let share = (cornea_d / whole_d) as f32;
     let lens = exhibit.language.format("lens-power", &[("power", &(whole_d - cornea_d).round())]);
-    let cornea =
-        exhibit.language.format("cornea-power", &[("power", &cornea_d.round()), ("share", &(100.0 * share).round())]);
+    let cornea = cornea_power(exhibit);
     // The two parts are to scale, as far as their words allow.
     let join = (1.0 - share).clamp(0.3, 0.36);
     let parts = [
@@ -130,6 +143,12 @@ fn power_bar(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
         canvas.rounded(part, 1.5, colour);
         canvas.text_in(&text, part, TEXT_CM, Align::Centre, rgb(RECESS));
     }
+}
+
+pub fn cornea_power(exhibit: &Exhibit) -> String {
+    let (cornea_d, whole_d) = exhibit.interior().optics.powers_d();
+    let percent = (100.0 * cornea_d / whole_d).round();
+    exhibit.language.format("cornea-power", &[("power", &cornea_d.round()), ("share", &percent)])
 }
 
 fn lens_note(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
@@ -152,14 +171,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn labels_never_overlap() {
+    fn labels_never_overlap_or_pass_their_rows_ends() {
         let rng = &mut fastrand::Rng::with_seed(2);
         for _ in 0..200 {
             let spread_cm = rng.choice([0.0, 5.0, 60.0]).unwrap();
             let anchors = [0; 8].map(|_| spread_cm * vec2(rng.f32() - 0.5, rng.f32() - 0.5));
             let widths_cm = [0; 8].map(|_| 8.0 + 35.0 * rng.f32());
-            let middles = arrange(&anchors, &widths_cm);
+            let middles = arrange(&anchors, &widths_cm, Rows { ends: [-100.0, 100.0], ..ROWS_CM }).unwrap();
             for one in 0..anchors.len() {
+                assert!(middles[one].x.abs() + widths_cm[one] / 2.0 < 100.01);
                 for other in 0..one {
                     let apart = (middles[one] - middles[other]).abs();
                     assert!(apart.y > TEXT_CM || apart.x > (widths_cm[one] + widths_cm[other]) / 2.0);

@@ -5,6 +5,7 @@ use glam::{Affine3A, DQuat, Vec3};
 use super::head::{self, Looks};
 use super::labels::Label;
 use super::painter::Painter;
+use super::rays::Source;
 use super::{cutaway, muscles};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::arrangement::LargeEye;
@@ -14,11 +15,11 @@ use crate::scene::Draw;
 use crate::scene::material::Solid;
 
 /// Returns the names of its parts.
-pub fn draw(painter: &mut Painter) -> Vec<Label> {
+pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     if painter.exhibit.arrangement.large_eye == LargeEye::InMuscles {
         in_muscles(painter)
     } else {
-        cutaway::draw(painter)
+        cutaway::draw(painter, source)
     }
 }
 

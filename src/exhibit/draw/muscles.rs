@@ -35,7 +35,11 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Ve
         let geometry = painter.scene.dynamic_copy(&course.mesh(PARALYSED.lerp(Vec4::ONE, tone).lerp(PULLING, effort)));
         let finish = Solid::dielectric(0.42, 0.5).glowing(0.08 + 0.6 * effort);
         painter.scene.add(Draw::new(finish, geometry, room_from_socket));
-        labels.push(Label { text: name.into(), anchor: room_from_socket.transform_point3(course.label_point()) });
+        labels.push(Label {
+            part: None,
+            text: name.into(),
+            anchor: room_from_socket.transform_point3(course.label_point()),
+        });
     };
     for &muscle in Muscle::VARIANTS {
         add(language.name("muscle", muscle), Course::of(muscle, side, eye), eye.activations[muscle as usize]);

@@ -3,13 +3,13 @@
 use glam::{Affine3A, DQuat, DVec3, Vec2, Vec3, Vec4, vec2};
 
 use super::painter::{Painter, billboard};
-use crate::exhibit::object::room_from_object;
+use crate::exhibit::object::{room_from_object, wing_fold};
 use crate::exhibit::pointer::Thing;
 use crate::input::Pose;
 use crate::rig::Side;
-use crate::scene::Material;
 use crate::scene::colour::rgb;
 use crate::scene::mesh::Mesh;
+use crate::scene::{Draw, Material};
 use crate::ui::paint::tag;
 use crate::ui::theme::{ACCENT, Tone};
 
@@ -23,7 +23,7 @@ pub fn draw(painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let is_lit = exhibit.is_pointed_at(Thing::Object);
     let glow = if is_lit { 0.75 } else { 0.35 };
-    painter.scene.draws.extend(painter.assets.object.draws(room_from_object(exhibit), glow));
+    add(painter, room_from_object(exhibit), glow);
     if exhibit.settings.viewing.sight_lines {
         sight_lines(painter);
     }
@@ -39,6 +39,25 @@ pub fn draw(painter: &mut Painter) {
         tag(canvas, &distance, vec2(0.0, radius_deg + 0.85 * text_deg), text_deg, Tone::Plain.colour());
     });
     arrow_if_out_of_view(painter, &distance);
+}
+
+pub fn add(painter: &mut Painter, room_from_object: Affine3A, glow: f32) {
+    let draws = draws(painter, room_from_object, glow);
+    painter.scene.draws.extend(draws);
+}
+
+/// The butterfly is drawn in two halves, which fold about its body.
+pub fn draws(painter: &Painter, room_from_object: Affine3A, glow: f32) -> Vec<Draw> {
+    let object = &painter.assets.object;
+    let fold = if painter.assets.has_wings { wing_fold(painter.exhibit) } else { 0.0 };
+    if fold == 0.0 {
+        return object.draws(room_from_object, glow).collect();
+    }
+    let half = |sign: f32| {
+        let folded = room_from_object * Affine3A::from_rotation_y(-sign * fold);
+        object.draws(folded, glow).map(move |draw| draw.clipped(Vec4::X * sign))
+    };
+    half(1.0).chain(half(-1.0)).collect()
 }
 
 fn sight_lines(painter: &mut Painter) {

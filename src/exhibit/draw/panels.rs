@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::Affine3A;
+use glam::{Affine3A, vec2};
 
 use super::charts::{self, HessFields};
 use super::painter::Painter;
@@ -11,39 +11,45 @@ use crate::exhibit::panels::{Figure, Panel};
 use crate::exhibit::pointer::Target;
 use crate::exhibit::state::Exhibit;
 use crate::scene::canvas::{Align, Canvas};
+use crate::scene::colour::rgb;
 use crate::scene::material::Flat;
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Rect};
 use crate::ui::paint::{self, CORNER_RADIUS, Highlight};
-use crate::ui::theme::Tone;
+use crate::ui::theme::{RECESS, Tone};
 use crate::ui::{Kind, Widget};
 
 /// `index` is the panel's own, as pointers name it, and `focused` is the action of the keyboard's control.
 pub fn draw<A: PartialEq>(painter: &mut Painter, panel: &Panel<A>, index: usize, focused: Option<&A>) {
+    painter.add_board(panel.room_from_panel, Rect::of_size(panel.layout.size));
+    draw_controls(painter, panel, index, focused, Material::Flat(Flat::ON_BOARD));
+}
+
+/// The same, with no board.
+pub fn draw_controls<A: PartialEq>(
+    painter: &mut Painter,
+    panel: &Panel<A>,
+    index: usize,
+    focused: Option<&A>,
+    material: Material,
+) {
     let exhibit = painter.exhibit;
     let layout = &panel.layout;
-    painter.add_board(panel.room_from_panel, Rect::of_size(layout.size));
     for widget in &layout.widgets {
         picture(painter, widget, panel.room_from_panel);
     }
     let hess = &mut painter.assets.hess;
-    let face = Canvas::draw(
-        painter.scene,
-        painter.typesetter,
-        Material::Flat(Flat::ON_BOARD),
-        panel.room_from_panel,
-        |canvas| {
-            for (number, widget) in layout.widgets.iter().enumerate() {
-                let target = Target::Panel { panel: index, widget: Some(number) };
-                let highlight = Highlight {
-                    hovered: exhibit.pointers.iter().flatten().any(|pointer| pointer.target == Some(target)),
-                    focused: focused.is_some() && widget.action.as_ref() == focused,
-                };
-                paint::widget(canvas, widget, layout.text_size, highlight);
-                diagram(canvas, widget, layout.text_size, highlight, exhibit, hess);
-            }
-        },
-    );
+    let face = Canvas::draw(painter.scene, painter.typesetter, material, panel.room_from_panel, |canvas| {
+        for (number, widget) in layout.widgets.iter().enumerate() {
+            let target = Target::Panel { panel: index, widget: Some(number) };
+            let highlight = Highlight {
+                hovered: exhibit.pointers.iter().flatten().any(|pointer| pointer.target == Some(target)),
+                focused: focused.is_some() && widget.action.as_ref() == focused,
+            };
+            paint::widget(canvas, widget, layout.text_size, highlight);
+            diagram(canvas, widget, layout.text_size, highlight, exhibit, hess);
+        }
+    });
     painter.scene.add(face);
 }
 
@@ -53,13 +59,29 @@ fn picture<A>(painter: &mut Painter, widget: &Widget<A, Figure>, room_from_panel
     let room_from_picture =
         room_from_panel * Affine3A::from_translation(widget.rect.centre().extend(0.0)) * Affine3A::from_rotation_x(PI);
     match figure {
-        Figure::Vision => vision::draw(painter, room_from_picture, widget.rect.size),
+        Figure::Vision => vision::draw(painter, room_from_picture, widget.rect.size, vision::FIELD_DEG),
         Figure::Photo(photo) => {
             let rectangle = painter.scene.dynamic_copy(&Mesh::rectangle(widget.rect.size / 2.0));
             let material = Material::Picture { albedo: Some(photo.texture.clone()) };
             painter.scene.add(Draw::new(material, rectangle, room_from_picture));
         }
-        Figure::Plot { .. } | Figure::HessChart(_) | Figure::Tray(_) => {}
+        Figure::Illustrated(picture) => {
+            // It is cropped to its place.
+            let place = illustration(widget.rect);
+            let shown = (place.size / vec2(picture.aspect(), 1.0)).normalize();
+            let mut rectangle = Mesh::rectangle(place.size / 2.0);
+            for vertex in &mut rectangle.vertices {
+                vertex.position.y += widget.rect.centre().y - place.centre().y;
+                vertex.uv = 0.5 + (vertex.uv - 0.5) * shown / shown.max_element();
+            }
+            let geometry = painter.scene.dynamic_copy(&rectangle);
+            painter.scene.add(Draw::new(
+                Material::Picture { albedo: Some(picture.texture.clone()) },
+                geometry,
+                room_from_picture,
+            ));
+        }
+        Figure::Plot { .. } | Figure::HessChart(_) | Figure::Tray(_) | Figure::Track(_) | Figure::Fill { .. } => {}
     }
 }
 
@@ -85,6 +107,30 @@ fn diagram<A>(
             canvas.rounded(rect, CORNER_RADIUS, highlight.button_colour());
             canvas.text_in(text, rect.rows(0.7, 0.98), text_size, Align::Centre, Tone::Plain.colour());
         }
-        Figure::Vision | Figure::Photo(_) => {}
+        Figure::Illustrated(_) => {
+            let place = illustration(rect);
+            canvas.frame(place, CORNER_RADIUS / 2.0, rect, CORNER_RADIUS, highlight.button_colour());
+            let caption = rect.grown(-0.5).rows(place.size.y / (rect.size.y - 1.0), 1.0);
+            canvas.text_in(text, caption, text_size, Align::Centre, Tone::Plain.colour());
+        }
+        Figure::Fill { is_filled } => fill_button(canvas, rect, is_filled, highlight),
+        Figure::Vision | Figure::Photo(_) | Figure::Track(_) => {}
+    }
+}
+
+/// The part of a button that its picture fills.
+fn illustration(button: Rect) -> Rect {
+    const CAPTION_CM: f32 = 8.0;
+    Rect { size: button.size - vec2(0.0, CAPTION_CM), ..button }.grown(-0.6)
+}
+
+/// Four corners that point outwards, or inwards to go back.
+fn fill_button(canvas: &mut Canvas, rect: Rect, is_filled: bool, highlight: Highlight) {
+    let fill = if highlight.hovered { highlight.button_colour() } else { rgb(RECESS).with_w(0.55) };
+    canvas.rounded(rect.grown(-0.7), CORNER_RADIUS, fill);
+    let (tip, ends) = if is_filled { (0.8, 2.0) } else { (1.9, 0.7) };
+    for way in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
+        let points = [vec2(tip, ends), vec2(tip, tip), vec2(ends, tip)].map(|point| rect.centre() + way * point);
+        canvas.line(points, 0.45, Tone::Plain.colour());
     }
 }

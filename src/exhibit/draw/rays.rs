@@ -1,7 +1,7 @@
 //! Light on its way into the large eye.
 //!
-//! At this scale the object would be metres away and its image a speck. So the rays come from its
-//! true distance but a fixed angle off the axis, and a small copy of it stands where they fade in.
+//! At this scale the object would be metres away and its image a speck. So the rays are traced from its true distance
+//! but much further off the axis, and it is drawn close by.
 
 use glam::{Affine3A, DVec2, DVec3, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
@@ -20,6 +20,9 @@ const OFF_AXIS_DEG: f64 = 7.0;
 /// In front of the cornea.
 const COPY_MM: f64 = 12.5;
 const FADE_IN_MM: f64 = 11.5;
+/// Behind the cornea, where the pupil seems to be.
+const PUPIL_MM: f64 = 3.0;
+const DRAWN_HALF_HEIGHT_MM: f64 = 3.6;
 /// Where the rays cross the pupil, as shares of its radius.
 const FAN: [f64; 3] = [-0.92, 0.0, 0.92];
 const PULSE_SPACING_MM: f32 = 9.0;
@@ -28,18 +31,40 @@ const PULSE_MM_S: f64 = 9.0;
 const SOURCES: [(f64, u32); 2] = [(1.0, 0xfff2a0), (-1.0, 0x70e8ff)];
 const BLUE_GREEN_RED: [u32; 3] = [0x2040ff, 0x20e030, 0xff2018];
 
-pub fn draw(painter: &mut Painter, interior: &Interior) {
-    let settings = &painter.exhibit.settings;
-    if settings.asked.covered.right {
-        return;
+/// Where the object is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    /// A small copy stands where the rays fade in.
+    Copy,
+    Unseen,
+    /// At this distance from the cornea, with the rays running all the way from it.
+    Drawn {
+        distance_mm: f32,
+    },
+}
+
+impl Source {
+    /// How far from the cornea it is drawn, and half its height.
+    fn place_mm(self) -> (f64, f64) {
+        match self {
+            Source::Copy | Source::Unseen => (COPY_MM, (COPY_MM + PUPIL_MM) * OFF_AXIS_DEG.to_radians().tan()),
+            Source::Drawn { distance_mm } => (distance_mm.into(), DRAWN_HALF_HEIGHT_MM),
+        }
     }
-    if settings.object_shown {
-        retinal_image(painter, &interior.optics);
+
+    /// A point of the object at its true distance in the optics' frame, from -1 at its foot to 1 at its top.
+    fn point(self, exhibit: &Exhibit, up: f64) -> DVec3 {
+        let (drawn_mm, half_height_mm) = self.place_mm();
+        let distance_mm = (1000.0 * exhibit.state.target_distance_m).clamp(30.0, 1e7);
+        DVec3::new(0.0, up * half_height_mm * (distance_mm + PUPIL_MM) / (drawn_mm + PUPIL_MM), -distance_mm)
     }
-    beams(painter, &interior.optics);
-    if settings.object_shown {
-        object_copy(painter);
+}
+
+pub fn draw(painter: &mut Painter, interior: &Interior, source: Source) {
+    if painter.exhibit.settings.object_shown {
+        retinal_image(painter, &interior.optics, source, 3.0 + 4.0 * painter.detail);
     }
+    beams(painter, &interior.optics, source);
     if let Some(surfaces) = interior.optics.glasses {
         spectacle_lens(painter, surfaces);
     }
@@ -48,24 +73,22 @@ pub fn draw(painter: &mut Painter, interior: &Interior) {
     }
 }
 
-/// A point of the object in the optics' frame, from -1 at its foot to 1 at its top.
-fn source(exhibit: &Exhibit, up: f64) -> DVec3 {
-    let distance_mm = (1000.0 * exhibit.state.target_distance_m).clamp(30.0, 1e7);
-    DVec3::new(0.0, up * distance_mm * OFF_AXIS_DEG.to_radians().tan(), -distance_mm)
-}
-
-fn beams(painter: &mut Painter, optics: &Optics) {
+fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
     let exhibit = painter.exhibit;
     let in_colours = exhibit.settings.viewing.colours;
     let phase_mm = (exhibit.state.time_s * PULSE_MM_S % f64::from(PULSE_SPACING_MM)) as f32;
     let beams = painter.scene.dynamic(|mesh| {
         for (up, colour) in SOURCES {
+            let (distance_mm, half_height_mm) = source.place_mm();
+            let is_joined = matches!(source, Source::Drawn { .. }) && exhibit.settings.object_shown;
+            let start = is_joined.then(|| from_optics(DVec3::new(0.0, up * half_height_mm, -distance_mm)));
+            let fan = Fan { source: source.point(exhibit, up), start, phase_mm };
             if in_colours {
                 for (light, colour) in DISPERSION.into_iter().zip(BLUE_GREEN_RED) {
-                    add_fan(mesh, &optics.in_colour(light), source(exhibit, up), rgb(colour), phase_mm);
+                    fan.add(mesh, &optics.in_colour(light), rgb(colour));
                 }
             } else {
-                add_fan(mesh, optics, source(exhibit, up), rgb(colour), phase_mm);
+                fan.add(mesh, optics, rgb(colour));
             }
         }
     });
@@ -76,15 +99,20 @@ fn beams(painter: &mut Painter, optics: &Optics) {
     painter.scene.add(Draw::new(Material::Ribbon(ribbon), beams, before_cut));
 }
 
-fn object_copy(painter: &mut Painter) {
+pub fn draw_object(painter: &mut Painter, source: Source) {
+    let exhibit = painter.exhibit;
+    if source == Source::Unseen || !exhibit.settings.object_shown {
+        return;
+    }
     let object = &painter.assets.object;
-    let height_mm = 1.9 * (COPY_MM + 3.0) * OFF_AXIS_DEG.to_radians().tan();
+    let (distance_mm, half_height_mm) = source.place_mm();
+    let (turn, glow) = if source == Source::Copy { (-1.95, 0.25) } else { (-1.7, 0.45) };
     let eye_from_copy = Affine3A::from_scale_rotation_translation(
-        Vec3::splat(height_mm as f32 / object.height),
-        Quat::from_rotation_y(-1.95),
-        from_optics(DVec3::NEG_Z * COPY_MM),
+        Vec3::splat(2.0 * half_height_mm as f32 / object.height),
+        Quat::from_rotation_y(turn),
+        from_optics(DVec3::NEG_Z * distance_mm),
     );
-    painter.scene.draws.extend(object.draws(painter.exhibit.room_from_eye() * eye_from_copy, 0.25));
+    super::object::add(painter, exhibit.room_from_eye() * eye_from_copy, glow);
 }
 
 fn spectacle_lens(painter: &mut Painter, [front, back]: [Surface; 2]) {
@@ -107,11 +135,11 @@ fn pinhole(painter: &mut Painter) {
 }
 
 /// The object upside down on the retina, smeared over the blur patch that the traced rays make.
-fn retinal_image(painter: &mut Painter, optics: &Optics) {
+pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, most_copies: f32) {
     let exhibit = painter.exhibit;
     let object = &painter.assets.object;
     let landing = |up: f64, in_stop: DVec2| {
-        let path = optics.trace_through(source(exhibit, up), in_stop)?;
+        let path = optics.trace_through(source.point(exhibit, up), in_stop)?;
         path.points.last().copied().map(from_optics)
     };
     let Some(top) = landing(1.0, DVec2::ZERO) else { return };
@@ -123,7 +151,7 @@ fn retinal_image(painter: &mut Painter, optics: &Optics) {
 
     // Enough copies that the smear is even, and only one of a sharp image.
     let patch_mm = landing(0.0, DVec2::Y * 0.99).map_or(0.0, |rim| rim.truncate().length());
-    let copies = (1.0 + patch_mm / 0.03).min(3.0 + 4.0 * painter.detail) as usize;
+    let copies = (1.0 + patch_mm / 0.01).min(most_copies) as usize;
     let turn = |copy: usize| {
         let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / copies as f64).sqrt();
         Some(Quat::from_rotation_arc(Vec3::NEG_Z, landing(0.0, in_stop)?.normalize()))
@@ -139,30 +167,45 @@ fn retinal_image(painter: &mut Painter, optics: &Optics) {
     }
 }
 
-fn add_fan(mesh: &mut Mesh, optics: &Optics, source: DVec3, colour: Vec4, phase_mm: f32) {
-    let paths: Vec<Path> = FAN.iter().filter_map(|&height| optics.trace_through(source, DVec2::Y * height)).collect();
-    for path in &paths {
-        add_ray(mesh, path, colour, phase_mm);
-    }
-    if let [upper, .., lower] = &paths[..] {
-        add_focus(mesh, [upper, lower], colour);
-    }
+/// The rays from one point of the object.
+struct Fan {
+    /// In the optics' frame.
+    source: DVec3,
+    /// Where they are drawn from, if they do not fade in.
+    start: Option<Vec3>,
+    phase_mm: f32,
 }
 
-fn add_ray(mesh: &mut Mesh, path: &Path, colour: Vec4, phase_mm: f32) {
-    let mut points: Vec<Vec3> = path.points.iter().copied().map(from_optics).collect();
-    let entry_z = from_optics(DVec3::NEG_Z * FADE_IN_MM).z;
-    let first_hit = points[1];
-    let entry = first_hit + (points[0] - first_hit) * (entry_z - first_hit.z) / (points[0].z - first_hit.z);
-    points[0] = entry.lerp(first_hit, 0.25);
-    mesh.add_ribbon(&[entry, points[0]], |share| (0.04, colour.with_w(colour.w * share)));
-    mesh.add_ribbon(&points, |_| (0.04, colour));
-    // Bright pulses run inwards, so that nobody takes the rays for sight leaving the eye.
-    for pulse in 0..5 {
-        let z = entry_z - phase_mm - PULSE_SPACING_MM * pulse as f32;
-        if let (Some(tail), Some(head)) = (at_z(&points, z + 1.1), at_z(&points, z)) {
-            let taper = |share: f32| (0.17 * (1.0 - share) * smoothstep(0.0, 0.5, share) * 2.0, colour);
-            mesh.add_ribbon(&[tail, tail.lerp(head, 0.45), head], taper);
+impl Fan {
+    fn add(&self, mesh: &mut Mesh, optics: &Optics, colour: Vec4) {
+        let paths: Vec<Path> =
+            FAN.iter().filter_map(|&height| optics.trace_through(self.source, DVec2::Y * height)).collect();
+        for path in &paths {
+            self.add_ray(mesh, path, colour);
+        }
+        if let [upper, .., lower] = &paths[..] {
+            add_focus(mesh, [upper, lower], colour);
+        }
+    }
+
+    fn add_ray(&self, mesh: &mut Mesh, path: &Path, colour: Vec4) {
+        let mut points: Vec<Vec3> = path.points.iter().copied().map(from_optics).collect();
+        let entry_z = from_optics(DVec3::NEG_Z * FADE_IN_MM).z;
+        let first_hit = points[1];
+        let entry = first_hit + (points[0] - first_hit) * (entry_z - first_hit.z) / (points[0].z - first_hit.z);
+        points[0] = self.start.unwrap_or(entry.lerp(first_hit, 0.25));
+        if self.start.is_none() {
+            mesh.add_ribbon(&[entry, points[0]], |share| (0.04, colour.with_w(colour.w * share)));
+        }
+        mesh.add_ribbon(&points, |_| (0.04, colour));
+        // Bright pulses run inwards, so that nobody takes the rays for sight leaving the eye.
+        let first = (-(points[0].z - entry_z) / PULSE_SPACING_MM).floor() as i16 - 1;
+        for pulse in first..5 {
+            let z = entry_z - self.phase_mm - PULSE_SPACING_MM * f32::from(pulse);
+            if let (Some(tail), Some(head)) = (at_z(&points, z + 1.1), at_z(&points, z)) {
+                let taper = |share: f32| (0.17 * (1.0 - share) * smoothstep(0.0, 0.5, share) * 2.0, colour);
+                mesh.add_ribbon(&[tail, tail.lerp(head, 0.45), head], taper);
+            }
         }
     }
 }

@@ -16,8 +16,8 @@ use crate::scene::material::{EyeFocus, Vision};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Sight, View};
 
-/// From the top of the view to its bottom.
-const FIELD_DEG: f32 = 18.0;
+/// The usual field, from the top of the view to its bottom.
+pub const FIELD_DEG: f32 = 18.0;
 /// Samples of each blur, with the least detail and with the most.
 const TAPS: [f32; 2] = [4.0, 20.0];
 /// The brain fuses pictures that are less than this far apart, so small errors of aim do not double
@@ -26,13 +26,13 @@ const FUSED_DEG: [f32; 2] = [0.5, 0.9];
 const FUSED_TWIST_DEG: [f32; 2] = [4.0, 7.0];
 
 /// Draws the view on a rectangle about the origin, and asks for the two renderings that it is made from.
-pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2) {
+pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, field_deg: f32) {
     let exhibit = painter.exhibit;
     let subject = &exhibit.settings.subject;
-    let half_field = vec2(size.x / size.y, 1.0) * (FIELD_DEG / 2.0).to_radians().tan();
+    let half_field = vec2(size.x / size.y, 1.0) * (field_deg / 2.0).to_radians().tan();
     let mut object = Vec::new();
     if exhibit.settings.object_shown {
-        object.extend(painter.assets.object.draws(room_from_object(exhibit), 0.35));
+        object = super::object::draws(painter, room_from_object(exhibit), 0.35);
     }
     let room = gallery::room(painter);
     painter.scene.sight = Some(Sight { views: views(exhibit, half_field), scale: HEAD_SCALE, room, object });

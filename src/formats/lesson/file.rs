@@ -2,19 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use glam::DVec3;
 use serde::Deserialize;
+use strum::VariantArray;
 use toml::{Spanned, Value};
 
 use super::{Gauge, Goal, Lesson, Step, StepControl, Task, Text};
-use crate::formats::Catalogue;
 use crate::formats::error::ParseError;
 use crate::formats::scenario::{Changes, Table};
+use crate::formats::{Catalogue, id_of};
 use crate::rig::Side;
-use crate::settings::{Column, Parameter};
+use crate::settings::{Column, Parameter, Response, Shot};
 
 const MOST_STEPS: usize = 100;
 const LONGEST_TEXT: usize = 1000;
 const MOST_CONTROLS: usize = 3;
+const MOST_SHOTS: usize = 3;
+const LONGEST_WAIT_S: f32 = 60.0;
+const FURTHEST_M: f64 = 6.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,7 +34,12 @@ struct StepTable {
     #[serde(default)]
     set: Table,
     ask: Value,
-    explain: Value,
+    explain: Option<Value>,
+    fly_to_m: Option<Spanned<[f64; 3]>>,
+    #[serde(default)]
+    shots: Vec<Spanned<String>>,
+    highlight: Option<Response>,
+    wait_s: Option<Spanned<f32>>,
     #[serde(default)]
     choices: Vec<String>,
     answer: Option<Spanned<f64>>,
@@ -72,6 +82,19 @@ impl Lesson {
             title: Text { id, written: file.title.into_inner() },
         })
     }
+
+    /// A text that serves both reading levels is translated once.
+    pub fn parse_introduction(prefix: &str, text: &str, catalogue: &Catalogue) -> Result<Lesson, ParseError> {
+        let mut lesson = Lesson::parse(prefix, "introduction", text, catalogue)?;
+        for [young, older] in
+            lesson.steps.iter_mut().flat_map(|step| std::iter::once(&mut step.ask).chain(&mut step.explain))
+        {
+            if young.written == older.written {
+                older.id.clone_from(&young.id);
+            }
+        }
+        Ok(lesson)
+    }
 }
 
 struct StepReader<'a> {
@@ -91,10 +114,16 @@ impl StepReader<'_> {
         if !controls.is_empty() && matches!(task, Task::Predict { .. }) {
             return Err(self.error("shows its `choices`, so it has no room for `controls`"));
         }
+        if table.explain.is_none() && matches!(task, Task::Predict { .. }) {
+            return Err(self.error("has `choices`, so it must `explain` the answer"));
+        }
         Ok(Step {
+            fly_to_m: self.fly_to_m()?,
+            shots: self.shots()?,
+            highlight: table.highlight,
             set: Changes::parse(self.text, &table.set, self.catalogue)?,
             ask: self.by_reading("ask", &table.ask)?,
-            explain: self.by_reading("explain", &table.explain)?,
+            explain: table.explain.as_ref().map(|value| self.by_reading("explain", value)).transpose()?,
             task,
             controls,
         })
@@ -123,8 +152,14 @@ impl StepReader<'_> {
 
     fn task(&self) -> Result<Task, ParseError> {
         let table = self.table.get_ref();
-        match (table.choices.len(), &table.answer, table.until.len()) {
-            (count @ 2..=4, Some(number), 0) => {
+        match (table.choices.len(), &table.answer, table.until.len(), &table.wait_s) {
+            (0, None, 0, Some(seconds)) if (0.0..=LONGEST_WAIT_S).contains(seconds.get_ref()) => {
+                Ok(Task::Watch { seconds: *seconds.get_ref() })
+            }
+            (0, None, 0, Some(seconds)) => {
+                Err(ParseError::at(self.text, seconds.span(), format!("`wait_s` must be from 0 to {LONGEST_WAIT_S}")))
+            }
+            (count @ 2..=4, Some(number), 0, None) => {
                 let Some(answer) = (0..count).find(|&index| index as f64 + 1.0 == *number.get_ref()) else {
                     let advice = format!("`answer` must be the number of a choice, from 1 to {count}");
                     return Err(ParseError::at(self.text, number.span(), advice));
@@ -135,7 +170,7 @@ impl StepReader<'_> {
                 };
                 Ok(Task::Predict { answer, choices: (1..).zip(&table.choices).map(choice).collect() })
             }
-            (0, None, 1..) => {
+            (0, None, 1.., None) => {
                 let mut goals = Vec::new();
                 for (name, bounds) in &table.until {
                     let located = |advice| ParseError::at(self.text, name.span(), format!("`{name}` {advice}"));
@@ -143,8 +178,36 @@ impl StepReader<'_> {
                 }
                 Ok(Task::Act(goals))
             }
-            _ => Err(self.error("needs either 2 to 4 `choices` and an `answer`, or an `until`")),
+            _ => Err(self.error("needs either 2 to 4 `choices` and an `answer`, or an `until`, or a `wait_s`")),
         }
+    }
+
+    fn fly_to_m(&self) -> Result<Option<DVec3>, ParseError> {
+        let Some(point) = &self.table.get_ref().fly_to_m else { return Ok(None) };
+        let point_m = DVec3::from(*point.get_ref());
+        if point_m.z > 0.0 && point_m.length() <= FURTHEST_M {
+            Ok(Some(point_m))
+        } else {
+            let advice = format!("`fly_to_m` must be in front of the face, and within {FURTHEST_M} m");
+            Err(ParseError::at(self.text, point.span(), advice))
+        }
+    }
+
+    fn shots(&self) -> Result<Vec<Shot>, ParseError> {
+        let known: Vec<(String, Shot)> =
+            Shot::VARIANTS.iter().filter(|&&shot| shot != Shot::Room).map(|&shot| (id_of(shot), shot)).collect();
+        let mut shots = Vec::new();
+        for name in &self.table.get_ref().shots {
+            let located = |advice: &str| ParseError::at(self.text, name.span(), format!("`{name}` {advice}"));
+            let Some(&(_, shot)) = known.iter().find(|(other, _)| other == name.get_ref()) else {
+                return Err(located(&ParseError::unknown(name.get_ref(), known.iter().map(|(name, _)| name.as_str()))));
+            };
+            if shots.contains(&shot) || shots.len() == MOST_SHOTS {
+                return Err(located(&format!("is one too many: give up to {MOST_SHOTS} different `shots`")));
+            }
+            shots.push(shot);
+        }
+        Ok(shots)
     }
 
     fn controls(&self) -> Result<Vec<StepControl>, ParseError> {

@@ -4,13 +4,14 @@
 
 mod file;
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::formats::language::Language;
 use crate::formats::scenario::Changes;
 use crate::rig::Side;
-use crate::settings::{Column, Parameter};
+use crate::settings::{Column, Parameter, Response, Shot};
 
 macro_rules! lessons {
     ($($name:literal),*) => {
@@ -20,6 +21,7 @@ macro_rules! lessons {
 
 pub const BUILT_IN: [(&str, &str); 6] =
     lessons!["1-near-and-far", "2-light-and-the-pupil", "3-glasses", "4-the-menu", "5-six-muscles", "6-a-patient"];
+pub const INTRODUCTION: &str = include_str!("../../../assets/introduction.toml");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, VariantArray)]
 pub enum Reading {
@@ -49,9 +51,16 @@ pub struct Text {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub set: Changes,
+    /// Where the object flutters to, in the head frame.
+    pub fly_to_m: Option<DVec3>,
+    /// With none, they follow from its station and its controls.
+    pub shots: Vec<Shot>,
+    /// The only response that is named as it changes.
+    pub highlight: Option<Response>,
     /// By [`Reading`].
     pub ask: [Text; 2],
-    pub explain: [Text; 2],
+    /// With none, the lesson moves on as soon as the step is done.
+    pub explain: Option<[Text; 2]>,
     pub task: Task,
     pub controls: Vec<StepControl>,
 }
@@ -60,6 +69,7 @@ pub struct Step {
 pub enum Task {
     Predict { choices: Vec<Text>, answer: usize },
     Act(Vec<Goal>),
+    Watch { seconds: f32 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,7 +106,7 @@ impl Lesson {
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         std::iter::once(&self.title).chain(self.steps.iter().flat_map(|step| {
             let choices = if let Task::Predict { choices, .. } = &step.task { &choices[..] } else { &[] };
-            step.ask.iter().chain(choices).chain(&step.explain)
+            step.ask.iter().chain(choices).chain(step.explain.iter().flatten())
         }))
     }
 }

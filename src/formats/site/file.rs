@@ -36,6 +36,9 @@ struct File {
     reading: Reading,
     #[serde(default)]
     large_text: bool,
+    #[serde(default)]
+    reduced_motion: bool,
+    introduction: Option<bool>,
     idle_s: Option<Spanned<f32>>,
     countdown_s: Option<Spanned<f32>>,
     #[serde(default)]
@@ -124,8 +127,10 @@ impl Site {
         let cast = Person::VARIANTS.iter().map(|&person| (id_of(person), FaceId::Cast(person)));
         let faces: Vec<(String, FaceId)> = own.chain(cast).collect();
         self.face = chosen(text, file.face.as_slice(), &faces, |(name, _)| name)?.pop().map(|(_, face)| face);
+        self.introduction.take_if(|_| file.introduction == Some(false));
         self.reading = file.reading;
         self.large_text = file.large_text;
+        self.reduced_motion = file.reduced_motion;
         self.teacher_panel = file.teacher_panel;
         Ok(())
     }

@@ -40,11 +40,14 @@ pub struct Site {
     /// The ids of the optional stations that it offers.
     pub stations: Vec<&'static str>,
     pub lessons: Vec<Arc<Lesson>>,
+    /// What a new visitor gets.
+    pub introduction: Option<Arc<Lesson>>,
     pub heads: Vec<OwnHead>,
     /// The face that is shown until a visitor chooses one. With none, it follows the subject's age.
     pub face: Option<FaceId>,
     pub reading: Reading,
     pub large_text: bool,
+    pub reduced_motion: bool,
     /// A kiosk counts down after this much stillness.
     pub idle_s: f32,
     pub countdown_s: f32,
@@ -72,10 +75,14 @@ impl Site {
                 .map(|station| station.id)
                 .collect(),
             lessons: lesson::BUILT_IN.map(lesson).into(),
+            introduction: Some(
+                Lesson::parse_introduction("first", lesson::INTRODUCTION, catalogue).expect(valid).into(),
+            ),
             heads: Vec::new(),
             face: None,
             reading: Reading::Young,
             large_text: false,
+            reduced_motion: false,
             idle_s: 45.0,
             countdown_s: 10.0,
             teacher_panel: false,
@@ -90,16 +97,23 @@ impl Site {
     /// Its title, its messages, its lessons' texts and its heads' names, in no order.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let messages = self.languages.iter().flat_map(|language| language.texts());
-        let in_lessons = self.lessons.iter().flat_map(|lesson| lesson.texts()).map(|text| text.written.as_str());
+        let in_lessons = self
+            .lessons
+            .iter()
+            .chain(&self.introduction)
+            .flat_map(|lesson| lesson.texts())
+            .map(|text| text.written.as_str());
         messages.chain(in_lessons).chain(self.heads.iter().map(|head| head.name.as_str())).chain([self.title.as_str()])
     }
 
     /// Every message in English, the lessons' too, for a translator to start from.
     pub fn template(&self) -> String {
         let mut source = language::ENGLISH.to_owned();
-        for lesson in &self.lessons {
+        for lesson in self.introduction.iter().chain(&self.lessons) {
             source += &format!("\n## {}\n\n", lesson.name);
-            for text in lesson.texts() {
+            let mut texts: Vec<_> = lesson.texts().collect();
+            texts.dedup_by_key(|text| &text.id);
+            for text in texts {
                 source += &format!("{} = {}\n", text.id, escaped_for_fluent(&text.written));
             }
         }

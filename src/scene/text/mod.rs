@@ -17,7 +17,8 @@ use rustc_hash::FxHashMap;
 
 use super::Rect;
 use super::texture::Texture;
-use atlas::{Atlas, EM_TEXELS};
+use atlas::Atlas;
+pub use atlas::EM_TEXELS;
 use fonts::Fonts;
 
 /// From one line to the next.

@@ -3,7 +3,7 @@
 mod controls;
 mod draw;
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, vec2, vec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -11,7 +11,8 @@ use super::{Action, Spec, Start, Station};
 use crate::effect::StorageRequest;
 use crate::exhibit::draw::Painter;
 use crate::exhibit::panels::{Control, Slot};
-use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Request, figure};
+use crate::exhibit::screen::Shot;
+use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Request, RoomShot, figure};
 use crate::formats::avatar::{AGES, Avatar, Clothes, Hair, Region};
 use crate::formats::hashed::Hashed;
 use crate::formats::picture::Picture;
@@ -85,7 +86,17 @@ impl Creator {
 
 impl Station for Creator {
     const SPEC: Spec = Spec {
-        arrangement: Arrangement { head_and_object: false, large_eye: LargeEye::Hidden, ..Arrangement::USUAL },
+        arrangement: Arrangement {
+            head_and_object: false,
+            large_eye: LargeEye::Hidden,
+            room_shot: RoomShot {
+                camera_m: vec3(-0.35, 0.0, 1.6),
+                middle_m: vec3(-0.5, -0.2, -1.5),
+                size_m: vec2(2.5, 1.85),
+            },
+            ..Arrangement::USUAL
+        },
+        shots: &[Shot::Room],
         ..Spec::new("avatar")
     };
     type OwnAction = CreatorAction;

@@ -5,6 +5,7 @@ use strum::VariantArray;
 use super::{Action, NoAction, Spec, Start, Station};
 use crate::exhibit::controls::examination;
 use crate::exhibit::panels::Control;
+use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Exhibit, LargeEye};
 use crate::rig::Condition;
 
@@ -14,6 +15,7 @@ pub struct Clinic;
 impl Station for Clinic {
     const SPEC: Spec = Spec {
         arrangement: Arrangement { large_eye: LargeEye::InMuscles, ..Arrangement::USUAL },
+        shots: Shot::EXAMINATION,
         ..Spec::new("clinic")
     };
     type OwnAction = NoAction;

@@ -8,6 +8,7 @@ use super::{Action, Spec, Start, Station};
 use crate::exhibit::controls::setting_slider;
 use crate::exhibit::object::HOME_M;
 use crate::exhibit::panels::Control;
+use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Command, Context, Exhibit};
 use crate::rig::Blink;
 use crate::settings::{FaceId, IrisColour, Mood, Person};
@@ -27,7 +28,11 @@ pub enum FaceAction {
 }
 
 impl Station for Face {
-    const SPEC: Spec = Spec { arrangement: Arrangement { free_head: true, ..Arrangement::USUAL }, ..Spec::new("face") };
+    const SPEC: Spec = Spec {
+        arrangement: Arrangement { free_head: true, ..Arrangement::USUAL },
+        shots: &[Shot::Eyes, Shot::Distance, Shot::Face],
+        ..Spec::new("face")
+    };
     type OwnAction = FaceAction;
     type View = ();
 

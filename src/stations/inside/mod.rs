@@ -7,6 +7,7 @@ use super::{Action, Spec, Start, Station};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::controls::{setting_slider, switch};
 use crate::exhibit::panels::Control;
+use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Context, Exhibit, Pointer, Request};
 use crate::input::{Device, Hand, Pose};
 use crate::ui::{button, note, row};
@@ -18,8 +19,11 @@ pub struct Inside;
 pub struct TurnBack;
 
 impl Station for Inside {
-    const SPEC: Spec =
-        Spec { arrangement: Arrangement { cut_handle: true, ..Arrangement::USUAL }, ..Spec::new("inside") };
+    const SPEC: Spec = Spec {
+        arrangement: Arrangement { cut_handle: true, ..Arrangement::USUAL },
+        shots: &[Shot::LargeEye, Shot::Lens, Shot::Distance],
+        ..Spec::new("inside")
+    };
     type OwnAction = TurnBack;
     type View = ();
 

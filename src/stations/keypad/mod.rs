@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::controls::{describe, label, switch};
 use crate::exhibit::panels::Control;
+use crate::exhibit::screen::Shot;
 use crate::exhibit::{Command, Context, Exhibit};
 use crate::settings::Parameter;
 use crate::settings::parameter::{KEYPAD, MODES, Steps};
@@ -17,7 +18,11 @@ pub struct Keypad;
 pub struct NextMode;
 
 impl Station for Keypad {
-    const SPEC: Spec = Spec { is_in_kiosk: false, ..Spec::new("keypad") };
+    const SPEC: Spec = Spec {
+        is_in_kiosk: false,
+        shots: &[Shot::Eyes, Shot::Distance, Shot::Face, Shot::Vision],
+        ..Spec::new("keypad")
+    };
     type OwnAction = NextMode;
     type View = ();
 
@@ -31,7 +36,9 @@ impl Station for Keypad {
         let mode = exhibit.keypad.mode;
         let title = button(exhibit.language.text(&format!("mode-{}", mode + 1)), Action::Own(NextMode));
         let parameters = KEYPAD[MODES[mode].clone()].iter().map(|parameter| control(parameter, exhibit));
-        vec![grid(4, std::iter::once(title).chain(parameters)).lines(4.0)]
+        // A finger needs wider buttons.
+        let columns = if exhibit.screen.is_some() { 3 } else { 4 };
+        vec![grid(columns, std::iter::once(title).chain(parameters)).lines(4.0)]
     }
 
     fn act(&mut self, _: NextMode, context: &mut Context) {
@@ -57,9 +64,10 @@ fn control(parameter: &'static Parameter, exhibit: &Exhibit) -> Control<Action<N
         Some((_, text)) => format!("{text}_"),
         None => describe(parameter, parameter.get(&exhibit.settings, &exhibit.state), &exhibit.language),
     };
+    let width = if exhibit.screen.is_some() { 1.0 } else { 0.52 };
     joined([
-        button("−", Command::Step(parameter, -1)).fixed_width(0.52),
+        button("−", Command::Step(parameter, -1)).fixed_width(width),
         tab(format!("{}\n{value}", label(parameter, &exhibit.language)), typed.is_some(), Command::Type(parameter)),
-        button("+", Command::Step(parameter, 1)).fixed_width(0.52),
+        button("+", Command::Step(parameter, 1)).fixed_width(width),
     ])
 }

@@ -3,6 +3,7 @@
 use super::{Action, NoAction, Spec, Start, Station};
 use crate::exhibit::controls::examination;
 use crate::exhibit::panels::Control;
+use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Exhibit, LargeEye};
 
 #[derive(Clone)]
@@ -15,6 +16,7 @@ impl Station for Muscles {
             viewing.skin_fade = 1.0;
             viewing.hess_chart = true;
         },
+        shots: Shot::EXAMINATION,
         ..Spec::new("muscles")
     };
     type OwnAction = NoAction;

@@ -16,7 +16,11 @@ pub struct Near;
 pub struct StartAgain;
 
 impl Station for Near {
-    const SPEC: Spec = Spec { arrangement: Arrangement { grab_hint: true, ..Arrangement::USUAL }, ..Spec::new("near") };
+    const SPEC: Spec = Spec {
+        arrangement: Arrangement { grab_hint: true, ..Arrangement::USUAL },
+        hides_controls: true,
+        ..Spec::new("near")
+    };
     type OwnAction = StartAgain;
     type View = ();
 

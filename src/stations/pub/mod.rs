@@ -16,6 +16,7 @@ use strum::VariantArray;
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::draw::Painter;
 use crate::exhibit::panels::{Control, Slot};
+use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Target, figure, readouts};
 use crate::formats::avatar::Avatar;
 use crate::formats::hashed::Hashed;
@@ -73,6 +74,7 @@ impl Station for Pub {
             closeness: 0.5,
             ..Arrangement::USUAL
         },
+        shots: &[Shot::Room, Shot::Face, Shot::Lens],
         ..Spec::new("pub")
     };
     type OwnAction = PubAction;
@@ -178,6 +180,11 @@ impl Station for Pub {
         room::draw(view, painter);
         people::draw_crowd(view, painter);
         true
+    }
+
+    fn draw_subject(view: &Arc<CrowdView>, painter: &mut Painter) {
+        let selected = &view.figures[0];
+        figure::draw::portrait(painter, &selected.avatar, selected.posture.mouth, painter.exhibit.room_from_head());
     }
 
     fn draw(view: &Arc<CrowdView>, painter: &mut Painter) {

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::controls::{distance_buttons, with_examination_tools};
 use crate::exhibit::panels::Control;
+use crate::exhibit::screen::Shot;
 use crate::exhibit::tools::{Behaviour, Glasses};
 use crate::exhibit::{Command, Context, Event, Exhibit, Request};
 use crate::formats::language::Language;
@@ -66,7 +67,7 @@ impl Question {
 }
 
 impl Station for Quiz {
-    const SPEC: Spec = Spec::new("quiz");
+    const SPEC: Spec = Spec { shots: Shot::EXAMINATION, ..Spec::new("quiz") };
     type OwnAction = QuizAction;
     type View = ();
 

@@ -8,6 +8,7 @@ use crate::exhibit::controls::{distance_buttons, setting_slider, trays};
 use crate::exhibit::draw::{Painter, billboard};
 use crate::exhibit::object::FARTHEST_M;
 use crate::exhibit::panels::Control;
+use crate::exhibit::screen::Shot;
 use crate::exhibit::tools::Glasses;
 use crate::exhibit::{Arrangement, Command, Context, Exhibit};
 use crate::rig::{Condition, Side};
@@ -30,8 +31,11 @@ fn has(condition: Condition, exhibit: &Exhibit) -> bool {
 }
 
 impl Station for Sight {
-    const SPEC: Spec =
-        Spec { arrangement: Arrangement { focus_range: true, ..Arrangement::USUAL }, ..Spec::new("sight") };
+    const SPEC: Spec = Spec {
+        arrangement: Arrangement { focus_range: true, ..Arrangement::USUAL },
+        shots: &[Shot::Rays, Shot::Vision, Shot::Face],
+        ..Spec::new("sight")
+    };
     type OwnAction = Toggle;
     type View = ();
 

@@ -3,6 +3,7 @@
 use super::{Action, NoAction, Spec, Start, Station};
 use crate::exhibit::controls::slider;
 use crate::exhibit::panels::{Control, Slot};
+use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Exhibit, LargeEye, Slider};
 use crate::ui::{centred, text};
 
@@ -18,6 +19,8 @@ impl Station for Welcome {
             free_head: true,
             ..Arrangement::USUAL
         },
+        shots: &[Shot::Eyes, Shot::Profile],
+        hides_controls: true,
         ..Spec::new("welcome")
     };
     type OwnAction = NoAction;

@@ -2,6 +2,7 @@
 
 mod frame;
 mod passes;
+mod viewports;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use crate::scene::material::TextureSource;
 use crate::scene::mesh::Mesh;
 use crate::scene::pipeline::Phase;
 use crate::scene::texture::Texture;
-use crate::scene::{Content, Draw, Geometry, MaterialKind, Scene};
+use crate::scene::{Content, Draw, Geometry, MaterialKind, Scene, Tile};
 use frame::Frame;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
@@ -38,7 +39,7 @@ const IN_SIGHT: [MaterialKind; 8] = [
 
 pub struct Renderer {
     /// The share of a target's width and height that is drawn: of views, at its top left, and of
-    /// tiles, stretched back to their area.
+    /// tiles and viewports, stretched back to their area.
     pub resolution: f32,
     /// What the lenses hide, for a renderer that is `masked`: x and y are tangents, and z is the view.
     pub hidden: Option<Arc<Mesh>>,
@@ -62,6 +63,8 @@ pub struct Renderer {
     meshes: ResourceCache<Mesh, MeshBuffer>,
     textures: ResourceCache<Texture, Sampled>,
     white: Arc<Texture>,
+    /// What a small picture is stretched over.
+    whole_tile: Tile,
     /// The present scene's atlas.
     glyphs: Option<Arc<Texture>>,
     bindings: Bindings,
@@ -121,6 +124,7 @@ impl Renderer {
             meshes: ResourceCache::new(),
             textures: ResourceCache::new(),
             white: Arc::new(Texture::bake(1, 1, false, |_| glam::Vec4::ONE)),
+            whole_tile: Tile::whole(None),
             glyphs: None,
             bindings,
             gpu: gpu.clone(),
@@ -174,11 +178,12 @@ impl Renderer {
             self.draw_sight(sight, &scene.lighting)?;
         }
         self.frames[0].commands.write_timestamp(2);
-        let draws = self.frames[0].write_draws(&scene.draws)?;
+        let in_room = if scene.viewports.is_empty() { &scene.draws[..] } else { &[] };
+        let draws = self.frames[0].write_draws(in_room)?;
         for (index, target) in targets.iter().enumerate() {
             match target.content {
                 Content::Views(views) => self.draw_views(&draws, &scene.lighting, views, target)?,
-                Content::Viewports(viewports) => self.draw_viewports(&draws, &scene.lighting, viewports, target)?,
+                Content::Viewports => self.draw_viewports(scene, index, target)?,
                 Content::Tiles(tiles) => self.draw_tiles(&draws, &scene.lighting, tiles, index, target.colour)?,
             }
         }

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 use ash::vk::{self, ImageLayout as Layout};
-use glam::{Affine3A, UVec2, Vec2, uvec2};
+use glam::{Affine3A, UVec2, uvec2};
 
 use super::Renderer;
 use super::frame::{Block, DrawBlocks};
 use crate::rig::Side;
-use crate::scene::material::{Flat, LensMask, TextureSource};
+use crate::scene::material::{LensMask, TextureSource};
 use crate::scene::uniforms::PassUniforms;
-use crate::scene::{Draw, Geometry, Lighting, Material, MaterialKind, Rect, Sight, Tile, View, Viewport};
+use crate::scene::{Draw, Geometry, Lighting, Material, MaterialKind, Sight, Tile, View};
 use crate::vulkan::commands::{Attachment, DrawCall, whole};
 use crate::vulkan::pipelines::Pipelines;
 use crate::vulkan::resident::Sampled;
@@ -19,17 +19,23 @@ use crate::vulkan::{Image, Shape, Target};
 const SIGHT_BRIGHTNESS: f32 = 1.6;
 
 /// Draws whose uniforms have been written, in the order of their phases.
-type Draws<'a> = &'a [(&'a Draw, DrawBlocks)];
+pub(super) type Draws<'a> = &'a [(&'a Draw, DrawBlocks)];
+
+/// A part of a target, the uniforms of the camera that fills it, and what that sees.
+pub(super) struct Camera<'a> {
+    pub area: vk::Rect2D,
+    pub uniforms: Block,
+    pub draws: Draws<'a>,
+}
 
 struct Pass<'a> {
     pipelines: &'a Pipelines,
     colour: &'a Image,
     depth: Option<&'a Image>,
-    /// Each is a part of the target, and the uniforms of the camera that fills it.
-    cameras: &'a [(vk::Rect2D, Block)],
+    /// Later ones are drawn over earlier ones.
+    cameras: &'a [Camera<'a>],
     extent: UVec2,
     eye: Option<Side>,
-    draws: Draws<'a>,
 }
 
 impl Renderer {
@@ -51,32 +57,14 @@ impl Renderer {
             self.upload_draw(mask)?;
             draws.insert(0, (mask, self.frames[0].write_draw(mask)?));
         }
-        self.draw_to_target(&draws, &[(whole(extent), block)], target)
+        self.draw_to_target(&[Camera { area: whole(extent), uniforms: block, draws: &draws }], target)
     }
 
-    pub(super) fn draw_viewports(
-        &mut self,
-        draws: Draws,
-        lighting: &Lighting,
-        viewports: &[Viewport],
-        target: &Target,
-    ) -> Result<()> {
-        let extent = self.extent(target.colour.shape);
-        let mut cameras = Vec::new();
-        for viewport in viewports {
-            if let Some(area) = in_pixels(viewport.area, extent) {
-                let uniforms = PassUniforms::new(&[viewport.view], area.extent.height, lighting);
-                cameras.push((area, self.frames[0].write_pass(&uniforms)?));
-            }
-        }
-        self.draw_to_target(draws, &cameras, target)
-    }
-
-    fn draw_to_target(&mut self, draws: Draws, cameras: &[(vk::Rect2D, Block)], target: &Target) -> Result<()> {
+    pub(super) fn draw_to_target(&mut self, cameras: &[Camera], target: &Target) -> Result<()> {
         let &Target { colour, depth, .. } = target;
         self.ensure_attachments(colour.shape)?;
         let extent = self.extent(colour.shape);
-        self.record(Pass { pipelines: &self.pipelines, colour, depth, cameras, extent, eye: None, draws });
+        self.record(Pass { pipelines: &self.pipelines, colour, depth, cameras, extent, eye: None });
         Ok(())
     }
 
@@ -93,10 +81,9 @@ impl Renderer {
                     pipelines: self.sight_pipelines.as_ref().unwrap_or(&self.pipelines),
                     colour: &self.sight_target,
                     depth: None,
-                    cameras: &[(whole(extent), block)],
+                    cameras: &[Camera { area: whole(extent), uniforms: block, draws: &draws }],
                     extent,
                     eye: None,
-                    draws: &draws,
                 });
                 self.frames[0].commands.copy_to_layer(&self.sight_target, &self.sight_layers[layer].image, eye);
             }
@@ -117,33 +104,37 @@ impl Renderer {
         let mut calls = Vec::new();
         for (index, tile) in tiles.iter().enumerate() {
             let extent = tile.pixels(self.extent(colour.shape).as_vec2());
-            let uniforms = tile.view.map(|view| PassUniforms::new(&[view], extent.y, lighting));
-            let picture = uniforms
-                .map(|uniforms| self.draw_picture(draws, uniforms, tile, (target, index, extent)))
-                .transpose()?;
-
-            let draw = tile.draw();
-            self.upload_draw(&draw)?;
-            let blocks = self.frames[0].write_draw(&draw)?;
-            let pass = uniforms.map(|uniforms| self.frames[0].write_pass(&uniforms)).transpose()?;
-            let pipelines =
-                self.tile_pipelines[colour.shape.layers as usize - 1].as_ref().expect("it was made for tiles");
-            // A tile's own shaders read no pass's uniforms, so any block will do.
-            let mut call = self.call(pipelines, draw.material.kind(), &draw, blocks.draw, blocks);
-            call.sets[1] = picture.unwrap_or(call.sets[1]);
-            calls.push(call);
-
-            if tile.defers_text
-                && let Some((pass, picture)) = pass.zip(picture)
-            {
-                for &(draw, blocks) in draws {
-                    let Some(material) = deferred(draw) else { continue };
-                    let mut call = self.call(pipelines, material.kind(), draw, pass, blocks);
-                    call.sets[2] = picture;
-                    calls.push(call);
-                }
+            let mut picture = None;
+            if let Some(view) = tile.view {
+                let uniforms = self.frames[0].write_pass(&PassUniforms::new(&[view], extent.y, lighting))?;
+                let cameras = [Camera { area: whole(extent), uniforms, draws }];
+                picture = Some(self.draw_picture(&cameras, tile.eye, (target, index, extent))?);
             }
+            calls.push(self.tile_call(&tile.draw(), picture, colour)?);
         }
+        self.composite(calls, colour);
+        Ok(())
+    }
+
+    pub(super) fn tile_pipelines(&self, colour: &Image) -> &Pipelines {
+        self.tile_pipelines[colour.shape.layers as usize - 1].as_ref().expect("it was made for tiles")
+    }
+
+    pub(super) fn tile_call(
+        &mut self,
+        draw: &Draw,
+        picture: Option<vk::DescriptorSet>,
+        colour: &Image,
+    ) -> Result<DrawCall> {
+        self.upload_draw(draw)?;
+        let blocks = self.frames[0].write_draw(draw)?;
+        // A tile's own shaders read no pass's uniforms, so any block will do.
+        let mut call = self.call(self.tile_pipelines(colour), draw.material.kind(), draw, blocks.draw, blocks);
+        call.sets[1] = picture.unwrap_or(call.sets[1]);
+        Ok(call)
+    }
+
+    pub(super) fn composite(&self, calls: Vec<DrawCall>, colour: &Image) {
         let commands = &self.frames[0].commands;
         let extent = uvec2(colour.shape.width, colour.shape.height);
         commands.pass(Attachment { drawn: colour, resolved: None, kept: true }, None, extent, || {
@@ -151,37 +142,21 @@ impl Renderer {
                 commands.draw(call);
             }
         });
-        Ok(())
     }
 
-    /// Returns the set that samples it.
-    fn draw_picture(
+    /// Returns the set that samples it. `key` has its target's and its tile's place, and its size.
+    pub(super) fn draw_picture(
         &mut self,
-        draws: Draws,
-        mut uniforms: PassUniforms,
-        tile: &Tile,
+        cameras: &[Camera],
+        eye: Option<Side>,
         key: (usize, usize, UVec2),
     ) -> Result<vk::DescriptorSet> {
         let (_, _, extent) = key;
         let shape = Shape::flat(extent.x, extent.y, 1, self.options.format);
         self.pictures.ensure(key, || Sampled::new(&self.gpu, &self.bindings, shape))?;
         self.ensure_attachments(shape)?;
-        let mut draws = draws.to_vec();
-        if tile.defers_text {
-            uniforms.defers_text = 1.0;
-            draws.retain(|(draw, _)| !matches!(draw.material, Material::Overlay | Material::Flat(Flat::ON_BOARD)));
-        }
-        let cameras = &[(whole(extent), self.frames[0].write_pass(&uniforms)?)];
         let Sampled { image, set } = self.pictures.get(key);
-        self.record(Pass {
-            pipelines: &self.pipelines,
-            colour: image,
-            depth: None,
-            cameras,
-            extent,
-            eye: tile.eye,
-            draws: &draws,
-        });
+        self.record(Pass { pipelines: &self.pipelines, colour: image, depth: None, cameras, extent, eye });
         self.frames[0].commands.transition(image, Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
         Ok(set.raw)
     }
@@ -208,22 +183,22 @@ impl Renderer {
                 Attachment { drawn: pass.depth.unwrap_or(depth), resolved: None, kept: pass.depth.is_some() },
             ),
         };
-        let draws = pass.draws.iter().filter(|(draw, _)| draw.eye.is_none_or(|eye| pass.eye == Some(eye)));
+        let is_seen = |(draw, _): &&(&Draw, DrawBlocks)| draw.eye.is_none_or(|eye| pass.eye == Some(eye));
         let commands = &self.frames[0].commands;
         commands.pass(colour, Some(depth), pass.extent, || {
-            for (index, &(area, block)) in pass.cameras.iter().enumerate() {
-                commands.set_viewport(area);
+            for (index, camera) in pass.cameras.iter().enumerate() {
+                commands.set_viewport(camera.area);
                 if index > 0 {
-                    commands.clear(area);
+                    commands.clear_depth(camera.area);
                 }
-                for &(draw, blocks) in draws.clone() {
-                    commands.draw(self.call(pass.pipelines, draw.material.kind(), draw, block, blocks));
+                for &(draw, blocks) in camera.draws.iter().filter(is_seen) {
+                    commands.draw(self.call(pass.pipelines, draw.material.kind(), draw, camera.uniforms, blocks));
                 }
             }
         });
     }
 
-    fn call(
+    pub(super) fn call(
         &self,
         pipelines: &Pipelines,
         material: MaterialKind,
@@ -254,22 +229,4 @@ impl Renderer {
             instances: draw.instances.clone(),
         }
     }
-}
-
-/// What draws it over a finished picture, if it has text.
-fn deferred(draw: &Draw) -> Option<Material> {
-    match draw.material {
-        Material::Flat(values) => Some(Material::DeferredFlat(values)),
-        Material::Overlay => Some(Material::Overlay),
-        _ => None,
-    }
-}
-
-/// The part of `shares` that is on a target, unless that is under a pixel.
-fn in_pixels(shares: Rect, extent: UVec2) -> Option<vk::Rect2D> {
-    let pixel = |point: Vec2| (point.clamp(Vec2::ZERO, Vec2::ONE) * extent.as_vec2()).round().as_uvec2();
-    let corner = pixel(shares.corner);
-    let size = pixel(shares.at(1.0, 1.0)).saturating_sub(corner);
-    let offset = vk::Offset2D { x: corner.x as i32, y: corner.y as i32 };
-    (size.min_element() > 0).then(|| whole(size).offset(offset))
 }

@@ -5,14 +5,15 @@ mod monado;
 use glam::{DQuat, DVec3, dvec3};
 
 use crate::support::*;
+use crate::window::{self, WHOLE};
 use monado::{Head, Visit, in_headset};
 
 /// The spectator window would cover the compositor's.
-const NO_SPECTATOR: &[&str] = &["--no-spectator"];
+const NO_SPECTATOR: &[&str] = &["--no-spectator", "--no-introduction"];
 
 fn open_station(visit: &mut Visit, index: u8) {
     visit.click(console(0, 0, 5));
-    visit.click(console(1 + index / 3, index % 3, 3));
+    visit.click(console(1 + index / 4, index % 4, 4));
 }
 
 fn changed_pixels(one: &image::RgbImage, other: &image::RgbImage) -> usize {
@@ -85,6 +86,30 @@ fn a_controller_brings_the_object_near_and_far() {
 }
 
 #[test]
+fn a_new_visitor_finishes_the_first_ninety_seconds_by_controller() {
+    in_headset(
+        |visit| {
+            finish_introduction(visit, Visit::live, |visit| {
+                let trace = visit.act();
+                visit.right.position = trace.in_room("target");
+                visit.act();
+                visit.right.squeeze = 1.0;
+                visit.act();
+                visit.right.position += 0.22 * (trace.in_room("eyes") - trace.in_room("target")).normalize();
+                visit.act();
+                visit.right.squeeze = 0.0;
+                visit.act();
+            });
+            visit.right.position = dvec3(0.25, 1.2, -0.1);
+            visit.click(console(2, 4, 5));
+            visit.live().wait_for("the pub", |trace| trace.last("people") > 0.0);
+            visit.end();
+        },
+        &["--no-spectator"],
+    );
+}
+
+#[test]
 fn a_bare_hand_pinches_the_object_and_brings_it_near_and_far() {
     in_headset(
         |visit| {
@@ -100,7 +125,7 @@ fn a_bare_hand_pinches_the_object_and_brings_it_near_and_far() {
             }
             visit.end();
         },
-        &["run", "--display", "xr", "--no-spectator"],
+        &["run", "--display", "xr", "--no-spectator", "--no-introduction"],
     );
 }
 
@@ -240,7 +265,7 @@ fn a_kiosk_is_drawing_and_grabbing_after_each_of_20_crashes_of_its_runtime() {
             let log = visit.end();
             assert_eq!(log.matches("waiting for it to come back").count(), 20, "{log}");
         },
-        &["--kiosk", "--display", "xr", "--no-spectator"],
+        &["--kiosk", "--display", "xr", "--no-spectator", "--no-introduction"],
     );
 }
 
@@ -249,7 +274,6 @@ fn the_teacher_drives_the_headset_from_the_spectator_window() {
     in_headset(
         |visit| {
             visit.screen.xdotool("search --sync --name ^Ocularium$ windowmove %1 1000 0");
-            let pixel = crate::window::pixel_of(console(3, 1, 4));
             let shows_cutaway = || {
                 let picture = visit.screen.picture();
                 let bright =
@@ -257,11 +281,13 @@ fn the_teacher_drives_the_headset_from_the_spectator_window() {
                 bright.count() > 3000
             };
             assert!(wait_until(shows_cutaway), "it shows no cutaway");
-            visit.screen.xdotool(&format!("mousemove {:.0} {:.0} click 1", 1000.0 + pixel.x, pixel.y));
+            for pixel in [window::on_screen(0, 0, 5, WHOLE), window::on_screen(1, 1, 4, WHOLE)] {
+                visit.screen.xdotool(&format!("mousemove {:.0} {:.0} click 1", 1000.0 + pixel.x, pixel.y));
+            }
             visit.live().wait_for("the pub", |trace| trace.last("people") > 0.0);
             visit.end();
         },
-        &["--size", "800x450"],
+        &["--size", "800x450", "--no-introduction"],
     );
 }
 

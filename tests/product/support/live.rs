@@ -145,6 +145,18 @@ impl Live {
     }
 }
 
+/// Calls `bring_near` whenever the introduction has waited for the visitor, until it is over.
+pub fn finish_introduction<T>(visitor: &mut T, live: fn(&mut T) -> &mut Live, mut bring_near: impl FnMut(&mut T)) {
+    for _ in 0..40 {
+        let waits = |trace: &Trace| trace.last("grab_hint") == 1.0 || trace.last("introduction_step") == 0.0;
+        if live(visitor).wait_for("the ghost hand", waits).last("introduction_step") == 0.0 {
+            return;
+        }
+        bring_near(visitor);
+    }
+    panic!("the introduction does not end");
+}
+
 impl Trace {
     /// `target` or `eyes`, in the last row.
     pub fn in_room(&self, what: &str) -> DVec3 {

@@ -1,7 +1,7 @@
 mod live;
 mod trace;
 
-pub use live::{Child, Live, Screen, wait_until};
+pub use live::{Child, Live, Screen, finish_introduction, wait_until};
 pub use trace::Trace;
 
 use std::path::PathBuf;

@@ -1,0 +1,115 @@
+//! Draws a screen: each shot with only what it shows, and then the overlay.
+
+use glam::{Affine3A, Vec2, vec2, vec3};
+
+use crate::app::signs;
+use crate::app::snapshot::Snapshot;
+use crate::exhibit::draw::labels::Label;
+use crate::exhibit::draw::rays::Source;
+use crate::exhibit::draw::{self, Painter};
+use crate::exhibit::screen::{Frame, Screen, Shot, is_on_overlay, room_from_overlay};
+use crate::exhibit::tool_poses;
+use crate::lids::CORNEA_APEX_MM;
+use crate::scene::colour::rgb;
+use crate::scene::material::Flat;
+use crate::scene::{Lighting, Material, Rect, View, Viewport};
+use crate::ui::theme::BOARD;
+
+pub fn compose(snapshot: &Snapshot, screen: &Screen, painter: &mut Painter) {
+    let room_lighting = painter.scene.lighting;
+    let whole = Rect::of_size(Vec2::ONE);
+    if screen.frames.iter().any(|frame| frame.rect != frame.goal) {
+        add_viewport(painter, screen.overlay_view(), whole, |painter| add_board(Rect::of_size(screen.size), painter));
+    }
+    let mut labels = Vec::new();
+    for frame in &screen.frames {
+        let view = frame.framing(painter.exhibit).view();
+        let area = Rect { corner: frame.rect.corner / screen.size, size: frame.rect.size / screen.size };
+        painter.scene.lighting = room_lighting;
+        labels.push(add_viewport(painter, view, area, |painter| shot(snapshot, frame, view, painter)));
+    }
+    painter.scene.lighting = Lighting {
+        key: vec3(-0.3, 0.5, 0.8).normalize(),
+        fill: vec3(0.7, 0.0, 0.7).normalize(),
+        brightness: 1.0,
+        ..Lighting::default()
+    };
+    add_viewport(painter, screen.overlay_view(), whole, |painter| overlay(snapshot, screen, &labels, painter));
+}
+
+fn add_viewport<T>(painter: &mut Painter, view: View, area: Rect, draw: impl FnOnce(&mut Painter) -> T) -> T {
+    let first = painter.scene.draws.len();
+    let result = draw(painter);
+    let draws = first..painter.scene.draws.len();
+    painter.scene.viewports.push(Viewport { view, area, draws, lighting: painter.scene.lighting });
+    result
+}
+
+/// Returns the labels of any large eye in it.
+fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -> Vec<Label> {
+    let exhibit = painter.exhibit;
+    match frame.shot {
+        Shot::Vision | Shot::Distance | Shot::Gaze => {}
+        Shot::Retina => draw::cutaway::draw_retina(painter),
+        Shot::Room => {
+            if !snapshot.station.draw_own_room(painter) {
+                draw::gallery::draw_room(painter);
+                snapshot.station.draw(painter);
+            }
+        }
+        Shot::Eyes | Shot::Face | Shot::Profile | Shot::Iris => {
+            draw::gallery::draw_backdrop(painter, view);
+            snapshot.station.draw_subject(painter);
+            draw_tools(painter, false);
+        }
+        Shot::Rays => {
+            draw::gallery::draw_backdrop(painter, view);
+            let from_centre_mm = frame.framing(exhibit).across_plane(draw::screen::object_place(frame, exhibit));
+            return draw::large_eye::draw(painter, Source::Drawn { distance_mm: from_centre_mm - CORNEA_APEX_MM });
+        }
+        Shot::LargeEye | Shot::Lens => {
+            draw::gallery::draw_backdrop(painter, view);
+            let labels = draw::large_eye::draw(painter, Source::Unseen);
+            if frame.shot == Shot::LargeEye {
+                draw::cutaway::draw_handle(painter);
+            }
+            return labels;
+        }
+    }
+    Vec::new()
+}
+
+fn add_board(rect: Rect, painter: &mut Painter) {
+    let behind = room_from_overlay() * Affine3A::from_translation(vec3(0.0, 0.0, 0.05));
+    painter.add_canvas(Material::Board, behind, |canvas| canvas.rounded(rect.grown(0.1), 0.0, rgb(BOARD)));
+}
+
+fn draw_tools(painter: &mut Painter, on_overlay: bool) {
+    let mut tools = tool_poses::all(painter.exhibit);
+    tools.retain(|(_, pose)| is_on_overlay(pose.translation.into()) == on_overlay);
+    draw::tools::draw(painter, &tools);
+}
+
+fn overlay(snapshot: &Snapshot, screen: &Screen, labels: &[Vec<Label>], painter: &mut Painter) {
+    let focused = snapshot.focused.as_ref();
+    let mut panels = snapshot.panels.iter().enumerate();
+    let on_boards: Vec<_> = panels.by_ref().take(screen.boards.len()).collect();
+    for ((frame, labels), (index, panel)) in screen.frames.iter().zip(labels).zip(panels) {
+        draw::screen::draw(painter, frame, labels);
+        draw::panels::draw_controls(painter, panel, index, focused, Material::Overlay);
+        if frame.shot == Shot::Profile {
+            signs::title_on_screen(snapshot, frame.rect.at(1.0, 0.0) + vec2(-12.0, 5.3), painter);
+        }
+        if let Some(shown_s) = snapshot.grab_hint_s.filter(|_| frame.shot.has_ruler() && painter.exhibit.shows_object())
+        {
+            draw::screen::draw_grab_hint(painter, frame, shown_s);
+        }
+        draw::screen::draw_border(painter, frame);
+    }
+    for (&board, (index, panel)) in screen.boards.iter().zip(on_boards) {
+        add_board(board, painter);
+        draw::panels::draw_controls(painter, panel, index, focused, Material::Flat(Flat::ON_BOARD));
+    }
+    draw_tools(painter, true);
+    signs::notices_on_screen(snapshot, screen, painter);
+}

@@ -1,0 +1,101 @@
+//! A visit on a flat screen: which shots it has, where its panels go, and what the cursor points at.
+
+mod compose;
+mod cursor;
+
+pub use compose::compose;
+pub use cursor::{aim_into_shot, cursor_as_hand};
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3, vec2};
+
+use super::action::Action;
+use super::menus::Page;
+use super::pages::{self, Context};
+use crate::exhibit::panels::{Control, Figure, Panel, Slot};
+use crate::exhibit::screen::layout::Contents;
+use crate::exhibit::screen::{self, Composition, Frame, Screen, Shot, TEXT_SIZE, TOUCH_SIZE};
+use crate::scene::Rect;
+use crate::ui::{Layout, Layouter, Metrics};
+
+/// The width that the stations' controls are written for.
+const CONSOLE_WIDTH: f32 = 132.0;
+const CONSOLE: Metrics = Metrics {
+    width: CONSOLE_WIDTH,
+    text_size: TEXT_SIZE,
+    line_height: TOUCH_SIZE,
+    gap: 0.9,
+    padding: vec2(1.5, 1.2),
+    narrowest: 0.0,
+};
+/// A wider console has larger text, up to this.
+const LARGEST_TEXT: f32 = 3.9;
+const SIDE: Metrics =
+    Metrics { width: 78.0, text_size: TEXT_SIZE, line_height: 5.6, gap: 1.3, padding: vec2(2.0, 2.0), narrowest: 0.0 };
+
+/// Lays out afresh what was on an `earlier` screen. The console is the first panel, then any side panel, and then one for each shot.
+pub fn lay_out(earlier: &Screen, context: &Context, layouter: &mut Layouter) -> (Screen, Arc<[Panel<Action>]>) {
+    let exhibit = context.exhibit;
+    let size = earlier.size;
+    let whole = shots(context);
+    let filled = context.menus.filled_shot.filter(|&filled| whole.contains(&filled));
+    let shown = filled.map_or(whole.to_vec(), |shot| screen::filled_by(shot, whole));
+    let side = side_panel(context).map(|content| layouter.lay_out(content, SIDE));
+    let contents = Contents {
+        size,
+        composition: Composition::of(&shown),
+        panel: side.as_ref().map(|layout| layout.size),
+        narrowest_console: if context.lesson.is_some() || context.menus.page == Page::Onward {
+            size.x
+        } else {
+            CONSOLE_WIDTH * exhibit.text_scale()
+        },
+    };
+
+    // Large text widens no control beyond the screen.
+    let scale = exhibit.text_scale().min(contents.console_width() / CONSOLE_WIDTH).max(1.0);
+    let width = contents.console_width() / scale;
+    let text_size = (TEXT_SIZE * exhibit.text_scale() / scale * width / CONSOLE_WIDTH).min(LARGEST_TEXT);
+    let content = pages::console(&Context { screen_width: Some(width), ..*context });
+    let console = layouter.lay_out(content, Metrics { width, text_size, ..CONSOLE });
+    let places = contents.arrange(scale * console.size.y);
+
+    let frame = |(index, &(shot, rect))| Frame { shot, is_main: index == 0, rect, goal: rect, opacity: 1.0 };
+    let mut screen = Screen {
+        size,
+        frames: places.shots.iter().enumerate().map(frame).collect(),
+        boards: std::iter::once(places.console).chain(places.panel).collect(),
+        shows_graphs: context.menus.shows_graphs,
+    };
+    if !exhibit.reduced_motion {
+        screen.continue_from(earlier);
+    }
+
+    let mut panels = vec![centred_in(places.console, console, scale)];
+    panels.extend(side.zip(places.panel).map(|(layout, place)| centred_in(place, layout, 1.0)));
+    let has_choice = whole.iter().filter(|shot| !shot.is_control()).count() > 1 && !context.is_introducing();
+    for frame in &screen.frames {
+        let fill = (Action::FillScreen(frame.shot), filled == Some(frame.shot));
+        panels.push(screen::controls::panel(frame, (has_choice && !frame.shot.is_control()).then_some(fill), exhibit));
+    }
+    (screen, panels.into())
+}
+
+fn shots<'a>(context: &Context<'a>) -> &'a [Shot] {
+    let own = context.station.spec().shots;
+    context.lesson.filter(|_| context.exhibit.arrangement.head_and_object).map_or(own, |lesson| lesson.shots(own))
+}
+
+/// What the eyes see is a shot of its own, and the readings wait for their button.
+fn side_panel(context: &Context) -> Option<Control<Action>> {
+    let panels = context.stations.side_panels(context.station, context.exhibit, context.lesson.is_some());
+    let is_shown = |slot: Slot| slot == Slot::WholeSide || slot == Slot::LowerSide && context.menus.shows_graphs;
+    panels.into_iter().find_map(|(slot, content)| is_shown(slot).then_some(content))
+}
+
+fn centred_in(place: Rect, layout: Layout<Action, Figure>, scale: f32) -> Panel<Action> {
+    let corner = place.centre() - scale * layout.size / 2.0;
+    let overlay_from_panel = Affine3A::from_translation(corner.extend(0.0)) * Affine3A::from_scale(Vec3::splat(scale));
+    Panel { room_from_panel: screen::room_from_overlay() * overlay_from_panel, layout }
+}

@@ -1,0 +1,103 @@
+//! The names of the large eye's parts.
+
+use glam::{Vec2, Vec3, Vec4, vec2};
+
+use super::{MARGIN, beside_button, round_lens, tag_in};
+use crate::anatomy::eye::part::Part;
+use crate::exhibit::draw::Painter;
+use crate::exhibit::draw::labels::{self, LABEL_EM, Label, Rows};
+use crate::exhibit::screen::Frame;
+use crate::scene::Rect;
+use crate::scene::canvas::{Align, Canvas};
+use crate::scene::colour::rgb;
+use crate::scene::text::LINE_EM;
+use crate::ui::theme::{ACCENT, RECESS, Tone};
+
+const GAP: f32 = 2.0;
+
+pub fn leader(canvas: &mut Canvas, from: Vec2, to: Vec2, colour: Vec4) {
+    canvas.line([from, to], 0.5, rgb(RECESS).with_w(0.35 * colour.w));
+    canvas.line([from, to], 0.24, colour);
+    canvas.disc(to, 0.55, colour);
+}
+
+/// As many as fit, in a row above the eye and a row below. A part that is pointed at is explained in their place.
+pub fn in_rows(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
+    let exhibit = painter.exhibit;
+    let size = painter.words_size();
+    let framing = frame.framing(exhibit);
+    let inside = beside_button(frame.rect).grown(-MARGIN);
+    painter.add_overlay(|canvas| {
+        if let Some(part) = exhibit.pointers.iter().flatten().find_map(|pointer| pointer.part) {
+            let (name, about) = exhibit.language.name_and_about("part", part);
+            tag_in(canvas, name, frame.rect, vec2(0.5, 0.0), 1.25 * size, rgb(ACCENT));
+            tag_in(canvas, about, frame.rect, vec2(0.5, 1.0), size, Tone::Plain.colour());
+            return;
+        }
+        let shown = labels.iter().filter(|_| exhibit.settings.viewing.labels);
+        let mut shown: Vec<_> = shown
+            .map(|label| (canvas.typesetter.layout(&label.text, Some(LABEL_EM)), framing.project(label.anchor)))
+            .filter(|(_, anchor)| frame.rect.contains(*anchor))
+            .collect();
+        let from_edge = size * LINE_EM;
+        let rows = Rows {
+            heights: [inside.corner.y + from_edge - 0.8, inside.at(0.0, 1.0).y - from_edge + 0.8],
+            ends: [inside.corner.x, inside.at(1.0, 0.0).x],
+            gap: GAP,
+        };
+        let middles = loop {
+            let (widths, anchors): (Vec<f32>, Vec<Vec2>) =
+                shown.iter().map(|(layout, anchor)| (size * layout.width, *anchor)).unzip();
+            match labels::arrange(&anchors, &widths, rows) {
+                Some(middles) => break middles,
+                None => shown.pop(),
+            };
+        };
+        for ((layout, anchor), middle) in shown.iter().zip(middles) {
+            let half_height = (0.1 + LINE_EM / 2.0 * layout.lines.len() as f32) * size;
+            let start = middle + Vec2::Y * half_height.copysign(anchor.y - middle.y);
+            leader(canvas, start, *anchor, Tone::Plain.colour().with_w(0.8));
+            canvas.glyphs(layout, middle, size, Align::Centre, Tone::Plain.colour());
+        }
+    });
+}
+
+/// Beside the response's own words, only the retina is named.
+pub fn on_rays(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
+    let exhibit = painter.exhibit;
+    let size = painter.words_size();
+    let framing = frame.framing(exhibit);
+    painter.add_overlay(|canvas| {
+        let colour = Tone::Plain.colour();
+        let eye_top = framing.project(exhibit.room_from_eye().transform_point3(Vec3::Y * 13.5)).y;
+        let top = eye_top.max(frame.rect.corner.y);
+        let height = 2.0 * (frame.rect.centre().y - top);
+        let area = Rect::new(frame.rect.corner.x, top, frame.rect.size.x, height);
+        if let Some(retina) = labels.iter().find(|label| label.part == Some(Part::Retina)) {
+            let words = tag_in(canvas, &retina.text, area, Vec2::ZERO, size, colour);
+            leader(canvas, words.at(0.6, 1.0), framing.project(retina.anchor), colour);
+        }
+    });
+}
+
+/// Each name stands at one side.
+pub fn on_lens(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
+    let exhibit = painter.exhibit;
+    let size = painter.words_size();
+    let framing = frame.framing(exhibit);
+    painter.add_overlay(|canvas| {
+        for label in labels.iter().filter(|_| exhibit.settings.viewing.labels) {
+            let at = match label.part {
+                Some(Part::CiliaryMuscle) => vec2(0.0, 0.0),
+                Some(Part::Ligaments) => vec2(0.0, 0.85),
+                _ => continue,
+            };
+            let half = round_lens(frame).columns(0.0, 0.42);
+            let words = tag_in(canvas, &label.text, half, at, size, Tone::Plain.colour());
+            let anchor = framing.project(label.anchor);
+            if frame.rect.contains(anchor) {
+                leader(canvas, words.at(1.0, 0.5), anchor, Tone::Plain.colour());
+            }
+        }
+    });
+}

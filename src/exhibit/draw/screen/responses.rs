@@ -1,0 +1,152 @@
+//! The three responses, in words and marks on the parts that make them.
+
+use glam::{DQuat, Vec2, Vec3, Vec4, vec2, vec3};
+
+use super::tag_in;
+use crate::exhibit::draw::{Painter, labels};
+use crate::exhibit::readouts::{Change, Response};
+use crate::exhibit::screen::Frame;
+use crate::exhibit::state::{EXAGGERATION, Exhibit};
+use crate::maths::smoothstep;
+use crate::rig::Side;
+use crate::scene::Rect;
+use crate::scene::canvas::Canvas;
+use crate::scene::colour::rgb;
+use crate::ui::paint::{laid_out_pill, tag_size};
+use crate::ui::theme::{ACCENT, RECESS, Tone};
+
+/// From an eye's centre to where its pupil seems to be, at life size.
+const PUPIL_M: f32 = 0.01;
+/// The arrow of an eye's turn lies beside the nose, between these distances from the eye's centre.
+const ARROW_M: [f32; 2] = [0.019, 0.029];
+const LARGER: f32 = 1.45;
+
+/// While a response changes, a tag in its colour says what it does. Dioptres, and its name at rest, wait for the graphs.
+/// `at` is in shares of the frame. Returns the tag's rectangle, and how strongly it shows.
+fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, at: Vec2) -> (Rect, f32) {
+    let change = response.change(exhibit);
+    let words = exhibit.language.text(change.map_or(response.name(), |change| response.verb(change.is_rising)));
+    let has_value = shows_graphs(exhibit) || response != Response::Lens;
+    let text = if has_value { format!("{words}  {}", response.reading(exhibit)) } else { words.into() };
+    let inside = frame.grown(-super::MARGIN);
+    let layout = canvas.typesetter.layout(&text, None);
+    let usual = super::TEXT_SIZE * exhibit.text_scale();
+    let size = (0.48 * inside.size.x / tag_size(&layout, 1.0).x).clamp(usual, LARGER * usual);
+    let whole = tag_size(&layout, size);
+    let rect = Rect { corner: inside.corner + (inside.size - whole) * at, size: whole };
+    let colour = response.tone().colour();
+    let lit = change.map_or(0.0, |change| change.strength);
+    let (ink, fill) = match shows_graphs(exhibit) {
+        true if lit < 0.5 => (colour, rgb(RECESS).with_w(0.82)),
+        true => (rgb(RECESS), colour),
+        false => (rgb(RECESS).with_w(lit), colour.with_w(lit)),
+    };
+    laid_out_pill(canvas, &layout, rect.centre(), size, ink, fill);
+    (rect, ink.w)
+}
+
+fn shows_graphs(exhibit: &Exhibit) -> bool {
+    exhibit.screen.as_ref().is_some_and(|screen| screen.shows_graphs)
+}
+
+pub fn on_eyes(painter: &mut Painter, frame: &Frame) {
+    let exhibit = painter.exhibit;
+    let framing = frame.framing(exhibit);
+    let seen = |point: Vec3| framing.project(exhibit.room_from_head().transform_point3(point));
+    let turning = Response::Vergence.change(exhibit);
+    let narrowing = Response::Pupil.change(exhibit);
+    painter.add_overlay(|canvas| {
+        for side in Side::BOTH {
+            let eye = &exhibit.state.eyes[side];
+            let centre = Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32;
+            let rotation = DQuat::from_array(eye.rotation).as_quat();
+            if let Some(Change { is_rising, strength, .. }) = turning {
+                let mut ends =
+                    ARROW_M.map(|inwards_m| seen(centre + vec3(-side.sign() as f32 * inwards_m, 0.0, PUPIL_M)));
+                ends.rotate_left(usize::from(!is_rising));
+                arrow(canvas, ends, Response::Vergence.tone().colour(), strength);
+            }
+            let is_seen = eye.lid_closure < 0.3 && !exhibit.settings.asked.covered[side];
+            if let Some(change) = narrowing.filter(|_| is_seen) {
+                // The ring is the right pupil's, so the left's is scaled to suit.
+                let was_mm = change.from * (eye.pupil_mm / exhibit.state.eyes.right.pupil_mm) as f32;
+                let on_ring = |turn: f32| (Vec2::from_angle(turn) * was_mm / 2000.0).extend(PUPIL_M);
+                let colour = Response::Pupil.tone().colour().with_w(change.strength);
+                dashed_ring(canvas, |turn| seen(centre + rotation * on_ring(turn)), colour);
+            }
+        }
+        tag(canvas, Response::Vergence, exhibit, frame.rect, Vec2::Y);
+        tag(canvas, Response::Pupil, exhibit, frame.rect, Vec2::ONE);
+    });
+}
+
+fn dashed_ring(canvas: &mut Canvas, at: impl Fn(f32) -> Vec2, colour: Vec4) {
+    const DASHES: u8 = 12;
+    let width = 0.25 + 0.03 * at(0.0).distance(at(std::f32::consts::PI));
+    for dash in 0..DASHES {
+        let ends =
+            [0.0, 0.25, 0.5].map(|along| at((f32::from(dash) + along) / f32::from(DASHES) * std::f32::consts::TAU));
+        canvas.line(ends, width + 0.3, rgb(RECESS).with_w(0.7 * colour.w));
+        canvas.line(ends, width, colour);
+    }
+}
+
+/// With a dark edge, so that it shows on any skin.
+pub fn arrow(canvas: &mut Canvas, [tail, tip]: [Vec2; 2], colour: Vec4, opacity: f32) {
+    let along = (tip - tail).normalize_or(Vec2::X);
+    for (width, colour) in [(1.3, rgb(RECESS).with_w(0.55 * opacity)), (0.8, colour.with_w(opacity))] {
+        let edge = (width - 0.8) * along;
+        let base = tip - 2.6 * along - edge / 2.0;
+        let across = along.perp() * (0.9 + width);
+        canvas.line([tail, base], width, colour);
+        canvas.polygon([tip + edge, base + across, base - across], colour);
+    }
+}
+
+/// In the rays' shot.
+pub fn on_lens(painter: &mut Painter, frame: &Frame) {
+    let exhibit = painter.exhibit;
+    let framing = frame.framing(exhibit);
+    let seen = |point_mm: Vec3| framing.project(exhibit.room_from_eye().transform_point3(point_mm));
+    let lens = seen(vec3(0.0, 2.9, 7.6));
+    let corner = seen(vec3(0.0, 14.0, 11.0)).clamp(frame.rect.corner, frame.rect.centre());
+    let size = painter.words_size();
+    let note = match (exhibit.settings.viewing.exaggerate, shows_graphs(exhibit)) {
+        (true, _) => Some((exaggeration(exhibit), rgb(ACCENT))),
+        (false, true) => Some((labels::cornea_power(exhibit), Tone::Plain.colour())),
+        (false, false) => None,
+    };
+    painter.add_overlay(|canvas| {
+        let (words, opacity) = tag(canvas, Response::Lens, exhibit, Rect { corner, ..frame.rect }, Vec2::ZERO);
+        super::names::leader(canvas, words.at(0.04, 0.95), lens, Response::Lens.tone().colour().with_w(opacity));
+        if let Some((note, colour)) = note {
+            let corner = words.at(0.0, 1.0) + vec2(3.0, -1.4);
+            tag_in(canvas, &note, Rect { corner, size: frame.rect.at(1.0, 1.0) - corner }, Vec2::ZERO, size, colour);
+        }
+    });
+}
+
+fn exaggeration(exhibit: &Exhibit) -> String {
+    exhibit.language.format("exaggerated", &[("times", &EXAGGERATION)])
+}
+
+/// In the lens's close shot, arrows show the ring of muscle drawing in.
+pub fn on_ring(painter: &mut Painter, frame: &Frame) {
+    let exhibit = painter.exhibit;
+    let framing = frame.framing(exhibit);
+    let seen = |point_mm: Vec3| framing.project(exhibit.room_from_eye().transform_point3(point_mm));
+    let area = super::round_lens(frame);
+    let effort = smoothstep(0.5, 9.0, exhibit.state.eyes.right.ciliary_effort_d as f32);
+    let size = painter.words_size();
+    painter.add_overlay(|canvas| {
+        for sign in [1.0, -1.0] {
+            let ends = [7.4, 6.6 - 1.7 * effort].map(|radius_mm| seen(vec3(0.0, sign * radius_mm, 4.6)));
+            arrow(canvas, ends, Response::Lens.tone().colour(), smoothstep(0.0, 0.15, effort));
+        }
+        let (words, _) = tag(canvas, Response::Lens, exhibit, area, Vec2::ONE);
+        if exhibit.settings.viewing.exaggerate {
+            let above = Rect { size: area.size - Vec2::Y * (words.size.y + 0.6), ..area };
+            tag_in(canvas, &exaggeration(exhibit), above.columns(0.6, 1.0), Vec2::ONE, size, rgb(ACCENT));
+        }
+    });
+}
