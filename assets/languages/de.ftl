@@ -28,7 +28,7 @@ station-pub = Die Kneipe
 
 ## Lessons
 
-lesson-step = { $title }: { $step } von { $steps }
+lesson-step = { $title } · { $step } von { $steps }
 lesson-right = Ja! { $explanation }
 lesson-wrong = Nicht ganz. { $explanation }
 lesson-next = Weiter
@@ -151,6 +151,8 @@ lens-flattens = Linse wird flacher
 ligaments-taut = Linsenbänder: straff
 ligaments-slack = Linsenbänder: locker
 retina-picture = Das Bild auf der Netzhaut
+object-copy = Dein Objekt, bei { $distance }
+not-to-scale = nicht maßstäblich
 iris-ring = Ein Ringmuskel verengt die Pupille
 iris-spokes = Speichenmuskeln weiten die Pupille
 lens-power = Linse { $power } D
@@ -644,7 +646,7 @@ first-introduction-3-ask-young = Nimm ihn und führe ihn nah an meine Nase.
 first-introduction-4-ask-young = Meine Augen drehen sich nach innen, damit beide auf ihn zeigen.
 first-introduction-5-ask-young = Noch näher!
 first-introduction-6-ask-young = Das ist zu nah. Ich sehe ihn doppelt!
-first-introduction-7-ask-young = Jetzt habe ich geschielt!
+first-introduction-7-ask-young = Jetzt schiele ich!
 first-introduction-8-ask-young = Hol ihn wieder heran. Achte auf die schwarzen Kreise in meinen Augen.
 first-introduction-9-ask-young = Das sind Löcher: die Pupillen. Schaue ich in die Nähe, werden sie enger.
 first-introduction-10-ask-young = Hier ist mein Auge, aufgeschnitten. Licht vom Schmetterling fällt hinein.
@@ -655,4 +657,4 @@ first-introduction-14-ask-young = Bliebe meine Linse flach, wäre der Schmetterl
 first-introduction-15-ask-young = Eindrehen, eng werden, rund werden: Meine Augen tun alles zugleich.
 first-introduction-16-ask-young = Hol ihn heran und sieh dir alle drei an!
 first-introduction-17-ask-young = Deine Augen tun dasselbe.
-first-introduction-18-ask-young = Probier es bei jemand anderem aus, mit deinem Finger!
+first-introduction-18-ask-young = Probier es aus! Schau jemandem in die Augen, der einen Finger zur Nase führt.

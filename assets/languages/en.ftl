@@ -29,7 +29,7 @@ station-pub = The pub
 
 ## Lessons
 
-lesson-step = { $title }: { $step } of { $steps }
+lesson-step = { $title } · { $step } of { $steps }
 lesson-right = Yes! { $explanation }
 lesson-wrong = Not quite. { $explanation }
 lesson-next = Next
@@ -74,7 +74,7 @@ plot-time = Time (s)
 near-hint = The eyes turn in, the pupils narrow, and each lens grows rounder.
 inside-hint = Point at a part for its name. Turn the eye, or move the cut by its knob.
 distance = Distance
-close = Close
+close = Near
 in-reach = In reach
 far-away = Far away
 too-close = Too close
@@ -152,6 +152,8 @@ lens-flattens = Lens flattens
 ligaments-taut = Ligaments: taut
 ligaments-slack = Ligaments: slack
 retina-picture = The picture on the retina
+object-copy = Your object, at { $distance }
+not-to-scale = not to scale
 iris-ring = A ring of muscle closes the pupil
 iris-spokes = Spokes of muscle open the pupil
 lens-power = Lens { $power } D
@@ -306,7 +308,7 @@ setting-auto-convergence = Auto convergence
 setting-auto-pupil = Auto pupil
 setting-object = Object
 setting-torch-cd-m2 = Torch
-setting-arousal = Arousal
+setting-arousal = Excitement
 setting-blinks-per-minute = Blinks
 setting-head-yaw-deg = Head turn
 setting-head-pitch-deg = Head nod

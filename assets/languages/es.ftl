@@ -28,7 +28,7 @@ station-pub = El bar
 
 ## Lessons
 
-lesson-step = { $title }: { $step } de { $steps }
+lesson-step = { $title } · { $step } de { $steps }
 lesson-right = ¡Sí! { $explanation }
 lesson-wrong = No del todo. { $explanation }
 lesson-next = Siguiente
@@ -151,6 +151,8 @@ lens-flattens = El cristalino se aplana
 ligaments-taut = Ligamentos: tensos
 ligaments-slack = Ligamentos: flojos
 retina-picture = La imagen en la retina
+object-copy = Tu objeto, a { $distance }
+not-to-scale = sin escala
 iris-ring = Un anillo de músculo cierra la pupila
 iris-spokes = Unos radios de músculo abren la pupila
 lens-power = Lente { $power } D
@@ -644,7 +646,7 @@ first-introduction-3-ask-young = Agárrala y acércala a mi nariz.
 first-introduction-4-ask-young = Mis ojos giran hacia dentro, para que los dos la miren.
 first-introduction-5-ask-young = ¡Más cerca todavía!
 first-introduction-6-ask-young = Eso es demasiado cerca. ¡Veo dos!
-first-introduction-7-ask-young = ¡Me has hecho bizquear!
+first-introduction-7-ask-young = ¡Me haces bizquear!
 first-introduction-8-ask-young = Acércala otra vez. Mira los círculos negros de mis ojos.
 first-introduction-9-ask-young = Son agujeros: las pupilas. Se cierran un poco cuando miro de cerca.
 first-introduction-10-ask-young = Aquí está mi ojo, abierto por la mitad. Entra la luz de la mariposa.
@@ -655,4 +657,4 @@ first-introduction-14-ask-young = Si mi cristalino siguiera plano, la mariposa s
 first-introduction-15-ask-young = Girar, cerrarse, abombarse: mis ojos hacen las tres cosas a la vez.
 first-introduction-16-ask-young = ¡Acércala y mira las tres!
 first-introduction-17-ask-young = Tus ojos hacen lo mismo.
-first-introduction-18-ask-young = ¡Pruébalo con alguien, usando tu dedo!
+first-introduction-18-ask-young = ¡Pruébalo! Mira los ojos de alguien mientras se acerca un dedo a la nariz.

@@ -3,7 +3,7 @@
 use glam::{Vec3, vec2};
 
 use super::snapshot::Snapshot;
-use super::{screen, signs};
+use super::{pages, screen, signs};
 use crate::anatomy::face::{self, Face};
 use crate::exhibit::draw::faces::{CastFile, CastSource, Faces};
 use crate::exhibit::draw::rays::Source;
@@ -107,7 +107,16 @@ impl Composer {
         scene.lighting = lighting(exhibit);
         typesetter.begin_frame();
         faces.begin_frame();
-        let result = draw(&mut Painter { exhibit, scene, assets, faces, typesetter, detail: *detail });
+        let result = draw(&mut Painter {
+            exhibit,
+            scene,
+            assets,
+            faces,
+            typesetter,
+            detail: *detail,
+            viewer: exhibit.viewer.position,
+            has_magnified_eyes: false,
+        });
         faces.end_frame();
         scene.glyphs = Some(typesetter.texture());
         result
@@ -132,6 +141,7 @@ fn preload_shared(scene: &mut Scene) {
     draw::tools::preload(scene);
     figure::draw::preload(scene);
     stations::preload(scene);
+    pages::preload(scene);
 }
 
 fn lighting(exhibit: &Exhibit) -> Lighting {
@@ -160,7 +170,11 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
             .map(|panel| panel.room_from_panel.transform_point3((panel.layout.size * vec2(0.5, 0.7)).extend(4.0)));
         draw::gallery::draw_stands(painter, behind_panels);
     }
+    painter.has_magnified_eyes = draw::magnified::is_shown(exhibit);
     snapshot.station.draw(painter);
+    if painter.has_magnified_eyes {
+        draw::magnified::draw(painter);
+    }
     for (index, panel) in snapshot.panels.iter().enumerate() {
         draw::panels::draw(painter, panel, index, snapshot.focused.as_ref());
     }
@@ -169,6 +183,9 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
         draw::cutaway::draw_handle(painter);
         if exhibit.arrangement.large_eye != LargeEye::Inset && exhibit.large_eye_growth >= 1.0 {
             draw::labels::draw(painter, &labels);
+        }
+        if exhibit.arrangement.large_eye == LargeEye::Cutaway && exhibit.large_eye_growth >= 1.0 {
+            draw::eye_tags::draw(painter);
         }
     }
     draw::tools::draw(painter, &tool_poses::all(exhibit));
@@ -180,9 +197,8 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
         if let Some(shown_s) = snapshot.grab_hint_s {
             draw::hands::draw_grab_hint(painter, shown_s);
         }
-        draw::responses::draw(painter);
         draw::object::draw(painter);
     }
-    signs::banner(snapshot, painter);
+    signs::banner_and_caption(snapshot, painter);
     signs::alert(snapshot, painter);
 }

@@ -6,6 +6,7 @@ use super::action::Action;
 use super::grab_hint::GrabHint;
 use super::hold::Hold;
 use super::picking::Hit;
+use super::touch::Touch;
 use crate::exhibit::panels::{Figure, Panel};
 use crate::exhibit::screen::is_on_overlay;
 use crate::exhibit::tools::Tool;
@@ -55,6 +56,7 @@ struct HandState {
     drag: Option<(usize, Action)>,
     /// A tool that it has taken from its tray, and has not yet moved away.
     lifted: Option<(Tool, Pose)>,
+    touch: Touch,
     was_pressed: bool,
     missing_s: f32,
     last_distance_to_eyes_m: Option<f32>,
@@ -132,6 +134,13 @@ impl Hands {
             gestures.push(Gesture::Touch { strength: HOVER_STRENGTH });
         }
         gestures
+    }
+
+    /// The hand as it touches a panel, if it does and holds nothing.
+    pub fn touching(&mut self, index: usize, hand: &Hand, panels: &[Panel<Action>]) -> Option<Hand> {
+        let state = &mut self.states[index];
+        let is_lifting = state.lifted.is_some() && state.touch != Touch::Away;
+        state.touch.follow(hand, if state.hold.is_none() || is_lifting { panels } else { &[] })
     }
 
     fn press(

@@ -173,6 +173,8 @@ impl LessonProgress {
             Shot::NEAR_RESPONSE
         } else if own[0] == Shot::LargeEye && controls == [StepControl::Distance] {
             &[Shot::Lens, Shot::LargeEye, Shot::Distance]
+        } else if own[0] == Shot::Rays && matches!(self.step(), Some(Step { task: Task::Predict { .. }, .. })) {
+            &[Shot::Rays, Shot::Vision, Shot::Focus]
         } else {
             own
         }

@@ -28,6 +28,7 @@ mod still;
 mod teacher;
 #[cfg(test)]
 pub mod tests;
+mod touch;
 mod tour;
 mod visit;
 

@@ -151,14 +151,21 @@ fn show_case(visit: &mut Visit, case: Case) {
 pub fn use_hand(visit: &mut Visit, index: usize, hand: Option<&Hand>, seconds: f32) {
     let Visit { exhibit, panels, stations, .. } = visit;
     let in_shot = hand.and_then(|hand| aim_into_shot(hand, exhibit.pointers[index].as_ref(), exhibit, &panels.shown));
-    let hand = in_shot.as_ref().map(|(hand, _)| hand).or(hand);
+    let real_hand = hand;
+    let touching = hand.and_then(|hand| visit.hands.touching(index, hand, &panels.shown));
+    let hand = in_shot.as_ref().map(|(hand, _)| hand).or(touching.as_ref()).or(hand);
     let shot = in_shot.map(|(_, shot)| shot);
     let hit = hand.and_then(|hand| {
         let is_in_room = exhibit.screen.is_none() || shot == Some(Shot::Room);
         let on_station = stations.pick(visit.station, hand.aim, exhibit).filter(|_| is_in_room);
         picking::pick(exhibit, &panels.shown, hand, on_station, shot)
     });
-    for gesture in visit.hands.update(index, hand, hit, seconds, exhibit, &panels.shown) {
+    let gestures = visit.hands.update(index, hand, hit, seconds, exhibit, &panels.shown);
+    // A hand that touches is still drawn where it is.
+    if let (Some(pointer), Some(&hand), Some(_)) = (&mut exhibit.pointers[index], real_hand, touching) {
+        pointer.hand = hand;
+    }
+    for gesture in gestures {
         match gesture {
             Gesture::Press(action) => perform(visit, action),
             Gesture::Drag(Action::Exhibit(command), place) => command.drag(place, &mut visit.exhibit),

@@ -1,10 +1,11 @@
-//! Words that belong to no panel: the title, the banner over the head, and the alert.
+//! Words that belong to no panel: the title, the banner over the head, the caption and the alert.
 
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
 use super::snapshot::Snapshot;
 use crate::exhibit::draw::{Painter, billboard};
 use crate::exhibit::screen::{Screen, room_from_overlay};
+use crate::input::Pose;
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::scene::mesh::Mesh;
@@ -19,14 +20,16 @@ const LARGEST_LOGO_M: Vec2 = vec2(1.1, 0.42);
 const LOGO_GAP_M: f32 = 0.12;
 /// A screen's lengths for each of those metres.
 const SCREEN_SIGN_SCALE: f32 = 21.0;
-const BANNER_WIDTH_CM: f32 = 128.0;
+const BANNER_M: Vec3 = vec3(0.0, 0.92, -1.4);
+const CAPTION_M: Vec3 = vec3(-0.1, -0.64, -1.0);
+const BANNER_WIDTH_CM: f32 = 120.0;
 const BANNER_TEXT_CM: f32 = 5.2;
 const ALERT_DEG: f32 = 2.2;
 
 pub fn title(snapshot: &Snapshot, painter: &mut Painter) {
     // The banner would hang in front of it.
-    if snapshot.banner.is_empty() && snapshot.introduction.is_none() {
-        let sign = painter.exhibit.placement.room_from_visitor() * Affine3A::from_translation(vec3(0.0, 1.42, -4.0));
+    if snapshot.banner.is_empty() {
+        let sign = painter.exhibit.placement.room_from_visitor() * Affine3A::from_translation(vec3(0.0, 2.95, -4.0));
         logo_and_title(snapshot, sign, Align::Centre, painter);
     }
 }
@@ -62,18 +65,22 @@ fn logo_and_title(snapshot: &Snapshot, sign: Affine3A, align: Align, painter: &m
     });
 }
 
-pub fn banner(snapshot: &Snapshot, painter: &mut Painter) {
-    let text = snapshot
-        .introduction
-        .as_ref()
-        .filter(|_| snapshot.banner.is_empty())
-        .map_or(&snapshot.banner, |beat| &beat.words);
+/// A headset's console lies low, so a lesson's words are repeated under the face.
+pub fn banner_and_caption(snapshot: &Snapshot, painter: &mut Painter) {
+    sign(&snapshot.banner, BANNER_M, 1.0, painter);
+    if painter.exhibit.placement.walls_deg.is_none() {
+        sign(&snapshot.caption, CAPTION_M, 0.72, painter);
+    }
+}
+
+/// `place_m` is from the visitor's eyes, which it faces.
+fn sign(text: &str, place_m: Vec3, scale: f32, painter: &mut Painter) {
     if text.is_empty() {
         return;
     }
     let surface = painter.exhibit.placement.room_from_visitor()
-        * Affine3A::from_translation(vec3(-0.02, 0.66, -1.4))
-        * Affine3A::from_scale(vec3(0.01, -0.01, -0.01));
+        * Pose::looking(place_m, place_m).affine()
+        * Affine3A::from_scale(vec3(0.01, -0.01, -0.01) * scale * painter.exhibit.text_scale());
     let layout = painter.typesetter.layout(text, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM));
     painter.add_flat(surface, |canvas| laid_out_tag(canvas, &layout, Vec2::ZERO, BANNER_TEXT_CM, Tone::Plain.colour()));
 }

@@ -28,7 +28,10 @@ pub struct Snapshot {
     pub logo: Option<Hashed<Picture>>,
     /// Hangs over the head.
     pub banner: String,
-    pub introduction: Option<Beat>,
+    /// The index of the introduction's step.
+    pub introduction_step: Option<usize>,
+    /// A lesson's words, or the introduction's.
+    pub caption: String,
     /// Stays in view wherever the visitor looks.
     pub alert: String,
     pub lesson: Option<LessonStatus>,
@@ -38,14 +41,6 @@ pub struct Snapshot {
 pub struct LessonStatus {
     pub step_index: usize,
     pub is_done: bool,
-}
-
-/// A step of the introduction.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Beat {
-    pub index: usize,
-    /// What the face says.
-    pub words: String,
 }
 
 impl Snapshot {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::lesson::LessonProgress;
 use super::menus::Page;
-use super::snapshot::Beat;
 use super::visit::{USUAL_STATION, Visit};
 use crate::effect::{Effect, StorageRequest};
 use crate::exhibit::{LargeEye, object};
@@ -15,11 +14,6 @@ impl Visit {
     /// Any but the introduction.
     pub fn taught_lesson(&self) -> Option<&LessonProgress> {
         self.lesson.as_ref().filter(|progress| !progress.is_introduction)
-    }
-
-    pub fn beat(&self) -> Option<Beat> {
-        let progress = self.lesson.as_ref().filter(|progress| progress.is_introduction)?;
-        Some(Beat { index: progress.step_index, words: progress.text(self.menus.reading, &self.exhibit.language) })
     }
 
     /// The older level's words speak of the plots.
@@ -95,7 +89,7 @@ impl Visit {
         }
         // A flight would show it again.
         exhibit.object_goal_m.take_if(|_| !exhibit.settings.object_shown);
-        exhibit.only_response = step.highlight;
+        exhibit.named_responses = step.highlight;
         if let Some(goal_m) = step.fly_to_m {
             object::flutter_to(exhibit, goal_m);
         }

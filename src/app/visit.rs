@@ -160,7 +160,7 @@ impl Visit {
         self.simulation.pace = 1.0;
         self.simulation.replay = None;
         self.lesson = None;
-        self.exhibit.only_response = None;
+        self.exhibit.named_responses = [true; 3];
         self.menus.filled_shot = None;
         self.menus.page = Page::Station;
         self.change_station(station);
@@ -315,7 +315,15 @@ impl Visit {
             title: self.site.title.clone(),
             logo: self.site.logo.clone(),
             banner: self.simulation.notice(&self.exhibit.language),
-            introduction: self.beat(),
+            introduction_step: self
+                .lesson
+                .as_ref()
+                .filter(|progress| progress.is_introduction)
+                .map(|progress| progress.step_index),
+            caption: self
+                .lesson
+                .as_ref()
+                .map_or(String::new(), |progress| progress.text(self.menus.reading, &self.exhibit.language)),
             alert: String::new(),
             lesson: self.taught_lesson().map(status),
         }

@@ -74,7 +74,7 @@ impl<W: Write> Trace<W> {
             people as f64,
             selected.map_or(-1.0, f64::from),
         ]);
-        let introduction_step = snapshot.introduction.as_ref().map_or(0, |beat| beat.index + 1);
+        let introduction_step = snapshot.introduction_step.map_or(0, |index| index + 1);
         let last = [introduction_step as f64, snapshot.grab_hint_s.is_some().into()];
         self.row(exhibit.state.time_s, &exhibit.state, [&live, &last])?;
         self.flush()

@@ -23,8 +23,6 @@ const LOWEST_M: f32 = 0.15;
 const HIGHEST_M: f32 = 8.0;
 const FLIGHT_TIME_CONSTANT_S: f64 = 0.12;
 const FLUTTER_TIME_CONSTANT_S: f64 = 0.6;
-/// In a room, it flutters no further off than this, where a hand can reach it.
-const IN_REACH_M: f64 = 0.24;
 /// The wings' beats a second in flight and at rest, and how far they fold (all set by eye).
 const BEATS_HZ: [f64; 2] = [2.8, 0.35];
 const FOLD_DEG: [f64; 2] = [55.0, 20.0];
@@ -38,6 +36,11 @@ const NEARLY_AHEAD_DEG: f64 = 10.0;
 pub enum Track {
     Distance,
     Direction,
+}
+
+/// Where a distance is on a ruler, from 0 to 1.
+pub fn ruler_share(distance_m: f64) -> f32 {
+    (distance_m / NEAREST_M).log(FARTHEST_M / NEAREST_M).clamp(0.0, 1.0) as f32
 }
 
 /// Sends it to a place on a track, from 0 to 1 across and down.
@@ -103,9 +106,9 @@ pub fn bring_nearer(exhibit: &mut Exhibit, clicks: f64) {
     exhibit.object_goal_m = Some(from_m.normalize_or(DVec3::Z) * distance_m);
 }
 
-/// Sends it somewhere at its leisure.
+/// Sends it somewhere at its leisure. In a room it goes no further than a hand can reach.
 pub fn flutter_to(exhibit: &mut Exhibit, goal_m: DVec3) {
-    let in_reach_m = if goal_m.length() > IN_REACH_M { HOME_M.normalize() * IN_REACH_M } else { goal_m };
+    let in_reach_m = if goal_m.length() > HOME_M.length() { HOME_M } else { goal_m };
     exhibit.flutter_goal_m = Some(if exhibit.screen.is_some() { goal_m } else { in_reach_m });
     exhibit.object_goal_m = exhibit.flutter_goal_m;
 }

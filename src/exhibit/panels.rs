@@ -6,6 +6,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::object::Track;
+use super::placement::Placement;
 use super::state::Exhibit;
 use super::tools::Tool;
 use crate::formats::hashed::Hashed;
@@ -22,6 +23,10 @@ const CONSOLE: Metrics =
     Metrics { width: 132.0, text_size: 3.5, line_height: 7.8, gap: 1.0, padding: vec2(2.5, 2.0), narrowest: 0.0 };
 const SIDE: Metrics =
     Metrics { width: 100.0, text_size: 5.0, line_height: 6.85, gap: 2.3, padding: vec2(3.5, 2.8), narrowest: 0.0 };
+
+/// In a headset: the middle of the console's far edge, from the visitor's eyes, and its size against that on walls.
+const IN_REACH_M: Vec3 = vec3(0.0, -0.42, -0.5);
+const IN_REACH_SCALE: f32 = 0.53;
 
 /// What the exhibit draws on a panel itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,18 +64,22 @@ pub enum Slot {
 
 impl Slot {
     pub fn panel<A>(self, content: Control<A>, exhibit: &Exhibit, layouter: &mut Layouter) -> Panel<A> {
+        // Walls cannot show anything that is so near and low.
+        let is_in_reach = self == Slot::Console && exhibit.placement.walls_deg.is_none();
         // A panel grows from its anchor, which is given as shares of its size and from the visitor's eyes.
         let side =
-            |down: f32| (SIDE, vec2(1.0, down), vec3(1.594, 0.08 + 0.02 * down, -1.112), Quat::from_rotation_y(-0.52));
+            |down: f32| (SIDE, vec2(1.0, down), vec3(1.594, -0.28 + 0.02 * down, -1.112), Quat::from_rotation_y(-0.52));
         let (metrics, anchor, anchor_m, turn): (Metrics, Vec2, Vec3, Quat) = match self {
+            Slot::Console if is_in_reach => (CONSOLE, vec2(0.5, 0.0), IN_REACH_M, Quat::from_rotation_x(-0.85)),
             Slot::Console => (CONSOLE, vec2(0.5, 0.0), vec3(0.0, -0.56, -1.15), Quat::from_rotation_x(-0.62)),
             Slot::UpperSide => side(1.0),
             Slot::LowerSide => side(0.0),
             Slot::WholeSide => side(0.52),
         };
         let layout = layouter.lay_out(content, metrics);
-        let scale = Vec3::splat(0.01 * exhibit.text_scale());
-        let room_from_panel = exhibit.placement.room_from_visitor()
+        let scale = Vec3::splat(0.01 * exhibit.text_scale() * if is_in_reach { IN_REACH_SCALE } else { 1.0 });
+        let placement = if is_in_reach { Placement { closeness: 1.0, ..exhibit.placement } } else { exhibit.placement };
+        let room_from_panel = placement.room_from_visitor()
             * Affine3A::from_scale_rotation_translation(scale, turn * Quat::from_rotation_x(PI), anchor_m)
             * Affine3A::from_translation((-layout.size * anchor).extend(0.0));
         Panel { room_from_panel, layout }

@@ -10,23 +10,25 @@ use crate::settings::{Orbit, orbit_turn};
 pub const HEAD_SCALE: f32 = 4.0;
 /// From the visitor's eyes to the face.
 pub const VIEWING_M: f32 = 1.36;
+/// The face is this much lower, so that the object passes under its eyes and at the height of a hand.
+const DROP_M: f32 = 0.22;
 /// The object's way out then passes beside the visitor's right shoulder.
 const HEAD_TURN_DEG: f32 = 16.0;
 /// The large eye's centre, from the visitor's eyes.
-pub const EYE_M: Vec3 = vec3(-1.33, 0.1, -1.52);
+pub const EYE_M: Vec3 = vec3(-1.66, 0.08, -1.3);
 pub const USUAL_EYE_HEIGHT_M: f32 = 1.6;
 /// From the visitor's eyes: the outer corners of the labels and panels, and the object at 25 cm.
 pub const OUTLINE_M: [Vec3; 10] = [
-    vec3(-1.85, 0.68, -1.17),
-    vec3(-1.85, -0.74, -1.17),
+    vec3(-2.1, 0.86, -0.9),
+    vec3(-2.1, -0.98, -0.9),
     vec3(1.62, 0.72, -1.1),
-    vec3(1.62, -0.66, -1.1),
+    vec3(1.62, -0.98, -1.1),
     vec3(-0.68, -0.98, -0.87),
     vec3(0.68, -0.98, -0.87),
-    vec3(0.0, 0.85, -1.4),
+    vec3(0.0, 0.95, -1.4),
     vec3(-0.8, 0.0, -1.4),
     vec3(0.8, 0.0, -1.5),
-    vec3(0.28, -0.12, -0.4),
+    vec3(0.28, -0.34, -0.4),
 ];
 
 /// Where the visitor stood when the exhibit was set up.
@@ -93,7 +95,7 @@ impl Placement {
     pub fn room_from_mount(&self) -> Affine3A {
         let turn = Quat::from_rotation_y(HEAD_TURN_DEG.to_radians());
         self.room_from_visitor()
-            * Affine3A::from_scale_rotation_translation(Vec3::splat(HEAD_SCALE), turn, Vec3::NEG_Z * VIEWING_M)
+            * Affine3A::from_scale_rotation_translation(Vec3::splat(HEAD_SCALE), turn, vec3(0.0, -DROP_M, -VIEWING_M))
     }
 
     /// Upright at the large eye's centre, facing the visitor, in metres.

@@ -14,7 +14,7 @@ use crate::ui::theme::Tone;
 use crate::ui::{Kind, aligned_text, column, figure, row, slider, stacked};
 
 /// Less blur than this goes unnoticed at a 3 mm pupil, as a pupil times a defocus in mm × D.
-const SHARP_MM_D: f64 = 2.2;
+const SHARP_MM_D: f64 = 3.0;
 /// The two eyes' readings are shown apart when they differ by more.
 const SAME_READING: f64 = 0.15;
 
@@ -56,12 +56,13 @@ impl Response {
             [self as usize]
     }
 
-    /// Where the eyes differ, both are given as an examiner sees them: the right eye first.
-    pub fn reading(self, exhibit: &Exhibit) -> String {
+    /// Where the eyes differ, both are given as an examiner sees them: the right eye first. Unless it `is_exact`,
+    /// an angle is in whole degrees.
+    pub fn reading(self, exhibit: &Exhibit, is_exact: bool) -> String {
         let language = &exhibit.language;
         let eyes = &exhibit.state.eyes;
         let (right, left, unit) = match self {
-            Response::Vergence => (exhibit.state.vergence_deg, exhibit.state.vergence_deg, "°"),
+            Response::Vergence => return language.measure(exhibit.state.vergence_deg, usize::from(is_exact), "°"),
             Response::Pupil => (eyes.right.pupil_mm, eyes.left.pupil_mm, "mm"),
             Response::Lens => (eyes.right.accommodation_d, eyes.left.accommodation_d, "D"),
         };
@@ -74,7 +75,7 @@ impl Response {
 
     /// Nothing while a lesson leaves it unnamed.
     pub fn change(self, exhibit: &Exhibit) -> Option<Change> {
-        if exhibit.only_response.is_some_and(|only| only != self) {
+        if !exhibit.named_responses[self as usize] {
             return None;
         }
         // More than a resting eye wanders by.
@@ -102,7 +103,7 @@ pub fn responses<A: From<Command>>(exhibit: &Exhibit, adjustable: bool) -> Contr
 
 fn response_row<A: From<Command>>(response: Response, exhibit: &Exhibit, adjustable: bool) -> Control<A> {
     let tone = response.tone();
-    let value = response.reading(exhibit);
+    let value = response.reading(exhibit, true);
     let [automatic, manual] = response.settings();
     let name = aligned_text(exhibit.language.text(response.name()), Align::Left, tone).lines(0.9);
     let value = Control::new(Kind::Text { scale: 1.35, align: Align::Left, tone: Tone::Plain }, value, None).lines(1.1);
@@ -153,12 +154,13 @@ pub fn verdict(exhibit: &Exhibit) -> Option<&str> {
 
 /// Whether no open eye has the object in focus.
 fn is_blurred(exhibit: &Exhibit) -> bool {
+    Side::BOTH.into_iter().all(|side| exhibit.settings.asked.covered[side] || !is_sharp(exhibit, side))
+}
+
+pub fn is_sharp(exhibit: &Exhibit, side: Side) -> bool {
     let subject = &exhibit.settings.subject;
     let astigmatism_d = (subject.astigmatism_d - subject.glasses_cylinder_d).abs();
-    let mut open = Side::BOTH.into_iter().filter(|&side| !exhibit.settings.asked.covered[side]);
-    open.all(|side| {
-        let eye = &exhibit.state.eyes[side];
-        let aperture_mm = if subject.pinhole { PINHOLE_MM } else { eye.pupil_mm };
-        aperture_mm * (eye.defocus_d.abs() + astigmatism_d / 2.0) > SHARP_MM_D
-    })
+    let eye = &exhibit.state.eyes[side];
+    let aperture_mm = if subject.pinhole { PINHOLE_MM } else { eye.pupil_mm };
+    aperture_mm * (eye.defocus_d.abs() + astigmatism_d / 2.0) <= SHARP_MM_D
 }

@@ -19,7 +19,7 @@ use crate::input::Pose;
 use crate::maths::smoothstep;
 use crate::rig::optics::Optics;
 use crate::rig::{Condition, STEP_S, Side, State, Stimulus};
-use crate::settings::{FaceId, IrisColour, Parameter, Response, Settings};
+use crate::settings::{FaceId, IrisColour, Parameter, Settings};
 
 /// How many times the lens's change is enlarged, when the visitor asks for that.
 pub const EXAGGERATION: f64 = 3.0;
@@ -33,12 +33,12 @@ const PLOT_SAMPLES: usize = 160;
 pub const PLOT_STEP_S: f64 = 0.05;
 /// In the head frame.
 const NECK_M: Vec3 = vec3(0.0, -0.11, -0.085);
-/// Room metres for each metre of the large eye. With its muscles it is twice as long, and must fit in the same place.
-const CUTAWAY_SCALE: f32 = 30.0;
-const IN_MUSCLES_SCALE: f32 = 21.0;
+/// Room metres for each metre of the large eye, at which its lens spans over 12°. With its muscles it is twice as long, and must fit in the same place.
+const CUTAWAY_SCALE: f32 = 49.0;
+const IN_MUSCLES_SCALE: f32 = 28.0;
 const INSET_SCALE: f32 = 20.0;
 /// The cutaway faces the head, and a little towards the visitor so that its retina shows.
-const CUTAWAY_TURN_DEG: f32 = 104.0;
+const CUTAWAY_TURN_DEG: f32 = 116.0;
 /// How long it takes to come out of the face, and the share of that after which its cut moves in from where it is whole.
 const GROWTH_S: f32 = 2.6;
 const OPENS_AT: f32 = 0.5;
@@ -64,8 +64,8 @@ pub struct Exhibit {
     pub flutter_goal_m: Option<DVec3>,
     /// From 0, where the large eye is still the face's own, to 1.
     pub large_eye_growth: f32,
-    /// The only one that is named and marked as it changes, if a lesson asks for that.
-    pub only_response: Option<Response>,
+    /// Which of the three are named and marked as they change. A lesson may leave some out.
+    pub named_responses: [bool; 3],
     /// The tools that the panels have trays for, as they lie there.
     pub trays: Vec<(Tool, Affine3A)>,
     /// The one whose degree the sliders set.
@@ -120,7 +120,7 @@ impl Exhibit {
             object_goal_m: None,
             flutter_goal_m: None,
             large_eye_growth: 1.0,
-            only_response: None,
+            named_responses: [true; 3],
             trays: Vec::new(),
             condition: Condition::SixthNervePalsy,
             keypad: Keypad::default(),
@@ -221,9 +221,9 @@ impl Exhibit {
         // The shift is along the eye's own axes.
         let (scale, turn, shift_m) = match self.arrangement.large_eye {
             LargeEye::Hidden | LargeEye::Cutaway => (CUTAWAY_SCALE, facing_head, Vec3::ZERO),
-            LargeEye::Inset => (INSET_SCALE, facing_head, vec3(0.0, 0.3, -0.08)),
+            LargeEye::Inset => (INSET_SCALE, facing_head, vec3(0.0, 0.37, 0.3)),
             LargeEye::InMuscles => {
-                (IN_MUSCLES_SCALE, Quat::from_rotation_y(1.58) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.17))
+                (IN_MUSCLES_SCALE, Quat::from_rotation_y(1.75) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.23))
             }
         };
         let grown = self.placement.room_from_visitor()

@@ -63,6 +63,8 @@ pub struct Lighting {
 #[derive(Clone, Debug)]
 pub struct Sight {
     pub views: [View; 2],
+    /// The same, turned about the object to see it from one side, as the brain makes one thing of its two pictures.
+    pub object_views: [View; 2],
     /// Room metres for each metre at life size.
     pub scale: f32,
     /// The room and the object are drawn apart, so that each can be blurred by its own distance.

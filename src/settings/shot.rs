@@ -21,6 +21,9 @@ pub enum Shot {
     LargeEye,
     #[serde(rename = "lens")]
     Lens,
+    /// Where the rays meet, from close by.
+    #[serde(rename = "focus")]
+    Focus,
     /// The back of the eye from inside, with the object's picture on it.
     #[serde(rename = "retina")]
     Retina,
@@ -61,7 +64,7 @@ impl Shot {
     }
 
     pub fn shows_large_eye(self) -> bool {
-        matches!(self, Shot::Rays | Shot::LargeEye | Shot::Lens | Shot::Retina)
+        matches!(self, Shot::Rays | Shot::LargeEye | Shot::Lens | Shot::Focus | Shot::Retina)
     }
 }
 

@@ -127,9 +127,19 @@ impl Course {
         }
     }
 
-    /// A point that is clear of the other muscles.
-    pub fn label_point(&self) -> Vec3 {
-        self.points[ARC_POINTS + 2]
+    /// The point nearest its belly's start that neither the globe nor any of the `others` hides from `viewer`.
+    pub fn label_point<'a>(&self, viewer: Vec3, others: impl Iterator<Item = &'a Course> + Clone) -> Option<Vec3> {
+        let is_seen = |&point: &Vec3| {
+            let line = (viewer - point).normalize();
+            let is_behind = |centre: Vec3, radius: f32| {
+                (centre - point).dot(line) > 0.0 && (centre - point).reject_from_normalized(line).length() < radius
+            };
+            let hides = |other: &Course| other.points.iter().any(|&at| is_behind(at, other.size_mm[1] / 2.0));
+            !is_behind(Vec3::ZERO, SCLERA_RADIUS_MM + 1.0) && !others.clone().any(hides)
+        };
+        let mut order: Vec<usize> = (1..self.points.len() - 1).collect();
+        order.sort_by_key(|index| index.abs_diff(ARC_POINTS + 2));
+        order.into_iter().map(|index| self.points[index]).find(is_seen)
     }
 
     /// A flat strap that lies on the globe and swells into a belly behind it. `tint` colours its flesh.

@@ -4,6 +4,7 @@ mod bust;
 mod caruncle;
 mod colouring;
 mod exposure;
+mod eye_band;
 mod eyeballs;
 mod flat_eyes;
 mod front_view;
@@ -20,6 +21,7 @@ mod units;
 
 pub use bust::BASE_M;
 pub use exposure::KEY;
+pub use eye_band::{EyeBand, RIM_M};
 pub use head::{Head, Surface};
 pub use moving_region::Patch;
 pub use roles::Role;
@@ -54,6 +56,8 @@ pub struct Face {
     /// The brows' hairs with no expression, cached because that is their usual pose.
     pub resting_brows: Arc<Mesh>,
     pub photo_patch: PhotoPatch,
+    /// For each surface that is skin.
+    pub eye_bands: Vec<Option<EyeBand>>,
     /// Whether the file gave the skin a texture.
     pub is_painted: bool,
     pub mean_skin: Vec4,
@@ -86,6 +90,13 @@ impl Face {
             brows: Vec::new(),
             resting_brows: Arc::default(),
             photo_patch: PhotoPatch::new(&mesh, &skin.triangles, &morphs),
+            eye_bands: surfaces
+                .iter()
+                .map(|surface| {
+                    (surface.role == Role::Skin)
+                        .then(|| EyeBand::new(&mesh, &mesh.triangles[surface.triangles.clone()]))
+                })
+                .collect(),
             is_painted: surfaces.iter().any(|surface| surface.role == Role::Skin && surface.material.albedo.is_some()),
             mean_skin: colouring::mean_skin(&mesh, &surfaces),
             mean_brow: brows.iter().map(|seed| seed.colour.extend(1.0) / brows.len() as f32).sum(),

@@ -11,27 +11,43 @@ use crate::exhibit::panels::{Control, Figure};
 use crate::formats::hashed::Hashed;
 use crate::formats::lesson::{Step, Task};
 use crate::formats::picture::Picture;
+use crate::scene::Scene;
 use crate::stations::StationId;
 use crate::ui::{Kind, button, column, row, space};
 
 macro_rules! picture {
     ($id:literal) => {
-        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/onward/", $id, ".jpg")).as_slice()
+        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/onward/", $id, ".jpg"))
     };
 }
 
-static WAYS_ONWARD: LazyLock<[(StationId, Hashed<Picture>); 5]> = LazyLock::new(|| {
+struct WayOnward {
+    station: StationId,
+    /// The name of a lesson there that suits a newcomer better than the station's own controls.
+    lesson: Option<&'static str>,
+    picture: Hashed<Picture>,
+}
+
+static WAYS_ONWARD: LazyLock<[WayOnward; 5]> = LazyLock::new(|| {
+    let way = |station, lesson, bytes: &[u8]| WayOnward {
+        station,
+        lesson,
+        picture: Hashed::new(bytes.to_vec()).expect("the built-in pictures are sound"),
+    };
     [
-        (StationId::Inside, picture!("inside")),
-        (StationId::Sight, picture!("sight")),
-        (StationId::Muscles, picture!("muscles")),
-        (StationId::Quiz, picture!("quiz")),
-        (StationId::Pub, picture!("pub")),
+        way(StationId::Inside, None, picture!("inside")),
+        way(StationId::Sight, Some("3-glasses"), picture!("sight")),
+        way(StationId::Muscles, Some("5-six-muscles"), picture!("muscles")),
+        way(StationId::Quiz, Some("6-a-patient"), picture!("quiz")),
+        way(StationId::Pub, None, picture!("pub")),
     ]
-    .map(|(station, bytes)| (station, Hashed::new(bytes.to_vec()).expect("the built-in pictures are sound")))
 });
 
-/// The words, and controls only where a site's own step asks for them.
+pub fn preload(scene: &mut Scene) {
+    scene.preloaded_textures.extend(WAYS_ONWARD.iter().map(|way| way.picture.texture.clone()));
+}
+
+/// The words, unless a headset hangs them under the face, and controls only where a site's own step asks for them.
 pub fn page(context: &Context, progress: &LessonProgress) -> Control<Action> {
     let skip = corner_button(button(context.exhibit.language.text("skip"), Action::EndIntroduction), 4.0, context);
     let needs_controls = |step: &Step| {
@@ -44,18 +60,28 @@ pub fn page(context: &Context, progress: &LessonProgress) -> Control<Action> {
             let narrowed = Context { screen_width: Some(width - 68.0), ..*context };
             vec![buttons(lesson::words(&narrowed, progress).lines(1.6))]
         }
+        None if context.exhibit.placement.walls_deg.is_none() => vec![buttons(space().weight(11.0))],
         _ => vec![lesson::words(context, progress), buttons(space().weight(11.0))],
     };
     column(rows.into_iter().chain(task))
 }
 
-/// A picture for each of those that the site offers, three lines high.
+/// A picture for each of those that the site offers.
 pub fn ways_onward(context: &Context) -> Control<Action> {
-    let offered = WAYS_ONWARD.iter().filter(|(station, _)| context.site.offers(station.spec().id));
+    let offered = WAYS_ONWARD.iter().filter(|way| context.site.offers(way.station.spec().id));
     let lines = context.screen_width.map_or(3.0, |width| (width / 45.0).clamp(3.0, 5.0));
-    let tile = |(station, picture): &(StationId, Hashed<Picture>)| {
-        let kind = Kind::Figure { figure: Figure::Illustrated(picture.clone()), aspect: None };
-        Control::new(kind, context.exhibit.language.name("station", station.spec().id), Some(Action::GoTo(*station)))
+    let language = &context.exhibit.language;
+    let tile = |way: &WayOnward| {
+        let lessons = &context.site.lessons;
+        let (name, action) = match lessons.iter().position(|lesson| Some(lesson.name.as_str()) == way.lesson) {
+            Some(index) => (lessons[index].title.in_language(language), Action::StartLesson(index)),
+            None => (language.name("station", way.station.spec().id), Action::GoTo(way.station)),
+        };
+        Control::new(
+            Kind::Figure { figure: Figure::Illustrated(way.picture.clone()), aspect: None },
+            name,
+            Some(action),
+        )
     };
     row(offered.map(tile)).lines(lines)
 }

@@ -21,6 +21,8 @@ const SCREEN_SCALE: f32 = 1.38;
 /// For reckoning how many lines those need: an average letter's width, and a line's height in buttons.
 const LETTER_WIDTH: f32 = 2.95;
 const LINE_HEIGHT: f32 = 0.74;
+/// Of the console's width.
+const TEXT_SHARE: f32 = 0.94;
 const MOST_LINES: f32 = 6.0;
 
 pub fn page(context: &Context, progress: &LessonProgress) -> Control<Action> {
@@ -63,9 +65,9 @@ pub fn words(context: &Context, progress: &LessonProgress) -> Control<Action> {
     // There is room for the answer from the start, so that the shots keep still when it comes.
     let texts = [None, Some(Outcome::WrongPrediction)].map(|outcome| progress.text_after(outcome, reading, language));
     let letters = texts.iter().map(|text| text.chars().count()).max().unwrap_or(0);
-    let lines = (letters as f32 * LETTER_WIDTH / width).ceil().clamp(1.0, MOST_LINES);
+    let lines = (letters as f32 * LETTER_WIDTH / (TEXT_SHARE * width)).ceil().clamp(1.0, MOST_LINES);
     let kind = Kind::Text { scale: SCREEN_SCALE, align: Align::Centre, tone: Tone::Plain };
-    Control::new(kind, words, None).lines(0.1 + LINE_HEIGHT * lines)
+    centred(TEXT_SHARE, Control::new(kind, words, None)).lines(0.1 + LINE_HEIGHT * lines)
 }
 
 pub fn task(progress: &LessonProgress, context: &Context) -> Control<Action> {

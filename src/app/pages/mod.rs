@@ -8,6 +8,7 @@ mod panels;
 mod teacher;
 
 pub use context::Context;
+pub use introduction::preload;
 pub use panels::Panels;
 
 use std::sync::Arc;

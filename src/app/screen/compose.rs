@@ -7,6 +7,7 @@ use crate::app::snapshot::Snapshot;
 use crate::exhibit::draw::labels::Label;
 use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Painter};
+use crate::exhibit::object::room_from_object;
 use crate::exhibit::screen::{Frame, Screen, Shot, is_on_overlay, room_from_overlay};
 use crate::exhibit::tool_poses;
 use crate::lids::CORNEA_APEX_MM;
@@ -39,6 +40,7 @@ pub fn compose(snapshot: &Snapshot, screen: &Screen, painter: &mut Painter) {
 
 fn add_viewport<T>(painter: &mut Painter, view: View, area: Rect, draw: impl FnOnce(&mut Painter) -> T) -> T {
     let first = painter.scene.draws.len();
+    painter.viewer = view.position;
     let result = draw(painter);
     let draws = first..painter.scene.draws.len();
     painter.scene.viewports.push(Viewport { view, area, draws, lighting: painter.scene.lighting });
@@ -61,13 +63,19 @@ fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -
             draw::gallery::draw_backdrop(painter, view);
             snapshot.station.draw_subject(painter);
             draw_tools(painter, false);
+            // There is only ever one object on a screen.
+            let is_elsewhere = |frame: &Frame| frame.shot.has_ruler() || frame.shot.is_control();
+            let has_track = exhibit.screen.iter().flat_map(|screen| &screen.frames).any(is_elsewhere);
+            if frame.shot == Shot::Face && exhibit.shows_object() && !has_track {
+                draw::object::add(painter, room_from_object(exhibit), 0.35);
+            }
         }
         Shot::Rays => {
             draw::gallery::draw_backdrop(painter, view);
             let from_centre_mm = frame.framing(exhibit).across_plane(draw::screen::object_place(frame, exhibit));
             return draw::large_eye::draw(painter, Source::Drawn { distance_mm: from_centre_mm - CORNEA_APEX_MM });
         }
-        Shot::LargeEye | Shot::Lens => {
+        Shot::LargeEye | Shot::Lens | Shot::Focus => {
             draw::gallery::draw_backdrop(painter, view);
             let labels = draw::large_eye::draw(painter, Source::Unseen);
             if frame.shot == Shot::LargeEye {
@@ -102,7 +110,7 @@ fn overlay(snapshot: &Snapshot, screen: &Screen, labels: &[Vec<Label>], painter:
         }
         if let Some(shown_s) = snapshot.grab_hint_s.filter(|_| frame.shot.has_ruler() && painter.exhibit.shows_object())
         {
-            draw::screen::draw_grab_hint(painter, frame, shown_s);
+            draw::screen::hint::draw(painter, frame, shown_s);
         }
         draw::screen::draw_border(painter, frame);
     }

@@ -6,9 +6,11 @@ use super::{Driver, pointing_at};
 use crate::anatomy::eye::part::Part;
 use crate::app::Action;
 use crate::app::menus::Page;
+use crate::exhibit::Command;
 use crate::exhibit::tools::Tool;
 use crate::exhibit::{Thing, tool_poses};
 use crate::input::{Device, Hand, Input, Pose};
+use crate::settings::Parameter;
 use crate::stations::StationId;
 
 #[test]
@@ -52,7 +54,8 @@ fn no_hand_can_lose_the_object_or_push_it_into_the_face() {
 
     driver.input(Input { recall: true, ..Input::default() }, FRAME_S);
     driver.wait(2.0);
-    assert!(driver.exhibit().object_in_room().distance(driver.exhibit().placement.eyes) < 0.7);
+    let shoulders = driver.exhibit().placement.eyes - Vec3::Y * 0.2;
+    assert!(driver.exhibit().object_in_room().distance(shoulders) < 0.7);
 }
 
 #[test]
@@ -66,7 +69,7 @@ fn recentring_puts_the_head_before_the_visitor_at_their_height() {
         (second, true, vec3(3.36, 1.1, 1.0)),
     ] {
         driver.input(Input { head: Some(head), recentre, ..Input::default() }, FRAME_S);
-        assert!(driver.exhibit().eyes_in_room().distance(expected) < 1e-3);
+        assert!(driver.exhibit().eyes_in_room().distance(expected - Vec3::Y * 0.22) < 1e-3);
     }
 }
 
@@ -138,4 +141,26 @@ fn a_pinch_that_is_lost_for_a_frame_presses_a_button_once() {
     driver.input(Input::default(), FRAME_S);
     driver.point(aim, true);
     assert_eq!(driver.app.visit.menus.page, Page::Stations);
+}
+
+#[test]
+fn a_fingertip_presses_a_button_once_from_in_front_and_never_from_behind() {
+    let mut driver = Driver::quiet();
+    let action = Action::Exhibit(Command::Toggle(Parameter::named("exaggerate")));
+    let button = place_of(driver.snapshot(), action);
+    let inwards = Vec3::from(driver.snapshot().panels[0].room_from_panel.z_axis).normalize();
+    let shoulder = driver.exhibit().placement.eyes - Vec3::Y * 0.2;
+    assert!(button.distance(shoulder) < 0.6, "it is out of reach");
+    let mut move_through = |depths_mm: &[f32]| {
+        for depth_mm in depths_mm {
+            let tip = button + inwards * depth_mm / 1000.0;
+            // It points at the ceiling.
+            let hand = Hand::pointing(Device::BareHand, Pose::looking(tip + Vec3::Z * 0.1, Vec3::Y));
+            driver.use_hand(Hand { joints: Some([(tip, 0.008); 26]), ..hand });
+        }
+        driver.exhibit().settings.viewing.exaggerate
+    };
+    assert!(!move_through(&[200.0, 60.0, 20.0, 5.0, -20.0, -100.0]));
+    assert!(move_through(&[-40.0, -5.0, 2.0, -3.0, 3.0, -6.0, 10.0, -30.0]));
+    assert!(!move_through(&[-10.0, 4.0, -100.0]));
 }

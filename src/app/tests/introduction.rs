@@ -19,13 +19,13 @@ fn new_visitor(site: Site, kiosk: bool) -> Driver {
 
 impl Driver {
     fn beat(&self) -> Option<usize> {
-        self.snapshot().introduction.as_ref().map(|beat| beat.index)
+        self.snapshot().introduction_step
     }
 
     /// Does nothing but copy the ghost hand, by `bring_near`. Returns the seconds that it took.
     fn follow_the_ghost(&mut self, bring_near: fn(&mut Driver)) -> f64 {
         while self.beat().is_some() {
-            assert!(self.exhibit().state.time_s < 150.0, "stuck at {:?}", self.snapshot().introduction);
+            assert!(self.exhibit().state.time_s < 150.0, "stuck at {:?}", self.snapshot().caption);
             self.wait(0.2);
             if self.snapshot().grab_hint_s.is_some() && self.beat().is_some() {
                 bring_near(self);
@@ -49,7 +49,7 @@ fn a_visitor_who_reads_nothing_finishes_it_by_cursor_in_about_ninety_seconds() {
         });
         println!("{seconds} s at {pixels}");
         assert!((60.0..100.0).contains(&seconds), "{seconds} s at {pixels}");
-        driver.click(Action::GoTo(StationId::Sight));
+        driver.click(Action::StartLesson(2));
         assert_eq!(driver.station(), StationId::Sight);
     }
 }
@@ -104,7 +104,10 @@ fn a_kiosk_gives_it_to_each_new_visitor_and_leads_only_to_the_sites_own_stations
     }
     driver.tap("Shift");
     driver.act(Action::EndIntroduction);
-    let ways = driver.console_actions().into_iter().filter(|action| matches!(action, Action::GoTo(_)));
+    let ways = driver
+        .console_actions()
+        .into_iter()
+        .filter(|action| matches!(action, Action::GoTo(_) | Action::StartLesson(_)));
     assert!(ways.eq([Action::GoTo(StationId::Pub)]));
 }
 

@@ -88,7 +88,7 @@ fn stillness_counts_down_visibly_input_cancels_it_and_jitter_does_not() {
 
     // A child takes over.
     driver.stand(1.1, None, 3.0, rng);
-    assert!(!driver.is_attracting() && (driver.exhibit().eyes_in_room().y - 1.1).abs() < 0.02);
+    assert!(!driver.is_attracting() && (driver.exhibit().placement.eyes.y - 1.1).abs() < 0.02);
     assert_eq!(driver.station(), StationId::Welcome);
     driver.act(Action::GoTo(StationId::Pub));
     assert_eq!(driver.snapshot().people().0, REGULARS);
@@ -108,7 +108,7 @@ fn presence_keeps_a_still_visitor_and_tells_of_the_next() {
     driver.stand(1.4, Some(false), 3.0, rng);
     assert!(!driver.snapshot().alert.is_empty());
     driver.stand(1.2, Some(true), 3.0, rng);
-    assert!(driver.station() == StationId::Welcome && (driver.exhibit().eyes_in_room().y - 1.2).abs() < 0.02);
+    assert!(driver.station() == StationId::Welcome && (driver.exhibit().placement.eyes.y - 1.2).abs() < 0.02);
     assert_eq!(driver.take_visits(), [23]);
 }
 

@@ -3,11 +3,13 @@ use strum::VariantArray;
 
 use super::{Studio, changed_pixels};
 use crate::app::tests::Driver;
-use crate::app::{Action, Camera};
+use crate::app::{Action, Camera, Snapshot};
+use crate::exhibit::Command;
+use crate::input::Pose;
 use crate::scene::canvas::Align;
 use crate::scene::mesh::Mesh;
 use crate::scene::{Content, Material, MaterialKind, View};
-use crate::settings::{FaceId, Person};
+use crate::settings::{FaceId, IrisColour, Person};
 use crate::stations::StationId;
 
 #[test]
@@ -60,6 +62,73 @@ fn near_and_far_keeps_to_its_triangles_with_every_face_at_the_most_and_least_det
             assert!(triangles <= most, "{person:?}: {triangles}");
         }
     }
+}
+
+/// From the visitor's eyes, 60° high.
+fn looking_at(point: Vec3, snapshot: &Snapshot) -> Option<View> {
+    let eyes = snapshot.exhibit.placement.eyes;
+    Some(View::fitting(eyes, Pose::looking(eyes, point - eyes).orientation, Vec2::splat(30f32.to_radians().tan()), 1.0))
+}
+
+/// The angle across some pixels of such a view, or up them.
+fn span_deg(pixels: &[Vec2], view: Option<View>, along: Vec2) -> f32 {
+    let order = |a: &&Vec2, b: &&Vec2| a.dot(along).total_cmp(&b.dot(along));
+    let [low, high] = [pixels.iter().min_by(order), pixels.iter().max_by(order)].map(|end| *end.unwrap());
+    let ends = [low, low + along * (1.0 + (high - low).dot(along))];
+    let [one, other] = ends.map(|end| view.unwrap().ray(end / ROOM_PIXELS as f32));
+    one.angle_between(other).to_degrees()
+}
+
+const ROOM_PIXELS: u32 = 720;
+
+#[test]
+fn in_a_room_each_magnified_iris_spans_6_degrees_and_nothing_covers_an_eye() {
+    let mut studio = Studio::new((ROOM_PIXELS, ROOM_PIXELS), |options| options.multisampled = false);
+    let mut driver = Driver::quiet();
+    for distance_m in [0.08, 0.12, 0.2, 0.5, 6.0] {
+        driver.act(Command::SendObject(distance_m));
+        driver.wait_in_steps(12.0, 0.1);
+        let mut snapshot = driver.snapshot().clone();
+        snapshot.grab_hint_s = None;
+        snapshot.exhibit.viewer.position = snapshot.exhibit.placement.eyes;
+        let view = looking_at(snapshot.exhibit.eyes_in_room() + Vec3::Y * 0.4, &snapshot);
+        let mut picture = |iris, object_shown| {
+            snapshot.exhibit.settings.viewing.iris = Some(iris);
+            snapshot.exhibit.settings.viewing.sight_lines = false;
+            snapshot.exhibit.settings.object_shown = object_shown;
+            studio.compose(Camera::Room, &snapshot);
+            studio.picture(view)
+        };
+        let [blue, brown] = [IrisColour::Blue, IrisColour::Brown].map(|iris| picture(iris, false));
+        let changed = blue.enumerate_pixels().filter(|&(x, y, pixel)| pixel[2].abs_diff(brown[(x, y)][2]) > 3);
+        let irises: Vec<Vec2> =
+            changed.map(|(x, y, _)| Vec2::new(x as f32, y as f32)).filter(|at| at.x > 40.0).collect();
+        let covered = changed_pixels(&blue, &picture(IrisColour::Blue, true));
+        assert!(!covered.iter().any(|pixel| irises.contains(pixel)), "at {distance_m} m");
+        for is_left in [false, true] {
+            let iris: Vec<Vec2> =
+                irises.iter().copied().filter(|at| at.y < 330.0 && (at.x < 360.0) == is_left).collect();
+            let iris_deg = span_deg(&iris, view, Vec2::X);
+            println!("{iris_deg}° at {distance_m} m");
+            assert!((6.0..8.0).contains(&iris_deg), "{iris_deg}° at {distance_m} m");
+        }
+    }
+}
+
+#[test]
+fn in_a_room_the_cut_lens_spans_12_degrees() {
+    let mut studio = Studio::new((ROOM_PIXELS, ROOM_PIXELS), |_| {});
+    let snapshot = Driver::quiet().snapshot().clone();
+    let view = looking_at(snapshot.exhibit.room_from_eye().transform_point3(Vec3::Z * 7.0), &snapshot);
+    studio.compose(Camera::Room, &snapshot);
+    let [white, black] = [Vec4::ONE, Vec4::W].map(|colour| {
+        let caps = studio.scene.draws.iter_mut().filter(|draw| draw.material.kind() == MaterialKind::LensCap);
+        caps.for_each(|draw| draw.colour = colour);
+        studio.picture(view)
+    });
+    let lens_deg = span_deg(&changed_pixels(&white, &black), view, Vec2::Y);
+    println!("{lens_deg}°");
+    assert!((12.0..15.0).contains(&lens_deg), "{lens_deg}°");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use super::head::Looks;
 use super::model;
 use crate::anatomy::face::{Face, Patch, Role, Surface, Unit};
 use crate::formats::avatar::{Hair, Region};
+use crate::formats::gltf;
 use crate::rig::{Expression, Side};
 use crate::scene::material::{ExpressionLines, Skin, SkinMaterial};
 use crate::scene::{Draw, Geometry, Material, Scene};
@@ -38,6 +39,16 @@ impl Bust<'_> {
                 scene.dynamic(|mesh| self.face.photo_patch.add(&self.face.mesh, photo.picture_from_face(), mesh));
             let material = SkinMaterial { albedo: Some(photo.picture.texture.clone()), ..self.plain_skin() };
             scene.add(self.placed(Material::FadedSkin(material), geometry).one_sided());
+        }
+    }
+
+    /// Only the skin round the eyes.
+    pub fn draw_eye_band(&self, scene: &mut Scene) {
+        for (surface, band) in self.face.surfaces.iter().zip(&self.face.eye_bands) {
+            let Some(band) = band else { continue };
+            let geometry = scene.dynamic(|mesh| band.add(&self.face.mesh, mesh));
+            let skin = Draw::new(Material::Skin(self.skin(&surface.material)), geometry, self.room_from_face);
+            scene.add(skin.coloured(self.colour(surface)));
         }
     }
 
@@ -77,11 +88,7 @@ impl Bust<'_> {
         let material = model::material(source, 0.4, 0.0);
         match role {
             Role::Skin => {
-                let mut skin = SkinMaterial { albedo: material.albedo, surface: material.surface, ..self.plain_skin() };
-                skin.values.bump = source.bump;
-                if source.has_roughness_map {
-                    skin.values.roughness = source.roughness;
-                }
+                let skin = self.skin(source);
                 vec![if solidity < 1.0 { Material::FadedSkin(skin) } else { Material::Skin(skin) }]
             }
             Role::Clothes if self.looks.has_shoulders => model::passes(material).collect(),
@@ -94,6 +101,16 @@ impl Bust<'_> {
             Role::Hair => vec![model::depth_pass(&material), Material::HairCards(material)],
             _ => model::passes(material).collect(),
         }
+    }
+
+    fn skin(&self, source: &gltf::Material) -> SkinMaterial {
+        let mut skin =
+            SkinMaterial { albedo: source.albedo.clone(), surface: source.surface.clone(), ..self.plain_skin() };
+        skin.values.bump = source.bump;
+        if source.has_roughness_map {
+            skin.values.roughness = source.roughness;
+        }
+        skin
     }
 
     fn plain_skin(&self) -> SkinMaterial {

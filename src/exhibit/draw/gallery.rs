@@ -120,7 +120,7 @@ pub fn draw_plinth(painter: &mut Painter, scale: f32, lowest_m: f32) {
 /// A stand under the large eye, and under each of some points.
 pub fn draw_stands(painter: &mut Painter, tops: impl Iterator<Item = Vec3>) {
     let placement = painter.exhibit.placement;
-    let under_eye = placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.62, -0.05));
+    let under_eye = placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.85, -0.05));
     for top in tops.chain(painter.exhibit.arrangement.has_large_eye().then_some(under_eye)) {
         draw_post(painter, top, 0.022);
         draw_post(painter, top.with_y(placement.floor_m() + 0.025), 0.17);

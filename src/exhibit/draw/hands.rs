@@ -7,7 +7,6 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use super::object::add_dashes;
 use super::painter::Painter;
 use crate::exhibit::object::room_from_object;
-use crate::exhibit::placement::HEAD_SCALE;
 use crate::exhibit::pointer::{Pointer, Target, Thing};
 use crate::exhibit::prop::{Prop, built_in_model};
 use crate::input::{Device, Pose};
@@ -75,23 +74,18 @@ fn ray(painter: &mut Painter, pointer: &Pointer) {
     });
 }
 
-/// The ghost hand carries the object towards the face.
+/// A ghost hand comes up, pinches, carries a ghost of the object towards the face and back, and fades.
 pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     let exhibit = painter.exhibit;
-    let to_face = (exhibit.eyes_in_room() - exhibit.object_in_room()).clamp_length_max(1.0);
-    draw_ghost(painter, shown_s, room_from_object(exhibit), 0.4 * to_face, exhibit.placement.yaw);
-}
-
-/// A ghost hand comes up, pinches, carries a ghost of the object some `way` and back, and fades. `yaw` is the viewer's.
-pub fn draw_ghost(painter: &mut Painter, shown_s: f32, room_from_object: Affine3A, way: Vec3, yaw: f32) {
     let time_s = shown_s % GHOST_LOOP_S;
     let opacity = smoothstep(0.2, 0.9, time_s) * smoothstep(6.0, 5.3, time_s);
     let pinch = smoothstep(1.5, 1.9, time_s) * smoothstep(5.3, 5.0, time_s);
-    let scale = room_from_object.x_axis.length() / HEAD_SCALE;
-    let carried = way * smoothstep(2.0, 3.3, time_s) * smoothstep(4.9, 3.7, time_s);
-    let turn = Quat::from_rotation_y(yaw + 0.75) * Quat::from_rotation_x(0.45) * Quat::from_rotation_z(-0.9);
-    let reach = turn * Vec3::Z * scale * (0.012 + 0.14 * smoothstep(1.5, 0.2, time_s));
-    let position = Vec3::from(room_from_object.translation) + carried + reach;
+    let object = exhibit.object_in_room();
+    let to_face = (exhibit.eyes_in_room() - object).clamp_length_max(1.0);
+    let carried = to_face * 0.4 * smoothstep(2.0, 3.3, time_s) * smoothstep(4.9, 3.7, time_s);
+    let turn =
+        Quat::from_rotation_y(exhibit.placement.yaw + 0.75) * Quat::from_rotation_x(0.45) * Quat::from_rotation_z(-0.9);
+    let position = object + carried + turn * Vec3::Z * (0.012 + 0.14 * smoothstep(1.5, 0.2, time_s));
 
     let [open, closed] = &*GHOST;
     let hand = painter.scene.dynamic(|mesh| {
@@ -103,10 +97,10 @@ pub fn draw_ghost(painter: &mut Painter, shown_s: f32, room_from_object: Affine3
         }
     });
     let glass = Material::Glass(Glass { rim_opacity: 0.75 * opacity, reflection: 0.0, roughness: 0.0 });
-    let ghost = Draw::new(glass, hand, Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, position));
+    let ghost = Draw::new(glass, hand, Affine3A::from_rotation_translation(turn, position));
     painter.scene.add(ghost.coloured(rgb(0xbfe6ff).with_w(0.14 * opacity)).one_sided());
 
-    let room_from_copy = Affine3A::from_translation(carried) * room_from_object;
+    let room_from_copy = Affine3A::from_translation(carried) * room_from_object(exhibit);
     for piece in &painter.assets.object.pieces {
         let copy = Draw::new(Material::Picture { albedo: piece.material.albedo.clone() }, &piece.mesh, room_from_copy);
         painter.scene.add(copy.coloured(Vec4::ONE.with_w(0.45 * smoothstep(0.01, 0.08, carried.length()))));

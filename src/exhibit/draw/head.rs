@@ -39,6 +39,8 @@ const BREATH: Vec3 = vec3(0.003, 0.009, 0.014);
 pub struct Looks<'a> {
     pub id: FaceId,
     pub quality: Quality,
+    /// That of its globes and lashes, where it should be less.
+    pub eye_quality: Quality,
     pub state: &'a State,
     pub mouth: UnitWeights,
     pub conditions: Pair<Conditions>,
@@ -62,6 +64,7 @@ impl<'a> Looks<'a> {
         Looks {
             id: exhibit.face(),
             quality: if painter.detail > 0.0 { Quality::Fine } else { Quality::Coarse },
+            eye_quality: Quality::Fine,
             state: &exhibit.state,
             mouth: UnitWeights::of(&settings.viewing, exhibit.face()),
             conditions: settings.subject.conditions,
@@ -107,10 +110,14 @@ impl<'a> Looks<'a> {
         Vec4::ONE.lerp(vec4(0.66, 0.6, 0.52, 1.0), by_tone.max(0.55 * traits.age))
     }
 
-    /// Only one hair in so many is drawn. Those are thicker, to the same weight.
-    fn hair_thinning(&self) -> usize {
-        if self.quality == Quality::Fine { 1 } else { 4 }
+    fn has_fine_eyes(&self) -> bool {
+        self.quality == Quality::Fine && self.eye_quality == Quality::Fine
     }
+}
+
+/// Only one hair in so many is drawn. Those are thicker, to the same weight.
+fn hair_thinning(is_fine: bool) -> usize {
+    if is_fine { 1 } else { 4 }
 }
 
 /// The shoulders stay on the plinth as the head turns, and rise with each breath.
@@ -129,6 +136,10 @@ pub fn draw(painter: &mut Painter) {
     let mut looks = Looks::of_subject(painter);
     if let Some(avatar) = &painter.exhibit.avatar {
         looks = Looks { solidity: looks.solidity, ..looks.of_avatar(avatar) };
+    }
+    // The magnified pair has the detail.
+    if painter.has_magnified_eyes {
+        looks.eye_quality = Quality::Coarse;
     }
     on_plinth(painter, &looks);
 }
@@ -171,6 +182,16 @@ pub fn face(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A) {
     bust.draw_hair(scene);
 }
 
+/// The eyes and the skin round them, of a face that has been drawn in this frame.
+pub fn eyes_alone(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A) {
+    let Painter { assets, faces, scene, .. } = painter;
+    let face = faces.get(looks.id, looks.quality);
+    Bust { face, looks, textures: &assets.textures, room_from_face }.draw_eye_band(scene);
+    for side in Side::BOTH {
+        PosedFace { face, looks, assets, room_from_face }.eye(side, scene);
+    }
+}
+
 struct PosedFace<'a> {
     face: &'a Face,
     looks: &'a Looks<'a>,
@@ -188,7 +209,8 @@ impl PosedFace<'_> {
             scene.add(resting.coloured(colour));
         } else {
             let strand = Draw::new(Material::Hair(Ribbon::HAIR), &self.assets.short_hair, self.room_from_face);
-            let hairs = hair::brows(&self.face.brows, &self.face.mesh, self.looks.hair_thinning());
+            let hairs =
+                hair::brows(&self.face.brows, &self.face.mesh, hair_thinning(self.looks.quality == Quality::Fine));
             scene.add_instanced(strand.coloured(colour), hairs.map(hair_instance));
         }
     }
@@ -201,7 +223,7 @@ impl PosedFace<'_> {
 
     fn eye(&self, side: Side, scene: &mut Scene) {
         let PosedFace { face, looks, assets, room_from_face } = *self;
-        let is_fine = looks.quality == Quality::Fine;
+        let is_fine = looks.has_fine_eyes();
         let margins = face.margins(side, looks.state);
         let room_from_socket = room_from_face * face.head_from_socket(side);
         scene.add(globe(assets, looks, side, room_from_face * face.head_from_globe(side, looks.state), Some(&margins)));
@@ -221,7 +243,7 @@ impl PosedFace<'_> {
         }
         let strand = if is_fine { &assets.lash } else { &assets.short_hair };
         let lash = Draw::new(Material::Hair(Ribbon::HAIR), strand, room_from_socket);
-        let lashes = hair::lashes(side, &margins, looks.id.traits().lash_length, looks.hair_thinning());
+        let lashes = hair::lashes(side, &margins, looks.id.traits().lash_length, hair_thinning(is_fine));
         scene.add_instanced(
             lash.coloured(rgb(looks.id.traits().lash_colour).with_w(looks.solidity)),
             lashes.map(hair_instance),
@@ -262,7 +284,7 @@ pub fn globe(
         values.margins = margins.each_ref().map(|margin| elevation_sines(margin, values.corners));
         values.lid_shade = looks.solidity;
     }
-    let mesh = if looks.quality == Quality::Coarse && lids.is_some() { &assets.coarse_globe } else { &assets.globe };
+    let mesh = if !looks.has_fine_eyes() && lids.is_some() { &assets.coarse_globe } else { &assets.globe };
     let material =
         Material::Eye { values, iris: assets.textures.iris(looks.iris), sclera: assets.textures.sclera.clone() };
     Draw::new(material, mesh, room_from_globe).coloured(looks.sclera_tint()).one_sided()

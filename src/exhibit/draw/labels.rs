@@ -16,8 +16,8 @@ use crate::ui::theme::{ACCENT, RECESS, Tone};
 const TEXT_CM: f32 = 5.4;
 /// Longer names take two lines.
 pub const LABEL_EM: f32 = 6.0;
-const ROWS_CM: Rows = Rows { heights: [-49.0, 49.0], ends: [-75.0, 110.0], gap: 4.0 };
-const PLAQUE: Rect = Rect::new(-61.0, 57.0, 128.0, 26.0);
+const ROWS_CM: Rows = Rows { heights: [-71.0, 71.0], ends: [-62.0, 125.0], gap: 4.0 };
+const PLAQUE: Rect = Rect::new(-61.0, 80.0, 136.0, 26.0);
 
 /// Where the two rows of labels are: their middles' heights, and how far to the left and right they may reach.
 #[derive(Clone, Copy)]

@@ -20,14 +20,14 @@ const PLATE_SHUT_DEG: f32 = 8.0;
 const PARALYSED: Vec4 = vec4(0.55, 1.6, 1.9, 1.0);
 const PULLING: Vec4 = vec4(1.3, 3.4, 0.7, 1.0);
 
-/// Returns each muscle's label.
+/// Returns the label of each muscle that can be seen.
 pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Vec<Label> {
     let language = &painter.exhibit.language;
     let eye = &painter.exhibit.state.eyes[side];
     let trochlea = painter.scene.dynamic_copy(&muscles::trochlea(side));
     painter.scene.add(Draw::new(Solid::dielectric(0.4, 0.4), trochlea, room_from_socket).coloured(rgb(0xcfdce6)));
 
-    let mut labels = Vec::new();
+    let mut drawn = Vec::new();
     let mut add = |name: &str, course: Course, activation: f64| {
         // A resting muscle pulls with a twentieth of its strength. One that cannot pull at all is pale.
         let effort = smoothstep(0.05, 0.15, activation as f32);
@@ -35,11 +35,7 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Ve
         let geometry = painter.scene.dynamic_copy(&course.mesh(PARALYSED.lerp(Vec4::ONE, tone).lerp(PULLING, effort)));
         let finish = Solid::dielectric(0.42, 0.5).glowing(0.08 + 0.6 * effort);
         painter.scene.add(Draw::new(finish, geometry, room_from_socket));
-        labels.push(Label {
-            part: None,
-            text: name.into(),
-            anchor: room_from_socket.transform_point3(course.label_point()),
-        });
+        drawn.push((name.to_owned(), course));
     };
     for &muscle in Muscle::VARIANTS {
         add(language.name("muscle", muscle), Course::of(muscle, side, eye), eye.activations[muscle as usize]);
@@ -47,5 +43,12 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Ve
     let open_deg = PLATE_OPEN_DEG + (eye.lid_follow_deg.x + eye.lid_lift_deg.x) as f32;
     let plate_deg = open_deg + (PLATE_SHUT_DEG.min(open_deg) - open_deg) * eye.lid_closure as f32;
     add(language.text("muscle-levator"), Course::levator(side, plate_deg), eye.levator_activation);
-    labels
+
+    let viewer = room_from_socket.inverse().transform_point3(painter.viewer);
+    let label = |(text, course): &(String, Course)| {
+        let others = drawn.iter().map(|(_, other)| other).filter(|&other| !std::ptr::eq(other, course));
+        let anchor = room_from_socket.transform_point3(course.label_point(viewer, others)?);
+        Some(Label { part: None, text: text.clone(), anchor })
+    };
+    drawn.iter().filter_map(label).collect()
 }

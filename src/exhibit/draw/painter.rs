@@ -21,6 +21,10 @@ pub struct Painter<'a> {
     pub typesetter: &'a mut Typesetter,
     /// From 0 to 1: how much fine detail there is time for.
     pub detail: f32,
+    /// Where it is seen from: the visitor's head, or on a screen the shot's camera.
+    pub viewer: Vec3,
+    /// Whether the subject's eyes are drawn a second time, much larger.
+    pub has_magnified_eyes: bool,
 }
 
 impl Painter<'_> {

@@ -3,13 +3,16 @@
 //! At this scale the object would be metres away and its image a speck. So the rays are traced from its true distance
 //! but much further off the axis, and it is drawn close by.
 
-use glam::{Affine3A, DVec2, DVec3, Quat, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, DVec2, DVec3, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::painter::Painter;
 use crate::anatomy::eye::from_optics;
 use crate::anatomy::eye::interior::Interior;
+use crate::exhibit::object::ruler_share;
+use crate::exhibit::readouts::is_sharp;
 use crate::exhibit::state::Exhibit;
 use crate::maths::smoothstep;
+use crate::rig::Side;
 use crate::rig::optics::{DISPERSION, Optics, Path, RETINA_RADIUS_MM, Surface};
 use crate::scene::colour::rgb;
 use crate::scene::material::{Glass, Ribbon, Solid};
@@ -17,11 +20,13 @@ use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material};
 
 const OFF_AXIS_DEG: f64 = 7.0;
-/// In front of the cornea.
-const COPY_MM: f64 = 12.5;
+/// In front of the cornea: where the copy stands, and where it does behind glasses or a pinhole.
+const COPY_MM: [f64; 2] = [8.0, 14.5];
 const FADE_IN_MM: f64 = 11.5;
 /// Behind the cornea, where the pupil seems to be.
 const PUPIL_MM: f64 = 3.0;
+/// Where an unseen object is taken to be drawn, at its nearest and its furthest.
+const UNSEEN_MM: [f64; 2] = [14.0, 70.0];
 const DRAWN_HALF_HEIGHT_MM: f64 = 3.6;
 /// Where the rays cross the pupil, as shares of its radius.
 const FAN: [f64; 3] = [-0.92, 0.0, 0.92];
@@ -36,25 +41,33 @@ const BLUE_GREEN_RED: [u32; 3] = [0x2040ff, 0x20e030, 0xff2018];
 pub enum Source {
     /// A small copy stands where the rays fade in.
     Copy,
+    /// It is out of the picture, but its image grows as it comes near.
     Unseen,
     /// At this distance from the cornea, with the rays running all the way from it.
-    Drawn {
-        distance_mm: f32,
-    },
+    Drawn { distance_mm: f32 },
 }
 
 impl Source {
     /// How far from the cornea it is drawn, and half its height.
-    fn place_mm(self) -> (f64, f64) {
+    pub fn place_mm(self, exhibit: &Exhibit) -> (f64, f64) {
         match self {
-            Source::Copy | Source::Unseen => (COPY_MM, (COPY_MM + PUPIL_MM) * OFF_AXIS_DEG.to_radians().tan()),
+            Source::Unseen => {
+                let share = f64::from(ruler_share(exhibit.settings.object_m.length()));
+                (UNSEEN_MM[0].lerp(UNSEEN_MM[1], share), DRAWN_HALF_HEIGHT_MM)
+            }
+            Source::Copy => {
+                let subject = &exhibit.settings.subject;
+                let is_aided = subject.glasses_d != 0.0 || subject.glasses_cylinder_d != 0.0 || subject.pinhole;
+                let distance_mm = COPY_MM[usize::from(is_aided)];
+                (distance_mm, (distance_mm + PUPIL_MM) * OFF_AXIS_DEG.to_radians().tan())
+            }
             Source::Drawn { distance_mm } => (distance_mm.into(), DRAWN_HALF_HEIGHT_MM),
         }
     }
 
     /// A point of the object at its true distance in the optics' frame, from -1 at its foot to 1 at its top.
     fn point(self, exhibit: &Exhibit, up: f64) -> DVec3 {
-        let (drawn_mm, half_height_mm) = self.place_mm();
+        let (drawn_mm, half_height_mm) = self.place_mm(exhibit);
         let distance_mm = (1000.0 * exhibit.state.target_distance_m).clamp(30.0, 1e7);
         DVec3::new(0.0, up * half_height_mm * (distance_mm + PUPIL_MM) / (drawn_mm + PUPIL_MM), -distance_mm)
     }
@@ -76,13 +89,16 @@ pub fn draw(painter: &mut Painter, interior: &Interior, source: Source) {
 fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
     let exhibit = painter.exhibit;
     let in_colours = exhibit.settings.viewing.colours;
+    // Within the depth of focus the rays meet on the retina, to the width of their lines.
+    let marks_focus = in_colours || exhibit.settings.subject.pinhole || !is_sharp(exhibit, Side::Right);
     let phase_mm = (exhibit.state.time_s * PULSE_MM_S % f64::from(PULSE_SPACING_MM)) as f32;
     let beams = painter.scene.dynamic(|mesh| {
         for (up, colour) in SOURCES {
-            let (distance_mm, half_height_mm) = source.place_mm();
+            let (distance_mm, half_height_mm) = source.place_mm(exhibit);
             let is_joined = matches!(source, Source::Drawn { .. }) && exhibit.settings.object_shown;
             let start = is_joined.then(|| from_optics(DVec3::new(0.0, up * half_height_mm, -distance_mm)));
-            let fan = Fan { source: source.point(exhibit, up), start, phase_mm };
+            let entry_mm = if source == Source::Copy { distance_mm - 1.0 } else { FADE_IN_MM };
+            let fan = Fan { source: source.point(exhibit, up), start, entry_mm, phase_mm, marks_focus };
             if in_colours {
                 for (light, colour) in DISPERSION.into_iter().zip(BLUE_GREEN_RED) {
                     fan.add(mesh, &optics.in_colour(light), rgb(colour));
@@ -105,7 +121,7 @@ pub fn draw_object(painter: &mut Painter, source: Source) {
         return;
     }
     let object = &painter.assets.object;
-    let (distance_mm, half_height_mm) = source.place_mm();
+    let (distance_mm, half_height_mm) = source.place_mm(exhibit);
     let (turn, glow) = if source == Source::Copy { (-1.95, 0.25) } else { (-1.7, 0.45) };
     let eye_from_copy = Affine3A::from_scale_rotation_translation(
         Vec3::splat(2.0 * half_height_mm as f32 / object.height),
@@ -173,7 +189,10 @@ struct Fan {
     source: DVec3,
     /// Where they are drawn from, if they do not fade in.
     start: Option<Vec3>,
+    /// Otherwise, how far before the cornea they do.
+    entry_mm: f64,
     phase_mm: f32,
+    marks_focus: bool,
 }
 
 impl Fan {
@@ -183,14 +202,16 @@ impl Fan {
         for path in &paths {
             self.add_ray(mesh, path, colour);
         }
-        if let [upper, .., lower] = &paths[..] {
+        if let [upper, .., lower] = &paths[..]
+            && self.marks_focus
+        {
             add_focus(mesh, [upper, lower], colour);
         }
     }
 
     fn add_ray(&self, mesh: &mut Mesh, path: &Path, colour: Vec4) {
         let mut points: Vec<Vec3> = path.points.iter().copied().map(from_optics).collect();
-        let entry_z = from_optics(DVec3::NEG_Z * FADE_IN_MM).z;
+        let entry_z = from_optics(DVec3::NEG_Z * self.entry_mm).z;
         let first_hit = points[1];
         let entry = first_hit + (points[0] - first_hit) * (entry_z - first_hit.z) / (points[0].z - first_hit.z);
         points[0] = self.start.unwrap_or(entry.lerp(first_hit, 0.25));
@@ -215,15 +236,19 @@ fn add_focus(mesh: &mut Mesh, [upper, lower]: [&Path; 2], colour: Vec4) {
     if !(10.0..40.0).contains(&focus.z) {
         return;
     }
-    // Rays that would meet behind the retina are carried on faintly, to show where.
+    // Rays that would meet behind the retina are carried on in dashes, to show where.
     for path in [upper, lower] {
         let landing = path.points[path.points.len() - 1];
         if landing.z < focus.z {
-            mesh.add_ribbon(&[landing, focus].map(from_optics), |_| (0.035, colour.with_w(0.55)));
+            let dashes = (landing.distance(focus) / 0.7).ceil();
+            for dash in 0..dashes as u8 {
+                let ends = [0.5, 1.0].map(|along| from_optics(landing.lerp(focus, (f64::from(dash) + along) / dashes)));
+                mesh.add_ribbon(&ends, |_| (0.035, colour.with_w(0.7)));
+            }
         }
     }
-    let spot = [-1.0, -0.7, 0.0, 0.7, 1.0].map(|along| from_optics(focus) + vec3(-0.2, 0.0, 0.2 * along));
-    mesh.add_ribbon(&spot, |share| (0.2 * (4.0 * share * (1.0 - share)).sqrt(), colour));
+    let spot = [-1.0, -0.7, 0.0, 0.7, 1.0].map(|along| from_optics(focus) + vec3(-0.2, 0.0, 0.3 * along));
+    mesh.add_ribbon(&spot, |share| (0.3 * (4.0 * share * (1.0 - share)).sqrt(), colour));
 }
 
 fn at_z(points: &[Vec3], z: f32) -> Option<Vec3> {

@@ -35,7 +35,9 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
         object = super::object::draws(painter, room_from_object(exhibit), 0.35);
     }
     let room = gallery::room(painter);
-    painter.scene.sight = Some(Sight { views: views(exhibit, half_field), scale: HEAD_SCALE, room, object });
+    let views = views(exhibit, half_field, smoothstep(FIELD_DEG, 2.0 * FIELD_DEG, field_deg));
+    let object_views = views.map(|view| from_between_eyes(view, exhibit));
+    painter.scene.sight = Some(Sight { views, object_views, scale: HEAD_SCALE, room, object });
 
     let values = Vision {
         eyes: Side::BOTH.map(|side| focus(exhibit, side)),
@@ -47,6 +49,14 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
     };
     let picture = painter.scene.dynamic_copy(&Mesh::rectangle(size / 2.0));
     painter.scene.add(Draw::new(Material::Vision(values), picture, room_from_picture).one_sided());
+}
+
+/// The object keeps its place and its size in the view.
+fn from_between_eyes(view: View, exhibit: &Exhibit) -> View {
+    let object = exhibit.object_in_room();
+    let [from, to] = [view.position, exhibit.eyes_in_room()].map(|eye| (eye - object).normalize_or(Vec3::Z));
+    let turn = Quat::from_rotation_arc(from, to);
+    View { position: object + turn * (view.position - object), orientation: turn * view.orientation, ..view }
 }
 
 fn focus(exhibit: &Exhibit, side: Side) -> EyeFocus {
@@ -76,7 +86,8 @@ fn upright(gaze: Vec3) -> Quat {
     Quat::from_rotation_x(-aim.y) * Quat::from_rotation_y(aim.x)
 }
 
-fn views(exhibit: &Exhibit, half_field: Vec2) -> [View; 2] {
+/// `centring`, from 0 to 1, turns both so that the object's two pictures lie to either side of the middle.
+fn views(exhibit: &Exhibit, half_field: Vec2, centring: f32) -> [View; 2] {
     let settings = &exhibit.settings;
     let eyes = &exhibit.state.eyes;
     let centre = |side: Side| Vec3::X * (side.sign() * settings.subject.half_spacing_m()) as f32;
@@ -84,6 +95,7 @@ fn views(exhibit: &Exhibit, half_field: Vec2) -> [View; 2] {
     let aim_error =
         |side| rotation(side) * Vec3::Z - (settings.object_m.as_vec3() - centre(side)).normalize_or(Vec3::Z);
     let disparity = (aim_error(Side::Left) - aim_error(Side::Right)) / 2.0;
+    let shared_error = centring * aim_error(Side::Left).midpoint(aim_error(Side::Right));
     let fused = smoothstep(FUSED_DEG[1], FUSED_DEG[0], 2.0 * disparity.length().to_degrees());
     let twist_apart_deg = (eyes.left.torsion_deg + eyes.right.torsion_deg).abs() as f32;
     let twist_seen = smoothstep(FUSED_TWIST_DEG[0], FUSED_TWIST_DEG[1], twist_apart_deg);
@@ -93,7 +105,7 @@ fn views(exhibit: &Exhibit, half_field: Vec2) -> [View; 2] {
     Side::BOTH.map(|side| {
         let true_gaze = rotation(side) * Vec3::Z;
         let twist = (upright(true_gaze).inverse() * rotation(side)).to_scaled_axis().z;
-        let gaze = (true_gaze - side.sign() as f32 * fused * disparity).normalize();
+        let gaze = (true_gaze - shared_error - side.sign() as f32 * fused * disparity).normalize();
         let orientation =
             head_turn * upright(gaze) * Quat::from_rotation_z(twist * twist_seen) * Quat::from_rotation_y(PI);
         View::fitting(

@@ -61,7 +61,7 @@ impl Frame {
                 (on_head(Vec3::Z * 10.0), Vec2::Y * rise_mm, scale, Vec3::Z * 600.0)
             }
             Shot::Iris => (on_head(vec3(-31.5, 0.0, 10.0)), Vec2::ZERO, fit(vec2(34.0, 15.5)), Vec3::Z * 300.0),
-            Shot::Face => (face, vec2(0.0, -18.0), fit(vec2(175.0, 245.0)), Vec3::Z * 800.0),
+            Shot::Face => (face, vec2(0.0, -9.0), fit(vec2(175.0, 268.0)), Vec3::Z * 800.0),
             Shot::Profile => {
                 let scale = fit(vec2(560.0, 265.0));
                 let turned = face * Affine3A::from_rotation_y(-1.05);
@@ -73,6 +73,7 @@ impl Frame {
                 (cut, Vec2::X * (size.x / scale / 2.0 - BEHIND_EYE_MM), scale, vec3(75.0, 0.0, 230.0))
             }
             Shot::Lens => (cut, Vec2::X * 8.0, fit(vec2(13.5, 16.5)), vec3(12.0, 0.0, 120.0)),
+            Shot::Focus => (cut, Vec2::X * -10.6, fit(vec2(9.5, 6.4)), vec3(-2.0, 0.0, 120.0)),
             Shot::Retina => {
                 let back = eye * Affine3A::from_translation(Vec3::NEG_Z * 9.5);
                 (back, Vec2::X * 1.0, fit(vec2(12.0, 8.5)).max(size.x / 19.0), Vec3::Z * 13.0)
@@ -82,7 +83,7 @@ impl Frame {
                     |wanted: Vec2| ((size - Vec2::Y * NAMES_HEIGHT).max(0.5 * size) / wanted).min_element();
                 if exhibit.arrangement.large_eye == LargeEye::InMuscles {
                     let stand = exhibit.placement.room_from_eye_stand();
-                    (stand, vec2(-0.03, 0.0), within_names(vec2(1.22, 0.8)), Vec3::Z * 2.4)
+                    (stand, vec2(0.05, 0.0), within_names(vec2(1.45, 1.07)), Vec3::Z * 3.2)
                 } else {
                     (cut, Vec2::X * 1.0, within_names(vec2(40.0, 26.5)), vec3(35.0, 0.0, 130.0))
                 }

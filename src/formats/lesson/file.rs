@@ -38,7 +38,7 @@ struct StepTable {
     fly_to_m: Option<Spanned<[f64; 3]>>,
     #[serde(default)]
     shots: Vec<Spanned<String>>,
-    highlight: Option<Response>,
+    highlight: Option<Vec<Response>>,
     wait_s: Option<Spanned<f32>>,
     #[serde(default)]
     choices: Vec<String>,
@@ -120,7 +120,9 @@ impl StepReader<'_> {
         Ok(Step {
             fly_to_m: self.fly_to_m()?,
             shots: self.shots()?,
-            highlight: table.highlight,
+            highlight: std::array::from_fn(|index| {
+                table.highlight.as_ref().is_none_or(|named| named.contains(&Response::VARIANTS[index]))
+            }),
             set: Changes::parse(self.text, &table.set, self.catalogue)?,
             ask: self.by_reading("ask", &table.ask)?,
             explain: table.explain.as_ref().map(|value| self.by_reading("explain", value)).transpose()?,

@@ -11,7 +11,7 @@ use strum::VariantArray;
 use crate::formats::language::Language;
 use crate::formats::scenario::Changes;
 use crate::rig::Side;
-use crate::settings::{Column, Parameter, Response, Shot};
+use crate::settings::{Column, Parameter, Shot};
 
 macro_rules! lessons {
     ($($name:literal),*) => {
@@ -55,8 +55,8 @@ pub struct Step {
     pub fly_to_m: Option<DVec3>,
     /// With none, they follow from its station and its controls.
     pub shots: Vec<Shot>,
-    /// The only response that is named as it changes.
-    pub highlight: Option<Response>,
+    /// For each `Response`, whether it is named as it changes.
+    pub highlight: [bool; 3],
     /// By [`Reading`].
     pub ask: [Text; 2],
     /// With none, the lesson moves on as soon as the step is done.

@@ -91,7 +91,7 @@ impl Station for Creator {
             large_eye: LargeEye::Hidden,
             room_shot: RoomShot {
                 camera_m: vec3(-0.35, 0.0, 1.6),
-                middle_m: vec3(-0.5, -0.2, -1.5),
+                middle_m: vec3(-0.5, -0.25, -1.5),
                 size_m: vec2(2.5, 1.85),
             },
             ..Arrangement::USUAL

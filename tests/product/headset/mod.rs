@@ -133,13 +133,13 @@ fn a_bare_hand_pinches_the_object_and_brings_it_near_and_far() {
 fn a_controller_moves_the_cut_and_puts_on_glasses() {
     in_headset(
         |visit| {
-            visit.head.orientation = DQuat::from_rotation_y(0.72);
+            visit.head.orientation = DQuat::from_rotation_y(0.9);
             open_station(visit, 1);
             let before = visit.views();
-            let knob = dvec3(-1.33, 1.7 - 0.408, -1.52);
+            let knob = dvec3(-1.66, 1.68 - 0.666, -1.3);
             visit.trigger_at(knob, 1.0);
-            // The cut comes 39 cm towards the visitor, which closes the eye over its orange retina.
-            visit.right.position += dvec3(0.1, 0.0, 0.38);
+            // The cut comes 64 cm towards the visitor, which closes the eye over its orange retina.
+            visit.right.position += dvec3(0.28, 0.0, 0.58);
             visit.act();
             visit.right.trigger = 0.0;
             visit.act();
@@ -205,16 +205,16 @@ fn without_a_stage_it_still_stands_before_the_visitor_and_outlives_its_runtime()
     in_headset(
         |visit| {
             let eyes = visit.live().trace().in_room("eyes");
-            assert!(eyes.distance(dvec3(0.0, 1.6, -1.36)) < 0.02, "{eyes}");
+            assert!(eyes.distance(dvec3(0.0, 1.38, -1.36)) < 0.02, "{eyes}");
             // A child takes the headset, facing another way, while the runtime restarts.
             visit.head =
                 Head { position: dvec3(1.0, 1.1, 0.0), orientation: DQuat::from_rotation_y(90f64.to_radians()) };
             visit.restart_runtime();
-            visit.live().wait_for("the refit", |trace| trace.in_room("eyes").distance(dvec3(-0.36, 1.1, 0.0)) < 0.02);
+            visit.live().wait_for("the refit", |trace| trace.in_room("eyes").distance(dvec3(-0.36, 0.88, 0.0)) < 0.02);
             let log = visit.end();
             assert!(log.contains("with no play area") && log.matches("the headset has gone").count() == 1, "{log}");
         },
-        &["--no-stage", "--no-spectator"],
+        &["--no-stage", "--no-spectator", "--no-introduction"],
     );
 }
 
@@ -236,8 +236,10 @@ fn a_visitor_finishes_the_first_lesson_with_a_controller() {
                 };
                 visit.click(answer);
                 visit.live().wait_for("its explanation", |trace| trace.last("step_done") == 1.0);
-                visit.click(console(4, 1, 3));
+                visit.click(on_console(66.0, 36.6));
             }
+            assert_eq!(visit.act().last("lesson_step"), 7.0, "the result");
+            visit.click(on_console(46.0, 36.6));
             assert_eq!(visit.act().last("lesson_step"), 0.0);
             visit.end();
         },
@@ -291,11 +293,6 @@ fn the_teacher_drives_the_headset_from_the_spectator_window() {
     );
 }
 
-/// In the pub the panels are half as large and half as far.
-fn in_pub(point: DVec3) -> DVec3 {
-    point.midpoint(DVec3::Y * 1.6)
-}
-
 #[test]
 fn a_controller_selects_the_barman_and_has_him_drink() {
     in_headset(
@@ -308,7 +305,7 @@ fn a_controller_selects_the_barman_and_has_him_drink() {
             visit.click(dvec3(-1.2, 1.5, -5.4));
             assert_eq!(visit.act().last("selected"), 0.0);
             visit.right.position = dvec3(0.15, 1.45, -0.1);
-            visit.click(in_pub(console(2, 0, 4)));
+            visit.click(console(2, 0, 4));
             visit.live().wait_for("his eyes to follow the can", |trace| trace.last("vergence_deg") > 15.0);
             visit.end();
         },
@@ -355,9 +352,9 @@ fn pictures() {
             visit.right.squeeze = 0.0;
             visit.right.position = dvec3(0.2, 1.25, -0.2);
             open_station(visit, 9);
-            visit.click(in_pub(console(3, 0, 4)));
+            visit.click(console(3, 0, 4));
             visit.live().wait_for("a guest to come over", |trace| trace.last("target_distance_m") < 1.4);
-            visit.click(in_pub(console(2, 0, 4)));
+            visit.click(console(2, 0, 4));
             visit.live().wait_for("a sip", |trace| trace.last("vergence_deg") > 15.0);
             visit.screen.picture().save(folder.join("pub.png")).unwrap();
             visit.end();

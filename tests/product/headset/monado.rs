@@ -98,7 +98,7 @@ fn start_runtime(screen: &Screen) -> Runtime {
 impl Visit {
     fn begin(arguments: &[&str]) -> Visit {
         let screen = Screen::start("1920x1080");
-        let [left, right] = [-0.25, 0.25].map(|x| Hand { position: dvec3(x, 1.0, -0.1), ..Hand::default() });
+        let [left, right] = [-0.25, 0.25].map(|x| Hand { position: dvec3(x, 1.3, -0.05), ..Hand::default() });
         let mut visit = Visit {
             live: None,
             runtime: start_runtime(&screen),

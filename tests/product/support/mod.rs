@@ -69,9 +69,10 @@ pub fn assert_valid(log: &str) {
     assert!(!lines.any(|line| ["VUID", "Vulkan validation", "VALID_"].iter().any(|sign| line.contains(sign))), "{log}");
 }
 
-/// A point of the console, in centimetres from its top left, for a visitor at the origin.
+/// A point of a headset's console, in centimetres from its top left, for a visitor at the origin.
 pub fn on_console(x_cm: f64, y_cm: f64) -> glam::DVec3 {
-    glam::dvec3(0.0, 1.04, -1.15) + glam::DQuat::from_rotation_x(-0.62) * glam::dvec3(x_cm - 66.0, -y_cm, 0.0) / 100.0
+    let on_panel = glam::dvec3(x_cm - 66.0, -y_cm, 0.0) * 0.0053;
+    glam::dvec3(0.0, 1.18, -0.5) + glam::DQuat::from_rotation_x(-0.85) * on_panel
 }
 
 /// The middle of one of a row's `columns`.

@@ -21,8 +21,8 @@ const RINGS: u8 = 3;
 const RESTING: u32 = 0xb0443c;
 /// The sphincter is shown at full pull at the first pupil, and the dilator at the second.
 const PUPILS_MM: [f32; 2] = [2.8, 6.2];
-/// The upper lid hides the iris above this share of its radius.
-const UNDER_LID: f32 = 0.62;
+/// The lids hide the iris beyond these shares of its radius, down and up.
+const OPENING: [f32; 2] = [-0.82, 0.62];
 
 pub fn draw(painter: &mut Painter, frame: &Frame) {
     let exhibit = painter.exhibit;
@@ -32,7 +32,9 @@ pub fn draw(painter: &mut Painter, frame: &Frame) {
     let rotation = DQuat::from_array(eye.rotation).as_quat();
     let seen = |turn: f32, radius_mm: f32| {
         let flat = Vec2::from_angle(TAU * turn) * radius_mm;
-        let on_iris = flat.with_y(flat.y.min(UNDER_LID * IRIS_RADIUS_MM)).extend(IRIS_PLANE_MM) / 1000.0;
+        let on_iris =
+            flat.with_y(flat.y.clamp(OPENING[0] * IRIS_RADIUS_MM, OPENING[1] * IRIS_RADIUS_MM)).extend(IRIS_PLANE_MM)
+                / 1000.0;
         framing.project(exhibit.room_from_head().transform_point3(centre + rotation * on_iris))
     };
     let pupil_mm = eye.pupil_mm as f32 / 2.0;
@@ -46,7 +48,8 @@ pub fn draw(painter: &mut Painter, frame: &Frame) {
     painter.add_overlay(|canvas| {
         for spoke in 0..SPOKES {
             let turn = f32::from(spoke) / f32::from(SPOKES);
-            let rim_mm = IRIS_RADIUS_MM.min(UNDER_LID * IRIS_RADIUS_MM / (TAU * turn).sin().max(0.01));
+            let rise = (TAU * turn).sin();
+            let rim_mm = IRIS_RADIUS_MM * (OPENING[usize::from(rise > 0.0)] / rise).abs().min(1.0);
             if rim_mm > pupil_mm + band_mm + 0.2 {
                 canvas.line(
                     [seen(turn, pupil_mm + band_mm + 0.1), seen(turn, rim_mm)],

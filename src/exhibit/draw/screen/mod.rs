@@ -1,8 +1,9 @@
 //! What is drawn on a flat screen's overlay, over each shot.
 
+pub mod hint;
 mod iris;
 mod names;
-mod responses;
+pub mod responses;
 mod tracks;
 
 use glam::{Affine3A, Vec2, Vec4, vec2};
@@ -19,7 +20,7 @@ use crate::scene::{Material, Rect};
 use crate::ui::paint::tag_size;
 use crate::ui::theme::{BOARD, Tone};
 
-pub use tracks::{draw_grab_hint, object_place};
+pub use tracks::object_place;
 
 /// Half the gap between two frames.
 const BORDER: f32 = 0.45;
@@ -32,6 +33,7 @@ const OVERFLOWS_M: f32 = 0.08;
 pub fn draw(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
     match frame.shot {
         Shot::Eyes => responses::on_eyes(painter, frame),
+        Shot::Rays if painter.exhibit.large_eye_growth < 1.0 => {}
         Shot::Rays => {
             names::on_rays(painter, frame, labels);
             responses::on_lens(painter, frame);
@@ -47,6 +49,7 @@ pub fn draw(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
                 _ = tag_in(canvas, text, beside_button(frame.rect), Vec2::ZERO, size, Tone::Plain.colour())
             });
         }
+        Shot::Focus => names::on_focus(painter, frame),
         Shot::Iris => iris::draw(painter, frame),
         Shot::Vision if painter.exhibit.settings.viewing.hess_chart => hess_charts(painter, frame.rect),
         Shot::Vision => what_the_eyes_see(painter, frame.rect),

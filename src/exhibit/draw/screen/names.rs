@@ -89,15 +89,28 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
         for label in labels.iter().filter(|_| exhibit.settings.viewing.labels) {
             let at = match label.part {
                 Some(Part::CiliaryMuscle) => vec2(0.0, 0.0),
-                Some(Part::Ligaments) => vec2(0.0, 0.85),
+                Some(Part::Ligaments) => vec2(0.0, 1.0),
                 _ => continue,
             };
-            let half = round_lens(frame).columns(0.0, 0.42);
+            let half = round_lens(frame).columns(0.0, 0.4);
             let words = tag_in(canvas, &label.text, half, at, size, Tone::Plain.colour());
             let anchor = framing.project(label.anchor);
             if frame.rect.contains(anchor) {
                 leader(canvas, words.at(1.0, 0.5), anchor, Tone::Plain.colour());
             }
         }
+    });
+}
+
+pub fn on_focus(painter: &mut Painter, frame: &Frame) {
+    let exhibit = painter.exhibit;
+    let size = painter.words_size();
+    let on_retina = exhibit.interior().on_coat(3, std::f32::consts::PI - 0.02);
+    let anchor = frame.framing(exhibit).project(exhibit.room_from_eye().transform_point3(Vec3::Z * on_retina.y));
+    painter.add_overlay(|canvas| {
+        let colour = Tone::Plain.colour();
+        let words =
+            tag_in(canvas, exhibit.language.name("part", Part::Retina), frame.rect, vec2(1.0, 0.5), size, colour);
+        leader(canvas, words.at(0.0, 0.5), anchor, colour);
     });
 }

@@ -21,28 +21,31 @@ const PUPIL_M: f32 = 0.01;
 const ARROW_M: [f32; 2] = [0.019, 0.029];
 const LARGER: f32 = 1.45;
 
-/// While a response changes, a tag in its colour says what it does. Dioptres, and its name at rest, wait for the graphs.
-/// `at` is in shares of the frame. Returns the tag's rectangle, and how strongly it shows.
-fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, at: Vec2) -> (Rect, f32) {
+/// While a response changes, a tag in its colour says what it does. Readings at rest, and dioptres, wait for the graphs.
+/// `at` is in shares of the frame. Returns the tag's rectangle.
+fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, at: Vec2, scale: f32) -> Rect {
     let change = response.change(exhibit);
-    let words = exhibit.language.text(change.map_or(response.name(), |change| response.verb(change.is_rising)));
+    // The lens needs its name more than the other two, which anyone can find.
+    let is_always_shown = shows_graphs(exhibit) || response == Response::Lens;
+    let at_rest = if shows_graphs(exhibit) { response.name() } else { "part-lens" };
+    let words = exhibit.language.text(change.map_or(at_rest, |change| response.verb(change.is_rising)));
     let has_value = shows_graphs(exhibit) || response != Response::Lens;
-    let text = if has_value { format!("{words}  {}", response.reading(exhibit)) } else { words.into() };
+    let text = if has_value { format!("{words}  {}", response.reading(exhibit, false)) } else { words.into() };
     let inside = frame.grown(-super::MARGIN);
     let layout = canvas.typesetter.layout(&text, None);
-    let usual = super::TEXT_SIZE * exhibit.text_scale();
+    let usual = scale * super::TEXT_SIZE * exhibit.text_scale();
     let size = (0.48 * inside.size.x / tag_size(&layout, 1.0).x).clamp(usual, LARGER * usual);
     let whole = tag_size(&layout, size);
     let rect = Rect { corner: inside.corner + (inside.size - whole) * at, size: whole };
     let colour = response.tone().colour();
     let lit = change.map_or(0.0, |change| change.strength);
-    let (ink, fill) = match shows_graphs(exhibit) {
+    let (ink, fill) = match is_always_shown {
         true if lit < 0.5 => (colour, rgb(RECESS).with_w(0.82)),
         true => (rgb(RECESS), colour),
         false => (rgb(RECESS).with_w(lit), colour.with_w(lit)),
     };
     laid_out_pill(canvas, &layout, rect.centre(), size, ink, fill);
-    (rect, ink.w)
+    rect
 }
 
 fn shows_graphs(exhibit: &Exhibit) -> bool {
@@ -53,31 +56,34 @@ pub fn on_eyes(painter: &mut Painter, frame: &Frame) {
     let exhibit = painter.exhibit;
     let framing = frame.framing(exhibit);
     let seen = |point: Vec3| framing.project(exhibit.room_from_head().transform_point3(point));
+    painter.add_overlay(|canvas| mark_eyes(canvas, exhibit, seen, frame.rect, 1.0));
+}
+
+/// `seen` says where a point of the head frame is on the canvas. The tags go in the lower corners of `rect`, at this
+/// share of their usual size.
+pub fn mark_eyes(canvas: &mut Canvas, exhibit: &Exhibit, seen: impl Fn(Vec3) -> Vec2, rect: Rect, scale: f32) {
     let turning = Response::Vergence.change(exhibit);
     let narrowing = Response::Pupil.change(exhibit);
-    painter.add_overlay(|canvas| {
-        for side in Side::BOTH {
-            let eye = &exhibit.state.eyes[side];
-            let centre = Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32;
-            let rotation = DQuat::from_array(eye.rotation).as_quat();
-            if let Some(Change { is_rising, strength, .. }) = turning {
-                let mut ends =
-                    ARROW_M.map(|inwards_m| seen(centre + vec3(-side.sign() as f32 * inwards_m, 0.0, PUPIL_M)));
-                ends.rotate_left(usize::from(!is_rising));
-                arrow(canvas, ends, Response::Vergence.tone().colour(), strength);
-            }
-            let is_seen = eye.lid_closure < 0.3 && !exhibit.settings.asked.covered[side];
-            if let Some(change) = narrowing.filter(|_| is_seen) {
-                // The ring is the right pupil's, so the left's is scaled to suit.
-                let was_mm = change.from * (eye.pupil_mm / exhibit.state.eyes.right.pupil_mm) as f32;
-                let on_ring = |turn: f32| (Vec2::from_angle(turn) * was_mm / 2000.0).extend(PUPIL_M);
-                let colour = Response::Pupil.tone().colour().with_w(change.strength);
-                dashed_ring(canvas, |turn| seen(centre + rotation * on_ring(turn)), colour);
-            }
+    for side in Side::BOTH {
+        let eye = &exhibit.state.eyes[side];
+        let centre = Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32;
+        let rotation = DQuat::from_array(eye.rotation).as_quat();
+        if let Some(Change { is_rising, strength, .. }) = turning {
+            let mut ends = ARROW_M.map(|inwards_m| seen(centre + vec3(-side.sign() as f32 * inwards_m, 0.0, PUPIL_M)));
+            ends.rotate_left(usize::from(!is_rising));
+            arrow(canvas, ends, Response::Vergence.tone().colour(), strength);
         }
-        tag(canvas, Response::Vergence, exhibit, frame.rect, Vec2::Y);
-        tag(canvas, Response::Pupil, exhibit, frame.rect, Vec2::ONE);
-    });
+        let is_seen = eye.lid_closure < 0.3 && !exhibit.settings.asked.covered[side];
+        if let Some(change) = narrowing.filter(|_| is_seen) {
+            // The ring is the right pupil's, so the left's is scaled to suit.
+            let was_mm = change.from * (eye.pupil_mm / exhibit.state.eyes.right.pupil_mm) as f32;
+            let on_ring = |turn: f32| (Vec2::from_angle(turn) * was_mm / 2000.0).extend(PUPIL_M);
+            let colour = Response::Pupil.tone().colour().with_w(change.strength);
+            dashed_ring(canvas, |turn| seen(centre + rotation * on_ring(turn)), colour);
+        }
+    }
+    tag(canvas, Response::Vergence, exhibit, rect, Vec2::Y, scale);
+    tag(canvas, Response::Pupil, exhibit, rect, Vec2::ONE, scale);
 }
 
 fn dashed_ring(canvas: &mut Canvas, at: impl Fn(f32) -> Vec2, colour: Vec4) {
@@ -117,8 +123,8 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame) {
         (false, false) => None,
     };
     painter.add_overlay(|canvas| {
-        let (words, opacity) = tag(canvas, Response::Lens, exhibit, Rect { corner, ..frame.rect }, Vec2::ZERO);
-        super::names::leader(canvas, words.at(0.04, 0.95), lens, Response::Lens.tone().colour().with_w(opacity));
+        let words = tag(canvas, Response::Lens, exhibit, Rect { corner, ..frame.rect }, Vec2::ZERO, 1.0);
+        super::names::leader(canvas, words.at(0.04, 0.95), lens, Response::Lens.tone().colour());
         if let Some((note, colour)) = note {
             let corner = words.at(0.0, 1.0) + vec2(3.0, -1.4);
             tag_in(canvas, &note, Rect { corner, size: frame.rect.at(1.0, 1.0) - corner }, Vec2::ZERO, size, colour);
@@ -140,13 +146,14 @@ pub fn on_ring(painter: &mut Painter, frame: &Frame) {
     let size = painter.words_size();
     painter.add_overlay(|canvas| {
         for sign in [1.0, -1.0] {
-            let ends = [7.4, 6.6 - 1.7 * effort].map(|radius_mm| seen(vec3(0.0, sign * radius_mm, 4.6)));
+            let ends = [7.4, 6.6 - 1.7 * effort].map(|radius_mm| seen(vec3(0.0, sign * radius_mm, 5.6)));
             arrow(canvas, ends, Response::Lens.tone().colour(), smoothstep(0.0, 0.15, effort));
         }
-        let (words, _) = tag(canvas, Response::Lens, exhibit, area, Vec2::ONE);
+        let words = tag(canvas, Response::Lens, exhibit, area, Vec2::ONE, 1.0);
+        super::names::leader(canvas, words.at(0.0, 0.3), seen(vec3(0.0, -3.0, 7.6)), Response::Lens.tone().colour());
         if exhibit.settings.viewing.exaggerate {
-            let above = Rect { size: area.size - Vec2::Y * (words.size.y + 0.6), ..area };
-            tag_in(canvas, &exaggeration(exhibit), above.columns(0.6, 1.0), Vec2::ONE, size, rgb(ACCENT));
+            let top = super::beside_button(area);
+            tag_in(canvas, &exaggeration(exhibit), top.columns(0.62, 1.0), Vec2::X, size, rgb(ACCENT));
         }
     });
 }

@@ -1,9 +1,9 @@
 //! The object on a screen, with the ruler and the field that it is dragged over.
 
-use glam::{Affine3A, DVec2, Mat4, Quat, Vec2, Vec3, vec2};
+use glam::{Affine3A, DVec2, Quat, Vec2, Vec3, vec2};
 
-use crate::exhibit::draw::{self, Painter, hands};
-use crate::exhibit::object::{FARTHEST_M, FIELD_DEG, NEAREST_M, Track};
+use crate::exhibit::draw::{self, Painter};
+use crate::exhibit::object::{FARTHEST_M, FIELD_DEG, NEAREST_M, Track, ruler_share};
 use crate::exhibit::pointer::Thing;
 use crate::exhibit::screen::controls::tracks;
 use crate::exhibit::screen::{Frame, Shot, room_from_overlay};
@@ -24,18 +24,13 @@ const RULER_RISE: f32 = 7.6;
 const OBJECT_SCALE: f32 = 520.0;
 const IN_PROFILE_SCALE: f32 = 900.0;
 
-/// Where a distance is on a ruler, from 0 to 1.
-fn share_of(distance_m: f64) -> f32 {
-    (distance_m / NEAREST_M).log(FARTHEST_M / NEAREST_M).clamp(0.0, 1.0) as f32
-}
-
 /// In a shot that has a ruler.
 pub fn object_place(frame: &Frame, exhibit: &Exhibit) -> Vec2 {
     let [near, far] = frame.object_path(exhibit);
     let object_m = exhibit.settings.object_m;
     let rise =
         if frame.shot == Shot::Profile { object_m.normalize_or_zero().y as f32 * frame.rect.size.y } else { 0.0 };
-    near.lerp(far, share_of(object_m.length()))
+    near.lerp(far, ruler_share(object_m.length()))
         - Vec2::Y * rise.clamp(-0.25 * frame.rect.size.y, 0.35 * frame.rect.size.y)
 }
 
@@ -66,7 +61,18 @@ fn object_on_ruler(painter: &mut Painter, frame: &Frame) {
     let place = object_place(frame, exhibit);
     let ruler_y = frame.rect.at(0.0, 1.0).y - RULER_RISE;
     let framing = frame.framing(exhibit);
+    let size = painter.words_size();
     painter.add_flat(room_from_overlay(), |canvas| {
+        if frame.shot != Shot::Distance && !exhibit.arrangement.focus_range {
+            let corner = vec2(frame.rect.at(1.0, 0.0).x - 2.5, ruler_y - 3.6);
+            canvas.text(
+                exhibit.language.text("not-to-scale"),
+                corner,
+                size,
+                Align::Right,
+                Tone::Quiet.colour().with_w(0.6),
+            );
+        }
         if ruler_y > place.y + 10.0 {
             canvas.dashes(place.with_y(ruler_y), place + Vec2::Y * 8.0, 0.25, rgb(ACCENT).with_w(0.45));
         }
@@ -105,13 +111,13 @@ fn ruler(painter: &mut Painter, along: Rect) {
     let exhibit = painter.exhibit;
     let language = &exhibit.language;
     let size = painter.words_size();
-    let at = |distance_m: f64| along.at(share_of(distance_m), 0.5);
+    let at = |distance_m: f64| along.at(ruler_share(distance_m), 0.5);
     let distance_m = exhibit.settings.object_m.length();
     let focus_range_m = exhibit.settings.subject.focus_range_m().filter(|_| exhibit.arrangement.focus_range);
     painter.add_overlay(|canvas| {
         canvas.rounded(along, 0.5, rgb(HOVERED));
         if let Some([near_m, far_m]) = focus_range_m {
-            focus_range(canvas, [near_m, far_m].map(at), along, exhibit, size);
+            focus_range(canvas, [near_m, far_m], along, exhibit, size);
         }
         let reading = canvas.typesetter.layout(&language.distance(distance_m), None);
         let mut taken = vec![(at(distance_m).x, tag_size(&reading, size).x)];
@@ -131,10 +137,13 @@ fn ruler(painter: &mut Painter, along: Rect) {
     });
 }
 
-fn focus_range(canvas: &mut Canvas, [near, far]: [Vec2; 2], along: Rect, exhibit: &Exhibit, size: f32) {
+fn focus_range(canvas: &mut Canvas, range_m: [f64; 2], along: Rect, exhibit: &Exhibit, size: f32) {
+    let [near, far] = range_m.map(|distance_m| along.at(ruler_share(distance_m), 0.5));
     let colour = Tone::Lens.colour();
     canvas.line([near, far], 1.3, colour);
     let [near_name, far_name] = ["near-point", "far-point"].map(|message| exhibit.language.text(message));
+    let beyond = format!("{far_name}: {}", exhibit.language.distance(range_m[1]));
+    let far_name = if range_m[1] > FARTHEST_M { &beyond } else { far_name };
     let [near_width, far_width] = [near_name, far_name].map(|name| size * (canvas.typesetter.width(name) + 1.0));
     // Names that would overlap are pushed apart.
     let far_x = far.x.max((near.x + far.x + near_width.midpoint(far_width)) / 2.0);
@@ -167,21 +176,5 @@ fn field(painter: &mut Painter, along: Rect) {
     });
     if exhibit.settings.object_shown {
         object(painter, at(fick_of(exhibit.settings.object_m)), OBJECT_SCALE);
-    }
-}
-
-/// The ghost hand drags a ghost of the object along its ruler: towards the eyes, unless it is close already.
-pub fn draw_grab_hint(painter: &mut Painter, frame: &Frame, shown_s: f32) {
-    let place = object_place(frame, painter.exhibit);
-    let [near, far] = frame.object_path(painter.exhibit);
-    let goal = near.lerp(far, if place.x - near.x > 0.08 * (far.x - near.x) { 0.03 } else { 0.6 });
-    let way = room_from_overlay().transform_vector3((goal - place).extend(0.0));
-    let first = painter.scene.draws.len();
-    let scale = if frame.shot == Shot::Distance { OBJECT_SCALE } else { IN_PROFILE_SCALE };
-    hands::draw_ghost(painter, shown_s, room_from_object(place, scale), way, 0.0);
-    // Its wrist must not hang over the words below.
-    let above_bottom = Vec3::Y.extend(-room_from_overlay().transform_point3(frame.rect.at(0.0, 1.0).extend(0.0)).y);
-    for draw in &mut painter.scene.draws[first..] {
-        draw.clip = Mat4::from(draw.room_from_mesh).transpose() * above_bottom;
     }
 }

@@ -1,0 +1,58 @@
+//! In a room, both eyes again above the head: live, in depth, and large enough to watch while the object is moved.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+
+use super::head::{self, Looks};
+use super::painter::Painter;
+use super::screen::responses;
+use crate::anatomy::face::{EyeBand, RIM_M, SPACING_MM};
+use crate::exhibit::state::Exhibit;
+use crate::input::Pose;
+use crate::scene::colour::rgb;
+use crate::scene::{Material, Rect};
+use crate::ui::theme::{BOARD, BOARD_RIM};
+
+/// From the visitor's eyes.
+const PLACE_M: Vec3 = vec3(0.0, 0.95, -2.5);
+/// An iris then spans over 6°.
+const SCALE: f32 = 23.2;
+/// At life size, how far the marks stand before the eyes' centres.
+const MARKS_M: f32 = 0.01;
+
+/// They come with the object. Through faded skin, the large eye shows the muscles better.
+pub fn is_shown(exhibit: &Exhibit) -> bool {
+    exhibit.screen.is_none() && exhibit.shows_object() && exhibit.settings.viewing.skin_fade == 0.0
+}
+
+/// From the head frame, for a head with the usual spacing of the eyes. It faces the visitor's place.
+pub fn room_from_eyes(exhibit: &Exhibit) -> Affine3A {
+    exhibit.placement.room_from_visitor()
+        * Pose::looking(PLACE_M, PLACE_M).affine()
+        * Affine3A::from_scale(Vec3::splat(SCALE))
+}
+
+pub fn draw(painter: &mut Painter) {
+    let exhibit = painter.exhibit;
+    let room_from_eyes = room_from_eyes(exhibit);
+    // In millimetres, with y down.
+    let surface = |z_m: f32| {
+        room_from_eyes * Affine3A::from_translation(Vec3::Z * z_m) * Affine3A::from_scale(vec3(0.001, -0.001, -0.001))
+    };
+    for (z_m, widths_mm, colour) in [(RIM_M + 0.001, [-0.6, 1.5], BOARD), (RIM_M + 0.001, [1.5, 1.9], BOARD_RIM)] {
+        let edges = |step: u8| {
+            let on_rim = 1000.0 * EyeBand::rim(f32::from(step) / 96.0 * TAU);
+            let outwards = (on_rim * vec2(1.0, 8.0)).normalize();
+            [widths_mm[1], widths_mm[0]].map(|width_mm| on_rim + outwards * width_mm)
+        };
+        painter.add_canvas(Material::Board, surface(z_m), |canvas| canvas.band((0..=96).map(edges), rgb(colour)));
+    }
+    head::eyes_alone(painter, &Looks::of_subject(painter), room_from_eyes);
+
+    let scale = (1000.0 * SPACING_MM / exhibit.settings.subject.pupil_distance_mm) as f32;
+    let tags = Rect::around(Vec2::ZERO, vec2(52.0, 21.5));
+    painter.add_canvas(Material::Overlay, surface(MARKS_M), |canvas| {
+        responses::mark_eyes(canvas, exhibit, |point_m| point_m.truncate() * vec2(scale, -scale), tags, 0.72);
+    });
+}
