@@ -598,7 +598,7 @@ lesson-5-six-muscles-7-explain-older = Die Augen rollen um etwa ein Fünftel der
 
 ## Lesson: Be the eye doctor
 
-lesson-6-a-patient = Deine Augenarztpraxis
+lesson-6-a-patient = Deine Augen­arzt­praxis
 lesson-6-a-patient-1-ask-young = Heute untersuchst du Augen. Dein Patient sagt: „Ich sehe alles doppelt!“ Schau dir seine Augen an. Was fällt dir auf?
 lesson-6-a-patient-1-ask-older = Dein Patient sieht seit gestern doppelt. Eine gute Untersuchung beginnt mit dem Hinschauen. Was fällt dir auf?
 lesson-6-a-patient-1-choice-1 = Ein Lid hängt

@@ -209,7 +209,12 @@ impl Hands {
         self.release(1, exhibit);
     }
 
-    /// The same, except for the object.
+    /// Any button that is down now must come up before it counts.
+    pub fn ignore_presses(&mut self) {
+        self.states.iter_mut().for_each(|state| state.was_pressed = true);
+    }
+
+    /// As [`Hands::let_go`], except for the object.
     pub fn let_go_of_others(&mut self, exhibit: &mut Exhibit) {
         for index in 0..2 {
             if exhibit.pointers[index].and_then(|pointer| pointer.held_thing()) != Some(Thing::Object) {

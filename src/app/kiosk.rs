@@ -31,7 +31,7 @@ const ATTRACT_LOOP: [(StationId, Option<Shot>, Option<f64>); 9] = [
 const ATTRACT_SHOT_S: f32 = 4.0;
 
 pub struct Kiosk {
-    pub presence: Presence,
+    presence: Presence,
     introduces: bool,
 }
 
@@ -47,6 +47,8 @@ impl Kiosk {
                 forget_visitor(visit);
                 if self.introduces {
                     visit.start_introduction();
+                    // The touch that woke it was aimed at another page.
+                    visit.hands.ignore_presses();
                 }
             }
             Some(PresenceEvent::Settled) => visit.is_placed = false,
@@ -61,6 +63,14 @@ impl Kiosk {
         {
             attract(shot, visit);
         }
+    }
+
+    /// A teacher who finds it empty ends the attract loop, as a visitor does.
+    pub fn note_teacher(&mut self, visit: &mut Visit) {
+        if self.presence.empty_s().is_some() {
+            visit.reset();
+        }
+        self.presence.note_teacher();
     }
 
     /// How many shots of the attract loop have gone by, while there is nobody.

@@ -78,6 +78,7 @@ pub fn perform(visit: &mut Visit, action: Action) {
         }
         Action::FinishLesson => {
             visit.restart_at(StationId::Welcome);
+            visit.menus.shows_graphs = false;
             visit.menus.page = Page::Lessons;
         }
 
@@ -91,8 +92,9 @@ pub fn perform(visit: &mut Visit, action: Action) {
         }
         Action::ShowCase(case) => show_case(visit, case),
         Action::HiddenCase => {
-            visit.lesson = None;
-            visit.simulation.replay = None;
+            if visit.lesson.is_some() || visit.simulation.replay.is_some() {
+                visit.restart_at(StationId::Quiz);
+            }
             visit.change_station(StationId::Quiz);
             perform(visit, StationAction::Quiz(QuizAction::NewCase).into());
         }

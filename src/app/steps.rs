@@ -8,6 +8,7 @@ use super::visit::{USUAL_STATION, Visit};
 use crate::effect::{Effect, StorageRequest};
 use crate::exhibit::{LargeEye, object};
 use crate::formats::lesson::{Lesson, Reading, Step};
+use crate::settings::Shot;
 use crate::stations::StationId;
 
 impl Visit {
@@ -66,7 +67,6 @@ impl Visit {
             self.apply_step(step);
         }
         self.lesson = Some(progress.at_step(step_index));
-        self.menus.page = Page::Station;
         self.menus.filled_shot = None;
     }
 
@@ -92,6 +92,10 @@ impl Visit {
         exhibit.named_responses = step.highlight;
         if let Some(goal_m) = step.fly_to_m {
             object::flutter_to(exhibit, goal_m);
+        }
+        if self.station.spec().arrangement.large_eye == LargeEye::InMuscles {
+            let needs_cut = step.shots.iter().any(|&shot| shot.shows_large_eye() && shot != Shot::LargeEye);
+            exhibit.arrangement.large_eye = if needs_cut { LargeEye::Cutaway } else { LargeEye::InMuscles };
         }
         // At a station that has no large eye, one comes out of the face for the first step that shows it.
         if step.shots.iter().any(|shot| shot.shows_large_eye()) && !exhibit.arrangement.has_large_eye() {

@@ -14,10 +14,11 @@ use super::screen;
 use super::snapshot::Snapshot;
 use super::visit::{USUAL_STATION, Visit};
 use crate::exhibit::panels::{self, Panel};
-use crate::exhibit::screen::{Screen, size_for};
-use crate::exhibit::{Pointer, Target};
+use crate::exhibit::screen::{Screen, place_of, size_for};
+use crate::exhibit::{Command, Pointer, Target};
 use crate::input::{Device, Input};
 use crate::stations::StationId;
+use crate::ui::Widget;
 
 #[derive(Default)]
 pub struct Teacher {
@@ -54,7 +55,7 @@ impl Teacher {
         if let Some(kiosk) = kiosk
             && (!input.keys.is_empty() || input.is_pressing())
         {
-            kiosk.presence.note_teacher();
+            kiosk.note_teacher(visit);
         }
         visit.exhibit.settings.orbit_camera(input.orbit.as_dvec3());
         press_keys(input, keyboard, visit);
@@ -70,11 +71,13 @@ impl Teacher {
         };
         let found = self.panels.iter().enumerate().find_map(on_control);
         self.mouse = Some(Pointer { target: found.as_ref().map(|(target, _)| *target), ..Pointer::idle(hand) });
-        if let Some(action) = found.and_then(|(_, widget)| widget.action)
-            && hand.pressed
-            && !was_pressed
-        {
-            perform(visit, action);
+        let Some((_, Widget { action: Some(action), track, .. })) = found.filter(|_| hand.pressed) else { return };
+        match (action, track.zip(place_of(hand.aim))) {
+            (Action::Exhibit(command @ Command::DragObject(_)), Some((track, place))) => {
+                command.drag((place - track.corner) / track.size, &mut visit.exhibit)
+            }
+            _ if !was_pressed => perform(visit, action),
+            _ => {}
         }
     }
 

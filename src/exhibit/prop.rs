@@ -62,6 +62,19 @@ impl Prop {
         Prop::new(parts)
     }
 
+    /// Its triangles on one side of its middle: towards +X for 1, and -X for -1.
+    pub fn half(&self, sign: f32) -> Prop {
+        let half = |Piece { mesh, material }: &Piece| {
+            let across = |triangle: &[u32; 3]| {
+                triangle.iter().map(|&index| mesh.vertices[index as usize].position.x).sum::<f32>()
+            };
+            let kept: Vec<_> =
+                mesh.triangles.iter().copied().filter(|triangle| across(triangle).signum() == sign).collect();
+            Piece { mesh: mesh.extract(&kept).0.into(), material: material.clone() }
+        };
+        Prop { pieces: self.pieces.iter().map(half).collect(), height: self.height }
+    }
+
     pub fn draws(&self, room_from_prop: Affine3A, glow: f32) -> impl Iterator<Item = Draw> {
         self.pieces.iter().flat_map(move |piece| {
             let passes = model::passes(model::material(&piece.material, 0.6, glow));

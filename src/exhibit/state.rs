@@ -53,7 +53,7 @@ pub struct Exhibit {
     pub plot: Vec<[f32; 3]>,
     pub arrangement: Arrangement,
     pub placement: Placement,
-    /// The visitor's head, or a screen's camera.
+    /// The visitor's head, or where an unseen one is taken to be.
     pub viewer: Pose,
     /// Where the visit is seen on a flat screen.
     pub screen: Option<Screen>,

@@ -31,8 +31,8 @@ impl EyeBand {
     pub fn new(mesh: &Mesh, triangles: &[[u32; 3]]) -> EyeBand {
         let is_inside = |&index: &u32| {
             let point = mesh.vertices[index as usize].position;
-            // A smile draws skin in from beyond the rim.
-            outwards(point.xy() * vec2(1.0, 0.78)) < 1.03 && point.z > BACK_M
+            // A smile draws skin in from below the rim.
+            outwards(vec2(point.x, point.y.max(0.78 * point.y))) < 1.03 && point.z > BACK_M
         };
         let inside: Vec<[u32; 3]> =
             triangles.iter().copied().filter(|triangle| triangle.iter().any(is_inside)).collect();

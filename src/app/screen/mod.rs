@@ -40,8 +40,12 @@ pub fn lay_out(earlier: &Screen, context: &Context, layouter: &mut Layouter) -> 
     let size = earlier.size;
     let whole = shots(context);
     let filled = context.menus.filled_shot.filter(|&filled| whole.contains(&filled));
-    let shown = filled.map_or(whole.to_vec(), |shot| screen::filled_by(shot, whole));
+    let mut shown = filled.map_or(whole.to_vec(), |shot| screen::filled_by(shot, whole));
     let side = side_panel(context).map(|content| layouter.lay_out(content, SIDE));
+    // A side panel takes the last shot's place, and the object must still be within reach.
+    if side.is_some() && shown.len() > 2 && Composition::of(&shown).below.is_none() && shown[2].has_ruler() {
+        shown.swap(1, 2);
+    }
     let contents = Contents {
         size,
         composition: Composition::of(&shown),

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Driver, SCREENS, site};
-use crate::app::menus::Page;
+use crate::app::menus::{Page, TeacherPage};
 use crate::app::{Action, Options};
 use crate::exhibit::draw::screen::object_place;
 use crate::exhibit::object::room_from_object;
 use crate::formats::site::Site;
 use crate::input::{Device, Hand, Input, Pose};
+use crate::settings::Mood;
 use crate::stations::StationId;
 
 fn new_visitor(site: Site, kiosk: bool) -> Driver {
@@ -43,9 +44,9 @@ fn a_visitor_who_reads_nothing_finishes_it_by_cursor_in_about_ninety_seconds() {
         driver.input(Input { screen: Some(pixels), ..Input::default() }, 0.0);
         let seconds = driver.follow_the_ghost(|driver| {
             let frame = *driver.screen().frames.iter().find(|frame| frame.shot.has_ruler()).unwrap();
-            let [near, far] = frame.object_path(driver.exhibit());
+            let [near, _] = frame.object_path(driver.exhibit());
             let from = object_place(&frame, driver.exhibit());
-            driver.drag(from, near.lerp(far, if from.x > near.lerp(far, 0.25).x { 0.18 } else { 0.0 }));
+            driver.drag(from, near);
         });
         println!("{seconds} s at {pixels}");
         assert!((60.0..100.0).contains(&seconds), "{seconds} s at {pixels}");
@@ -114,7 +115,8 @@ fn a_kiosk_gives_it_to_each_new_visitor_and_leads_only_to_the_sites_own_stations
 #[test]
 fn too_close_the_face_really_does_see_two() {
     let mut driver = new_visitor(site(), false);
-    while !driver.console_says("two of them") {
+    while !driver.snapshot().caption.contains("two of them") {
+        assert!(driver.beat().is_some());
         driver.tap("PageUp");
         driver.wait(0.7);
     }
@@ -123,4 +125,35 @@ fn too_close_the_face_really_does_see_two() {
     let needed_deg =
         2.0 * (exhibit.settings.subject.half_spacing_m() / exhibit.settings.object_m.length()).atan().to_degrees();
     assert!(needed_deg - exhibit.state.vergence_deg > 2.0, "{} of {needed_deg}", exhibit.state.vergence_deg);
+}
+
+#[test]
+fn the_touch_that_wakes_a_kiosk_presses_nothing() {
+    let mut driver = new_visitor(site(), true);
+    driver.input(Input { screen: Some(SCREENS[0]), ..Input::default() }, 0.0);
+    driver.click(Action::TogglePage(Page::Stations));
+    assert!(driver.beat() == Some(0) && driver.app.visit.menus.page == Page::Station);
+}
+
+#[test]
+fn a_teacher_inherits_nothing_from_the_introduction_or_the_attract_loop() {
+    let is_plain = |driver: &Driver| {
+        let exhibit = driver.exhibit();
+        let settings = &exhibit.settings;
+        exhibit.shows_object()
+            && exhibit.named_responses == [true; 3]
+            && settings.asked.auto_accommodation
+            && settings.viewing.mood == Mood::Neutral
+    };
+    for beat in 0..site().introduction.unwrap().steps.len() {
+        let mut driver = new_visitor(site(), false);
+        (0..beat).for_each(|_| driver.act(Action::MoveStep(1)));
+        driver.act(Action::HiddenCase);
+        assert!(is_plain(&driver), "{beat}");
+    }
+    let mut driver = new_visitor(Site { teacher_panel: true, ..site() }, true);
+    driver.wait_in_steps(37.0, 0.1);
+    assert!(!is_plain(&driver));
+    driver.teacher_clicks(Action::TeacherPage(TeacherPage::Stations));
+    assert!(is_plain(&driver) && !driver.is_attracting());
 }

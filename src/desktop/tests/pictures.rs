@@ -92,10 +92,13 @@ fn in_a_room_each_magnified_iris_spans_6_degrees_and_nothing_covers_an_eye() {
         snapshot.grab_hint_s = None;
         snapshot.exhibit.viewer.position = snapshot.exhibit.placement.eyes;
         let view = looking_at(snapshot.exhibit.eyes_in_room() + Vec3::Y * 0.4, &snapshot);
-        let mut picture = |iris, object_shown| {
+        let mut picture = |iris, has_object| {
             snapshot.exhibit.settings.viewing.iris = Some(iris);
             snapshot.exhibit.settings.viewing.sight_lines = false;
-            snapshot.exhibit.settings.object_shown = object_shown;
+            let mut snapshot = snapshot.clone();
+            // The eyes keep their state, with the object behind the head.
+            snapshot.exhibit.settings.object_m.z *= if has_object { 1.0 } else { -1.0 };
+            snapshot.exhibit.viewer.orientation = view.unwrap().orientation;
             studio.compose(Camera::Room, &snapshot);
             studio.picture(view)
         };

@@ -28,8 +28,8 @@ pub struct Assets {
     /// Of radius 1.
     pub ball: Arc<Mesh>,
     pub object: Prop,
-    /// Whether that is the butterfly.
-    pub has_wings: bool,
+    /// If that is the butterfly, its halves towards +X and -X.
+    pub wings: Option<[Prop; 2]>,
     /// The object's pieces, pressed into a bowl for the retina.
     pub retinal_images: Vec<Arc<Mesh>>,
     /// These two are made again when the subject changes.
@@ -62,8 +62,8 @@ impl Assets {
             short_hair: Arc::new(Hair::strand(BROW_POINTS)),
             ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
             retinal_images: object.pieces.iter().map(|piece| Arc::new(pressed_into_bowl(&piece.mesh))).collect(),
+            wings: has_wings.then(|| [1.0, -1.0].map(|sign| object.half(sign))),
             object,
-            has_wings,
             coats: Coats::default(),
             hess: HessFields::default(),
         }

@@ -17,9 +17,11 @@ use crate::ui::theme::{BOARD, BOARD_RIM};
 /// From the visitor's eyes.
 const PLACE_M: Vec3 = vec3(0.0, 0.95, -2.5);
 /// An iris then spans over 6°.
-const SCALE: f32 = 23.2;
+const SCALE: f32 = 23.6;
 /// At life size, how far the marks stand before the eyes' centres.
 const MARKS_M: f32 = 0.01;
+/// And the frame before the skin's rim.
+const FRAME_M: f32 = 0.006;
 
 /// They come with the object. Through faded skin, the large eye shows the muscles better.
 pub fn is_shown(exhibit: &Exhibit) -> bool {
@@ -40,13 +42,17 @@ pub fn draw(painter: &mut Painter) {
     let surface = |z_m: f32| {
         room_from_eyes * Affine3A::from_translation(Vec3::Z * z_m) * Affine3A::from_scale(vec3(0.001, -0.001, -0.001))
     };
-    for (z_m, widths_mm, colour) in [(RIM_M + 0.001, [-0.6, 1.5], BOARD), (RIM_M + 0.001, [1.5, 1.9], BOARD_RIM)] {
+    // The frame stands clear of the nose, and is shrunk to hide the rim all the same.
+    let shrinking = 1.0 - FRAME_M * SCALE / (PLACE_M.length() - RIM_M * SCALE);
+    for (widths_mm, colour) in [([-0.8, 2.0], BOARD), ([2.0, 2.4], BOARD_RIM)] {
         let edges = |step: u8| {
-            let on_rim = 1000.0 * EyeBand::rim(f32::from(step) / 96.0 * TAU);
+            let on_rim = 1000.0 * shrinking * EyeBand::rim(f32::from(step) / 96.0 * TAU);
             let outwards = (on_rim * vec2(1.0, 8.0)).normalize();
             [widths_mm[1], widths_mm[0]].map(|width_mm| on_rim + outwards * width_mm)
         };
-        painter.add_canvas(Material::Board, surface(z_m), |canvas| canvas.band((0..=96).map(edges), rgb(colour)));
+        painter.add_canvas(Material::Board, surface(RIM_M + FRAME_M), |canvas| {
+            canvas.band((0..=96).map(edges), rgb(colour))
+        });
     }
     head::eyes_alone(painter, &Looks::of_subject(painter), room_from_eyes);
 

@@ -48,16 +48,12 @@ pub fn add(painter: &mut Painter, room_from_object: Affine3A, glow: f32) {
 
 /// The butterfly is drawn in two halves, which fold about its body.
 pub fn draws(painter: &Painter, room_from_object: Affine3A, glow: f32) -> Vec<Draw> {
-    let object = &painter.assets.object;
-    let fold = if painter.assets.has_wings { wing_fold(painter.exhibit) } else { 0.0 };
-    if fold == 0.0 {
-        return object.draws(room_from_object, glow).collect();
-    }
-    let half = |sign: f32| {
-        let folded = room_from_object * Affine3A::from_rotation_y(-sign * fold);
-        object.draws(folded, glow).map(move |draw| draw.clipped(Vec4::X * sign))
+    let Some(wings) = &painter.assets.wings else {
+        return painter.assets.object.draws(room_from_object, glow).collect();
     };
-    half(1.0).chain(half(-1.0)).collect()
+    let fold = wing_fold(painter.exhibit);
+    let folded = wings.iter().zip([-fold, fold]);
+    folded.flat_map(|(wing, turn)| wing.draws(room_from_object * Affine3A::from_rotation_y(turn), glow)).collect()
 }
 
 fn sight_lines(painter: &mut Painter) {

@@ -75,7 +75,7 @@ impl Source {
 
 pub fn draw(painter: &mut Painter, interior: &Interior, source: Source) {
     if painter.exhibit.settings.object_shown {
-        retinal_image(painter, &interior.optics, source, 3.0 + 4.0 * painter.detail);
+        retinal_image(painter, &interior.optics, source, 3.0 + painter.detail);
     }
     beams(painter, &interior.optics, source);
     if let Some(surfaces) = interior.optics.glasses {
