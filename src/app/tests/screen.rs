@@ -168,7 +168,7 @@ fn on_every_page_the_parts_tile_the_screen_and_every_control_is_44_pixels() {
             let place = format!("{:?} at {pixels}", visit.station);
             let screen = snapshot.exhibit.screen.as_ref().unwrap();
             let is_dragged = |frame: &Frame| frame.shot.has_ruler() || frame.shot == Shot::Gaze;
-            let is_watched = snapshot.introduction_step.is_some() || !snapshot.exhibit.arrangement.head_and_object;
+            let is_watched = visit.lesson.is_some() || !snapshot.exhibit.arrangement.head_and_object;
             assert!(is_watched || screen.frames.iter().any(is_dragged), "{place}");
             let parts: Vec<Rect> = screen.frames.iter().map(|frame| frame.goal).chain(screen.boards.clone()).collect();
             for step in 0..400 {

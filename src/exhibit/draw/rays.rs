@@ -22,6 +22,8 @@ use crate::scene::{Draw, Material};
 const OFF_AXIS_DEG: f64 = 7.0;
 /// In front of the cornea: where the copy stands, and where it does behind glasses or a pinhole.
 const COPY_MM: [f64; 2] = [8.0, 14.5];
+/// A blur patch of this radius gets the most copies of the image.
+const FULL_SMEAR_MM: f32 = 0.2;
 const FADE_IN_MM: f64 = 11.5;
 /// Behind the cornea, where the pupil seems to be.
 const PUPIL_MM: f64 = 3.0;
@@ -167,7 +169,7 @@ pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, mos
 
     // Enough copies that the smear is even, and only one of a sharp image.
     let patch_mm = landing(0.0, DVec2::Y * 0.99).map_or(0.0, |rim| rim.truncate().length());
-    let copies = (1.0 + patch_mm / 0.01).min(most_copies) as usize;
+    let copies = (1.0 + most_copies * patch_mm / FULL_SMEAR_MM).min(most_copies) as usize;
     let turn = |copy: usize| {
         let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / copies as f64).sqrt();
         Some(Quat::from_rotation_arc(Vec3::NEG_Z, landing(0.0, in_stop)?.normalize()))
