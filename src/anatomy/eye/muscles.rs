@@ -127,6 +127,12 @@ impl Course {
         }
     }
 
+    /// The right optic nerve, which has no label of its own but may hide a muscle.
+    pub fn optic_nerve() -> Course {
+        let point = |step: u8| Vec3::new(3.0, 0.0, -12.0).lerp(Vec3::new(11.5, 0.0, -36.0), f32::from(step) / 12.0);
+        Course { points: (0..=12).map(point).collect(), size_mm: [6.0; 3], tendon: 0.0, shortening: 1.0 }
+    }
+
     /// The point nearest its belly's start that neither the globe nor any of the `others` hides from `viewer`.
     pub fn label_point<'a>(&self, viewer: Vec3, others: impl Iterator<Item = &'a Course> + Clone) -> Option<Vec3> {
         let is_seen = |&point: &Vec3| {

@@ -45,8 +45,9 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Ve
     add(language.text("muscle-levator"), Course::levator(side, plate_deg), eye.levator_activation);
 
     let viewer = room_from_socket.inverse().transform_point3(painter.viewer);
+    let nerve = Course::optic_nerve();
     let label = |(text, course): &(String, Course)| {
-        let others = drawn.iter().map(|(_, other)| other).filter(|&other| !std::ptr::eq(other, course));
+        let others = drawn.iter().map(|(_, other)| other).filter(|&other| !std::ptr::eq(other, course)).chain([&nerve]);
         let anchor = room_from_socket.transform_point3(course.label_point(viewer, others)?);
         Some(Label { part: None, text: text.clone(), anchor })
     };
