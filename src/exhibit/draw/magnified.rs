@@ -29,7 +29,7 @@ pub fn is_shown(exhibit: &Exhibit) -> bool {
 }
 
 /// From the head frame, for a head with the usual spacing of the eyes. It faces the visitor's place.
-pub fn room_from_eyes(exhibit: &Exhibit) -> Affine3A {
+fn room_from_eyes(exhibit: &Exhibit) -> Affine3A {
     exhibit.placement.room_from_visitor()
         * Pose::looking(PLACE_M, PLACE_M).affine()
         * Affine3A::from_scale(Vec3::splat(SCALE))

@@ -8,7 +8,7 @@ use crate::exhibit::readouts::{Change, Response};
 use crate::exhibit::screen::Frame;
 use crate::exhibit::state::{EXAGGERATION, Exhibit};
 use crate::maths::smoothstep;
-use crate::rig::Side;
+use crate::rig::{Pair, Side};
 use crate::scene::Rect;
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
@@ -62,7 +62,9 @@ pub fn on_eyes(painter: &mut Painter, frame: &Frame) {
 /// `seen` says where a point of the head frame is on the canvas. The tags go in the lower corners of `rect`, at this
 /// share of their usual size.
 pub fn mark_eyes(canvas: &mut Canvas, exhibit: &Exhibit, seen: impl Fn(Vec3) -> Vec2, rect: Rect, scale: f32) {
-    let turning = Response::Vergence.change(exhibit);
+    // A patient may turn only one eye, and an arrow by each would be false.
+    let is_healthy = exhibit.settings.subject.conditions == Pair::default();
+    let turning = Response::Vergence.change(exhibit).filter(|_| is_healthy);
     let narrowing = Response::Pupil.change(exhibit);
     for side in Side::BOTH {
         let eye = &exhibit.state.eyes[side];
