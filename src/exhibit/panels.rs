@@ -66,12 +66,15 @@ impl Slot {
     pub fn panel<A>(self, content: Control<A>, exhibit: &Exhibit, layouter: &mut Layouter) -> Panel<A> {
         // Walls cannot show anything that is so near and low.
         let is_in_reach = self == Slot::Console && exhibit.placement.walls_deg.is_none();
+        // There the console is wider, and the side panels make room for it.
+        let side_m = if exhibit.placement.walls_deg.is_some() { 1.8 } else { 1.594 };
         // A panel grows from its anchor, which is given as shares of its size and from the visitor's eyes.
-        let side =
-            |down: f32| (SIDE, vec2(1.0, down), vec3(1.594, -0.28 + 0.02 * down, -1.112), Quat::from_rotation_y(-0.52));
+        let side = |down: f32| {
+            (SIDE, vec2(1.0, down), vec3(side_m, -0.28 + 0.02 * down, -1.112), Quat::from_rotation_y(-0.52))
+        };
         let (metrics, anchor, anchor_m, turn): (Metrics, Vec2, Vec3, Quat) = match self {
             Slot::Console if is_in_reach => (CONSOLE, vec2(0.5, 0.0), IN_REACH_M, Quat::from_rotation_x(-0.85)),
-            Slot::Console => (CONSOLE, vec2(0.5, 0.0), vec3(0.0, -0.56, -1.15), Quat::from_rotation_x(-0.62)),
+            Slot::Console => (CONSOLE, vec2(0.5, 0.0), vec3(0.0, -0.64, -1.15), Quat::from_rotation_x(-0.62)),
             Slot::UpperSide => side(1.0),
             Slot::LowerSide => side(0.0),
             Slot::WholeSide => side(0.52),

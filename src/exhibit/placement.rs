@@ -19,12 +19,12 @@ pub const EYE_M: Vec3 = vec3(-1.66, 0.08, -1.3);
 pub const USUAL_EYE_HEIGHT_M: f32 = 1.6;
 /// From the visitor's eyes: the outer corners of the labels and panels, and the object at 25 cm.
 pub const OUTLINE_M: [Vec3; 10] = [
-    vec3(-2.1, 0.86, -0.9),
-    vec3(-2.1, -0.98, -0.9),
-    vec3(1.62, 0.72, -1.1),
-    vec3(1.62, -0.98, -1.1),
-    vec3(-0.68, -0.98, -0.87),
-    vec3(0.68, -0.98, -0.87),
+    vec3(-2.4, 0.86, -1.0),
+    vec3(-2.4, -0.98, -1.0),
+    vec3(1.83, 0.72, -1.1),
+    vec3(1.83, -0.98, -1.1),
+    vec3(-0.68, -1.06, -0.87),
+    vec3(0.68, -1.06, -0.87),
     vec3(0.0, 0.95, -1.4),
     vec3(-0.8, 0.0, -1.4),
     vec3(0.8, 0.0, -1.5),

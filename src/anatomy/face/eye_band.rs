@@ -11,6 +11,8 @@ const HALF_SIZE_M: Vec2 = vec2(0.056, 0.0175);
 pub const RIM_M: f32 = 0.009;
 /// Beyond this share of the way out, which is clear of the globes, it is bent into that plane.
 const TRUE_SHARE: f32 = 0.82;
+/// The nose and the brows are pressed back to here, which is just clear of a shut lid.
+pub const FRONT_M: f32 = 0.0165;
 /// Skin further back is not the face.
 const BACK_M: f32 = -0.035;
 
@@ -52,7 +54,7 @@ impl EyeBand {
         mesh.vertices.extend(self.sources.iter().map(|&index| {
             let vertex = posed.vertices[index as usize];
             let share = outwards(vertex.position.xy());
-            let depth = vertex.position.z.lerp(RIM_M, smoothstep(TRUE_SHARE, 0.96, share));
+            let depth = vertex.position.z.min(FRONT_M).lerp(RIM_M, smoothstep(TRUE_SHARE, 0.96, share));
             Vertex { position: (vertex.position.xy() / share.max(1.0)).extend(depth), ..vertex }
         }));
         mesh.triangles.extend(self.triangles.iter().map(|triangle| triangle.map(|index| first + index)));

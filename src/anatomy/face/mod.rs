@@ -21,7 +21,7 @@ mod units;
 
 pub use bust::BASE_M;
 pub use exposure::KEY;
-pub use eye_band::{EyeBand, RIM_M};
+pub use eye_band::{EyeBand, FRONT_M, RIM_M};
 pub use head::{Head, Surface};
 pub use moving_region::Patch;
 pub use roles::Role;

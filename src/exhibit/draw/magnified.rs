@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 use super::head::{self, Looks};
 use super::painter::Painter;
 use super::screen::responses;
-use crate::anatomy::face::{EyeBand, RIM_M, SPACING_MM};
+use crate::anatomy::face::{EyeBand, FRONT_M, RIM_M, SPACING_MM};
 use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
 use crate::scene::colour::rgb;
@@ -21,7 +21,7 @@ const SCALE: f32 = 23.6;
 /// At life size, how far the marks stand before the eyes' centres.
 const MARKS_M: f32 = 0.01;
 /// And the frame before the skin's rim.
-const FRAME_M: f32 = 0.006;
+const FRAME_M: f32 = FRONT_M - RIM_M + 0.0005;
 
 /// They come with the object. Through faded skin, the large eye shows the muscles better.
 pub fn is_shown(exhibit: &Exhibit) -> bool {
@@ -43,8 +43,9 @@ pub fn draw(painter: &mut Painter) {
         room_from_eyes * Affine3A::from_translation(Vec3::Z * z_m) * Affine3A::from_scale(vec3(0.001, -0.001, -0.001))
     };
     // The frame stands clear of the nose, and is shrunk to hide the rim all the same.
-    let shrinking = 1.0 - FRAME_M * SCALE / (PLACE_M.length() - RIM_M * SCALE);
-    for (widths_mm, colour) in [([-0.8, 2.0], BOARD), ([2.0, 2.4], BOARD_RIM)] {
+    let distance_m = painter.viewer.distance(room_from_eyes.translation.into()).max(PLACE_M.length());
+    let shrinking = 1.0 - FRAME_M * SCALE / (distance_m - RIM_M * SCALE);
+    for (widths_mm, colour) in [([-0.6, 2.6], BOARD), ([2.6, 3.0], BOARD_RIM)] {
         let edges = |step: u8| {
             let on_rim = 1000.0 * shrinking * EyeBand::rim(f32::from(step) / 96.0 * TAU);
             let outwards = (on_rim * vec2(1.0, 8.0)).normalize();
