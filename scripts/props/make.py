@@ -1,4 +1,4 @@
-"""Regenerate assets/props: every prop, or only those named as arguments."""
+"""Regenerate assets/props and the meadow: all, or only those named as arguments."""
 
 import sys
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from pathlib import Path
 from butterfly import butterfly
 from hand import hand
 from instruments import controller, occluder, spectacles, torch
+from meadow import paint_meadow
 from mesh import Prop, write_glb
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
@@ -22,10 +23,14 @@ PROPS: dict[str, Callable[[], Prop]] = {
 
 
 def main(names: list[str]) -> None:
-    if unknown := sorted(set(names) - set(PROPS)):
-        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join(PROPS)}.")
+    known = [*PROPS, "meadow"]
+    if unknown := sorted(set(names) - set(known)):
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join(known)}.")
     (ASSETS / "props").mkdir(exist_ok=True)
-    for name in names or PROPS:
+    for name in names or known:
+        if name == "meadow":
+            paint_meadow()
+            continue
         prop = PROPS[name]()
         path = ASSETS / "props" / f"{name}.glb"
         write_glb(path, prop)
