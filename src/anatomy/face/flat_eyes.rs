@@ -17,6 +17,8 @@ const IRIS_INSET: f32 = 0.2;
 const ACROSS: [f32; 2] = [0.7, 1.9];
 /// An opening is wider than it is tall, so distances up and down count for this much more.
 const UPRIGHT: f32 = 1.7;
+/// A round corner cannot shut, so between these distances to each side the opening is drawn to a point.
+const CORNERS: [f32; 2] = [0.3, 0.96];
 /// As [`ACROSS`], for distance from the disc's plane, which spares the back of the head.
 const DEPTH: [f32; 2] = [0.8, 1.6];
 /// In globe radii: how far the lids, and the globe's front, stand before the disc. With no bulge the corners would sink
@@ -75,8 +77,9 @@ impl FlatEyes {
         for vertex in &mut mesh.vertices {
             let point = vertex.position;
             let over = self.over_disc(point);
-            let angle = over.xy().length();
-            let direction = (over.xy().normalize_or_zero() * angle.sin()).extend(angle.cos());
+            let pinched = over.xy() * vec2(1.0, smoothstep(CORNERS[1], CORNERS[0], over.x.abs()));
+            let angle = pinched.length();
+            let direction = (pinched.normalize_or_zero() * angle.sin()).extend(angle.cos());
             let shift = direction * self.radius_m * (1.0 + over.z - LIDS) - from_left_middle(point);
             let share = smoothstep(ACROSS[1], ACROSS[0], (over.xy() * vec2(1.0, UPRIGHT)).length())
                 * smoothstep(DEPTH[1], DEPTH[0], over.z.abs())

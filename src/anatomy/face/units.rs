@@ -28,6 +28,7 @@ pub enum Unit {
     MouthShrugLower,
     MouthRollUpper,
     MouthRollLower,
+    MouthLeft,
 }
 
 impl Unit {
@@ -51,6 +52,7 @@ impl Unit {
             Unit::MouthShrugLower => &["mouthshruglower"],
             Unit::MouthRollUpper => &["mouthrollupper"],
             Unit::MouthRollLower => &["mouthrolllower"],
+            Unit::MouthLeft => &["mouthleft"],
         }
     }
 
@@ -99,10 +101,6 @@ pub struct Morph {
     pub moves: Vec<(u32, Vec3)>,
 }
 
-/// In the usual smile.
-const PARTED_LIPS: [(Unit, f32); 3] =
-    [(Unit::MouthUpperUp, 0.55), (Unit::MouthLowerDown, 0.17), (Unit::JawOpen, 0.125)];
-
 /// How far each unit is applied, from 0 to 1, on the left and on the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct UnitWeights([[f32; 2]; Unit::COUNT]);
@@ -112,21 +110,9 @@ impl UnitWeights {
     pub fn of(viewing: &Viewing, face: FaceId) -> UnitWeights {
         let mut weights = UnitWeights::default();
         for (&mood, share) in Mood::VARIANTS.iter().zip(viewing.mood_shares) {
-            weights.add_mood(mood, share);
+            weights.add_mood(mood, share, face);
         }
-        weights.add_own_smile(face.traits(), viewing.mood_shares[Mood::Joy as usize]);
         weights
-    }
-
-    /// Turns the usual smile into a person's own.
-    fn add_own_smile(&mut self, Traits { smile_opening, smile_slant, .. }: Traits, share: f32) {
-        for (unit, weight) in PARTED_LIPS {
-            // The upper lip has little further to go.
-            let opening = if unit == Unit::MouthUpperUp { smile_opening.min(1.1) } else { smile_opening };
-            self.add(unit, share * weight * (opening - 1.0));
-        }
-        let lower_side = if smile_slant > 0.0 { Side::Right } else { Side::Left };
-        self.0[Unit::MouthSmile as usize][lower_side as usize] -= share * smile_slant.abs();
     }
 
     pub fn add(&mut self, unit: Unit, weight: f32) {
@@ -134,16 +120,18 @@ impl UnitWeights {
     }
 
     /// The mixes follow Ekman and Friesen's prototypes (recalled), and their strengths are set by eye.
-    pub fn add_mood(&mut self, mood: Mood, share: f32) {
+    pub fn add_mood(&mut self, mood: Mood, share: f32, face: FaceId) {
         use Unit::*;
+        let Traits { smile_opening, smile_slant, .. } = face.traits();
         let mix: &[(Unit, f32)] = match mood {
             Mood::Neutral => &[],
             // Both take back some of what the rig's action units do to the brows, which would look sly or worried.
             Mood::Joy => &[
                 (MouthSmile, 1.0),
-                PARTED_LIPS[0],
-                PARTED_LIPS[1],
-                PARTED_LIPS[2],
+                // The upper lip has little further to go.
+                (MouthUpperUp, 0.55 * smile_opening.min(1.1)),
+                (MouthLowerDown, 0.17 * smile_opening),
+                (JawOpen, 0.125 * smile_opening),
                 (CheekSquint, 0.7),
                 (BrowInnerUp, -0.08),
                 (BrowDown, -0.2),
@@ -163,18 +151,22 @@ impl UnitWeights {
             ],
             Mood::Sadness => &[(MouthFrown, 1.0), (MouthShrugLower, 0.45)],
             Mood::Concentration => &[
-                (MouthPucker, 0.4),
-                (MouthFrown, 0.6),
-                (MouthRollLower, 0.5),
-                (MouthRollUpper, 0.3),
-                (MouthPress, 0.15),
-                (BrowDown, 0.3),
-                (BrowInnerUp, 0.12),
-                (CheekSquint, 0.3),
+                (MouthLeft, 0.15),
+                (MouthPucker, 0.45),
+                (MouthFrown, 0.65),
+                (MouthPress, 0.3),
+                (MouthRollLower, 0.55),
+                (MouthRollUpper, 0.45),
+                (BrowDown, 0.45),
+                (CheekSquint, 0.6),
             ],
         };
         for &(unit, weight) in mix {
             self.add(unit, share * weight);
+        }
+        if mood == Mood::Joy {
+            let lower_side = if smile_slant > 0.0 { Side::Right } else { Side::Left };
+            self.0[MouthSmile as usize][lower_side as usize] -= share * smile_slant.abs();
         }
     }
 

@@ -106,15 +106,16 @@ pub fn portrait(painter: &mut Painter, avatar: &Avatar, mouth: Vec3, room_from_h
 
 /// `mouth` is as a [`Posture`] has it.
 fn head_alone<'a>(painter: &Painter<'a>, avatar: &'a Avatar, mouth: Vec3) -> Looks<'a> {
+    let looks = Looks::of_subject(painter).of_avatar(avatar);
     let mut weights = UnitWeights::default();
     weights.add(Unit::JawOpen, JAW_SHARE * mouth.x);
-    weights.add_mood(if mouth.y > 0.0 { Mood::Joy } else { Mood::Sadness }, mouth.y.abs());
+    weights.add_mood(if mouth.y > 0.0 { Mood::Joy } else { Mood::Sadness }, mouth.y.abs(), looks.id);
     weights.add(Unit::MouthPucker, PUCKER_SHARE * mouth.z);
     Looks {
         mouth: weights,
         torso: Affine3A::IDENTITY,
         cut: COLLAR,
         has_shoulders: false,
-        ..Looks::of_subject(painter).of_avatar(avatar)
+        ..looks
     }
 }

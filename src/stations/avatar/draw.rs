@@ -17,9 +17,9 @@ const DAIS_M: f32 = 1.08;
 pub fn preview(avatar: &Avatar, painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let MoodPose { mouth, lean_forwards, left_wrist_m } = MoodPose::of(avatar.mood);
-    let mut expression = UnitWeights::default();
-    expression.add_mood(avatar.mood, 1.0);
-    head::on_plinth(painter, &Looks { mouth: expression, ..Looks::of_subject(painter).of_avatar(avatar) });
+    let mut looks = Looks { mouth: UnitWeights::default(), ..Looks::of_subject(painter).of_avatar(avatar) };
+    looks.mouth.add_mood(avatar.mood, 1.0, looks.id);
+    head::on_plinth(painter, &looks);
 
     let posture = Posture {
         position: FIGURE_M.xz(),

@@ -10,11 +10,11 @@ use super::super::{BASE_M, Unit};
 use super::*;
 use crate::formats::gltf;
 use crate::lids::MARGIN_POINTS;
-use crate::settings::Mood;
+use crate::settings::{FaceId, Mood};
 
 fn expressing(face: &Face, mood: Mood) -> Face {
     let mut mouth = UnitWeights::default();
-    mouth.add_mood(mood, 1.0);
+    mouth.add_mood(mood, 1.0, FaceId::Own(0));
     let mut face = face.clone();
     face.pose(&State::default(), mouth);
     face

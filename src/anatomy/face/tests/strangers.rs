@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec2, vec2};
 
-use super::super::{BASE_M, with_lids_at};
+use super::super::BASE_M;
 use super::*;
 use crate::desktop::files::sample;
 use crate::formats::gltf::{self, Node, Part};
@@ -183,9 +183,7 @@ fn flat_eyed(with_card: bool) -> Vec<Part> {
 fn a_cartoons_flat_eyes_get_globes_and_blink() {
     let mut face = bound(flat_eyed(false));
     assert!((0.016..0.022).contains(&face.globes.left.radius_m), "{:?}", face.globes.left);
-    let [open, shut] = [0.0, 1.0].map(|closure| rays_reaching_the_eyes(&mut face, &with_lids_at(closure)));
-    // A round corner leaves a sliver.
-    assert!(open > 2000 && shut < open / 30, "{shut} of {open}");
+    assert_blinks_shut("a cartoon", &mut face);
 }
 
 #[test]
