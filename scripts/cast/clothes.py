@@ -38,14 +38,14 @@ class Outfit:
 
 
 OUTFITS = {
-    "young-woman": Outfit(0xD2563F, fabrics.BROAD_RIB, "crew", drop=12.0),
-    "young-man": Outfit(0xDA9E26, fabrics.CABLE, "crew", drop=-4.0),
-    "girl": Outfit(0x35A080, fabrics.WOOL, "round", "placket", second=0xF4E8B8),
-    "boy": Outfit(0xDDD8CE, fabrics.JERSEY, "crew", second=0xC4362E, stripe=0xC4362E),
-    "woman": Outfit(0xB83672, fabrics.BROAD_RIB, "roll", drop=-7.0),
-    "man": Outfit(0x3A92B4, fabrics.PIQUE, "pointed", "placket"),
-    "old-woman": Outfit(0x9670B8, fabrics.CABLE, "crew", "cardigan", 0xDCD4C2, drop=4),
-    "old-man": Outfit(0x648C44, fabrics.WOOL, "pointed", "vee", second=0xC8DCF4),
+    "young-woman": Outfit(0xAC6452, fabrics.BROAD_RIB, "crew", drop=12.0),
+    "young-man": Outfit(0xB8945A, fabrics.CABLE, "crew", drop=-4.0),
+    "girl": Outfit(0x648F80, fabrics.WOOL, "round", "placket", second=0xF6ECD6),
+    "boy": Outfit(0xD8D1C2, fabrics.JERSEY, "crew", second=0x964840, stripe=0x964840),
+    "woman": Outfit(0x7E4A5A, fabrics.BROAD_RIB, "roll", drop=-7.0),
+    "man": Outfit(0x66899C, fabrics.PIQUE, "pointed", "placket"),
+    "old-woman": Outfit(0x907C9C, fabrics.CABLE, "crew", "cardigan", 0xE8DCC6, drop=4),
+    "old-man": Outfit(0x6A7652, fabrics.WOOL, "pointed", "vee", second=0xCCD6E2),
 }
 BANDS_BY_COLLAR = {
     "crew": trim.CREW,
@@ -84,9 +84,8 @@ def front(
     shown, _ = body.where(-outside - 0.01)
     x, y, z = shown.positions.T
     flat = np.column_stack([x, 0.5 * z - y])
-    under = [
-        Patch(shown.positions, shown.normals, flat, np.ones(len(x)), shown.triangles)
-    ]
+    shades = pattern.shading(shown)
+    under = [Patch(shown.positions, shown.normals, flat, shades, shown.triangles)]
     body, cut = body.where(outside)
     edge = chained(cut)
     if is_vee:
@@ -141,7 +140,7 @@ def clothes(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
     sheet = drape(figure, skin, has_folds=is_fine)
     sheet, _ = sheet.where(sheet.positions[:, 1] - HEM + 12)
     # A second layer takes its triangles from the first.
-    single, layered = (3700, 3250) if is_fine else (420, 275)
+    single, layered = (3560, 3120) if is_fine else (420, 275)
     sheet = sheet.thinned(layered if outfit.is_layered else single)
     sheet = lifted_off(skin, sheet, clearance=1.2 if is_fine else 2.4)
     yoke = Yoke(sheet, neckline_of(figure))

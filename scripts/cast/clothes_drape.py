@@ -108,29 +108,28 @@ def folds(figure: Figure, points: Array, normals: Array) -> Array:
     shoulder = figure.joints["upperarm_l"]
     # Each runs between two places, given from the shoulder in shares of its reach.
     strokes = [
-        ((-0.14, -0.52), (-0.3, 0.2), 0.05, 3.6),
-        ((-0.18, -0.62), (-0.56, 0.1), 0.055, 3.0),
-        ((-0.2, -0.8), (-0.75, -0.25), 0.06, 2.2),
+        ((-0.12, -0.55), (-0.2, 0.3), 0.05, 3.2),
+        ((-0.16, -0.68), (-0.42, 0.36), 0.06, 3.0),
+        ((-0.3, -1.1), (-0.62, 0.25), 0.07, 2.8),
         ((-0.1, -0.42), (0.2, 0.1), 0.042, 3.4),
         ((-0.08, -0.55), (0.36, -0.2), 0.045, 3.8),
         ((-0.05, -0.8), (0.4, -0.5), 0.05, 3.2),
-        ((-0.62, -1.3), (-0.5, -0.3), 0.07, 2.4),
+        ((-0.72, -1.3), (-0.78, -0.05), 0.07, 2.0),
         ((-0.05, -1.2), (0.3, -0.75), 0.05, 3.0),
-        ((-0.45, 0.3), (-1.0, -0.08), 0.05, 1.3),
     ]
     heights = np.zeros(len(points))
     for side, face in [(1, 1), (-1, 1), (1, -1), (-1, -1)]:
         seen = (points[:, :2] * [side, 1] - shoulder[:2]) / shoulder[0]
         in_view = smoothstep(-0.25, 0.35, face * normals[:, 2])
         for start, end, width, height in strokes:
-            first, last = random.normal([start, end], 0.035)
+            first, last = random.normal([start, end], 0.045)
             course = last - first
             along = (seen - first) @ course / (course @ course)
             arch = np.sin(np.pi * along.clip(0, 1))
             aside = (seen - first) @ unit(course[::-1] * [1, -1])
             aside = (aside + random.normal(0, 0.025) * arch) / width
             ridge = (1 - 0.9 * aside**2) * np.exp(-0.7 * aside**2)
-            heights += random.uniform(1.3, 2.1) * height * in_view * arch**1.5 * ridge
+            heights += random.uniform(1.4, 2.5) * height * in_view * arch**1.5 * ridge
     return heights
 
 

@@ -10,14 +10,21 @@ from figure import Figure
 from shapes import Array, hollowness, length, lerp, smoothstep
 
 
+def shading(sheet: Sheet) -> Array:
+    """Light is baked too coarsely to find the folds."""
+    slopes = hollowness(sheet.positions, sheet.triangles, sheet.normals, reach=26.0)
+    in_folds = lerp(1.0, 0.48, smoothstep(-0.1, 0.13, slopes))
+    # Darker below the shoulders, as in a portrait, cloth leaves the eye to the face.
+    return in_folds * lerp(0.68, 1.0, smoothstep(-0.3, 0.75, sheet.normals[:, 1]))
+
+
 def panel(sheet: Sheet, guess: Array) -> Patch:
     """`guess` is roughly its pattern: across as the real part, and up."""
     flat = flattened(sheet.positions, sheet.triangles, guess)
     pattern = np.column_stack([flat.real, -flat.imag])
-    # Light is baked too coarsely to find the folds.
-    slopes = hollowness(sheet.positions, sheet.triangles, sheet.normals, reach=22.0)
-    shades = lerp(1.0, 0.55, smoothstep(-0.08, 0.12, slopes))
-    return Patch(sheet.positions, sheet.normals, pattern, shades, sheet.triangles)
+    return Patch(
+        sheet.positions, sheet.normals, pattern, shading(sheet), sheet.triangles
+    )
 
 
 def sleeve_panels(sheet: Sheet, figure: Figure) -> tuple[list[Patch], list[Array]]:

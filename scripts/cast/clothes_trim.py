@@ -19,7 +19,7 @@ from shapes import (
 )
 
 # Sections: millimetres along the cloth and off it, and a shade.
-SEAM = [(-4.5, -0.8, 0.8), (-1.2, 1.7, 0.9), (0.4, 1.3, 0.6), (3, -0.8, 0.8)]
+SEAM = [(-4.5, -0.8, 0.9), (-1.2, 1.7, 1), (0.4, 1.3, 0.75), (3, -0.8, 0.9)]
 CREW = [(-17, -1, 0.5), (-16, 2.8, 0.9), (-13, 3.8, 1), (-1, 3.4, 1), (1.8, 2, 1)]
 CREW += [(2.6, 0, 0.85), (0, -9, 0.4)]
 ROLL = [(-8, -1, 0.4), (-10, 4, 0.7), (-7, 7, 1), (3, 7.5, 1), (11, 6, 0.92)]
@@ -125,8 +125,11 @@ def ring(yoke: Yoke, section: Array, drop: float, count: int) -> Patch:
     """A band round the neck, `drop` lower in front than a close one."""
     turns = np.linspace(-np.pi, np.pi, count + 1)
     up, off, shades = section.T[..., None]
-    slouch = 0.12 * off.clip(0) * np.sin(3 * turns + up / 7) * np.sin(turns)
-    return patch_of(yoke.at(turns, up - dip(turns, drop), off + slouch), shades)
+    ripple = np.sin(3 * turns + up / 7) * np.sin(turns) + 0.6 * np.sin(
+        7 * turns - up / 9
+    )
+    grid = yoke.at(turns, up - dip(turns, drop), off + 0.14 * off.clip(0) * ripple)
+    return patch_of(grid, shades * (0.8 + 0.09 * ripple))
 
 
 def turned_collar(yoke: Yoke, *, is_round: bool, is_fine: bool) -> Patch:
@@ -175,7 +178,9 @@ def turned_collar(yoke: Yoke, *, is_round: bool, is_fine: bool) -> Patch:
         # The leaf is stiff, and hides the bumps under it.
         left[:, 5:-1] = lerp(left[:, 5:-1], (left[:, 4:-2] + left[:, 6:]) / 2, 0.5)
     grid = np.hstack([left, left[:, -2::-1] * [-1, 1, 1]])
-    return patch_of(grid, np.array([[shade] for _, shade in rows]))
+    x, y, _ = grid.transpose(2, 0, 1)
+    creases = 0.84 + 0.1 * np.sin(x / 9 + 2 * np.sin(y / 23))
+    return patch_of(grid, creases * [[shade] for _, shade in rows])
 
 
 def strip(line: Array, section: Array, step: float) -> Patch:
@@ -188,7 +193,7 @@ def strip(line: Array, section: Array, step: float) -> Patch:
     across, off, shades = section.T[..., None]
     grid = points + across[..., None] * aside + off[..., None] * unit(normals)
     grid[..., 1] = np.where(points[:, 1] < HEM + 0.1, HEM, grid[..., 1].clip(HEM))
-    return patch_of(grid, shades)
+    return patch_of(grid, 0.78 * shades)
 
 
 def button(place: Array) -> Patch:

@@ -19,7 +19,7 @@ from shapes import unit
 FINE_TRIANGLES, COARSE_TRIANGLES = 18000, 2150
 # Deep in the hair, light has passed through more of it, and is warmer.
 DEEPENING = np.array([1.0, 1.12, 1.24, 1.0])
-GREY, TIE = 0xA9A5A0, 0x2F8F96
+GREY, TIE = 0xA9A5A0, 0x3F8088
 
 
 def part_of(mesh: Mesh, scalp: Scalp, material: Material, opacity: float) -> Part:
@@ -60,12 +60,13 @@ def hair(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
 
     cap = cap_mesh(groom, is_fine=is_fine)
     parts = [layer("hair-cap", cap, cap_picture(groom, is_fine=is_fine), colour, 0)]
-    spare = (FINE_TRIANGLES if is_fine else COARSE_TRIANGLES) - len(cap.triangles)
+    most = FINE_TRIANGLES if is_fine else COARSE_TRIANGLES
+    spare = int(style.budget * most) - len(cap.triangles)
     if style.is_coiled:
         mesh = coiled(groom, spare, is_fine=is_fine)
         return [*parts, layer("hair", mesh, tuft_atlas(is_fine=is_fine), colour, 0.2)]
 
-    tied = []
+    loose = []
     if style.ties:
         ties = scalp.skull.project(np.array(style.ties, float))
         random = np.random.default_rng(33)
@@ -73,13 +74,16 @@ def hair(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
             ties, scalp.skull.normals(ties), random, is_fine=is_fine
         )
         parts.insert(0, part_of(bands, scalp, Material("tie", TIE), 1))
-        tied = [ends, wisps(groom)] if is_fine and style.wisps else [ends]
-        if style.fringe is not None:
-            tied.append(fringe(groom, style.fringe, is_fine=is_fine))
-        spare -= sum(len(mesh.triangles) for mesh in [bands, *tied])
+        spare -= len(bands.triangles)
+        loose.append(ends)
+    if is_fine and style.wisps:
+        loose.append(wisps(groom))
+    if style.fringe:
+        loose.append(fringe(groom, style.fringe, is_fine=is_fine))
+    spare -= sum(len(mesh.triangles) for mesh in loose)
 
     grey_triangles = int(style.greying * spare)
-    mesh = joined([combed(groom, spare - grey_triangles, is_fine=is_fine), *tied])
+    mesh = joined([combed(groom, spare - grey_triangles, is_fine=is_fine), *loose])
     atlas = strand_atlas(COLUMN_STRANDS, is_fine=is_fine)
     parts.append(layer("hair", mesh, atlas, colour, 0.2 if is_fine else 0.35))
     if grey_triangles:

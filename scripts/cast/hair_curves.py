@@ -104,9 +104,10 @@ def grown(
         freedom *= smoothstep(0, 50, along[:, -1:] - along)
     from_lock = dot(roots - locks[lock], across[:, 0])
     sideways, ripples = waves(style, flat, 0.08 * lag)
-    sideways += freedom * (2 * style.tousle * stray - 0.7 * from_lock)
+    gathering = lerp(0.7 * freedom, 0.85 * np.sqrt(freedom), style.clumping)
+    sideways += 2 * style.tousle * stray * freedom - gathering * from_lock
     heights = style.volume.at(flat) * fullness(groom, flat) * layers[:, None]
-    heights *= 1 + 0.13 * style.tousle * swell * freedom
+    heights *= 1 + (0.13 * style.tousle + 0.15 * style.clumping) * swell * freedom
     heights = CLEARANCE + (heights + ripples) * (1 - np.exp(-along / style.rise))
 
     curves = groom.bed.project(flat + sideways[..., None] * across)

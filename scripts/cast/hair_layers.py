@@ -6,10 +6,12 @@ from hair_cards import Mesh, cards, tufts
 from hair_curves import distances_along, grown
 from hair_groom import Groom
 from hair_scalp import noise
+from hair_styles import Fringe
 from hair_textures import COLUMNS
 from shapes import Array, lerp, smoothstep
 
 GREY_STRANDS = [7, 5, 4]  # In each column of their own atlas.
+FRINGE_LOCKS = 12
 
 
 def thinning(groom: Groom, curves: Array) -> Array:
@@ -126,37 +128,45 @@ def wisps(groom: Groom) -> Mesh:
     )
 
 
-def fringe(groom: Groom, height: float, *, is_fine: bool) -> Mesh:
-    """Locks that fan out from the parting, and end in points over the forehead."""
+def fringe(groom: Groom, cut: Fringe, *, is_fine: bool) -> Mesh:
+    """Locks that fan out from the top of the head, with the forehead between them."""
     random = np.random.default_rng(35)
-    count, segments, width = (190, 9, 7.0) if is_fine else (22, 4, 22.0)
+    count, segments, width = (170, 9, 7.5) if is_fine else (24, 4, 19.0)
+    middles = np.linspace(-1, 1, FRINGE_LOCKS) + random.normal(0, 0.035, FRINGE_LOCKS)
+    by_lock = random.normal(size=(3, FRINGE_LOCKS)).clip(-1.5, 1.5)
+    aside = random.permutation(np.linspace(-1.04, 1.04, count))[:, None, None]
+    lock = abs(aside[..., None] - middles).argmin(axis=-1)
+    shortfalls, swells, curls = by_lock[:, lock]
     layers = np.linspace(0, 1, count)[:, None, None]
-    aside = random.permutation(np.linspace(-1, 1, count))[:, None, None]
-    lock = np.round(7 * aside).astype(int)
-    strays, shortfalls, swells = random.normal(size=(3, 15))[:, lock + 7]
-    gathered = lerp(aside, lock / 7 + 0.045 * strays, 0.8)
-    ends = height + 3 * shortfalls + 13 * random.random(aside.shape) ** 2
-    ends += 5 * aside - 20 * aside**4
+    # The outermost few keep to no lock.
+    is_stray = is_fine & (layers > 0.8)
+    curls = np.where(is_stray, random.normal(0, 1.8, aside.shape), curls)
+    gathered = lerp(aside, middles[lock], np.where(is_stray, 0.0, 0.72))
+    # What lies underneath is shorter, which thins the edge.
+    ends = cut.height + cut.raggedness * shortfalls - cut.droop * aside**4
+    ends += 26 * random.random(aside.shape) * (1 - layers) ** 1.5
 
     along = np.linspace(0, 1, 24)[:, None]
-    fan = lerp(aside, gathered, along**1.5)
-    backs = -42 + 26 * random.random(aside.shape)
-    starts = np.dstack(np.broadcast_arrays(24 * fan, 108, backs))
-    sweep = (9 + 2 * random.normal(size=aside.shape)) * along**2 * (1 - aside**2)
-    tips = np.dstack(np.broadcast_arrays(67 * fan - sweep, ends, 28 - 40 * fan**2))
+    fan = lerp(aside, gathered, smoothstep(0.2, 1, along))
+    backs = -48 + 30 * random.random(aside.shape)
+    starts = np.dstack(np.broadcast_arrays(26 * fan + cut.sweep / 2, 108, backs))
+    sweep = (cut.sweep * (1 - aside**2) + 3 * curls) * along**3
+    tips = np.dstack(np.broadcast_arrays(66 * fan - sweep, ends, 28 - 42 * fan**2))
     flat = groom.scalp.skull.project(lerp(starts, tips, along))
     outwards = groom.scalp.skull.normals(flat)
-    arch = np.interp(along, [0, 0.15, 0.5, 0.8, 1], [0.3, 0.6, 1, 0.8, 0.45])
-    heights = arch * (lerp(7, 11.5, layers) + 1.4 * swells) * (1 - 0.3 * aside**2)
-    streaks = random.uniform(0.7, 1, (count, 1)) + 0.07 * swells[:, 0]
+    arch = np.interp(along, [0, 0.15, 0.5, 0.8, 1], [0.35, 0.7, 1, 0.62, 0.2])
+    depth = groom.style.volume.front + lerp(-2, 3, layers) + 1.8 * swells + 2 * is_stray
+    columns = np.where(is_stray, 6 + (curls > 0), 2.2 + 4.4 * layers).ravel()
+    streaks = random.uniform(0.75, 1, (count, 1)) + 0.08 * swells[:, 0]
     return cards(
-        flat + heights * outwards,
+        flat + arch * depth * (1 - 0.3 * aside**2) * outwards,
         outwards,
         segments=segments,
-        widths=np.array(width),
-        columns=((1 + 5.9 * layers.ravel()) * (1 if is_fine else 0.4)).astype(int),
-        shades=lerp(0.45, 0.88, layers[:, 0]) * streaks * lerp(0.75, 1, along.T),
+        widths=width * lerp(1, 0.7, smoothstep(0.5, 1, along.T)),
+        columns=(columns * (1 if is_fine else 0.5)).astype(int),
+        shades=lerp(0.55, 1, layers[:, 0]) * streaks * lerp(0.75, 1, along.T),
         rolls=random.normal(0, 0.3, count),
+        opacities=lerp(1, 0.7, smoothstep(0.7, 1, along.T)),
     )
 
 

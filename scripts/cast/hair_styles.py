@@ -28,6 +28,13 @@ class ByRegion(NamedTuple):
 FULL_COVER = ByRegion(1, 1, 1, 1)
 
 
+class Fringe(NamedTuple):
+    height: float  # At which its locks end, in the middle.
+    droop: float  # How much lower they end at the temples.
+    sweep: float  # How far they curve to the right.
+    raggedness: float  # How much they differ in length.
+
+
 @dataclass(frozen=True)
 class Style:
     hairline: Outline
@@ -46,14 +53,16 @@ class Style:
     rise: float = 18.0  # The length in which hair stands up from its root.
     card_width: float = 9.0
     segments: int = 6
+    budget: float = 1.0  # Its share of the most triangles that hair may have.
     waves: float = 0.0  # Their amplitude.
     wavelength: float = 80.0
     tousle: float = 1.0  # How far locks stray from the comb.
+    clumping: float = 0.0  # From 0 to 1: how far locks stand apart.
     streaks: float = 0.11  # How cards differ in shade, which shows most in pale hair.
     is_loose: bool = False  # Hangs over the ears.
     is_coiled: bool = False
-    wisps: int = 0  # Cards of a few hairs that escape a tie.
-    fringe: float | None = None  # The height at which one ends, below tied hair.
+    wisps: int = 0  # Cards of a few hairs that escape the comb.
+    fringe: Fringe | None = None
     greying: float = 0.0  # The share of cards that add grey hairs at the temples.
 
 
@@ -177,38 +186,45 @@ STYLES = {
         is_coiled=True,
     ),
     "girl": Style(
-        hairline([(0, 58), (28, 52), (39, 38), (47, 22), (56, 10)], 3, ear=10),
+        hairline([(0, 66), (28, 61), (40, 46), (48, 28), (57, 12)], -4, ear=5),
         lengths=ByRegion(220, 220, 220, 220),
-        volume=ByRegion(8, 7, 8, 6),
+        volume=ByRegion(9, 8, 9, 6),
         roughness=0.42,
         parting=0,
         # Higher bunches would hide the object beside the large eye.
-        ties=[(66, -4, -118), (-66, -4, -118)],
-        softness=8,
-        fringe=31,
-        rise=24,
-        streaks=0.14,
+        ties=[(72, 19, -112), (-72, 19, -112)],
+        softness=9,
+        fringe=Fringe(25, droop=22, sweep=11, raggedness=3),
+        wisps=26,
+        rise=20,
+        streaks=0.16,
         segments=10,
-        tousle=0.45,
+        tousle=0.7,
+        clumping=0.3,
+        budget=0.94,
     ),
     "boy": Style(
         hairline(
-            [(0, 49), (14, 49), (30, 47), (42, 40), (50, 28), (58, 15)], 6, ear=14
+            [(0, 62), (14, 62), (32, 58), (42, 45), (48, 28), (57, 13)], 3, ear=13
         ),
-        lengths=ByRegion(70, 75, 46, 22),
-        volume=ByRegion(14, 9, 14, 4),
-        roughness=0.44,
-        softness=4,
-        cut=hairline([(0, 33), (20, 34), (38, 34), (50, 26), (58, 14)], 5, ear=15),
-        layering=17,
+        lengths=ByRegion(66, 72, 52, 22),
+        volume=ByRegion(11, 8, 16, 5),
+        roughness=0.5,
+        softness=12,
+        cut=hairline([(0, 50), (20, 50), (38, 47), (51, 34), (60, 22)], 14, ear=22),
+        layering=14,
         left=FROM_CROWN,
         right=[
             [(-4, 112, -112), (-30, 108, -55), (-42, 78, -6), (-62, 40, -2)],
             *mirrored(FROM_CROWN[2:]),
         ],
-        rise=18,
+        fringe=Fringe(27, droop=6, sweep=16, raggedness=5),
+        rise=16,
         card_width=8,
         tousle=1.5,
+        clumping=0.5,
+        budget=0.92,
+        streaks=0.16,
     ),
     "woman": Style(
         ROUNDED,

@@ -5,10 +5,15 @@ import numpy as np
 from hair_cards import Mesh, cards, joined
 from hair_curves import STEPS
 from hair_scalp import spline
+from hair_textures import COLUMNS
 from shapes import Array, grid_quads, lerp, smoothstep, triangulated, unit
 
 ALONG = np.linspace(0, 1, STEPS + 1)
 BUN_RADIUS, BUN_HEIGHT = 47.0, 58.0
+BUNCH_LOCKS = 7
+# By the share of its length.
+BUNCH_RADII = {0: 22, 0.05: 11, 0.11: 7, 0.22: 14, 0.45: 21, 0.75: 18, 1: 11}
+BUNCH_BAND = 16.0  # From the scalp: far enough to show from in front.
 
 
 def axes_about(axis: Array) -> tuple[Array, Array]:
@@ -33,33 +38,45 @@ def layered(count: int) -> tuple[Array, Array]:
 def bunch(
     tie: Array, normal: Array, random: np.random.Generator, *, is_fine: bool
 ) -> Mesh:
-    """Springs out from the head, and falls in a soft curl."""
-    count, segments, width = (95, 14, 13) if is_fine else (18, 7, 28)
+    """Drawn from the scalp through the band, it springs out and falls in locks."""
+    count, segments, width = (105, 15, 11) if is_fine else (18, 7, 26)
     side = np.array([np.sign(tie[0]), 1, 1])
     fall = side * [
-        (23, -8, -10),
-        (30, -38, -6),
-        (29, -68, 2),
-        (24, -92, 8),
-        (29, -114, 10),
+        (33, -4, -13),
+        (39, -34, -11),
+        (35, -66, -3),
+        (27, -96, 6),
+        (33, -126, 10),
     ]
-    path = spline(tie + np.vstack([-2 * normal, 11 * normal, fall]), STEPS + 1)
+    stalk = np.outer([-1, BUNCH_BAND + 4], normal)
+    path = spline(tie + np.vstack([stalk, fall]), STEPS + 1)
     layers, angles = layered(count)
-    ends = random.uniform(0.72, 1, (count, 1))
-    along = ALONG * ends
+    lock = np.round(angles / (2 * np.pi) * BUNCH_LOCKS).astype(int)
+    by_lock = random.normal(size=(5, BUNCH_LOCKS))
+    reaches, swells, *drifts = by_lock[:, lock % BUNCH_LOCKS]
+    ends = 0.92 + 0.05 * reaches - 0.14 * random.random(lock.shape)
+    along = ALONG * ends.clip(0, 1)
     centres = np.stack([np.interp(along, ALONG, axis) for axis in path.T], axis=-1)
     tangents = unit(np.gradient(centres, axis=1))
-    outwards = spokes(tangents, angles + 1.1 * side[0] * along)
-    radii = np.interp(along, [0, 0.07, 0.2, 0.42, 0.75, 1], [8, 7, 16, 21, 16, 8])
-    strays = random.normal(0, 3, (count, 1, 3)) * along[..., None] ** 1.5
-    reach = radii * lerp(0.45, 1.05, layers) * (1 + 0.15 * np.sin(5 * angles) * along)
+    gathering = 0.8 * smoothstep(0.15, 0.7, along)
+    angles = lerp(angles, 2 * np.pi * lock / BUNCH_LOCKS, gathering)
+    outwards = spokes(tangents, angles + 1.6 * side[0] * along)
+    radii = np.interp(along, list(BUNCH_RADII), list(BUNCH_RADII.values()))
+    reach = radii * lerp(0.5, 1.05, layers) * (1 + 0.2 * swells * along)
+
+    is_stray = is_fine & (layers > 0.86)
+    strays = 3.5 * np.stack(drifts, axis=-1)
+    strays += random.normal(size=strays.shape) * np.where(is_stray, 7, 1.2)[..., None]
+    strays = strays * smoothstep(0.15, 1, along)[..., None]
+    columns = np.where(is_stray, COLUMNS - 1, layers**2 * (7.5 if is_fine else 3))
+    streaks = random.uniform(0.85, 1, (count, 1)) + 0.07 * swells
     return cards(
         centres + reach[..., None] * outwards + strays,
         outwards,
         segments=segments,
-        widths=width * radii / 21,
-        columns=(layers[:, 0] ** 2 * (6.9 if is_fine else 3)).astype(int),
-        shades=lerp(0.75, 1, layers) * random.uniform(0.85, 1, (count, 1)),
+        widths=width * radii / 19,
+        columns=columns.ravel().astype(int),
+        shades=lerp(0.7, 1, layers) * streaks,
         rolls=random.normal(0, 0.25, count),
     )
 
@@ -117,7 +134,7 @@ def tied_hair(
     ties: Array, normals: Array, random: np.random.Generator, *, is_fine: bool
 ) -> tuple[Mesh, Mesh]:
     """The hair and the bands: one tie holds a bun, and two hold bunches."""
-    shape, radius, height = (bun, 33, 6) if len(ties) == 1 else (bunch, 10.5, 11)
+    shape, radius, height = (bun, 33, 6) if len(ties) == 1 else (bunch, 9.5, BUNCH_BAND)
     places = list(zip(ties, normals))
     hair = [shape(tie, out, random, is_fine=is_fine) for tie, out in places]
     bands = [

@@ -8,6 +8,7 @@ from numba import njit
 from part import Part
 from raster import rasterise
 from shapes import Array, length, lerp, linear, smoothstep, unit, vertex_normals
+from smile import OPEN, SMILING
 from subdivision import incidence
 
 KEY = unit(np.array([-0.52, 0.44, 0.732]))  # As in src/anatomy/face/exposure.rs.
@@ -16,19 +17,11 @@ SKY_SAMPLES, KEY_SAMPLES = 56, 20
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 PIXELS, CELLS = 640, 200
 # Light bounces into the deepest folds, and about the mouth (set by eye).
-BOUNCE, MOUTH_BOUNCE, MOUTH_GAIN = 0.22, 0.5, np.array([2.4, 1.2])
+BOUNCE, MOUTH_BOUNCE, MOUTH_GAIN = 0.22, 0.5, np.array([2.4, 1.9])
 INNER_LIP_LIGHT = 0.7
 HAIR_GLOW = (0.2, 0.6)  # What scatters into the depths of black hair, and of white.
 CREASE_SHADE = 0.5
 SHUT = {"eyeBlink": 1.0}
-# These two are close to joy and surprise in src/anatomy/face/units.rs.
-SMILING = {
-    "mouthSmile": 1.0,
-    "mouthUpperUp": 0.55,
-    "jawOpen": 0.145,
-    "cheekSquint": 1.0,
-}
-OPEN = {"jawOpen": 0.42, "mouthUpperUp": 0.4}
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,12 @@ def parts_of(figure: Figure, fine_skin: Skin, *, is_fine: bool) -> list[Part]:
 def main() -> None:
     people = {person.name: person for person in CAST}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", choices=people)
+    parser.add_argument("names", nargs="*", help=", ".join(people))
     parser.add_argument("--out", type=Path, default=ASSETS)
     arguments = parser.parse_args()
+    # Before Python 3.12, `choices` would refuse an empty list.
+    if unknown := sorted(set(arguments.names) - set(people)):
+        parser.error(f"not in the cast: {', '.join(unknown)}")
     arguments.out.mkdir(exist_ok=True)
     for name in arguments.names or people:
         figure = figure_of(people[name])

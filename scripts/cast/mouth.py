@@ -9,23 +9,32 @@ from scipy.spatial.transform import Rotation
 import makehuman
 import mouth_teeth
 from figure import Figure
-from part import Material, Part
+from part import Material, Part, amount_of
 from shapes import Array, grid_quads, length, lerp, smoothstep, triangulated, unit
-from smile import CORNER, LOWER_LIP, UPPER_LIP, USUAL_HALF_WIDTH
+from smile import (
+    CORNER,
+    LOWER_LIP,
+    SMILING,
+    UPPER_LIP,
+    UPPER_LIP_EDGE,
+    USUAL_HALF_WIDTH,
+)
 
 JAW_UNITS = ["jawOpen", "jawLeft", "jawRight", "jawForward"]
 # The outer faces of an adult's upper teeth: aside from the middle, and forwards.
-ARCH = [(0, 0), (8.4, -1.1), (15, -4), (22, -10.5), (28, -22), (32, -41), (33, -60)]
+ARCH = [(0, 0), (8.4, -1.1), (15, -4), (21.3, -10.8), (26.5, -22), (30, -41), (32, -60)]
 OVERBITE, OVERJET = 1.6, 2.0
 # Where the upper incisors end, from the back of the parting of the lips.
 BELOW_PARTING, BEHIND_PARTING = 3.3, 6.1
 PALE_GUM, DEEP_GUM = np.array([0.85, 0.3, 0.29]), np.array([0.7, 0.16, 0.17])
 TONGUE = np.array([0.8, 0.27, 0.27])
-FAR_BACK = np.array([0.42, 0.33, 0.32])  # Light gets there by way of the cheeks.
+# Light gets to these by way of the cheeks and the lips, which redden it.
+FAR_BACK, IN_CORNER = np.array([0.42, 0.33, 0.32]), np.array([0.28, 0.16, 0.14])
+UNDER_LIP = np.array([0.5, 0.37, 0.32])
 # Light is baked with the jaw wide open, but the lip mostly shades the lower teeth.
-LOWER_FRONT, LOWER_BACK = np.array([0.8, 0.77, 0.74]), np.array([0.3, 0.24, 0.24])
+LOWER_FRONT, LOWER_BACK = np.array([0.66, 0.61, 0.57]), np.array([0.4, 0.36, 0.36])
 JAW_LEAD = 1.2  # The lower teeth drop a little further than the lip, which hides them.
-ROUGHNESS = 0.3
+ROUGHNESS = 0.25
 
 
 @dataclass(frozen=True)
@@ -62,19 +71,20 @@ def jaws(figure: Figure, *, is_fine: bool) -> tuple[list[Piece], list[Piece]]:
     """The teeth and the gums."""
     random = np.random.default_rng(list(figure.person.name.encode()))
     teeth, gums = [], []
+    own = figure.person.teeth
     is_child = figure.person.age_years < 12
     upper = mouth_teeth.CHILD_UPPER if is_child else mouth_teeth.UPPER
     for is_lower, row in [(False, upper), (True, mouth_teeth.LOWER)]:
-        if not is_fine:
-            row = row[:6]
+        row = mouth_teeth.fitted(row if is_fine else row[:6], own)
+        gap = [0.0 if is_lower else own.gap / 2, 0, 0]
         straight, pallor = mouth_teeth.gum(row, is_fine=is_fine)
         halves = []
         for side in (1, -1):
             order = -side if is_lower else side
             for points, colours, faces in mouth_teeth.crowns(
-                row, random, is_fine=is_fine
+                row, own.unevenness, random, is_fine=is_fine
             ):
-                bent = on_arch(points, side, is_lower=is_lower)
+                bent = on_arch(points + gap, side, is_lower=is_lower)
                 if is_lower:
                     back = smoothstep(-4, -17, bent[:, 2:])
                     colours = colours * lerp(LOWER_FRONT, LOWER_BACK, back)
@@ -127,12 +137,23 @@ def tongue_out(points: Array) -> Array:
     return np.column_stack([0 * back, rise, lerp(10, 29, smoothstep(65, 10, back))])
 
 
+def below_smiling_lip(figure: Figure, points: Array) -> Array:
+    """How far below the upper lip's edge, which is much the same in every open smile."""
+    edge = figure.positions[UPPER_LIP_EDGE]
+    for name, moves in figure.units.items():
+        edge += amount_of(name, SMILING) * moves[UPPER_LIP_EDGE]
+    return np.asarray(np.interp(abs(points[:, 0]), *edge.T[:2]) - points[:, 1])
+
+
 def part_of(name: str, pieces: list[Piece], figure: Figure, colour: int) -> Part:
     counts = [len(piece.points) for piece in pieces]
     starts = np.cumsum(counts) - counts
     points = np.vstack([piece.points for piece in pieces])
     colours = np.vstack([piece.colours for piece in pieces])
-    colours *= lerp(1.0, FAR_BACK, smoothstep(-2, -24, points[:, 2:]))
+    if name == "tongue":
+        colours *= lerp(1.0, FAR_BACK, smoothstep(-2, -24, points[:, 2:]))
+    else:
+        colours *= IN_CORNER ** (1.3 * smoothstep(-2.5, -20, points[:, 2:]))
     is_lower = np.repeat([piece.is_lower for piece in pieces], counts)[:, None]
 
     size = lerp(1.0, figure.positions[CORNER, 0] / USUAL_HALF_WIDTH, 0.6)
@@ -140,6 +161,8 @@ def part_of(name: str, pieces: list[Piece], figure: Figure, colour: int) -> Part
     parting = figure.positions[[UPPER_LIP, LOWER_LIP]].mean(axis=0)
     incisors = parting - [0, BELOW_PARTING, BEHIND_PARTING]
     positions = incisors + size * points
+    under_lip = smoothstep(3.0, -0.8, below_smiling_lip(figure, positions))[:, None]
+    colours *= lerp(1.0, UNDER_LIP, under_lip * ~is_lower)
     units = {jaw: is_lower * rigid_moves(figure, jaw, positions) for jaw in JAW_UNITS}
     units["jawOpen"] *= JAW_LEAD
     if name == "tongue":
@@ -160,20 +183,15 @@ def softened(teeth: Part) -> Part:
     normals = teeth.shading_normals()
     outwards = unit((teeth.positions - teeth.positions.mean(axis=0)) * [0.6, 0, 1])
     facing = smoothstep(-0.6, 0.0, np.sum(normals * outwards, axis=1, keepdims=True))
-    return replace(teeth, normals=unit(normals + 0.9 * facing * outwards))
-
-
-def enamel_colour(age_years: float) -> int:
-    young, old = (0xFF, 0xF8, 0xEC), (0xFC, 0xF0, 0xDE)
-    channels = lerp(np.array(young), np.array(old), smoothstep(10, 85, age_years))
-    return int.from_bytes(channels.astype(np.uint8).tobytes())
+    # Tipped up, the front teeth catch the key light's glint.
+    lean = 0.6 * outwards + [0, 0.3, 0]
+    return replace(teeth, normals=unit(normals + facing * lean))
 
 
 def mouth(figure: Figure, *, is_fine: bool) -> list[Part]:
     teeth, gums = jaws(figure, is_fine=is_fine)
-    enamel = enamel_colour(figure.person.age_years)
     return [
-        softened(part_of("teeth", teeth, figure, enamel)),
+        softened(part_of("teeth", teeth, figure, figure.person.teeth.colour)),
         part_of("gums", gums, figure, 0xE8E8E8),
         part_of("tongue", [tongue(is_fine=is_fine)], figure, 0xE8E8E8),
     ]

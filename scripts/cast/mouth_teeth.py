@@ -4,10 +4,11 @@ They are modelled on a straightened arch: along it from the middle, from the bit
 plane towards the roots, and out towards the lips, in an adult's millimetres.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from people import Teeth
 from shapes import Array, grid_quads, lerp, smoothstep, triangulated
 
 
@@ -25,9 +26,9 @@ class Tooth:
 
 
 UPPER = [
-    Tooth(8.6, 10.2, 6.6, 0.22, 0.5, 0.0, 0.0),
-    Tooth(6.6, 8.6, 5.8, 0.24, 0.7, 0.6, 0.2),
-    Tooth(7.6, 9.8, 7.6, 0.3, 1.1, 0.4, 0.6),
+    Tooth(8.6, 10.2, 6.6, 0.22, 0.55, 0.0, 0.0),
+    Tooth(6.6, 8.6, 5.8, 0.24, 0.85, 0.8, 0.25),
+    Tooth(7.6, 9.8, 7.6, 0.3, 1.4, 0.3, 0.9),
     Tooth(6.9, 8.2, 8.8, 0.75, 1.3, 0.4, 0.45),
     Tooth(6.6, 7.4, 8.8, 0.8, 1.2, 0.5, 0.55),
     Tooth(10.0, 7.0, 10.8, 0.85, 0.9, 0.7, 0.75),
@@ -35,9 +36,9 @@ UPPER = [
 ]
 # New middle incisors, the next half grown, and then milk teeth.
 CHILD_UPPER = [
-    Tooth(8.8, 10.0, 6.4, 0.22, 0.55, 0.0, 0.0),
-    Tooth(6.4, 7.8, 5.4, 0.24, 0.7, 0.7, 0.0),
-    Tooth(7.0, 7.6, 6.6, 0.3, 0.8, 0.6, 0.1),
+    Tooth(8.6, 10.0, 6.4, 0.22, 0.8, -0.2, 0.1),
+    Tooth(6.2, 7.8, 5.4, 0.24, 1.0, 1.2, 0.1),
+    Tooth(6.8, 7.6, 6.6, 0.3, 1.2, 0.7, 0.1),
     Tooth(7.2, 6.8, 8.4, 0.75, 1.2, 1.0, 0.3),
     Tooth(8.6, 6.4, 9.6, 0.8, 1.0, 1.4, 0.45),
     Tooth(10.0, 6.5, 10.8, 0.85, 0.9, 1.2, 0.75),
@@ -52,18 +53,32 @@ LOWER = [
     Tooth(10.4, 6.6, 10.0, 0.88, 0.8, 0.3, 1.0),
 ]
 FRONT_TEETH = 5
-MOLAR_WIDTH = 8.8
-ENAMEL, DENTINE = np.array([1.0, 0.97, 0.92]), np.array([0.98, 0.82, 0.62])
-TRANSLUCENT, GAP = np.array([0.88, 0.88, 0.9]), np.array([0.96, 0.9, 0.84])
+MOLAR_THICKNESS = 9.0
+ENAMEL, DENTINE = np.array([1.0, 0.96, 0.86]), np.array([0.98, 0.85, 0.66])
+TRANSLUCENT, GAP = np.array([0.93, 0.92, 0.88]), np.array([0.94, 0.85, 0.76])
 # The outline from above, in halves of the width and thickness, with most points in view.
-OUTLINE = [(-1, 0.5), (-0.86, 0.8), (-0.45, 0.97), (0, 1), (0.45, 0.94), (0.85, 0.76)]
-OUTLINE += [(1, 0.42), (0.65, -0.9), (-0.65, -0.9)]
+OUTLINE = [(-1, 0.66), (-0.82, 0.85), (-0.45, 0.97), (0, 1), (0.45, 0.95), (0.82, 0.81)]
+OUTLINE += [(1, 0.6), (0.65, -0.9), (-0.65, -0.9)]
 BACK_OUTLINE = [(-1, 0.3), (-0.55, 0.95), (0, 0.92), (0.55, 0.95), (1, 0.3)]
 BACK_OUTLINE += [(0.7, -0.85), (0, -0.9), (-0.7, -0.85)]
 COARSE_OUTLINE = [(-1.0, 0.8), (0, 1), (1, 0.78), (0, -1)]
 # Shares of the height at which the rings lie. The last is inside the gum.
 RINGS, BACK_RINGS = [0, 0.06, 0.24, 0.5, 0.78, 1.12], [0, 0.06, 0.24, 0.55, 1.12]
 COARSE_RINGS = [0, 1.1]
+
+
+def fitted(row: list[Tooth], own: Teeth) -> list[Tooth]:
+    """Wear takes most from the tips that stand out."""
+    return [
+        replace(
+            tooth,
+            width=own.width * tooth.width,
+            height=tooth.height - 0.5 * own.wear,
+            point=tooth.point * (1 - 0.45 * own.wear),
+            short=tooth.short + own.wear * (0.9 - 0.6 * tooth.short),
+        )
+        for tooth in row
+    ]
 
 
 def middles(teeth: list[Tooth]) -> Array:
@@ -73,7 +88,7 @@ def middles(teeth: list[Tooth]) -> Array:
 
 def face_of(share: Array) -> Array:
     """How far out a crown's face is, by the share of its height."""
-    return np.asarray(-2.3 * (share - 0.62) ** 2)
+    return np.asarray(-3.0 * (share - 0.55) ** 2)
 
 
 def crown(
@@ -83,7 +98,7 @@ def crown(
     across, out = np.array(outline).T
     share = np.array(rings, float)[:, None]
     is_detailed = len(rings) > len(COARSE_RINGS)
-    taper = np.interp(share, [0, 0.06, 0.24, 0.5, 1.12], [0.94, 1.01, 1.05, 1.03, 0.82])
+    taper = np.interp(share, [0, 0.06, 0.24, 0.5, 1.12], [0.9, 1.0, 1.05, 1.06, 0.94])
     taper = taper if is_detailed else np.full_like(share, 1.04)
     thickness = tooth.thickness * lerp(tooth.edge, 1.0, smoothstep(-0.1, 0.8, share))
     # The far corner of an edge is the rounder.
@@ -98,10 +113,10 @@ def crown(
         ],
         axis=-1,
     )
-    if tooth.width > MOLAR_WIDTH:
+    if tooth.thickness > MOLAR_THICKNESS:
         # A molar has two cusps on each side.
         points[:2, :, 1] += 1.0 * (across == 0)
-    warmth = 0.4 * tooth.shade + 0.5 * smoothstep(0.35, 1.1, share) + 0 * across
+    warmth = 0.4 * tooth.shade + 0.4 * smoothstep(0.35, 1.1, share) + 0 * across
     colours = lerp(ENAMEL, DENTINE, warmth[..., None])
     thin = smoothstep(0.2, 0.0, share) * (tooth.edge < 0.3)
     colours = lerp(colours, TRANSLUCENT, 0.5 * thin[..., None])
@@ -130,7 +145,7 @@ def crown(
 
 
 def crowns(
-    teeth: list[Tooth], random: np.random.Generator, *, is_fine: bool
+    teeth: list[Tooth], unevenness: float, random: np.random.Generator, *, is_fine: bool
 ) -> list[tuple[Array, Array, Array]]:
     """Each in its place, and a little askew."""
     placed = []
@@ -142,11 +157,14 @@ def crowns(
         else:
             outline, rings = BACK_OUTLINE, BACK_RINGS
         points, colours, triangles = crown(tooth, outline, rings)
-        twist, tilt, rise, tone = random.uniform(-1, 1, 4)
-        points[:, 2] += 0.1 * twist * points[:, 0]
-        points[:, 1] += 0.03 * tilt * points[:, 0] + 0.14 * rise
-        points[:, 0] += middle
-        placed.append((points, colours * (0.965 + 0.035 * tone), triangles))
+        twist, tilt, rise, lean, sunk = unevenness * random.uniform(-1, 1, 5)
+        along, to_root, _ = points.T
+        points[:, 2] += 0.06 * twist * along - 0.12 * abs(sunk)
+        points[:, 1] += 0.035 * tilt * along + 0.2 * rise
+        # Roots lean away from the middle.
+        points[:, 0] += middle + (0.03 * min(index, 2) + 0.012 * lean) * (to_root - 4)
+        stain = lerp(1.0, DENTINE, 0.13 * unevenness * random.random())
+        placed.append((points, colours * stain, triangles))
     return placed
 
 

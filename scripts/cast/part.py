@@ -23,6 +23,11 @@ class Material:
     is_double_sided: bool = False
 
 
+def amount_of(unit: str, pose: dict[str, float]) -> float:
+    """`pose` has the amounts of face units, named without their sides."""
+    return pose.get(re.sub("(Left|Right)$", "", unit), 0.0)
+
+
 @dataclass
 class Part:
     """Millimetres in the head frame. Blended triangles are drawn in their order."""
@@ -44,10 +49,9 @@ class Part:
         return bool(self.indices.shape[1] == 2)
 
     def posed(self, pose: dict[str, float]) -> Array:
-        """`pose` has the amounts of face units, named without their sides."""
         positions = self.positions.copy()
         for name, moves in self.units.items():
-            positions += pose.get(re.sub("(Left|Right)$", "", name), 0.0) * moves
+            positions += amount_of(name, pose) * moves
         return positions
 
     def shading_normals(self) -> Array:

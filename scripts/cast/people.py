@@ -53,6 +53,15 @@ class Complexion:
 
 
 @dataclass(frozen=True)
+class Teeth:
+    colour: int = 0xFFFDF6
+    width: float = 1.0
+    gap: float = 0.0  # Millimetres between the upper middle incisors.
+    unevenness: float = 1.0
+    wear: float = 0.0  # From 0 to 1, which shortens and levels them.
+
+
+@dataclass(frozen=True)
 class Person:
     name: str
     age_years: float
@@ -65,6 +74,7 @@ class Person:
     lids: Lids = Lids()
     brows: Brows = Brows()
     complexion: Complexion = Complexion()
+    teeth: Teeth = Teeth()
     globes_forward: float = 0.0  # Millimetres, for eyes that would lie too deep.
     resting_smile: float = 0.3
     grin: float = 1.0  # How far a smile lifts the mouth's corners.
@@ -85,6 +95,7 @@ CAST = [
         complexion=Complexion(
             0xB45E5C, 0.1, 1.15, freckles=0.3, moles=((-37, -47, 0.7),)
         ),
+        teeth=Teeth(width=0.95, unevenness=0.8),
         globes_forward=1.2,
         resting_smile=0.36,
         grin=0.92,
@@ -103,6 +114,7 @@ CAST = [
         complexion=Complexion(
             0x80423C, 1.0, 1.1, stubble=0.7, moles=((-43, -21, 0.6),)
         ),
+        teeth=Teeth(0xFAF6EC, wear=0.15),
         resting_smile=0.4,
         globes_forward=0.2,
         grin=0.88,
@@ -119,6 +131,7 @@ CAST = [
         lids=Lids(4.8, 4.9, (-13.2, -1.5), (11.3, 0.3), 3.2, bag=0.3, inner_depth=8.5),
         brows=Brows(0x8C4420, 480, 16.5, 5.8, 2.4, 1.5, (12.5, 53), 4.6),
         complexion=Complexion(0xC8706E, flush=1.25, eye_shadows=0.35, freckles=0.9),
+        teeth=Teeth(0xFFFEFA, 0.95, gap=0.7, unevenness=1.5),
         globes_forward=1.3,
         resting_smile=0.42,
         grin=0.76,
@@ -130,13 +143,14 @@ CAST = [
         maleness=1.0,
         ancestry={"asian": 0.8, "caucasian": 0.15, "african": 0.05},
         skin=0xC89B7E,
-        hair=0x221B18,
+        hair=0x2C221C,
         weight=0.55,
         features=FACES["boy"],
         lids=Lids(4.2, 4.9, (-13.0, -1.9), (11.6, 1.5), 0.9, 1.0, 1.0, inner_depth=8.2),
         globes_forward=-0.6,
         brows=Brows(0x141010, 540, 17.5, 6.2, 2.6, 0.5, (13, 54), 4.8),
         complexion=Complexion(0xB86660, 0.25, 1.45, 0.7, 0.15, moles=((41, -38, 0.6),)),
+        teeth=Teeth(width=0.98, gap=0.4, unevenness=1.7),
         resting_smile=0.42,
         grin=0.76,
         lopsidedness=-0.06,
@@ -155,6 +169,7 @@ CAST = [
         complexion=Complexion(
             0x884442, 0.9, 1.15, freckles=0.12, moles=((44, -17, 0.7),)
         ),
+        teeth=Teeth(0xFAF4E8, 0.95, gap=0.5, wear=0.3),
         globes_forward=1.2,
         grin=0.9,
         resting_smile=0.4,
@@ -172,6 +187,7 @@ CAST = [
         lids=Lids(4.0, 4.5, (-14.0, -1.0), (11.5, -0.1), 2.4, 1.4, bag=0.8),
         brows=Brows(0x1E1816, 750, 17.6, 8.2, 2.2, 3.0, (11, 57), 6.2, 0.15),
         complexion=Complexion(0x985048, 0.55, 0.7, 1.15, stubble=1.0),
+        teeth=Teeth(0xFCF5E4, 0.96, unevenness=1.4, wear=0.6),
         resting_smile=0.4,
         globes_forward=0.8,
         grin=0.85,
@@ -190,6 +206,7 @@ CAST = [
         globes_forward=-0.6,
         brows=Brows(0x544A44, 360, 18.5, 5.8, 3.2, 2.0, (13, 54), 5.0, 0.17),
         complexion=Complexion(0xB46A62, 0.25, 0.9, 0.8, 0.12, moles=((-45, -24, 1.0),)),
+        teeth=Teeth(0xFDF5E4, 0.93, unevenness=1.7, wear=0.8),
         resting_smile=0.42,
         grin=0.8,
         lopsidedness=-0.06,
@@ -206,6 +223,7 @@ CAST = [
         lids=Lids(4.1, 4.7, (-13.8, -1.0), (11.3, -0.8), 1.7, 1.9, 0.0, 1.6),
         brows=Brows(0x9C948C, 640, 18.0, 7.8, 1.8, 4.5, (11, 56), 7.2, 0.26),
         complexion=Complexion(0xB4706C, flush=1.1, freckles=0.1, stubble=0.3),
+        teeth=Teeth(0xFEF5E0, 0.92, unevenness=1.9, wear=1.0),
         resting_smile=0.4,
         globes_forward=0.8,
         grin=0.85,

@@ -13,6 +13,7 @@ from shapes import Array, length, lerp, smoothstep
 
 # Vertices of the base mesh, on the middle line or the left.
 UPPER_LIP, LOWER_LIP, CORNER, UNDER_NOSE, CHIN = 523, 520, 7189, 343, 5162
+UPPER_LIP_EDGE = [520, 7262, 7179, CORNER]  # The lowest of it, once the lips part.
 NASOLABIAL_FOLD = [11673, 11750, 11934, 11866, 11759, 11758, 11757, 11777]
 USUAL_HALF_WIDTH = 24.5
 # Outwards, up and forwards, in a broad smile with the lips together.
@@ -41,8 +42,17 @@ SMILE = {
     11786: (3.0, 3.4, -1.4),
 }
 CHEEK_SWELL = np.array([1.7, 0.6, 2.7])
+CORNER_TUCK = np.array([-0.7, -1.0, -0.9])  # Or a smile would end in upturned points.
 UPPER_LIP_LIFT = np.array([0.0, 6.5, 0.6])
 LOWER_LIP_DROP = np.array([0.0, -6.0, 0.3])
+# These two are close to joy and surprise in src/anatomy/face/units.rs.
+SMILING = {
+    "mouthSmile": 1.0,
+    "mouthUpperUp": 0.55,
+    "jawOpen": 0.145,
+    "cheekSquint": 1.0,
+}
+OPEN = {"jawOpen": 0.42, "mouthUpperUp": 0.4}
 
 
 def pulled(points: Array) -> Array:
@@ -118,12 +128,24 @@ def rounding(points: Array, upper: Array, lower: Array) -> Array:
     return moves
 
 
+def blunting(points: Array, jaw_open: Array) -> Array:
+    """Parted lips meet in a curve that sinks into the cheek, and not in a point."""
+    offsets = points - points[CORNER]
+    inwards, from_corner = -offsets[:, 0], length(offsets * [1, 1, 0.6])
+    side = np.tanh(4 * (1 - length(jaw_open) / length(jaw_open[CORNER])))
+    apart = smoothstep(-2.5, 3.0, inwards) * smoothstep(17.0, 3.0, from_corner)
+    tip = smoothstep(4.5, 0.0, inwards) * smoothstep(10.0, 2.0, from_corner)
+    sunk = smoothstep(11.0, 0.0, from_corner)
+    lift = apart * side * np.where(side > 0, 2.0, 2.7)
+    return np.column_stack([-1.8 * tip, lift, -2.0 * sunk])
+
+
 def close_corners(positions: Array, jaw_open: Array) -> None:
     """The lips leave a slit there, which shows the teeth from one side."""
     left = np.column_stack([abs(positions[:, 0]), positions[:, 1:]])
     near = smoothstep(7.5, 2.5, length((left - left[CORNER]) * [0.6, 1.5, 1]))
     drop = length(jaw_open) / length(jaw_open[CORNER])
-    positions[:, 1] += 0.7 * makehuman.is_skin() * near * np.tanh(5 * (drop - 1))
+    positions[:, 1] += 0.85 * makehuman.is_skin() * near * np.tanh(5 * (drop - 1))
 
 
 def improved(
@@ -138,8 +160,10 @@ def improved(
     widening = np.interp(person.age_years, [10, 25, 50], [1.1, 0.95, 0.8])
     both_sides = {
         "mouthSmile": pulled(points) * [widening, person.grin, person.grin]
-        + np.outer(swell * cheek_swell(points), CHEEK_SWELL),
-        "mouthUpperUp": np.outer(upper, UPPER_LIP_LIFT),
+        + np.outer(swell * cheek_swell(points), CHEEK_SWELL)
+        + np.outer(smoothstep(9.0, 0.0, length(points - points[CORNER])), CORNER_TUCK),
+        "mouthUpperUp": np.outer(upper, UPPER_LIP_LIFT)
+        + blunting(points, units["jawOpen"]),
         "mouthLowerDown": np.outer(lower, LOWER_LIP_DROP),
     }
     is_skin = makehuman.is_skin()
