@@ -16,6 +16,7 @@ reading-young = Etwa 9 Jahre
 reading-older = Etwa 15 Jahre
 station-welcome = Start
 station-near = Nah und fern
+station-walk-in = Ins Auge hinein
 station-inside = Im Auge
 station-sight = Sehen und Brillen
 station-muscles = Muskeln
@@ -134,8 +135,10 @@ hess-scale = Kästchen: 15°
 eye-left = Linkes Auge
 eye-right = Rechtes Auge
 view = Was diese Augen sehen
+view-of-one = Was dieses Auge sieht
 blurred = unscharf
 in-focus = scharf
+vanished = verschwunden!
 infinity = unendlich
 near-point = Nahpunkt
 far-point = Fernpunkt
@@ -208,6 +211,26 @@ part-fovea = Sehgrube
 part-fovea-about = Die winzige Grube, in der du am schärfsten siehst.
 part-optic-disc = Sehnervenkopf
 part-optic-disc-about = Hier tritt der Sehnerv aus, darum ist hier der blinde Fleck.
+
+## Inside the eye
+
+walk-in-hint = Du stehst in einem Auge. Hol den Schmetterling nah heran.
+you-are-here = Du bist in diesem Auge
+place-whole = Alles
+place-lens = Linse
+place-retina = Netzhaut
+place-cones = Zapfen
+place-rods = Stäbchen
+cones-hint = Zapfen sehen Farben und Details: hier { $cones } Tausend pro mm². Eingefärbt.
+rods-hint = Stäbchen sehen bei wenig Licht: hier { $rods } Tausend pro mm², dazu { $cones } Tausend Zapfen.
+upside-down = Das Bild steht kopf
+from-retina = Zur Netzhaut
+place-card = Karte
+card-hint = Verschiebe die Karte
+card-about = Hier ist das Licht noch verschwommen. Erst auf der Netzhaut wird das Bild scharf.
+blind-spot = Blinder Fleck
+blind-spot-hint = Das Auge hält still. Wo sein Nerv austritt, hat es keine Sehzellen.
+aside = Zur Seite
 
 ## Conditions, and their signs
 
@@ -306,6 +329,7 @@ setting-skin-tone = Hautton
 setting-auto-convergence = Auto-Konvergenz
 setting-auto-pupil = Auto-Pupille
 setting-object = Objekt
+setting-hold-gaze = Blick halten
 setting-torch-cd-m2 = Lampe
 setting-arousal = Aufregung
 setting-blinks-per-minute = Lidschläge

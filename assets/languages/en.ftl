@@ -17,6 +17,7 @@ reading-young = About age 9
 reading-older = About age 15
 station-welcome = Start
 station-near = Near and far
+station-walk-in = Step inside
 station-inside = Inside the eye
 station-sight = Sight and glasses
 station-muscles = Muscles
@@ -135,8 +136,10 @@ hess-scale = squares of 15°
 eye-left = Left eye
 eye-right = Right eye
 view = What these eyes see
+view-of-one = What this eye sees
 blurred = blurred
 in-focus = in focus
+vanished = it has vanished!
 infinity = infinity
 near-point = Near point
 far-point = Far point
@@ -209,6 +212,26 @@ part-fovea = Fovea
 part-fovea-about = The tiny pit where sight is sharpest.
 part-optic-disc = Optic disc
 part-optic-disc-about = The nerve leaves here, so it is a blind spot.
+
+## Inside the eye
+
+walk-in-hint = You are standing inside an eye. Move the butterfly near and far.
+you-are-here = You are inside this eye
+place-whole = All of it
+place-lens = Lens
+place-retina = Retina
+place-cones = Cones
+place-rods = Rods
+cones-hint = Cones see colour and detail: { $cones } thousand per mm² here. Colours are added.
+rods-hint = Thin rods see in dim light: { $rods } thousand per mm² here, and { $cones } thousand cones.
+upside-down = The picture is upside down
+from-retina = From the retina
+place-card = Card
+card-hint = Slide the card
+card-about = The light is still a blur here. It comes to a sharp picture only on the retina.
+blind-spot = Blind spot
+blind-spot-hint = The eye keeps still. Where its nerve leaves, it has no cells to see with.
+aside = To the side
 
 ## Conditions, and their signs
 
@@ -307,6 +330,7 @@ setting-skin-tone = Skin tone
 setting-auto-convergence = Auto convergence
 setting-auto-pupil = Auto pupil
 setting-object = Object
+setting-hold-gaze = Hold gaze
 setting-torch-cd-m2 = Torch
 setting-arousal = Excitement
 setting-blinks-per-minute = Blinks

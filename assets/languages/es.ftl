@@ -16,6 +16,7 @@ reading-young = Unos 9 años
 reading-older = Unos 15 años
 station-welcome = Inicio
 station-near = Cerca y lejos
+station-walk-in = Entra en el ojo
 station-inside = Dentro del ojo
 station-sight = Vista y gafas
 station-muscles = Músculos
@@ -134,8 +135,10 @@ hess-scale = cuadros de 15°
 eye-left = Ojo izquierdo
 eye-right = Ojo derecho
 view = Lo que ven estos ojos
+view-of-one = Lo que ve este ojo
 blurred = borroso
 in-focus = nítido
+vanished = ¡desapareció!
 infinity = infinito
 near-point = Punto próximo
 far-point = Punto remoto
@@ -208,6 +211,26 @@ part-fovea = Fóvea
 part-fovea-about = El hoyito donde la vista es más nítida.
 part-optic-disc = Disco óptico
 part-optic-disc-about = Por aquí sale el nervio, así que es un punto ciego.
+
+## Inside the eye
+
+walk-in-hint = Estás dentro de un ojo. Acerca y aleja la mariposa.
+you-are-here = Estás dentro de este ojo
+place-whole = Todo
+place-lens = Cristalino
+place-retina = Retina
+place-cones = Conos
+place-rods = Bastones
+cones-hint = Los conos ven color y detalle: aquí, { $cones } mil por mm². Colores añadidos.
+rods-hint = Los bastones ven con poca luz: aquí, { $rods } mil por mm², y { $cones } mil conos.
+upside-down = La imagen está al revés
+from-retina = A la retina
+place-card = Tarjeta
+card-hint = Desliza la tarjeta
+card-about = Aquí la luz aún es un borrón. Solo en la retina forma una imagen nítida.
+blind-spot = Punto ciego
+blind-spot-hint = El ojo no se mueve. Donde sale su nervio no hay células para ver.
+aside = A un lado
 
 ## Conditions, and their signs
 
@@ -306,6 +329,7 @@ setting-skin-tone = Tono de piel
 setting-auto-convergence = Convergencia auto
 setting-auto-pupil = Pupila auto
 setting-object = Objeto
+setting-hold-gaze = Mirada fija
 setting-torch-cd-m2 = Linterna
 setting-arousal = Activación
 setting-blinks-per-minute = Parpadeos

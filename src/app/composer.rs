@@ -1,6 +1,6 @@
 //! Turns a [`Snapshot`] into a scene.
 
-use glam::{Vec3, vec2};
+use glam::{Affine3A, Vec3, Vec4, vec2};
 
 use super::snapshot::Snapshot;
 use super::{pages, screen, signs};
@@ -8,12 +8,13 @@ use crate::anatomy::face::{self, Face};
 use crate::exhibit::draw::faces::{CastFile, CastSource, Faces};
 use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Assets, Painter};
-use crate::exhibit::{Exhibit, LargeEye, figure, tool_poses};
+use crate::exhibit::{Exhibit, LargeEye, Room, figure, tool_poses};
 use crate::formats::gltf::Part;
 use crate::formats::site::Site;
+use crate::maths::smoothstep;
 use crate::rig::Subject;
 use crate::scene::text::Typesetter;
-use crate::scene::{Lighting, Scene};
+use crate::scene::{Draw, Lighting, Material, Scene};
 use crate::settings::{FaceId, Person};
 use crate::stations;
 
@@ -159,7 +160,8 @@ fn lighting(exhibit: &Exhibit) -> Lighting {
 /// The order matters for blended things.
 fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
     let exhibit = &snapshot.exhibit;
-    if !snapshot.station.draw_own_room(painter) {
+    snapshot.station.draw_own_room(painter);
+    if exhibit.arrangement.room == Room::Hall {
         draw::gallery::draw_room(painter);
         signs::title(snapshot, painter);
         // Any third panel stands on the second.
@@ -172,6 +174,7 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
     }
     painter.has_magnified_eyes = draw::magnified::is_shown(exhibit);
     snapshot.station.draw(painter);
+    draw::callouts::draw(painter, &snapshot.station.callouts(exhibit));
     if painter.has_magnified_eyes {
         draw::magnified::draw(painter);
     }
@@ -200,5 +203,16 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
         draw::object::draw(painter);
     }
     signs::banner_and_caption(snapshot, painter);
+    fade(painter);
     signs::alert(snapshot, painter);
+}
+
+/// A dark ball round the visitor's head.
+fn fade(painter: &mut Painter) {
+    let opacity = smoothstep(1.0, 0.3, painter.exhibit.fade_in);
+    if opacity > 0.0 {
+        let round_head = Affine3A::from_translation(painter.viewer) * Affine3A::from_scale(Vec3::splat(0.2));
+        let ball = Draw::new(Material::Picture { albedo: None }, &painter.assets.ball, round_head);
+        painter.scene.add(ball.coloured(Vec4::W * opacity));
+    }
 }

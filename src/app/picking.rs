@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::action::Action;
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::panels::Panel;
-use crate::exhibit::placement::HEAD_SCALE;
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Exhibit, LargeEye, Target, Thing, tool_poses};
 use crate::input::{Device, Hand, Pose};
@@ -67,7 +66,7 @@ pub fn pick(
     }
     if exhibit.arrangement.head_and_object && is_offered(Thing::Head) {
         let skull = exhibit.room_from_head().transform_point3(SKULL_M);
-        let point = enter_ball(hand.aim, skull, SKULL_RADIUS_M * HEAD_SCALE);
+        let point = enter_ball(hand.aim, skull, SKULL_RADIUS_M * exhibit.placement.head_scale());
         hits.extend(point.map(|point| Hit::new(Target::Thing(Thing::Head), point)));
     }
     if is_offered(Thing::LargeEye) {

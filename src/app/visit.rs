@@ -27,6 +27,7 @@ use crate::stations::{Start, StationId, Stations};
 
 /// Where a scenario or a lesson is that names no station.
 pub const USUAL_STATION: StationId = StationId::Near;
+const FADE_S: f32 = 0.8;
 
 pub struct Visit {
     pub site: Arc<Site>,
@@ -89,7 +90,8 @@ impl Visit {
             && !self.is_placed
             && placement.walls_deg.is_none()
         {
-            self.exhibit.placement = Placement { closeness: placement.closeness, ..Placement::in_front_of(head) };
+            self.exhibit.placement =
+                Placement { closeness: placement.closeness, room: placement.room, ..Placement::in_front_of(head) };
             self.is_placed = true;
             self.hands.let_go(&mut self.exhibit);
             self.lay_out();
@@ -191,6 +193,9 @@ impl Visit {
             *settings = Settings { viewing: settings.viewing, object_shown: false, ..opening_settings() };
             self.exhibit.object_goal_m = None;
         }
+        if spec.arrangement.room != self.exhibit.arrangement.room {
+            self.exhibit.fade_in = 0.0;
+        }
         self.exhibit.grow_large_eye(f32::INFINITY);
         self.exhibit.clear_face();
         self.head_motion = HeadMotion::default();
@@ -233,6 +238,7 @@ impl Visit {
         let seconds = real_seconds * self.simulation.pace;
         self.stations.update(self.station, seconds as f32, &mut self.exhibit);
         self.exhibit.grow_large_eye(real_seconds as f32);
+        self.exhibit.fade_in = (self.exhibit.fade_in + real_seconds as f32 / FADE_S).min(1.0);
         if self.exhibit.arrangement.drives_eyes {
             self.simulation.replay = None;
             self.stop_recording();

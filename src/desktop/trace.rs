@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 
 use crate::app::Snapshot;
 use crate::exhibit::Thing;
-use crate::exhibit::placement::HEAD_SCALE;
 use crate::rig::State;
 use crate::settings::Column;
 
@@ -64,7 +63,8 @@ impl<W: Write> Trace<W> {
         let exhibit = &snapshot.exhibit;
         let scale = exhibit.placement.room_scale;
         let (people, selected) = snapshot.people();
-        let mut live: Vec<f64> = vec![exhibit.is_held(Thing::Object).into(), (HEAD_SCALE * scale).into()];
+        let mut live: Vec<f64> =
+            vec![exhibit.is_held(Thing::Object).into(), (exhibit.placement.head_scale() * scale).into()];
         live.extend((exhibit.object_in_room() * scale).as_dvec3().to_array());
         live.extend((exhibit.eyes_in_room() * scale).as_dvec3().to_array());
         live.extend([

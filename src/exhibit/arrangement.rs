@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 /// Which of the exhibit's pieces a station has.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arrangement {
+    pub room: Room,
     /// A station without them shows someone else. The exhibit's subject is then put aside until the visitor leaves,
     /// and the arrow keys go to the station.
     pub head_and_object: bool,
@@ -21,6 +22,14 @@ pub struct Arrangement {
     /// Under 1, the large eye and the panels come in towards the visitor at the same angles, to clear the floor.
     pub closeness: f32,
     pub room_shot: RoomShot,
+}
+
+/// Where the visitor is. A station draws any but the hall itself.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Room {
+    Hall,
+    Pub,
+    InsideEye,
 }
 
 /// How a screen frames a station's own place, from the visitor's eyes.
@@ -43,6 +52,7 @@ pub enum LargeEye {
 
 impl Arrangement {
     pub const USUAL: Arrangement = Arrangement {
+        room: Room::Hall,
         head_and_object: true,
         large_eye: LargeEye::Cutaway,
         cut_handle: false,

@@ -19,9 +19,9 @@ mod state;
 pub mod tool_poses;
 pub mod tools;
 
-pub use arrangement::{Arrangement, LargeEye, RoomShot};
+pub use arrangement::{Arrangement, LargeEye, Room, RoomShot};
 pub use command::Command;
 pub use context::{Context, Event, Request};
 pub use pointer::{Pointer, Target, Thing};
 pub use slider::Slider;
-pub use state::{Exhibit, opening_settings};
+pub use state::{EXAGGERATION, Exhibit, opening_settings};

@@ -5,7 +5,6 @@ pub use super::state::HOME_M;
 use glam::{Affine3A, DVec2, DVec3, FloatExt, Vec2, Vec3, dvec2};
 use serde::{Deserialize, Serialize};
 
-use super::placement::HEAD_SCALE;
 use super::state::Exhibit;
 use crate::input::Pose;
 use crate::maths::smoothstep;
@@ -16,7 +15,7 @@ pub const FARTHEST_M: f64 = 6.0;
 /// One click of the wheel, or one key, changes the distance by this factor.
 const NEARER: f64 = 0.87;
 /// Half a metre of arm covers 8 to 50 cm of life.
-const DEPTH_GAIN: f32 = HEAD_SCALE * (0.50 - 0.08) / 0.5;
+const LIFE_PER_ARM: f32 = (0.50 - 0.08) / 0.5;
 const WIDEST_DEG: f64 = 60.0;
 /// Above the room's floor.
 const LOWEST_M: f32 = 0.15;
@@ -60,7 +59,8 @@ pub fn drag(exhibit: &mut Exhibit, track: Track, place: Vec2) {
 /// The object stands upright and faces along the eyes' line to it.
 pub fn room_from_object(exhibit: &Exhibit) -> Affine3A {
     let object = exhibit.object_in_room();
-    Pose::looking(object, exhibit.eyes_in_room() - object).affine() * Affine3A::from_scale(Vec3::splat(HEAD_SCALE))
+    Pose::looking(object, exhibit.eyes_in_room() - object).affine()
+        * Affine3A::from_scale(Vec3::splat(exhibit.placement.head_scale()))
 }
 
 /// Puts the object as near to a point of the head frame as it may go.
@@ -91,7 +91,7 @@ pub fn carry(exhibit: &mut Exhibit, anchor: Vec3, drawn_back_m: f32) {
     let eyes = resting_eyes(exhibit);
     let head_from_room = exhibit.room_from_head().inverse();
     let anchor_m = head_from_room.transform_vector3(anchor - eyes);
-    let distance_m = anchor_m.length() + (DEPTH_GAIN - 1.0) * drawn_back_m / HEAD_SCALE;
+    let distance_m = anchor_m.length() + (LIFE_PER_ARM - exhibit.placement.head_scale().recip()) * drawn_back_m;
     // An anchor that has been pushed through the face leaves the object in front of it.
     let in_front = anchor_m.with_z(anchor_m.z.max(NEAREST_M as f32));
     let distance_m = if anchor_m.z > 0.0 { distance_m.max(0.001) } else { 0.001 };

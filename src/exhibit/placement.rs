@@ -3,17 +3,24 @@
 use glam::{Affine3A, Quat, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
+use super::arrangement::Room;
 use crate::input::Pose;
 use crate::settings::{Orbit, orbit_turn};
 
-/// Room metres for each metre of life.
-pub const HEAD_SCALE: f32 = 4.0;
+/// In the hall, room metres for each metre of life.
+const HEAD_SCALE: f32 = 4.0;
 /// From the visitor's eyes to the face.
 pub const VIEWING_M: f32 = 1.36;
 /// The face is this much lower, so that the object passes under its eyes and at the height of a hand.
 const DROP_M: f32 = 0.22;
 /// The object's way out then passes beside the visitor's right shoulder.
 const HEAD_TURN_DEG: f32 = 16.0;
+/// Inside the eye, the head that it belongs to stands small at the visitor's left hand, and looks across them. At this
+/// scale the object keeps pace with the hand. Walls cannot show what is so near, so there it is further and larger.
+const ASIDE_M: Vec3 = vec3(-0.42, -0.29, -0.68);
+const ASIDE_SCALE: f32 = 1.2;
+const ASIDE_TURN_DEG: f32 = 62.0;
+const ASIDE_ON_WALLS: f32 = 1.8;
 /// The large eye's centre, from the visitor's eyes.
 pub const EYE_M: Vec3 = vec3(-1.66, 0.08, -1.3);
 pub const USUAL_EYE_HEIGHT_M: f32 = 1.6;
@@ -41,8 +48,9 @@ pub struct Placement {
     pub room_scale: f32,
     /// How far those walls reach to either side of it.
     pub walls_deg: Option<f32>,
-    /// As the station's [`Arrangement`](super::Arrangement) asks.
+    /// These two are as the station's [`Arrangement`](super::Arrangement) asks.
     pub closeness: f32,
+    pub room: Room,
 }
 
 /// Where walls are seen from: the visitor's head, and the room's metres for each of the exhibit's.
@@ -61,6 +69,7 @@ impl Default for Placement {
             room_scale: 1.0,
             walls_deg: None,
             closeness: 1.0,
+            room: Room::Hall,
         }
     }
 }
@@ -91,11 +100,24 @@ impl Placement {
         Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw), self.eyes.with_y(self.floor_m()))
     }
 
+    /// Room metres for each metre of the head and the object.
+    pub fn head_scale(&self) -> f32 {
+        match (self.room, self.walls_deg) {
+            (Room::InsideEye, None) => ASIDE_SCALE,
+            (Room::InsideEye, Some(_)) => ASIDE_SCALE * ASIDE_ON_WALLS,
+            _ => HEAD_SCALE,
+        }
+    }
+
     /// From the head frame, for a head that is not turned.
     pub fn room_from_mount(&self) -> Affine3A {
-        let turn = Quat::from_rotation_y(HEAD_TURN_DEG.to_radians());
-        self.room_from_visitor()
-            * Affine3A::from_scale_rotation_translation(Vec3::splat(HEAD_SCALE), turn, vec3(0.0, -DROP_M, -VIEWING_M))
+        let scale = self.head_scale();
+        let (turn_deg, place_m) = match self.room {
+            Room::InsideEye => (ASIDE_TURN_DEG, ASIDE_M * scale / ASIDE_SCALE),
+            _ => (HEAD_TURN_DEG, vec3(0.0, -DROP_M, -VIEWING_M)),
+        };
+        let turn = Quat::from_rotation_y(turn_deg.to_radians());
+        self.room_from_visitor() * Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, place_m)
     }
 
     /// Upright at the large eye's centre, facing the visitor, in metres.

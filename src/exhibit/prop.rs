@@ -19,7 +19,7 @@ macro_rules! built_in_model {
 pub(crate) use built_in_model;
 
 /// The focus object's size, at life size.
-const OBJECT_M: f32 = 0.026;
+pub const OBJECT_M: f32 = 0.026;
 
 /// All of a model's triangles that have one material.
 #[derive(Clone)]

@@ -1,7 +1,9 @@
 //! The three responses in words and plots, and what these eyes see.
 
+use super::arrangement::Room;
 use super::command::Command;
 use super::controls::{setting_slider, switch};
+use super::draw::projection::is_in_blind_spot;
 use super::panels::{Control, Figure};
 use super::slider::Slider;
 use super::state::{Exhibit, PLOT_STEP_S};
@@ -141,15 +143,18 @@ pub fn vision<A>(exhibit: &Exhibit) -> Control<A> {
         return column([heading, row(charts).lines(PICTURE_LINES)]);
     }
     let verdict = verdict(exhibit).unwrap_or_default();
-    column([heading(language.text("view"), 0.7, verdict), figure(Figure::Vision, None, "").lines(PICTURE_LINES)])
+    column([heading(view_title(exhibit), 0.6, verdict), figure(Figure::Vision, None, "").lines(PICTURE_LINES)])
+}
+
+pub fn view_title(exhibit: &Exhibit) -> &str {
+    exhibit.language.text(if exhibit.arrangement.room == Room::InsideEye { "view-of-one" } else { "view" })
 }
 
 /// Whether the object is in focus, in words.
 pub fn verdict(exhibit: &Exhibit) -> Option<&str> {
-    exhibit
-        .settings
-        .object_shown
-        .then(|| exhibit.language.text(if is_blurred(exhibit) { "blurred" } else { "in-focus" }))
+    let is_unseen = exhibit.arrangement.room == Room::InsideEye && is_in_blind_spot(exhibit);
+    let sharpness = if is_blurred(exhibit) { "blurred" } else { "in-focus" };
+    exhibit.settings.object_shown.then(|| exhibit.language.text(if is_unseen { "vanished" } else { sharpness }))
 }
 
 /// Whether no open eye has the object in focus.

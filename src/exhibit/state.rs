@@ -64,6 +64,8 @@ pub struct Exhibit {
     pub flutter_goal_m: Option<DVec3>,
     /// From 0, where the large eye is still the face's own, to 1.
     pub large_eye_growth: f32,
+    /// From 0, where a change of place has just blacked the room out, to 1.
+    pub fade_in: f32,
     /// Which of the three are named and marked as they change. A lesson may leave some out.
     pub named_responses: [bool; 3],
     /// The tools that the panels have trays for, as they lie there.
@@ -120,6 +122,7 @@ impl Exhibit {
             object_goal_m: None,
             flutter_goal_m: None,
             large_eye_growth: 1.0,
+            fade_in: 1.0,
             named_responses: [true; 3],
             trays: Vec::new(),
             condition: Condition::SixthNervePalsy,
@@ -135,6 +138,7 @@ impl Exhibit {
     }
 
     pub fn arrange(&mut self, arrangement: Arrangement) {
+        self.placement.room = arrangement.room;
         self.arrangement = arrangement;
         self.placement.closeness = arrangement.closeness;
     }
@@ -146,10 +150,11 @@ impl Exhibit {
         self.settings.object_m += NECK_M.as_dvec3();
     }
 
-    /// Takes away the torch and the cover, and sets the head straight.
+    /// Takes away the torch and the cover, frees the gaze, and sets the head straight.
     pub fn clear_face(&mut self) {
         let settings = &mut self.settings;
         settings.torch = None;
+        settings.holds_gaze = false;
         settings.set_cover(None);
         settings.turn_head(|head| {
             head.head_yaw_deg = 0.0;

@@ -70,6 +70,21 @@ pub enum Material {
     Overlay,
     /// The scene's [`Sight`](super::Sight), blurred as the eyes would blur it.
     Vision(Vision),
+    /// An opaque surface inside an eye, on which that eye's picture falls.
+    Retina(ProjectionMaterial),
+    /// The same, blended.
+    Projection(ProjectionMaterial),
+    /// A retina that shows its cells, wherever they are larger than a pixel.
+    Mosaic(Mosaic, ProjectionMaterial),
+    /// Wet, and lit from within an eye.
+    Tissue {
+        values: Tissue,
+        grain: Arc<Texture>,
+    },
+    /// A whole lens, seen from behind.
+    Lens(Lens),
+    /// A shaft of light.
+    Beam,
     /// Marks the pixels at which a clipped, closed mesh is open.
     CapMask,
     /// Fills and clears those pixels.
@@ -284,6 +299,63 @@ pub struct EyeFocus {
     pub share: f32,
 }
 
+#[derive(Clone, Debug)]
+pub struct ProjectionMaterial {
+    pub values: Projection,
+    pub landscape: Arc<Texture>,
+}
+
+/// A landscape and the scene's [`Sight`](super::Sight) of the object, as an eye pictures them. Angles are radians.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Projection {
+    /// Quaternions from the mesh's frame to those in which each is at +Z.
+    pub landscape_turn: [f32; 4],
+    pub object_turn: [f32; 4],
+    /// Matrices from the unit disc to each one's blur patch.
+    pub landscape_blur: [f32; 4],
+    pub object_blur: [f32; 4],
+    /// A direction in which the object is not seen, and its radius.
+    pub blind_spot: [f32; 4],
+    /// The point of the axis that light seems to come straight through.
+    pub node_z: f32,
+    /// How far the draw stretches the mesh along the axis.
+    pub depth_scale: f32,
+    /// The tangent of half of the object's view, or 0 with no object.
+    pub object_field: f32,
+    /// Samples of each blur.
+    pub taps: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Mosaic {
+    /// In millimetres: a distance from the fovea, the cones' and the rods' spacing there, and a cone's radius.
+    pub knots: [[f32; 4]; 7],
+    pub projection: Projection,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Tissue {
+    /// How often its grain repeats, for each unit of `uv`.
+    pub grain: Vec2,
+    /// Light of its own, as a share of its colour.
+    pub glow: f32,
+    /// The strength of its highlights.
+    pub wetness: f32,
+}
+
+/// It lies about the mesh's Z axis.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+pub struct Lens {
+    pub equator_z: f32,
+    pub radius: f32,
+    pub iris_z: f32,
+    pub pupil_radius: f32,
+}
+
 /// The lens lies about the mesh's Z axis.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, NoUninit)]
@@ -353,12 +425,24 @@ impl Material {
             Ribbon(values) | Hair(values) | Leader(values) => bytes_of(values),
             Flat(values) | DeferredFlat(values) => bytes_of(values),
             Vision(values) => bytes_of(values),
+            Retina(material) | Projection(material) => bytes_of(&material.values),
+            Mosaic(values, _) => bytes_of(values),
+            Tissue { values, .. } => bytes_of(values),
+            Lens(values) => bytes_of(values),
             LensCap(values) => bytes_of(values),
             Tile { values, .. } | Stretched(values) => bytes_of(values),
             LensMask(values) => bytes_of(values),
-            Iris { .. } | Backdrop | Wall | Baked { .. } | Cloth | Board | Picture { .. } | Overlay | CapMask | Cap => {
-                &[]
-            }
+            Iris { .. }
+            | Backdrop
+            | Wall
+            | Baked { .. }
+            | Cloth
+            | Board
+            | Picture { .. }
+            | Overlay
+            | CapMask
+            | Cap
+            | Beam => &[],
         }
     }
 
@@ -376,9 +460,13 @@ impl Material {
             Iris { iris } => [Own(iris), White, White],
             Flat(_) | Overlay | DeferredFlat(_) => [Glyphs, White, White],
             Vision(_) => [SightRoom, SightObject, White],
+            Retina(material) | Projection(material) | Mosaic(_, material) => {
+                [Own(&material.landscape), SightObject, White]
+            }
+            Tissue { grain, .. } => [White, White, Own(grain)],
             Tile { map, .. } => [White, map.into(), White],
             Floor(_) | Backdrop | Wall | Cloth | Outline(_) | Board | Glass(_) | Ribbon(_) | Hair(_) | Leader(_)
-            | CapMask | Cap | LensCap(_) | Stretched(_) | LensMask(_) => [White, White, White],
+            | Lens(_) | Beam | CapMask | Cap | LensCap(_) | Stretched(_) | LensMask(_) => [White, White, White],
         }
     }
 }

@@ -59,12 +59,14 @@ pub struct Lighting {
     pub torch_radius_m: f32,
 }
 
-/// The room as the subject's two eyes would see it if they were in focus, for [`Material::Vision`].
-#[derive(Clone, Debug)]
+/// The room as the subject's eyes would see it if they were in focus, for [`Material::Vision`] and
+/// [`Material::Projection`].
+#[derive(Clone, Debug, Default)]
 pub struct Sight {
-    pub views: [View; 2],
+    /// One for each layer, of at most two.
+    pub views: Vec<View>,
     /// The same, turned about the object to see it from one side, as the brain makes one thing of its two pictures.
-    pub object_views: [View; 2],
+    pub object_views: Vec<View>,
     /// Room metres for each metre at life size.
     pub scale: f32,
     /// The room and the object are drawn apart, so that each can be blurred by its own distance.
@@ -129,10 +131,11 @@ impl Scene {
         self.sight.iter().flat_map(|sight| sight.room.iter().chain(&sight.object))
     }
 
-    /// The triangles in one view and in the subject's own two.
+    /// The triangles in one view and in the subject's own.
     pub fn triangles(&self) -> u64 {
-        let in_view: usize = self.draws.iter().map(Draw::triangles).sum();
-        let in_sight: usize = self.sight_draws().map(Draw::triangles).sum();
-        (in_view + 2 * in_sight) as u64
+        let count = |draws: &[Draw]| draws.iter().map(Draw::triangles).sum::<usize>();
+        let in_sight =
+            |sight: &Sight| sight.views.len() * count(&sight.room) + sight.object_views.len() * count(&sight.object);
+        (count(&self.draws) + self.sight.as_ref().map_or(0, in_sight)) as u64
     }
 }

@@ -34,6 +34,8 @@ pub struct Settings {
     /// In the head frame.
     pub object_m: DVec3,
     pub object_shown: bool,
+    /// Whether the eyes look straight ahead, at the object's distance, wherever that goes.
+    pub holds_gaze: bool,
     pub torch: Option<Side>,
     pub torch_cd_m2: f64,
     /// Directions are as an examiner sees them: 0 is to the subject's left and 90 is up.
@@ -53,6 +55,7 @@ impl Default for Settings {
             viewing: Viewing::default(),
             object_m: DVec3::Z * 6.0,
             object_shown: true,
+            holds_gaze: false,
             torch: None,
             torch_cd_m2: 1000.0,
             pursuit_direction_deg: 0.0,
@@ -66,8 +69,9 @@ impl Default for Settings {
 
 impl Settings {
     pub fn stimulus(&self) -> Stimulus {
+        let target_m = if self.holds_gaze { DVec3::Z * self.object_m.length() } else { self.object_m };
         Stimulus {
-            target_m: self.object_shown.then_some(self.object_m.to_array()),
+            target_m: self.object_shown.then_some(target_m.to_array()),
             torch_cd_m2: Pair::from_fn(|side| if self.torch == Some(side) { self.torch_cd_m2 } else { 0.0 }),
             ..self.asked
         }

@@ -10,6 +10,7 @@ macro_rules! stations {
         use strum::{IntoEnumIterator, VariantArray};
 
         use crate::exhibit::draw::Painter;
+        use crate::exhibit::draw::callouts::Callout;
         use crate::exhibit::panels::{Control, Slot};
         use crate::exhibit::tools::Tool;
         use crate::exhibit::{Command, Context, Event, Exhibit, Target};
@@ -168,9 +169,15 @@ macro_rules! stations {
         }
 
         impl StationView {
-            pub fn draw_own_room(&self, painter: &mut Painter) -> bool {
+            pub fn draw_own_room(&self, painter: &mut Painter) {
                 match self {
                     $(Self::$name(view) => <$station>::draw_own_room(view, painter),)*
+                }
+            }
+
+            pub fn callouts(&self, exhibit: &Exhibit) -> Vec<Callout> {
+                match self {
+                    $(Self::$name(view) => <$station>::callouts(view, exhibit),)*
                 }
             }
 

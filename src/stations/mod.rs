@@ -13,6 +13,8 @@ mod near;
 pub mod r#pub;
 pub mod quiz;
 mod sight;
+#[path = "walk-in/mod.rs"]
+pub mod walk_in;
 mod welcome;
 
 mod dispatch;
@@ -23,6 +25,7 @@ pub use station::{Action, NoAction, Spec, Start, Station};
 // In the menu's order.
 dispatch::stations! {
     Near(near::Near),
+    WalkIn(walk_in::WalkIn),
     Inside(inside::Inside),
     Sight(sight::Sight),
     Muscles(muscles::Muscles),

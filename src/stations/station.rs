@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::exhibit::draw::callouts::Callout;
 use crate::exhibit::draw::{Painter, head};
 use crate::exhibit::panels::{Control, Slot};
 use crate::exhibit::{Arrangement, Command, Context, Event, Exhibit, Target, readouts};
@@ -116,9 +117,12 @@ pub trait Station: Clone {
     /// Goes through every page that it can show, so that `site check` finds the texts that do not fit.
     fn tour(&mut self, _exhibit: &mut Exhibit, _show: &mut dyn FnMut(&Self, &Exhibit)) {}
 
-    /// A place of its own, in place of the gallery. Returns whether it has one.
-    fn draw_own_room(_view: &Self::View, _painter: &mut Painter) -> bool {
-        false
+    /// Draws the room, where its [`Arrangement`] names one that is not the hall.
+    fn draw_own_room(_view: &Self::View, _painter: &mut Painter) {}
+
+    /// Words on the parts of that room.
+    fn callouts(_view: &Self::View, _exhibit: &Exhibit) -> Vec<Callout> {
+        Vec::new()
     }
 
     /// Draws whoever has the exhibit's eyes, as a bust on its plinth.

@@ -25,10 +25,12 @@ const LENS_RADIUS_MM: f32 = 4.6;
 /// For each dioptre the lens narrows by 0.07 mm and the ciliary ring by 0.08 mm (Richdale 2016).
 const LENS_MM_PER_D: f32 = 0.035;
 const RING_MM_PER_D: f32 = 0.04;
-const PROCESSES: u32 = 64;
+pub const PROCESSES: u32 = 64;
 /// Segments round the axis, in full detail.
 pub const SEGMENTS: u32 = 48;
 const LENS_POINTS: usize = 35;
+/// The point of the lens's profile that is on its equator.
+pub const LENS_EQUATOR: usize = 17;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Interior {
@@ -68,7 +70,14 @@ impl Interior {
         DISC_MM.with_z(-self.depth_mm() * (1.0 - DISC_MM.truncate().length_squared() / COATS_MM[3].powi(2)).sqrt())
     }
 
-    fn ring_shift_mm(&self) -> Vec2 {
+    /// Takes a retina of normal length to this one's, and leaves its edge where it is.
+    pub fn retina_stretch(&self) -> Affine3A {
+        let edge_mm = COATS_MM[3] * ORA_SERRATA.cos();
+        let factor = (self.depth_mm() + edge_mm) / (COATS_MM[3] + edge_mm);
+        Affine3A::from_translation(Vec3::Z * edge_mm * (1.0 - factor)) * Affine3A::from_scale(vec3(1.0, 1.0, factor))
+    }
+
+    pub fn ring_shift_mm(&self) -> Vec2 {
         vec2(-1.0, 0.4) * RING_MM_PER_D * self.effort_d
     }
 

@@ -3,6 +3,7 @@
 pub mod interior;
 pub mod muscles;
 pub mod part;
+pub mod retina;
 
 use std::f32::consts::PI;
 
@@ -19,6 +20,10 @@ pub const IRIS_PLANE_MM: f32 = CORNEA_APEX_MM - 3.6;
 /// The optics' frame has its origin at the corneal vertex, and faces inwards.
 pub fn from_optics(point: DVec3) -> Vec3 {
     vec3(-point.x as f32, point.y as f32, CORNEA_APEX_MM - point.z as f32)
+}
+
+pub fn to_optics(point: Vec3) -> DVec3 {
+    from_optics(point.as_dvec3()).as_dvec3()
 }
 
 /// A point of (radius, z) on an optical surface.

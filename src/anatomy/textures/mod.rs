@@ -1,4 +1,4 @@
-//! The patterns that every face shares: iris, sclera, fundus and pores.
+//! The patterns that every face shares, and the landscape that is seen from inside an eye.
 
 #[cfg(test)]
 mod tests;
@@ -23,6 +23,11 @@ pub fn sclera() -> Texture {
 /// The retina of a right eye, on the chart of the mirrored direction, which is centred on the fovea.
 pub fn fundus() -> Texture {
     decoded(include_bytes!("../../../assets/textures/fundus.webp"), true)
+}
+
+/// The world that a walk-in eye looks at: the half of it that is ahead, in orthographic projection.
+pub fn meadow() -> Texture {
+    decoded(include_bytes!("../../../assets/textures/meadow.webp"), true)
 }
 
 /// The slopes of pores and fine lines, and two kinds of mottling. It tiles.

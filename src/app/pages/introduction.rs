@@ -28,13 +28,14 @@ struct WayOnward {
     picture: Hashed<Picture>,
 }
 
-static WAYS_ONWARD: LazyLock<[WayOnward; 5]> = LazyLock::new(|| {
+static WAYS_ONWARD: LazyLock<[WayOnward; 6]> = LazyLock::new(|| {
     let way = |station, lesson, bytes: &[u8]| WayOnward {
         station,
         lesson,
         picture: Hashed::new(bytes.to_vec()).expect("the built-in pictures are sound"),
     };
     [
+        way(StationId::WalkIn, None, picture!("walk-in")),
         way(StationId::Inside, None, picture!("inside")),
         way(StationId::Sight, Some("3-glasses"), picture!("sight")),
         way(StationId::Muscles, Some("5-six-muscles"), picture!("muscles")),
@@ -66,9 +67,11 @@ pub fn page(context: &Context, progress: &LessonProgress) -> Control<Action> {
     column(rows.into_iter().chain(task))
 }
 
-/// A picture for each of those that the site offers.
+/// A picture for each of those that the site offers. The cutaway has one only where nobody can step inside.
 pub fn ways_onward(context: &Context) -> Control<Action> {
-    let offered = WAYS_ONWARD.iter().filter(|way| context.site.offers(way.station.spec().id));
+    let offers = |station: StationId| context.site.offers(station.spec().id);
+    let is_replaced = |station| station == StationId::Inside && offers(StationId::WalkIn);
+    let offered = WAYS_ONWARD.iter().filter(|way| offers(way.station) && !is_replaced(way.station));
     let lines = context.screen_width.map_or(3.0, |width| (width / 45.0).clamp(3.0, 5.0));
     let language = &context.exhibit.language;
     let tile = |way: &WayOnward| {

@@ -9,7 +9,7 @@ use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Painter};
 use crate::exhibit::object::room_from_object;
 use crate::exhibit::screen::{Frame, Screen, Shot, is_on_overlay, room_from_overlay};
-use crate::exhibit::tool_poses;
+use crate::exhibit::{Room, tool_poses};
 use crate::lids::CORNEA_APEX_MM;
 use crate::scene::colour::rgb;
 use crate::scene::material::Flat;
@@ -53,11 +53,10 @@ fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -
     match frame.shot {
         Shot::Vision | Shot::Distance | Shot::Gaze => {}
         Shot::Retina => draw::cutaway::draw_retina(painter),
+        Shot::Room if exhibit.arrangement.room != Room::Hall => snapshot.station.draw_own_room(painter),
         Shot::Room => {
-            if !snapshot.station.draw_own_room(painter) {
-                draw::gallery::draw_room(painter);
-                snapshot.station.draw(painter);
-            }
+            draw::gallery::draw_room(painter);
+            snapshot.station.draw(painter);
         }
         Shot::Eyes | Shot::Face | Shot::Profile | Shot::Iris => {
             draw::gallery::draw_backdrop(painter, view);
@@ -104,6 +103,9 @@ fn overlay(snapshot: &Snapshot, screen: &Screen, labels: &[Vec<Label>], painter:
     let on_boards: Vec<_> = panels.by_ref().take(screen.boards.len()).collect();
     for ((frame, labels), (index, panel)) in screen.frames.iter().zip(labels).zip(panels) {
         draw::screen::draw(painter, frame, labels);
+        if frame.shot == Shot::Room {
+            draw::screen::callouts(painter, frame, &snapshot.station.callouts(painter.exhibit));
+        }
         draw::panels::draw_controls(painter, panel, index, focused, Material::Overlay);
         if frame.shot == Shot::Profile {
             signs::title_on_screen(snapshot, frame.rect.at(1.0, 0.0) + vec2(-12.0, 5.3), painter);

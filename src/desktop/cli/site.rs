@@ -10,6 +10,7 @@ use crate::desktop::{files, site};
 use crate::formats::language::message_ids;
 use crate::formats::lesson;
 use crate::formats::site::{EXAMPLE, Site};
+use crate::stations::catalogue;
 
 pub fn init(folder: &Path) -> Result<()> {
     let path = folder.join("site.toml");
@@ -37,6 +38,10 @@ pub fn check(path: &Path) -> Result<()> {
     let mut out = std::io::stdout().lock();
     let mut faults = 0;
     writeln!(out, "{} stations and {} lessons", site.stations.len(), site.lessons.len())?;
+    for station in catalogue().stations.iter().filter(|station| station.is_optional && !site.offers(station.id)) {
+        let name = site.languages[0].name("station", station.id);
+        writeln!(out, "not in `stations`, so never shown: \"{}\" ({name})", station.id)?;
+    }
     for language in &site.languages {
         // A site's own lessons speak as they were written until someone translates them.
         let untranslated: Vec<&str> = message_ids(&template)

@@ -1,9 +1,11 @@
 //! The app and the renderer together.
 
+mod flashes;
 mod keypad;
 mod pictures;
 mod screen;
 mod soak;
+mod walk_in;
 
 use glam::{Vec2, vec2};
 use image::RgbImage;

@@ -24,7 +24,7 @@ fn studio(pixels: Vec2) -> Studio {
 }
 
 impl Studio {
-    fn screen(&mut self, snapshot: &Snapshot) -> RgbImage {
+    pub(super) fn screen(&mut self, snapshot: &Snapshot) -> RgbImage {
         let view = self.compose(Camera::Exhibit, snapshot);
         self.picture(view)
     }

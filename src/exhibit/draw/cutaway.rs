@@ -7,7 +7,7 @@ use super::coats::{PartMesh, SEGMENTS};
 use super::labels::Label;
 use super::painter::Painter;
 use super::rays::{self, Source};
-use crate::anatomy::eye::interior::{Interior, lens_profile};
+use crate::anatomy::eye::interior::{Interior, LENS_EQUATOR, lens_profile};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::pointer::Thing;
 use crate::exhibit::state::{CUT_HANDLE_MM, Exhibit};
@@ -22,8 +22,6 @@ use crate::ui::theme::ACCENT;
 
 const MOIST: Solid = Solid::dielectric(0.5, 0.8).glowing(0.1);
 const CLEAR: Material = Material::Glass(Glass { rim_opacity: 0.35, reflection: 0.6, roughness: 0.03 });
-/// The point of the lens's profile that is on its equator.
-const LENS_EQUATOR: usize = 17;
 
 pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     let exhibit = painter.exhibit;

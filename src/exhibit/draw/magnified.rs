@@ -8,6 +8,7 @@ use super::head::{self, Looks};
 use super::painter::Painter;
 use super::screen::responses;
 use crate::anatomy::face::{EyeBand, FRONT_M, RIM_M, SPACING_MM};
+use crate::exhibit::arrangement::Room;
 use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
 use crate::scene::colour::rgb;
@@ -25,7 +26,8 @@ const FRAME_M: f32 = FRONT_M - RIM_M + 0.0005;
 
 /// They come with the object. Through faded skin, the large eye shows the muscles better.
 pub fn is_shown(exhibit: &Exhibit) -> bool {
-    exhibit.screen.is_none() && exhibit.shows_object() && exhibit.settings.viewing.skin_fade == 0.0
+    let is_in_hall = exhibit.screen.is_none() && exhibit.arrangement.room == Room::Hall;
+    is_in_hall && exhibit.shows_object() && exhibit.settings.viewing.skin_fade == 0.0
 }
 
 /// From the head frame, for a head with the usual spacing of the eyes. It faces the visitor's place.

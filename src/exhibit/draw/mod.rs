@@ -2,6 +2,7 @@
 
 mod assets;
 mod bust;
+pub mod callouts;
 pub mod charts;
 mod coats;
 pub mod cutaway;
@@ -18,6 +19,7 @@ mod muscles;
 pub mod object;
 mod painter;
 pub mod panels;
+pub mod projection;
 pub mod rays;
 pub mod screen;
 pub mod tools;

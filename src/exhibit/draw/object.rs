@@ -3,19 +3,23 @@
 use glam::{Affine3A, DQuat, DVec3, Vec2, Vec3, Vec4, vec2};
 
 use super::painter::{Painter, billboard};
+use crate::exhibit::arrangement::Room;
 use crate::exhibit::object::{room_from_object, wing_fold};
 use crate::exhibit::pointer::Thing;
 use crate::input::Pose;
 use crate::rig::Side;
 use crate::scene::colour::rgb;
+use crate::scene::material::Flat;
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material};
 use crate::ui::paint::tag;
-use crate::ui::theme::{ACCENT, Tone};
+use crate::ui::theme::{ACCENT, RECESS, Tone};
 
 /// Beyond this angle from the middle of the view, an arrow points the way to the object.
 const OUT_OF_VIEW_DEG: f32 = 43.0;
 const ARROW_DEG: f32 = 12.0;
+/// The radius of the ring round it, at life size.
+const RING_M: f32 = 0.0165;
 /// Lines of sight start clear of the face, at life size.
 const SIGHT_LINE_START_M: f32 = 0.035;
 
@@ -23,17 +27,28 @@ pub fn draw(painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let is_lit = exhibit.is_pointed_at(Thing::Object);
     let glow = if is_lit { 0.75 } else { 0.35 };
-    add(painter, room_from_object(exhibit), glow);
+    // Inside the eye it is small, is seen against orange and can go through the wall, and it must still be found.
+    let is_inside = exhibit.arrangement.room == Room::InsideEye;
+    let enlargement = if is_inside { 1.5 } else { 1.0 };
+    let object = exhibit.object_in_room();
+    let radius_m = RING_M * enlargement * exhibit.placement.head_scale();
+    let radius_deg = (radius_m / object.distance(exhibit.viewer.position).max(0.25)).to_degrees().max(0.9);
+    if is_inside {
+        let behind = object + radius_m * (object - exhibit.viewer.position).normalize_or_zero();
+        painter.add_flat(billboard(behind, exhibit.viewer.position), |canvas| {
+            canvas.disc(Vec2::ZERO, radius_deg, rgb(RECESS).with_w(0.85));
+        });
+    }
+    add(painter, room_from_object(exhibit) * Affine3A::from_scale(Vec3::splat(enlargement)), glow);
     if exhibit.settings.viewing.sight_lines {
         sight_lines(painter);
     }
 
-    let object = exhibit.object_in_room();
     let distance = exhibit.language.distance(exhibit.settings.object_m.length());
     let text_deg = painter.tag_deg();
-    let radius_deg = (0.066 / object.distance(exhibit.viewer.position).max(0.25)).to_degrees().max(0.9);
-    painter.add_flat(billboard(object, exhibit.viewer.position), |canvas| {
-        if is_lit || radius_deg < 1.0 {
+    let material = if is_inside { Material::Overlay } else { Material::Flat(Flat::FREE) };
+    painter.add_canvas(material, billboard(object, exhibit.viewer.position), |canvas| {
+        if is_lit || is_inside || radius_deg < 1.0 {
             canvas.ring(Vec2::ZERO, radius_deg, 0.16, rgb(ACCENT));
         }
         tag(canvas, &distance, vec2(0.0, radius_deg + 0.85 * text_deg), text_deg, Tone::Plain.colour());

@@ -15,6 +15,7 @@ pub fn draw(painter: &mut Painter, tools: &[(Tool, Affine3A)]) {
             glow: if exhibit.is_pointed_at(Thing::Tool(tool)) { 0.7 } else { 0.12 },
             is_in_use: is_at_face && exhibit.arrangement.head_and_object || exhibit.is_held(Thing::Tool(tool)),
             eyes_in_room: exhibit.eyes_in_room(),
+            head_scale: exhibit.placement.head_scale(),
         };
         tool.behaviour().draw(&look, painter.scene);
     }

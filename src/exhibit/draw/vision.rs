@@ -6,8 +6,8 @@ use glam::{Affine3A, DQuat, DVec2, FloatExt, Quat, Vec2, Vec3, vec2};
 
 use super::gallery;
 use super::painter::Painter;
+use crate::exhibit::arrangement::Room;
 use crate::exhibit::object::room_from_object;
-use crate::exhibit::placement::HEAD_SCALE;
 use crate::exhibit::state::Exhibit;
 use crate::maths::smoothstep;
 use crate::rig::optics::PINHOLE_MM;
@@ -28,6 +28,9 @@ const FUSED_TWIST_DEG: [f32; 2] = [4.0, 7.0];
 /// Draws the view on a rectangle about the origin, and asks for the two renderings that it is made from.
 pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, field_deg: f32) {
     let exhibit = painter.exhibit;
+    if exhibit.arrangement.room == Room::InsideEye {
+        return super::projection::draw_view(painter, room_from_picture, size);
+    }
     let subject = &exhibit.settings.subject;
     let half_field = vec2(size.x / size.y, 1.0) * (field_deg / 2.0).to_radians().tan();
     let mut object = Vec::new();
@@ -37,7 +40,13 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
     let room = gallery::room(painter);
     let views = views(exhibit, half_field, smoothstep(FIELD_DEG, 2.0 * FIELD_DEG, field_deg));
     let object_views = views.map(|view| from_between_eyes(view, exhibit));
-    painter.scene.sight = Some(Sight { views, object_views, scale: HEAD_SCALE, room, object });
+    painter.scene.sight = Some(Sight {
+        views: views.into(),
+        object_views: object_views.into(),
+        scale: exhibit.placement.head_scale(),
+        room,
+        object,
+    });
 
     let values = Vision {
         eyes: Side::BOTH.map(|side| focus(exhibit, side)),

@@ -111,11 +111,5 @@ fn head_alone<'a>(painter: &Painter<'a>, avatar: &'a Avatar, mouth: Vec3) -> Loo
     weights.add(Unit::JawOpen, JAW_SHARE * mouth.x);
     weights.add_mood(if mouth.y > 0.0 { Mood::Joy } else { Mood::Sadness }, mouth.y.abs(), looks.id);
     weights.add(Unit::MouthPucker, PUCKER_SHARE * mouth.z);
-    Looks {
-        mouth: weights,
-        torso: Affine3A::IDENTITY,
-        cut: COLLAR,
-        has_shoulders: false,
-        ..looks
-    }
+    Looks { mouth: weights, torso: Affine3A::IDENTITY, cut: COLLAR, has_shoulders: false, ..looks }
 }

@@ -42,7 +42,9 @@ impl Contents<'_> {
         match self.panel {
             Some(panel) => panel.x,
             None if self.composition.beside.is_empty() => 0.0,
-            None if self.has_wide_ruler() || self.composition.main == Shot::Rays => 0.3 * self.size.x,
+            None if self.has_wide_ruler() || matches!(self.composition.main, Shot::Rays | Shot::Room) => {
+                0.3 * self.size.x
+            }
             None => (0.4 * self.size.x).min(self.size.x - EYES.x),
         }
     }

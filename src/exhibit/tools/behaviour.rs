@@ -38,6 +38,7 @@ pub struct Look {
     /// Whether it is in a hand or at the face.
     pub is_in_use: bool,
     pub eyes_in_room: Vec3,
+    pub head_scale: f32,
 }
 
 pub trait Behaviour {

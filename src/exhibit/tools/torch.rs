@@ -6,7 +6,6 @@ use glam::{Affine3A, Vec3, vec3};
 
 use super::Tool;
 use super::behaviour::{Behaviour, EYE_REACH_M, Look, Spec, before_eye, eye_under, next_side};
-use crate::exhibit::placement::HEAD_SCALE;
 use crate::exhibit::prop::{Prop, built_in_model};
 use crate::formats::language::Language;
 use crate::input::Pose;
@@ -80,7 +79,7 @@ fn shine(look: &Look, scene: &mut Scene) {
     let direction = -Vec3::from(look.room_from_tool.z_axis).normalize();
     scene.lighting.torch_position = position;
     scene.lighting.torch_direction = direction;
-    scene.lighting.torch_radius_m = EYE_REACH_M * HEAD_SCALE;
+    scene.lighting.torch_radius_m = EYE_REACH_M * look.head_scale;
 
     let end = position + direction * (position.distance(look.eyes_in_room) - 0.1).clamp(0.1, 2.0);
     let widening = |share: f32| (0.008 + 0.055 * share, rgb(0xfff0c8).with_w(0.2 * (1.0 - share)));

@@ -17,7 +17,7 @@ use super::{Action, Spec, Start, Station};
 use crate::exhibit::draw::Painter;
 use crate::exhibit::panels::{Control, Slot};
 use crate::exhibit::screen::Shot;
-use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Target, figure, readouts};
+use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Room, Target, figure, readouts};
 use crate::formats::avatar::Avatar;
 use crate::formats::hashed::Hashed;
 use crate::formats::picture::Picture;
@@ -68,6 +68,7 @@ impl Pub {
 impl Station for Pub {
     const SPEC: Spec = Spec {
         arrangement: Arrangement {
+            room: Room::Pub,
             head_and_object: false,
             large_eye: LargeEye::Inset,
             drives_eyes: true,
@@ -176,10 +177,9 @@ impl Station for Pub {
         }
     }
 
-    fn draw_own_room(view: &Arc<CrowdView>, painter: &mut Painter) -> bool {
+    fn draw_own_room(view: &Arc<CrowdView>, painter: &mut Painter) {
         room::draw(view, painter);
         people::draw_crowd(view, painter);
-        true
     }
 
     fn draw_subject(view: &Arc<CrowdView>, painter: &mut Painter) {

@@ -1,27 +1,21 @@
-//! The back of a right eye. Lengths are millimetres over the retina from the fovea, with +X nasal and +Y up.
+//! Grows the retina's vessels and paints its texture. Places are as in [`retina`].
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use glam::{FloatExt, Vec2, Vec3Swizzles, vec2};
+use glam::{FloatExt, Vec2, Vec3, vec2};
 
 use super::super::chart;
 use super::noise::{cloudy, smooth};
 use super::vessel_map::VesselMap;
-use crate::anatomy::eye::interior::{DISC_MM, ORA_SERRATA};
+use crate::anatomy::eye::interior::DISC_MM;
+use crate::anatomy::eye::retina::{self, DISC_SIZE_MM, EDGE_MM, FOVEA_MM, disc_centre};
 use crate::maths::smoothstep;
-use crate::rig::optics::RETINA_RADIUS_MM;
 use crate::scene::colour::rgb;
 use crate::scene::texture::Texture;
 
 const PIXELS: u32 = 1024;
-const RADIUS_MM: f32 = RETINA_RADIUS_MM as f32;
-const EDGE_MM: f32 = RADIUS_MM * (PI - ORA_SERRATA);
-/// Across and up (Kolb and others, Webvision).
-const DISC_SIZE_MM: Vec2 = vec2(1.75, 1.86);
-/// The usual clinical sizes. That of the zone with no vessels is recalled, and so are the vessels' widths at the disc.
-const MACULA_MM: f32 = 5.5;
-const FOVEA_MM: f32 = 1.5;
+/// The width of the zone with no vessels, and the vessels' at the disc (all recalled).
 const AVASCULAR_MM: f32 = 0.5;
 const VEIN_MM: f32 = 0.15;
 const ARTERY_MM: f32 = 0.11;
@@ -38,8 +32,6 @@ const STEP_MM: f32 = 0.1;
 
 pub fn paint() -> Texture {
     let [veins, arteries] = trees().map(|tree| tree.map());
-    let [orange, choroid, periphery, macula, fovea, rim, cup, vein, artery] =
-        [0xdc7442, 0xc05634, 0xb85a3c, 0xa84824, 0x6c280f, 0xf4b078, 0xfff0c8, 0x6c1420, 0xb82820].map(rgb);
     let disc = chart(DISC_MM.with_z(-DISC_MM.z));
     // Near its centre the chart is to scale.
     let mm_per_share = 1.0 / (on_chart(Vec2::X).x - 0.5);
@@ -48,26 +40,22 @@ pub fn paint() -> Texture {
         let in_disc = (2.0 * (point - disc) * mm_per_share / DISC_SIZE_MM).length();
         // The choroid's own vessels show faintly through, away from the macula's pigment.
         let tessellation = smoothstep(0.1, 0.0, (cloudy(point, [34, 34], 3) - 0.5).abs());
-        let outwards = smoothstep(2.0, 14.0, from_fovea_mm);
-        orange
-            .lerp(periphery, 0.7 * outwards)
-            .lerp(choroid, 0.3 * outwards * tessellation)
-            .lerp(macula, 0.8 * smoothstep(0.62 * MACULA_MM, 0.3, from_fovea_mm))
-            .lerp(fovea, 0.9 * smoothstep(0.6 * FOVEA_MM, 0.1, from_fovea_mm))
-            .lerp(rim, smoothstep(1.1, 0.88, in_disc))
-            .lerp(cup, smoothstep(0.55, 0.2, in_disc))
-            .lerp(vein, 0.95 * veins.at(point))
-            .lerp(artery, 0.95 * arteries.at(point))
+        retina::colour(from_fovea_mm, in_disc, tessellation)
+            .lerp(rgb(retina::VEIN), 0.95 * veins.at(point))
+            .lerp(rgb(retina::ARTERY), 0.95 * arteries.at(point))
+    })
+}
+
+/// The veins and the arteries, as [`retina::vessels`] reads them.
+pub fn vessel_files() -> [Vec<u8>; 2] {
+    trees().map(|tree| {
+        let micrometres = tree.vessels().into_iter().flat_map(|point| (1000.0 * point).round().as_i16vec3().to_array());
+        micrometres.flat_map(i16::to_le_bytes).collect()
     })
 }
 
 fn on_chart(point: Vec2) -> Vec2 {
-    let (aside, ahead) = (point.length() / RADIUS_MM).sin_cos();
-    chart((point.normalize_or_zero() * aside).extend(ahead))
-}
-
-fn disc_centre() -> Vec2 {
-    DISC_MM.xy().normalize() * RADIUS_MM * DISC_MM.xy().length().atan2(-DISC_MM.z)
+    chart(retina::in_eye(point) * Vec3::new(1.0, 1.0, -1.0))
 }
 
 /// A point of the nerve fibre that leaves the disc at `start_deg`, by Jansonius 2009 and 2012. Nasal ones are taken to be
@@ -171,6 +159,24 @@ impl Tree {
         for (node, served) in self.0.iter_mut().zip(served).skip(trunk_nodes) {
             node.width_mm = widest_mm * (served / most).cbrt();
         }
+    }
+
+    /// Each run of nodes from its parent, with fewer points where it is fine, and tapering to nothing.
+    fn vessels(&self) -> Vec<Vec3> {
+        const TAPER_NODES: f32 = 14.0;
+        let indices: Vec<usize> = (0..self.0.len()).collect();
+        let mut points = Vec::new();
+        for run in indices.chunk_by(|&before, &index| self.0[index].parent == Some(before)).filter(|run| run.len() > 3)
+        {
+            let first = &self.0[run[0]];
+            points.extend(first.parent.map(|parent| self.0[parent].at.extend(first.width_mm)));
+            let stride = if first.width_mm > 0.04 { 2 } else { 3 };
+            for (from_end, &index) in run.iter().rev().enumerate().step_by(stride).rev() {
+                let node = &self.0[index];
+                points.push(node.at.extend(node.width_mm * (from_end as f32 / TAPER_NODES).min(1.0).sqrt()));
+            }
+        }
+        points
     }
 
     fn map(&self) -> VesselMap {

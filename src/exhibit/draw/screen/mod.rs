@@ -20,6 +20,7 @@ use crate::scene::{Material, Rect};
 use crate::ui::paint::tag_size;
 use crate::ui::theme::{BOARD, Tone};
 
+pub use names::callouts;
 pub use tracks::object_place;
 
 /// Half the gap between two frames.
@@ -115,7 +116,7 @@ fn what_the_eyes_see(painter: &mut Painter, rect: Rect) {
         vision::FIELD_DEG * (OVERFLOWS_M / exhibit.settings.object_m.length() as f32).clamp(1.0, 2.0).powf(1.7);
     vision::draw(painter, room_from_middle(rect), rect.size, field_deg);
     painter.add_overlay(|canvas| {
-        tag_in(canvas, exhibit.language.text("view"), beside_button(rect), Vec2::ZERO, size, Tone::Plain.colour());
+        tag_in(canvas, readouts::view_title(exhibit), beside_button(rect), Vec2::ZERO, size, Tone::Plain.colour());
         if let Some(verdict) = readouts::verdict(exhibit) {
             tag_in(canvas, verdict, rect, Vec2::ONE, size, Tone::Quiet.colour());
         }

@@ -5,12 +5,14 @@ use glam::{Vec2, Vec3, Vec4, vec2};
 use super::{MARGIN, beside_button, round_lens, tag_in};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::draw::Painter;
+use crate::exhibit::draw::callouts::{self, Callout};
 use crate::exhibit::draw::labels::{self, LABEL_EM, Label, Rows};
 use crate::exhibit::screen::Frame;
 use crate::scene::Rect;
 use crate::scene::canvas::{Align, Canvas};
 use crate::scene::colour::rgb;
 use crate::scene::text::LINE_EM;
+use crate::ui::paint::{laid_out_pill, tag_size};
 use crate::ui::theme::{ACCENT, RECESS, Tone};
 
 const GAP: f32 = 2.0;
@@ -112,5 +114,27 @@ pub fn on_focus(painter: &mut Painter, frame: &Frame) {
         let words =
             tag_in(canvas, exhibit.language.name("part", Part::Retina), frame.rect, vec2(1.0, 0.5), size, colour);
         leader(canvas, words.at(0.0, 0.5), anchor, colour);
+    });
+}
+
+/// Those whose parts are in the shot, with their words kept inside it.
+pub fn callouts(painter: &mut Painter, frame: &Frame, all: &[Callout]) {
+    let framing = frame.framing(painter.exhibit);
+    let view = framing.view();
+    let is_seen = |point: Vec3| {
+        (point - view.position).dot(view.orientation * Vec3::NEG_Z) > 0.0 && frame.rect.contains(framing.project(point))
+    };
+    let size = 1.15 * painter.words_size();
+    let inside = frame.rect.grown(-MARGIN);
+    painter.add_overlay(|canvas| {
+        for callout in all.iter().filter(|callout| is_seen(callout.anchor)) {
+            let layout = canvas.typesetter.layout(&callout.text, Some(callouts::WIDEST_EM));
+            let half_size = tag_size(&layout, size) / 2.0;
+            let middle =
+                framing.project(callout.place).max(inside.corner + half_size).min(inside.at(1.0, 1.0) - half_size);
+            let [ink, fill] = callout.colours();
+            leader(canvas, middle, framing.project(callout.anchor), callout.tone.colour());
+            laid_out_pill(canvas, &layout, middle, size, ink, fill);
+        }
     });
 }
