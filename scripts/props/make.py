@@ -1,10 +1,11 @@
-"""Regenerate assets/props and the meadow: all, or only those named as arguments."""
+"""Regenerate assets/props, the meadow and the hall: all, or only those named."""
 
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from butterfly import butterfly
+from hall import paint_hall
 from hand import hand
 from instruments import controller, occluder, spectacles, torch
 from meadow import paint_meadow
@@ -20,16 +21,17 @@ PROPS: dict[str, Callable[[], Prop]] = {
     "torch": torch,
     "occluder": occluder,
 }
+PICTURES = {"meadow": paint_meadow, "hall": paint_hall}
 
 
 def main(names: list[str]) -> None:
-    known = [*PROPS, "meadow"]
+    known = [*PROPS, *PICTURES]
     if unknown := sorted(set(names) - set(known)):
         sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join(known)}.")
     (ASSETS / "props").mkdir(exist_ok=True)
     for name in names or known:
-        if name == "meadow":
-            paint_meadow()
+        if name in PICTURES:
+            PICTURES[name]()
             continue
         prop = PROPS[name]()
         path = ASSETS / "props" / f"{name}.glb"
