@@ -1,41 +1,64 @@
-// The room, in the exhibit's frame.
+// The hall, in the exhibit's frame.
 
-struct Floor {
+struct Hall {
     head_shadow: vec3f,
+    dimmed_from: f32,
     eye_shadow: vec3f,
+    dimmed_to: f32,
 }
 
-@group(0) @binding(2) var<uniform> shadows: Floor;
+@group(0) @binding(2) var<uniform> hall: Hall;
+
+// Its picture is of one of these bays, from this point, and from the zenith down through this many radians.
+const BAYS = 20.0;
+const PICTURED_FROM = vec3f(0.0, 1.6, 0.0);
+const PICTURED_SPAN = 1.6406;
+const HALL_RADIUS = 26.5;
+
+// `blur` is in radians.
+fn walls_at(point: vec3f, blur: f32) -> vec3f {
+    let way = point - PICTURED_FROM;
+    let uv = vec2f(atan2(way.x, -way.z) * BAYS / TAU + 0.5, min(atan2(length(way.xz), way.y) / PICTURED_SPAN, 0.997));
+    let level = log2(max(blur * f32(textureDimensions(albedo_texture).y) / PICTURED_SPAN, 1.0));
+    return textureSampleLevel(albedo_texture, first_sampler, vec2f(uv.x, max(uv.y, 0.003)), 0, level).rgb;
+}
+
+// The hall dims behind the exhibit, whose pieces lie between two bearings from the visitor's place.
+fn dimmed(colour: vec3f, point: vec3f) -> vec3f {
+    let way = point - PICTURED_FROM;
+    let bearing = atan2(way.x, -way.z);
+    let beside = max(max(hall.dimmed_from - bearing, bearing - hall.dimmed_to), 0.0);
+    let beyond = max(abs(atan2(way.y, length(way.xz)) - 0.05) - 0.4, 0.0);
+    return mix(0.22 * colour + vec3f(0.002, 0.007, 0.014), colour, smoothstep(0.0, 0.45, length(vec2f(beside, beyond))));
+}
 
 fn stand_shadow(point: vec2f, shadow: vec3f) -> f32 {
     return 0.25 + 0.75 * smoothstep(0.8, 2.0, length(point - shadow.xy) / shadow.z);
 }
 
-fn floor_colour(point: vec2f) -> vec3f {
-    let from_centre = length(point - vec2f(0.0, -1.0));
-    let pool = 1.0 / (1.0 + pow(from_centre / 2.3, 3.0));
-    // Inlaid rings give the feet and the eyes something to judge distance by.
-    let ring_width = fwidth(from_centre);
-    let ring = (1.0 - smoothstep(0.008, 0.008 + ring_width, abs(fract(from_centre / 1.5) - 0.5) * 1.5)) * 0.016 / (0.016 + ring_width);
-    let shade = stand_shadow(point, shadows.head_shadow) * stand_shadow(point, shadows.eye_shadow);
-    let by_wall = smoothstep(17.0, 27.0, length(point));
-    return (vec3f(0.007, 0.012, 0.02) + vec3f(0.02, 0.028, 0.038) * pool + vec3f(0.04, 0.033, 0.026) * by_wall) * shade * (1.0 + 1.3 * ring);
+// Polished stone in rings and spokes, which give the feet and the eyes something to judge distance by.
+fn floor_colour(point: vec2f, to_eye: vec3f) -> vec3f {
+    let radius = length(point);
+    let grid = vec2f(radius / 1.5 + 0.35, atan2(point.x, -point.y) * BAYS / TAU);
+    let pixel = length(fwidth(point));
+    let from_joint = abs(fract(grid + 0.5) - 0.5) * vec2f(1.5, radius * TAU / BAYS) + vec2f(0.0, step(grid.x, 1.0));
+    let brass = (1.0 - smoothstep(0.005, 0.005 + pixel, min(from_joint.x, from_joint.y))) * 0.014 / (0.014 + pixel);
+    let slab = fract(dot(floor(grid), vec2f(0.5, 0.5))) * step(1.0, grid.x) * smoothstep(0.5, 0.1, pixel);
+    let pool = 0.3 + 1.0 / (1.0 + pow(distance(point, vec2f(0.0, -1.0)) / 2.6, 3.0));
+    let stone = mix(vec3f(0.018, 0.024, 0.032) * (1.0 + 0.7 * slab), vec3f(0.16, 0.11, 0.045), brass) * pool;
+
+    let way = normalize(to_eye) * vec3f(-1.0, 1.0, -1.0);
+    let ahead = dot(point, way.xz) / max(dot(way.xz, way.xz), 1e-4);
+    let reach = sqrt(max(ahead * ahead + (HALL_RADIUS * HALL_RADIUS - radius * radius) / max(dot(way.xz, way.xz), 1e-4), 0.0)) - ahead;
+    let mirrored = vec3f(point.x, 0.0, point.y) + way * reach;
+    let sheen = (0.06 + 0.7 * pow(1.0 - saturate(way.y), 4.0)) * dimmed(walls_at(mirrored, 0.012), mirrored);
+    return (stone + sheen) * stand_shadow(point, hall.head_shadow) * stand_shadow(point, hall.eye_shadow);
 }
 
 fn backdrop_colour(point: vec3f) -> vec3f {
     let halo = vec2f(point.x / 2.6, (point.y - 1.45) / 1.5);
     let wash = exp(-dot(halo, halo));
     return vec3f(0.004, 0.008, 0.016) + vec3f(0.012, 0.036, 0.058) * wash + vec3f(0.02, 0.035, 0.05) * exp(-point.y * 3.5);
-}
-
-fn wall_colour(point: vec3f) -> vec3f {
-    let bay = atan2(point.x, point.z) * 56.0 / TAU;
-    let across = (fract(bay) - 0.5) * 2.9;
-    let niche = length(vec2f(across, max(point.y - 3.4, 0.0))) - 0.8;
-    let edge = 0.0015 * length(point);
-    let lit = smoothstep(edge, -edge, niche);
-    let plaster = vec3f(0.012, 0.018, 0.028) * (1.0 + 2.0 * exp(-point.y * 0.35)) * smoothstep(16.0, 5.0, point.y);
-    return plaster + vec3f(0.15, 0.10, 0.055) * (lit * (0.25 + exp(-point.y * 0.6)) + 0.12 * exp(-abs(niche) * 2.5));
 }
 
 fn in_hall_light(own: vec3f, in: Fragment) -> vec4f {
@@ -48,7 +71,7 @@ fn in_hall_light(own: vec3f, in: Fragment) -> vec4f {
 
 @fragment
 fn shade_floor(in: Fragment) -> @location(0) vec4f {
-    return in_hall_light(floor_colour(in.local.xz), in);
+    return in_hall_light(floor_colour(in.local.xz, to_local(in.to_eye)), in);
 }
 
 @fragment
@@ -58,5 +81,6 @@ fn shade_backdrop(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn shade_wall(in: Fragment) -> @location(0) vec4f {
-    return in_hall_light(wall_colour(in.local), in);
+    let pixel = 0.6 * length(fwidth(normalize(in.local - PICTURED_FROM)));
+    return in_hall_light(dimmed(walls_at(in.local, pixel), in.local), in);
 }

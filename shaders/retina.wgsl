@@ -24,7 +24,8 @@ struct Tissue {
 }
 
 struct Lens {
-    equator_z: f32,
+    middle_z: f32,
+    half_thickness: f32,
     radius: f32,
     iris_z: f32,
     pupil_radius: f32,
@@ -216,7 +217,7 @@ fn shade_tissue(in: Fragment) -> @location(0) vec4f {
     return vec4f(toned(albedo * ((from_lens + from_retina) * in.uv_exposure.z + tissue.glow) + shine * in.uv_exposure.z), 1.0);
 }
 
-// The whole lens from behind: clear, with shells of fibres that meet in a Y, and aglow round the pupil.
+// The whole lens: clear, with shells of fibres that meet in a Y, and aglow round the pupil.
 @fragment
 fn shade_lens(in: Fragment) -> @location(0) vec4f {
     let view = to_local(in.to_eye);
@@ -224,21 +225,23 @@ fn shade_lens(in: Fragment) -> @location(0) vec4f {
     let grazing = 1.0 - abs(dot(normal, view));
     let across = in.local.xy / lens.radius;
     let ahead = min(view.z, -0.05);
-    let at_equator = length(in.local.xy + view.xy * (lens.equator_z - in.local.z) / ahead) / lens.radius;
+    // How near the view passes to the middle, as a share of the way out.
+    let radii = vec3f(lens.radius, lens.radius, lens.half_thickness);
+    let shell = saturate(length(cross((in.local - vec3f(0.0, 0.0, lens.middle_z)) / radii, normalize(view / radii))));
     let at_iris = length(in.local.xy + view.xy * (lens.iris_z - in.local.z) / ahead);
 
     let beyond_pupil = at_iris - lens.pupil_radius;
     let halo = mix(0.5, exp(-max(beyond_pupil, 0.0) / 0.55), smoothstep(-0.3, 0.0, beyond_pupil));
-    let shells = smoothstep(0.55, 1.0, cos(TAU * 7.0 * at_equator * at_equator)) * smoothstep(1.0, 0.7, at_equator);
+    let shells = smoothstep(0.55, 1.0, cos(TAU * 7.0 * shell * shell)) * smoothstep(1.0, 0.7, shell);
     let arm = abs(fract(3.0 * atan2(across.x, -across.y) / TAU + 0.5) - 0.5) * length(across);
-    let suture = smoothstep(0.035, 0.0, arm) * smoothstep(0.75, 0.1, length(across));
+    let suture = smoothstep(0.035, 0.0, arm) * smoothstep(0.75, 0.1, length(across)) * view.z * view.z;
     let mirrored = reflect(-view, normal);
     let glint = smoothstep(0.965, 0.985, dot(mirrored, normalize(view + vec3f(0.0, 1.2, -0.4))));
-    let thickness = sqrt(saturate(1.0 - at_equator * at_equator));
+    let thickness = sqrt(saturate(1.0 - shell * shell));
     let body = vec3f(0.2, 0.55, 0.8) * (0.06 + 0.2 * thickness + 0.05 * shells + 0.12 * suture);
-    let rim = vec3f(0.6, 0.85, 1.0) * (0.5 * pow(grazing, 3.0) + 0.25 * smoothstep(0.8, 1.0, at_equator));
-    // Its surface mirrors the glowing retina.
-    let warmth = vec3f(0.3, 0.11, 0.04) * smoothstep(0.6, 1.0, -mirrored.z);
+    let rim = vec3f(0.6, 0.85, 1.0) * (0.5 * pow(grazing, 3.0) + 0.25 * smoothstep(0.8, 1.0, shell));
+    // In an eye, its surface mirrors the glowing retina.
+    let warmth = vec3f(0.3, 0.11, 0.04) * step(0.0, lens.pupil_radius) * smoothstep(0.6, 1.0, -mirrored.z);
     let light = body + rim + warmth + vec3f(0.5, 0.5, 0.44) * halo + 0.3 * glint;
     return vec4f(in.colour.rgb * light, in.colour.a + 0.4 * grazing * grazing);
 }

@@ -9,7 +9,8 @@ use crate::exhibit::figure::posture::EYES_ALONE_DEG;
 use crate::rig::angles::aim_of;
 use crate::settings::Mood;
 
-/// The head's share of what the eyes do not cover alone, its limits to the side and up, and its time constant (all tuned).
+/// The head's share of what the eyes do not cover alone, its limits to the side and up, and its time constant (all
+/// tuned).
 const HEAD_SHARE: f64 = 0.7;
 const FURTHEST_DEG: DVec2 = dvec2(25.0, 12.0);
 const TIME_CONSTANT_S: f64 = 0.35;

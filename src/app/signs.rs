@@ -20,7 +20,7 @@ const LARGEST_LOGO_M: Vec2 = vec2(1.1, 0.42);
 const LOGO_GAP_M: f32 = 0.12;
 /// A screen's lengths for each of those metres.
 const SCREEN_SIGN_SCALE: f32 = 21.0;
-const BANNER_M: Vec3 = vec3(0.0, 0.92, -1.4);
+const BANNER_M: Vec3 = vec3(0.0, 1.1, -1.4);
 const CAPTION_M: Vec3 = vec3(-0.1, -0.64, -1.0);
 const BANNER_WIDTH_CM: f32 = 120.0;
 const BANNER_TEXT_CM: f32 = 5.2;
@@ -29,7 +29,7 @@ const ALERT_DEG: f32 = 2.2;
 pub fn title(snapshot: &Snapshot, painter: &mut Painter) {
     // The banner would hang in front of it.
     if snapshot.banner.is_empty() {
-        let sign = painter.exhibit.placement.room_from_visitor() * Affine3A::from_translation(vec3(0.0, 2.95, -4.0));
+        let sign = painter.exhibit.placement.room_from_visitor() * Affine3A::from_translation(vec3(0.0, 3.45, -4.0));
         logo_and_title(snapshot, sign, Align::Centre, painter);
     }
 }
@@ -61,7 +61,7 @@ fn logo_and_title(snapshot: &Snapshot, sign: Affine3A, align: Align, painter: &m
         painter.scene.add(Draw::new(material, rectangle, sign * Affine3A::from_translation(Vec3::X * logo_x)));
     }
     painter.add_flat(sign * Affine3A::from_scale(vec3(1.0, -1.0, -1.0)), |canvas| {
-        canvas.text(&snapshot.title, Vec2::X * text_x, size_m, Align::Centre, Tone::Quiet.colour().with_w(0.5));
+        canvas.text(&snapshot.title, Vec2::X * text_x, size_m, Align::Centre, Tone::Plain.colour().with_w(0.7));
     });
 }
 

@@ -26,7 +26,8 @@ pub enum Touch {
 }
 
 impl Touch {
-    /// The hand as it points square at the panel under its tip, if there is one. A tip that comes from behind does nothing.
+    /// The hand as it points square at the panel under its tip, if there is one. A tip that comes from behind does
+    /// nothing.
     pub fn follow(&mut self, hand: &Hand, panels: &[Panel<Action>]) -> Option<Hand> {
         let before = std::mem::take(self);
         let tip = match (hand.device, hand.joints) {

@@ -14,7 +14,7 @@ use super::perform::perform;
 use super::snapshot::Snapshot;
 use super::visit::Visit;
 use crate::exhibit::opening_settings;
-use crate::exhibit::screen::Screen;
+use crate::exhibit::screen::{Screen, size_for};
 use crate::formats::lesson::{Reading, Task};
 use crate::formats::site::Site;
 use crate::scene::Scene;
@@ -28,15 +28,17 @@ pub struct TextReport {
     pub missing: String,
 }
 
-/// For a site's first language.
+/// For a site's first language, in a room and on a wide screen.
 pub fn check_texts(site: Site, composer: &mut Composer) -> TextReport {
     let mut overflowing = BTreeSet::new();
     let mut scene = Scene::default();
     composer.typesetter.forget_layouts();
-    tour(site, None, &mut |_, snapshot| {
-        composer.compose(snapshot, &mut scene);
-        overflowing.extend(composer.typesetter.overflowing.drain(..));
-    });
+    for screen_size in [None, Some(size_for(Vec2::new(16.0, 9.0)))] {
+        tour(site.clone(), screen_size, &mut |_, snapshot| {
+            composer.compose(snapshot, &mut scene);
+            overflowing.extend(composer.typesetter.overflowing.drain(..));
+        });
+    }
     TextReport { overflowing, missing: composer.typesetter.missing.iter().collect() }
 }
 

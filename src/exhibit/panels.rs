@@ -67,10 +67,14 @@ impl Slot {
         // Walls cannot show anything that is so near and low.
         let is_in_reach = self == Slot::Console && exhibit.placement.walls_deg.is_none();
         // There the console is wider, and the side panels make room for it.
-        let side_m = if exhibit.placement.walls_deg.is_some() { 1.8 } else { 1.594 };
-        // A panel grows from its anchor, which is given as shares of its size and from the visitor's eyes.
+        let side_m = if exhibit.placement.walls_deg.is_some() { 1.8 } else { 1.62 };
+        // A panel grows from its anchor, which is given as shares of its size and from the visitor's eyes. Side panels
+        // grow away from the face, unless walls end there.
         let side = |down: f32| {
-            (SIDE, vec2(1.0, down), vec3(side_m, -0.28 + 0.02 * down, -1.112), Quat::from_rotation_y(-0.52))
+            let turn = Quat::from_rotation_y(-0.52);
+            let across = if exhibit.placement.walls_deg.is_some() { 1.0 } else { 0.0 };
+            let outer_m = vec3(side_m, -0.28 + 0.02 * down, -1.112);
+            (SIDE, vec2(across, down), outer_m + turn * Vec3::X * (across - 1.0) * SIDE.width / 100.0, turn)
         };
         let (metrics, anchor, anchor_m, turn): (Metrics, Vec2, Vec3, Quat) = match self {
             Slot::Console if is_in_reach => (CONSOLE, vec2(0.5, 0.0), IN_REACH_M, Quat::from_rotation_x(-0.85)),

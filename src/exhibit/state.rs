@@ -33,13 +33,15 @@ const PLOT_SAMPLES: usize = 160;
 pub const PLOT_STEP_S: f64 = 0.05;
 /// In the head frame.
 const NECK_M: Vec3 = vec3(0.0, -0.11, -0.085);
-/// Room metres for each metre of the large eye, at which its lens spans over 12°. With its muscles it is twice as long, and must fit in the same place.
+/// Room metres for each metre of the large eye, at which its lens spans over 12°. With its muscles it is twice as long,
+/// and must fit in the same place.
 const CUTAWAY_SCALE: f32 = 49.0;
 const IN_MUSCLES_SCALE: f32 = 28.0;
 const INSET_SCALE: f32 = 20.0;
 /// The cutaway faces the head, and a little towards the visitor so that its retina shows.
 const CUTAWAY_TURN_DEG: f32 = 116.0;
-/// How long it takes to come out of the face, and the share of that after which its cut moves in from where it is whole.
+/// How long it takes to come out of the face, and the share of that after which its cut moves in from where it is
+/// whole.
 const GROWTH_S: f32 = 2.6;
 const OPENS_AT: f32 = 0.5;
 const WHOLE_MM: f64 = 12.0;
@@ -225,6 +227,8 @@ impl Exhibit {
         let facing_head = Quat::from_rotation_y(CUTAWAY_TURN_DEG.to_radians());
         // The shift is along the eye's own axes.
         let (scale, turn, shift_m) = match self.arrangement.large_eye {
+            // Glasses need room between it and the face.
+            LargeEye::Cutaway if self.arrangement.focus_range => (CUTAWAY_SCALE, facing_head, Vec3::NEG_Z * 0.22),
             LargeEye::Hidden | LargeEye::Cutaway => (CUTAWAY_SCALE, facing_head, Vec3::ZERO),
             LargeEye::Inset => (INSET_SCALE, facing_head, vec3(0.0, 0.37, 0.3)),
             LargeEye::InMuscles => {

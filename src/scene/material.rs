@@ -39,10 +39,11 @@ pub enum Material {
     Iris {
         iris: Arc<Texture>,
     },
-    /// The gallery's three surfaces. The backdrop is the curved screen behind the exhibit.
-    Floor(Floor),
+    /// The hall's two surfaces, with the picture of one bay of its wall.
+    Floor(Hall, Arc<Texture>),
+    Wall(Hall, Arc<Texture>),
+    /// The glow behind a screen's shot.
     Backdrop,
-    Wall,
     /// Its light is in its vertices.
     Baked {
         albedo: Option<Arc<Texture>>,
@@ -81,7 +82,7 @@ pub enum Material {
         values: Tissue,
         grain: Arc<Texture>,
     },
-    /// A whole lens, seen from behind.
+    /// A whole lens.
     Lens(Lens),
     /// A shaft of light.
     Beam,
@@ -219,13 +220,14 @@ pub struct Eye {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, NoUninit)]
-pub struct Floor {
+pub struct Hall {
     /// The x, z and radius of the shadow under the head's stand.
     pub head_shadow: Vec3,
-    /// WGSL aligns the next field to 16 bytes.
-    pub padding: f32,
-    /// The same under the large eye.
+    /// It is dim between two bearings, in radians to the right.
+    pub dimmed_from: f32,
+    /// The shadow under the large eye.
     pub eye_shadow: Vec3,
+    pub dimmed_to: f32,
 }
 
 #[repr(C)]
@@ -350,9 +352,11 @@ pub struct Tissue {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, NoUninit)]
 pub struct Lens {
-    pub equator_z: f32,
+    pub middle_z: f32,
+    pub half_thickness: f32,
     pub radius: f32,
     pub iris_z: f32,
+    /// Far below zero where no pupil shines through it.
     pub pupil_radius: f32,
 }
 
@@ -419,7 +423,7 @@ impl Material {
             Model(model) | BlendedModel(model) | HairCards(model) | Depth(model) => bytes_of(&model.values),
             Skin(skin) | FadedSkin(skin) => bytes_of(&skin.values),
             Eye { values, .. } => bytes_of(values),
-            Floor(values) => bytes_of(values),
+            Floor(values, _) | Wall(values, _) => bytes_of(values),
             Outline(values) => bytes_of(values),
             Glass(values) => bytes_of(values),
             Ribbon(values) | Hair(values) | Leader(values) => bytes_of(values),
@@ -432,17 +436,9 @@ impl Material {
             LensCap(values) => bytes_of(values),
             Tile { values, .. } | Stretched(values) => bytes_of(values),
             LensMask(values) => bytes_of(values),
-            Iris { .. }
-            | Backdrop
-            | Wall
-            | Baked { .. }
-            | Cloth
-            | Board
-            | Picture { .. }
-            | Overlay
-            | CapMask
-            | Cap
-            | Beam => &[],
+            Iris { .. } | Backdrop | Baked { .. } | Cloth | Board | Picture { .. } | Overlay | CapMask | Cap | Beam => {
+                &[]
+            }
         }
     }
 
@@ -457,7 +453,7 @@ impl Material {
                 [(&model.albedo).into(), (&model.surface).into(), White]
             }
             Eye { iris, sclera, .. } => [Own(iris), Own(sclera), White],
-            Iris { iris } => [Own(iris), White, White],
+            Iris { iris: picture } | Floor(_, picture) | Wall(_, picture) => [Own(picture), White, White],
             Flat(_) | Overlay | DeferredFlat(_) => [Glyphs, White, White],
             Vision(_) => [SightRoom, SightObject, White],
             Retina(material) | Projection(material) | Mosaic(_, material) => {
@@ -465,8 +461,8 @@ impl Material {
             }
             Tissue { grain, .. } => [White, White, Own(grain)],
             Tile { map, .. } => [White, map.into(), White],
-            Floor(_) | Backdrop | Wall | Cloth | Outline(_) | Board | Glass(_) | Ribbon(_) | Hair(_) | Leader(_)
-            | Lens(_) | Beam | CapMask | Cap | LensCap(_) | Stretched(_) | LensMask(_) => [White, White, White],
+            Backdrop | Cloth | Outline(_) | Board | Glass(_) | Ribbon(_) | Hair(_) | Leader(_) | Lens(_) | Beam
+            | CapMask | Cap | LensCap(_) | Stretched(_) | LensMask(_) => [White, White, White],
         }
     }
 }

@@ -61,15 +61,15 @@ pub struct Lighting {
 
 /// The room as the subject's eyes would see it if they were in focus, for [`Material::Vision`] and
 /// [`Material::Projection`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Sight {
-    /// One for each layer, of at most two.
-    pub views: Vec<View>,
+    pub views: [View; 2],
     /// The same, turned about the object to see it from one side, as the brain makes one thing of its two pictures.
-    pub object_views: Vec<View>,
+    pub object_views: [View; 2],
     /// Room metres for each metre at life size.
     pub scale: f32,
-    /// The room and the object are drawn apart, so that each can be blurred by its own distance.
+    /// The room and the object are drawn apart, so that each can be blurred by its own distance. A projection needs
+    /// no room.
     pub room: Vec<Draw>,
     pub object: Vec<Draw>,
 }
@@ -131,11 +131,10 @@ impl Scene {
         self.sight.iter().flat_map(|sight| sight.room.iter().chain(&sight.object))
     }
 
-    /// The triangles in one view and in the subject's own.
+    /// The triangles in one view and in the subject's own two.
     pub fn triangles(&self) -> u64 {
-        let count = |draws: &[Draw]| draws.iter().map(Draw::triangles).sum::<usize>();
-        let in_sight =
-            |sight: &Sight| sight.views.len() * count(&sight.room) + sight.object_views.len() * count(&sight.object);
-        (count(&self.draws) + self.sight.as_ref().map_or(0, in_sight)) as u64
+        let in_view: usize = self.draws.iter().map(Draw::triangles).sum();
+        let in_sight: usize = self.sight_draws().map(Draw::triangles).sum();
+        (in_view + 2 * in_sight) as u64
     }
 }

@@ -84,14 +84,14 @@ impl FaceId {
             FaceId::Cast(OldMan) => (0.35, 1.0, Grey, 0.9, 0.66, 0.85, 0.65, 0x483c34),
         };
         let (smile_opening, smile_slant) = match self {
-            FaceId::Cast(Girl) => (1.7, 0.0),
-            FaceId::Cast(Boy) => (1.25, 0.18),
+            FaceId::Cast(Girl) => (0.0, 0.0),
+            FaceId::Cast(Boy) => (0.0, 0.15),
             FaceId::Cast(YoungWoman) => (1.0, -0.1),
-            FaceId::Cast(YoungMan) => (1.45, 0.12),
-            FaceId::Cast(Woman) => (1.2, 0.0),
+            FaceId::Cast(YoungMan) => (1.0, 0.05),
+            FaceId::Cast(Woman) => (1.1, 0.0),
             FaceId::Cast(Man) => (0.0, -0.18),
             FaceId::Cast(OldWoman) => (0.0, 0.08),
-            FaceId::Cast(OldMan) => (1.15, 0.0),
+            FaceId::Cast(OldMan) => (0.0, 0.0),
             FaceId::Own(_) => (1.0, 0.0),
         };
         Traits {

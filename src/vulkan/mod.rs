@@ -1,4 +1,5 @@
-//! Draws a [`Scene`](crate::scene::Scene) from a list of views: forward shading, MSAA, multiview, linear light into sRGB.
+//! Draws a [`Scene`](crate::scene::Scene) from a list of views: forward shading, MSAA, multiview, linear light into
+//! sRGB.
 
 mod bindings;
 mod commands;

@@ -140,7 +140,8 @@ impl Course {
             let is_behind = |centre: Vec3, radius: f32| {
                 (centre - point).dot(line) > 0.0 && (centre - point).reject_from_normalized(line).length() < radius
             };
-            let hides = |other: &Course| other.points.iter().any(|&at| is_behind(at, other.size_mm[1] / 2.0));
+            let reach_mm = |other: &Course| other.size_mm[0].max(other.size_mm[1]) / 2.0 + 0.8;
+            let hides = |other: &Course| other.points.iter().any(|&at| is_behind(at, reach_mm(other)));
             !is_behind(Vec3::ZERO, SCLERA_RADIUS_MM + 1.0) && !others.clone().any(hides)
         };
         let mut order: Vec<usize> = (1..self.points.len() - 1).collect();
@@ -200,6 +201,8 @@ pub fn trochlea(side: Side) -> Mesh {
 
 #[cfg(test)]
 mod tests {
+    use rapier3d::parry::query::{Ray, RayCast};
+    use rapier3d::parry::shape::TriMesh;
     use strum::VariantArray;
 
     use super::*;
@@ -223,6 +226,32 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_leader_ends_on_its_own_muscle_from_every_side() {
+        let eye = looking_at(0.0, 0.0).right;
+        let courses: Vec<Course> =
+            Muscle::VARIANTS.iter().map(|&muscle| Course::of(muscle, Side::Right, &eye)).collect();
+        let solid =
+            |mesh: Mesh| TriMesh::new(mesh.vertices.iter().map(|vertex| vertex.position).collect(), mesh.triangles);
+        let meshes = courses.iter().map(|course| course.mesh(Vec4::ONE)).chain([crate::anatomy::eye::globe()]);
+        let solids: Vec<TriMesh> = meshes.map(|mesh| solid(mesh).unwrap()).collect();
+        let rng = &mut fastrand::Rng::with_seed(3);
+        let mut count = 0;
+        for _ in 0..200 {
+            let viewer = 100.0 * (Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5).normalize();
+            for (index, course) in courses.iter().enumerate() {
+                let others = courses.iter().filter(|&other| !std::ptr::eq(other, course));
+                let Some(point) = course.label_point(viewer, others) else { continue };
+                let ray = Ray::new(viewer, point - viewer);
+                let reach = |solid: usize| solids[solid].cast_local_ray(&ray, 2.0, true).unwrap_or(f32::MAX);
+                let first = (0..solids.len()).min_by(|&one, &other| reach(one).total_cmp(&reach(other)));
+                assert_eq!(first, Some(index), "from {viewer}");
+                count += 1;
+            }
+        }
+        assert!(count > 800, "{count}");
     }
 
     #[test]

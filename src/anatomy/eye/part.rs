@@ -62,7 +62,7 @@ impl Part {
             Part::CiliaryMuscle => (0xd8404a, 1.0),
             Part::CiliaryProcesses => (0xe0909a, 1.0),
             Part::Ligaments => (0xfffbe8, 0.85),
-            Part::Lens => (0x7cbcdc, 0.68),
+            Part::Lens => (0x7cbcdc, 0.88),
             Part::Iris => (0x4f7fae, 1.0),
             Part::Dilator => (0xa678e0, 1.0),
             Part::Sphincter => (0x3fd6a4, 1.0),

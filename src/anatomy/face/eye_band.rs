@@ -1,16 +1,17 @@
-//! The skin round both eyes as a relief, which can be framed and drawn alone.
+//! The skin round both eyes and their brows as a relief, which can be framed and drawn alone.
 
-use glam::{FloatExt, Vec2, Vec3Swizzles, vec2};
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2};
 
 use crate::maths::smoothstep;
 use crate::scene::mesh::{Mesh, Vertex};
 
-/// Half the band's width and height.
-const HALF_SIZE_M: Vec2 = vec2(0.056, 0.0175);
+/// The band's middle, and half its width and height.
+const MIDDLE_M: Vec2 = vec2(0.0, 0.0075);
+const HALF_SIZE_M: Vec2 = vec2(0.056, 0.0235);
 /// The plane of its rim, in front of the eyes' centres.
 pub const RIM_M: f32 = 0.009;
 /// Beyond this share of the way out, which is clear of the globes, it is bent into that plane.
-const TRUE_SHARE: f32 = 0.82;
+const TRUE_SHARE: f32 = 0.86;
 /// The nose and the brows are pressed back to here, which is just clear of a shut lid.
 pub const FRONT_M: f32 = 0.0165;
 /// Skin further back is not the face.
@@ -23,10 +24,10 @@ pub struct EyeBand {
     triangles: Vec<[u32; 3]>,
 }
 
-/// 1 on the rim, which is a rectangle with well rounded corners.
+/// 1 on the rim, which is a rectangle with rounded corners. `point` is from the middle.
 fn outwards(point: Vec2) -> f32 {
     let shares = point / HALF_SIZE_M;
-    (shares * shares).length().sqrt()
+    (shares * shares * shares).length().cbrt()
 }
 
 impl EyeBand {
@@ -34,7 +35,7 @@ impl EyeBand {
         let is_inside = |&index: &u32| {
             let point = mesh.vertices[index as usize].position;
             // A smile draws skin in from below the rim.
-            outwards(vec2(point.x, point.y.max(0.78 * point.y))) < 1.03 && point.z > BACK_M
+            outwards(vec2(point.x, point.y.max(0.78 * point.y)) - MIDDLE_M) < 1.03 && point.z > BACK_M
         };
         let inside: Vec<[u32; 3]> =
             triangles.iter().copied().filter(|triangle| triangle.iter().any(is_inside)).collect();
@@ -45,7 +46,19 @@ impl EyeBand {
     /// The point of the rim in a direction.
     pub fn rim(radians: f32) -> Vec2 {
         let point = Vec2::from_angle(radians) * HALF_SIZE_M;
-        point / outwards(point)
+        MIDDLE_M + point / outwards(point)
+    }
+
+    pub fn contains(point: Vec3) -> bool {
+        outwards(point.xy() - MIDDLE_M) < 0.95
+    }
+
+    /// Where a point of the face lies in the relief.
+    pub fn pressed(point: Vec3) -> Vec3 {
+        let from_middle = point.xy() - MIDDLE_M;
+        let share = outwards(from_middle);
+        let depth = point.z.min(FRONT_M).lerp(RIM_M, smoothstep(TRUE_SHARE, 0.96, share));
+        (MIDDLE_M + from_middle / share.max(1.0)).extend(depth)
     }
 
     /// Its normals stay the `posed` face's, so that it is lit as that is.
@@ -53,9 +66,7 @@ impl EyeBand {
         let first = mesh.vertices.len() as u32;
         mesh.vertices.extend(self.sources.iter().map(|&index| {
             let vertex = posed.vertices[index as usize];
-            let share = outwards(vertex.position.xy());
-            let depth = vertex.position.z.min(FRONT_M).lerp(RIM_M, smoothstep(TRUE_SHARE, 0.96, share));
-            Vertex { position: (vertex.position.xy() / share.max(1.0)).extend(depth), ..vertex }
+            Vertex { position: EyeBand::pressed(vertex.position), ..vertex }
         }));
         mesh.triangles.extend(self.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
     }

@@ -22,7 +22,7 @@ pub const BROW_POINTS: usize = 3;
 
 /// A hair runs from its root along `straight`, and bends by `curl`.
 pub struct Hair {
-    root: Vec3,
+    pub root: Vec3,
     straight: Vec3,
     curl: Vec3,
     half_width: f32,

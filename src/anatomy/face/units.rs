@@ -128,8 +128,7 @@ impl UnitWeights {
             // Both take back some of what the rig's action units do to the brows, which would look sly or worried.
             Mood::Joy => &[
                 (MouthSmile, 1.0),
-                // The upper lip has little further to go.
-                (MouthUpperUp, 0.55 * smile_opening.min(1.1)),
+                (MouthUpperUp, 0.55 * smile_opening),
                 (MouthLowerDown, 0.17 * smile_opening),
                 (JawOpen, 0.125 * smile_opening),
                 (CheekSquint, 0.7),
@@ -142,22 +141,16 @@ impl UnitWeights {
             Mood::Fear => {
                 &[(JawOpen, 0.22), (MouthStretch, 0.7), (MouthFrown, 0.7), (MouthLowerDown, 0.22), (MouthUpperUp, 0.35)]
             }
-            Mood::Anger => &[
-                (MouthFrown, 0.65),
-                (NoseSneer, 0.8),
-                (MouthUpperUp, 0.6),
-                (MouthLowerDown, 0.6),
-                (MouthStretch, 0.35),
-            ],
+            Mood::Anger => &[(MouthFrown, 1.0), (NoseSneer, 0.75), (MouthPress, 0.3), (MouthShrugLower, 0.3)],
             Mood::Sadness => &[(MouthFrown, 1.0), (MouthShrugLower, 0.45)],
             Mood::Concentration => &[
-                (MouthLeft, 0.15),
-                (MouthPucker, 0.45),
+                (MouthLeft, 0.12),
+                (MouthPucker, 0.3),
                 (MouthFrown, 0.65),
                 (MouthPress, 0.3),
-                (MouthRollLower, 0.55),
-                (MouthRollUpper, 0.45),
-                (BrowDown, 0.45),
+                (MouthRollLower, 0.4),
+                (MouthRollUpper, 0.3),
+                (BrowDown, 0.3),
                 (CheekSquint, 0.6),
             ],
         };

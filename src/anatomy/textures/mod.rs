@@ -1,4 +1,4 @@
-//! The patterns that every face shares, and the landscape that is seen from inside an eye.
+//! The patterns that every face shares, and the pictures of the hall and of the landscape.
 
 #[cfg(test)]
 mod tests;
@@ -28,6 +28,11 @@ pub fn fundus() -> Texture {
 /// The world that a walk-in eye looks at: the half of it that is ahead, in orthographic projection.
 pub fn meadow() -> Texture {
     decoded(include_bytes!("../../../assets/textures/meadow.webp"), true)
+}
+
+/// One bay of the hall's wall and dome, as `shaders/gallery.wgsl` maps it.
+pub fn hall() -> Texture {
+    decoded(include_bytes!("../../../assets/textures/hall.webp"), true)
 }
 
 /// The slopes of pores and fine lines, and two kinds of mottling. It tiles.

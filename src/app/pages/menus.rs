@@ -43,8 +43,8 @@ pub fn corner_button(button: Control<Action>, weight: f32, context: &Context) ->
 }
 
 fn has_graphs(context: &Context) -> bool {
-    let panels = context.stations.side_panels::<Action>(context.station, context.exhibit, true);
-    context.screen_width.is_some() && panels.iter().any(|(slot, _)| *slot == Slot::LowerSide)
+    let panels = || context.stations.side_panels::<Action>(context.station, context.exhibit, true);
+    context.screen_width.is_some() && panels().iter().any(|(slot, _)| *slot == Slot::LowerSide)
 }
 
 pub fn shows_graphs(context: &Context) -> bool {

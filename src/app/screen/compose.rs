@@ -14,6 +14,7 @@ use crate::lids::CORNEA_APEX_MM;
 use crate::scene::colour::rgb;
 use crate::scene::material::Flat;
 use crate::scene::{Lighting, Material, Rect, View, Viewport};
+use crate::settings::Mood;
 use crate::ui::theme::BOARD;
 
 pub fn compose(snapshot: &Snapshot, screen: &Screen, painter: &mut Painter) {
@@ -62,10 +63,11 @@ fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -
             draw::gallery::draw_backdrop(painter, view);
             snapshot.station.draw_subject(painter);
             draw_tools(painter, false);
-            // There is only ever one object on a screen.
+            // A screen has one object, unless the face is studying it.
             let is_elsewhere = |frame: &Frame| frame.shot.has_ruler() || frame.shot.is_control();
             let has_track = exhibit.screen.iter().flat_map(|screen| &screen.frames).any(is_elsewhere);
-            if frame.shot == Shot::Face && exhibit.shows_object() && !has_track {
+            let is_studied = exhibit.settings.viewing.mood == Mood::Concentration;
+            if frame.shot == Shot::Face && exhibit.shows_object() && (is_studied || !has_track) {
                 draw::object::add(painter, room_from_object(exhibit), 0.35);
             }
         }
@@ -74,7 +76,14 @@ fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -
             let from_centre_mm = frame.framing(exhibit).across_plane(draw::screen::object_place(frame, exhibit));
             return draw::large_eye::draw(painter, Source::Drawn { distance_mm: from_centre_mm - CORNEA_APEX_MM });
         }
-        Shot::LargeEye | Shot::Lens | Shot::Focus => {
+        Shot::Lens => {
+            draw::gallery::draw_backdrop(painter, view);
+            if let Some(aside_mm) = frame.end_view_mm() {
+                draw::suspension::draw_end_view(painter, aside_mm);
+            }
+            return draw::suspension::draw_alone(painter);
+        }
+        Shot::LargeEye | Shot::Focus => {
             draw::gallery::draw_backdrop(painter, view);
             let labels = draw::large_eye::draw(painter, Source::Unseen);
             if frame.shot == Shot::LargeEye {

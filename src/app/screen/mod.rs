@@ -34,7 +34,8 @@ const LARGEST_TEXT: f32 = 3.9;
 const SIDE: Metrics =
     Metrics { width: 78.0, text_size: TEXT_SIZE, line_height: 5.6, gap: 1.3, padding: vec2(2.0, 2.0), narrowest: 0.0 };
 
-/// Lays out afresh what was on an `earlier` screen. The console is the first panel, then any side panel, and then one for each shot.
+/// Lays out afresh what was on an `earlier` screen. The console is the first panel, then any side panel, and then one
+/// for each shot.
 pub fn lay_out(earlier: &Screen, context: &Context, layouter: &mut Layouter) -> (Screen, Arc<[Panel<Action>]>) {
     let exhibit = context.exhibit;
     let size = earlier.size;

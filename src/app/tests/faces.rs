@@ -110,13 +110,13 @@ fn the_head_follows_a_large_shift_of_gaze_and_comes_back_with_the_object() {
 }
 
 #[test]
-fn in_concentration_the_head_tilts_and_the_eyes_drop_until_the_next_mood() {
+fn in_concentration_the_head_tilts_and_the_eyes_close_in_on_the_object_until_the_next_mood() {
     let mut driver = at_face_station(site());
-    for (mood, tilt_deg, is_down) in [(Mood::Concentration, 7.0, true), (Mood::Neutral, 0.0, false)] {
+    for (mood, tilt_deg, is_intent) in [(Mood::Concentration, 7.0, true), (Mood::Neutral, 0.0, false)] {
         driver.click(StationAction::Face(FaceAction::Mood(mood)));
         driver.wait(2.0);
         assert!((driver.exhibit().settings.asked.head_tilt_deg - tilt_deg).abs() < 0.1, "{mood:?}");
-        assert_eq!(driver.exhibit().state.eyes.left.pitch_deg < -13.0, is_down, "{mood:?}");
+        assert_eq!(driver.exhibit().state.vergence_deg > 21.0, is_intent, "{mood:?}");
     }
 }
 

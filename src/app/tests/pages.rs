@@ -1,15 +1,15 @@
 //! Every page that the exhibit can show, on every kind of surface.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use glam::vec2;
+use glam::{DVec3, IVec3, Quat, Vec3, vec2};
 
 use super::site;
 use crate::app::tour::tour;
 use crate::app::{Composer, check_texts, pages};
 use crate::formats::language::message_ids;
 use crate::formats::site::Site;
-use crate::scene::Rect;
+use crate::scene::{Geometry, Material, Rect, Scene};
 use crate::ui::html::html;
 use crate::ui::{Layouter, Metrics};
 
@@ -50,6 +50,55 @@ fn the_panels_text_is_at_least_1_4_degrees_high_and_can_be_enlarged() {
             }
         });
     }
+}
+
+/// The direction of each letter from the visitor's eyes, to the nearest half degree, with the number of its draw.
+fn letters(scene: &Scene, eyes: Vec3) -> Vec<(IVec3, usize)> {
+    let mut letters = Vec::new();
+    for (index, draw) in scene.draws.iter().enumerate() {
+        let (Material::Flat(_) | Material::Overlay, Geometry::Dynamic(range)) = (&draw.material, &draw.geometry) else {
+            continue;
+        };
+        for triangle in &scene.dynamic_mesh.triangles[range.start as usize..range.end as usize] {
+            let [one, _, opposite] = triangle.map(|index| scene.dynamic_mesh.vertices[index as usize]);
+            let way = draw.room_from_mesh.transform_point3(one.position.midpoint(opposite.position)) - eyes;
+            letters.extend((one.uv != opposite.uv).then(|| ((way.normalize() * 115.0).round().as_ivec3(), index)));
+        }
+    }
+    letters
+}
+
+#[test]
+fn in_a_room_no_words_lie_over_others_at_either_size() {
+    let site = site();
+    let mut composer = Composer::new(crate::desktop::faces::cast, Vec::new(), None, &site);
+    composer.detail = 0.0;
+    let mut scene = Scene::default();
+    let mut faults = BTreeSet::new();
+    for (language, large_text) in site.languages.iter().flat_map(|language| [(language, false), (language, true)]) {
+        tour(Site { languages: vec![language.clone()], large_text, ..site.clone() }, None, &mut |visit, snapshot| {
+            let mut snapshot = snapshot.clone();
+            let eyes = snapshot.exhibit.placement.eyes;
+            snapshot.exhibit.viewer.position = eyes;
+            // The object's own tag goes wherever the visitor takes it, so it is sent behind them.
+            snapshot.exhibit.settings.object_m = 6.0 * DVec3::Z;
+            snapshot.exhibit.viewer.orientation = Quat::from_rotation_y(3.4);
+            composer.compose(&snapshot, &mut scene);
+            let mut draws = HashMap::new();
+            for (way, draw) in letters(&scene, eyes) {
+                if way.z < 0 && *draws.entry(way).or_insert(draw) != draw {
+                    faults.insert(format!(
+                        "{} {large_text} {:?} {:?} {}",
+                        language.tag,
+                        visit.station,
+                        snapshot.lesson.map(|lesson| lesson.step_index),
+                        way / 20
+                    ));
+                }
+            }
+        });
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 /// In pixels, from a phone's width to a monitor's.

@@ -43,6 +43,7 @@ pub struct Textures {
     pub sclera: Arc<Texture>,
     pub fundus: Arc<Texture>,
     pub pores: Arc<Texture>,
+    pub hall: Arc<Texture>,
 }
 
 impl Assets {
@@ -70,12 +71,12 @@ impl Assets {
     }
 
     pub fn preload(&self, scene: &mut Scene) {
-        let Textures { irises, fundus, .. } = &self.textures;
+        let Textures { irises, fundus, hall, .. } = &self.textures;
         let others = [&self.globe, &self.coarse_globe, &self.lash, &self.short_hair, &self.ball];
         scene
             .preloaded_meshes
             .extend(others.into_iter().chain(&self.retinal_images).chain(self.coats.meshes()).cloned());
-        scene.preloaded_textures.extend(irises.iter().chain([fundus]).cloned());
+        scene.preloaded_textures.extend(irises.iter().chain([fundus, hall]).cloned());
     }
 }
 
@@ -87,6 +88,7 @@ impl Textures {
             sclera: textures::sclera().into(),
             fundus: textures::fundus().into(),
             pores: textures::pores().into(),
+            hall: textures::hall().into(),
         }
     }
 

@@ -1,9 +1,10 @@
 //! The large right eye, cut open.
 
-use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec3};
 use strum::VariantArray;
 
 use super::coats::{PartMesh, SEGMENTS};
+use super::cutaway_names;
 use super::labels::Label;
 use super::painter::Painter;
 use super::rays::{self, Source};
@@ -44,15 +45,15 @@ pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
         for (part, mesh) in &solids {
             cut_face(painter, *part, mesh, &interior);
         }
+        relaxed_lens(painter, &interior, Material::Ribbon(Ribbon::LINE), rgb(0x2a5c9c));
     }
-    relaxed_lens(painter, &interior);
     if viewing.rays && !exhibit.settings.asked.covered.right {
         rays::draw(painter, &interior, source);
     }
     if viewing.rays || matches!(source, Source::Drawn { .. }) {
         rays::draw_object(painter, source);
     }
-    if exhibit.large_eye_growth < 1.0 { Vec::new() } else { labels(exhibit, &interior) }
+    if exhibit.large_eye_growth < 1.0 { Vec::new() } else { cutaway_names::labels(exhibit, &interior, painter.viewer) }
 }
 
 /// The retina alone and whole, with the object's picture on it, for a camera inside the eye.
@@ -68,7 +69,7 @@ pub fn draw_retina(painter: &mut Painter) {
     }
 }
 
-fn is_peeled(part: Part, exhibit: &Exhibit) -> bool {
+pub fn is_peeled(part: Part, exhibit: &Exhibit) -> bool {
     exhibit.settings.viewing.peel as u8 >= part.peeled_at()
 }
 
@@ -100,6 +101,7 @@ fn surface(painter: &mut Painter, part: Part, mesh: &PartMesh) {
     painter.scene.add(match part {
         Part::Sclera => opaque(Solid::dielectric(0.4, 0.6).textured(&textures.sclera)),
         Part::Retina => opaque(Solid::dielectric(0.8, 0.8).textured(&textures.fundus)),
+        Part::Choroid if !is_peeled(Part::Sclera, exhibit) => return,
         Part::Choroid | Part::OpticNerve | Part::CiliaryProcesses => {
             opaque(MOIST.into()).coloured(colour(part, exhibit))
         }
@@ -123,7 +125,7 @@ fn cut_face(painter: &mut Painter, part: Part, mesh: &PartMesh, interior: &Inter
 /// The nucleus yellows with age, and a cataract browns and clouds it (both set by eye).
 fn lens_cap(exhibit: &Exhibit, Interior { lens, .. }: &Interior) -> LensCap {
     let aged = smoothstep(25.0, 90.0, exhibit.settings.subject.age_years as f32);
-    let healthy = rgb(0xb8dce8).lerp(rgb(0xf0dc9c), aged).with_w(0.82);
+    let healthy = rgb(0xb8dce8).lerp(rgb(0xf0dc9c), aged).with_w(0.95);
     let equator = lens[LENS_EQUATOR];
     LensCap {
         nucleus: healthy.lerp(rgb(0xb88c48), cataract(exhibit)).into(),
@@ -144,19 +146,20 @@ fn cut_rectangle(eye_from_cut: Affine3A, (low, high): (Vec3, Vec3)) -> Mesh {
 }
 
 /// The lens changes by only half a millimetre, so its relaxed shape is dashed in for comparison.
-fn relaxed_lens(painter: &mut Painter, interior: &Interior) {
+pub fn relaxed_lens(painter: &mut Painter, interior: &Interior, material: Material, colour: Vec4) {
     let settings = &painter.exhibit.settings;
     let profile = lens_profile(&Optics::live(&settings.subject, Side::Right, 0.0, 0.0, 4.0), 0.0);
     let upper = profile.iter().map(|point| vec3(0.0, point.x, point.y));
     let lower = profile.iter().rev().map(|point| vec3(0.0, -point.x, point.y));
     let outline: Vec<Vec3> = upper.chain(lower).collect();
-    let opacity = smoothstep(0.6, 2.0, interior.shape_d) * f32::from(settings.viewing.section);
+    let opacity = smoothstep(0.6, 2.0, interior.shape_d);
     let before_cut = painter.exhibit.room_from_eye() * Affine3A::from_translation(Vec3::NEG_X * 0.03);
-    painter.add_lines(before_cut, |mesh| {
+    let dashes = painter.scene.dynamic(|mesh| {
         for dash in outline.as_chunks::<2>().0 {
-            mesh.add_ribbon(dash, |_| (0.05, rgb(0x2a5c9c).with_w(opacity)));
+            mesh.add_ribbon(dash, |_| (0.04, colour.with_w(opacity)));
         }
     });
+    painter.scene.add(Draw::new(material, dashes, before_cut));
 }
 
 pub fn draw_handle(painter: &mut Painter) {
@@ -169,39 +172,4 @@ pub fn draw_handle(painter: &mut Painter) {
     let room_from_knob = Affine3A::from_translation(knob) * Affine3A::from_scale(Vec3::splat(radius_m));
     let finish = Solid::dielectric(0.4, 0.3).glowing(0.25);
     painter.scene.add(Draw::new(finish, &painter.assets.ball, room_from_knob).coloured(rgb(ACCENT)));
-}
-
-/// Each points to a place on the cut face, where the cut passes through that part.
-fn labels(exhibit: &Exhibit, interior: &Interior) -> Vec<Label> {
-    let lens = &interior.lens;
-    let above = |point: Vec2| vec3(0.0, point.x, point.y);
-    let below = |point: Vec2| vec3(0.0, -point.x, point.y);
-    let anchors = [
-        (Part::Retina, above(interior.on_coat(3, 2.3))),
-        (Part::Sclera, above(interior.on_coat(0, 1.65))),
-        (Part::CiliaryMuscle, above(vec2(7.2, 8.0))),
-        (Part::Iris, above(interior.in_iris(0.55, 0.6))),
-        (Part::OpticNerve, interior.along_nerve(4.5) - Vec3::Y * 1.7),
-        (Part::Ligaments, below(lens[LENS_EQUATOR] + Vec2::X * 0.45)),
-        (Part::Lens, below(lens[26].lerp(lens[8], 0.25))),
-        (Part::Cornea, below(vec2(3.6, 11.8))),
-    ];
-    let mut labels = Vec::new();
-    for (part, anchor) in anchors {
-        let is_cut_away = exhibit.cut_plane().dot(anchor.extend(1.0)) <= -0.1;
-        if is_peeled(part, exhibit) || is_cut_away {
-            continue;
-        }
-        let text = match part {
-            Part::Ligaments if interior.slack > 0.4 => exhibit.language.text("ligaments-slack"),
-            Part::Ligaments => exhibit.language.text("ligaments-taut"),
-            _ => exhibit.language.name("part", part),
-        };
-        labels.push(Label {
-            part: Some(part),
-            text: text.into(),
-            anchor: exhibit.room_from_eye().transform_point3(anchor),
-        });
-    }
-    labels
 }

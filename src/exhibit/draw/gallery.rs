@@ -1,16 +1,16 @@
 //! The room: floor, walls, stands, and the chart that the eyes look out at.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::FRAC_PI_2;
 use std::sync::{Arc, LazyLock};
 
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec2Swizzles, Vec3, vec2, vec3};
 
 use super::painter::Painter;
 use crate::anatomy::face::BASE_M;
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
-use crate::scene::material::{Flat, Floor, Solid};
-use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::material::{Flat, Hall, Solid};
+use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Rect, View};
 use crate::ui::theme::RECESS;
 
@@ -19,20 +19,19 @@ const HALL_RADIUS_M: f32 = 26.5;
 /// In the head frame: the middle of the plinth's top, which the bust sinks into a little, and its radii.
 const PLINTH_M: Vec3 = vec3(0.0, BASE_M + 0.003, -0.105);
 const PLINTH_RADII_M: Vec3 = vec3(0.3, 0.0, 0.17);
+/// The bearings from the visitor between which the hall is dim: round the face alone, and round all of the exhibit.
+const DIMMED_DEG: [Vec2; 2] = [vec2(-14.0, 14.0), vec2(-68.0, 40.0)];
 /// At life size.
 const CHART_M: f32 = 6.1;
 /// Each line's letters, and their size in centimetres.
 const CHART_LINES: [(&str, f32); 6] =
     [("E", 29.0), ("F P", 19.0), ("T O Z", 14.5), ("L P E D", 11.5), ("P E C F D", 9.0), ("E D F C Z P", 7.0)];
 
-static SURFACES: LazyLock<[Arc<Mesh>; 3]> = LazyLock::new(|| {
+static SURFACES: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
     let floor = upright_lathe(&[HALL_RADIUS_M + 1.0, 4.0, 0.0].map(|radius| vec2(radius, 0.0)), 32);
-    let backdrop = Mesh::grid(41, 2, |column, row| {
-        let round = Vec2::from_angle((column as f32 / 20.0 - 1.0) * 0.43 * PI) * 4.4;
-        Vertex::at(vec3(round.y, 6.0 * row as f32, -round.x))
-    });
-    let wall = upright_lathe(&[vec2(0.0, 24.0), vec2(HALL_RADIUS_M, 16.0), vec2(HALL_RADIUS_M, 0.0)], 56);
-    [floor, backdrop.into(), wall]
+    let dome =
+        [0.0, 0.4, 0.8, 1.2, FRAC_PI_2].map(|polar| Vec2::from_angle(polar).yx() * HALL_RADIUS_M + Vec2::Y * 17.0);
+    [floor, upright_lathe(&[&dome[..], &[vec2(HALL_RADIUS_M, 0.0)]].concat(), 40)]
 });
 
 /// Of radius 1 and height 1, with softened edges.
@@ -76,11 +75,15 @@ pub fn room(painter: &mut Painter) -> Vec<Draw> {
     let head_shadow = shadow_under(exhibit.placement.room_from_mount().transform_point3(PLINTH_M), 0.7);
     let eye_radius_m = if exhibit.arrangement.has_large_eye() { 0.16 } else { 1e-3 };
     let eye_shadow = shadow_under(exhibit.room_from_eye().translation.into(), eye_radius_m);
-    let [floor, backdrop, wall] = &*SURFACES;
+    // The dimming spreads to the large eye as that comes out.
+    let spread = f32::from(exhibit.arrangement.has_large_eye()) * exhibit.large_eye_growth;
+    let [dimmed_from, dimmed_to] = DIMMED_DEG[0].lerp(DIMMED_DEG[1], spread).to_array().map(f32::to_radians);
+    let hall = Hall { head_shadow, dimmed_from, eye_shadow, dimmed_to };
+    let picture = &painter.assets.textures.hall;
+    let [floor, wall] = &*SURFACES;
     let mut draws = vec![
-        Draw::new(Material::Floor(Floor { head_shadow, padding: 0.0, eye_shadow }), floor, room_from_floor),
-        Draw::new(Material::Backdrop, backdrop, room_from_floor),
-        Draw::new(Material::Wall, wall, room_from_floor),
+        Draw::new(Material::Floor(hall, picture.clone()), floor, room_from_floor),
+        Draw::new(Material::Wall(hall, picture.clone()), wall, room_from_floor),
     ];
     draws.extend(eye_chart(painter));
     draws

@@ -11,7 +11,7 @@ use super::painter::Painter;
 use super::{gallery, muscles};
 use crate::anatomy::eye::IRIS_PLANE_MM;
 use crate::anatomy::face::hair::{self, Hair};
-use crate::anatomy::face::{BASE_M, Face, SPACING_MM, UnitWeights, tear_line};
+use crate::anatomy::face::{BASE_M, EyeBand, Face, SPACING_MM, UnitWeights, tear_line};
 use crate::exhibit::state::Exhibit;
 use crate::formats::avatar::{Avatar, Photo, Region};
 use crate::lids::{MARGIN_POINTS, Margin};
@@ -28,6 +28,8 @@ const TEARS: Material = Material::Glass(Glass { rim_opacity: 0.0, reflection: 1.
 const OTHER_IRIS_TURN: f32 = 0.37;
 /// The radii of what lines a socket.
 const LINING_MM: Vec3 = vec3(17.0, 9.0, 5.0);
+/// Hairs follow the brow's own curve, and would sink into one that has been pressed flat.
+const BROW_LIFT_M: f32 = 0.002;
 /// Keeps what is above the plinth.
 pub const ABOVE_BASE: Vec4 = vec4(0.0, 1.0, 0.0, -BASE_M);
 /// An adult at rest breathes 12 to 20 times a minute (recalled).
@@ -187,8 +189,14 @@ pub fn eyes_alone(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A
     let Painter { assets, faces, scene, .. } = painter;
     let face = faces.get(looks.id, looks.quality);
     Bust { face, looks, textures: &assets.textures, room_from_face }.draw_eye_band(scene);
+    let posed = PosedFace { face, looks, assets, room_from_face };
+    let brows = posed.brow_hairs().filter(|hair| EyeBand::contains(hair.root)).map(|mut hair| {
+        hair.root = EyeBand::pressed(hair.root) + Vec3::Z * BROW_LIFT_M;
+        hair
+    });
+    posed.add_brow_hairs(brows, scene);
     for side in Side::BOTH {
-        PosedFace { face, looks, assets, room_from_face }.eye(side, scene);
+        posed.eye(side, scene);
     }
 }
 
@@ -200,19 +208,28 @@ struct PosedFace<'a> {
 }
 
 impl PosedFace<'_> {
-    fn brows(&self, scene: &mut Scene) {
-        // An avatar's brows are a darker shade of its hair.
+    /// An avatar's brows are a darker shade of its hair.
+    fn brow_colour(&self) -> Vec4 {
         let of_avatar = self.looks.avatar_tint(Region::Hair, self.face.mean_brow);
-        let colour = of_avatar.map_or(Vec4::ONE, |tint| 0.4 * tint).with_w(self.looks.solidity);
+        of_avatar.map_or(Vec4::ONE, |tint| 0.4 * tint).with_w(self.looks.solidity)
+    }
+
+    fn brows(&self, scene: &mut Scene) {
         if self.looks.quality == Quality::Fine && !self.face.is_expressive() {
             let resting = Draw::new(Material::Ribbon(Ribbon::HAIR), &self.face.resting_brows, self.room_from_face);
-            scene.add(resting.coloured(colour));
+            scene.add(resting.coloured(self.brow_colour()));
         } else {
-            let strand = Draw::new(Material::Hair(Ribbon::HAIR), &self.assets.short_hair, self.room_from_face);
-            let hairs =
-                hair::brows(&self.face.brows, &self.face.mesh, hair_thinning(self.looks.quality == Quality::Fine));
-            scene.add_instanced(strand.coloured(colour), hairs.map(hair_instance));
+            self.add_brow_hairs(self.brow_hairs(), scene);
         }
+    }
+
+    fn brow_hairs(&self) -> impl Iterator<Item = Hair> {
+        hair::brows(&self.face.brows, &self.face.mesh, hair_thinning(self.looks.quality == Quality::Fine))
+    }
+
+    fn add_brow_hairs(&self, hairs: impl Iterator<Item = Hair>, scene: &mut Scene) {
+        let strand = Draw::new(Material::Hair(Ribbon::HAIR), &self.assets.short_hair, self.room_from_face);
+        scene.add_instanced(strand.coloured(self.brow_colour()), hairs.map(hair_instance));
     }
 
     /// It shares some of the skin's pigment.

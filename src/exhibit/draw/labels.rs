@@ -132,7 +132,7 @@ fn power_bar(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
     let (cornea_d, whole_d) = exhibit.interior().optics.powers_d();
     let share = (cornea_d / whole_d) as f32;
     let lens = exhibit.language.format("lens-power", &[("power", &(whole_d - cornea_d).round())]);
-    let cornea = cornea_power(exhibit);
+    let cornea = cornea_power(exhibit, (cornea_d, whole_d));
     // The two parts are to scale, as far as their words allow.
     let join = (1.0 - share).clamp(0.3, 0.36);
     let parts = [
@@ -145,8 +145,7 @@ fn power_bar(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
     }
 }
 
-pub fn cornea_power(exhibit: &Exhibit) -> String {
-    let (cornea_d, whole_d) = exhibit.interior().optics.powers_d();
+pub fn cornea_power(exhibit: &Exhibit, (cornea_d, whole_d): (f64, f64)) -> String {
     let percent = (100.0 * cornea_d / whole_d).round();
     exhibit.language.format("cornea-power", &[("power", &cornea_d.round()), ("share", &percent)])
 }

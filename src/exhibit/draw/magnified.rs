@@ -16,9 +16,9 @@ use crate::scene::{Material, Rect};
 use crate::ui::theme::{BOARD, BOARD_RIM};
 
 /// From the visitor's eyes.
-const PLACE_M: Vec3 = vec3(0.0, 0.95, -2.5);
+const PLACE_M: Vec3 = vec3(0.0, 0.92, -2.5);
 /// An iris then spans over 6°.
-const SCALE: f32 = 23.6;
+const SCALE: f32 = 24.4;
 /// At life size, how far the marks stand before the eyes' centres.
 const MARKS_M: f32 = 0.01;
 /// And the frame before the skin's rim.
@@ -47,10 +47,11 @@ pub fn draw(painter: &mut Painter) {
     // The frame stands clear of the nose, and is shrunk to hide the rim all the same.
     let distance_m = painter.viewer.distance(room_from_eyes.translation.into()).max(PLACE_M.length());
     let shrinking = 1.0 - FRAME_M * SCALE / (distance_m - RIM_M * SCALE);
+    let rim_mm = |step: f32| 1000.0 * shrinking * EyeBand::rim(-step / 96.0 * TAU) * vec2(1.0, -1.0);
     for (widths_mm, colour) in [([-0.6, 2.6], BOARD), ([2.6, 3.0], BOARD_RIM)] {
         let edges = |step: u8| {
-            let on_rim = 1000.0 * shrinking * EyeBand::rim(f32::from(step) / 96.0 * TAU);
-            let outwards = (on_rim * vec2(1.0, 8.0)).normalize();
+            let [before, on_rim, after] = [-0.5, 0.0, 0.5].map(|further| rim_mm(f32::from(step) + further));
+            let outwards = (before - after).perp().normalize();
             [widths_mm[1], widths_mm[0]].map(|width_mm| on_rim + outwards * width_mm)
         };
         painter.add_canvas(Material::Board, surface(RIM_M + FRAME_M), |canvas| {
@@ -60,7 +61,7 @@ pub fn draw(painter: &mut Painter) {
     head::eyes_alone(painter, &Looks::of_subject(painter), room_from_eyes);
 
     let scale = (1000.0 * SPACING_MM / exhibit.settings.subject.pupil_distance_mm) as f32;
-    let tags = Rect::around(Vec2::ZERO, vec2(52.0, 21.5));
+    let tags = Rect::around(Vec2::ZERO, vec2(46.0, 20.5));
     painter.add_canvas(Material::Overlay, surface(MARKS_M), |canvas| {
         responses::mark_eyes(canvas, exhibit, |point_m| point_m.truncate() * vec2(scale, -scale), tags, 0.72);
     });

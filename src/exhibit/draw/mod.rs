@@ -6,6 +6,7 @@ pub mod callouts;
 pub mod charts;
 mod coats;
 pub mod cutaway;
+mod cutaway_names;
 pub mod eye_tags;
 pub mod faces;
 pub mod gallery;
@@ -22,6 +23,7 @@ pub mod panels;
 pub mod projection;
 pub mod rays;
 pub mod screen;
+pub mod suspension;
 pub mod tools;
 pub mod vision;
 

@@ -31,8 +31,8 @@ const INNER_ZONE: f64 = 0.2;
 const FAR_MM: f64 = 1e6;
 /// From the eye's centre to where the object is seen from, which is its nodal point.
 const NODE_M: f32 = 0.0058;
-/// Half of the field that the eye's own view has at least, across and up, as tangents. While the gaze is held, the first
-/// is widened to take in the blind spot.
+/// Half of the field that the eye's own view has at least, across and up, as tangents. While the gaze is held, the
+/// first is widened to take in the blind spot.
 const HALF_FIELD: Vec2 = Vec2::new(0.26, 0.2);
 const WIDENED: f32 = 0.4;
 /// Samples of each blur, with the least detail and with the most.
@@ -134,7 +134,8 @@ pub fn request_object(painter: &mut Painter) {
         1.0,
     );
     let object = super::object::draws(painter, room_from_object(exhibit), 0.35);
-    painter.scene.sight = Some(Sight { object_views: vec![view], object, ..Sight::default() });
+    painter.scene.sight =
+        Some(Sight { views: [view; 2], object_views: [view; 2], scale: 1.0, room: Vec::new(), object });
 }
 
 /// The direction that the optic disc cannot see, in the eye's frame, and its radius in radians.

@@ -9,6 +9,7 @@ use super::painter::Painter;
 use crate::anatomy::eye::from_optics;
 use crate::anatomy::eye::interior::Interior;
 use crate::exhibit::object::ruler_share;
+use crate::exhibit::prop::OBJECT_M;
 use crate::exhibit::readouts::is_sharp;
 use crate::exhibit::state::Exhibit;
 use crate::maths::smoothstep;
@@ -19,9 +20,11 @@ use crate::scene::material::{Glass, Ribbon, Solid};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material};
 
-const OFF_AXIS_DEG: f64 = 7.0;
-/// In front of the cornea: where the copy stands, and where it does behind glasses or a pinhole.
-const COPY_MM: [f64; 2] = [8.0, 14.5];
+/// In front of the cornea: where the copy stands at its nearest and its furthest, and where it does behind glasses or a
+/// pinhole.
+const COPY_MM: [f64; 2] = [6.5, 10.5];
+const AIDED_COPY_MM: f64 = 14.5;
+const COPY_HALF_HEIGHT_MM: f64 = 1.3;
 /// A blur patch of this radius gets the most copies of the image.
 const FULL_SMEAR_MM: f32 = 0.2;
 const FADE_IN_MM: f64 = 11.5;
@@ -41,7 +44,7 @@ const BLUE_GREEN_RED: [u32; 3] = [0x2040ff, 0x20e030, 0xff2018];
 /// Where the object is drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
-    /// A small copy stands where the rays fade in.
+    /// A small copy stands close by, and the rays run from that.
     Copy,
     /// It is out of the picture, but its image grows as it comes near.
     Unseen,
@@ -52,16 +55,13 @@ pub enum Source {
 impl Source {
     /// How far from the cornea it is drawn, and half its height.
     pub fn place_mm(self, exhibit: &Exhibit) -> (f64, f64) {
+        let share = f64::from(ruler_share(exhibit.settings.object_m.length()));
         match self {
-            Source::Unseen => {
-                let share = f64::from(ruler_share(exhibit.settings.object_m.length()));
-                (UNSEEN_MM[0].lerp(UNSEEN_MM[1], share), DRAWN_HALF_HEIGHT_MM)
-            }
+            Source::Unseen => (UNSEEN_MM[0].lerp(UNSEEN_MM[1], share), DRAWN_HALF_HEIGHT_MM),
             Source::Copy => {
                 let subject = &exhibit.settings.subject;
                 let is_aided = subject.glasses_d != 0.0 || subject.glasses_cylinder_d != 0.0 || subject.pinhole;
-                let distance_mm = COPY_MM[usize::from(is_aided)];
-                (distance_mm, (distance_mm + PUPIL_MM) * OFF_AXIS_DEG.to_radians().tan())
+                (if is_aided { AIDED_COPY_MM } else { COPY_MM[0].lerp(COPY_MM[1], share) }, COPY_HALF_HEIGHT_MM)
             }
             Source::Drawn { distance_mm } => (distance_mm.into(), DRAWN_HALF_HEIGHT_MM),
         }
@@ -77,7 +77,8 @@ impl Source {
 
 pub fn draw(painter: &mut Painter, interior: &Interior, source: Source) {
     if painter.exhibit.settings.object_shown {
-        retinal_image(painter, &interior.optics, source, 3.0 + painter.detail);
+        let width_mm = retinal_image(painter, &interior.optics, source, 2.0 + painter.detail);
+        backing(painter, interior.depth_mm(), 0.6 * width_mm);
     }
     beams(painter, &interior.optics, source);
     if let Some(surfaces) = interior.optics.glasses {
@@ -97,10 +98,9 @@ fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
     let beams = painter.scene.dynamic(|mesh| {
         for (up, colour) in SOURCES {
             let (distance_mm, half_height_mm) = source.place_mm(exhibit);
-            let is_joined = matches!(source, Source::Drawn { .. }) && exhibit.settings.object_shown;
+            let is_joined = source != Source::Unseen && exhibit.settings.object_shown;
             let start = is_joined.then(|| from_optics(DVec3::new(0.0, up * half_height_mm, -distance_mm)));
-            let entry_mm = if source == Source::Copy { distance_mm - 1.0 } else { FADE_IN_MM };
-            let fan = Fan { source: source.point(exhibit, up), start, entry_mm, phase_mm, marks_focus };
+            let fan = Fan { source: source.point(exhibit, up), start, phase_mm, marks_focus };
             if in_colours {
                 for (light, colour) in DISPERSION.into_iter().zip(BLUE_GREEN_RED) {
                     fan.add(mesh, &optics.in_colour(light), rgb(colour));
@@ -152,15 +152,16 @@ fn pinhole(painter: &mut Painter) {
     painter.scene.add(Draw::new(finish, plate, painter.exhibit.room_from_eye()).coloured(rgb(0x566070)));
 }
 
-/// The object upside down on the retina, smeared over the blur patch that the traced rays make.
-pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, most_copies: f32) {
+/// The object upside down on the retina, smeared over the blur patch that the traced rays make. Returns its width
+/// in millimetres.
+pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, most_copies: f32) -> f32 {
     let exhibit = painter.exhibit;
     let object = &painter.assets.object;
     let landing = |up: f64, in_stop: DVec2| {
         let path = optics.trace_through(source.point(exhibit, up), in_stop)?;
         path.points.last().copied().map(from_optics)
     };
-    let Some(top) = landing(1.0, DVec2::ZERO) else { return };
+    let Some(top) = landing(1.0, DVec2::ZERO) else { return 0.0 };
     let scale = 2.0 * top.y / object.height;
     let depth_mm = -from_optics(DVec3::Z * optics.retina.vertex_mm).z;
     let bowl_mm = scale * scale * depth_mm / (2.0 * RETINA_RADIUS_MM.powi(2) as f32);
@@ -183,6 +184,18 @@ pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, mos
             painter.scene.add(draw.coloured(Vec4::splat(1.2).with_w(opacity)));
         }
     }
+    OBJECT_M * scale.abs()
+}
+
+/// A piece of the retina that is left standing through the cut, for the picture to lie on.
+fn backing(painter: &mut Painter, depth_mm: f32, radius_mm: f32) {
+    let on_retina = |share: f32| {
+        let out_mm = share * radius_mm;
+        vec2(out_mm, 0.09 - depth_mm * (1.0 - out_mm * out_mm / (2.0 * RETINA_RADIUS_MM.powi(2) as f32)))
+    };
+    let patch = painter.scene.dynamic_copy(&Mesh::wedge(&[1.0, 0.66, 0.33, 0.0].map(on_retina), |_, vertex| vertex));
+    let draw = Draw::new(Solid::dielectric(0.8, 0.8).glowing(0.3), patch, painter.exhibit.room_from_eye());
+    painter.scene.add(draw.repeated_round_z(24).coloured(rgb(0x7c3820)));
 }
 
 /// The rays from one point of the object.
@@ -191,8 +204,6 @@ struct Fan {
     source: DVec3,
     /// Where they are drawn from, if they do not fade in.
     start: Option<Vec3>,
-    /// Otherwise, how far before the cornea they do.
-    entry_mm: f64,
     phase_mm: f32,
     marks_focus: bool,
 }
@@ -213,7 +224,7 @@ impl Fan {
 
     fn add_ray(&self, mesh: &mut Mesh, path: &Path, colour: Vec4) {
         let mut points: Vec<Vec3> = path.points.iter().copied().map(from_optics).collect();
-        let entry_z = from_optics(DVec3::NEG_Z * self.entry_mm).z;
+        let entry_z = from_optics(DVec3::NEG_Z * FADE_IN_MM).z;
         let first_hit = points[1];
         let entry = first_hit + (points[0] - first_hit) * (entry_z - first_hit.z) / (points[0].z - first_hit.z);
         points[0] = self.start.unwrap_or(entry.lerp(first_hit, 0.25));

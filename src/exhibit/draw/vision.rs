@@ -40,13 +40,7 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
     let room = gallery::room(painter);
     let views = views(exhibit, half_field, smoothstep(FIELD_DEG, 2.0 * FIELD_DEG, field_deg));
     let object_views = views.map(|view| from_between_eyes(view, exhibit));
-    painter.scene.sight = Some(Sight {
-        views: views.into(),
-        object_views: object_views.into(),
-        scale: exhibit.placement.head_scale(),
-        room,
-        object,
-    });
+    painter.scene.sight = Some(Sight { views, object_views, scale: exhibit.placement.head_scale(), room, object });
 
     let values = Vision {
         eyes: Side::BOTH.map(|side| focus(exhibit, side)),

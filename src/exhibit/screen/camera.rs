@@ -72,7 +72,10 @@ impl Frame {
                 // From a little ahead of the eye, the picture on its retina shows.
                 (cut, Vec2::X * (size.x / scale / 2.0 - BEHIND_EYE_MM), scale, vec3(75.0, 0.0, 230.0))
             }
-            Shot::Lens => (cut, Vec2::X * 8.0, fit(vec2(13.5, 16.5)), vec3(12.0, 0.0, 120.0)),
+            Shot::Lens => {
+                let middle_mm = 7.0 - self.end_view_mm().map_or(0.0, |aside_mm| 0.42 * aside_mm);
+                (cut, Vec2::X * middle_mm, fit(vec2(13.5, 17.5)), vec3(-16.0, 0.0, 110.0))
+            }
             Shot::Focus => (cut, Vec2::X * -10.6, fit(vec2(9.5, 6.4)), vec3(-2.0, 0.0, 120.0)),
             Shot::Retina => {
                 let back = eye * Affine3A::from_translation(Vec3::NEG_Z * 9.5);
@@ -98,6 +101,11 @@ impl Frame {
         let orbit = if self.is_main { exhibit.settings.viewing.camera } else { Orbit::ZERO };
         let rect = Rect { size, ..self.rect };
         Framing { room_from_plane, middle, scale, camera, orbit, rect }
+    }
+
+    /// In the lens's shot, how far to one side it is shown again from behind, if there is room.
+    pub fn end_view_mm(&self) -> Option<f32> {
+        (self.goal.size.x > 2.2 * self.goal.size.y).then_some(21.0)
     }
 
     /// The line that the object is dragged along, from its nearest to its furthest, in a shot that has a ruler.

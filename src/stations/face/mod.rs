@@ -14,8 +14,8 @@ use crate::rig::Blink;
 use crate::settings::{FaceId, IrisColour, Mood, Person};
 use crate::ui::{button, chooser, grid, next_in, option, row};
 
-/// A frown only reads as concentration if it is bent on something, so the object comes down to here.
-const STUDIED_M: DVec3 = dvec3(0.0, -0.06, 0.2);
+/// A frown only reads as concentration if it is bent on something, so the object comes in to here.
+const STUDIED_M: DVec3 = dvec3(0.0, -0.026, 0.15);
 
 #[derive(Clone)]
 pub struct Face;

@@ -333,7 +333,6 @@ impl Station for WalkIn {
         let interior = painter.exhibit.interior();
         wall::draw(view, &interior, painter);
         front::draw(view, &interior, painter);
-        front::draw_clear(view, &interior, painter);
         if view.place == Place::Card {
             wall::draw_card(view, &interior, painter);
         }

@@ -2,11 +2,12 @@
 
 use glam::{Vec2, Vec3, vec3};
 
-use super::{Place, View, front, light, wall};
+use super::{Place, View, light, wall};
 use crate::anatomy::eye::part::Part;
 use crate::anatomy::eye::retina;
 use crate::exhibit::Exhibit;
 use crate::exhibit::draw::callouts::Callout;
+use crate::exhibit::draw::suspension;
 use crate::exhibit::readouts::Response;
 
 pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
@@ -28,12 +29,11 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
         callouts.extend([lens.telling(Response::Lens, exhibit), pupil.telling(Response::Pupil, exhibit)]);
     }
     if view.place == Place::Lens {
-        let ligament = front::ligament_root_mm(&interior).lerp(interior.lens[12], 0.55);
-        let state = language.text(if interior.slack > 0.4 { "ligaments-slack" } else { "ligaments-taut" });
-        callouts.push(callout(state, round(ligament, -150.0), vec3(-0.6, -1.6, -0.8)));
+        let state = suspension::ligaments_text(&interior, exhibit);
+        callouts.push(callout(state, round(suspension::ligament_mm(&interior), -150.0), vec3(-0.6, -1.6, -0.8)));
         callouts.push(named(
             Part::CiliaryMuscle,
-            round(front::ring_mm(&interior), 158.0) - 0.4 * Vec3::Z,
+            round(suspension::ring_mm(&interior), 158.0) - 0.4 * Vec3::Z,
             vec3(-0.2, 0.9, -0.6),
         ));
     }

@@ -71,10 +71,12 @@ impl Renderer {
     pub(super) fn draw_sight(&mut self, sight: &Sight, lighting: &Lighting) -> Result<()> {
         let lighting = Lighting { brightness: SIGHT_BRIGHTNESS, ..*lighting };
         let extent = UVec2::from(self.options.sight_size);
-        let layers = [(0, &sight.room, &sight.views, sight.scale), (1, &sight.object, &sight.object_views, 0.0)];
-        for (layer, draws, views, life_scale) in layers.into_iter().filter(|(_, _, views, _)| !views.is_empty()) {
+        let layers = [(0, &sight.room, sight.views, sight.scale), (1, &sight.object, sight.object_views, 0.0)];
+        for (layer, draws, views, life_scale) in
+            layers.into_iter().filter(|&(layer, draws, ..)| layer > 0 || !draws.is_empty())
+        {
             let draws = self.frames[0].write_draws(draws)?;
-            for (eye, &view) in (0..).zip(views) {
+            for (eye, view) in (0..).zip(views) {
                 let mut uniforms = PassUniforms::new(&[view], extent.y, &lighting);
                 uniforms.life_scale = life_scale;
                 let block = self.frames[0].write_pass(&uniforms)?;

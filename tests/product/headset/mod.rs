@@ -1,6 +1,7 @@
 //! The real binary under Monado, with the Vulkan and OpenXR validation layers.
 
 mod monado;
+mod sizes;
 
 use glam::{DQuat, DVec3, dvec3};
 
@@ -134,7 +135,7 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
     in_headset(
         |visit| {
             visit.head.orientation = DQuat::from_rotation_y(0.9);
-            open_station(visit, 1);
+            open_station(visit, 2);
             let before = visit.views();
             let knob = dvec3(-1.66, 1.68 - 0.666, -1.3);
             visit.trigger_at(knob, 1.0);
@@ -154,7 +155,7 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
             assert!(orange_before > orange_after + 2000, "{orange_before} to {orange_after}");
 
             visit.right.position = dvec3(0.25, 1.3, -0.1);
-            open_station(visit, 2);
+            open_station(visit, 3);
             visit.click(on_console(48.3, 16.0));
             visit.click(console(2, 2, 6));
             visit.live().wait_for("short sight", |trace| {
@@ -178,7 +179,7 @@ fn swinging_the_torch_shows_an_afferent_defect() {
             visit.right.position = dvec3(0.1, 1.4, -0.1);
             open_station(visit, 0);
             visit.click(console(3, 2, 5));
-            open_station(visit, 4);
+            open_station(visit, 5);
             // From the sixth nerve, three steps on in the list; then its right eye's slider to the end.
             for _ in 0..3 {
                 visit.click(on_console(61.0, 14.7));
@@ -298,7 +299,7 @@ fn a_controller_selects_the_barman_and_has_him_drink() {
     in_headset(
         |visit| {
             visit.right.position = dvec3(0.15, 1.45, -0.1);
-            open_station(visit, 9);
+            open_station(visit, 10);
             assert_eq!(visit.act().last("selected"), 1.0);
             // From over the guests' heads.
             visit.right.position = dvec3(-1.0, 2.6, -4.6);
@@ -313,7 +314,7 @@ fn a_controller_selects_the_barman_and_has_him_drink() {
     );
 }
 
-/// `scripts/pictures` runs this, with larger views, to make the picture in the README.
+/// `scripts/pictures` runs this, with larger views, to make the pictures in the docs and those for judging.
 #[test]
 #[ignore = "takes pictures, and is not a test"]
 fn pictures() {
@@ -351,7 +352,16 @@ fn pictures() {
             visit.head.position = DVec3::Y * 1.6;
             visit.right.squeeze = 0.0;
             visit.right.position = dvec3(0.2, 1.25, -0.2);
-            open_station(visit, 9);
+            for station in 2..=9 {
+                open_station(visit, station);
+                take(visit, &format!("station-{station}.png"));
+            }
+            open_station(visit, 1);
+            for (place, name) in ["whole", "lens", "retina", "cones", "rods", "card"].into_iter().enumerate() {
+                visit.click(console(2, place as u8, 6));
+                take(visit, &format!("walk-in-{name}.png"));
+            }
+            open_station(visit, 10);
             visit.click(console(3, 0, 4));
             visit.live().wait_for("a guest to come over", |trace| trace.last("target_distance_m") < 1.4);
             visit.click(console(2, 0, 4));

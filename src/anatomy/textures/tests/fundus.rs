@@ -58,8 +58,8 @@ fn on_chart(point: Vec2) -> Vec2 {
     chart(retina::in_eye(point) * Vec3::new(1.0, 1.0, -1.0))
 }
 
-/// A point of the nerve fibre that leaves the disc at `start_deg`, by Jansonius 2009 and 2012. Nasal ones are taken to be
-/// straight.
+/// A point of the nerve fibre that leaves the disc at `start_deg`, by Jansonius 2009 and 2012. Nasal ones are taken to
+/// be straight.
 fn on_fibre(start_deg: f32, from_disc_deg: f32) -> Vec2 {
     let (bend, power) = if start_deg > 60.0 {
         let t = ((start_deg - 121.0) / 14.0).tanh();

@@ -105,7 +105,9 @@ fn beside_button(rect: Rect) -> Rect {
 
 /// The part of the lens's shot that its words keep to.
 fn round_lens(frame: &Frame) -> Rect {
-    Rect::around(frame.rect.centre(), frame.rect.size.min(frame.rect.size.y * vec2(1.7, 1.0)) / 2.0)
+    let aside = frame.end_view_mm().map_or(0.0, |_| 0.5 * frame.rect.size.y);
+    let width = (frame.rect.size.x - 2.0 * aside).min(1.7 * frame.rect.size.y);
+    Rect::around(frame.rect.centre() + Vec2::X * aside, vec2(width, frame.rect.size.y) / 2.0)
 }
 
 fn what_the_eyes_see(painter: &mut Painter, rect: Rect) {

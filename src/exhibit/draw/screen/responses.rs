@@ -3,7 +3,7 @@
 use glam::{DQuat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::tag_in;
-use crate::exhibit::draw::{Painter, labels};
+use crate::exhibit::draw::{Painter, labels, suspension};
 use crate::exhibit::readouts::{Change, Response};
 use crate::exhibit::screen::Frame;
 use crate::exhibit::state::{EXAGGERATION, Exhibit};
@@ -21,8 +21,8 @@ const PUPIL_M: f32 = 0.01;
 const ARROW_M: [f32; 2] = [0.019, 0.029];
 const LARGER: f32 = 1.45;
 
-/// While a response changes, a tag in its colour says what it does. Readings at rest, and dioptres, wait for the graphs.
-/// `at` is in shares of the frame. Returns the tag's rectangle.
+/// While a response changes, a tag in its colour says what it does. Readings at rest, and dioptres, wait for the
+/// graphs. `at` is in shares of the frame. Returns the tag's rectangle.
 fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, at: Vec2, scale: f32) -> Rect {
     let change = response.change(exhibit);
     // The lens needs its name more than the other two, which anyone can find.
@@ -121,7 +121,9 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame) {
     let size = painter.words_size();
     let note = match (exhibit.settings.viewing.exaggerate, shows_graphs(exhibit)) {
         (true, _) => Some((exaggeration(exhibit), rgb(ACCENT))),
-        (false, true) => Some((labels::cornea_power(exhibit), Tone::Plain.colour())),
+        (false, true) => {
+            Some((labels::cornea_power(exhibit, exhibit.interior().optics.powers_d()), Tone::Plain.colour()))
+        }
         (false, false) => None,
     };
     painter.add_overlay(|canvas| {
@@ -144,11 +146,11 @@ pub fn on_ring(painter: &mut Painter, frame: &Frame) {
     let framing = frame.framing(exhibit);
     let seen = |point_mm: Vec3| framing.project(exhibit.room_from_eye().transform_point3(point_mm));
     let area = super::round_lens(frame);
-    let effort = smoothstep(0.5, 9.0, exhibit.state.eyes.right.ciliary_effort_d as f32);
+    let effort = suspension::effort(exhibit);
     let size = painter.words_size();
     painter.add_overlay(|canvas| {
         for sign in [1.0, -1.0] {
-            let ends = [7.4, 6.6 - 1.7 * effort].map(|radius_mm| seen(vec3(0.0, sign * radius_mm, 5.6)));
+            let ends = [7.8, 7.0 - 1.9 * effort].map(|radius_mm| seen(vec3(0.0, sign * radius_mm, 9.6)));
             arrow(canvas, ends, Response::Lens.tone().colour(), smoothstep(0.0, 0.15, effort));
         }
         let words = tag(canvas, Response::Lens, exhibit, area, Vec2::ONE, 1.0);
