@@ -19,7 +19,7 @@ const HEAD_TURN_DEG: f32 = 16.0;
 /// scale the object keeps pace with the hand. Walls cannot show what is so near, so there it is further and larger.
 const ASIDE_M: Vec3 = vec3(-0.42, -0.29, -0.68);
 const ASIDE_SCALE: f32 = 1.2;
-const ASIDE_TURN_DEG: f32 = 62.0;
+const ASIDE_TURN_DEG: f32 = 71.0;
 const ASIDE_ON_WALLS: f32 = 1.8;
 /// The large eye's centre, from the visitor's eyes.
 pub const EYE_M: Vec3 = vec3(-1.66, 0.08, -1.3);

@@ -19,6 +19,7 @@ macro_rules! stations {
         use crate::formats::{Catalogue, StationEntry, ToolEntry};
         use crate::input::Pose;
         use crate::scene::Scene;
+        use crate::settings::Shot;
 
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray)]
         pub enum StationId {
@@ -91,6 +92,12 @@ macro_rules! stations {
             pub fn view(&self, station: StationId) -> StationView {
                 match station {
                     $(StationId::$name => StationView::$name(self.$name.view()),)*
+                }
+            }
+
+            pub fn shots(&self, station: StationId) -> &'static [Shot] {
+                match station {
+                    $(StationId::$name => self.$name.shots(),)*
                 }
             }
 

@@ -84,6 +84,11 @@ pub trait Station: Clone {
 
     fn view(&self) -> Self::View;
 
+    /// On a flat screen, where they depend on its state.
+    fn shots(&self) -> &'static [Shot] {
+        Self::SPEC.shots
+    }
+
     /// The console's rows, under the row that every station shares. There is room for four.
     fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<Self::OwnAction>>>;
 

@@ -88,7 +88,7 @@ pub fn lay_out(earlier: &Screen, context: &Context, layouter: &mut Layouter) -> 
 }
 
 fn shots<'a>(context: &Context<'a>) -> &'a [Shot] {
-    let own = context.station.spec().shots;
+    let own = context.stations.shots(context.station);
     context.lesson.filter(|_| context.exhibit.arrangement.head_and_object).map_or(own, |lesson| lesson.shots(own))
 }
 

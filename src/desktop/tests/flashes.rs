@@ -62,6 +62,7 @@ fn a_blink_darkens_the_eye_and_a_run_of_them_does_not_flicker() {
     for (period, is_reduced) in [(3, false), (5, false), (40, false), (40, true)] {
         let mut driver = Driver::on_screen(SCREENS[0], StationId::WalkIn);
         driver.act(if is_reduced { Action::ToggleReducedMotion } else { Action::Nothing });
+        driver.wait_in_steps(5.0, 0.1);
         let parts = film(&mut driver, 2, |driver, frame| {
             if frame % period == 1 {
                 driver.act(Command::Blink(Blink::Voluntary));

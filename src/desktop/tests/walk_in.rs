@@ -78,7 +78,7 @@ fn the_picture_on_the_retina_is_upside_down_and_of_its_true_size() {
         assert!(((right_mm - left_mm) / expected_mm - 1.0).abs() < 0.12, "{left_mm} to {right_mm}, not {expected_mm}");
         assert!(left_mm.midpoint(right_mm).abs() < 0.1, "it is not on the fovea");
 
-        let sky = picture.enumerate_pixels().filter(|(.., Rgb([red, _, blue]))| *blue > red.saturating_add(40));
+        let sky = picture.enumerate_pixels().filter(|(.., Rgb([red, _, blue]))| *blue > red.saturating_add(10));
         let heights: Vec<f32> = sky.map(|(x, y, _)| studio.on_retina(vec2(x as f32, y as f32)).y).collect();
         let below = heights.iter().filter(|&&height_mm| height_mm < 0.0).count();
         assert!(below > 1000 && below > heights.len() * 9 / 10, "{below} of {}", heights.len());
@@ -172,11 +172,13 @@ fn rods_and_cones_have_their_true_densities() {
 
 #[test]
 fn a_cursor_slides_the_card_and_turns_the_view_but_a_headsets_hand_turns_nothing() {
+    let reads =
+        |driver: &Driver, depth: &str| format!("{:?}", driver.snapshot().panels[0].layout.widgets).contains(depth);
     let mut driver = at(Place::Card);
     let shot = shot_rect(&driver, Shot::Room);
-    assert!(driver.console_says("4.0 mm"));
+    assert!(reads(&driver, "4.0 mm"));
     driver.drag(shot.centre(), shot.at(0.02, 0.5));
-    assert!(["0.2 mm", "0.3 mm"].iter().any(|nearest| driver.console_says(nearest)));
+    assert!(["0.2 mm", "0.3 mm"].iter().any(|nearest| reads(&driver, nearest)));
 
     let mut studio = studio();
     let mut driver = at(Place::Retina);

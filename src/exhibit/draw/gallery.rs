@@ -21,6 +21,8 @@ const PLINTH_M: Vec3 = vec3(0.0, BASE_M + 0.003, -0.105);
 const PLINTH_RADII_M: Vec3 = vec3(0.3, 0.0, 0.17);
 /// The bearings from the visitor between which the hall is dim: round the face alone, and round all of the exhibit.
 const DIMMED_DEG: [Vec2; 2] = [vec2(-14.0, 14.0), vec2(-68.0, 40.0)];
+const STONE: u32 = 0x7c7466;
+const STEEL: u32 = 0x2c323c;
 /// At life size.
 const CHART_M: f32 = 6.1;
 /// Each line's letters, and their size in centimetres.
@@ -38,7 +40,7 @@ static SURFACES: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
 static POST: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     let profile =
         [(0.0, 0.0), (1.0, 0.0), (1.0, 0.001), (1.0, 0.975), (0.99, 0.99), (0.96, 1.0), (0.95, 1.0), (0.0, 1.0)];
-    upright_lathe(&profile.map(Vec2::from), 24)
+    upright_lathe(&profile.map(Vec2::from), 32)
 });
 
 fn upright_lathe(profile: &[Vec2], segments: usize) -> Arc<Mesh> {
@@ -114,7 +116,7 @@ pub fn draw_plinth(painter: &mut Painter, scale: f32, lowest_m: f32) {
     let floor_m = room_from_bust.inverse().transform_point3(Vec3::Y * placement.floor_m()).y;
     let size = PLINTH_RADII_M.with_y((PLINTH_M.y - floor_m).max(0.01));
     let plinth = Affine3A::from_scale_rotation_translation(size, Quat::IDENTITY, PLINTH_M - Vec3::Y * size.y);
-    add_post(painter, room_from_bust * plinth);
+    add_post(painter, room_from_bust * plinth, STONE);
     if lowest_m > PLINTH_M.y {
         draw_post(painter, room_from_bust.transform_point3(vec3(0.0, lowest_m + 0.05, -0.085)), 0.1);
     }
@@ -135,10 +137,10 @@ pub fn draw_post(painter: &mut Painter, top: Vec3, radius_m: f32) {
     let floor_m = painter.exhibit.placement.floor_m();
     let stretched = Affine3A::from_translation(top.with_y(floor_m))
         * Affine3A::from_scale(vec3(radius_m, (top.y - floor_m).max(0.01), radius_m));
-    add_post(painter, stretched);
+    add_post(painter, stretched, STEEL);
 }
 
 /// Its normals are level or upright, so stretching it leaves them near enough true.
-fn add_post(painter: &mut Painter, stretched: Affine3A) {
-    painter.scene.add(Draw::new(Solid::dielectric(0.55, 0.3), &*POST, stretched).coloured(rgb(0x2c323c)).one_sided());
+fn add_post(painter: &mut Painter, stretched: Affine3A, colour: u32) {
+    painter.scene.add(Draw::new(Solid::dielectric(0.55, 0.3), &*POST, stretched).coloured(rgb(colour)).one_sided());
 }

@@ -17,7 +17,8 @@ use crate::ui::theme::{ACCENT, RECESS, Tone};
 
 /// Beyond this angle from the middle of the view, an arrow points the way to the object.
 const OUT_OF_VIEW_DEG: f32 = 43.0;
-const ARROW_DEG: f32 = 12.0;
+/// That is this far out, where it is clear of the face.
+const ARROW_DEG: f32 = 26.0;
 /// The radius of the ring round it, at life size.
 const RING_M: f32 = 0.0165;
 /// Lines of sight start clear of the face, at life size.

@@ -1,5 +1,7 @@
 //! Step inside: the right eye is as large as a room, and the visitor stands in its vitreous.
 
+mod controls;
+mod dragging;
 mod front;
 mod light;
 mod names;
@@ -8,36 +10,25 @@ mod wall;
 
 pub use place::Place;
 
-use std::f32::consts::TAU;
-
 use glam::{Affine3A, DQuat, DVec3, FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{Action, Spec, Start, Station};
-use crate::exhibit::controls::{self, switch};
 use crate::exhibit::draw::callouts::Callout;
 use crate::exhibit::draw::{Painter, projection};
 use crate::exhibit::panels::{Control, Slot};
-use crate::exhibit::screen::{Shot, is_on_overlay};
-use crate::exhibit::{
-    Arrangement, Command, Context, EXAGGERATION, Event, Exhibit, LargeEye, Room, RoomShot, Slider, Target, object,
-    readouts,
-};
+use crate::exhibit::screen::Shot;
+use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Room, RoomShot, Target, object, readouts};
 use crate::input::Pose;
 use crate::maths::smoothstep;
-use crate::rig::Blink;
 use crate::scene::Scene;
-use crate::scene::colour::rgb;
-use crate::ui::theme::BOARD_RIM;
-use crate::ui::{Kind, button, note, row, slider, tab};
 use place::Stance;
 
 /// The card's nearest and furthest, from the retina and from the eye's centre.
 const CARD_CLEARANCE_MM: f32 = 0.25;
 const CARD_FRONT_MM: f32 = -2.5;
 const CARD_START_MM: f32 = -7.0;
-const CARD_EASE_S: f32 = 0.08;
 /// At this distance the whole of the object's picture fits on the disc.
 const BLIND_SPOT_M: f64 = 0.36;
 /// How far the object slides to the right of the line of sight.
@@ -49,8 +40,6 @@ const DARKEN_S: f32 = 0.07;
 const RECOVER_S: f32 = 0.45;
 /// With reduced motion a blink is over before it shows.
 const GENTLE_S: f32 = 3.0;
-const HIGHEST_LOOK: f32 = 1.1;
-const PLATFORM_RADIUS_M: f32 = 0.8;
 
 #[derive(Clone)]
 pub struct WalkIn {
@@ -107,57 +96,6 @@ impl WalkIn {
         self.view.place = place;
         self.look = Vec2::ZERO;
     }
-
-    fn hint(&self, exhibit: &Exhibit) -> String {
-        let language = &exhibit.language;
-        let thousands = |per_mm2: f32| (per_mm2 / 1000.0).round();
-        match self.view.place.receptors() {
-            Some(cells) => language.format(
-                if self.view.place == Place::Cones { "cones-hint" } else { "rods-hint" },
-                &[("cones", &thousands(cells.cones_per_mm2)), ("rods", &thousands(cells.rods_per_mm2))],
-            ),
-            None if self.view.place == Place::Card => language.text("card-about").into(),
-            None if exhibit.settings.holds_gaze => language.text("blind-spot-hint").into(),
-            None if self.view.place == Place::Lens && exhibit.settings.viewing.exaggerate => {
-                language.format("exaggerated", &[("times", &EXAGGERATION)])
-            }
-            None => language.text("walk-in-hint").into(),
-        }
-    }
-
-    fn follow_hand(&mut self, seconds: f32, exhibit: &Exhibit) {
-        let Some((index, target, last_aim)) = self.hold.take() else { return };
-        let Some(hand) = exhibit.pointers[index].map(|pointer| pointer.hand).filter(|hand| hand.pressed) else {
-            return;
-        };
-        // A cursor that has left the shot keeps its hold.
-        let aim = if is_on_overlay(hand.aim.position) { last_aim } else { hand.aim };
-        self.hold = Some((index, target, aim));
-        if target == wall::CARD {
-            let [back_mm, front_mm] = card_range_mm(exhibit);
-            let goal_mm = self.along_axis(aim).clamp(back_mm, front_mm);
-            self.view.card_mm = goal_mm.lerp(self.view.card_mm, (-seconds / CARD_EASE_S).exp());
-        } else {
-            let angles = |aim: Pose| {
-                let way = exhibit.placement.room_from_visitor().inverse().transform_vector3(aim.forward()).normalize();
-                vec2((-way.x).atan2(-way.z), way.y.asin())
-            };
-            self.look += angles(last_aim) - angles(aim);
-            self.look.y = self.look.y.clamp(-HIGHEST_LOOK, HIGHEST_LOOK);
-        }
-    }
-
-    fn ray_in_eye(&self, aim: Pose) -> (Vec3, Vec3) {
-        let eye_from_room = self.view.room_from_eye.inverse();
-        (eye_from_room.transform_point3(aim.position), eye_from_room.transform_vector3(aim.forward()).normalize())
-    }
-
-    /// The place on the axis that a ray passes nearest to. A ray that leads away from it goes on for ever.
-    fn along_axis(&self, aim: Pose) -> f32 {
-        let (origin, way) = self.ray_in_eye(aim);
-        let approach = -origin.truncate().normalize_or_zero().dot(way.truncate());
-        origin.z + way.z * origin.truncate().length() / approach.max(1e-3)
-    }
 }
 
 fn card_range_mm(exhibit: &Exhibit) -> [f32; 2] {
@@ -195,37 +133,13 @@ impl Station for WalkIn {
         self.view
     }
 
+    /// From behind, a lens that grows round only seems to shrink, so it is shown from the side too.
+    fn shots(&self) -> &'static [Shot] {
+        if self.view.place == Place::Lens { &[Shot::Room, Shot::Lens, Shot::Distance] } else { Self::SPEC.shots }
+    }
+
     fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<WalkInAction>>> {
-        use WalkInAction::*;
-        let language = &exhibit.language;
-        let settings = &exhibit.settings;
-        let place =
-            |&place: &Place| tab(language.name("place", place), place == self.view.place, Action::Own(Go(place)));
-        let blind_spot = Kind::Switch { on: settings.holds_gaze };
-        let adjustment = if self.view.place == Place::Card {
-            let z_mm = self.view.card_mm;
-            let [back_mm, front_mm] = card_range_mm(exhibit);
-            let depth = language.measure((z_mm - back_mm + CARD_CLEARANCE_MM).into(), 1, "mm");
-            slider(language.text("from-retina"), depth, (z_mm - back_mm) / (front_mm - back_mm), Action::Own(MoveCard))
-        } else if settings.holds_gaze {
-            let object = projection::object_in_eye(exhibit).as_dvec3();
-            let aside_deg = (-object.x).atan2(object.z).to_degrees();
-            let share = (aside_deg / SLIDE_DEG).clamp(0.0, 1.0) as f32;
-            slider(language.text("aside"), language.measure(aside_deg, 0, "°"), share, Action::Own(SlideObject))
-        } else {
-            switch("exaggerate", exhibit)
-        };
-        let mut rows = vec![
-            note(self.hint(exhibit)),
-            row(Place::VARIANTS.iter().map(place)),
-            row([
-                Control::new(blind_spot, language.text("blind-spot"), Some(Action::Own(ToggleBlindSpot))).weight(1.2),
-                button(language.name("blink", Blink::Voluntary), Command::Blink(Blink::Voluntary)).weight(0.9),
-                adjustment.weight(1.8),
-            ]),
-        ];
-        rows.extend(exhibit.screen.is_none().then(|| controls::slider(Slider::Distance, exhibit)));
-        rows
+        controls::console(&self.view, exhibit)
     }
 
     /// In a room they would hide the eye.
@@ -278,6 +192,7 @@ impl Station for WalkIn {
                 };
                 self.hold = (0..2).find_map(pressing);
             }
+            Event::Chosen => exhibit.object_goal_m = Some(object::HOME_M),
             Event::Left => {
                 exhibit.settings.viewing.exaggerate = false;
                 *self = WalkIn::ENTERED;
@@ -301,22 +216,8 @@ impl Station for WalkIn {
         self.view.light = light.lerp(self.view.light, (-seconds / time_constant_s).exp());
     }
 
-    /// The card, or else the wall. Only a visitor who cannot look behind them drags that.
     fn pick(&self, aim: Pose, exhibit: &Exhibit) -> Option<(Target, Vec3)> {
-        let (origin, way) = self.ray_in_eye(aim);
-        let at = |along_mm: f32| self.view.room_from_eye.transform_point3(origin + way * along_mm);
-        if self.view.place == Place::Card {
-            let centre = Vec3::Z * self.view.card_mm;
-            let along_mm = (centre - origin).dot(way);
-            if along_mm > 0.0 && centre.distance(origin + way * along_mm) < wall::CARD_MM.length() {
-                return Some((wall::CARD, at(along_mm)));
-            }
-        }
-        let middle_mm = -origin.dot(way);
-        let half_chord_mm =
-            (exhibit.interior().depth_mm().powi(2) - (origin + way * middle_mm).length_squared()).max(0.0).sqrt();
-        let can_turn = exhibit.screen.is_some() || exhibit.placement.walls_deg.is_some();
-        can_turn.then(|| (Target::Floor, at(middle_mm + half_chord_mm)))
+        self.met_by(aim, exhibit)
     }
 
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
@@ -338,7 +239,7 @@ impl Station for WalkIn {
         }
         light::draw(view, &interior, painter);
         if painter.exhibit.screen.is_none() {
-            platform(painter);
+            wall::draw_platform(painter);
         }
     }
 
@@ -349,15 +250,4 @@ impl Station for WalkIn {
     fn preload(scene: &mut Scene) {
         wall::preload(scene);
     }
-}
-
-/// A glass floor, which stays put when the eye turns.
-fn platform(painter: &mut Painter) {
-    let ahead = Affine3A::from_translation(Vec3::NEG_Z * 0.25) * Affine3A::from_rotation_x(TAU / 4.0);
-    painter.add_flat(painter.exhibit.placement.room_from_floor() * ahead, |canvas| {
-        canvas.disc(Vec2::ZERO, PLATFORM_RADIUS_M, rgb(BOARD_RIM).with_w(0.55));
-        for (share, width_m) in [(1.0, 0.02), (0.66, 0.004), (0.33, 0.004)] {
-            canvas.ring(Vec2::ZERO, share * PLATFORM_RADIUS_M, width_m, rgb(0xb8e0ff).with_w(0.8));
-        }
-    });
 }

@@ -24,8 +24,8 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
     let mut callouts = Vec::new();
     let is_whole = view.place == Place::Whole;
     if is_whole || view.place == Place::Lens {
-        let lens = named(Part::Lens, round(interior.lens[5], 100.0), vec3(4.5, 0.6, -6.0));
-        let pupil = named(Part::Pupil, round(interior.in_iris(0.0, 0.0), 80.0), vec3(3.0, 3.6, -6.5));
+        let lens = named(Part::Lens, round(interior.lens[5], 100.0), vec3(4.0, 0.6, -4.0));
+        let pupil = named(Part::Pupil, round(interior.in_iris(0.0, 0.0), 80.0), vec3(3.0, 3.6, -5.5));
         callouts.extend([lens.telling(Response::Lens, exhibit), pupil.telling(Response::Pupil, exhibit)]);
     }
     if view.place == Place::Lens {
@@ -33,7 +33,7 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
         callouts.push(callout(state, round(suspension::ligament_mm(&interior), -150.0), vec3(-0.6, -1.6, -0.8)));
         callouts.push(named(
             Part::CiliaryMuscle,
-            round(suspension::ring_mm(&interior), 158.0) - 0.4 * Vec3::Z,
+            round(suspension::ring_mm(&interior), 138.0) - 0.4 * Vec3::Z,
             vec3(-0.2, 0.9, -0.6),
         ));
     }
@@ -59,8 +59,17 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
             0.7 * Vec3::Y,
         ));
     }
+    if let Some(cells) = view.place.receptors() {
+        let kinds = [("cones-density", cells.cones_per_mm2, -0.9), ("rods-density", cells.rods_per_mm2, 0.9)];
+        for (message, per_mm2, across_m) in kinds.into_iter().filter(|&(_, per_mm2, _)| per_mm2 > 0.0) {
+            let text = language.format(message, &[("count", &(per_mm2 / 1000.0).round())]);
+            let place = exhibit.placement.room_from_visitor().transform_point3(vec3(across_m, 0.7, -1.6));
+            callouts.push(Callout::new(&text, [place; 2]));
+        }
+    }
     callouts.retain(|_| exhibit.settings.viewing.labels);
     if is_whole && exhibit.screen.is_none() {
+        callouts.push(callout(language.text("follow-light"), vec3(0.0, 0.6, -2.2), vec3(0.0, 1.4, 0.4)));
         let eye = Vec3::NEG_X * exhibit.settings.subject.half_spacing_m() as f32 + Vec3::Z * 0.013;
         let ends = [eye, eye + vec3(0.0, 0.14, 0.07)].map(|point| exhibit.room_from_head().transform_point3(point));
         callouts.push(Callout::new(language.text("you-are-here"), ends));

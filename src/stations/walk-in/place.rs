@@ -52,11 +52,11 @@ impl Place {
         }
         let (position, target) = match (self, is_on_screen) {
             (Place::Whole, true) => (vec3(-10.1, 0.0, -2.9), vec3(0.0, 0.0, -1.1)),
-            (Place::Whole, false) => (vec3(-8.0, -0.8, -3.2), vec3(0.0, -0.8, -1.0)),
+            (Place::Whole, false) => (vec3(-7.5, -0.8, -4.8), vec3(0.0, -0.8, 1.2)),
             (Place::Lens, true) => (vec3(-9.0, 0.0, -0.6), vec3(-1.0, 0.0, 7.0)),
             (Place::Lens, false) => (vec3(-7.0, -0.6, -2.8), vec3(0.0, -0.6, 6.4)),
             (Place::Card, true) => (vec3(-4.6, 0.0, -2.6), stretched(vec3(0.0, 0.0, -6.8))),
-            (Place::Card, false) => (vec3(-4.0, -0.4, -1.6), stretched(vec3(0.0, -0.4, -7.4))),
+            (Place::Card, false) => (vec3(-5.6, -0.4, -3.0), stretched(vec3(0.0, -0.4, -8.2))),
             (_, true) => (stretched(vec3(2.6, 0.0, -4.6)), stretched(vec3(1.5, 0.0, -10.7))),
             (_, false) => (stretched(vec3(1.8, -1.0, -2.6)), stretched(vec3(2.4, -1.0, -10.5))),
         };

@@ -1,4 +1,4 @@
-//! The retina as the room's wall: its picture, its vessels and its cells, and the card that is held before it.
+//! The room itself: the retina with its picture, vessels and cells, the card before it, and the floor.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
@@ -16,12 +16,13 @@ use crate::scene::colour::rgb;
 use crate::scene::material::{Mosaic, Ribbon};
 use crate::scene::mesh::{Mesh, Vertex};
 use crate::scene::{Draw, Material, Rect, Scene};
-use crate::ui::theme::ACCENT;
+use crate::ui::theme::{ACCENT, BOARD_RIM};
 
 pub const CARD: Target = Target::Item(0);
 /// Half of its picture, and its margin.
 pub const CARD_MM: Vec2 = vec2(1.6, 1.2);
 const CARD_MARGIN_MM: f32 = 0.22;
+const PLATFORM_RADIUS_M: f32 = 0.8;
 /// The vessels lie in front of the cells that sense light.
 const VESSEL_LIFT_MM: f32 = 0.05;
 /// The teeth of the retina's edge (recalled), and how far they reach.
@@ -123,8 +124,8 @@ pub fn draw_card(view: &View, interior: &Interior, painter: &mut Painter) {
         vertex.exposure = vec2(0.93, 0.0);
     }
     let paper = painter.scene.dynamic_copy(&paper);
-    let material = Material::Retina(Plane::new(interior, view.card_mm).material(painter));
-    painter.scene.add(Draw::new(material, paper, view.room_from_eye).coloured(view.tint()));
+    let material = Material::Projection(Plane::new(interior, view.card_mm).material(painter));
+    painter.scene.add(Draw::new(material, paper, view.room_from_eye).coloured(view.tint().with_w(0.88)));
 
     let is_lit = painter.exhibit.pointers.iter().flatten().any(|pointer| pointer.target == Some(CARD));
     let colour = view.tint() * rgb(if is_lit { ACCENT } else { 0xf4f0e6 });
@@ -133,4 +134,15 @@ pub fn draw_card(view: &View, interior: &Interior, painter: &mut Painter) {
         canvas.frame(picture, 0.0, picture.grown(CARD_MARGIN_MM), 0.12, colour);
     });
     painter.scene.add(Draw { one_sided: false, ..margin });
+}
+
+/// A glass floor, which stays put when the eye turns.
+pub fn draw_platform(painter: &mut Painter) {
+    let ahead = Affine3A::from_translation(Vec3::NEG_Z * 0.25) * Affine3A::from_rotation_x(TAU / 4.0);
+    painter.add_flat(painter.exhibit.placement.room_from_floor() * ahead, |canvas| {
+        canvas.disc(Vec2::ZERO, PLATFORM_RADIUS_M, rgb(BOARD_RIM).with_w(0.55));
+        for (share, width_m) in [(1.0, 0.02), (0.66, 0.004), (0.33, 0.004)] {
+            canvas.ring(Vec2::ZERO, share * PLATFORM_RADIUS_M, width_m, rgb(0xb8e0ff).with_w(0.8));
+        }
+    });
 }

@@ -314,16 +314,21 @@ fn a_controller_selects_the_barman_and_has_him_drink() {
     );
 }
 
-/// `scripts/pictures` runs this, with larger views, to make the pictures in the docs and those for judging.
+/// Enlarges the compositor's window, and returns the folder for the pictures.
+fn prepare_for_pictures(visit: &Visit) -> std::path::PathBuf {
+    let under_mouse = visit.screen.xdotool("mousemove 20 20 getmouselocation");
+    let window_id = under_mouse.trim().rsplit(':').next().unwrap();
+    visit.screen.xdotool(&format!("windowsize {window_id} 1920 1080"));
+    std::env::var("PICTURES").unwrap().into()
+}
+
+/// `scripts/pictures` runs this, with larger views, to make the picture in the README.
 #[test]
 #[ignore = "takes pictures, and is not a test"]
 fn pictures() {
     in_headset(
         |visit| {
-            let folder = std::path::PathBuf::from(std::env::var("PICTURES").unwrap());
-            let under_mouse = visit.screen.xdotool("mousemove 20 20 getmouselocation");
-            let window_id = under_mouse.trim().rsplit(':').next().unwrap();
-            visit.screen.xdotool(&format!("windowsize {window_id} 1920 1080"));
+            let folder = prepare_for_pictures(visit);
             open_station(visit, 0);
             let take = |visit: &mut Visit, name: &str| {
                 let open = |gaps: &[f64]| gaps.iter().rev().take(4).all(|&gap_mm| gap_mm > 8.5);
@@ -352,21 +357,31 @@ fn pictures() {
             visit.head.position = DVec3::Y * 1.6;
             visit.right.squeeze = 0.0;
             visit.right.position = dvec3(0.2, 1.25, -0.2);
-            for station in 2..=9 {
-                open_station(visit, station);
-                take(visit, &format!("station-{station}.png"));
-            }
-            open_station(visit, 1);
-            for (place, name) in ["whole", "lens", "retina", "cones", "rods", "card"].into_iter().enumerate() {
-                visit.click(console(2, place as u8, 6));
-                take(visit, &format!("walk-in-{name}.png"));
-            }
             open_station(visit, 10);
             visit.click(console(3, 0, 4));
             visit.live().wait_for("a guest to come over", |trace| trace.last("target_distance_m") < 1.4);
             visit.click(console(2, 0, 4));
             visit.live().wait_for("a sip", |trace| trace.last("vergence_deg") > 15.0);
             visit.screen.picture().save(folder.join("pub.png")).unwrap();
+            visit.end();
+        },
+        &[NO_SPECTATOR, &["--full-quality"]].concat(),
+    );
+}
+
+/// Run as `scripts/pictures` runs the last, to see the inside of the eye through the headset.
+#[test]
+#[ignore = "takes pictures, and is not a test"]
+fn walk_in_pictures() {
+    in_headset(
+        |visit| {
+            let folder = prepare_for_pictures(visit);
+            open_station(visit, 1);
+            for (column, place) in (0..).zip(["whole", "lens", "retina", "cones", "rods", "card"]) {
+                visit.click(console(2, column, 6));
+                sizes::look(visit, dvec3(0.0, -0.12, -1.0), 0.0);
+                visit.screen.picture().save(folder.join(format!("walk-in-{place}.png"))).unwrap();
+            }
             visit.end();
         },
         &[NO_SPECTATOR, &["--full-quality"]].concat(),

@@ -13,12 +13,13 @@ use super::painter::Painter;
 use super::{charts, vision};
 use crate::exhibit::readouts;
 use crate::exhibit::screen::{Frame, Shot, TEXT_SIZE, room_from_overlay};
-use crate::rig::Side;
+use crate::maths::smoothstep;
+use crate::rig::{Pair, Side};
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::scene::{Material, Rect};
 use crate::ui::paint::tag_size;
-use crate::ui::theme::{BOARD, Tone};
+use crate::ui::theme::{ACCENT, BOARD, Tone};
 
 pub use names::callouts;
 pub use tracks::object_place;
@@ -29,6 +30,7 @@ const CORNER_RADIUS: f32 = 2.0;
 /// From a frame to the words in its corners.
 const MARGIN: f32 = 1.8;
 const OVERFLOWS_M: f32 = 0.08;
+const SPECK_M: [f32; 2] = [1.2, 2.0];
 
 /// `labels` are those of any large eye in the shot.
 pub fn draw(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
@@ -117,7 +119,12 @@ fn what_the_eyes_see(painter: &mut Painter, rect: Rect) {
     let field_deg =
         vision::FIELD_DEG * (OVERFLOWS_M / exhibit.settings.object_m.length() as f32).clamp(1.0, 2.0).powf(1.7);
     vision::draw(painter, room_from_middle(rect), rect.size, field_deg);
+    // Far off it is only a speck, in the middle of the view of eyes that can aim at it.
+    let settings = &exhibit.settings;
+    let is_fixated = settings.object_shown && !settings.holds_gaze && settings.subject.conditions == Pair::default();
+    let ring_opacity = f32::from(is_fixated) * smoothstep(SPECK_M[0], SPECK_M[1], settings.object_m.length() as f32);
     painter.add_overlay(|canvas| {
+        canvas.ring(rect.centre(), 2.6, 0.4, rgb(ACCENT).with_w(ring_opacity));
         tag_in(canvas, readouts::view_title(exhibit), beside_button(rect), Vec2::ZERO, size, Tone::Plain.colour());
         if let Some(verdict) = readouts::verdict(exhibit) {
             tag_in(canvas, verdict, rect, Vec2::ONE, size, Tone::Quiet.colour());
