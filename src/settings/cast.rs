@@ -86,9 +86,9 @@ impl FaceId {
         let (smile_opening, smile_slant) = match self {
             FaceId::Cast(Girl) => (0.0, 0.0),
             FaceId::Cast(Boy) => (0.0, 0.15),
-            FaceId::Cast(YoungWoman) => (1.0, -0.1),
-            FaceId::Cast(YoungMan) => (1.0, 0.05),
-            FaceId::Cast(Woman) => (1.1, 0.0),
+            FaceId::Cast(YoungWoman) => (0.7, -0.1),
+            FaceId::Cast(YoungMan) => (0.0, 0.05),
+            FaceId::Cast(Woman) => (0.0, 0.0),
             FaceId::Cast(Man) => (0.0, -0.18),
             FaceId::Cast(OldWoman) => (0.0, 0.08),
             FaceId::Cast(OldMan) => (0.0, 0.0),

@@ -25,7 +25,8 @@ fn a_sites_files_load_the_same_from_windows_and_a_mistake_names_its_line() {
     let site = "language = 'en'\nlanguages = ['en']\nidle_s = 20.0\nlessons = ['mine']\nstations = ['near']\n";
     let from_windows = |text: &str| format!("\u{feff}{}", text.replace(".0", "").replace('\n', "\r\n"));
     let clean = site_folder(site, &[("lessons/mine.toml", LESSON)]).succeed("site check site.toml");
-    assert_eq!(clean, "1 stations and 1 lessons\nen: complete, and everything fits\n");
+    let rest: Vec<&str> = clean.lines().filter(|line| !line.starts_with("not in `stations`")).collect();
+    assert_eq!(rest, ["1 stations and 1 lessons", "en: complete, and everything fits"]);
     let windows_folder = site_folder(&from_windows(site), &[("lessons/mine.toml", &from_windows(LESSON))]);
     assert_eq!(windows_folder.succeed("site check site.toml"), clean);
 

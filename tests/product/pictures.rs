@@ -124,7 +124,7 @@ fn the_view_doubles_when_the_eyes_point_apart() {
         let picture = render("", &format!("target_m = [0, 0, 0.4]; {keys}"), "retina", "600x300");
         let columns: Vec<u32> = picture
             .enumerate_pixels()
-            .filter(|(_, _, pixel)| i32::from(pixel[0]) - i32::from(pixel[2]) > 75)
+            .filter(|(_, _, pixel)| pixel[0].saturating_sub(pixel[2]) > 75 && pixel[0].saturating_sub(pixel[1]) > 50)
             .map(|(x, ..)| x)
             .collect();
         f64::from(columns.iter().max().unwrap() - columns.iter().min().unwrap()) * 18.0 / 300.0

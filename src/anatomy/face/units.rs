@@ -127,7 +127,7 @@ impl UnitWeights {
             Mood::Neutral => &[],
             // Both take back some of what the rig's action units do to the brows, which would look sly or worried.
             Mood::Joy => &[
-                (MouthSmile, 1.0),
+                (MouthSmile, 0.88 + 0.12 * smile_opening),
                 (MouthUpperUp, 0.55 * smile_opening),
                 (MouthLowerDown, 0.17 * smile_opening),
                 (JawOpen, 0.125 * smile_opening),

@@ -176,7 +176,7 @@ fn a_cursor_slides_the_card_and_turns_the_view_but_a_headsets_hand_turns_nothing
         |driver: &Driver, depth: &str| format!("{:?}", driver.snapshot().panels[0].layout.widgets).contains(depth);
     let mut driver = at(Place::Card);
     let shot = shot_rect(&driver, Shot::Room);
-    assert!(reads(&driver, "4.0 mm"));
+    assert!(reads(&driver, "2.5 mm"));
     driver.drag(shot.centre(), shot.at(0.02, 0.5));
     assert!(["0.2 mm", "0.3 mm"].iter().any(|nearest| reads(&driver, nearest)));
 

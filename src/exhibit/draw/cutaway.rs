@@ -31,7 +31,9 @@ pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     painter.assets.coats.update(&interior);
     let mut solids = Vec::new();
     for &part in Part::VARIANTS {
-        if part.is_solid() && !is_peeled(part, exhibit) {
+        // From the side the nerve is behind the picture, which would seem to fall on the blind spot.
+        let misleads = part == Part::OpticNerve && matches!(source, Source::Drawn { .. });
+        if part.is_solid() && !is_peeled(part, exhibit) && !misleads {
             solids.push((part, painter.assets.coats.part(&interior, part, painter.scene)));
         }
     }

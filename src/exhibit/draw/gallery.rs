@@ -12,7 +12,7 @@ use crate::scene::colour::rgb;
 use crate::scene::material::{Flat, Hall, Solid};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Rect, View};
-use crate::ui::theme::RECESS;
+use crate::ui::theme::{CONTROL, RECESS};
 
 /// Just beyond the object's furthest place.
 const HALL_RADIUS_M: f32 = 26.5;
@@ -91,11 +91,15 @@ pub fn room(painter: &mut Painter) -> Vec<Draw> {
     draws
 }
 
-fn eye_chart(painter: &mut Painter) -> [Draw; 2] {
+fn eye_chart(painter: &mut Painter) -> [Draw; 3] {
     // In centimetres of life size, facing the head.
     let surface = painter.exhibit.placement.room_from_mount()
         * Affine3A::from_translation(vec3(0.0, 0.15, CHART_M))
         * Affine3A::from_scale(vec3(-0.01, -0.01, 0.01));
+    // It keeps the busy wall from the chart's edge and from a distant object.
+    let mount = painter.canvas(Material::Board, surface * Affine3A::from_translation(Vec3::Z * 6.0), |canvas| {
+        canvas.rounded(Rect::new(-48.0, -72.0, 96.0, 130.0), 3.0, rgb(CONTROL));
+    });
     let board = painter.canvas(Material::Board, surface * Affine3A::from_translation(Vec3::Z * 3.0), |canvas| {
         canvas.rounded(Rect::new(-32.0, -42.0, 64.0, 94.0), 3.0, rgb(0xc9c6bc));
     });
@@ -106,7 +110,7 @@ fn eye_chart(painter: &mut Painter) -> [Draw; 2] {
             top += size;
         }
     });
-    [board, letters]
+    [mount, board, letters]
 }
 
 /// What a bust at this `scale` stands on. A head that ends at `lowest_m`, above that, has a post under it too.

@@ -30,7 +30,7 @@ pub fn draw(painter: &mut Painter) {
     let glow = if is_lit { 0.75 } else { 0.35 };
     // Inside the eye it is small, is seen against orange and can go through the wall, and it must still be found.
     let is_inside = exhibit.arrangement.room == Room::InsideEye;
-    let enlargement = if is_inside { 1.5 } else { 1.0 };
+    let enlargement = if is_inside { 2.0 } else { 1.0 };
     let object = exhibit.object_in_room();
     let radius_m = RING_M * enlargement * exhibit.placement.head_scale();
     let radius_deg = (radius_m / object.distance(exhibit.viewer.position).max(0.25)).to_degrees().max(0.9);

@@ -99,7 +99,9 @@ fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
         for (up, colour) in SOURCES {
             let (distance_mm, half_height_mm) = source.place_mm(exhibit);
             let is_joined = source != Source::Unseen && exhibit.settings.object_shown;
-            let start = is_joined.then(|| from_optics(DVec3::new(0.0, up * half_height_mm, -distance_mm)));
+            // A butterfly's top and foot are on its wings, to one side of its middle.
+            let on_wing = DVec3::new(0.0, 0.72 * up, 0.55 + 0.15 * up) * half_height_mm;
+            let start = is_joined.then(|| from_optics(on_wing - DVec3::Z * distance_mm));
             let fan = Fan { source: source.point(exhibit, up), start, phase_mm, marks_focus };
             if in_colours {
                 for (light, colour) in DISPERSION.into_iter().zip(BLUE_GREEN_RED) {

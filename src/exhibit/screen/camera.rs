@@ -14,7 +14,7 @@ use crate::settings::{Orbit, orbit_turn};
 
 /// In the rays' shot, the least that is in view across and up, and how much of that is behind the eye's centre.
 const RAYS_MM: Vec2 = vec2(84.0, 28.0);
-const BEHIND_EYE_MM: f32 = 18.5;
+const BEHIND_EYE_MM: f32 = 17.0;
 /// The object's drawn distance from the cornea when it is nearest, which leaves room for glasses.
 const NEAREST_OBJECT_MM: f32 = 16.5;
 /// From the ruler's ends to the frame.

@@ -34,6 +34,7 @@ impl Station for Clinic {
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
         for &condition in Condition::VARIANTS {
             exhibit.condition = condition;
+            exhibit.settings.subject.conditions.left.set(condition, 1.0);
             show(self, exhibit);
         }
     }

@@ -49,7 +49,7 @@ fn hint(view: &View, exhibit: &Exhibit) -> String {
         Place::Rods => "rods-hint",
         Place::Card => "card-about",
         _ if exhibit.settings.holds_gaze => "blind-spot-hint",
-        Place::Lens if exhibit.settings.viewing.exaggerate => "exaggerated",
+        Place::Lens if exhibit.settings.viewing.exaggerate => "lens-hint",
         _ => "walk-in-hint",
     };
     exhibit.language.format(message, &[("times", &EXAGGERATION)])

@@ -28,7 +28,7 @@ use place::Stance;
 /// The card's nearest and furthest, from the retina and from the eye's centre.
 const CARD_CLEARANCE_MM: f32 = 0.25;
 const CARD_FRONT_MM: f32 = -2.5;
-const CARD_START_MM: f32 = -7.0;
+const CARD_START_MM: f32 = -8.5;
 /// At this distance the whole of the object's picture fits on the disc.
 const BLIND_SPOT_M: f64 = 0.36;
 /// How far the object slides to the right of the line of sight.

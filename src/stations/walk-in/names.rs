@@ -33,8 +33,8 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
         callouts.push(callout(state, round(suspension::ligament_mm(&interior), -150.0), vec3(-0.6, -1.6, -0.8)));
         callouts.push(named(
             Part::CiliaryMuscle,
-            round(suspension::ring_mm(&interior), 138.0) - 0.4 * Vec3::Z,
-            vec3(-0.2, 0.9, -0.6),
+            round(suspension::ring_mm(&interior), 165.0) - 0.4 * Vec3::Z,
+            vec3(0.0, 1.6, -0.6),
         ));
     }
     if is_whole || view.place == Place::Retina {
@@ -49,7 +49,7 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
         let disc = on_retina(retina::disc_centre() + Vec2::Y * 0.7);
         callouts.push(callout(language.text("blind-spot"), disc, vec3(-0.2, 1.2, 0.8)));
     }
-    if is_whole {
+    if is_whole && exhibit.screen.is_some() {
         callouts.push(named(Part::Retina, on_retina(Vec2::new(15.5, -3.5)), vec3(-1.5, -2.0, 0.0)));
     }
     if view.place == Place::Card {

@@ -55,8 +55,8 @@ impl Place {
             (Place::Whole, false) => (vec3(-7.5, -0.8, -4.8), vec3(0.0, -0.8, 1.2)),
             (Place::Lens, true) => (vec3(-9.0, 0.0, -0.6), vec3(-1.0, 0.0, 7.0)),
             (Place::Lens, false) => (vec3(-7.0, -0.6, -2.8), vec3(0.0, -0.6, 6.4)),
-            (Place::Card, true) => (vec3(-4.6, 0.0, -2.6), stretched(vec3(0.0, 0.0, -6.8))),
-            (Place::Card, false) => (vec3(-5.6, -0.4, -3.0), stretched(vec3(0.0, -0.4, -8.2))),
+            (Place::Card, true) => (vec3(-4.2, 0.0, -4.6), stretched(vec3(0.0, 0.0, -8.2))),
+            (Place::Card, false) => (vec3(-5.0, -0.4, -3.8), stretched(vec3(0.0, -0.4, -8.8))),
             (_, true) => (stretched(vec3(2.6, 0.0, -4.6)), stretched(vec3(1.5, 0.0, -10.7))),
             (_, false) => (stretched(vec3(1.8, -1.0, -2.6)), stretched(vec3(2.4, -1.0, -10.5))),
         };

@@ -121,11 +121,11 @@ pub fn draw_card(view: &View, interior: &Interior, painter: &mut Painter) {
     let eye_from_card = Affine3A::from_translation(Vec3::Z * view.card_mm);
     let mut paper = Mesh::rectangle(CARD_MM).transformed(eye_from_card);
     for vertex in &mut paper.vertices {
-        vertex.exposure = vec2(0.93, 0.0);
+        vertex.exposure = vec2(0.6, 0.0);
     }
     let paper = painter.scene.dynamic_copy(&paper);
     let material = Material::Projection(Plane::new(interior, view.card_mm).material(painter));
-    painter.scene.add(Draw::new(material, paper, view.room_from_eye).coloured(view.tint().with_w(0.88)));
+    painter.scene.add(Draw::new(material, paper, view.room_from_eye).coloured(view.tint().with_w(0.94)));
 
     let is_lit = painter.exhibit.pointers.iter().flatten().any(|pointer| pointer.target == Some(CARD));
     let colour = view.tint() * rgb(if is_lit { ACCENT } else { 0xf4f0e6 });

@@ -284,7 +284,7 @@ fn the_teacher_drives_the_headset_from_the_spectator_window() {
                 bright.count() > 3000
             };
             assert!(wait_until(shows_cutaway), "it shows no cutaway");
-            for pixel in [window::on_screen(0, 0, 5, WHOLE), window::on_screen(1, 1, 4, WHOLE)] {
+            for pixel in [window::on_screen(0, 0, 5, WHOLE), window::on_screen(1, 2, 4, WHOLE)] {
                 visit.screen.xdotool(&format!("mousemove {:.0} {:.0} click 1", 1000.0 + pixel.x, pixel.y));
             }
             visit.live().wait_for("the pub", |trace| trace.last("people") > 0.0);

@@ -161,20 +161,26 @@ impl Tree {
         }
     }
 
-    /// Each run of nodes from its parent, with fewer points where it is fine, and tapering to nothing.
+    /// Each run of nodes from its parent, with fewer points where it is fine. The last twigs taper to nothing.
     fn vessels(&self) -> Vec<Vec3> {
-        const TAPER_NODES: f32 = 14.0;
-        let indices: Vec<usize> = (0..self.0.len()).collect();
-        let mut points = Vec::new();
-        for run in indices.chunk_by(|&before, &index| self.0[index].parent == Some(before)).filter(|run| run.len() > 3)
-        {
-            let first = &self.0[run[0]];
-            points.extend(first.parent.map(|parent| self.0[parent].at.extend(first.width_mm)));
-            let stride = if first.width_mm > 0.04 { 2 } else { 3 };
-            for (from_end, &index) in run.iter().rev().enumerate().step_by(stride).rev() {
-                let node = &self.0[index];
-                points.push(node.at.extend(node.width_mm * (from_end as f32 / TAPER_NODES).min(1.0).sqrt()));
+        const TAPER_NODES: f32 = 12.0;
+        let mut to_tip = vec![1.0f32; self.0.len()];
+        for (index, node) in self.0.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                to_tip[parent] = to_tip[parent].max(to_tip[index] + 1.0);
             }
+        }
+        let width_mm = |index: usize| self.0[index].width_mm * (to_tip[index] / TAPER_NODES).min(1.0).sqrt();
+        let indices: Vec<usize> = (0..self.0.len()).collect();
+        let runs = indices.chunk_by(|&before, &index| self.0[index].parent == Some(before));
+        let mut points = Vec::new();
+        for run in runs.filter(|run| to_tip[run[0]] > 4.0) {
+            let [first, last] = [run[0], run[run.len() - 1]].map(|index| &self.0[index]);
+            points.extend(first.parent.map(|parent| self.0[parent].at.extend(width_mm(run[0]))));
+            let stride = if first.width_mm > 0.04 { 2 } else { 3 };
+            points
+                .extend(run.iter().rev().step_by(stride).rev().map(|&index| self.0[index].at.extend(width_mm(index))));
+            points.push((last.at + last.heading * STEP_MM / 2.0).extend(0.0));
         }
         points
     }

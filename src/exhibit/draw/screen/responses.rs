@@ -150,7 +150,7 @@ pub fn on_ring(painter: &mut Painter, frame: &Frame) {
     let size = painter.words_size();
     painter.add_overlay(|canvas| {
         for sign in [1.0, -1.0] {
-            let ends = [7.8, 7.0 - 1.9 * effort].map(|radius_mm| seen(vec3(0.0, sign * radius_mm, 9.6)));
+            let ends = [8.2, 7.4 - 1.3 * effort].map(|radius_mm| seen(vec3(0.0, sign * radius_mm, 4.0)));
             arrow(canvas, ends, Response::Lens.tone().colour(), smoothstep(0.0, 0.15, effort));
         }
         let words = tag(canvas, Response::Lens, exhibit, area, Vec2::ONE, 1.0);
