@@ -7,7 +7,7 @@ use crate::exhibit::controls::examination;
 use crate::exhibit::panels::Control;
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Exhibit, LargeEye};
-use crate::rig::Condition;
+use crate::rig::{Condition, Side};
 
 #[derive(Clone)]
 pub struct Clinic;
@@ -34,7 +34,9 @@ impl Station for Clinic {
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
         for &condition in Condition::VARIANTS {
             exhibit.condition = condition;
-            exhibit.settings.subject.conditions.left.set(condition, 1.0);
+            for side in Side::BOTH {
+                exhibit.settings.subject.conditions[side].set(condition, 1.0);
+            }
             show(self, exhibit);
         }
     }
