@@ -194,9 +194,13 @@ fn a_cursor_slides_the_card_and_turns_the_view_but_a_headsets_hand_turns_nothing
     driver.input(Input { head: Some(Pose { position: Vec3::Y * 1.6, ..Pose::default() }), ..Input::default() }, 0.0);
     driver.go_to(StationId::WalkIn);
     driver.wait(2.0);
-    let before = driver.snapshot().station.clone();
+    let mut retina_turn = |driver: &Driver| {
+        studio.compose(Camera::Room, driver.snapshot());
+        studio.scene.draws[0].room_from_mesh.matrix3
+    };
+    let before = retina_turn(&driver);
     for across_m in [0.5, 1.0, 2.0] {
         driver.point(pointing_at(Vec3::new(across_m, 2.0, -3.0)), true);
     }
-    assert_eq!(driver.snapshot().station, before);
+    assert!(retina_turn(&driver).abs_diff_eq(before, 1e-4));
 }

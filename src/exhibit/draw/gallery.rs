@@ -40,7 +40,7 @@ static SURFACES: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
 static POST: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     let profile =
         [(0.0, 0.0), (1.0, 0.0), (1.0, 0.001), (1.0, 0.975), (0.99, 0.99), (0.96, 1.0), (0.95, 1.0), (0.0, 1.0)];
-    upright_lathe(&profile.map(Vec2::from), 32)
+    upright_lathe(&profile.map(Vec2::from), 24)
 });
 
 fn upright_lathe(profile: &[Vec2], segments: usize) -> Arc<Mesh> {

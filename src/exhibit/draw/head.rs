@@ -190,10 +190,12 @@ pub fn eyes_alone(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A
     let face = faces.get(looks.id, looks.quality);
     Bust { face, looks, textures: &assets.textures, room_from_face }.draw_eye_band(scene);
     let posed = PosedFace { face, looks, assets, room_from_face };
-    let brows = posed.brow_hairs().filter(|hair| EyeBand::contains(hair.root)).map(|mut hair| {
-        hair.root = EyeBand::pressed(hair.root) + Vec3::Z * BROW_LIFT_M;
-        hair
-    });
+    let thinning = 2 * hair_thinning(looks.quality == Quality::Fine);
+    let brows =
+        hair::brows(&face.brows, &face.mesh, thinning).filter(|hair| EyeBand::contains(hair.root)).map(|mut hair| {
+            hair.root = EyeBand::pressed(hair.root) + Vec3::Z * BROW_LIFT_M;
+            hair
+        });
     posed.add_brow_hairs(brows, scene);
     for side in Side::BOTH {
         posed.eye(side, scene);
