@@ -73,7 +73,7 @@ fn a_blink_darkens_the_eye_and_a_run_of_them_does_not_flicker() {
     };
     let [fast, slower, single, reduced] = [(3, false), (5, false), (40, false), (40, true)].map(darkest);
     println!("the light falls to {fast}, {slower}, {single} and {reduced}");
-    assert!(fast < 0.4 && slower < 0.4 && single < 0.8 && reduced > single);
+    assert!(fast < 0.4 && slower < 0.4 && single < 0.5 && reduced > 0.8);
 }
 
 #[test]
