@@ -14,6 +14,7 @@ struct Vision {
     astigmatism_axis: vec2f,
     half_astigmatism_d: f32,
     taps: f32,
+    paling: f32,
 }
 
 @group(0) @binding(2) var<uniform> vision: Vision;
@@ -36,7 +37,13 @@ fn blur_level(spread: mat2x2f) -> f32 {
     return log2(max(1.34 * inverseSqrt(vision.taps) * max(length(spread[0] * size), length(spread[1] * size)), 1.0));
 }
 
-fn one_eye(uv: vec2f, side: u32, least_level: f32) -> vec3f {
+struct Seen {
+    room: vec3f,
+    // Premultiplied.
+    object: vec4f,
+}
+
+fn one_eye(uv: vec2f, side: u32, least_level: f32) -> Seen {
     let optics = vision.eyes[side];
     let taps = vision.taps;
     let nearness = 4.0 * textureSampleLevel(room_texture, first_sampler, uv, side, 1.0).a;
@@ -54,23 +61,35 @@ fn one_eye(uv: vec2f, side: u32, least_level: f32) -> vec3f {
         room += textureSampleLevel(room_texture, first_sampler, clamp(uv + room_patch * in_disc, inset, 1.0 - inset), side, levels.x).rgb;
         object += textureSampleLevel(object_texture, second_sampler, clamp(uv + object_patch * in_disc, inset, 1.0 - inset), side, levels.y);
     }
-    let seen = (object.rgb + room * (1.0 - object.a / taps)) / taps;
+    room = mix(room / taps, vec3f(0.62, 0.7, 0.76), vision.paling);
+    object /= taps;
 
     // A cloudy lens yellows the light and scatters it into a veil.
     let cataract = vision.cataracts[side];
     let veil = textureSampleLevel(room_texture, first_sampler, clamp(uv, vec2f(0.15), vec2f(0.85)), side, blur_level(mat2x2f(0.5, 0.0, 0.0, 0.5))).rgb;
-    return mix(seen, 0.7 * veil + 0.12, 0.65 * cataract) * mix(vec3f(1.0), vec3f(1.0, 0.88, 0.55), cataract);
+    let haze = 0.7 * veil + 0.12;
+    let tint = mix(vec3f(1.0), vec3f(1.0, 0.88, 0.55), cataract);
+    return Seen(tint * mix(room, haze, 0.65 * cataract), vec4f(tint * mix(object.rgb, haze * object.a, 0.65 * cataract), object.a));
 }
 
 @fragment
 fn shade_vision(in: Fragment) -> @location(0) vec4f {
     let uv = in.uv_exposure.xy;
     let least_level = max(log2(length(fwidth(uv) * vec2f(textureDimensions(room_texture)))) - 1.0, 0.0);
-    var colour = vec3f(0.0);
+    var room = vec3f(0.0);
+    var object = vec4f(0.0);
+    var strongest = 0.0;
     for (var side = 0u; side < 2u; side++) {
-        if vision.eyes[side].share > 0.0 {
-            colour += vision.eyes[side].share * one_eye(uv, side, least_level);
+        let share = vision.eyes[side].share;
+        if share > 0.0 {
+            let seen = one_eye(uv, side, least_level);
+            room += share * seen.room;
+            object += share * seen.object;
+            strongest = max(strongest, min(2.0 * share, 1.0) * seen.object.a);
         }
     }
-    return vec4f(colour, 1.0);
+    // In double vision, what one eye attends to outweighs the background that the other has there.
+    let open = vision.eyes[0].share + vision.eyes[1].share;
+    object *= mix(1.0, open * strongest / max(object.a, 1e-4), 0.85);
+    return vec4f(object.rgb + room * (1.0 - object.a / max(open, 1e-4)), 1.0);
 }

@@ -27,7 +27,7 @@ pub enum Action {
     ToggleReducedMotion,
     /// On a screen: makes a shot fill it, or puts it back.
     FillScreen(Shot),
-    ToggleGraphs,
+    ToggleDetails,
 
     KeypadMode(usize),
     NextKeypadMode,

@@ -78,7 +78,7 @@ impl Camera {
                 close_up(on_head(cornea), 0.3, vec2(0.016, 0.012))
             }
             Camera::Section if exhibit.arrangement.large_eye == LargeEye::InMuscles => {
-                close_up(exhibit.placement.room_from_eye_stand(), 2.67, Vec2::splat(0.8))
+                close_up(exhibit.placement.room_from_eye_stand(), 2.67, Vec2::splat(0.66))
             }
             Camera::Section => close_up(exhibit.room_from_cut(), 70.0, vec2(24.0, 18.0)),
             Camera::Retina => View::fitting(Vec3::Z, Quat::IDENTITY, vec2(aspect, 1.0), aspect),

@@ -181,6 +181,7 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
     for (index, panel) in snapshot.panels.iter().enumerate() {
         draw::panels::draw(painter, panel, index, snapshot.focused.as_ref());
     }
+    pages::draw_emblems(&snapshot.panels[0], painter);
     if exhibit.arrangement.has_large_eye() {
         let labels = draw::large_eye::draw(painter, Source::Copy);
         draw::cutaway::draw_handle(painter);

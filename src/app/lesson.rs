@@ -167,11 +167,11 @@ impl LessonProgress {
         let is_tool = |control: &StepControl| matches!(control, StepControl::Tool(_));
         if own == Shot::NEAR_RESPONSE && controls.iter().any(is_light) {
             &[Shot::Eyes, Shot::Iris, Shot::LargeEye]
-        } else if controls.contains(&StepControl::Gaze) {
+        } else if controls.contains(&StepControl::Gaze) && !own.contains(&Shot::Gaze) {
             Shot::EXAMINATION
         } else if controls.iter().any(is_tool) && !own.iter().any(|shot| shot.faces_subject()) {
             Shot::NEAR_RESPONSE
-        } else if own[0] == Shot::LargeEye && controls == [StepControl::Distance] {
+        } else if own.starts_with(&[Shot::LargeEye, Shot::Lens]) && controls == [StepControl::Distance] {
             &[Shot::Lens, Shot::LargeEye, Shot::Distance]
         } else if own[0] == Shot::Rays && matches!(self.step(), Some(Step { task: Task::Predict { .. }, .. })) {
             &[Shot::Rays, Shot::Vision, Shot::Focus]

@@ -14,7 +14,6 @@ pub struct Menus {
     pub reading: Reading,
     /// On a screen.
     pub filled_shot: Option<Shot>,
-    pub shows_graphs: bool,
     /// Whether the teacher's panel has taken the console's place.
     pub shows_teacher_panel: bool,
     /// With none open, only their tabs show, which leaves the audience a larger picture.

@@ -38,7 +38,7 @@ pub fn perform(visit: &mut Visit, action: Action) {
         Action::ToggleLargeText => visit.exhibit.large_text ^= true,
         Action::ToggleReducedMotion => visit.exhibit.reduced_motion ^= true,
         Action::FillScreen(shot) => menus.filled_shot = (menus.filled_shot != Some(shot)).then_some(shot),
-        Action::ToggleGraphs => menus.shows_graphs ^= true,
+        Action::ToggleDetails => visit.exhibit.shows_details ^= true,
 
         Action::KeypadMode(mode) => set_keypad_mode(visit, mode),
         Action::NextKeypadMode => set_keypad_mode(visit, visit.exhibit.keypad.mode + 1),
@@ -78,7 +78,7 @@ pub fn perform(visit: &mut Visit, action: Action) {
         }
         Action::FinishLesson => {
             visit.restart_at(StationId::Welcome);
-            visit.menus.shows_graphs = false;
+            visit.exhibit.shows_details = false;
             visit.menus.page = Page::Lessons;
         }
 

@@ -20,14 +20,14 @@ impl Visit {
     /// The older level's words speak of the plots.
     pub fn start_lesson(&mut self, lesson: Arc<Lesson>) {
         self.restart_at(USUAL_STATION);
-        self.menus.shows_graphs = self.menus.reading == Reading::Older;
+        self.exhibit.shows_details = self.menus.reading == Reading::Older;
         self.enter_step(LessonProgress::new(lesson), 0);
     }
 
     pub fn start_introduction(&mut self) {
         let Some(lesson) = self.site.introduction.clone() else { return };
         self.restart_at(StationId::Welcome);
-        self.menus.shows_graphs = false;
+        self.exhibit.shows_details = false;
         self.head_motion.bow(&mut self.exhibit);
         let mut progress = LessonProgress::new(lesson);
         progress.is_introduction = true;

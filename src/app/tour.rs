@@ -13,13 +13,13 @@ use super::menus::{Page, TeacherPage};
 use super::perform::perform;
 use super::snapshot::Snapshot;
 use super::visit::Visit;
-use crate::exhibit::opening_settings;
 use crate::exhibit::screen::{Screen, size_for};
+use crate::exhibit::{Exhibit, opening_settings};
 use crate::formats::lesson::{Reading, Task};
 use crate::formats::site::Site;
 use crate::scene::Scene;
-use crate::stations::StationId;
 use crate::stations::quiz::Case;
+use crate::stations::{StationId, Stations};
 
 pub struct TextReport {
     /// Texts that do not fit, and are shown smaller.
@@ -83,14 +83,19 @@ impl Tour<'_> {
     fn stations(&mut self) {
         for &station in StationId::VARIANTS {
             self.visit.reset();
-            self.after([Action::GoTo(station), Action::ToggleGraphs, Action::ToggleGraphs]);
+            self.after([Action::GoTo(station)]);
             let stations = self.visit.stations.clone();
             let exhibit = self.visit.exhibit.clone();
-            stations.tour(station, &exhibit, &mut |stations, exhibit| {
-                self.visit.stations = stations.clone();
-                self.visit.exhibit = exhibit.clone();
-                self.show();
-            });
+            for shows_details in [false, true].into_iter().filter(|&shows| !shows || station.spec().has_details) {
+                let exhibit = Exhibit { shows_details, ..exhibit.clone() };
+                let mut show = |stations: &Stations, exhibit: &Exhibit| {
+                    self.visit.stations = stations.clone();
+                    self.visit.exhibit = exhibit.clone();
+                    self.show();
+                };
+                show(&stations, &exhibit);
+                stations.tour(station, &exhibit, &mut show);
+            }
         }
     }
 
@@ -103,7 +108,10 @@ impl Tour<'_> {
                     if matches!(step.task, Task::Predict { .. }) { Outcome::WrongPrediction } else { Outcome::Done };
                 for outcome in [None, Some(done)] {
                     self.visit.lesson.as_mut().expect("a step has started").outcome = outcome;
-                    self.after(Reading::VARIANTS.iter().copied().map(Action::SetReading));
+                    for &reading in Reading::VARIANTS {
+                        self.visit.exhibit.shows_details = reading == Reading::Older;
+                        self.after([Action::SetReading(reading)]);
+                    }
                 }
                 self.after([Action::MoveStep(1)]);
             }

@@ -171,7 +171,7 @@ impl Visit {
     /// Goes back to the opening scene. A kiosk also forgets what was made, such as a person from a photograph.
     pub fn reset(&mut self) {
         self.restart_at(StationId::Welcome);
-        self.menus.shows_graphs = false;
+        self.exhibit.shows_details = false;
         if self.is_kiosk {
             self.stations = Stations::new(&Start { rig: &self.opening_rig, seed: self.rng.u64(..), is_kiosk: true });
         }

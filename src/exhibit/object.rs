@@ -1,6 +1,7 @@
 //! Where the focus object may go, and how it flies and follows a hand.
 
 pub use super::state::HOME_M;
+pub use crate::settings::FARTHEST_M;
 
 use glam::{Affine3A, DVec2, DVec3, FloatExt, Vec2, Vec3, dvec2};
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,6 @@ use crate::maths::smoothstep;
 use crate::rig::angles::direction_of_fick;
 
 pub const NEAREST_M: f64 = 0.04;
-pub const FARTHEST_M: f64 = 6.0;
 /// One click of the wheel, or one key, changes the distance by this factor.
 const NEARER: f64 = 0.87;
 /// Half a metre of arm covers 8 to 50 cm of life.

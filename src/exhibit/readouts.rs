@@ -4,7 +4,8 @@ use super::arrangement::Room;
 use super::command::Command;
 use super::controls::{setting_slider, switch};
 use super::draw::projection::is_in_blind_spot;
-use super::panels::{Control, Figure};
+use super::draw::vision::is_double;
+use super::panels::{Control, Figure, Slot};
 use super::slider::Slider;
 use super::state::{Exhibit, PLOT_STEP_S};
 use crate::maths::smoothstep;
@@ -46,6 +47,18 @@ impl Response {
         let verbs =
             [["eyes-straighten", "eyes-turn-in"], ["pupils-close", "pupils-open"], ["lens-flattens", "lens-rounds"]];
         verbs[self as usize][usize::from(is_rising)]
+    }
+
+    /// Whether it is a lens that has been set to add nothing.
+    pub fn is_held_flat(self, exhibit: &Exhibit) -> bool {
+        let asked = &exhibit.settings.asked;
+        self == Response::Lens && !asked.auto_accommodation && asked.accommodation_d == Some(0.0)
+    }
+
+    /// What it is doing, if anything.
+    pub fn words(self, exhibit: &Exhibit) -> Option<&str> {
+        let message = if self.is_held_flat(exhibit) { "lens-held" } else { self.verb(self.change(exhibit)?.is_rising) };
+        Some(exhibit.language.text(message))
     }
 
     pub fn tone(self) -> Tone {
@@ -95,12 +108,15 @@ impl Response {
     }
 }
 
-/// With `adjustable`, each response can be taken off automatic, and the light can be set.
-pub fn responses<A: From<Command>>(exhibit: &Exhibit, adjustable: bool) -> Control<A> {
+/// A panel among the details. With `adjustable`, each response can be taken off automatic, and the light can be set.
+pub fn responses<A: From<Command>>(exhibit: &Exhibit, adjustable: bool) -> Option<(Slot, Control<A>)> {
+    if !exhibit.shows_details {
+        return None;
+    }
     let rows =
         [Response::Vergence, Response::Pupil, Response::Lens].map(|each| response_row(each, exhibit, adjustable));
     let light = adjustable.then(|| setting_slider("luminance_cd_m2", exhibit).lines(1.4));
-    column(rows.into_iter().chain(light))
+    Some((Slot::LowerSide, column(rows.into_iter().chain(light))))
 }
 
 fn response_row<A: From<Command>>(response: Response, exhibit: &Exhibit, adjustable: bool) -> Control<A> {
@@ -150,11 +166,15 @@ pub fn view_title(exhibit: &Exhibit) -> &str {
     exhibit.language.text(if exhibit.arrangement.room == Room::InsideEye { "view-of-one" } else { "view" })
 }
 
-/// Whether the object is in focus, in words.
+/// How the object looks, in words.
 pub fn verdict(exhibit: &Exhibit) -> Option<&str> {
-    let is_unseen = exhibit.arrangement.room == Room::InsideEye && is_in_blind_spot(exhibit);
-    let sharpness = if is_blurred(exhibit) { "blurred" } else { "in-focus" };
-    exhibit.settings.object_shown.then(|| exhibit.language.text(if is_unseen { "vanished" } else { sharpness }))
+    let message = match exhibit.arrangement.room {
+        Room::InsideEye if is_in_blind_spot(exhibit) => "vanished",
+        Room::Hall if is_double(exhibit) => "double",
+        _ if is_blurred(exhibit) => "blurred",
+        _ => "in-focus",
+    };
+    exhibit.settings.object_shown.then(|| exhibit.language.text(message))
 }
 
 /// Whether no open eye has the object in focus.

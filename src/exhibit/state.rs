@@ -36,7 +36,7 @@ const NECK_M: Vec3 = vec3(0.0, -0.11, -0.085);
 /// Room metres for each metre of the large eye, at which its lens spans over 12°. With its muscles it is twice as long,
 /// and must fit in the same place.
 const CUTAWAY_SCALE: f32 = 49.0;
-const IN_MUSCLES_SCALE: f32 = 28.0;
+const IN_MUSCLES_SCALE: f32 = 24.0;
 const INSET_SCALE: f32 = 20.0;
 /// The cutaway faces the head, and a little towards the visitor so that its retina shows.
 const CUTAWAY_TURN_DEG: f32 = 116.0;
@@ -77,6 +77,8 @@ pub struct Exhibit {
     pub keypad: Keypad,
     pub language: Hashed<Language>,
     pub large_text: bool,
+    /// Whether the visitor has asked for the plots, the figures and each station's full controls.
+    pub shows_details: bool,
     /// Whether shots and the large eye cut to their places, and the butterfly's wings keep still.
     pub reduced_motion: bool,
     /// The names of the site's own heads, and the face that it shows until another is chosen.
@@ -131,6 +133,7 @@ impl Exhibit {
             keypad: Keypad::default(),
             language: site.languages[0].clone(),
             large_text: site.large_text,
+            shows_details: false,
             reduced_motion: site.reduced_motion,
             own_heads: site.heads.iter().map(|head| head.name.clone()).collect(),
             usual_face: site.face,
@@ -232,7 +235,7 @@ impl Exhibit {
             LargeEye::Hidden | LargeEye::Cutaway => (CUTAWAY_SCALE, facing_head, Vec3::ZERO),
             LargeEye::Inset => (INSET_SCALE, facing_head, vec3(0.0, 0.37, 0.3)),
             LargeEye::InMuscles => {
-                (IN_MUSCLES_SCALE, Quat::from_rotation_y(1.75) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.23))
+                (IN_MUSCLES_SCALE, Quat::from_rotation_y(2.0) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.16))
             }
         };
         let grown = self.placement.room_from_visitor()

@@ -1,13 +1,13 @@
 //! The six muscles that turn an eye.
 
 use glam::{DVec3, dvec3};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::{EnumCount, VariantArray};
 
 use super::{Condition, Side};
 
 /// The order matters: each muscle is next to its antagonist, and the obliques come last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumCount, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumCount, VariantArray)]
 pub enum Muscle {
     #[serde(rename = "lateral-rectus")]
     LateralRectus,
@@ -54,6 +54,10 @@ const ANATOMY: [Anatomy; Muscle::COUNT] = {
 impl Muscle {
     pub fn anatomy(self) -> &'static Anatomy {
         &ANATOMY[self as usize]
+    }
+
+    pub(crate) fn is_oblique(self) -> bool {
+        matches!(self, Muscle::SuperiorOblique | Muscle::InferiorOblique)
     }
 
     /// The axis about which the muscle turns an eye that looks straight ahead.

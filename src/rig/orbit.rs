@@ -9,7 +9,7 @@ use glam::{DMat3, DQuat, DVec3};
 use strum::VariantArray;
 
 use super::muscle::Muscle;
-use super::{Conditions, STEP_S, Side, angles};
+use super::{Conditions, EyeState, STEP_S, Side, angles};
 
 /// The plant's dominant time constant (Harris & Wolpert 1998).
 const PLANT_S: f64 = 0.224;
@@ -96,6 +96,13 @@ impl Orbit {
             self.pulls_deg[index] =
                 pulls_deg[index % 2][index / 2].min(GREATEST_PULL_DEG) * conditions.strength(muscle);
         }
+    }
+}
+
+impl EyeState {
+    /// A muscle's pull, as a multiple of its pull at rest.
+    pub(crate) fn exertion(&self, muscle: Muscle) -> f64 {
+        self.activations[muscle as usize] * GREATEST_PULL_DEG / TONE_DEG[muscle as usize / 2]
     }
 }
 

@@ -289,6 +289,8 @@ pub struct Vision {
     pub half_astigmatism_d: f32,
     /// Samples of each blur.
     pub taps: f32,
+    /// From 0 to 1: how far the room is washed out, so that the object stands clear of it.
+    pub paling: f32,
 }
 
 #[repr(C)]

@@ -63,8 +63,7 @@ pub struct Traits {
     pub lash_length: f32,
     /// In sRGB.
     pub lash_colour: u32,
-    /// How far a smile parts the lips, against the usual, and how much less its right corner rises than its left.
-    pub smile_opening: f32,
+    /// How much less a smile's right corner rises than its left.
     pub smile_slant: f32,
 }
 
@@ -83,28 +82,14 @@ impl FaceId {
             FaceId::Cast(OldWoman) => (0.4, 0.95, Brown, 0.8, 0.87, 1.2, 0.65, 0x38302c),
             FaceId::Cast(OldMan) => (0.35, 1.0, Grey, 0.9, 0.66, 0.85, 0.65, 0x483c34),
         };
-        let (smile_opening, smile_slant) = match self {
-            FaceId::Cast(Girl) => (0.0, 0.0),
-            FaceId::Cast(Boy) => (0.0, 0.15),
-            FaceId::Cast(YoungWoman) => (0.7, -0.1),
-            FaceId::Cast(YoungMan) => (0.0, 0.05),
-            FaceId::Cast(Woman) => (0.0, 0.0),
-            FaceId::Cast(Man) => (0.0, -0.18),
-            FaceId::Cast(OldWoman) => (0.0, 0.08),
-            FaceId::Cast(OldMan) => (0.0, 0.0),
-            FaceId::Own(_) => (1.0, 0.0),
+        let smile_slant = match self {
+            FaceId::Cast(Boy) => 0.15,
+            FaceId::Cast(YoungWoman) => -0.06,
+            FaceId::Cast(YoungMan) => 0.05,
+            FaceId::Cast(Man) => -0.18,
+            FaceId::Cast(OldWoman) => 0.08,
+            _ => 0.0,
         };
-        Traits {
-            skin_tone,
-            age,
-            iris,
-            iris_shade,
-            iris_turn,
-            pupillary_zone,
-            lash_length,
-            lash_colour,
-            smile_opening,
-            smile_slant,
-        }
+        Traits { skin_tone, age, iris, iris_shade, iris_turn, pupillary_zone, lash_length, lash_colour, smile_slant }
     }
 }

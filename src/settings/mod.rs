@@ -22,6 +22,8 @@ use serde::{Deserialize, Serialize};
 use crate::rig::angles::{aim_of, direction_of};
 use crate::rig::{Pair, Side, Stimulus, Subject};
 
+/// The object goes no further.
+pub const FARTHEST_M: f64 = 6.0;
 /// A glide or a jump ends this far from straight ahead, where both eyes can still follow.
 const FIELD_DEG: f64 = 27.0;
 

@@ -5,7 +5,7 @@
 
 macro_rules! stations {
     ($($name:ident($station:ty),)*) => {
-        use glam::{Vec2, Vec3};
+        use glam::{Affine3A, Vec2, Vec3};
         use serde::{Deserialize, Serialize};
         use strum::{IntoEnumIterator, VariantArray};
 
@@ -52,6 +52,12 @@ macro_rules! stations {
                 }
             }
 
+            pub fn draw_emblem(self, painter: &mut Painter, room_from_emblem: Affine3A) {
+                match self {
+                    $(Self::$name => <$station>::draw_emblem(painter, room_from_emblem),)*
+                }
+            }
+
             pub fn find(id: &str) -> Option<StationId> {
                 Self::VARIANTS.iter().copied().find(|station| station.spec().id == id)
             }
@@ -95,9 +101,9 @@ macro_rules! stations {
                 }
             }
 
-            pub fn shots(&self, station: StationId) -> &'static [Shot] {
+            pub fn shots(&self, station: StationId, exhibit: &Exhibit) -> &'static [Shot] {
                 match station {
-                    $(StationId::$name => self.$name.shots(),)*
+                    $(StationId::$name => self.$name.shots(exhibit),)*
                 }
             }
 

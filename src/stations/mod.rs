@@ -4,7 +4,7 @@
 //! `assets/languages`. `OCULARIUM_REFRESH=1 scripts/test references` then stores its reference picture.
 
 pub mod avatar;
-mod clinic;
+pub mod clinic;
 pub mod face;
 mod inside;
 pub mod keypad;
@@ -12,7 +12,7 @@ mod muscles;
 mod near;
 pub mod r#pub;
 pub mod quiz;
-mod sight;
+pub mod sight;
 #[path = "walk-in/mod.rs"]
 pub mod walk_in;
 mod welcome;

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -28,8 +28,8 @@ pub struct Spec {
     pub arrangement: Arrangement,
     /// On a flat screen. See `Composition::of`.
     pub shots: &'static [Shot],
-    /// Whether a screen shows only the first row of its controls, until the visitor asks for the graphs.
-    pub hides_controls: bool,
+    /// Whether it has anything more to show for [`Exhibit::shows_details`].
+    pub has_details: bool,
     /// Changes the viewing choices as it is entered.
     pub preset: fn(&mut Viewing),
 }
@@ -42,7 +42,7 @@ impl Spec {
             is_in_kiosk: true,
             arrangement: Arrangement::USUAL,
             shots: Shot::NEAR_RESPONSE,
-            hides_controls: false,
+            has_details: true,
             preset: |_| {},
         }
     }
@@ -85,16 +85,20 @@ pub trait Station: Clone {
     fn view(&self) -> Self::View;
 
     /// On a flat screen, where they depend on its state.
-    fn shots(&self) -> &'static [Shot] {
+    fn shots(&self, _exhibit: &Exhibit) -> &'static [Shot] {
         Self::SPEC.shots
     }
 
-    /// The console's rows, under the row that every station shares. There is room for four.
+    /// The console's rows, under the row that every station shares. There is room for four. Until the visitor asks for
+    /// the details, they offer one plain task.
     fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<Self::OwnAction>>>;
 
     /// The panels on the visitor's right. In a lesson they should have no controls.
     fn side_panels(&self, exhibit: &Exhibit, in_lesson: bool) -> Vec<(Slot, Control<Action<Self::OwnAction>>)> {
-        vec![(Slot::LowerSide, readouts::responses(exhibit, !in_lesson)), (Slot::UpperSide, readouts::vision(exhibit))]
+        readouts::responses(exhibit, !in_lesson)
+            .into_iter()
+            .chain([(Slot::UpperSide, readouts::vision(exhibit))])
+            .collect()
     }
 
     /// One of its controls has been pressed.
@@ -139,6 +143,9 @@ pub trait Station: Clone {
     fn draw(view: &Self::View, painter: &mut Painter) {
         Self::draw_subject(view, painter);
     }
+
+    /// A small object that stands for it among the ways onward: about 1 across, facing +Z.
+    fn draw_emblem(_painter: &mut Painter, _room_from_emblem: Affine3A) {}
 
     /// Marks in the air, which go over the panels and the large eye.
     fn draw_marks(_view: &Self::View, _painter: &mut Painter) {}

@@ -19,6 +19,7 @@ pub fn menu_button(rows_from_bottom: u8, index: u8) -> DVec2 {
 
 pub const WHOLE: f64 = 800.0;
 pub const BESIDE_PANEL: f64 = 534.0;
+const BESIDE_FACE: f64 = 560.0;
 /// Where the opening scene's ruler starts and ends, at the height of the object.
 const RULER: [DVec2; 2] = [dvec2(254.0, 292.0), dvec2(759.0, 292.0)];
 
@@ -148,7 +149,8 @@ fn an_avatar_is_made_from_a_picture_and_found_in_the_pub() {
     let mut desk = Desk::start(folder.command("--site site.toml"));
     desk.open_creator();
     assert_eq!(magenta_in(&desk, 0..800), 0);
-    desk.click(on_screen(2, 0, 2, BESIDE_PANEL));
+    desk.click(on_screen(3, 2, 3, BESIDE_FACE));
+    desk.click(on_screen(2, 0, 3, BESIDE_FACE));
     assert!(wait_until(|| magenta_in(&desk, 200..500) > 300), "the head does not show the picture");
 
     // The mouth's mark is dragged down a little, and then nudged with a key.

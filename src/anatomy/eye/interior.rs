@@ -182,7 +182,7 @@ impl Interior {
     /// The whole of a part that changes only with the eye's length.
     pub fn solid(&self, part: Part) -> Mesh {
         if part == Part::OpticNerve {
-            return self.nerve(8.5);
+            return self.nerve();
         }
         Mesh::lathe(&self.closed_profile(part), self.segments as usize, |_, vertex| match part {
             Part::Retina | Part::Choroid => {
@@ -220,9 +220,10 @@ impl Interior {
         self.disc_mm() + vec3(0.36 * length_mm - 0.012 * length_mm * length_mm, 0.0, -0.93 * length_mm)
     }
 
-    pub fn nerve(&self, length_mm: f32) -> Mesh {
+    fn nerve(&self) -> Mesh {
+        const LENGTH_MM: f32 = 8.5;
         let outline = [(0.0, 1.0), (1.7, 1.0), (1.8, 0.98), (1.8, 0.75), (1.8, 0.5), (1.9, 0.28), (2.25, 0.0)]
-            .map(|(radius, share)| vec2(radius, -1.1f32.lerp(length_mm, share)));
+            .map(|(radius, share)| vec2(radius, -1.1f32.lerp(LENGTH_MM, share)));
         let profile: Vec<Vec2> =
             outline.into_iter().chain([vec2(0.9, -0.7), vec2(0.85, -0.1), vec2(0.0, -0.12)]).collect();
         let across = Quat::from_rotation_y(-0.38);

@@ -4,6 +4,7 @@ pub mod interior;
 pub mod muscles;
 pub mod part;
 pub mod retina;
+pub mod socket;
 
 use std::f32::consts::PI;
 

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, DQuat, FloatExt, Quat, Vec2, Vec3, Vec4, vec2};
+use glam::{Affine3A, DQuat, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
+use super::{retina, socket};
 use crate::lids::SCLERA_RADIUS_MM;
 use crate::maths::smoothstep;
 use crate::rig::muscle::{Muscle, in_head_axes};
@@ -65,9 +66,8 @@ fn path(muscle: Muscle, side: Side, turn: Quat) -> Vec<Vec3> {
     let insertion = turn * point(anatomy.insertion, side).normalize() * SCLERA_RADIUS_MM;
     let origin = point(anatomy.origin, side);
     let pulley = point(anatomy.pulley, side);
-    let is_oblique = matches!(muscle, Muscle::SuperiorOblique | Muscle::InferiorOblique);
     // A rectus's pulley gives way by half the eye's angle, as it does in the rig.
-    let pulley = if is_oblique { pulley } else { Quat::IDENTITY.slerp(turn, 0.5) * pulley };
+    let pulley = if muscle.is_oblique() { pulley } else { Quat::IDENTITY.slerp(turn, 0.5) * pulley };
     let mut points = wrapped(insertion, pulley);
     let leaves = points[ARC_POINTS];
     match muscle {
@@ -127,10 +127,21 @@ impl Course {
         }
     }
 
-    /// The right optic nerve, which has no label of its own but may hide a muscle.
-    pub fn optic_nerve() -> Course {
-        let point = |step: u8| Vec3::new(3.0, 0.0, -12.0).lerp(Vec3::new(11.5, 0.0, -36.0), f32::from(step) / 12.0);
-        Course { points: (0..=12).map(point).collect(), size_mm: [6.0; 3], tendon: 0.0, shortening: 1.0 }
+    /// The right one. Its root turns with the globe, and its far end stays at the socket's apex.
+    pub fn optic_nerve(eye: &EyeState) -> Course {
+        let root = DQuat::from_array(eye.rotation).as_quat() * retina::in_eye(retina::disc_centre());
+        let points = [root].into_iter().chain(curve(root, 1.8 * root, socket::APEX_MM + vec3(1.6, 0.0, -3.6)));
+        Course { points: points.collect(), size_mm: [4.2; 3], tendon: 0.0, shortening: 1.0 }
+    }
+
+    /// A round cord.
+    pub fn tube(&self) -> Mesh {
+        Mesh::grid(AROUND + 1, self.points.len(), |column, row| {
+            let next = (row + 1).min(self.points.len() - 1);
+            let turn = Quat::from_rotation_arc(Vec3::NEG_Z, (self.points[next] - self.points[next - 1]).normalize());
+            let round = Vec2::from_angle(-TAU * column as f32 / AROUND as f32) * self.size_mm[0] / 2.0;
+            Vertex::at(self.points[row] + turn * round.extend(0.0))
+        })
     }
 
     /// The point nearest its belly's start that neither the globe nor any of the `others` hides from `viewer`.
@@ -140,8 +151,10 @@ impl Course {
             let is_behind = |centre: Vec3, radius: f32| {
                 (centre - point).dot(line) > 0.0 && (centre - point).reject_from_normalized(line).length() < radius
             };
-            let reach_mm = |other: &Course| other.size_mm[0].max(other.size_mm[1]) / 2.0 + 0.8;
-            let hides = |other: &Course| other.points.iter().any(|&at| is_behind(at, reach_mm(other)));
+            // A strap has its insertion's width as far as the globe's equator.
+            let reach_mm = |other: &Course, index| other.size_mm[usize::from(index > ARC_POINTS)] / 2.0 + 0.5;
+            let hides =
+                |other: &Course| (0..).zip(&other.points).any(|(index, &at)| is_behind(at, reach_mm(other, index)));
             !is_behind(Vec3::ZERO, SCLERA_RADIUS_MM + 1.0) && !others.clone().any(hides)
         };
         let mut order: Vec<usize> = (1..self.points.len() - 1).collect();
@@ -233,16 +246,20 @@ mod tests {
         let eye = looking_at(0.0, 0.0).right;
         let courses: Vec<Course> =
             Muscle::VARIANTS.iter().map(|&muscle| Course::of(muscle, Side::Right, &eye)).collect();
+        let nerve = Course::optic_nerve(&eye);
         let solid =
             |mesh: Mesh| TriMesh::new(mesh.vertices.iter().map(|vertex| vertex.position).collect(), mesh.triangles);
-        let meshes = courses.iter().map(|course| course.mesh(Vec4::ONE)).chain([crate::anatomy::eye::globe()]);
-        let solids: Vec<TriMesh> = meshes.map(|mesh| solid(mesh).unwrap()).collect();
+        let meshes = courses.iter().map(|course| course.mesh(Vec4::ONE));
+        let fixed = [crate::anatomy::eye::globe(), nerve.tube(), socket::tendinous_ring()];
+        let mut solids: Vec<TriMesh> = meshes.chain(fixed).map(|mesh| solid(mesh).unwrap()).collect();
         let rng = &mut fastrand::Rng::with_seed(3);
         let mut count = 0;
         for _ in 0..200 {
             let viewer = 100.0 * (Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5).normalize();
+            solids.truncate(courses.len() + 3);
+            solids.push(solid(socket::bone(viewer)).unwrap());
             for (index, course) in courses.iter().enumerate() {
-                let others = courses.iter().filter(|&other| !std::ptr::eq(other, course));
+                let others = courses.iter().filter(|&other| !std::ptr::eq(other, course)).chain([&nerve]);
                 let Some(point) = course.label_point(viewer, others) else { continue };
                 let ray = Ray::new(viewer, point - viewer);
                 let reach = |solid: usize| solids[solid].cast_local_ray(&ray, 2.0, true).unwrap_or(f32::MAX);

@@ -48,6 +48,13 @@ const fn receptors(from_fovea_mm: f32, thousand_cones: f32, thousand_rods: f32, 
     }
 }
 
+impl Receptors {
+    /// On the temple's side, away from the disc.
+    pub fn place(self) -> Vec2 {
+        Vec2::NEG_X * self.from_fovea_mm
+    }
+}
+
 /// In the frame of an eye of normal length.
 pub fn in_eye(place: Vec2) -> Vec3 {
     let (aside, behind) = (place.length() / RADIUS_MM).sin_cos();

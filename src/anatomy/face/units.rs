@@ -122,7 +122,9 @@ impl UnitWeights {
     /// The mixes follow Ekman and Friesen's prototypes (recalled), and their strengths are set by eye.
     pub fn add_mood(&mut self, mood: Mood, share: f32, face: FaceId) {
         use Unit::*;
-        let Traits { smile_opening, smile_slant, .. } = face.traits();
+        let Traits { smile_slant, .. } = face.traits();
+        // The cast's grins look posed, so they smile with their lips together.
+        let smile_opening = f32::from(matches!(face, FaceId::Own(_)));
         let mix: &[(Unit, f32)] = match mood {
             Mood::Neutral => &[],
             // Both take back some of what the rig's action units do to the brows, which would look sly or worried.

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::context::Context;
 use crate::app::action::Action;
 use crate::app::menus::Page;
-use crate::exhibit::panels::{Control, Slot};
+use crate::exhibit::panels::Control;
 use crate::formats::lesson::Reading;
 use crate::stations::StationId;
 use crate::ui::{Kind, button, centred, grid, next_in, note, option, row, space, tab};
@@ -42,16 +42,7 @@ pub fn corner_button(button: Control<Action>, weight: f32, context: &Context) ->
     }
 }
 
-fn has_graphs(context: &Context) -> bool {
-    let panels = || context.stations.side_panels::<Action>(context.station, context.exhibit, true);
-    context.screen_width.is_some() && panels().iter().any(|(slot, _)| *slot == Slot::LowerSide)
-}
-
-pub fn shows_graphs(context: &Context) -> bool {
-    context.menus.shows_graphs && has_graphs(context)
-}
-
-/// A screen's graphs, larger text, and the next language under its own name.
+/// The details, larger text, and the next language under its own name.
 pub fn aids(context: &Context) -> Vec<Control<Action>> {
     let languages = &context.site.languages;
     let larger = button(if context.exhibit.large_text { "A−" } else { "A+" }, Action::ToggleLargeText);
@@ -60,9 +51,13 @@ pub fn aids(context: &Context) -> Vec<Control<Action>> {
     } else {
         space()
     };
-    let graphs = option(context.exhibit.language.text("graphs"), context.menus.shows_graphs, Action::ToggleGraphs);
-    let buttons = has_graphs(context).then_some((graphs, 3.3)).into_iter().chain([(larger, 1.7), (next_language, 3.6)]);
+    let details = context.station.spec().has_details.then(|| (details_button(context), 3.3));
+    let buttons = details.into_iter().chain([(larger, 1.7), (next_language, 3.6)]);
     buttons.map(|(button, weight)| corner_button(button, weight, context)).collect()
+}
+
+pub fn details_button(context: &Context) -> Control<Action> {
+    option(context.exhibit.language.text("details"), context.exhibit.shows_details, Action::ToggleDetails)
 }
 
 pub fn preferences(context: &Context) -> Control<Action> {

@@ -4,11 +4,12 @@ mod context;
 mod introduction;
 mod lesson;
 mod menus;
+mod onward;
 mod panels;
 mod teacher;
 
 pub use context::Context;
-pub use introduction::preload;
+pub use onward::{draw_emblems, preload};
 pub use panels::Panels;
 
 use std::sync::Arc;
@@ -45,20 +46,13 @@ pub fn console(context: &Context) -> Control<Action> {
     }
     let mut rows = match (context.menus.page, context.lesson) {
         (Page::Station, Some(progress)) if progress.is_introduction => return introduction::page(context, progress),
-        (Page::Onward, _) => vec![introduction::ways_onward(context)],
+        (Page::Onward, _) => vec![onward::page(context)],
         (Page::Station, Some(progress)) => return lesson::page(context, progress),
         (Page::Station, None) => context.stations.controls(context.station, context.exhibit),
         (Page::Stations, _) => vec![menus::stations(context, 3), menus::preferences(context)],
         (Page::Lessons, _) => vec![menus::lessons(context), menus::reading_levels(context)],
     };
-    let mut hint = None;
-    if let Some(width) = context.screen_width
-        && context.station.spec().hides_controls
-        && context.menus.page == Page::Station
-        && !menus::shows_graphs(context)
-    {
-        rows.truncate(1);
-        hint = rows.pop_if(|_| width >= WIDE);
-    }
+    let is_only_hint = rows.len() == 1 && context.menus.page == Page::Station;
+    let hint = rows.pop_if(|_| is_only_hint && context.screen_width.is_some_and(|width| width >= WIDE));
     column(std::iter::once(menus::top_row(context, hint)).chain(rows))
 }

@@ -35,8 +35,7 @@ pub fn page(context: &Context) -> Control<Action> {
     let paces = PACES
         .map(|(message, pace)| tab(language.text(message), pace == context.simulation.pace, Action::SetPace(pace)));
     let start_again = button(language.text("start-again"), Action::Reset);
-    let graphs = option(language.text("graphs"), context.menus.shows_graphs, Action::ToggleGraphs);
-    let last_row = paces.into_iter().chain(context.screen_width.map(|_| graphs)).chain([start_again]);
+    let last_row = paces.into_iter().chain([menus::details_button(context), start_again]);
     let opened = content.map(|content| [content, row(last_row)]);
     // The class must still see what the visitor is asked.
     let words =

@@ -71,7 +71,6 @@ pub fn lay_out(earlier: &Screen, context: &Context, layouter: &mut Layouter) -> 
         size,
         frames: places.shots.iter().enumerate().map(frame).collect(),
         boards: std::iter::once(places.console).chain(places.panel).collect(),
-        shows_graphs: context.menus.shows_graphs,
     };
     if !exhibit.reduced_motion {
         screen.continue_from(earlier);
@@ -88,15 +87,14 @@ pub fn lay_out(earlier: &Screen, context: &Context, layouter: &mut Layouter) -> 
 }
 
 fn shots<'a>(context: &Context<'a>) -> &'a [Shot] {
-    let own = context.stations.shots(context.station);
+    let own = context.stations.shots(context.station, context.exhibit);
     context.lesson.filter(|_| context.exhibit.arrangement.head_and_object).map_or(own, |lesson| lesson.shots(own))
 }
 
-/// What the eyes see is a shot of its own, and the readings wait for their button.
+/// What the eyes see is a shot of its own.
 fn side_panel(context: &Context) -> Option<Control<Action>> {
     let panels = context.stations.side_panels(context.station, context.exhibit, context.lesson.is_some());
-    let is_shown = |slot: Slot| slot == Slot::WholeSide || slot == Slot::LowerSide && context.menus.shows_graphs;
-    panels.into_iter().find_map(|(slot, content)| is_shown(slot).then_some(content))
+    panels.into_iter().find_map(|(slot, content)| (slot != Slot::UpperSide).then_some(content))
 }
 
 fn centred_in(place: Rect, layout: Layout<Action, Figure>, scale: f32) -> Panel<Action> {

@@ -146,6 +146,7 @@ fn a_pinch_that_is_lost_for_a_frame_presses_a_button_once() {
 #[test]
 fn a_fingertip_presses_a_button_once_from_in_front_and_never_from_behind() {
     let mut driver = Driver::quiet();
+    driver.act(Action::ToggleDetails);
     let action = Action::Exhibit(Command::Toggle(Parameter::named("exaggerate")));
     let button = place_of(driver.snapshot(), action);
     let inwards = Vec3::from(driver.snapshot().panels[0].room_from_panel.z_axis).normalize();

@@ -125,6 +125,7 @@ fn too_close_the_face_really_does_see_two() {
     let needed_deg =
         2.0 * (exhibit.settings.subject.half_spacing_m() / exhibit.settings.object_m.length()).atan().to_degrees();
     assert!(needed_deg - exhibit.state.vergence_deg > 2.0, "{} of {needed_deg}", exhibit.state.vergence_deg);
+    assert_eq!(crate::exhibit::readouts::verdict(exhibit), Some("double"));
 }
 
 #[test]

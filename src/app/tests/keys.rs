@@ -36,6 +36,8 @@ fn the_keyboard_alone_reaches_the_panels() {
     driver.focus(Action::GoTo(StationId::Sight));
     driver.tap("Enter");
     assert_eq!(driver.station(), StationId::Sight);
+    driver.focus(Action::ToggleDetails);
+    driver.tap("Enter");
     driver.focus(Command::Slide(Slider::setting("age_years")).into());
     driver.tap("+ +");
     assert_eq!(driver.exhibit().settings.subject.age_years, 24.0);

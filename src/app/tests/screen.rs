@@ -149,14 +149,14 @@ fn any_shot_glides_to_fill_the_screen_and_back_or_cuts_with_reduced_motion() {
 }
 
 #[test]
-fn graphs_and_switches_wait_behind_one_button() {
+fn plots_and_switches_wait_behind_one_button() {
     let mut driver = Driver::on_screen(SCREENS[0], StationId::Near);
     let has_switches = |driver: &Driver| {
         let mut actions = driver.snapshot().panels.iter().flat_map(|panel| panel.layout.actions());
         actions.any(|action| matches!(action, Action::Exhibit(Command::Toggle(_))))
     };
     assert!(!has_switches(&driver) && driver.screen().boards.len() == 1);
-    driver.click(Action::ToggleGraphs);
+    driver.click(Action::ToggleDetails);
     assert!(has_switches(&driver) && driver.screen().boards.len() == 2);
 }
 

@@ -3,10 +3,16 @@ use strum::VariantArray;
 
 use super::Driver;
 use crate::app::Action;
+use crate::exhibit::Command;
+use crate::exhibit::readouts::is_sharp;
+use crate::exhibit::tools::Glasses;
 use crate::input::Pose;
+use crate::rig::muscle::Muscle;
 use crate::rig::{Side, Subject};
+use crate::stations::clinic::ClinicAction;
 use crate::stations::r#pub::PubAction;
 use crate::stations::quiz::{Case, QuizAction};
+use crate::stations::sight::{SightAction, Wearer};
 use crate::stations::{StationAction, StationId, StationView};
 
 #[test]
@@ -68,4 +74,57 @@ fn the_pub_lends_its_selected_eyes_and_gives_back_the_exhibits_own() {
     driver.act(Action::GoTo(StationId::Near));
     driver.wait(0.1);
     assert!(driver.exhibit().settings.subject.refraction_d == -3.0 && driver.exhibit().shows_object());
+}
+
+#[test]
+fn each_movement_at_the_muscles_is_made_by_the_muscle_that_it_names() {
+    let mut driver = Driver::quiet();
+    driver.go_to(StationId::Muscles);
+    driver.wait(3.0);
+    assert!(driver.console_says("Choose a movement"));
+    for &muscle in Muscle::VARIANTS {
+        driver.click(StationAction::Muscles(muscle));
+        driver.wait(3.0);
+        let exertions: Vec<f64> =
+            Muscle::VARIANTS.iter().map(|&each| driver.exhibit().state.eyes.right.exertion(each)).collect();
+        assert!(driver.console_says(driver.exhibit().language.name("muscle", muscle)), "{muscle:?}: {exertions:.2?}");
+    }
+}
+
+#[test]
+fn each_wearer_sees_a_blur_that_the_right_glasses_mend() {
+    let mut driver = Driver::quiet();
+    driver.go_to(StationId::Sight);
+    // The trays hold -6, -3 and +3 D, and the cylinder. A child can focus through too strong a minus lens.
+    for (wearer, wanted) in [
+        (Wearer::ShortSight, [true, true, false, false]),
+        (Wearer::LongSight, [false, false, true, false]),
+        (Wearer::OlderEyes, [false, false, true, false]),
+        (Wearer::Astigmatism, [false, false, false, true]),
+    ] {
+        driver.click(StationAction::Sight(SightAction::Meet(wearer)));
+        driver.wait_in_steps(6.0, 0.1);
+        assert!(driver.console_says("Which glasses") && !is_sharp(driver.exhibit(), Side::Right), "{wearer:?}");
+        let trays = Glasses::ANY.behaviour().forms();
+        let helps = std::array::from_fn(|tray| {
+            driver.act(Command::UseTool(trays[tray]));
+            driver.wait_in_steps(6.0, 0.1);
+            driver.console_says("Sharp!")
+        });
+        assert_eq!(helps, wanted, "{wearer:?}");
+    }
+}
+
+#[test]
+fn the_clinic_shows_one_condition_at_a_time_and_keeps_its_side() {
+    let mut driver = Driver::quiet();
+    driver.go_to(StationId::Clinic);
+    for action in [ClinicAction::GiveTo(Some(Side::Left)), ClinicAction::Choose(1)] {
+        driver.click(StationAction::Clinic(action));
+        let exhibit = driver.exhibit();
+        assert_eq!(exhibit.settings.subject, Case::Condition(exhibit.condition).patient(Side::Left));
+    }
+    assert!(driver.console_says("Internuclear"));
+    driver.click(StationAction::Clinic(ClinicAction::GiveTo(None)));
+    assert_eq!(driver.exhibit().settings.subject, Subject::default());
 }

@@ -55,7 +55,7 @@ fn each_iris_is_64_pixels_wide_at_every_shape_of_screen() {
         let mut studio = studio(pixels);
         let pages = [
             (StationId::Near, Action::Nothing),
-            (StationId::Near, Action::ToggleGraphs),
+            (StationId::Near, Action::ToggleDetails),
             (StationId::Clinic, Action::Nothing),
             (StationId::Near, Action::StartLesson(1)),
         ];

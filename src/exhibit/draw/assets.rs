@@ -76,6 +76,9 @@ impl Assets {
         scene
             .preloaded_meshes
             .extend(others.into_iter().chain(&self.retinal_images).chain(self.coats.meshes()).cloned());
+        for prop in self.wings.iter().flatten().chain([&self.object]) {
+            prop.preload(scene);
+        }
         scene.preloaded_textures.extend(irises.iter().chain([fundus, hall]).cloned());
     }
 }

@@ -91,6 +91,8 @@ impl Bust<'_> {
                 let skin = self.skin(source);
                 vec![if solidity < 1.0 { Material::FadedSkin(skin) } else { Material::Skin(skin) }]
             }
+            // Solid clothes under a faded head would look empty.
+            Role::Clothes if solidity < 1.0 => vec![Material::FadedSkin(self.skin(source))],
             Role::Clothes if self.looks.has_shoulders => model::passes(material).collect(),
             Role::Clothes => Vec::new(),
             // Whatever is not skin fades away altogether, to leave the eyes and their muscles clear.
@@ -136,8 +138,7 @@ impl Bust<'_> {
             _ => Vec4::ONE,
         };
         let opacity = match surface.role {
-            Role::Skin => GHOST_OPACITY + (1.0 - GHOST_OPACITY) * looks.solidity.powi(2),
-            Role::Clothes => 1.0,
+            Role::Skin | Role::Clothes => GHOST_OPACITY + (1.0 - GHOST_OPACITY) * looks.solidity.powi(2),
             _ => looks.solidity.powi(3),
         };
         tint.with_w(opacity)

@@ -9,6 +9,7 @@ use crate::anatomy::eye::interior::{Interior, LENS_EQUATOR};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::state::Exhibit;
 use crate::lids::SCLERA_RADIUS_MM;
+use crate::ui::theme::Tone;
 
 /// The nerve may hide what is this near to its root.
 const NERVE_SHADOW_MM: f32 = 8.0;
@@ -20,7 +21,12 @@ pub fn labels(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<Label
             Part::Ligaments => ligaments_text(interior, exhibit),
             _ => exhibit.language.name("part", part),
         };
-        Label { part: Some(part), text: text.into(), anchor: room_from_eye.transform_point3(anchor) }
+        Label {
+            part: Some(part),
+            text: text.into(),
+            anchor: room_from_eye.transform_point3(anchor),
+            colour: Tone::Plain.colour(),
+        }
     };
     anchors(exhibit, interior, room_from_eye.inverse().transform_point3(viewer)).into_iter().map(label).collect()
 }

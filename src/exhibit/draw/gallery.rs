@@ -94,7 +94,7 @@ pub fn room(painter: &mut Painter) -> Vec<Draw> {
 fn eye_chart(painter: &mut Painter) -> [Draw; 3] {
     // In centimetres of life size, facing the head.
     let surface = painter.exhibit.placement.room_from_mount()
-        * Affine3A::from_translation(vec3(0.0, 0.15, CHART_M))
+        * Affine3A::from_translation(vec3(0.0, 0.3, CHART_M))
         * Affine3A::from_scale(vec3(-0.01, -0.01, 0.01));
     // It keeps the busy wall from the chart's edge and from a distant object.
     let mount = painter.canvas(Material::Board, surface * Affine3A::from_translation(Vec3::Z * 6.0), |canvas| {

@@ -1,7 +1,7 @@
 //! The names round the large eye, and the plaque under it. Places are centimetres from the eye's
 //! centre, on an upright surface that faces the visitor, with y down.
 
-use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::painter::Painter;
 use crate::anatomy::eye::part::Part;
@@ -32,6 +32,7 @@ pub struct Label {
     pub text: String,
     /// In the room.
     pub anchor: Vec3,
+    pub colour: Vec4,
 }
 
 pub fn draw(painter: &mut Painter, labels: &[Label]) {
@@ -56,13 +57,13 @@ fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
             let half_height_cm = (0.2 + 0.55 * layout.lines.len() as f32) * size_cm;
             let start = *middle - Vec2::Y * middle.y.signum() * half_height_cm;
             let ends = [surface.transform_point3(start.extend(0.0)), label.anchor];
-            mesh.add_ribbon(&ends, |_| (0.0009, Tone::Plain.colour().with_w(0.75)));
+            mesh.add_ribbon(&ends, |_| (0.0009, label.colour.with_w(0.75)));
         }
     });
     painter.scene.add(Draw::new(Material::Leader(Ribbon::LINE), leaders, Affine3A::IDENTITY));
     painter.add_flat(surface, |canvas| {
-        for (layout, middle) in layouts.iter().zip(&middles) {
-            canvas.glyphs(layout, *middle, size_cm, Align::Centre, Tone::Plain.colour());
+        for ((label, layout), middle) in labels.iter().zip(&layouts).zip(&middles) {
+            canvas.glyphs(layout, *middle, size_cm, Align::Centre, label.colour);
         }
     });
 }

@@ -1,15 +1,16 @@
 //! The large right eye, in the form that the station asks for.
 
-use glam::{Affine3A, DQuat, Vec3};
+use glam::{Affine3A, DQuat, Vec3, Vec4};
 
 use super::head::{self, Looks};
 use super::labels::Label;
 use super::painter::Painter;
 use super::rays::Source;
 use super::{cutaway, muscles};
+use crate::anatomy::eye::muscles::Course;
 use crate::anatomy::eye::part::Part;
+use crate::anatomy::eye::socket;
 use crate::exhibit::arrangement::LargeEye;
-use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::scene::Draw;
 use crate::scene::material::Solid;
@@ -23,29 +24,28 @@ pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     }
 }
 
+/// The whole right globe, as it turns in its socket.
+pub fn globe(painter: &mut Painter, room_from_socket: Affine3A) {
+    let turn = Affine3A::from_quat(DQuat::from_array(painter.exhibit.state.eyes.right.rotation).as_quat());
+    let globe = head::globe(painter.assets, &Looks::of_subject(painter), Side::Right, room_from_socket * turn, None);
+    painter.scene.add(globe);
+}
+
 fn in_muscles(painter: &mut Painter) -> Vec<Label> {
     let exhibit = painter.exhibit;
     let room_from_socket = exhibit.room_from_eye();
-    let socket_from_globe = Affine3A::from_quat(DQuat::from_array(exhibit.state.eyes.right.rotation).as_quat());
-    let globe = head::globe(
-        painter.assets,
-        &Looks::of_subject(painter),
-        Side::Right,
-        room_from_socket * socket_from_globe,
-        None,
-    );
-    painter.scene.add(globe);
+    globe(painter, room_from_socket);
 
-    // The nerve's root turns with the globe, and its far end stays at the orbit's apex.
-    let mut nerve = exhibit.interior().nerve(22.0);
-    for vertex in &mut nerve.vertices {
-        let at_apex = vertex.position + Vec3::X * 8.5 * smoothstep(-10.0, -36.0, vertex.position.z);
-        let on_globe = socket_from_globe.transform_point3(vertex.position);
-        vertex.position = on_globe.lerp(at_apex, smoothstep(-11.0, -28.0, vertex.position.z));
+    // The cut follows the visitor's place and not their head, so that they can look round it.
+    let viewer = exhibit.placement.room_from_eye_stand().transform_point3(Vec3::Z * 2.6);
+    let pieces = [
+        (socket::bone(room_from_socket.inverse().transform_point3(viewer)), Vec4::ONE),
+        (socket::tendinous_ring(), Vec4::ONE),
+        (Course::optic_nerve(&exhibit.state.eyes.right).tube(), Part::OpticNerve.colour()),
+    ];
+    for (mesh, colour) in pieces {
+        let geometry = painter.scene.dynamic_copy(&mesh);
+        painter.scene.add(Draw::new(Solid::dielectric(0.7, 0.5), geometry, room_from_socket).coloured(colour));
     }
-    let nerve = painter.scene.dynamic_copy(&nerve);
-    painter
-        .scene
-        .add(Draw::new(Solid::dielectric(0.5, 0.5), nerve, room_from_socket).coloured(Part::OpticNerve.colour()));
     muscles::draw(painter, Side::Right, room_from_socket)
 }

@@ -13,7 +13,7 @@ use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
 use crate::scene::colour::rgb;
 use crate::scene::{Material, Rect};
-use crate::ui::theme::{BOARD, BOARD_RIM};
+use crate::ui::theme::{BOARD, BOARD_RIM, CONTROL};
 
 /// From the visitor's eyes.
 const PLACE_M: Vec3 = vec3(0.0, 0.92, -2.5);
@@ -23,6 +23,8 @@ const SCALE: f32 = 24.4;
 const MARKS_M: f32 = 0.01;
 /// And the frame before the skin's rim.
 const FRAME_M: f32 = FRONT_M - RIM_M + 0.0005;
+/// The radius of what hides a covered eye.
+const COVER_MM: f32 = 18.0;
 
 /// They come with the object. Through faded skin, the large eye shows the muscles better.
 pub fn is_shown(exhibit: &Exhibit) -> bool {
@@ -63,6 +65,9 @@ pub fn draw(painter: &mut Painter) {
     let scale = (1000.0 * SPACING_MM / exhibit.settings.subject.pupil_distance_mm) as f32;
     let tags = Rect::around(Vec2::ZERO, vec2(46.0, 20.5));
     painter.add_canvas(Material::Overlay, surface(MARKS_M), |canvas| {
+        if let Some(side) = exhibit.settings.cover() {
+            canvas.disc(Vec2::X * (side.sign() * SPACING_MM / 2.0) as f32, COVER_MM, rgb(CONTROL));
+        }
         responses::mark_eyes(canvas, exhibit, |point_m| point_m.truncate() * vec2(scale, -scale), tags, 0.72);
     });
 }

@@ -16,7 +16,7 @@ pub mod labels;
 pub mod large_eye;
 pub mod magnified;
 pub mod model;
-mod muscles;
+pub mod muscles;
 pub mod object;
 mod painter;
 pub mod panels;

@@ -7,11 +7,12 @@ use super::labels::Label;
 use super::painter::Painter;
 use crate::anatomy::eye::muscles::{self, Course};
 use crate::maths::smoothstep;
-use crate::rig::Side;
 use crate::rig::muscle::Muscle;
+use crate::rig::{EyeState, Side};
 use crate::scene::Draw;
 use crate::scene::colour::rgb;
 use crate::scene::material::Solid;
+use crate::ui::theme::{ACCENT, Tone};
 
 /// The elevation of the top of the upper lid's plate.
 const PLATE_OPEN_DEG: f32 = 42.0;
@@ -19,6 +20,11 @@ const PLATE_SHUT_DEG: f32 = 8.0;
 /// These multiply the muscle's own red.
 const PARALYSED: Vec4 = vec4(0.55, 1.6, 1.9, 1.0);
 const PULLING: Vec4 = vec4(1.3, 3.4, 0.7, 1.0);
+
+/// It is 0 at rest, and 1 where the muscle glows in full. The obliques never have as much to do as the recti.
+pub fn effort(eye: &EyeState, muscle: Muscle) -> f32 {
+    (eye.exertion(muscle) as f32 - 1.0) / if muscle.is_oblique() { 0.3 } else { 0.55 }
+}
 
 /// Returns the label of each muscle that can be seen.
 pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Vec<Label> {
@@ -28,28 +34,34 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Ve
     painter.scene.add(Draw::new(Solid::dielectric(0.4, 0.4), trochlea, room_from_socket).coloured(rgb(0xcfdce6)));
 
     let mut drawn = Vec::new();
-    let mut add = |name: &str, course: Course, activation: f64| {
-        // A resting muscle pulls with a twentieth of its strength. One that cannot pull at all is pale.
-        let effort = smoothstep(0.05, 0.15, activation as f32);
+    let mut add = |name: &str, course: Course, activation: f64, effort: f32| {
+        // One that cannot pull at all is pale.
         let tone = smoothstep(0.0, 0.03, activation as f32);
         let geometry = painter.scene.dynamic_copy(&course.mesh(PARALYSED.lerp(Vec4::ONE, tone).lerp(PULLING, effort)));
         let finish = Solid::dielectric(0.42, 0.5).glowing(0.08 + 0.6 * effort);
         painter.scene.add(Draw::new(finish, geometry, room_from_socket));
-        drawn.push((name.to_owned(), course));
+        drawn.push((name.to_owned(), course, effort));
     };
     for &muscle in Muscle::VARIANTS {
-        add(language.name("muscle", muscle), Course::of(muscle, side, eye), eye.activations[muscle as usize]);
+        add(
+            language.name("muscle", muscle),
+            Course::of(muscle, side, eye),
+            eye.activations[muscle as usize],
+            smoothstep(0.35, 1.0, effort(eye, muscle)),
+        );
     }
     let open_deg = PLATE_OPEN_DEG + (eye.lid_follow_deg.x + eye.lid_lift_deg.x) as f32;
     let plate_deg = open_deg + (PLATE_SHUT_DEG.min(open_deg) - open_deg) * eye.lid_closure as f32;
-    add(language.text("muscle-levator"), Course::levator(side, plate_deg), eye.levator_activation);
+    let lifting = smoothstep(0.05, 0.15, eye.levator_activation as f32);
+    add(language.text("muscle-levator"), Course::levator(side, plate_deg), eye.levator_activation, lifting);
 
     let viewer = room_from_socket.inverse().transform_point3(painter.viewer);
-    let nerve = Course::optic_nerve();
-    let label = |(text, course): &(String, Course)| {
-        let others = drawn.iter().map(|(_, other)| other).filter(|&other| !std::ptr::eq(other, course)).chain([&nerve]);
+    let nerve = Course::optic_nerve(eye);
+    let label = |(text, course, effort): &(String, Course, f32)| {
+        let others =
+            drawn.iter().map(|(_, other, _)| other).filter(|&other| !std::ptr::eq(other, course)).chain([&nerve]);
         let anchor = room_from_socket.transform_point3(course.label_point(viewer, others)?);
-        Some(Label { part: None, text: text.clone(), anchor })
+        Some(Label { part: None, text: text.clone(), anchor, colour: Tone::Plain.colour().lerp(rgb(ACCENT), *effort) })
     };
     drawn.iter().filter_map(label).collect()
 }

@@ -19,6 +19,9 @@ use crate::ui::paint::{self, CORNER_RADIUS, Highlight};
 use crate::ui::theme::{RECESS, Tone};
 use crate::ui::{Kind, Widget};
 
+/// Under a button's picture.
+const CAPTION_CM: f32 = 8.0;
+
 /// `index` is the panel's own, as pointers name it, and `focused` is the action of the keyboard's control.
 pub fn draw<A: PartialEq>(painter: &mut Painter, panel: &Panel<A>, index: usize, focused: Option<&A>) {
     painter.add_board(panel.room_from_panel, Rect::of_size(panel.layout.size));
@@ -110,7 +113,7 @@ fn diagram<A>(
         Figure::Illustrated(_) => {
             let place = illustration(rect);
             canvas.frame(place, CORNER_RADIUS / 2.0, rect, CORNER_RADIUS, highlight.button_colour());
-            let caption = rect.grown(-0.5).rows(place.size.y / (rect.size.y - 1.0), 1.0);
+            let caption = rect.rows(1.0 - (CAPTION_CM + 0.6) / rect.size.y, 1.0).grown(-0.3);
             canvas.text_in(text, caption, text_size, Align::Centre, Tone::Plain.colour());
         }
         Figure::Fill { is_filled } => fill_button(canvas, rect, is_filled, highlight),
@@ -118,10 +121,10 @@ fn diagram<A>(
     }
 }
 
-/// The part of a button that its picture fills.
-fn illustration(button: Rect) -> Rect {
-    const CAPTION_CM: f32 = 8.0;
-    Rect { size: button.size - vec2(0.0, CAPTION_CM), ..button }.grown(-0.6)
+/// The part of a button that its picture fills. A tall one has room left above it.
+pub fn illustration(button: Rect) -> Rect {
+    let size = vec2(button.size.x, (button.size.y - CAPTION_CM).min(0.75 * button.size.x));
+    Rect { corner: button.at(0.0, 1.0) - vec2(0.0, CAPTION_CM + size.y), size }.grown(-0.6)
 }
 
 /// Four corners that point outwards, or inwards to go back.

@@ -3,7 +3,7 @@
 //! At this scale the object would be metres away and its image a speck. So the rays are traced from its true distance
 //! but much further off the axis, and it is drawn close by.
 
-use glam::{Affine3A, DVec2, DVec3, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, DVec2, DVec3, FloatExt, Quat, Vec3, Vec4, vec2, vec3};
 
 use super::painter::Painter;
 use crate::anatomy::eye::from_optics;
@@ -16,7 +16,7 @@ use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::rig::optics::{DISPERSION, Optics, Path, RETINA_RADIUS_MM, Surface};
 use crate::scene::colour::rgb;
-use crate::scene::material::{Glass, Ribbon, Solid};
+use crate::scene::material::{Ribbon, Solid};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material};
 
@@ -27,6 +27,8 @@ const AIDED_COPY_MM: f64 = 14.5;
 const COPY_HALF_HEIGHT_MM: f64 = 1.3;
 /// A blur patch of this radius gets the most copies of the image.
 const FULL_SMEAR_MM: f32 = 0.2;
+const SPECTACLE_RADIUS_MM: f64 = 8.0;
+const SPECTACLE_EXAGGERATION: f64 = 12.0;
 const FADE_IN_MM: f64 = 11.5;
 /// Behind the cornea, where the pupil seems to be.
 const PUPIL_MM: f64 = 3.0;
@@ -135,16 +137,22 @@ pub fn draw_object(painter: &mut Painter, source: Source) {
     super::object::add(painter, exhibit.room_from_eye() * eye_from_copy, glow);
 }
 
+/// In section, as the eye is. Its faces curve by only a fraction of a millimetre, so they are exaggerated.
 fn spectacle_lens(painter: &mut Painter, [front, back]: [Surface; 2]) {
-    let on_surface = |surface: Surface, radius_mm: u8| {
-        vec2(radius_mm.into(), from_optics(DVec3::Z * surface.depth_mm(radius_mm.into())).z)
+    let thickness_mm = |radius_mm: f64| back.depth_mm(radius_mm) - front.depth_mm(radius_mm);
+    let thinnest_mm = thickness_mm(0.0).min(thickness_mm(SPECTACLE_RADIUS_MM));
+    let middle_mm = from_optics(DVec3::Z * front.vertex_mm.midpoint(back.vertex_mm)).z;
+    let edges = |step: i8| {
+        let height_mm = SPECTACLE_RADIUS_MM * f64::from(step) / 8.0;
+        let half_mm = 0.25 + 1.5 * (SPECTACLE_EXAGGERATION * (thickness_mm(height_mm) - thinnest_mm) / 3.0).tanh();
+        [-half_mm, half_mm].map(|aside_mm| vec2(middle_mm + aside_mm as f32, height_mm as f32))
     };
-    let outwards = (0..=8).map(|radius_mm| on_surface(back, radius_mm));
-    let inwards = (0..=8).rev().map(|radius_mm| on_surface(front, radius_mm));
-    let profile: Vec<Vec2> = outwards.chain(inwards).collect();
-    let lens = painter.scene.dynamic_copy(&Mesh::lathe(&profile, 40, |_, vertex| vertex));
-    let glass = Material::Glass(Glass { rim_opacity: 0.4, reflection: 0.5, roughness: 0.03 });
-    painter.scene.add(Draw::new(glass, lens, painter.exhibit.room_from_eye()).coloured(rgb(0xb0e0f0).with_w(0.06)));
+    let outline = (-8..=8).map(|step| edges(step)[0]).chain((-8..=8).rev().map(|step| edges(step)[1]));
+    let cut = painter.exhibit.room_from_eye() * Affine3A::from_rotation_y(-std::f32::consts::FRAC_PI_2);
+    painter.add_flat(cut, |canvas| {
+        canvas.band((-8..=8).map(edges), rgb(0xb0e0f0).with_w(0.22));
+        canvas.line(outline.chain([edges(-8)[0]]), 0.14, rgb(0xd8f2fa));
+    });
 }
 
 fn pinhole(painter: &mut Painter) {

@@ -16,6 +16,7 @@ use crate::scene::colour::rgb;
 use crate::scene::material::{Lens, Ribbon, Tissue};
 use crate::scene::mesh::{Mesh, Vertex};
 use crate::scene::{Draw, Geometry, Material};
+use crate::ui::theme::Tone;
 
 /// The middle of the ring of muscle, and its thickness.
 const RING_MM: Vec2 = vec2(7.55, 6.75);
@@ -116,6 +117,7 @@ pub fn draw_alone(painter: &mut Painter) -> Vec<Label> {
     super::cutaway::relaxed_lens(painter, &interior, Material::Leader(Ribbon::LINE), Vec4::ONE);
 
     let label = |part, text: &str, point: Vec2, sign: f32| Label {
+        colour: Tone::Plain.colour(),
         part: Some(part),
         text: text.into(),
         anchor: room_from_eye.transform_point3(vec3(0.0, sign * point.x, point.y)),

@@ -1,9 +1,9 @@
-use glam::Affine3A;
+use glam::{Affine3A, Quat, Vec3};
 use strum::IntoEnumIterator;
 
 use super::painter::Painter;
 use crate::exhibit::pointer::Thing;
-use crate::exhibit::tools::{Look, Tool};
+use crate::exhibit::tools::{Look, Spec, Tool};
 use crate::scene::Scene;
 
 pub fn draw(painter: &mut Painter, tools: &[(Tool, Affine3A)]) {
@@ -19,6 +19,16 @@ pub fn draw(painter: &mut Painter, tools: &[(Tool, Affine3A)]) {
         };
         tool.behaviour().draw(&look, painter.scene);
     }
+}
+
+/// As it lies on a tray, but about 1 across.
+pub fn draw_emblem(painter: &mut Painter, tool: Tool, room_from_emblem: Affine3A) {
+    let &Spec { handle_m, tray_turn, .. } = tool.spec();
+    let pose =
+        Affine3A::from_scale_rotation_translation(Vec3::splat(8.0), Quat::from_scaled_axis(tray_turn), Vec3::ZERO);
+    let room_from_tool = room_from_emblem * pose * Affine3A::from_translation(-handle_m);
+    let look = Look { room_from_tool, glow: 0.25, is_in_use: false, eyes_in_room: Vec3::ZERO, head_scale: 1.0 };
+    tool.behaviour().draw(&look, painter.scene);
 }
 
 pub fn preload(scene: &mut Scene) {

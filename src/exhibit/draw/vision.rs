@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::{Affine3A, DQuat, DVec2, FloatExt, Quat, Vec2, Vec3, vec2};
+use glam::{Affine3A, DQuat, DVec2, FloatExt, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::gallery;
 use super::painter::Painter;
@@ -23,6 +23,7 @@ const TAPS: [f32; 2] = [4.0, 20.0];
 /// The brain fuses pictures that are less than this far apart, so small errors of aim do not double
 /// the view: about half a degree across, and a few degrees of twist (Panum's area, recalled).
 const FUSED_DEG: [f32; 2] = [0.5, 0.9];
+const PLAINLY_DOUBLE_DEG: f32 = 3.0;
 const FUSED_TWIST_DEG: [f32; 2] = [4.0, 7.0];
 
 /// Draws the view on a rectangle about the origin, and asks for the two renderings that it is made from.
@@ -35,10 +36,14 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
     let half_field = vec2(size.x / size.y, 1.0) * (field_deg / 2.0).to_radians().tan();
     let mut object = Vec::new();
     if exhibit.settings.object_shown {
-        object = super::object::draws(painter, room_from_object(exhibit), 0.35);
+        // So near, its raised wings would be seen edge on, and two of it would look like four things.
+        let flattening = smoothstep(0.1, 0.05, exhibit.settings.object_m.length() as f32);
+        let flattened = Affine3A::from_scale(vec3(1.0, 1.0, 1.0 - 0.9 * flattening));
+        object = super::object::draws(painter, room_from_object(exhibit) * flattened, 0.35);
     }
     let room = gallery::room(painter);
-    let views = views(exhibit, half_field, smoothstep(FIELD_DEG, 2.0 * FIELD_DEG, field_deg));
+    let widening = smoothstep(FIELD_DEG, 2.0 * FIELD_DEG, field_deg);
+    let views = views(exhibit, half_field, widening);
     let object_views = views.map(|view| from_between_eyes(view, exhibit));
     painter.scene.sight = Some(Sight { views, object_views, scale: exhibit.placement.head_scale(), room, object });
 
@@ -49,6 +54,7 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
         astigmatism_axis: DVec2::from_angle(subject.astigmatism_axis_deg.to_radians()).as_vec2(),
         half_astigmatism_d: ((subject.astigmatism_d - subject.glasses_cylinder_d) / 2.0) as f32,
         taps: TAPS[0].lerp(TAPS[1], painter.detail).round(),
+        paling: 0.85 * widening,
     };
     let picture = painter.scene.dynamic_copy(&Mesh::rectangle(size / 2.0));
     painter.scene.add(Draw::new(Material::Vision(values), picture, room_from_picture).one_sided());
@@ -89,16 +95,29 @@ fn upright(gaze: Vec3) -> Quat {
     Quat::from_rotation_x(-aim.y) * Quat::from_rotation_y(aim.x)
 }
 
+fn centre(exhibit: &Exhibit, side: Side) -> Vec3 {
+    Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32
+}
+
+/// From the way to the object, to the way that an eye looks.
+fn aim_error(exhibit: &Exhibit, side: Side) -> Vec3 {
+    let gaze = DQuat::from_array(exhibit.state.eyes[side].rotation).as_quat() * Vec3::Z;
+    gaze - (exhibit.settings.object_m.as_vec3() - centre(exhibit, side)).normalize_or(Vec3::Z)
+}
+
+/// Whether both eyes see the object, plainly apart.
+pub fn is_double(exhibit: &Exhibit) -> bool {
+    let apart_deg = aim_error(exhibit, Side::Left).distance(aim_error(exhibit, Side::Right)).to_degrees();
+    apart_deg > PLAINLY_DOUBLE_DEG && Side::BOTH.into_iter().all(|side| openness(exhibit, side) > 0.5)
+}
+
 /// `centring`, from 0 to 1, turns both so that the object's two pictures lie to either side of the middle.
 fn views(exhibit: &Exhibit, half_field: Vec2, centring: f32) -> [View; 2] {
-    let settings = &exhibit.settings;
     let eyes = &exhibit.state.eyes;
-    let centre = |side: Side| Vec3::X * (side.sign() * settings.subject.half_spacing_m()) as f32;
     let rotation = |side: Side| DQuat::from_array(eyes[side].rotation).as_quat();
-    let aim_error =
-        |side| rotation(side) * Vec3::Z - (settings.object_m.as_vec3() - centre(side)).normalize_or(Vec3::Z);
-    let disparity = (aim_error(Side::Left) - aim_error(Side::Right)) / 2.0;
-    let shared_error = centring * aim_error(Side::Left).midpoint(aim_error(Side::Right));
+    let [left_error, right_error] = [Side::Left, Side::Right].map(|side| aim_error(exhibit, side));
+    let disparity = (left_error - right_error) / 2.0;
+    let shared_error = centring * left_error.midpoint(right_error);
     let fused = smoothstep(FUSED_DEG[1], FUSED_DEG[0], 2.0 * disparity.length().to_degrees());
     let twist_apart_deg = (eyes.left.torsion_deg + eyes.right.torsion_deg).abs() as f32;
     let twist_seen = smoothstep(FUSED_TWIST_DEG[0], FUSED_TWIST_DEG[1], twist_apart_deg);
@@ -112,7 +131,7 @@ fn views(exhibit: &Exhibit, half_field: Vec2, centring: f32) -> [View; 2] {
         let orientation =
             head_turn * upright(gaze) * Quat::from_rotation_z(twist * twist_seen) * Quat::from_rotation_y(PI);
         View::fitting(
-            room_from_head.transform_point3(centre(side)),
+            room_from_head.transform_point3(centre(exhibit, side)),
             orientation,
             half_field,
             half_field.x / half_field.y,

@@ -86,7 +86,7 @@ impl Frame {
                     |wanted: Vec2| ((size - Vec2::Y * NAMES_HEIGHT).max(0.5 * size) / wanted).min_element();
                 if exhibit.arrangement.large_eye == LargeEye::InMuscles {
                     let stand = exhibit.placement.room_from_eye_stand();
-                    (stand, vec2(0.05, 0.0), within_names(vec2(1.45, 1.07)), Vec3::Z * 3.2)
+                    (stand, vec2(0.04, 0.0), within_names(vec2(1.3, 1.16)), Vec3::Z * 3.2)
                 } else {
                     (cut, Vec2::X * 1.0, within_names(vec2(40.0, 26.5)), vec3(35.0, 0.0, 130.0))
                 }

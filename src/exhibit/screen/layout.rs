@@ -42,6 +42,7 @@ impl Contents<'_> {
         match self.panel {
             Some(panel) => panel.x,
             None if self.composition.beside.is_empty() => 0.0,
+            None if self.composition.beside[0] == Shot::Eyes => EYES.x.min(0.56 * self.size.x),
             None if self.has_wide_ruler() || matches!(self.composition.main, Shot::Rays | Shot::Room) => {
                 0.3 * self.size.x
             }
@@ -129,6 +130,9 @@ impl Contents<'_> {
             (None, &[upper, Shot::Distance]) => {
                 let (above, below) = cut_bottom(row, DISTANCE_HEIGHT);
                 places.shots.extend([(upper, above), (Shot::Distance, below)]);
+            }
+            (None, &[Shot::Eyes, lower]) => {
+                places.shots.extend([(Shot::Eyes, row.rows(0.0, 0.5)), (lower, row.rows(0.5, 1.0))]);
             }
             (None, &[left, right]) => {
                 let share = if left == Shot::LargeEye { 0.62 } else { 0.5 };

@@ -39,8 +39,6 @@ pub struct Screen {
     pub frames: Vec<Frame>,
     /// What is behind the console, and behind any side panel. Those are the first of the panels.
     pub boards: Vec<Rect>,
-    /// Whether the visitor has asked for graphs and figures.
-    pub shows_graphs: bool,
 }
 
 /// A shot in its place.
@@ -81,7 +79,7 @@ pub fn is_on_overlay(point: Vec3) -> bool {
 impl Screen {
     /// One that has yet to be laid out.
     pub fn empty(size: Vec2) -> Screen {
-        Screen { size, frames: Vec::new(), boards: Vec::new(), shows_graphs: false }
+        Screen { size, frames: Vec::new(), boards: Vec::new() }
     }
 
     pub fn overlay_view(&self) -> View {

@@ -12,14 +12,13 @@ use crate::formats::error::ParseError;
 use crate::formats::scenario::{Changes, Table};
 use crate::formats::{Catalogue, id_of};
 use crate::rig::Side;
-use crate::settings::{Column, Parameter, Response, Shot};
+use crate::settings::{Column, FARTHEST_M, Parameter, Response, Shot};
 
 const MOST_STEPS: usize = 100;
 const LONGEST_TEXT: usize = 1000;
 const MOST_CONTROLS: usize = 3;
 const MOST_SHOTS: usize = 3;
 const LONGEST_WAIT_S: f32 = 60.0;
-const FURTHEST_M: f64 = 6.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -187,10 +186,10 @@ impl StepReader<'_> {
     fn fly_to_m(&self) -> Result<Option<DVec3>, ParseError> {
         let Some(point) = &self.table.get_ref().fly_to_m else { return Ok(None) };
         let point_m = DVec3::from(*point.get_ref());
-        if point_m.z > 0.0 && point_m.length() <= FURTHEST_M {
+        if point_m.z > 0.0 && point_m.length() <= FARTHEST_M {
             Ok(Some(point_m))
         } else {
-            let advice = format!("`fly_to_m` must be in front of the face, and within {FURTHEST_M} m");
+            let advice = format!("`fly_to_m` must be in front of the face, and within {FARTHEST_M} m");
             Err(ParseError::at(self.text, point.span(), advice))
         }
     }

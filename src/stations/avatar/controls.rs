@@ -12,7 +12,8 @@ type Control = panels::Control<Action<CreatorAction>>;
 /// The photograph's frame is square.
 const PHOTO_LINES: f32 = 10.3;
 
-pub fn console(creator: &Creator, language: &Language) -> Vec<Control> {
+pub fn console(creator: &Creator, exhibit: &Exhibit) -> Vec<Control> {
+    let language = &exhibit.language;
     let tabs = Page::VARIANTS
         .iter()
         .map(|&page| tab(language.name("creator", page), page == creator.page, Own(CreatorAction::Page(page))));
@@ -24,17 +25,23 @@ pub fn console(creator: &Creator, language: &Language) -> Vec<Control> {
     let file_button =
         |message, action| if creator.can_save { button(language.text(message), Own(action)) } else { space() };
     let send = option(language.text("send-to-pub"), true, Own(CreatorAction::Send));
-    vec![
+    let mut rows = vec![
         row(tabs),
         page.lines(2.0),
         row([file_button("save", CreatorAction::Save), file_button("open-next", CreatorAction::Open), send]),
-    ]
+    ];
+    // With a photograph, news goes under that.
+    if creator.draft.photo.is_none() && !exhibit.status.is_empty() {
+        rows.insert(2, text(&exhibit.status));
+    }
+    rows
 }
 
 fn photo_page(creator: &Creator, language: &Language) -> Control {
     let next_photo = button(language.text("next-photo"), Own(CreatorAction::NextPhoto));
     if creator.draft.photo.is_none() {
-        return column([row([next_photo, space()])]);
+        let hint = if creator.can_save { language.text("photo-hint") } else { "" };
+        return row([next_photo, note(hint).weight(2.0)]);
     }
     column([
         row([next_photo, button(language.text("no-photo"), Own(CreatorAction::RemovePhoto))]),
@@ -74,16 +81,13 @@ fn person_page(creator: &Creator, language: &Language) -> Control {
 }
 
 /// The photograph with its marks, and a line of help or news under it.
-pub fn photograph(creator: &Creator, exhibit: &Exhibit) -> Control {
+pub fn photograph(creator: &Creator, exhibit: &Exhibit) -> Option<Control> {
     let language = &exhibit.language;
-    let Some(photo) = &creator.draft.photo else {
-        let hint = if creator.can_save { language.text("photo-hint") } else { "" };
-        return column([centred(0.86, note(hint)).lines(PHOTO_LINES), text(&exhibit.status).lines(2.0)]);
-    };
+    let photo = creator.draft.photo.as_ref()?;
     let handles = photo.marks.into_iter().enumerate().map(|(mark, at)| {
         Control::new(Kind::Handle { at, selected: mark == creator.mark }, "", Some(Own(CreatorAction::DragMark(mark))))
     });
     let picture = figure(Figure::Photo(photo.picture.clone()), Some(photo.picture.aspect()), "").with_children(handles);
     let caption = if exhibit.status.is_empty() { language.text("marks-hint") } else { &exhibit.status };
-    column([picture.lines(PHOTO_LINES), text(caption).lines(2.0)])
+    Some(column([picture.lines(PHOTO_LINES), text(caption).lines(2.0)]))
 }

@@ -13,14 +13,18 @@ const FIGURE_M: Vec3 = vec3(-1.3, 0.0, -1.75);
 /// That floor is a low dais this far under the visitor's eyes, so that a screen shows the shoes too.
 const DAIS_M: f32 = 1.08;
 
-/// The bust on the exhibit's own plinth, and the whole figure beside it.
-pub fn preview(avatar: &Avatar, painter: &mut Painter) {
-    let exhibit = painter.exhibit;
-    let MoodPose { mouth, lean_forwards, left_wrist_m } = MoodPose::of(avatar.mood);
+/// On the exhibit's own plinth.
+pub fn bust(avatar: &Avatar, painter: &mut Painter) {
     let mut looks = Looks { mouth: UnitWeights::default(), ..Looks::of_subject(painter).of_avatar(avatar) };
     looks.mouth.add_mood(avatar.mood, 1.0, looks.id);
     head::on_plinth(painter, &looks);
+}
 
+/// The bust, and the whole figure beside it.
+pub fn preview(avatar: &Avatar, painter: &mut Painter) {
+    bust(avatar, painter);
+    let exhibit = painter.exhibit;
+    let MoodPose { mouth, lean_forwards, left_wrist_m } = MoodPose::of(avatar.mood);
     let posture = Posture {
         position: FIGURE_M.xz(),
         heading: 0.45,

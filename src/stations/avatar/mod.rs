@@ -39,12 +39,12 @@ pub struct Creator {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray)]
 pub enum Page {
-    #[serde(rename = "photo")]
-    Photo,
-    #[serde(rename = "colours")]
-    Colours,
     #[serde(rename = "person")]
     Person,
+    #[serde(rename = "colours")]
+    Colours,
+    #[serde(rename = "photo")]
+    Photo,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,25 +97,36 @@ impl Station for Creator {
             ..Arrangement::USUAL
         },
         shots: &[Shot::Room],
+        has_details: false,
         ..Spec::new("avatar")
     };
     type OwnAction = CreatorAction;
     type View = Avatar;
 
     fn new(start: &Start) -> Self {
-        Creator { draft: Avatar::default(), page: Page::Photo, mark: 0, region: Region::Top, can_save: !start.is_kiosk }
+        Creator {
+            draft: Avatar::default(),
+            page: Page::Person,
+            mark: 0,
+            region: Region::Top,
+            can_save: !start.is_kiosk,
+        }
     }
 
     fn view(&self) -> Avatar {
         self.draft.clone()
     }
 
+    fn shots(&self, _: &Exhibit) -> &'static [Shot] {
+        if self.draft.photo.is_some() { Self::SPEC.shots } else { &[Shot::Room, Shot::Face] }
+    }
+
     fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<CreatorAction>>> {
-        controls::console(self, &exhibit.language)
+        controls::console(self, exhibit)
     }
 
     fn side_panels(&self, exhibit: &Exhibit, _: bool) -> Vec<(Slot, Control<Action<CreatorAction>>)> {
-        vec![(Slot::WholeSide, controls::photograph(self, exhibit))]
+        Vec::from_iter(controls::photograph(self, exhibit).map(|panel| (Slot::WholeSide, panel)))
     }
 
     fn act(&mut self, action: CreatorAction, context: &mut Context) {
@@ -153,7 +164,10 @@ impl Station for Creator {
     fn handle(&mut self, event: &Event, context: &mut Context) {
         match event {
             Event::Nudged(way) => self.act(CreatorAction::NudgeMark(*way), context),
-            Event::PhotoOpened(picture) => self.draft.use_photo(picture.clone()),
+            Event::PhotoOpened(picture) => {
+                self.draft.use_photo(picture.clone());
+                self.page = Page::Photo;
+            }
             Event::AvatarOpened(avatar) => self.draft = avatar.clone(),
             _ => {}
         }
@@ -164,6 +178,8 @@ impl Station for Creator {
     }
 
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
+        self.page = Page::Photo;
+        show(self, exhibit);
         self.draft.use_photo(Picture::blank());
         for &page in Page::VARIANTS {
             self.page = page;
@@ -182,6 +198,10 @@ impl Station for Creator {
             exhibit.status = exhibit.language.text(message).into();
             show(self, exhibit);
         }
+    }
+
+    fn draw_subject(draft: &Avatar, painter: &mut Painter) {
+        draw::bust(draft, painter);
     }
 
     fn draw(draft: &Avatar, painter: &mut Painter) {

@@ -1,16 +1,30 @@
 //! The clinic: any condition, on either side, to be examined.
 
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Action, NoAction, Spec, Start, Station};
-use crate::exhibit::controls::examination;
+use super::{Action, Spec, Start, Station};
+use crate::exhibit::controls::{examination, with_examination_tools};
 use crate::exhibit::panels::Control;
 use crate::exhibit::screen::Shot;
-use crate::exhibit::{Arrangement, Exhibit, LargeEye};
-use crate::rig::{Condition, Side};
+use crate::exhibit::{Arrangement, Context, Exhibit, LargeEye};
+use crate::rig::{Condition, Pair, Side};
+use crate::ui::{chooser, next_in, note, option, row, text};
 
 #[derive(Clone)]
 pub struct Clinic;
+
+/// Each leaves the patient with at most one condition, in full.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ClinicAction {
+    /// Steps through the conditions, and keeps the side.
+    Choose(i8),
+    GiveTo(Option<Side>),
+}
+
+fn has_it(side: Side, exhibit: &Exhibit) -> bool {
+    exhibit.settings.subject.conditions[side].degree(exhibit.condition) > 0.0
+}
 
 impl Station for Clinic {
     const SPEC: Spec = Spec {
@@ -18,7 +32,7 @@ impl Station for Clinic {
         shots: Shot::EXAMINATION,
         ..Spec::new("clinic")
     };
-    type OwnAction = NoAction;
+    type OwnAction = ClinicAction;
     type View = ();
 
     fn new(_: &Start) -> Self {
@@ -27,8 +41,42 @@ impl Station for Clinic {
 
     fn view(&self) {}
 
-    fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<NoAction>>> {
-        examination(exhibit)
+    fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<ClinicAction>>> {
+        if exhibit.shows_details {
+            return examination(exhibit);
+        }
+        let language = &exhibit.language;
+        let (name, signs) = language.name_and_about("case", exhibit.condition);
+        let is_present = Side::BOTH.into_iter().any(|side| has_it(side, exhibit));
+        let give = |label, is_chosen, side| option(label, is_chosen, Action::Own(ClinicAction::GiveTo(side)));
+        // As the visitor faces them, the right eye is on the left.
+        let [right, left] = [Side::Right, Side::Left]
+            .map(|side| give(language.name("degree", side.id()), has_it(side, exhibit), Some(side)));
+        let is_healthy = exhibit.settings.subject.conditions == Pair::default();
+        let sides = row([right, left, give(language.text("healthy"), is_healthy, None)]);
+        let conditions = chooser(name, |way| Action::Own(ClinicAction::Choose(way)));
+        vec![
+            text(language.text(if is_present { "clinic-examine" } else { "clinic-task" })),
+            with_examination_tools([conditions, sides], language),
+            note(if is_present { signs } else { "" }),
+        ]
+    }
+
+    fn act(&mut self, action: ClinicAction, context: &mut Context) {
+        let exhibit = &mut *context.exhibit;
+        let side = match action {
+            ClinicAction::Choose(way) => {
+                let side = if has_it(Side::Left, exhibit) { Side::Left } else { Side::Right };
+                exhibit.condition = next_in(Condition::VARIANTS, &exhibit.condition, way);
+                Some(side)
+            }
+            ClinicAction::GiveTo(side) => side,
+        };
+        let conditions = &mut exhibit.settings.subject.conditions;
+        *conditions = Pair::default();
+        if let Some(side) = side {
+            conditions[side].set(exhibit.condition, 1.0);
+        }
     }
 
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {

@@ -12,7 +12,7 @@ use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Command, Context, Exhibit};
 use crate::rig::Blink;
 use crate::settings::{FaceId, IrisColour, Mood, Person};
-use crate::ui::{button, chooser, grid, next_in, option, row};
+use crate::ui::{button, chooser, grid, next_in, option, row, text};
 
 /// A frown only reads as concentration if it is bent on something, so the object comes in to here.
 const STUDIED_M: DVec3 = dvec3(0.0, -0.026, 0.15);
@@ -55,15 +55,20 @@ impl Station for Face {
             FaceId::Cast(person) => language.name("face", person),
             FaceId::Own(index) => &exhibit.own_heads[index],
         };
-        vec![
+        let mut rows = vec![
             row([
                 chooser(name, |way| Action::Own(FaceAction::ChooseFace(way))).weight(1.4),
                 button(iris, Action::Own(FaceAction::NextIris)),
                 setting_slider("skin_tone", exhibit),
             ]),
             grid(5, moods.chain(blinks)),
-            row(["arousal", "right_weight", "left_weight"].map(|key| setting_slider(key, exhibit))),
-        ]
+        ];
+        if exhibit.shows_details {
+            rows.push(row(["arousal", "right_weight", "left_weight"].map(|key| setting_slider(key, exhibit))));
+        } else {
+            rows.insert(0, text(language.text("face-task")));
+        }
+        rows
     }
 
     fn act(&mut self, action: FaceAction, context: &mut Context) {

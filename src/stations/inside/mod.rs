@@ -1,16 +1,18 @@
 //! Inside the eye: the visitor turns the large eye, moves its cut, peels it and names its parts.
 
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{Action, Spec, Start, Station};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::controls::{setting_slider, switch};
+use crate::exhibit::draw::{Painter, large_eye};
 use crate::exhibit::panels::Control;
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Context, Exhibit, Pointer, Request};
 use crate::input::{Device, Hand, Pose};
-use crate::ui::{button, note, row};
+use crate::ui::{button, row, text};
 
 #[derive(Clone)]
 pub struct Inside;
@@ -36,8 +38,13 @@ impl Station for Inside {
     fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<TurnBack>>> {
         let language = &exhibit.language;
         let turn_back = button(language.text("turn-back"), Action::Own(TurnBack));
+        let hint = text(language.text("inside-hint")).lines(1.2);
+        if !exhibit.shows_details {
+            let switches = row(["section", "rays", "labels"].map(|key| switch(key, exhibit)));
+            return vec![hint, row([switches.weight(3.2), turn_back])];
+        }
         vec![
-            note(language.text("inside-hint")),
+            hint,
             row(["section", "rays", "colours", "labels"].map(|key| switch(key, exhibit))),
             row(["section_mm", "section_yaw_deg", "section_tilt_deg"].map(|key| setting_slider(key, exhibit))),
             row([setting_slider("peel", exhibit), switch("exaggerate", exhibit), turn_back]),
@@ -46,6 +53,10 @@ impl Station for Inside {
 
     fn act(&mut self, _: TurnBack, context: &mut Context) {
         context.requests.push(Request::Reenter);
+    }
+
+    fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
+        large_eye::globe(painter, room_from_emblem * Affine3A::from_scale(Vec3::splat(0.033)));
     }
 
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {

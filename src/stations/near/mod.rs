@@ -16,11 +16,7 @@ pub struct Near;
 pub struct StartAgain;
 
 impl Station for Near {
-    const SPEC: Spec = Spec {
-        arrangement: Arrangement { grab_hint: true, ..Arrangement::USUAL },
-        hides_controls: true,
-        ..Spec::new("near")
-    };
+    const SPEC: Spec = Spec { arrangement: Arrangement { grab_hint: true, ..Arrangement::USUAL }, ..Spec::new("near") };
     type OwnAction = StartAgain;
     type View = ();
 
@@ -34,12 +30,16 @@ impl Station for Near {
         let language = &exhibit.language;
         let too_close = button(language.text("too-close"), Command::SendObject(NEAREST_M));
         let start_again = button(language.text("start-again"), Action::Own(StartAgain));
-        vec![
-            text(language.text("near-hint")),
-            centred(0.66, slider(Slider::Distance, exhibit)),
-            row(distance_buttons(language).into_iter().chain([too_close, start_again])),
-            row(["exaggerate", "sight_lines", "object"].map(|key| switch(key, exhibit))),
-        ]
+        let mut rows = vec![text(language.text("near-hint"))];
+        // A screen has its ruler.
+        if exhibit.screen.is_none() || exhibit.shows_details {
+            rows.push(centred(0.66, slider(Slider::Distance, exhibit)));
+            rows.push(row(distance_buttons(language).into_iter().chain([too_close, start_again])));
+        }
+        if exhibit.shows_details {
+            rows.push(row(["exaggerate", "sight_lines", "object"].map(|key| switch(key, exhibit))));
+        }
+        rows
     }
 
     fn act(&mut self, _: StartAgain, context: &mut Context) {

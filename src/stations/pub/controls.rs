@@ -1,11 +1,11 @@
 use strum::VariantArray;
 
-use super::crowd::{BARMAN, Order};
+use super::crowd::{Activity, BARMAN, Order};
 use super::{Pub, PubAction};
 use crate::exhibit::Exhibit;
 use crate::exhibit::panels::Control;
 use crate::stations::Action::{self, Own};
-use crate::ui::{button, chooser, grid, note};
+use crate::ui::{button, chooser, grid, note, stacked, text};
 
 pub fn console(station: &Pub, exhibit: &Exhibit) -> Vec<Control<Action<PubAction>>> {
     let language = &exhibit.language;
@@ -27,5 +27,7 @@ pub fn console(station: &Pub, exhibit: &Exhibit) -> Vec<Control<Action<PubAction
         "" => language.text("pub-hint"),
         status => status,
     };
-    vec![chooser(person, |way| Own(PubAction::Select(way))), grid(4, orders.chain(others)), note(hint)]
+    let watched = if selected.activity == Activity::Serve { Activity::Walk } else { selected.activity };
+    let remarks = stacked([text(language.name("eyes", watched)).lines(0.7), note(hint).lines(0.7)]);
+    vec![chooser(person, |way| Own(PubAction::Select(way))), grid(4, orders.chain(others)), remarks]
 }

@@ -9,7 +9,7 @@ pub use crowd::MOST_PEOPLE;
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -95,7 +95,7 @@ impl Station for Pub {
     }
 
     fn side_panels(&self, exhibit: &Exhibit, _: bool) -> Vec<(Slot, Control<Action<PubAction>>)> {
-        vec![(Slot::LowerSide, readouts::responses(exhibit, false))]
+        Vec::from_iter(readouts::responses(exhibit, false))
     }
 
     fn act(&mut self, action: PubAction, context: &mut Context) {
@@ -189,6 +189,10 @@ impl Station for Pub {
 
     fn draw(view: &Arc<CrowdView>, painter: &mut Painter) {
         people::draw_selected(&view.figures[0], painter);
+    }
+
+    fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
+        painter.scene.add(room::can(room_from_emblem * Affine3A::from_scale(Vec3::splat(7.5))));
     }
 
     fn preload(scene: &mut Scene) {

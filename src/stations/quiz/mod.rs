@@ -7,19 +7,21 @@ pub use case::Case;
 pub use case::FocusFault;
 
 use fastrand::Rng;
+use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::controls::{distance_buttons, with_examination_tools};
+use crate::exhibit::draw::{Painter, tools};
 use crate::exhibit::panels::Control;
 use crate::exhibit::screen::Shot;
-use crate::exhibit::tools::{Behaviour, Glasses};
+use crate::exhibit::tools::{Behaviour, Glasses, Tool};
 use crate::exhibit::{Command, Context, Event, Exhibit, Request};
 use crate::formats::language::Language;
 use crate::rig::{Side, Subject};
 use crate::scene::canvas::Align;
 use crate::ui::theme::Tone;
-use crate::ui::{aligned_text, button, column, grid, note, option, row, text};
+use crate::ui::{aligned_text, button, grid, note, option, row, text};
 
 const CHOICES: usize = 6;
 
@@ -80,19 +82,19 @@ impl Station for Quiz {
     fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<QuizAction>>> {
         let language = &exhibit.language;
         let next_patient = button(language.text("quiz-next"), Action::Own(QuizAction::NewCase));
-        let (heading, task) = match self.question {
-            None => (column([text(language.text("quiz-invitation"))]), next_patient),
+        let with_tools = |first| with_examination_tools([first, row(distance_buttons(language))], language);
+        match self.question {
+            None => vec![with_tools(next_patient), text(language.text("quiz-invitation")).lines(2.0)],
             Some(question) if question.answer.is_some() => {
                 let (_, signs) = question.case.name_and_signs(language);
-                (column([text(question.verdict(language)), note(signs)]), next_patient)
+                vec![with_tools(next_patient), text(question.verdict(language)), note(signs)]
             }
             Some(question) => {
                 let choice =
                     |case: Case| button(case.name_and_signs(language).0, Action::Own(QuizAction::Answer(case)));
-                (grid(3, question.choices.map(choice)), task(exhibit))
+                vec![with_tools(task(exhibit)), grid(3, question.choices.map(choice))]
             }
-        };
-        vec![heading.lines(2.0), with_examination_tools([task, row(distance_buttons(language))], language)]
+        }
     }
 
     fn act(&mut self, action: QuizAction, context: &mut Context) {
@@ -129,6 +131,10 @@ impl Station for Quiz {
         self.question.is_some()
     }
 
+    fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
+        tools::draw_emblem(painter, Tool::Torch, room_from_emblem);
+    }
+
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
         self.question = None;
         show(self, exhibit);
@@ -148,7 +154,7 @@ fn task(exhibit: &Exhibit) -> Control<Action<QuizAction>> {
     let worn = Glasses::worn_by(&exhibit.settings.subject);
     let glasses = worn.map_or(language.text("try-glasses").into(), |glasses| glasses.name(language));
     row([
-        aligned_text(language.text("quiz-task"), Align::Left, Tone::Quiet).weight(2.04),
+        aligned_text(language.text("quiz-task"), Align::Left, Tone::Plain).weight(2.04),
         option(glasses, worn.is_some(), Command::CycleTool(Glasses::ANY)),
     ])
 }

@@ -1,20 +1,25 @@
 //! Sight and glasses: age, errors of focus, and the lenses that correct them.
 
+mod wearer;
+
+pub use wearer::Wearer;
+
 use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::controls::{distance_buttons, setting_slider, trays};
-use crate::exhibit::draw::{Painter, billboard};
+use crate::exhibit::draw::{Painter, billboard, tools};
 use crate::exhibit::object::FARTHEST_M;
 use crate::exhibit::panels::Control;
 use crate::exhibit::screen::Shot;
 use crate::exhibit::tools::Glasses;
-use crate::exhibit::{Arrangement, Command, Context, Exhibit};
-use crate::rig::{Condition, Side};
+use crate::exhibit::{Arrangement, Command, Context, Exhibit, readouts};
+use crate::rig::{Condition, Side, Subject};
 use crate::ui::paint::tag;
 use crate::ui::theme::Tone;
-use crate::ui::{button, option, row};
+use crate::ui::{button, option, row, text};
 
 /// A point nearer than this is in front of the face, as the visitor sees it.
 const BEFORE_FACE_M: f64 = 0.19;
@@ -22,9 +27,12 @@ const BEFORE_FACE_M: f64 = 0.19;
 #[derive(Clone)]
 pub struct Sight;
 
-/// Gives both eyes a condition, or takes it away.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Toggle(Condition);
+pub enum SightAction {
+    Meet(Wearer),
+    /// Gives both eyes a condition, or takes it away.
+    Toggle(Condition),
+}
 
 fn has(condition: Condition, exhibit: &Exhibit) -> bool {
     exhibit.settings.subject.conditions.right.degree(condition) > 0.0
@@ -36,7 +44,7 @@ impl Station for Sight {
         shots: &[Shot::Rays, Shot::Vision, Shot::Face],
         ..Spec::new("sight")
     };
-    type OwnAction = Toggle;
+    type OwnAction = SightAction;
     type View = ();
 
     fn new(_: &Start) -> Self {
@@ -45,10 +53,18 @@ impl Station for Sight {
 
     fn view(&self) {}
 
-    fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<Toggle>>> {
+    fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<SightAction>>> {
         let language = &exhibit.language;
+        if !exhibit.shows_details {
+            let met = Wearer::of(&exhibit.settings.subject);
+            let choice = |&wearer| {
+                option(language.name("wearer", wearer), met == Some(wearer), Action::Own(SightAction::Meet(wearer)))
+            };
+            let wearers = row(Wearer::VARIANTS.iter().map(choice));
+            return vec![text(advice(met, exhibit)), wearers, row(trays(Glasses::ANY, language))];
+        }
         let toggle = |message, condition| {
-            option(language.text(message), has(condition, exhibit), Action::Own(Toggle(condition)))
+            option(language.text(message), has(condition, exhibit), Action::Own(SightAction::Toggle(condition)))
         };
         let conditions = [
             toggle("case-cataract", Condition::Cataract),
@@ -66,19 +82,36 @@ impl Station for Sight {
         ]
     }
 
-    fn act(&mut self, Toggle(condition): Toggle, context: &mut Context) {
-        let degree = if has(condition, context.exhibit) { 0.0 } else { 1.0 };
-        for side in Side::BOTH {
-            context.exhibit.settings.subject.conditions[side].set(condition, degree);
+    fn act(&mut self, action: SightAction, context: &mut Context) {
+        match action {
+            SightAction::Meet(wearer) => {
+                context.exhibit.settings.subject = wearer.subject();
+                context.exhibit.settings.viewing.show_age();
+                Command::SendObject(wearer.distance_m()).apply(context);
+            }
+            SightAction::Toggle(condition) => {
+                let degree = if has(condition, context.exhibit) { 0.0 } else { 1.0 };
+                for side in Side::BOTH {
+                    context.exhibit.settings.subject.conditions[side].set(condition, degree);
+                }
+            }
         }
     }
 
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {
-        exhibit.settings.subject.age_years = 80.0;
+        for (wearer, glasses_d) in Wearer::VARIANTS.iter().flat_map(|wearer| [(wearer, 0.0), (wearer, -3.0)]) {
+            exhibit.settings.subject = Subject { glasses_d, ..wearer.subject() };
+            show(self, exhibit);
+        }
+        exhibit.settings.subject = Subject { age_years: 80.0, ..Subject::default() };
         for refraction_d in [0.0, -5.5, 5.5] {
             exhibit.settings.subject.refraction_d = refraction_d;
             show(self, exhibit);
         }
+    }
+
+    fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
+        tools::draw_emblem(painter, Glasses::ANY, room_from_emblem);
     }
 
     fn draw_marks((): &(), painter: &mut Painter) {
@@ -86,6 +119,19 @@ impl Station for Sight {
             mark_point(painter, near_m, "near-point");
             mark_point(painter, far_m, "far-point");
         }
+    }
+}
+
+/// What to do next, or what the glasses have done.
+fn advice(wearer: Option<Wearer>, exhibit: &Exhibit) -> &str {
+    let language = &exhibit.language;
+    let subject = &exhibit.settings.subject;
+    match (wearer, Glasses::worn_by(subject)) {
+        (Some(wearer), None) => language.name_and_about("wearer", wearer).1,
+        (None, None) => language.text("glasses-try"),
+        _ if subject.pinhole => language.text("glasses-pinholes"),
+        _ if readouts::is_sharp(exhibit, Side::Right) => language.text("glasses-sharp"),
+        _ => language.text("glasses-blurred"),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::exhibit::panels::Control;
 use crate::exhibit::{Command, EXAGGERATION, Exhibit, Slider};
 use crate::rig::Blink;
 use crate::stations::Action;
-use crate::ui::{Kind, button, note, row, slider, tab};
+use crate::ui::{Kind, button, row, slider, space, tab, text};
 
 pub fn console(view: &View, exhibit: &Exhibit) -> Vec<Control<Action<WalkInAction>>> {
     use WalkInAction::*;
@@ -27,11 +27,13 @@ pub fn console(view: &View, exhibit: &Exhibit) -> Vec<Control<Action<WalkInActio
         let aside_deg = (-object.x).atan2(object.z).to_degrees();
         let share = (aside_deg / SLIDE_DEG).clamp(0.0, 1.0) as f32;
         slider(language.text("aside"), language.measure(aside_deg, 0, "°"), share, Action::Own(SlideObject))
-    } else {
+    } else if exhibit.shows_details {
         switch("exaggerate", exhibit)
+    } else {
+        space()
     };
     let mut rows = vec![
-        note(hint(view, exhibit)),
+        text(hint(view, exhibit)),
         row(Place::VARIANTS.iter().map(place)),
         row([
             Control::new(blind_spot, language.text("blind-spot"), Some(Action::Own(ToggleBlindSpot))).weight(1.2),
@@ -50,6 +52,7 @@ fn hint(view: &View, exhibit: &Exhibit) -> String {
         Place::Card => "card-about",
         _ if exhibit.settings.holds_gaze => "blind-spot-hint",
         Place::Lens if exhibit.settings.viewing.exaggerate => "lens-hint",
+        Place::Retina => "retina-hint",
         _ => "walk-in-hint",
     };
     exhibit.language.format(message, &[("times", &EXAGGERATION)])

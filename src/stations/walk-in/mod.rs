@@ -1,5 +1,6 @@
 //! Step inside: the right eye is as large as a room, and the visitor stands in its vitreous.
 
+mod bearings;
 mod controls;
 mod dragging;
 mod front;
@@ -16,7 +17,7 @@ use strum::VariantArray;
 
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::draw::callouts::Callout;
-use crate::exhibit::draw::{Painter, projection};
+use crate::exhibit::draw::{Painter, large_eye, projection};
 use crate::exhibit::panels::{Control, Slot};
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Room, RoomShot, Target, object, readouts};
@@ -134,7 +135,7 @@ impl Station for WalkIn {
     }
 
     /// From behind, a lens that grows round only seems to shrink, so it is shown from the side too.
-    fn shots(&self) -> &'static [Shot] {
+    fn shots(&self, _: &Exhibit) -> &'static [Shot] {
         if self.view.place == Place::Lens { &[Shot::Room, Shot::Lens, Shot::Distance] } else { Self::SPEC.shots }
     }
 
@@ -144,10 +145,10 @@ impl Station for WalkIn {
 
     /// In a room they would hide the eye.
     fn side_panels(&self, exhibit: &Exhibit, in_lesson: bool) -> Vec<(Slot, Control<Action<WalkInAction>>)> {
-        match exhibit.screen {
-            Some(_) => vec![(Slot::LowerSide, readouts::responses(exhibit, !in_lesson))],
-            None => Vec::from_iter(exhibit.settings.holds_gaze.then(|| (Slot::LowerSide, readouts::vision(exhibit)))),
-        }
+        Vec::from_iter(match exhibit.screen {
+            Some(_) => readouts::responses(exhibit, !in_lesson),
+            None => exhibit.settings.holds_gaze.then(|| (Slot::LowerSide, readouts::vision(exhibit))),
+        })
     }
 
     fn act(&mut self, action: WalkInAction, context: &mut Context) {
@@ -238,9 +239,16 @@ impl Station for WalkIn {
             wall::draw_card(view, &interior, painter);
         }
         light::draw(view, &interior, painter);
+        if let Some(cells) = view.place.receptors() {
+            bearings::draw(cells, view, painter);
+        }
         if painter.exhibit.screen.is_none() {
             wall::draw_platform(painter);
         }
+    }
+
+    fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
+        large_eye::globe(painter, room_from_emblem * Affine3A::from_scale(Vec3::splat(0.033)));
     }
 
     fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {

@@ -47,11 +47,11 @@ impl Place {
     pub fn stance(self, interior: &Interior, is_on_screen: bool) -> Stance {
         let stretched = |point: Vec3| interior.retina_stretch().transform_point3(point);
         if let Some(receptors) = self.receptors() {
-            let target = stretched(retina::in_eye(Vec2::NEG_X * receptors.from_fovea_mm));
+            let target = stretched(retina::in_eye(receptors.place()));
             return Stance::facing(target, target, AMONG_CELLS_MM[usize::from(!is_on_screen)]);
         }
         let (position, target) = match (self, is_on_screen) {
-            (Place::Whole, true) => (vec3(-10.1, 0.0, -2.9), vec3(0.0, 0.0, -1.1)),
+            (Place::Whole, true) => (vec3(-10.3, 0.0, -2.2), vec3(0.0, 0.0, -1.3)),
             (Place::Whole, false) => (vec3(-7.5, -0.8, -4.8), vec3(0.0, -0.8, 1.2)),
             (Place::Lens, true) => (vec3(-9.0, 0.0, -0.6), vec3(-1.0, 0.0, 7.0)),
             (Place::Lens, false) => (vec3(-7.0, -0.6, -2.8), vec3(0.0, -0.6, 6.4)),

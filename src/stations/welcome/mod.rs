@@ -20,7 +20,7 @@ impl Station for Welcome {
             ..Arrangement::USUAL
         },
         shots: &[Shot::Eyes, Shot::Profile],
-        hides_controls: true,
+        has_details: false,
         ..Spec::new("welcome")
     };
     type OwnAction = NoAction;
@@ -33,7 +33,8 @@ impl Station for Welcome {
     fn view(&self) {}
 
     fn controls(&self, exhibit: &Exhibit) -> Vec<Control<Action<NoAction>>> {
-        vec![text(exhibit.language.text("welcome")), centred(0.66, slider(Slider::Distance, exhibit))]
+        let distance = exhibit.screen.is_none().then(|| centred(0.66, slider(Slider::Distance, exhibit)));
+        [text(exhibit.language.text("welcome"))].into_iter().chain(distance).collect()
     }
 
     fn side_panels(&self, _: &Exhibit, _: bool) -> Vec<(Slot, Control<Action<NoAction>>)> {

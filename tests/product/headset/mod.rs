@@ -1,6 +1,7 @@
 //! The real binary under Monado, with the Vulkan and OpenXR validation layers.
 
 mod monado;
+mod pictures;
 mod sizes;
 
 use glam::{DQuat, DVec3, dvec3};
@@ -86,21 +87,24 @@ fn a_controller_brings_the_object_near_and_far() {
     );
 }
 
+/// As the ghost hand shows.
+fn bring_near(visit: &mut Visit) {
+    let trace = visit.act();
+    visit.right.position = trace.in_room("target");
+    visit.act();
+    visit.right.squeeze = 1.0;
+    visit.act();
+    visit.right.position += 0.22 * (trace.in_room("eyes") - trace.in_room("target")).normalize();
+    visit.act();
+    visit.right.squeeze = 0.0;
+    visit.act();
+}
+
 #[test]
 fn a_new_visitor_finishes_the_first_ninety_seconds_by_controller() {
     in_headset(
         |visit| {
-            finish_introduction(visit, Visit::live, |visit| {
-                let trace = visit.act();
-                visit.right.position = trace.in_room("target");
-                visit.act();
-                visit.right.squeeze = 1.0;
-                visit.act();
-                visit.right.position += 0.22 * (trace.in_room("eyes") - trace.in_room("target")).normalize();
-                visit.act();
-                visit.right.squeeze = 0.0;
-                visit.act();
-            });
+            finish_introduction(visit, Visit::live, bring_near);
             visit.right.position = dvec3(0.25, 1.2, -0.1);
             visit.click(console(2, 4, 5));
             visit.live().wait_for("the pub", |trace| trace.last("people") > 0.0);
@@ -156,8 +160,7 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
 
             visit.right.position = dvec3(0.25, 1.3, -0.1);
             open_station(visit, 3);
-            visit.click(on_console(48.3, 16.0));
-            visit.click(console(2, 2, 6));
+            visit.click(console(2, 1, 5));
             visit.live().wait_for("short sight", |trace| {
                 trace.last("target_distance_m") > 5.9 && (trace.last("right_defocus_d") - 3.0).abs() < 0.3
             });
@@ -180,12 +183,11 @@ fn swinging_the_torch_shows_an_afferent_defect() {
             open_station(visit, 0);
             visit.click(console(3, 2, 5));
             open_station(visit, 5);
-            // From the sixth nerve, three steps on in the list; then its right eye's slider to the end.
+            // From the sixth nerve, three steps on in the list.
             for _ in 0..3 {
-                visit.click(on_console(61.0, 14.7));
+                visit.click(on_console(73.0, 23.5));
             }
-            visit.click(on_console(96.5, 14.7));
-            let eyes = visit.trigger_at(on_console(91.6, 34.4), 1.0).in_room("eyes");
+            let eyes = visit.trigger_at(on_console(91.6, 25.6), 1.0).in_room("eyes");
             let leftwards = DQuat::from_rotation_y(16f64.to_radians()) * DVec3::X * 0.126;
             for (towards, narrow) in [(leftwards, true), (-leftwards, false), (leftwards, true)] {
                 visit.trigger_at(eyes + towards, 1.0);
@@ -311,79 +313,5 @@ fn a_controller_selects_the_barman_and_has_him_drink() {
             visit.end();
         },
         NO_SPECTATOR,
-    );
-}
-
-/// Enlarges the compositor's window, and returns the folder for the pictures.
-fn prepare_for_pictures(visit: &Visit) -> std::path::PathBuf {
-    let under_mouse = visit.screen.xdotool("mousemove 20 20 getmouselocation");
-    let window_id = under_mouse.trim().rsplit(':').next().unwrap();
-    visit.screen.xdotool(&format!("windowsize {window_id} 1920 1080"));
-    std::env::var("PICTURES").unwrap().into()
-}
-
-/// `scripts/pictures` runs this, with larger views, to make the picture in the README.
-#[test]
-#[ignore = "takes pictures, and is not a test"]
-fn pictures() {
-    in_headset(
-        |visit| {
-            let folder = prepare_for_pictures(visit);
-            open_station(visit, 0);
-            let take = |visit: &mut Visit, name: &str| {
-                let open = |gaps: &[f64]| gaps.iter().rev().take(4).all(|&gap_mm| gap_mm > 8.5);
-                visit.act();
-                visit.live().wait_for("open eyes", |trace| open(trace.column("left_lid_gap_mm")));
-                visit.screen.picture().save(folder.join(name)).unwrap();
-            };
-            // A step back takes in the whole exhibit, and the idle hand hangs down.
-            visit.head.position = dvec3(-0.04, 1.6, 0.8);
-            visit.left.lost = true;
-            let start = visit.act();
-            visit.right.position = start.in_room("target") + dvec3(0.06, -0.06, 0.04);
-            visit.right.point_at(start.in_room("eyes"));
-            visit.act();
-            visit.right.squeeze = 1.0;
-            visit.act();
-            let outwards = (start.in_room("target") - start.in_room("eyes")).normalize();
-            visit.right.position -= outwards * 0.099;
-            visit.act();
-            visit.live().wait_for("the near response", Trace::is_near);
-            take(visit, "near.png");
-            visit.right.position += outwards * 0.6;
-            visit.act();
-            visit.live().wait_for("the far response", Trace::is_far);
-            take(visit, "far.png");
-            visit.head.position = DVec3::Y * 1.6;
-            visit.right.squeeze = 0.0;
-            visit.right.position = dvec3(0.2, 1.25, -0.2);
-            open_station(visit, 10);
-            visit.click(console(3, 0, 4));
-            visit.live().wait_for("a guest to come over", |trace| trace.last("target_distance_m") < 1.4);
-            visit.click(console(2, 0, 4));
-            visit.live().wait_for("a sip", |trace| trace.last("vergence_deg") > 15.0);
-            visit.screen.picture().save(folder.join("pub.png")).unwrap();
-            visit.end();
-        },
-        &[NO_SPECTATOR, &["--full-quality"]].concat(),
-    );
-}
-
-/// Run as `scripts/pictures` runs the last, to see the inside of the eye through the headset.
-#[test]
-#[ignore = "takes pictures, and is not a test"]
-fn walk_in_pictures() {
-    in_headset(
-        |visit| {
-            let folder = prepare_for_pictures(visit);
-            open_station(visit, 1);
-            for (column, place) in (0..).zip(["whole", "lens", "retina", "cones", "rods", "card"]) {
-                visit.click(console(2, column, 6));
-                sizes::look(visit, dvec3(0.0, -0.12, -1.0), 0.0);
-                visit.screen.picture().save(folder.join(format!("walk-in-{place}.png"))).unwrap();
-            }
-            visit.end();
-        },
-        &[NO_SPECTATOR, &["--full-quality"]].concat(),
     );
 }

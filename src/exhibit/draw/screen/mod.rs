@@ -127,7 +127,7 @@ fn what_the_eyes_see(painter: &mut Painter, rect: Rect) {
         canvas.ring(rect.centre(), 2.6, 0.4, rgb(ACCENT).with_w(ring_opacity));
         tag_in(canvas, readouts::view_title(exhibit), beside_button(rect), Vec2::ZERO, size, Tone::Plain.colour());
         if let Some(verdict) = readouts::verdict(exhibit) {
-            tag_in(canvas, verdict, rect, Vec2::ONE, size, Tone::Quiet.colour());
+            tag_in(canvas, verdict, rect, Vec2::ONE, size, Tone::Plain.colour());
         }
     });
 }

@@ -9,13 +9,14 @@ use crate::exhibit::draw::callouts::{self, Callout};
 use crate::exhibit::draw::labels::{self, LABEL_EM, Label, Rows};
 use crate::exhibit::screen::Frame;
 use crate::scene::Rect;
-use crate::scene::canvas::{Align, Canvas};
+use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::scene::text::LINE_EM;
-use crate::ui::paint::{laid_out_pill, tag_size};
+use crate::ui::paint::{laid_out_pill, laid_out_tag, tag_size};
 use crate::ui::theme::{ACCENT, RECESS, Tone};
 
 const GAP: f32 = 2.0;
+const ABOVE_GLASSES_MM: Vec3 = Vec3::new(0.0, 7.5, 27.5);
 
 pub fn leader(canvas: &mut Canvas, from: Vec2, to: Vec2, colour: Vec4) {
     canvas.line([from, to], 0.5, rgb(RECESS).with_w(0.35 * colour.w));
@@ -38,10 +39,12 @@ pub fn in_rows(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
         }
         let shown = labels.iter().filter(|_| exhibit.settings.viewing.labels);
         let mut shown: Vec<_> = shown
-            .map(|label| (canvas.typesetter.layout(&label.text, Some(LABEL_EM)), framing.project(label.anchor)))
-            .filter(|(_, anchor)| frame.rect.contains(*anchor))
+            .map(|label| {
+                (canvas.typesetter.layout(&label.text, Some(LABEL_EM)), framing.project(label.anchor), label.colour)
+            })
+            .filter(|(_, anchor, _)| frame.rect.contains(*anchor))
             .collect();
-        let from_edge = size * LINE_EM;
+        let from_edge = size * LINE_EM + 0.4;
         let rows = Rows {
             heights: [inside.corner.y + from_edge - 0.8, inside.at(0.0, 1.0).y - from_edge + 0.8],
             ends: [inside.corner.x, inside.at(1.0, 0.0).x],
@@ -49,22 +52,22 @@ pub fn in_rows(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
         };
         let middles = loop {
             let (widths, anchors): (Vec<f32>, Vec<Vec2>) =
-                shown.iter().map(|(layout, anchor)| (size * layout.width, *anchor)).unzip();
+                shown.iter().map(|(layout, anchor, _)| (tag_size(layout, size).x - 1.4, *anchor)).unzip();
             match labels::arrange(&anchors, &widths, rows) {
                 Some(middles) => break middles,
                 None => shown.pop(),
             };
         };
-        for ((layout, anchor), middle) in shown.iter().zip(middles) {
+        for ((layout, anchor, colour), middle) in shown.iter().zip(middles) {
             let half_height = (0.1 + LINE_EM / 2.0 * layout.lines.len() as f32) * size;
             let start = middle + Vec2::Y * half_height.copysign(anchor.y - middle.y);
-            leader(canvas, start, *anchor, Tone::Plain.colour().with_w(0.8));
-            canvas.glyphs(layout, middle, size, Align::Centre, Tone::Plain.colour());
+            leader(canvas, start, *anchor, colour.with_w(0.8));
+            laid_out_tag(canvas, layout, middle, size, *colour);
         }
     });
 }
 
-/// Beside the response's own words, only the retina is named.
+/// Beside the response's own words, only the retina and any glasses are named.
 pub fn on_rays(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
     let exhibit = painter.exhibit;
     let size = painter.words_size();
@@ -78,6 +81,14 @@ pub fn on_rays(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
         if let Some(retina) = labels.iter().find(|label| label.part == Some(Part::Retina)) {
             let words = tag_in(canvas, &retina.text, area, Vec2::ZERO, size, colour);
             leader(canvas, words.at(0.6, 1.0), framing.project(retina.anchor), colour);
+        }
+        let glasses_d = exhibit.settings.subject.glasses_d;
+        if glasses_d != 0.0 {
+            let text = exhibit.language.text(if glasses_d < 0.0 { "glasses-spread" } else { "glasses-gather" });
+            let top = framing.project(exhibit.room_from_eye().transform_point3(ABOVE_GLASSES_MM));
+            let corner = top - Vec2::Y * 1.5 * size;
+            let right = beside_button(frame.rect).at(1.0, 1.0);
+            tag_in(canvas, text, Rect { corner, size: right - corner }, Vec2::ZERO, size, colour);
         }
     });
 }

@@ -22,15 +22,16 @@ const ARROW_M: [f32; 2] = [0.019, 0.029];
 const LARGER: f32 = 1.45;
 
 /// While a response changes, a tag in its colour says what it does. Readings at rest, and dioptres, wait for the
-/// graphs. `at` is in shares of the frame. Returns the tag's rectangle.
+/// details. `at` is in shares of the frame. Returns the tag's rectangle.
 fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, at: Vec2, scale: f32) -> Rect {
     let change = response.change(exhibit);
     // The lens needs its name more than the other two, which anyone can find.
-    let is_always_shown = shows_graphs(exhibit) || response == Response::Lens;
-    let at_rest = if shows_graphs(exhibit) { response.name() } else { "part-lens" };
-    let words = exhibit.language.text(change.map_or(at_rest, |change| response.verb(change.is_rising)));
-    let has_value = shows_graphs(exhibit) || response != Response::Lens;
-    let text = if has_value { format!("{words}  {}", response.reading(exhibit, false)) } else { words.into() };
+    let is_always_shown = exhibit.shows_details || response == Response::Lens;
+    let language = &exhibit.language;
+    let at_rest = if exhibit.shows_details { response.name() } else { "part-lens" };
+    let words = response.words(exhibit).unwrap_or(language.text(at_rest));
+    let has_value = exhibit.shows_details || response != Response::Lens;
+    let text = if has_value { format!("{words}: {}", response.reading(exhibit, false)) } else { words.into() };
     let inside = frame.grown(-super::MARGIN);
     let layout = canvas.typesetter.layout(&text, None);
     let usual = scale * super::TEXT_SIZE * exhibit.text_scale();
@@ -38,7 +39,7 @@ fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, 
     let whole = tag_size(&layout, size);
     let rect = Rect { corner: inside.corner + (inside.size - whole) * at, size: whole };
     let colour = response.tone().colour();
-    let lit = change.map_or(0.0, |change| change.strength);
+    let lit = change.map_or(f32::from(response.is_held_flat(exhibit)), |change| change.strength);
     let (ink, fill) = match is_always_shown {
         true if lit < 0.5 => (colour, rgb(RECESS).with_w(0.82)),
         true => (rgb(RECESS), colour),
@@ -46,10 +47,6 @@ fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, 
     };
     laid_out_pill(canvas, &layout, rect.centre(), size, ink, fill);
     rect
-}
-
-fn shows_graphs(exhibit: &Exhibit) -> bool {
-    exhibit.screen.as_ref().is_some_and(|screen| screen.shows_graphs)
 }
 
 pub fn on_eyes(painter: &mut Painter, frame: &Frame) {
@@ -62,7 +59,7 @@ pub fn on_eyes(painter: &mut Painter, frame: &Frame) {
 /// `seen` says where a point of the head frame is on the canvas. The tags go in the lower corners of `rect`, at this
 /// share of their usual size.
 pub fn mark_eyes(canvas: &mut Canvas, exhibit: &Exhibit, seen: impl Fn(Vec3) -> Vec2, rect: Rect, scale: f32) {
-    // A patient may turn only one eye, and an arrow by each would be false.
+    // A patient may turn only one eye, and an arrow by each, or the words, would be false.
     let is_healthy = exhibit.settings.subject.conditions == Pair::default();
     let turning = Response::Vergence.change(exhibit).filter(|_| is_healthy);
     let narrowing = Response::Pupil.change(exhibit);
@@ -84,7 +81,9 @@ pub fn mark_eyes(canvas: &mut Canvas, exhibit: &Exhibit, seen: impl Fn(Vec3) -> 
             dashed_ring(canvas, |turn| seen(centre + rotation * on_ring(turn)), colour);
         }
     }
-    tag(canvas, Response::Vergence, exhibit, rect, Vec2::Y, scale);
+    if is_healthy || exhibit.shows_details {
+        tag(canvas, Response::Vergence, exhibit, rect, Vec2::Y, scale);
+    }
     tag(canvas, Response::Pupil, exhibit, rect, Vec2::ONE, scale);
 }
 
@@ -119,7 +118,7 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame) {
     let lens = seen(vec3(0.0, 2.9, 7.6));
     let corner = seen(vec3(0.0, 14.0, 11.0)).clamp(frame.rect.corner, frame.rect.centre());
     let size = painter.words_size();
-    let note = match (exhibit.settings.viewing.exaggerate, shows_graphs(exhibit)) {
+    let note = match (exhibit.settings.viewing.exaggerate, exhibit.shows_details) {
         (true, _) => Some((exaggeration(exhibit), rgb(ACCENT))),
         (false, true) => {
             Some((labels::cornea_power(exhibit, exhibit.interior().optics.powers_d()), Tone::Plain.colour()))

@@ -1,0 +1,119 @@
+//! Pictures through the headset, which go to the folder that `PICTURES` names.
+
+use glam::{DVec3, dvec3};
+
+use super::monado::{Visit, in_headset};
+use super::sizes::look;
+use super::{NO_SPECTATOR, bring_near, open_station};
+use crate::support::*;
+
+const AHEAD: DVec3 = dvec3(0.0, -0.12, -1.0);
+const IDLE_HAND_M: DVec3 = dvec3(0.25, 1.25, -0.05);
+
+/// Enlarges the compositor's window, and returns the folder for the pictures.
+fn prepare_for_pictures(visit: &Visit) -> std::path::PathBuf {
+    let under_mouse = visit.screen.xdotool("mousemove 20 20 getmouselocation");
+    let window_id = under_mouse.trim().rsplit(':').next().unwrap();
+    visit.screen.xdotool(&format!("windowsize {window_id} 1920 1080"));
+    std::env::var("PICTURES").unwrap().into()
+}
+
+/// `scripts/pictures` runs this, with larger views, to make the picture in the README.
+#[test]
+#[ignore = "takes pictures, and is not a test"]
+fn near_response() {
+    in_headset(
+        |visit| {
+            let folder = prepare_for_pictures(visit);
+            open_station(visit, 0);
+            let take = |visit: &mut Visit, name: &str| {
+                let open = |gaps: &[f64]| gaps.iter().rev().take(4).all(|&gap_mm| gap_mm > 8.5);
+                visit.act();
+                visit.live().wait_for("open eyes", |trace| open(trace.column("left_lid_gap_mm")));
+                visit.screen.picture().save(folder.join(name)).unwrap();
+            };
+            // A step back takes in the whole exhibit, and the idle hand hangs down.
+            visit.head.position = dvec3(-0.04, 1.6, 0.8);
+            visit.left.lost = true;
+            let start = visit.act();
+            visit.right.position = start.in_room("target") + dvec3(0.06, -0.06, 0.04);
+            visit.right.point_at(start.in_room("eyes"));
+            visit.act();
+            visit.right.squeeze = 1.0;
+            visit.act();
+            let outwards = (start.in_room("target") - start.in_room("eyes")).normalize();
+            visit.right.position -= outwards * 0.099;
+            visit.act();
+            visit.live().wait_for("the near response", Trace::is_near);
+            take(visit, "near.png");
+            visit.right.position += outwards * 0.6;
+            visit.act();
+            visit.live().wait_for("the far response", Trace::is_far);
+            take(visit, "far.png");
+            visit.head.position = DVec3::Y * 1.6;
+            visit.right.squeeze = 0.0;
+            visit.right.position = dvec3(0.2, 1.25, -0.2);
+            open_station(visit, 10);
+            visit.click(console(3, 0, 4));
+            visit.live().wait_for("a guest to come over", |trace| trace.last("target_distance_m") < 1.4);
+            visit.click(console(2, 0, 4));
+            visit.live().wait_for("a sip", |trace| trace.last("vergence_deg") > 15.0);
+            visit.screen.picture().save(folder.join("pub.png")).unwrap();
+            visit.end();
+        },
+        &[NO_SPECTATOR, &["--full-quality"]].concat(),
+    );
+}
+
+#[test]
+#[ignore = "takes pictures, and is not a test"]
+fn beats() {
+    in_headset(
+        |visit| {
+            let folder = prepare_for_pictures(visit);
+            visit.left.lost = true;
+            let mut count = 0;
+            let mut take = |visit: &mut Visit, way: DVec3| {
+                visit.right.position = IDLE_HAND_M;
+                look(visit, way, 0.0);
+                count += 1;
+                visit.screen.picture().save(folder.join(format!("beat-{count}.png"))).unwrap();
+            };
+            take(visit, AHEAD);
+            finish_introduction(visit, Visit::live, |visit| {
+                bring_near(visit);
+                take(visit, AHEAD.with_x(-0.2));
+            });
+            take(visit, AHEAD.with_y(-0.7));
+            visit.end();
+        },
+        &["--no-spectator", "--full-quality"],
+    );
+}
+
+#[test]
+#[ignore = "takes pictures, and is not a test"]
+fn stations() {
+    in_headset(
+        |visit| {
+            let folder = prepare_for_pictures(visit);
+            visit.left.lost = true;
+            visit.right.position = IDLE_HAND_M;
+            let take = |visit: &mut Visit, name: &str, way: DVec3| {
+                look(visit, way, 0.0);
+                visit.screen.picture().save(folder.join(format!("{name}.png"))).unwrap();
+            };
+            open_station(visit, 1);
+            for (column, place) in (0..).zip(["whole", "lens", "retina", "cones", "rods", "card"]) {
+                visit.click(console(2, column, 6));
+                take(visit, &format!("walk-in-{place}"), AHEAD);
+            }
+            for index in [0, 2, 3, 4, 5, 6, 7, 9, 10] {
+                open_station(visit, index);
+                take(visit, &format!("station-{index}"), dvec3(-0.25, -0.3, -1.0));
+            }
+            visit.end();
+        },
+        &[NO_SPECTATOR, &["--full-quality"]].concat(),
+    );
+}
