@@ -96,7 +96,7 @@ clinic-examine = Bewege den Schmetterling oder nimm die Lampe. Siehst du es?
 wearer-good = Gute Augen
 wearer-good-about = Diese Augen brauchen keine Brille. Wähle andere Augen.
 wearer-short = Kurzsichtig
-wearer-short-about = Fernes ist unscharf. Welche Brille hilft?
+wearer-short-about = Fernes wie die Sehtafel ist unscharf. Welche Brille hilft?
 wearer-long = Weitsichtig
 wearer-long-about = Das Auge ist zu kurz: Nahes ist unscharf. Welche Brille hilft?
 wearer-old = Alte Augen
@@ -176,14 +176,19 @@ pupils-open = Pupille wird weit
 lens-rounds = Linse wird runder
 lens-flattens = Linse wird flacher
 lens-held = Linse flach gehalten
+change-to = { $change }: { $reading }
 
 ## The large eye
 
 ligaments-taut = Linsenbänder: straff
 ligaments-slack = Linsenbänder: locker
+ligaments-loosen = Linsenbänder: lockerer
 retina-picture = Das Bild auf der Netzhaut
 object-copy = Dein Objekt, bei { $distance }
 not-to-scale = nicht maßstäblich
+focus-soon = Das Licht trifft sich zu früh
+focus-late = Das Licht trifft sich zu spät
+lens-from-behind = Dieselbe Linse von hinten
 glasses-spread = Die Brille streut das Licht
 glasses-gather = Die Brille sammelt das Licht
 iris-ring = Ein Ringmuskel verengt die Pupille
@@ -202,7 +207,7 @@ muscle-superior-rectus = Oberer gerader M.
 muscle-inferior-rectus = Unterer gerader M.
 muscle-superior-oblique = Oberer schräger M.
 muscle-inferior-oblique = Unterer schräger M.
-muscle-levator = Lidheber
+lid-muscle = Lidheber
 part-vitreous = Glaskörper
 part-vitreous-about = Ein klares Gel, das das Auge füllt und rund hält.
 part-front-chamber = Vorderkammer

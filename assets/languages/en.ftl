@@ -97,7 +97,7 @@ clinic-examine = Move the butterfly, or use the torch or the cover. Can you see 
 wearer-good = Good sight
 wearer-good-about = These eyes need no glasses. Choose someone who does.
 wearer-short = Short sight
-wearer-short-about = Far things are blurred. Which glasses help?
+wearer-short-about = Far things, like the eye chart, are blurred. Which glasses help?
 wearer-long = Long sight
 wearer-long-about = The eye is too short, so near things are blurred. Which glasses help?
 wearer-old = Older eyes
@@ -177,14 +177,19 @@ pupils-open = Pupils open
 lens-rounds = Lens grows round
 lens-flattens = Lens flattens
 lens-held = Lens held flat
+change-to = { $change } to { $reading }
 
 ## The large eye
 
 ligaments-taut = Ligaments: taut
 ligaments-slack = Ligaments: slack
+ligaments-loosen = Ligaments loosen
 retina-picture = The picture on the retina
 object-copy = Your object, at { $distance }
 not-to-scale = not to scale
+focus-soon = The light meets too soon
+focus-late = The light meets too late
+lens-from-behind = The same lens, from behind
 glasses-spread = Glasses spread the light
 glasses-gather = Glasses gather the light
 iris-ring = A ring of muscle closes the pupil
@@ -203,7 +208,7 @@ muscle-superior-rectus = Superior rectus
 muscle-inferior-rectus = Inferior rectus
 muscle-superior-oblique = Superior oblique
 muscle-inferior-oblique = Inferior oblique
-muscle-levator = Levator
+lid-muscle = Lid muscle (levator)
 part-vitreous = Vitreous
 part-vitreous-about = A clear jelly that fills the eye and keeps it round.
 part-front-chamber = Front chamber

@@ -96,7 +96,7 @@ clinic-examine = Mueve la mariposa, o usa la linterna o el oclusor. ¿Lo ves?
 wearer-good = Buena vista
 wearer-good-about = Estos ojos no necesitan gafas. Elige a alguien que sí.
 wearer-short = Miopía
-wearer-short-about = Lo lejano se ve borroso. ¿Qué gafas ayudan?
+wearer-short-about = Lo lejano, como las letras, se ve borroso. ¿Qué gafas ayudan?
 wearer-long = Hipermétrope
 wearer-long-about = El ojo es corto y lo cercano se ve borroso. ¿Qué gafas ayudan?
 wearer-old = Ojos mayores
@@ -176,14 +176,19 @@ pupils-open = La pupila se abre
 lens-rounds = El cristalino se abomba
 lens-flattens = El cristalino se aplana
 lens-held = Cristalino fijo y plano
+change-to = { $change }: { $reading }
 
 ## The large eye
 
 ligaments-taut = Ligamentos: tensos
 ligaments-slack = Ligamentos: flojos
+ligaments-loosen = Ligamentos: se aflojan
 retina-picture = La imagen en la retina
 object-copy = Tu objeto, a { $distance }
 not-to-scale = sin escala
+focus-soon = La luz se junta antes de tiempo
+focus-late = La luz se junta demasiado tarde
+lens-from-behind = El mismo, visto por detrás
 glasses-spread = Las gafas abren la luz
 glasses-gather = Las gafas juntan la luz
 iris-ring = Un anillo de músculo cierra la pupila
@@ -202,7 +207,7 @@ muscle-superior-rectus = Recto superior
 muscle-inferior-rectus = Recto inferior
 muscle-superior-oblique = Oblicuo superior
 muscle-inferior-oblique = Oblicuo inferior
-muscle-levator = Elevador
+lid-muscle = Elevador del párpado
 part-vitreous = Humor vítreo
 part-vitreous-about = Un gel transparente que llena el ojo y lo mantiene redondo.
 part-front-chamber = Cámara anterior

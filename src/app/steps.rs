@@ -90,6 +90,7 @@ impl Visit {
         // A flight would show it again.
         exhibit.object_goal_m.take_if(|_| !exhibit.settings.object_shown);
         exhibit.named_responses = step.highlight;
+        exhibit.object_is_finger = step.shows_finger;
         if let Some(goal_m) = step.fly_to_m {
             object::flutter_to(exhibit, goal_m);
         }

@@ -163,6 +163,7 @@ impl Visit {
         self.simulation.replay = None;
         self.lesson = None;
         self.exhibit.named_responses = [true; 3];
+        self.exhibit.object_is_finger = false;
         self.menus.filled_shot = None;
         self.menus.page = Page::Station;
         self.change_station(station);

@@ -93,10 +93,10 @@ impl Response {
         if !exhibit.named_responses[self as usize] {
             return None;
         }
-        // More than a resting eye wanders by.
-        let wander: f32 = [2.5, 0.5, 0.7][self as usize];
         let history = exhibit.plot.iter().rev().map(|sample| sample[self as usize]);
         let now = history.clone().next()?;
+        // More than a resting eye wanders by, or than a look to one side takes off the convergence.
+        let wander = [(0.4 * now).clamp(2.5, 7.0), 0.5, 0.7][self as usize];
         // Nor does it count when it settles back from an overshoot.
         let least = history.clone().map(|value| OVERSHOOT * (value - now).abs()).fold(wander, f32::max);
         let (age, earlier) = history.clone().enumerate().find(|(_, value)| (value - now).abs() > least)?;

@@ -70,6 +70,8 @@ pub struct Exhibit {
     pub fade_in: f32,
     /// Which of the three are named and marked as they change. A lesson may leave some out.
     pub named_responses: [bool; 3],
+    /// A lesson may draw a finger in the object's place, to show what to try at home.
+    pub object_is_finger: bool,
     /// The tools that the panels have trays for, as they lie there.
     pub trays: Vec<(Tool, Affine3A)>,
     /// The one whose degree the sliders set.
@@ -128,6 +130,7 @@ impl Exhibit {
             large_eye_growth: 1.0,
             fade_in: 1.0,
             named_responses: [true; 3],
+            object_is_finger: false,
             trays: Vec::new(),
             condition: Condition::SixthNervePalsy,
             keypad: Keypad::default(),
@@ -235,7 +238,7 @@ impl Exhibit {
             LargeEye::Hidden | LargeEye::Cutaway => (CUTAWAY_SCALE, facing_head, Vec3::ZERO),
             LargeEye::Inset => (INSET_SCALE, facing_head, vec3(0.0, 0.37, 0.3)),
             LargeEye::InMuscles => {
-                (IN_MUSCLES_SCALE, Quat::from_rotation_y(2.0) * Quat::from_rotation_z(0.45), vec3(0.0, 0.0, 0.16))
+                (IN_MUSCLES_SCALE, Quat::from_rotation_y(2.0) * Quat::from_rotation_z(0.24), vec3(0.0, 0.0, 0.16))
             }
         };
         let grown = self.placement.room_from_visitor()

@@ -30,6 +30,7 @@ pub struct Course {
 /// A muscle's cross-section at one point of its course.
 #[derive(Clone, Copy)]
 struct Section {
+    centre: Vec3,
     across: Vec3,
     outwards: Vec3,
     /// Half the width and half the thickness.
@@ -144,26 +145,8 @@ impl Course {
         })
     }
 
-    /// The point nearest its belly's start that neither the globe nor any of the `others` hides from `viewer`.
-    pub fn label_point<'a>(&self, viewer: Vec3, others: impl Iterator<Item = &'a Course> + Clone) -> Option<Vec3> {
-        let is_seen = |&point: &Vec3| {
-            let line = (viewer - point).normalize();
-            let is_behind = |centre: Vec3, radius: f32| {
-                (centre - point).dot(line) > 0.0 && (centre - point).reject_from_normalized(line).length() < radius
-            };
-            // A strap has its insertion's width as far as the globe's equator.
-            let reach_mm = |other: &Course, index| other.size_mm[usize::from(index > ARC_POINTS)] / 2.0 + 0.5;
-            let hides =
-                |other: &Course| (0..).zip(&other.points).any(|(index, &at)| is_behind(at, reach_mm(other, index)));
-            !is_behind(Vec3::ZERO, SCLERA_RADIUS_MM + 1.0) && !others.clone().any(hides)
-        };
-        let mut order: Vec<usize> = (1..self.points.len() - 1).collect();
-        order.sort_by_key(|index| index.abs_diff(ARC_POINTS + 2));
-        order.into_iter().map(|index| self.points[index]).find(is_seen)
-    }
-
-    /// A flat strap that lies on the globe and swells into a belly behind it. `tint` colours its flesh.
-    pub fn mesh(&self, tint: Vec4) -> Mesh {
+    /// `tint` colours its flesh.
+    fn sections(&self, tint: Vec4) -> Vec<Section> {
         let total_mm = length_mm(&self.points);
         let last = self.points.len() - 1;
         let flesh = rgb(0xb5343a) * tint;
@@ -183,24 +166,72 @@ impl Course {
             let colour = sinew
                 .lerp(flesh, smoothstep(self.tendon - 0.07, self.tendon + 0.08, share) * smoothstep(1.0, 0.9, share));
             sections.push(Section {
+                centre: self.points[index],
                 across,
                 outwards: forward.cross(across),
                 half_size_mm: vec2(width, thickness) / 2.0,
                 colour,
             });
         }
+        sections
+    }
+
+    /// A flat strap that lies on the globe and swells into a belly behind it.
+    pub fn mesh(&self, tint: Vec4) -> Mesh {
+        let sections = self.sections(tint);
         let rounds: [Vec2; AROUND + 1] =
             std::array::from_fn(|column| Vec2::from_angle(TAU * column as f32 / AROUND as f32 - TAU / 4.0));
-        Mesh::grid(AROUND + 1, last + 1, |column, row| {
-            let centre = self.points[row];
-            let Section { across, outwards, half_size_mm, colour } = sections[row];
-            let round = rounds[column];
-            let flat = centre + across * round.x * half_size_mm.x;
-            let hugged = flat.lerp(flat.normalize() * centre.length(), smoothstep(19.0, 14.0, centre.length()));
+        Mesh::grid(AROUND + 1, sections.len(), |column, row| {
             let fibre = if column % 2 == 0 { 1.0 } else { 0.74 };
-            Vertex::new(hugged + outwards * (round.y + 0.8) * half_size_mm.y, Vec2::ZERO, (colour * fibre).with_w(1.0))
+            Vertex::new(sections[row].point(rounds[column]), Vec2::ZERO, (sections[row].colour * fibre).with_w(1.0))
         })
     }
+}
+
+impl Section {
+    /// `round` is on the unit circle for a point of its surface.
+    fn point(&self, round: Vec2) -> Vec3 {
+        let Section { centre, across, outwards, half_size_mm, .. } = *self;
+        let flat = centre + across * round.x * half_size_mm.x;
+        let hugged = flat.lerp(flat.normalize() * centre.length(), smoothstep(19.0, 14.0, centre.length()));
+        hugged + outwards * (round.y + 0.8) * half_size_mm.y
+    }
+}
+
+/// For each muscle, a point near its belly that nothing hides from `viewer`, if it has one.
+pub fn label_points(muscles: &[&Course], nerve: &Course, viewer: Vec3) -> Vec<Option<Vec3>> {
+    // Each is taken as three strings of beads, side by side.
+    const ACROSS: [f32; 3] = [0.0, -0.6, 0.6];
+    let beads = |course: &&Course| -> Vec<[(Vec3, f32); 3]> {
+        let sections = course.sections(Vec4::ONE);
+        let row = |(index, section): (usize, &Section)| {
+            let neighbours = &sections[index.saturating_sub(1)..sections.len().min(index + 2)];
+            let gap_mm = neighbours.iter().map(|other| other.centre.distance(section.centre)).fold(2.0, f32::max);
+            let radius_mm = section.half_size_mm.y.max(0.45 * section.half_size_mm.x).hypot(0.55 * gap_mm);
+            ACROSS.map(|across| (section.point(Vec2::X * across), radius_mm))
+        };
+        sections.iter().enumerate().map(row).collect()
+    };
+    let all: Vec<_> = muscles.iter().map(beads).collect();
+    let label_point = |(own, course): (usize, &&Course)| {
+        let is_seen = |point: &Vec3| {
+            let line = (viewer - point).normalize();
+            let hides = |&(centre, radius_mm): &(Vec3, f32)| {
+                let depth_mm = (centre - point).dot(line);
+                depth_mm > -0.5 * radius_mm
+                    && centre.distance_squared(*point) - depth_mm * depth_mm < radius_mm * radius_mm
+            };
+            let mut others =
+                all.iter().enumerate().filter(|&(index, _)| index != own).flat_map(|(_, rows)| rows.as_flattened());
+            let is_behind_globe = point.dot(line) < 0.0 && hides(&(Vec3::ZERO, SCLERA_RADIUS_MM + 1.0));
+            !is_behind_globe && !nerve.points.iter().any(|&at| hides(&(at, 2.6))) && !others.any(hides)
+        };
+        let belly = if course.tendon > 0.4 { course.points.len() - 9 } else { ARC_POINTS + 2 };
+        let mut order: Vec<usize> = (1..course.points.len() - 2).collect();
+        order.sort_by_key(|index| index.abs_diff(belly));
+        (0..ACROSS.len()).find_map(|string| order.iter().map(|&index| all[own][index][string].0).find(is_seen))
+    };
+    muscles.iter().enumerate().map(label_point).collect()
 }
 
 /// The ring of cartilage that the superior oblique's tendon turns through.
@@ -244,8 +275,8 @@ mod tests {
     #[test]
     fn a_leader_ends_on_its_own_muscle_from_every_side() {
         let eye = looking_at(0.0, 0.0).right;
-        let courses: Vec<Course> =
-            Muscle::VARIANTS.iter().map(|&muscle| Course::of(muscle, Side::Right, &eye)).collect();
+        let six = Muscle::VARIANTS.iter().map(|&muscle| Course::of(muscle, Side::Right, &eye));
+        let courses: Vec<Course> = six.chain([Course::levator(Side::Right, 42.0)]).collect();
         let nerve = Course::optic_nerve(&eye);
         let solid =
             |mesh: Mesh| TriMesh::new(mesh.vertices.iter().map(|vertex| vertex.position).collect(), mesh.triangles);
@@ -254,21 +285,21 @@ mod tests {
         let mut solids: Vec<TriMesh> = meshes.chain(fixed).map(|mesh| solid(mesh).unwrap()).collect();
         let rng = &mut fastrand::Rng::with_seed(3);
         let mut count = 0;
+        let mut wrong = Vec::new();
         for _ in 0..200 {
             let viewer = 100.0 * (Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5).normalize();
             solids.truncate(courses.len() + 3);
             solids.push(solid(socket::bone(viewer)).unwrap());
-            for (index, course) in courses.iter().enumerate() {
-                let others = courses.iter().filter(|&other| !std::ptr::eq(other, course)).chain([&nerve]);
-                let Some(point) = course.label_point(viewer, others) else { continue };
+            for (index, point) in label_points(&Vec::from_iter(&courses), &nerve, viewer).into_iter().enumerate() {
+                let Some(point) = point else { continue };
                 let ray = Ray::new(viewer, point - viewer);
                 let reach = |solid: usize| solids[solid].cast_local_ray(&ray, 2.0, true).unwrap_or(f32::MAX);
                 let first = (0..solids.len()).min_by(|&one, &other| reach(one).total_cmp(&reach(other)));
-                assert_eq!(first, Some(index), "from {viewer}");
+                wrong.extend((first != Some(index)).then_some((index, first, viewer, point)));
                 count += 1;
             }
         }
-        assert!(count > 800, "{count}");
+        assert!(count > 800 && wrong.is_empty(), "of {count}: {wrong:?}");
     }
 
     #[test]

@@ -143,6 +143,7 @@ fn a_teacher_inherits_nothing_from_the_introduction_or_the_attract_loop() {
         let settings = &exhibit.settings;
         exhibit.shows_object()
             && exhibit.named_responses == [true; 3]
+            && !exhibit.object_is_finger
             && settings.asked.auto_accommodation
             && settings.viewing.mood == Mood::Neutral
     };

@@ -67,7 +67,8 @@ pub fn draw_retina(painter: &mut Painter) {
     let fundus = Solid::dielectric(0.9, 0.8).textured(&painter.assets.textures.fundus);
     painter.scene.add(clipped(fundus, &mesh, exhibit).clipped(Vec4::W).coloured(rgb(0xb8a8a8)).one_sided());
     if exhibit.settings.object_shown && !exhibit.settings.asked.covered.right {
-        rays::retinal_image(painter, &interior.optics, Source::Unseen, 12.0 + 20.0 * painter.detail);
+        // The picture is about three times its true size at reading distance, and its blur must keep pace.
+        rays::retinal_image(painter, &interior.optics, Source::Unseen, 12.0 + 28.0 * painter.detail, 2.5);
     }
 }
 

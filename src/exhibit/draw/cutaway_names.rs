@@ -41,7 +41,7 @@ fn anchors(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<(Part, V
         let is_behind_nerve = |anchor: Vec3| anchor.distance(interior.along_nerve(1.5)) < NERVE_SHADOW_MM;
         anchors.retain(|&(_, anchor)| is_kept(anchor) && !is_behind_nerve(anchor));
     }
-    let nerve = interior.along_nerve(6.0) - Vec3::Y;
+    let nerve = interior.along_nerve(7.5) - Vec3::Y;
     let line = (viewer - nerve).normalize();
     let is_behind_globe = nerve.dot(line) < 0.0 && nerve.reject_from_normalized(line).length() < SCLERA_RADIUS_MM + 0.5;
     anchors.extend((is_kept(nerve) && !is_behind_globe).then_some((Part::OpticNerve, nerve)));

@@ -47,5 +47,5 @@ fn in_muscles(painter: &mut Painter) -> Vec<Label> {
         let geometry = painter.scene.dynamic_copy(&mesh);
         painter.scene.add(Draw::new(Solid::dielectric(0.7, 0.5), geometry, room_from_socket).coloured(colour));
     }
-    muscles::draw(painter, Side::Right, room_from_socket)
+    muscles::draw(painter, Side::Right, room_from_socket).labels(painter, room_from_socket)
 }

@@ -20,6 +20,7 @@ pub mod muscles;
 pub mod object;
 mod painter;
 pub mod panels;
+mod pointing_hand;
 pub mod projection;
 pub mod rays;
 pub mod screen;

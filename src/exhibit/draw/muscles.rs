@@ -1,6 +1,6 @@
 //! The muscles, behind the faded skin and on the large eye.
 
-use glam::{Affine3A, Vec4, vec4};
+use glam::{Affine3A, Vec3, Vec4, vec4};
 use strum::VariantArray;
 
 use super::labels::Label;
@@ -21,13 +21,18 @@ const PLATE_SHUT_DEG: f32 = 8.0;
 const PARALYSED: Vec4 = vec4(0.55, 1.6, 1.9, 1.0);
 const PULLING: Vec4 = vec4(1.3, 3.4, 0.7, 1.0);
 
+pub struct Drawn {
+    /// Each one's name, course and glow. The levator is the last.
+    muscles: Vec<(String, Course, f32)>,
+    is_lifting: bool,
+}
+
 /// It is 0 at rest, and 1 where the muscle glows in full. The obliques never have as much to do as the recti.
 pub fn effort(eye: &EyeState, muscle: Muscle) -> f32 {
     (eye.exertion(muscle) as f32 - 1.0) / if muscle.is_oblique() { 0.3 } else { 0.55 }
 }
 
-/// Returns the label of each muscle that can be seen.
-pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Vec<Label> {
+pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Drawn {
     let language = &painter.exhibit.language;
     let eye = &painter.exhibit.state.eyes[side];
     let trochlea = painter.scene.dynamic_copy(&muscles::trochlea(side));
@@ -53,15 +58,24 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Ve
     let open_deg = PLATE_OPEN_DEG + (eye.lid_follow_deg.x + eye.lid_lift_deg.x) as f32;
     let plate_deg = open_deg + (PLATE_SHUT_DEG.min(open_deg) - open_deg) * eye.lid_closure as f32;
     let lifting = smoothstep(0.05, 0.15, eye.levator_activation as f32);
-    add(language.text("muscle-levator"), Course::levator(side, plate_deg), eye.levator_activation, lifting);
+    add(language.text("lid-muscle"), Course::levator(side, plate_deg), eye.levator_activation, lifting);
 
-    let viewer = room_from_socket.inverse().transform_point3(painter.viewer);
-    let nerve = Course::optic_nerve(eye);
-    let label = |(text, course, effort): &(String, Course, f32)| {
-        let others =
-            drawn.iter().map(|(_, other, _)| other).filter(|&other| !std::ptr::eq(other, course)).chain([&nerve]);
-        let anchor = room_from_socket.transform_point3(course.label_point(viewer, others)?);
-        Some(Label { part: None, text: text.clone(), anchor, colour: Tone::Plain.colour().lerp(rgb(ACCENT), *effort) })
-    };
-    drawn.iter().filter_map(label).collect()
+    Drawn { muscles: drawn, is_lifting: lifting > 0.3 }
+}
+
+impl Drawn {
+    /// Those of the right eye's muscles that can be seen.
+    pub fn labels(self, painter: &Painter, room_from_socket: Affine3A) -> Vec<Label> {
+        let viewer = room_from_socket.inverse().transform_point3(painter.viewer);
+        let nerve = Course::optic_nerve(&painter.exhibit.state.eyes.right);
+        let points =
+            muscles::label_points(&Vec::from_iter(self.muscles.iter().map(|(_, course, _)| course)), &nerve, viewer);
+        let label = |((text, _, glow), point): ((String, Course, f32), Option<Vec3>)| {
+            let colour = Tone::Plain.colour().lerp(rgb(ACCENT), glow);
+            Some(Label { part: None, text, anchor: room_from_socket.transform_point3(point?), colour })
+        };
+        // The levator is not one of the six, and at rest would be counted among them.
+        let count = Muscle::VARIANTS.len() + usize::from(self.is_lifting);
+        self.muscles.into_iter().zip(points).take(count).filter_map(label).collect()
+    }
 }

@@ -3,6 +3,7 @@
 use glam::{Affine3A, DQuat, DVec3, Vec2, Vec3, Vec4, vec2};
 
 use super::painter::{Painter, billboard};
+use super::pointing_hand;
 use crate::exhibit::arrangement::Room;
 use crate::exhibit::object::{room_from_object, wing_fold};
 use crate::exhibit::pointer::Thing;
@@ -26,6 +27,9 @@ const SIGHT_LINE_START_M: f32 = 0.035;
 
 pub fn draw(painter: &mut Painter) {
     let exhibit = painter.exhibit;
+    if exhibit.object_is_finger {
+        return finger(painter);
+    }
     let is_lit = exhibit.is_pointed_at(Thing::Object);
     let glow = if is_lit { 0.75 } else { 0.35 };
     // Inside the eye it is small, is seen against orange and can go through the wall, and it must still be found.
@@ -55,6 +59,13 @@ pub fn draw(painter: &mut Painter) {
         tag(canvas, &distance, vec2(0.0, radius_deg + 0.85 * text_deg), text_deg, Tone::Plain.colour());
     });
     arrow_if_out_of_view(painter, &distance);
+}
+
+fn finger(painter: &mut Painter) {
+    let exhibit = painter.exhibit;
+    let tip = exhibit.object_in_room();
+    painter.add_flat(billboard(tip, exhibit.viewer.position), |canvas| pointing_hand::paint(canvas, Vec2::ZERO, 1.3));
+    sight_lines(painter);
 }
 
 pub fn add(painter: &mut Painter, room_from_object: Affine3A, glow: f32) {

@@ -29,6 +29,8 @@ const COPY_HALF_HEIGHT_MM: f64 = 1.3;
 const FULL_SMEAR_MM: f32 = 0.2;
 const SPECTACLE_RADIUS_MM: f64 = 8.0;
 const SPECTACLE_EXAGGERATION: f64 = 12.0;
+/// The strongest glasses bend the drawn rays as a thin lens of this power would.
+const DRAWN_POWER_PER_MM: f32 = 0.06;
 const FADE_IN_MM: f64 = 11.5;
 /// Behind the cornea, where the pupil seems to be.
 const PUPIL_MM: f64 = 3.0;
@@ -79,7 +81,7 @@ impl Source {
 
 pub fn draw(painter: &mut Painter, interior: &Interior, source: Source) {
     if painter.exhibit.settings.object_shown {
-        let width_mm = retinal_image(painter, &interior.optics, source, 2.0 + painter.detail);
+        let width_mm = retinal_image(painter, &interior.optics, source, 2.0 + painter.detail, 1.0);
         backing(painter, interior.depth_mm(), 0.6 * width_mm);
     }
     beams(painter, &interior.optics, source);
@@ -104,7 +106,8 @@ fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
             // A butterfly's top and foot are on its wings, to one side of its middle.
             let on_wing = DVec3::new(0.0, 0.72 * up, 0.55 + 0.15 * up) * half_height_mm;
             let start = is_joined.then(|| from_optics(on_wing - DVec3::Z * distance_mm));
-            let fan = Fan { source: source.point(exhibit, up), start, phase_mm, marks_focus };
+            let glasses_d = exhibit.settings.subject.glasses_d as f32;
+            let fan = Fan { source: source.point(exhibit, up), start, glasses_d, phase_mm, marks_focus };
             if in_colours {
                 for (light, colour) in DISPERSION.into_iter().zip(BLUE_GREEN_RED) {
                     fan.add(mesh, &optics.in_colour(light), rgb(colour));
@@ -162,9 +165,9 @@ fn pinhole(painter: &mut Painter) {
     painter.scene.add(Draw::new(finish, plate, painter.exhibit.room_from_eye()).coloured(rgb(0x566070)));
 }
 
-/// The object upside down on the retina, smeared over the blur patch that the traced rays make. Returns its width
-/// in millimetres.
-pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, most_copies: f32) -> f32 {
+/// The object upside down on the retina, smeared over the blur patch that the traced rays make, which
+/// `blur_gain` enlarges. Returns its width in millimetres.
+pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, most_copies: f32, blur_gain: f32) -> f32 {
     let exhibit = painter.exhibit;
     let object = &painter.assets.object;
     let landing = |up: f64, in_stop: DVec2| {
@@ -179,11 +182,12 @@ pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, mos
         Affine3A::from_translation(Vec3::Z * (0.12 - depth_mm)) * Affine3A::from_scale(vec3(scale, scale, bowl_mm));
 
     // Enough copies that the smear is even, and only one of a sharp image.
-    let patch_mm = landing(0.0, DVec2::Y * 0.99).map_or(0.0, |rim| rim.truncate().length());
+    let patch_mm = landing(0.0, DVec2::Y * 0.99).map_or(0.0, |rim| blur_gain * rim.truncate().length());
     let copies = (1.0 + most_copies * patch_mm / FULL_SMEAR_MM).min(most_copies) as usize;
     let turn = |copy: usize| {
         let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / copies as f64).sqrt();
-        Some(Quat::from_rotation_arc(Vec3::NEG_Z, landing(0.0, in_stop)?.normalize()))
+        let landed = landing(0.0, in_stop)? * vec3(blur_gain, blur_gain, 1.0);
+        Some(Quat::from_rotation_arc(Vec3::NEG_Z, landed.normalize()))
     };
     let turns: Vec<Quat> = (0..copies).filter_map(turn).collect();
     for (piece, image) in object.pieces.iter().zip(&painter.assets.retinal_images) {
@@ -214,6 +218,7 @@ struct Fan {
     source: DVec3,
     /// Where they are drawn from, if they do not fade in.
     start: Option<Vec3>,
+    glasses_d: f32,
     phase_mm: f32,
     marks_focus: bool,
 }
@@ -223,7 +228,7 @@ impl Fan {
         let paths: Vec<Path> =
             FAN.iter().filter_map(|&height| optics.trace_through(self.source, DVec2::Y * height)).collect();
         for path in &paths {
-            self.add_ray(mesh, path, colour);
+            self.add_ray(mesh, path, optics.glasses.is_some(), colour);
         }
         if let [upper, .., lower] = &paths[..]
             && self.marks_focus
@@ -232,12 +237,16 @@ impl Fan {
         }
     }
 
-    fn add_ray(&self, mesh: &mut Mesh, path: &Path, colour: Vec4) {
+    fn add_ray(&self, mesh: &mut Mesh, path: &Path, has_glasses: bool, colour: Vec4) {
         let mut points: Vec<Vec3> = path.points.iter().copied().map(from_optics).collect();
         let entry_z = from_optics(DVec3::NEG_Z * FADE_IN_MM).z;
         let first_hit = points[1];
         let entry = first_hit + (points[0] - first_hit) * (entry_z - first_hit.z) / (points[0].z - first_hit.z);
         points[0] = self.start.unwrap_or(entry.lerp(first_hit, 0.25));
+        if let Some(start) = self.start.filter(|_| has_glasses) {
+            let at_glasses = through_glasses(start, points[1].midpoint(points[2]).z, points[3], self.glasses_d);
+            points.splice(1..3, [at_glasses]);
+        }
         if self.start.is_none() {
             mesh.add_ribbon(&[entry, points[0]], |share| (0.04, colour.with_w(colour.w * share)));
         }
@@ -252,6 +261,29 @@ impl Fan {
             }
         }
     }
+}
+
+/// Where a drawn ray crosses the glasses on its way to the cornea. The true place would do for an object at its true
+/// distance. From the drawn one, every lens would then seem to gather the light.
+fn through_glasses(start: Vec3, glasses_z: f32, on_cornea: Vec3, glasses_d: f32) -> Vec3 {
+    let power_per_mm = DRAWN_POWER_PER_MM * (glasses_d / 3.0).tanh();
+    let [before_mm, after_mm] = [(start.z - glasses_z).max(1.0), glasses_z - on_cornea.z];
+    let weights = vec2(before_mm, after_mm).recip();
+    let weighted = weights.x * start.truncate() + weights.y * on_cornea.truncate();
+    (weighted / (weights.element_sum() - power_per_mm)).extend(glasses_z)
+}
+
+/// Where the rays from the object's middle meet, in the large eye's frame, if that is plainly off the retina.
+pub fn missed_focus(exhibit: &Exhibit) -> Option<Vec3> {
+    let subject = &exhibit.settings.subject;
+    let is_round = subject.astigmatism_d == subject.glasses_cylinder_d && !subject.pinhole;
+    if !exhibit.settings.object_shown || !is_round || is_sharp(exhibit, Side::Right) {
+        return None;
+    }
+    let optics = exhibit.interior().optics;
+    let [upper, lower] =
+        [FAN[2], FAN[0]].map(|height| optics.trace_through(Source::Unseen.point(exhibit, 0.0), DVec2::Y * height));
+    Some(from_optics(upper?.closest_approach(&lower?)))
 }
 
 fn add_focus(mesh: &mut Mesh, [upper, lower]: [&Path; 2], colour: Vec4) {
@@ -277,4 +309,22 @@ fn add_focus(mesh: &mut Mesh, [upper, lower]: [&Path; 2], colour: Vec4) {
 fn at_z(points: &[Vec3], z: f32) -> Option<Vec3> {
     let leg = points.windows(2).find(|leg| (leg[1].z..leg[0].z).contains(&z))?;
     Some(leg[0].lerp(leg[1], (leg[0].z - z) / (leg[0].z - leg[1].z)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drawn_rays_bend_away_from_the_axis_at_minus_glasses_and_towards_it_at_plus() {
+        let on_cornea = vec3(0.0, 1.4, 13.0);
+        for (distance_mm, glasses_d) in [2.5, 10.0, 60.0].into_iter().flat_map(|mm| [-6.0, -3.0, 3.0].map(|d| (mm, d)))
+        {
+            let start = vec3(0.0, 2.6, 25.0 + distance_mm);
+            let crossing = through_glasses(start, 25.0, on_cornea, glasses_d);
+            let slope = |from: Vec3, to: Vec3| (to.y - from.y) / (from.z - to.z);
+            let outward_bend = slope(crossing, on_cornea) - slope(start, crossing);
+            assert!(outward_bend * glasses_d.signum() < -0.04, "{distance_mm} mm, {glasses_d} D: {outward_bend}");
+        }
+    }
 }

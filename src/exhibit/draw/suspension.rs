@@ -9,6 +9,7 @@ use super::labels::Label;
 use super::painter::Painter;
 use crate::anatomy::eye::interior::{Interior, LENS_EQUATOR, PROCESSES};
 use crate::anatomy::eye::part::Part;
+use crate::exhibit::readouts::Response;
 use crate::exhibit::state::Exhibit;
 use crate::maths::smoothstep;
 use crate::rig::Condition;
@@ -60,7 +61,12 @@ pub fn ligament_mm(interior: &Interior) -> Vec2 {
 }
 
 pub fn ligaments_text<'a>(interior: &Interior, exhibit: &'a Exhibit) -> &'a str {
-    exhibit.language.text(if interior.slack > 0.4 { "ligaments-slack" } else { "ligaments-taut" })
+    let is_rounding = Response::Lens.change(exhibit).is_some_and(|change| change.is_rising);
+    exhibit.language.text(match interior.slack > 0.4 {
+        true => "ligaments-slack",
+        false if is_rounding => "ligaments-loosen",
+        false => "ligaments-taut",
+    })
 }
 
 /// How hard the ring pulls, from 0 to 1.

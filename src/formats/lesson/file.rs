@@ -38,6 +38,8 @@ struct StepTable {
     #[serde(default)]
     shots: Vec<Spanned<String>>,
     highlight: Option<Vec<Response>>,
+    #[serde(default)]
+    finger: bool,
     wait_s: Option<Spanned<f32>>,
     #[serde(default)]
     choices: Vec<String>,
@@ -119,6 +121,7 @@ impl StepReader<'_> {
         Ok(Step {
             fly_to_m: self.fly_to_m()?,
             shots: self.shots()?,
+            shows_finger: table.finger,
             highlight: std::array::from_fn(|index| {
                 table.highlight.as_ref().is_none_or(|named| named.contains(&Response::VARIANTS[index]))
             }),

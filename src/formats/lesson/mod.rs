@@ -57,6 +57,8 @@ pub struct Step {
     pub shots: Vec<Shot>,
     /// For each `Response`, whether it is named as it changes.
     pub highlight: [bool; 3],
+    /// Whether a finger is drawn in the object's place.
+    pub shows_finger: bool,
     /// By [`Reading`].
     pub ask: [Text; 2],
     /// With none, the lesson moves on as soon as the step is done.

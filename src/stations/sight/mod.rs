@@ -19,7 +19,7 @@ use crate::exhibit::{Arrangement, Command, Context, Exhibit, readouts};
 use crate::rig::{Condition, Side, Subject};
 use crate::ui::paint::tag;
 use crate::ui::theme::Tone;
-use crate::ui::{button, option, row, text};
+use crate::ui::{button, option, row, tab, text};
 
 /// A point nearer than this is in front of the face, as the visitor sees it.
 const BEFORE_FACE_M: f64 = 0.19;
@@ -58,7 +58,7 @@ impl Station for Sight {
         if !exhibit.shows_details {
             let met = Wearer::of(&exhibit.settings.subject);
             let choice = |&wearer| {
-                option(language.name("wearer", wearer), met == Some(wearer), Action::Own(SightAction::Meet(wearer)))
+                tab(language.name("wearer", wearer), met == Some(wearer), Action::Own(SightAction::Meet(wearer)))
             };
             let wearers = row(Wearer::VARIANTS.iter().map(choice));
             return vec![text(advice(met, exhibit)), wearers, row(trays(Glasses::ANY, language))];

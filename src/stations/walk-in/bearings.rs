@@ -18,7 +18,7 @@ use crate::ui::theme::{ACCENT, RECESS, Tone};
 
 /// The map's radius, on the retina and in the room.
 const MAP_MM: f32 = 8.0;
-const MAP_M: f32 = 0.38;
+const MAP_M: f32 = 0.34;
 /// A hair of the scalp (recalled).
 const HAIR_MM: f32 = 0.07;
 const HAIR_DROP_MM: f32 = 0.034;
@@ -27,7 +27,7 @@ const HAIR_DROP_MM: f32 = 0.034;
 fn room_from_map(exhibit: &Exhibit) -> Affine3A {
     let (place_m, way) = match exhibit.screen {
         Some(_) => (vec3(1.25, -0.42, -1.3), Vec3::NEG_Z),
-        None => (vec3(0.8, -0.2, -1.3), vec3(0.8, -0.2, -1.3)),
+        None => (vec3(0.85, -0.05, -1.5), vec3(0.85, -0.05, -1.5)),
     };
     exhibit.placement.room_from_visitor()
         * Pose::looking(place_m, way).affine()

@@ -14,7 +14,7 @@ const ROOM_SCALE: f32 = 0.3;
 /// Among its cells the eye grows, so that its wall stays this far off.
 const NEAREST_M: f32 = 1.7;
 /// From the retina, on a screen and in a room, whose field is wider.
-const AMONG_CELLS_MM: [f32; 2] = [0.07, 0.2];
+const AMONG_CELLS_MM: [f32; 2] = [0.07, 0.12];
 const GLIDE_S: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray)]

@@ -1,28 +1,17 @@
 //! The hand that shows how the object is dragged on a screen.
 
-use glam::{Vec2, vec2};
+use glam::vec2;
 
 use super::responses::arrow;
 use super::tracks::object_place;
-use crate::exhibit::draw::Painter;
+use crate::exhibit::draw::{Painter, pointing_hand};
 use crate::exhibit::object::ruler_share;
 use crate::exhibit::screen::{Frame, Shot};
 use crate::maths::smoothstep;
-use crate::scene::Rect;
-use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
-use crate::ui::theme::{ACCENT, RECESS, Tone};
+use crate::ui::theme::{ACCENT, Tone};
 
 const LOOP_S: f32 = 3.6;
-/// From the fingertip: the forefinger, three folded ones and the palm, each with its corners' radius.
-const HAND: [(Rect, f32); 5] = [
-    (Rect::new(-0.85, -0.6, 1.7, 7.0), 0.85),
-    (Rect::new(0.85, 2.6, 1.6, 4.0), 0.8),
-    (Rect::new(2.45, 3.0, 1.6, 4.0), 0.8),
-    (Rect::new(4.05, 3.6, 1.45, 4.0), 0.72),
-    (Rect::new(-0.85, 4.9, 6.35, 5.0), 2.0),
-];
-const THUMB: [Vec2; 2] = [vec2(-2.3, 5.3), vec2(0.3, 8.3)];
 
 /// It presses the object and slides along its ruler: near, then nearer still, and from there away.
 pub fn draw(painter: &mut Painter, frame: &Frame, shown_s: f32) {
@@ -46,18 +35,6 @@ pub fn draw(painter: &mut Painter, frame: &Frame, shown_s: f32) {
         }
         canvas.ring(tip, 2.0 * scale, 0.45, Tone::Plain.colour().with_w(press));
         // Its pieces overlap, so it grows and shrinks and does not fade.
-        hand(canvas, tip, scale * opacity);
+        pointing_hand::paint(canvas, tip, scale * opacity);
     });
-}
-
-fn hand(canvas: &mut Canvas, tip: Vec2, scale: f32) {
-    for (edge, colour) in [(0.3, rgb(RECESS)), (-0.1, Tone::Plain.colour())] {
-        for (Rect { corner, size }, radius) in HAND {
-            let piece = Rect { corner: tip + scale * corner, size: scale * size };
-            canvas.rounded(piece.grown(scale * edge), scale * (radius + edge), colour);
-        }
-        let thumb = THUMB.map(|end| tip + scale * end);
-        canvas.line(thumb, scale * (1.7 + 2.0 * edge), colour);
-        canvas.disc(thumb[0] + scale * vec2(-0.25, -0.3), scale * (0.85 + edge), colour);
-    }
 }

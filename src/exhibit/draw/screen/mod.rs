@@ -43,6 +43,7 @@ pub fn draw(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
         }
         Shot::Lens => {
             names::on_lens(painter, frame, labels);
+            names::on_end_view(painter, frame);
             responses::on_ring(painter, frame);
         }
         Shot::LargeEye => names::in_rows(painter, frame, labels),

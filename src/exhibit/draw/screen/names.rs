@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, Vec4, vec2};
 
 use super::{MARGIN, beside_button, round_lens, tag_in};
 use crate::anatomy::eye::part::Part;
-use crate::exhibit::draw::Painter;
 use crate::exhibit::draw::callouts::{self, Callout};
 use crate::exhibit::draw::labels::{self, LABEL_EM, Label, Rows};
+use crate::exhibit::draw::{Painter, rays};
 use crate::exhibit::screen::Frame;
 use crate::scene::Rect;
 use crate::scene::canvas::Canvas;
@@ -67,7 +67,7 @@ pub fn in_rows(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
     });
 }
 
-/// Beside the response's own words, only the retina and any glasses are named.
+/// Beside the response's own words, only the retina, any glasses and a missed focus are named.
 pub fn on_rays(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
     let exhibit = painter.exhibit;
     let size = painter.words_size();
@@ -81,6 +81,15 @@ pub fn on_rays(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
         if let Some(retina) = labels.iter().find(|label| label.part == Some(Part::Retina)) {
             let words = tag_in(canvas, &retina.text, area, Vec2::ZERO, size, colour);
             leader(canvas, words.at(0.6, 1.0), framing.project(retina.anchor), colour);
+        }
+        if let Some(focus_mm) = rays::missed_focus(exhibit).filter(|_| exhibit.settings.viewing.rays) {
+            let is_soon = -focus_mm.z < exhibit.interior().depth_mm();
+            let text = exhibit.language.text(if is_soon { "focus-soon" } else { "focus-late" });
+            let below =
+                Rect { size: (area.size + Vec2::Y * 2.0 * size).min(frame.rect.at(1.0, 1.0) - area.corner), ..area };
+            let words = tag_in(canvas, text, below, Vec2::Y, size, rgb(ACCENT));
+            let focus = framing.project(exhibit.room_from_eye().transform_point3(focus_mm - 1.4 * Vec3::Y));
+            leader(canvas, words.at(0.15, 0.0), focus.max(frame.rect.corner + MARGIN), rgb(ACCENT));
         }
         let glasses_d = exhibit.settings.subject.glasses_d;
         if glasses_d != 0.0 {
@@ -105,7 +114,7 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
                 Some(Part::Ligaments) => vec2(0.0, 1.0),
                 _ => continue,
             };
-            let half = round_lens(frame).columns(0.0, 0.4);
+            let half = round_lens(frame).columns(0.0, 0.3);
             let words = tag_in(canvas, &label.text, half, at, size, Tone::Plain.colour());
             let anchor = framing.project(label.anchor);
             if frame.rect.contains(anchor) {
@@ -113,6 +122,16 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
             }
         }
     });
+}
+
+/// Where the lens is shown twice, the second view says that it is the same one.
+pub fn on_end_view(painter: &mut Painter, frame: &Frame) {
+    let size = painter.words_size();
+    let text = painter.exhibit.language.text("lens-from-behind");
+    if frame.end_view_mm().is_some() {
+        let left = frame.rect.columns(0.0, 0.14);
+        painter.add_overlay(|canvas| _ = tag_in(canvas, text, left, Vec2::ZERO, size, Tone::Quiet.colour()));
+    }
 }
 
 pub fn on_focus(painter: &mut Painter, frame: &Frame) {

@@ -30,8 +30,14 @@ fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, 
     let language = &exhibit.language;
     let at_rest = if exhibit.shows_details { response.name() } else { "part-lens" };
     let words = response.words(exhibit).unwrap_or(language.text(at_rest));
-    let has_value = exhibit.shows_details || response != Response::Lens;
-    let text = if has_value { format!("{words}: {}", response.reading(exhibit, false)) } else { words.into() };
+    let reading = response.reading(exhibit, false);
+    let text = match (change, response) {
+        _ if exhibit.shows_details => format!("{words}: {reading}"),
+        (Some(_), Response::Vergence | Response::Pupil) => {
+            language.format("change-to", &[("change", &words), ("reading", &reading)])
+        }
+        _ => words.into(),
+    };
     let inside = frame.grown(-super::MARGIN);
     let layout = canvas.typesetter.layout(&text, None);
     let usual = scale * super::TEXT_SIZE * exhibit.text_scale();

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DVec2, Quat, Vec2, Vec3, vec2};
 
-use crate::exhibit::draw::{self, Painter};
+use crate::exhibit::draw::{self, Painter, pointing_hand};
 use crate::exhibit::object::{FARTHEST_M, FIELD_DEG, NEAREST_M, Track, ruler_share};
 use crate::exhibit::pointer::Thing;
 use crate::exhibit::screen::controls::tracks;
@@ -23,6 +23,8 @@ const RULER_RISE: f32 = 7.6;
 /// The screen's lengths for each metre of the object at life size.
 const OBJECT_SCALE: f32 = 520.0;
 const IN_PROFILE_SCALE: f32 = 900.0;
+/// What those are divided by for a finger.
+const FINGER_SCALE: f32 = 470.0;
 
 /// In a shot that has a ruler.
 pub fn object_place(frame: &Frame, exhibit: &Exhibit) -> Vec2 {
@@ -102,6 +104,9 @@ fn room_from_object(place: Vec2, scale: f32) -> Affine3A {
 }
 
 fn object(painter: &mut Painter, place: Vec2, scale: f32) {
+    if painter.exhibit.object_is_finger {
+        return painter.add_overlay(|canvas| pointing_hand::paint(canvas, place, scale / FINGER_SCALE));
+    }
     let glow = if painter.exhibit.is_pointed_at(Thing::Object) { 0.75 } else { 0.45 };
     draw::object::add(painter, room_from_object(place, scale), glow);
 }
