@@ -110,10 +110,11 @@ def figure_of(person: Person) -> Figure:
     positions[:, 2] -= person.globes_forward
     round_earlobes(positions)
     units = {name: scale * moves for name, moves in makehuman.face_units().items()}
+    plain_jaw = units["jawOpen"]
     units = brow_units.improved(positions, smile.improved(person, positions, units))
     for side in ("Left", "Right"):
         positions += person.resting_smile * units[f"mouthSmile{side}"]
-    smile.close_corners(positions, units["jawOpen"])
+    smile.close_corners(positions, plain_jaw)
     joints = joints_of(positions)
     lower_arms(positions, joints)
     return Figure(person, positions, units, joints)

@@ -81,6 +81,16 @@ def fullness(groom: Groom, curves: Array) -> Array:
     return lerp(1, 0.4, at_cut)
 
 
+def tuck(groom: Groom, curves: Array, layers: Array) -> Array:
+    """How far long hair falls in to the cheek. A gap would show the ear as a notch."""
+    _, y, z = np.moveaxis(curves, -1, 0)
+    # Further forward it would cut into the cheek's outline.
+    clearances = lerp(0.5, 7.0, smoothstep(-36, -16, z))
+    gaps = (groom.scalp.skull.heights(curves) - clearances).clip(0, 12)
+    before_ear = smoothstep(-66, -50, z) * smoothstep(40, 5, y)
+    return np.asarray(gaps * before_ear * smoothstep(1.2, 0.5, layers)[:, None])
+
+
 def grown(
     groom: Groom, roots: Array, layers: Array, random: np.random.Generator
 ) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hair_cards import Mesh, cards, tufts
-from hair_curves import distances_along, grown
+from hair_curves import distances_along, grown, tuck
 from hair_groom import Groom
 from hair_scalp import noise
 from hair_styles import Fringe
@@ -58,6 +58,9 @@ def combed(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
     layers[is_stray] *= random.uniform(0.95, 1.25, is_stray.sum())
 
     curves = grown(groom, roots, layers, random)
+    # Coarse cards are too long and wide to follow a cheek.
+    if is_fine and style.hem is not None:
+        curves -= tuck(groom, curves, layers)[..., None] * groom.outwards(curves)
     along = distances_along(curves)
     curves += is_stray[:, None, None] * strays(groom, curves, random)
     widths = style.card_width * random.uniform(0.75, 1.25, (count, 1))

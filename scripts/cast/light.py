@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
+from head import LINING_UV
 from part import Part
 from raster import rasterise
 from shapes import Array, length, lerp, linear, smoothstep, unit, vertex_normals
@@ -19,6 +20,7 @@ PIXELS, CELLS = 640, 200
 # Light bounces into the deepest folds, and about the mouth (set by eye).
 BOUNCE, MOUTH_BOUNCE, MOUTH_GAIN = 0.22, 0.5, np.array([2.4, 1.9])
 INNER_LIP_LIGHT = 0.7
+LINING_LIGHT = np.array([0.42, 0.08])  # Of the sky and the key, by way of the cheeks.
 HAIR_GLOW = (0.2, 0.6)  # What scatters into the depths of black hair, and of white.
 CREASE_SHADE = 0.5
 SHUT = {"eyeBlink": 1.0}
@@ -171,7 +173,7 @@ def mouth_light(opened: Array, smiling: Array) -> Light:
         for exposure in (opened, smiling)
     )
     # Every expression but a smile takes this light, and most part the lips less.
-    wide = 0.66 * wide
+    wide = 0.72 * wide
     return Light(np.tile(wide, 2), glad - wide)
 
 
@@ -183,6 +185,9 @@ def skin_light(
     parted = smoothstep(0.5, 2.0, length(skin.posed(OPEN) - skin.positions))[:, None]
     on_lips = INNER_LIP_LIGHT * parted * np.tile(opened, 2)
     lit = np.maximum(resting, on_lips)
+    if skin.uvs is not None:
+        is_lining = length(skin.uvs - LINING_UV)[:, None] < 1e-4
+        lit = np.maximum(lit, is_lining * np.tile(LINING_LIGHT, 2))
     change = smiling - np.maximum(calm, on_lips[:, :2])
     # A cheek's shadow on its own fold would look like a bruise, so only lips cast one.
     at_lips = smoothstep(0.5, 0.25, np.minimum(calm, smiling)[:, :1])

@@ -23,18 +23,18 @@ from smile import (
 JAW_UNITS = ["jawOpen", "jawLeft", "jawRight", "jawForward"]
 # The outer faces of an adult's upper teeth: aside from the middle, and forwards.
 ARCH = [(0, 0), (8.4, -1.1), (15, -4), (21.3, -10.8), (26.5, -22), (30, -41), (32, -60)]
-OVERBITE, OVERJET = 1.6, 2.0
+OVERBITE, OVERJET = 0.9, 2.0
 # Where the upper incisors end, from the back of the parting of the lips.
 BELOW_PARTING, BEHIND_PARTING = 3.3, 6.1
 PALE_GUM, DEEP_GUM = np.array([0.85, 0.3, 0.29]), np.array([0.7, 0.16, 0.17])
-TONGUE = np.array([0.8, 0.27, 0.27])
+TONGUE = np.array([0.8, 0.27, 0.29])
 # Light gets to these by way of the cheeks and the lips, which redden it.
-FAR_BACK, IN_CORNER = np.array([0.42, 0.33, 0.32]), np.array([0.28, 0.16, 0.14])
+FAR_BACK, IN_CORNER = np.array([0.42, 0.33, 0.32]), np.array([0.3, 0.18, 0.17])
 UNDER_LIP = np.array([0.5, 0.37, 0.32])
 # Light is baked with the jaw wide open, but the lip mostly shades the lower teeth.
-LOWER_FRONT, LOWER_BACK = np.array([0.66, 0.61, 0.57]), np.array([0.4, 0.36, 0.36])
-JAW_LEAD = 1.2  # The lower teeth drop a little further than the lip, which hides them.
-ROUGHNESS = 0.25
+LOWER_FRONT, LOWER_BACK = np.array([0.8, 0.78, 0.77]), np.array([0.75, 0.58, 0.6])
+JAW_LEAD = 1.13  # The lower teeth drop further than the lip, so only their tips show.
+ROUGHNESS, TONGUE_ROUGHNESS = 0.25, 0.36
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,13 @@ def on_arch(straight: Array, side: int, *, is_lower: bool) -> Array:
         out = out - OVERJET - 0.1 * to_root - 3 * smoothstep(10, 35, along)
         along = along + 2.4 * np.tanh(along / 14)
         # Its back teeth lie low, or they would fill the corners of an open mouth.
-        y = lerp(OVERBITE, -5.0, smoothstep(8, 32, along)) - to_root
+        y = lerp(OVERBITE, -1.5, smoothstep(8, 36, along)) - to_root
     else:
         y = to_root
     tangent = unit(curve(along, 1))
     x, z = (curve(along) + out[:, None] * tangent[:, ::-1] * [-1, 1]).T
-    # The biting plane rises backwards, so the teeth follow a smiling lower lip.
-    return np.column_stack([side * x, y + 3.6 * (1 - np.exp(z / 30)), z])
+    # The biting plane rises only a little, or the upper lip would hide the side teeth.
+    return np.column_stack([side * x, y + 0.9 * (1 - np.exp(z / 30)), z])
 
 
 def jaws(figure: Figure, *, is_fine: bool) -> tuple[list[Piece], list[Piece]]:
@@ -102,21 +102,23 @@ def jaws(figure: Figure, *, is_fine: bool) -> tuple[list[Piece], list[Piece]]:
 def tongue(*, is_fine: bool) -> Piece:
     """Rings from the tip to the root."""
     if is_fine:
-        back = np.array([0, 0.6, 2.2, 5, 9, 15, 22, 30, 40, 50, 60])
-        turns = np.radians([0, 7, 18, 36, 60, 85, 115, 155])
+        back = np.array([0, 0.3, 1.1, 2.5, 4.5, 7, 10.5, 15, 22, 30, 42, 60])
+        turns = np.radians([0, 7, 15, 25, 37, 51, 67, 85, 115, 155])
         turns = np.concatenate([turns, -turns[:0:-1]])
     else:
         back = np.array([0, 4, 20, 55])
         turns = np.radians([0, 55, 120, -120, -55])
     back = back[:, None]
-    swell = np.sqrt(1 - (1 - np.minimum(back / 26, 1)) ** 2)
-    x = 18 * swell * np.sin(turns)
-    groove = np.exp(-((x / 2.2) ** 2)) * smoothstep(1, 12, back) * (np.cos(turns) > 0)
-    arch = np.interp(back, [0, 10, 28, 45, 60], [-3.5, -4.5, -5, -7, -16])
-    y = arch + 7 * swell * np.cos(turns) - 1.1 * groove
-    points = np.stack([x, y, -7.5 - back + 0 * x], axis=-1)
-    tone = (1 - 0.3 * groove) * lerp(0.6, 1.0, smoothstep(-0.5, 0.6, np.cos(turns)))
-    tone *= lerp(1.0, 0.25, smoothstep(2, 36, back))
+    swell = np.sqrt(1 - (1 - np.minimum(back / 20, 1)) ** 2)
+    x = 18.5 * swell * np.sin(turns)
+    groove = np.exp(-((x / 3.0) ** 2)) * smoothstep(0, 8, back) * (np.cos(turns) > 0)
+    arch = np.interp(back, [0, 10, 28, 45, 60], [-1.0, -2.0, -6.0, -12, -21])
+    rise = swell * np.cos(turns)
+    y = arch + 8.5 * rise - 1.1 * groove
+    points = np.stack([x, y, -8.5 - back + 0 * x], axis=-1)
+    # The lower teeth shade its rim.
+    tone = (1 - 0.25 * groove) * lerp(0.3, 1.0, smoothstep(-0.1, 0.55, rise))
+    tone *= lerp(1.0, 0.45, smoothstep(6, 36, back))
     faces = triangulated(grid_quads(*x.shape, wraps=True))
     return Piece(points.reshape(-1, 3), tone.reshape(-1, 1) * TONGUE, faces, True)
 
@@ -161,6 +163,8 @@ def part_of(name: str, pieces: list[Piece], figure: Figure, colour: int) -> Part
     parting = figure.positions[[UPPER_LIP, LOWER_LIP]].mean(axis=0)
     incisors = parting - [0, BELOW_PARTING, BEHIND_PARTING]
     positions = incisors + size * points
+    # Lower teeth rise as they wear, to keep the bite.
+    positions += is_lower * [0, 0.9 * figure.person.teeth.wear, 0]
     under_lip = smoothstep(3.0, -0.8, below_smiling_lip(figure, positions))[:, None]
     colours *= lerp(1.0, UNDER_LIP, under_lip * ~is_lower)
     units = {jaw: is_lower * rigid_moves(figure, jaw, positions) for jaw in JAW_UNITS}
@@ -169,7 +173,7 @@ def part_of(name: str, pieces: list[Piece], figure: Figure, colour: int) -> Part
         units["tongueOut"] = size * tongue_out(points)
     return Part(
         name,
-        Material(name, colour, ROUGHNESS),
+        Material(name, colour, TONGUE_ROUGHNESS if name == "tongue" else ROUGHNESS),
         positions,
         np.vstack([piece.triangles + start for piece, start in zip(pieces, starts)]),
         colours=np.column_stack([colours, np.ones(len(colours))]),
@@ -188,10 +192,18 @@ def softened(teeth: Part) -> Part:
     return replace(teeth, normals=unit(normals + facing * lean))
 
 
+def moistened(tongue: Part) -> Part:
+    """Tipped forwards and a little unevenly, its top catches a broken glint."""
+    ripples = np.random.default_rng(0).normal(0, 0.07, tongue.positions.shape)
+    return replace(
+        tongue, normals=unit(tongue.shading_normals() + ripples + [0, -0.65, 0.6])
+    )
+
+
 def mouth(figure: Figure, *, is_fine: bool) -> list[Part]:
     teeth, gums = jaws(figure, is_fine=is_fine)
     return [
         softened(part_of("teeth", teeth, figure, figure.person.teeth.colour)),
         part_of("gums", gums, figure, 0xE8E8E8),
-        part_of("tongue", [tongue(is_fine=is_fine)], figure, 0xE8E8E8),
+        moistened(part_of("tongue", [tongue(is_fine=is_fine)], figure, 0xE8E8E8)),
     ]

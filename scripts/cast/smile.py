@@ -52,7 +52,7 @@ SMILING = {
     "jawOpen": 0.145,
     "cheekSquint": 1.0,
 }
-OPEN = {"jawOpen": 0.42, "mouthUpperUp": 0.4}
+OPEN = {"jawOpen": 0.42, "mouthUpperUp": 0.2}
 
 
 def pulled(points: Array) -> Array:
@@ -121,10 +121,15 @@ def rounding(points: Array, upper: Array, lower: Array) -> Array:
     """What makes an oval of the diamond that MakeHuman's jaw opens."""
     from_corner = length(points - points[CORNER])
     across = points[:, 0] / points[CORNER, 0]
-    bulge = across**2 * smoothstep(1.25, 0.7, across)
+    bulge = smoothstep(-0.05, 0.7, across) * smoothstep(1.3, 0.55, across)
+    # Stretched round the sides, the lower lip thins, or its outline would be square.
+    parting = lerp(points[UPPER_LIP, 1], points[CORNER, 1], np.minimum(across, 1))
+    sag = bulge * smoothstep(12.0, 2.0, parting - points[:, 1])
     moves = np.zeros_like(points)
-    moves[:, 0] = -5.0 * across * smoothstep(30.0, 0.0, from_corner)
-    moves[:, 1] = bulge * (7.0 * upper - 20.0 * lower)
+    # The lips narrow as a whole, and their corners come down towards the middle.
+    moves[:, 0] = -10.0 * np.minimum(across, 1) * smoothstep(46.0, 6.0, from_corner)
+    moves[:, 1] = upper * (2.6 + 4.0 * bulge) - lower * (2.5 + 6.8 * sag)
+    moves[:, 1] -= 4.0 * smoothstep(19.0, 0.0, from_corner)
     return moves
 
 
@@ -145,7 +150,7 @@ def close_corners(positions: Array, jaw_open: Array) -> None:
     left = np.column_stack([abs(positions[:, 0]), positions[:, 1:]])
     near = smoothstep(7.5, 2.5, length((left - left[CORNER]) * [0.6, 1.5, 1]))
     drop = length(jaw_open) / length(jaw_open[CORNER])
-    positions[:, 1] += 0.85 * makehuman.is_skin() * near * np.tanh(5 * (drop - 1))
+    positions[:, 1] += 0.85 * makehuman.is_skin() * near * np.tanh(8 * (drop - 1))
 
 
 def improved(
@@ -174,9 +179,11 @@ def improved(
         moves[:, 0] *= np.sign(positions[:, 0])
         for side, share in sides:
             better[name + side] = (size * is_skin * share)[:, None] * moves
-    oval = rounding(points, upper, lower)
+    oval = rounding(points, upper, lower) + 0.6 * blunting(points, units["jawOpen"])
     oval[:, 0] *= np.sign(positions[:, 0])
-    better["jawOpen"] = units["jawOpen"] + (size * is_skin)[:, None] * oval
+    # MakeHuman's jaw drops as far in a child's small face as in an adult's.
+    reach = np.interp(person.age_years, [8, 16], [0.82, 1.0])
+    better["jawOpen"] = reach * units["jawOpen"] + (size * is_skin)[:, None] * oval
     # Everyone rests in a slight smile, which a frown has first to undo.
     for side in ("Left", "Right"):
         frown, smile = units[f"mouthFrown{side}"], better[f"mouthSmile{side}"]
