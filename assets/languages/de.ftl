@@ -195,6 +195,7 @@ iris-ring = Ein Ringmuskel verengt die Pupille
 iris-spokes = Speichenmuskeln weiten die Pupille
 lens-power = Linse { $power } D
 cornea-power = Hornhaut { $power } D: { $share } % Anteil
+cornea-bends = Die Hornhaut bricht am stärksten
 exaggerated = Änderung der Linse { $times }-fach übertrieben
 focus-range = Scharf von { $near } bis { $far }
 no-focus = In keiner Entfernung scharf

@@ -196,6 +196,7 @@ iris-ring = A ring of muscle closes the pupil
 iris-spokes = Spokes of muscle open the pupil
 lens-power = Lens { $power } D
 cornea-power = Cornea { $power } D: { $share }% of the power
+cornea-bends = The cornea bends light the most
 exaggerated = The lens's change is exaggerated { $times } times
 focus-range = It can focus from { $near } to { $far }
 no-focus = It cannot focus at any distance

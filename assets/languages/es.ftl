@@ -195,6 +195,7 @@ iris-ring = Un anillo de músculo cierra la pupila
 iris-spokes = Unos radios de músculo abren la pupila
 lens-power = Lente { $power } D
 cornea-power = Córnea { $power } D: { $share }% del total
+cornea-bends = La córnea desvía más la luz
 exaggerated = Cambio del cristalino exagerado { $times } veces
 focus-range = Enfoca desde { $near } hasta { $far }
 no-focus = No enfoca a ninguna distancia

@@ -6,6 +6,7 @@ pub use crate::settings::FARTHEST_M;
 use glam::{Affine3A, DVec2, DVec3, FloatExt, Vec2, Vec3, dvec2};
 use serde::{Deserialize, Serialize};
 
+use super::arrangement::Room;
 use super::state::Exhibit;
 use crate::input::Pose;
 use crate::maths::smoothstep;
@@ -22,6 +23,8 @@ const LOWEST_M: f32 = 0.15;
 const HIGHEST_M: f32 = 8.0;
 const FLIGHT_TIME_CONSTANT_S: f64 = 0.12;
 const FLUTTER_TIME_CONSTANT_S: f64 = 0.6;
+/// See [`share_to_go`].
+const LANDED_SHARE: f64 = 0.08;
 /// The wings' beats a second in flight and at rest, and how far they fold (all set by eye).
 const BEATS_HZ: [f64; 2] = [2.8, 0.35];
 const FOLD_DEG: [f64; 2] = [55.0, 20.0];
@@ -106,11 +109,29 @@ pub fn bring_nearer(exhibit: &mut Exhibit, clicks: f64) {
     exhibit.object_goal_m = Some(from_m.normalize_or(DVec3::Z) * distance_m);
 }
 
-/// Sends it somewhere at its leisure. In a room it goes no further than a hand can reach.
+/// Sends it somewhere at its leisure. In the hall it comes back from beyond a hand's reach: the eyes relax for a moment,
+/// and so have further to go when the visitor brings it near.
 pub fn flutter_to(exhibit: &mut Exhibit, goal_m: DVec3) {
-    let in_reach_m = if goal_m.length() > HOME_M.length() { HOME_M } else { goal_m };
-    exhibit.flutter_goal_m = Some(if exhibit.screen.is_some() { goal_m } else { in_reach_m });
+    exhibit.flutter_goal_m = Some(goal_m);
     exhibit.object_goal_m = exhibit.flutter_goal_m;
+}
+
+/// Whether it has yet to settle from a flutter.
+pub fn is_on_the_wing(exhibit: &Exhibit) -> bool {
+    is_fluttering(exhibit) && (must_return(exhibit) || share_to_go(exhibit) > LANDED_SHARE)
+}
+
+fn must_return(exhibit: &Exhibit) -> bool {
+    let is_in_hall = exhibit.screen.is_none() && exhibit.arrangement.room == Room::Hall;
+    is_in_hall
+        && is_fluttering(exhibit)
+        && exhibit.object_goal_m.is_some_and(|goal_m| goal_m.length() > HOME_M.length())
+}
+
+/// The way to its goal, as a share of its distance from the eyes.
+fn share_to_go(exhibit: &Exhibit) -> f64 {
+    let object_m = exhibit.settings.object_m;
+    exhibit.object_goal_m.map_or(0.0, |goal_m| goal_m.distance(object_m) / object_m.length())
 }
 
 /// Any other flight takes over from a flutter.
@@ -123,13 +144,11 @@ pub fn wing_fold(exhibit: &Exhibit) -> f32 {
     if exhibit.reduced_motion || !exhibit.settings.asked.spontaneous {
         return 0.0;
     }
-    let object_m = exhibit.settings.object_m;
-    let to_go =
-        exhibit.object_goal_m.filter(|_| is_fluttering(exhibit)).map_or(0.0, |goal_m| goal_m.distance(object_m));
+    let to_go = if is_fluttering(exhibit) { share_to_go(exhibit) } else { 0.0 };
     let [flying, resting] = [0, 1].map(|index| {
         FOLD_DEG[index].to_radians() * (std::f64::consts::PI * BEATS_HZ[index] * exhibit.state.time_s).sin().powi(2)
     });
-    (resting as f32).lerp(flying as f32, smoothstep(0.005, 0.05, (to_go / object_m.length()) as f32))
+    (resting as f32).lerp(flying as f32, smoothstep(0.005, 0.05, to_go as f32))
 }
 
 /// Moves on its glide or its flight, and returns whether it has moved.
@@ -140,7 +159,10 @@ pub fn advance(exhibit: &mut Exhibit, seconds: f64) -> bool {
         let time_constant_s = if is_fluttering(exhibit) { FLUTTER_TIME_CONSTANT_S } else { FLIGHT_TIME_CONSTANT_S };
         place(exhibit, flown(before_m, goal_m, seconds / time_constant_s));
         // It has arrived, or come up against a limit.
-        if exhibit.settings.object_m.distance(before_m) < 2e-3 * seconds * before_m.length() {
+        let has_stopped = exhibit.settings.object_m.distance(before_m) < 2e-3 * seconds * before_m.length();
+        if must_return(exhibit) && (has_stopped || share_to_go(exhibit) < LANDED_SHARE) {
+            flutter_to(exhibit, HOME_M);
+        } else if has_stopped {
             exhibit.object_goal_m = None;
         }
     }

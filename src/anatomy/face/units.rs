@@ -141,7 +141,7 @@ impl UnitWeights {
                 &[(JawOpen, 0.42), (MouthFunnel, 0.1), (MouthFrown, 0.25), (MouthUpperUp, 0.22), (BrowInnerUp, -0.25)]
             }
             Mood::Fear => {
-                &[(JawOpen, 0.22), (MouthStretch, 0.7), (MouthFrown, 0.7), (MouthLowerDown, 0.22), (MouthUpperUp, 0.35)]
+                &[(JawOpen, 0.22), (MouthStretch, 0.7), (MouthFrown, 0.7), (MouthLowerDown, 0.12), (MouthUpperUp, 0.45)]
             }
             Mood::Anger => &[(MouthFrown, 1.0), (NoseSneer, 0.75), (MouthPress, 0.3), (MouthShrugLower, 0.3)],
             Mood::Sadness => &[(MouthFrown, 1.0), (MouthShrugLower, 0.45)],

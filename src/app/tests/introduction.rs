@@ -11,7 +11,7 @@ use crate::exhibit::draw::screen::object_place;
 use crate::exhibit::object::room_from_object;
 use crate::formats::site::Site;
 use crate::input::{Device, Hand, Input, Pose};
-use crate::settings::Mood;
+use crate::settings::{Mood, Response};
 use crate::stations::StationId;
 
 fn new_visitor(site: Site, kiosk: bool) -> Driver {
@@ -158,4 +158,20 @@ fn a_teacher_inherits_nothing_from_the_introduction_or_the_attract_loop() {
     assert!(!is_plain(&driver));
     driver.teacher_clicks(Action::TeacherPage(TeacherPage::Stations));
     assert!(is_plain(&driver) && !driver.is_attracting());
+}
+
+#[test]
+fn in_a_room_the_pupils_close_by_a_millimetre_and_are_marked_as_the_face_speaks_of_them() {
+    let mut driver = new_visitor(site(), false);
+    while !driver.snapshot().caption.contains("called pupils") {
+        assert!(driver.beat().is_some());
+        driver.wait(0.1);
+        if driver.snapshot().grab_hint_s.is_some() {
+            driver.tap("PageUp");
+        }
+    }
+    driver.wait(1.0);
+    let change = Response::Pupil.change(driver.exhibit()).unwrap();
+    let narrowing_mm = change.from - driver.exhibit().state.eyes.right.pupil_mm as f32;
+    assert!(narrowing_mm > 1.0, "{narrowing_mm}");
 }

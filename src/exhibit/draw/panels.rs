@@ -62,7 +62,9 @@ fn picture<A>(painter: &mut Painter, widget: &Widget<A, Figure>, room_from_panel
     let room_from_picture =
         room_from_panel * Affine3A::from_translation(widget.rect.centre().extend(0.0)) * Affine3A::from_rotation_x(PI);
     match figure {
-        Figure::Vision => vision::draw(painter, room_from_picture, widget.rect.size, vision::FIELD_DEG),
+        Figure::Vision => {
+            vision::draw(painter, room_from_picture, widget.rect.size, vision::field_deg(painter.exhibit))
+        }
         Figure::Photo(photo) => {
             let rectangle = painter.scene.dynamic_copy(&Mesh::rectangle(widget.rect.size / 2.0));
             let material = Material::Picture { albedo: Some(photo.texture.clone()) };

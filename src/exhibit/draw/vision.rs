@@ -26,6 +26,12 @@ const FUSED_DEG: [f32; 2] = [0.5, 0.9];
 const PLAINLY_DOUBLE_DEG: f32 = 3.0;
 const FUSED_TWIST_DEG: [f32; 2] = [4.0, 7.0];
 
+/// An object at the nose would overflow the usual field, and its two pictures could not be told apart.
+pub fn field_deg(exhibit: &Exhibit) -> f32 {
+    const OVERFLOWS_M: f32 = 0.08;
+    FIELD_DEG * (OVERFLOWS_M / exhibit.settings.object_m.length() as f32).clamp(1.0, 2.0).powf(1.7)
+}
+
 /// Draws the view on a rectangle about the origin, and asks for the two renderings that it is made from.
 pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, field_deg: f32) {
     let exhibit = painter.exhibit;

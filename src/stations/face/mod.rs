@@ -9,7 +9,7 @@ use crate::exhibit::controls::setting_slider;
 use crate::exhibit::object::HOME_M;
 use crate::exhibit::panels::Control;
 use crate::exhibit::screen::Shot;
-use crate::exhibit::{Arrangement, Command, Context, Exhibit};
+use crate::exhibit::{Arrangement, Command, Context, Exhibit, LargeEye};
 use crate::rig::Blink;
 use crate::settings::{FaceId, IrisColour, Mood, Person};
 use crate::ui::{button, chooser, grid, next_in, option, row, text};
@@ -29,7 +29,7 @@ pub enum FaceAction {
 
 impl Station for Face {
     const SPEC: Spec = Spec {
-        arrangement: Arrangement { free_head: true, ..Arrangement::USUAL },
+        arrangement: Arrangement { large_eye: LargeEye::Hidden, free_head: true, ..Arrangement::USUAL },
         shots: &[Shot::Eyes, Shot::Distance, Shot::Face],
         ..Spec::new("face")
     };

@@ -29,7 +29,6 @@ const BORDER: f32 = 0.45;
 const CORNER_RADIUS: f32 = 2.0;
 /// From a frame to the words in its corners.
 const MARGIN: f32 = 1.8;
-const OVERFLOWS_M: f32 = 0.08;
 const SPECK_M: [f32; 2] = [1.2, 2.0];
 
 /// `labels` are those of any large eye in the shot.
@@ -116,10 +115,7 @@ fn round_lens(frame: &Frame) -> Rect {
 fn what_the_eyes_see(painter: &mut Painter, rect: Rect) {
     let exhibit = painter.exhibit;
     let size = painter.words_size();
-    // An object at the nose would overflow the usual field, and its two pictures could not be told apart.
-    let field_deg =
-        vision::FIELD_DEG * (OVERFLOWS_M / exhibit.settings.object_m.length() as f32).clamp(1.0, 2.0).powf(1.7);
-    vision::draw(painter, room_from_middle(rect), rect.size, field_deg);
+    vision::draw(painter, room_from_middle(rect), rect.size, vision::field_deg(exhibit));
     // Far off it is only a speck, in the middle of the view of eyes that can aim at it.
     let settings = &exhibit.settings;
     let is_fixated = settings.object_shown && !settings.holds_gaze && settings.subject.conditions == Pair::default();
