@@ -176,7 +176,7 @@ pupils-open = Pupille wird weit
 lens-rounds = Linse wird runder
 lens-flattens = Linse wird flacher
 lens-held = Linse flach gehalten
-change-to = { $change }: { $reading }
+change-to = { $change }: jetzt { $reading }
 
 ## The large eye
 
@@ -265,6 +265,8 @@ rods-hint = Weiter außen sind fast alle Zellen Stäbchen. Sie sehen bei wenig L
 cones-density = Zapfen, eingefärbt: { $count } 000 pro mm²
 rods-density = Stäbchen, grau: { $count } 000 pro mm²
 on-the-map = Du bist hier
+a-rod = Stäbchen
+a-cone = Zapfen
 hair-width = So breit ist ein Haar
 upside-down = Das Bild steht kopf
 from-retina = Zur Netzhaut

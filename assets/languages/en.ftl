@@ -177,7 +177,7 @@ pupils-open = Pupils open
 lens-rounds = Lens grows round
 lens-flattens = Lens flattens
 lens-held = Lens held flat
-change-to = { $change } to { $reading }
+change-to = { $change }: now { $reading }
 
 ## The large eye
 
@@ -266,6 +266,8 @@ rods-hint = Further out, most cells are rods. They see in dim light, but no colo
 cones-density = Cones, in false colour: { $count } 000 per mm²
 rods-density = Rods, in grey: { $count } 000 per mm²
 on-the-map = You are here
+a-rod = Rod
+a-cone = Cone
 hair-width = The width of one hair
 upside-down = The picture is upside down
 from-retina = From the retina

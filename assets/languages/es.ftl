@@ -176,7 +176,7 @@ pupils-open = La pupila se abre
 lens-rounds = El cristalino se abomba
 lens-flattens = El cristalino se aplana
 lens-held = Cristalino fijo y plano
-change-to = { $change }: { $reading }
+change-to = { $change }: ahora { $reading }
 
 ## The large eye
 
@@ -265,6 +265,8 @@ rods-hint = Más afuera, casi todo son bastones. Ven con poca luz, pero sin colo
 cones-density = Conos, en falso color: { $count } 000 por mm²
 rods-density = Bastones, en gris: { $count } 000 por mm²
 on-the-map = Estás aquí
+a-rod = Bastón
+a-cone = Cono
 hair-width = El grosor de un pelo
 upside-down = La imagen está al revés
 from-retina = A la retina

@@ -145,15 +145,15 @@ impl UnitWeights {
             }
             Mood::Anger => &[(MouthFrown, 1.0), (NoseSneer, 0.75), (MouthPress, 0.3), (MouthShrugLower, 0.3)],
             Mood::Sadness => &[(MouthFrown, 1.0), (MouthShrugLower, 0.45)],
+            // A harder mouth or a lower brow reads as cross.
             Mood::Concentration => &[
-                (MouthLeft, 0.12),
-                (MouthPucker, 0.3),
-                (MouthFrown, 0.65),
-                (MouthPress, 0.3),
+                (MouthLeft, 0.2),
+                (MouthPucker, 0.15),
+                (MouthFrown, 0.25),
                 (MouthRollLower, 0.4),
-                (MouthRollUpper, 0.3),
-                (BrowDown, 0.3),
-                (CheekSquint, 0.6),
+                (MouthRollUpper, 0.2),
+                (BrowInnerUp, 0.12),
+                (CheekSquint, 0.4),
             ],
         };
         for &(unit, weight) in mix {

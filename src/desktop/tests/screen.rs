@@ -148,3 +148,25 @@ fn at_half_resolution_the_console_stays_sharp() {
     let is_on_console = |pixel: &Vec2| console.contains(pixel * driver.screen().size / SCREENS[0]);
     assert!(changed.len() > 1000 && !changed.iter().any(is_on_console));
 }
+
+#[test]
+fn a_lens_held_flat_takes_the_detail_out_of_the_retinas_picture() {
+    let mut studio = studio(SCREENS[0]);
+    let mut driver = Driver::on_screen(SCREENS[0], StationId::Near);
+    driver.act(Action::StartIntroduction);
+    let [sharp, blurred] = [12, 13].map(|beat| {
+        while driver.snapshot().introduction_step != Some(beat) {
+            driver.act(Action::MoveStep(1));
+        }
+        driver.wait(4.0);
+        let shot = driver.screen().frames.iter().find(|frame| frame.shot == Shot::Retina).unwrap().rect;
+        let middle = Rect::around(shot.centre() * SCREENS[0] / driver.screen().size, vec2(130.0, 80.0));
+        let picture = studio.screen(driver.snapshot());
+        let is_edge = |x: u32, y: u32| picture[(x, y)][0].abs_diff(picture[(x + 2, y)][0]) > 60;
+        picture
+            .enumerate_pixels()
+            .filter(|&(x, y, _)| middle.contains(vec2(x as f32, y as f32)) && is_edge(x, y))
+            .count()
+    });
+    assert!(sharp > 2000 && blurred < sharp / 20, "{sharp} and {blurred}");
+}

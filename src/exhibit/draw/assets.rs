@@ -8,6 +8,7 @@ use strum::VariantArray;
 
 use super::charts::HessFields;
 use super::coats::Coats;
+use super::retinal_image::RetinalImage;
 use crate::anatomy::face::hair::{BROW_POINTS, Hair, LASH_POINTS};
 use crate::anatomy::{eye, textures};
 use crate::exhibit::prop::{Prop, built_in_model};
@@ -30,8 +31,7 @@ pub struct Assets {
     pub object: Prop,
     /// If that is the butterfly, its halves towards +X and -X.
     pub wings: Option<[Prop; 2]>,
-    /// The object's pieces, pressed into a bowl for the retina.
-    pub retinal_images: Vec<Arc<Mesh>>,
+    pub retinal_image: RetinalImage,
     /// These two are made again when the subject changes.
     pub coats: Coats,
     pub hess: HessFields,
@@ -62,7 +62,7 @@ impl Assets {
             lash: Arc::new(Hair::strand(LASH_POINTS)),
             short_hair: Arc::new(Hair::strand(BROW_POINTS)),
             ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
-            retinal_images: object.pieces.iter().map(|piece| Arc::new(pressed_into_bowl(&piece.mesh))).collect(),
+            retinal_image: RetinalImage::new(&object),
             wings: has_wings.then(|| [1.0, -1.0].map(|sign| object.half(sign))),
             object,
             coats: Coats::default(),
@@ -73,9 +73,8 @@ impl Assets {
     pub fn preload(&self, scene: &mut Scene) {
         let Textures { irises, fundus, hall, .. } = &self.textures;
         let others = [&self.globe, &self.coarse_globe, &self.lash, &self.short_hair, &self.ball];
-        scene
-            .preloaded_meshes
-            .extend(others.into_iter().chain(&self.retinal_images).chain(self.coats.meshes()).cloned());
+        scene.preloaded_meshes.extend(others.into_iter().chain(self.coats.meshes()).cloned());
+        self.retinal_image.preload(scene);
         for prop in self.wings.iter().flatten().chain([&self.object]) {
             prop.preload(scene);
         }
@@ -98,13 +97,4 @@ impl Textures {
     pub fn iris(&self, colour: IrisColour) -> Arc<Texture> {
         self.irises[colour as usize].clone()
     }
-}
-
-/// Scaling alone then lays the mesh on any retina.
-fn pressed_into_bowl(mesh: &Mesh) -> Mesh {
-    let mut mesh = mesh.clone();
-    for vertex in &mut mesh.vertices {
-        vertex.position.z = vertex.position.truncate().length_squared();
-    }
-    mesh
 }

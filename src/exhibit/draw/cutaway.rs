@@ -8,9 +8,11 @@ use super::cutaway_names;
 use super::labels::Label;
 use super::painter::Painter;
 use super::rays::{self, Source};
+use super::retinal_image;
 use crate::anatomy::eye::interior::{Interior, LENS_EQUATOR, lens_profile};
 use crate::anatomy::eye::part::Part;
 use crate::exhibit::pointer::Thing;
+use crate::exhibit::readouts::Response;
 use crate::exhibit::state::{CUT_HANDLE_MM, Exhibit};
 use crate::maths::smoothstep;
 use crate::rig::optics::Optics;
@@ -48,6 +50,7 @@ pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
             cut_face(painter, *part, mesh, &interior);
         }
         relaxed_lens(painter, &interior, Material::Ribbon(Ribbon::LINE), rgb(0x2a5c9c));
+        changing_lens(painter, &interior);
     }
     if viewing.rays && !exhibit.settings.asked.covered.right {
         rays::draw(painter, &interior, source);
@@ -67,8 +70,7 @@ pub fn draw_retina(painter: &mut Painter) {
     let fundus = Solid::dielectric(0.9, 0.8).textured(&painter.assets.textures.fundus);
     painter.scene.add(clipped(fundus, &mesh, exhibit).clipped(Vec4::W).coloured(rgb(0xb8a8a8)).one_sided());
     if exhibit.settings.object_shown && !exhibit.settings.asked.covered.right {
-        // The picture is about three times its true size at reading distance, and its blur must keep pace.
-        rays::retinal_image(painter, &interior.optics, Source::Unseen, 12.0 + 28.0 * painter.detail, 2.5);
+        retinal_image::draw(painter, &interior, Source::Unseen, false);
     }
 }
 
@@ -152,17 +154,29 @@ fn cut_rectangle(eye_from_cut: Affine3A, (low, high): (Vec3, Vec3)) -> Mesh {
 pub fn relaxed_lens(painter: &mut Painter, interior: &Interior, material: Material, colour: Vec4) {
     let settings = &painter.exhibit.settings;
     let profile = lens_profile(&Optics::live(&settings.subject, Side::Right, 0.0, 0.0, 4.0), 0.0);
-    let upper = profile.iter().map(|point| vec3(0.0, point.x, point.y));
-    let lower = profile.iter().rev().map(|point| vec3(0.0, -point.x, point.y));
-    let outline: Vec<Vec3> = upper.chain(lower).collect();
+    let outline = section_outline(&profile);
     let opacity = smoothstep(0.6, 2.0, interior.shape_d);
-    let before_cut = painter.exhibit.room_from_eye() * Affine3A::from_translation(Vec3::NEG_X * 0.03);
     let dashes = painter.scene.dynamic(|mesh| {
         for dash in outline.as_chunks::<2>().0 {
             mesh.add_ribbon(dash, |_| (0.04, colour.with_w(opacity)));
         }
     });
-    painter.scene.add(Draw::new(material, dashes, before_cut));
+    painter.scene.add(Draw::new(material, dashes, painter.exhibit.room_from_eye()));
+}
+
+/// While the lens changes, it is outlined in its response's colour.
+fn changing_lens(painter: &mut Painter, interior: &Interior) {
+    let Some(change) = Response::Lens.change(painter.exhibit) else { return };
+    let colour = Response::Lens.tone().colour().with_w(change.strength);
+    let outline = section_outline(&interior.lens);
+    painter.add_lines(painter.exhibit.room_from_eye(), |mesh| mesh.add_ribbon(&outline, |_| (0.1, colour)));
+}
+
+/// Round a lens's profile, just before the usual cut.
+fn section_outline(profile: &[Vec2]) -> Vec<Vec3> {
+    let upper = profile.iter().map(|point| vec3(-0.03, point.x, point.y));
+    let lower = profile.iter().rev().map(|point| vec3(-0.03, -point.x, point.y));
+    upper.chain(lower).collect()
 }
 
 pub fn draw_handle(painter: &mut Painter) {

@@ -25,10 +25,15 @@ pub fn labels(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<Label
             part: Some(part),
             text: text.into(),
             anchor: room_from_eye.transform_point3(anchor),
-            colour: Tone::Plain.colour(),
+            colour: if part == Part::Lens { Tone::Lens } else { Tone::Plain }.colour(),
         }
     };
-    anchors(exhibit, interior, room_from_eye.inverse().transform_point3(viewer)).into_iter().map(label).collect()
+    let mut anchors = anchors(exhibit, interior, room_from_eye.inverse().transform_point3(viewer));
+    // A step that is about the lens alone names only that, and what it focuses on.
+    if exhibit.named_responses == [false, false, true] {
+        anchors.retain(|(part, _)| matches!(part, Part::Lens | Part::Retina));
+    }
+    anchors.into_iter().map(label).collect()
 }
 
 /// In the eye's frame.

@@ -36,7 +36,7 @@ fn lens_change(painter: &mut Painter) {
 /// It has the same distance under it as the object itself.
 fn copy_caption(painter: &mut Painter) {
     let exhibit = painter.exhibit;
-    if !exhibit.shows_object() || !exhibit.settings.viewing.rays {
+    if !exhibit.shows_object() || !exhibit.settings.viewing.rays || exhibit.object_is_finger {
         return;
     }
     let distance = exhibit.language.distance(exhibit.settings.object_m.length());

@@ -40,7 +40,7 @@ static SURFACES: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
 static POST: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     let profile =
         [(0.0, 0.0), (1.0, 0.0), (1.0, 0.001), (1.0, 0.975), (0.99, 0.99), (0.96, 1.0), (0.95, 1.0), (0.0, 1.0)];
-    upright_lathe(&profile.map(Vec2::from), 24)
+    upright_lathe(&profile.map(Vec2::from), 40)
 });
 
 fn upright_lathe(profile: &[Vec2], segments: usize) -> Arc<Mesh> {
@@ -130,7 +130,8 @@ pub fn draw_plinth(painter: &mut Painter, scale: f32, lowest_m: f32) {
 pub fn draw_stands(painter: &mut Painter, tops: impl Iterator<Item = Vec3>) {
     let placement = painter.exhibit.placement;
     let under_eye = placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.85, -0.05));
-    for top in tops.chain(painter.exhibit.arrangement.has_large_eye().then_some(under_eye)) {
+    let has_plaque = painter.exhibit.arrangement.has_large_eye() && painter.exhibit.large_eye_growth >= 1.0;
+    for top in tops.chain(has_plaque.then_some(under_eye)) {
         draw_post(painter, top, 0.022);
         draw_post(painter, top.with_y(placement.floor_m() + 0.025), 0.17);
     }

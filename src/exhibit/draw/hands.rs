@@ -17,6 +17,7 @@ use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Scene};
 use crate::ui::theme::{ACCENT, Tone};
 
+const GHOST_COLOUR: u32 = 0xbfe6ff;
 const GHOST_LOOP_S: f32 = 6.5;
 /// Nearer than this, a hand and what it holds need no tether.
 const TETHER_M: f32 = 0.12;
@@ -98,11 +99,11 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     });
     let glass = Material::Glass(Glass { rim_opacity: 0.75 * opacity, reflection: 0.0, roughness: 0.0 });
     let ghost = Draw::new(glass, hand, Affine3A::from_rotation_translation(turn, position));
-    painter.scene.add(ghost.coloured(rgb(0xbfe6ff).with_w(0.14 * opacity)).one_sided());
+    painter.scene.add(ghost.coloured(rgb(GHOST_COLOUR).with_w(0.22 * opacity)).one_sided());
 
     let room_from_copy = Affine3A::from_translation(carried) * room_from_object(exhibit);
     for piece in &painter.assets.object.pieces {
-        let copy = Draw::new(Material::Picture { albedo: piece.material.albedo.clone() }, &piece.mesh, room_from_copy);
-        painter.scene.add(copy.coloured(Vec4::ONE.with_w(0.45 * smoothstep(0.01, 0.08, carried.length()))));
+        let copy = Draw::new(Material::Picture { albedo: None }, &piece.mesh, room_from_copy);
+        painter.scene.add(copy.coloured(rgb(GHOST_COLOUR).with_w(0.3 * smoothstep(0.01, 0.08, carried.length()))));
     }
 }

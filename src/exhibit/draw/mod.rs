@@ -23,6 +23,7 @@ pub mod panels;
 mod pointing_hand;
 pub mod projection;
 pub mod rays;
+mod retinal_image;
 pub mod screen;
 pub mod suspension;
 pub mod tools;

@@ -22,8 +22,8 @@ const OUT_OF_VIEW_DEG: f32 = 43.0;
 const ARROW_DEG: f32 = 26.0;
 /// The radius of the ring round it, at life size.
 const RING_M: f32 = 0.0165;
-/// Lines of sight start clear of the face, at life size.
-const SIGHT_LINE_START_M: f32 = 0.035;
+/// Lines of sight start just clear of the lashes, at life size.
+const SIGHT_LINE_START_M: f32 = 0.02;
 
 pub fn draw(painter: &mut Painter) {
     let exhibit = painter.exhibit;

@@ -6,15 +6,15 @@
 use glam::{Affine3A, DVec2, DVec3, FloatExt, Quat, Vec3, Vec4, vec2, vec3};
 
 use super::painter::Painter;
+use super::retinal_image;
 use crate::anatomy::eye::from_optics;
 use crate::anatomy::eye::interior::Interior;
 use crate::exhibit::object::ruler_share;
-use crate::exhibit::prop::OBJECT_M;
 use crate::exhibit::readouts::is_sharp;
 use crate::exhibit::state::Exhibit;
 use crate::maths::smoothstep;
 use crate::rig::Side;
-use crate::rig::optics::{DISPERSION, Optics, Path, RETINA_RADIUS_MM, Surface};
+use crate::rig::optics::{DISPERSION, Optics, Path, Surface};
 use crate::scene::colour::rgb;
 use crate::scene::material::{Ribbon, Solid};
 use crate::scene::mesh::Mesh;
@@ -25,8 +25,6 @@ use crate::scene::{Draw, Material};
 const COPY_MM: [f64; 2] = [6.5, 10.5];
 const AIDED_COPY_MM: f64 = 14.5;
 const COPY_HALF_HEIGHT_MM: f64 = 1.3;
-/// A blur patch of this radius gets the most copies of the image.
-const FULL_SMEAR_MM: f32 = 0.2;
 const SPECTACLE_RADIUS_MM: f64 = 8.0;
 const SPECTACLE_EXAGGERATION: f64 = 12.0;
 /// The strongest glasses bend the drawn rays as a thin lens of this power would.
@@ -72,7 +70,7 @@ impl Source {
     }
 
     /// A point of the object at its true distance in the optics' frame, from -1 at its foot to 1 at its top.
-    fn point(self, exhibit: &Exhibit, up: f64) -> DVec3 {
+    pub fn point(self, exhibit: &Exhibit, up: f64) -> DVec3 {
         let (drawn_mm, half_height_mm) = self.place_mm(exhibit);
         let distance_mm = (1000.0 * exhibit.state.target_distance_m).clamp(30.0, 1e7);
         DVec3::new(0.0, up * half_height_mm * (distance_mm + PUPIL_MM) / (drawn_mm + PUPIL_MM), -distance_mm)
@@ -80,9 +78,8 @@ impl Source {
 }
 
 pub fn draw(painter: &mut Painter, interior: &Interior, source: Source) {
-    if painter.exhibit.settings.object_shown {
-        let width_mm = retinal_image(painter, &interior.optics, source, 2.0 + painter.detail, 1.0);
-        backing(painter, interior.depth_mm(), 0.6 * width_mm);
+    if painter.exhibit.settings.object_shown && !painter.exhibit.object_is_finger {
+        retinal_image::draw(painter, interior, source, true);
     }
     beams(painter, &interior.optics, source);
     if let Some(surfaces) = interior.optics.glasses {
@@ -102,7 +99,7 @@ fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
     let beams = painter.scene.dynamic(|mesh| {
         for (up, colour) in SOURCES {
             let (distance_mm, half_height_mm) = source.place_mm(exhibit);
-            let is_joined = source != Source::Unseen && exhibit.settings.object_shown;
+            let is_joined = source != Source::Unseen && exhibit.settings.object_shown && !exhibit.object_is_finger;
             // A butterfly's top and foot are on its wings, to one side of its middle.
             let on_wing = DVec3::new(0.0, 0.72 * up, 0.55 + 0.15 * up) * half_height_mm;
             let start = is_joined.then(|| from_optics(on_wing - DVec3::Z * distance_mm));
@@ -126,7 +123,7 @@ fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
 
 pub fn draw_object(painter: &mut Painter, source: Source) {
     let exhibit = painter.exhibit;
-    if source == Source::Unseen || !exhibit.settings.object_shown {
+    if source == Source::Unseen || !exhibit.settings.object_shown || exhibit.object_is_finger {
         return;
     }
     let object = &painter.assets.object;
@@ -163,53 +160,6 @@ fn pinhole(painter: &mut Painter) {
     let plate = painter.scene.dynamic_copy(&Mesh::lathe(&[vec2(7.0, at_mm), vec2(0.5, at_mm)], 32, |_, vertex| vertex));
     let finish = Solid::dielectric(0.7, 0.5).glowing(0.1);
     painter.scene.add(Draw::new(finish, plate, painter.exhibit.room_from_eye()).coloured(rgb(0x566070)));
-}
-
-/// The object upside down on the retina, smeared over the blur patch that the traced rays make, which
-/// `blur_gain` enlarges. Returns its width in millimetres.
-pub fn retinal_image(painter: &mut Painter, optics: &Optics, source: Source, most_copies: f32, blur_gain: f32) -> f32 {
-    let exhibit = painter.exhibit;
-    let object = &painter.assets.object;
-    let landing = |up: f64, in_stop: DVec2| {
-        let path = optics.trace_through(source.point(exhibit, up), in_stop)?;
-        path.points.last().copied().map(from_optics)
-    };
-    let Some(top) = landing(1.0, DVec2::ZERO) else { return 0.0 };
-    let scale = 2.0 * top.y / object.height;
-    let depth_mm = -from_optics(DVec3::Z * optics.retina.vertex_mm).z;
-    let bowl_mm = scale * scale * depth_mm / (2.0 * RETINA_RADIUS_MM.powi(2) as f32);
-    let on_retina =
-        Affine3A::from_translation(Vec3::Z * (0.12 - depth_mm)) * Affine3A::from_scale(vec3(scale, scale, bowl_mm));
-
-    // Enough copies that the smear is even, and only one of a sharp image.
-    let patch_mm = landing(0.0, DVec2::Y * 0.99).map_or(0.0, |rim| blur_gain * rim.truncate().length());
-    let copies = (1.0 + most_copies * patch_mm / FULL_SMEAR_MM).min(most_copies) as usize;
-    let turn = |copy: usize| {
-        let in_stop = DVec2::from_angle(2.4 * copy as f64) * ((copy as f64 + 0.5) / copies as f64).sqrt();
-        let landed = landing(0.0, in_stop)? * vec3(blur_gain, blur_gain, 1.0);
-        Some(Quat::from_rotation_arc(Vec3::NEG_Z, landed.normalize()))
-    };
-    let turns: Vec<Quat> = (0..copies).filter_map(turn).collect();
-    for (piece, image) in object.pieces.iter().zip(&painter.assets.retinal_images) {
-        for (copy, turn) in turns.iter().enumerate() {
-            let opacity = if copies == 1 { 0.9 } else { 1.0 / (copy as f32 + 1.6) };
-            let room_from_image = exhibit.room_from_eye() * Affine3A::from_quat(*turn) * on_retina;
-            let draw = Draw::new(Material::Picture { albedo: piece.material.albedo.clone() }, image, room_from_image);
-            painter.scene.add(draw.coloured(Vec4::splat(1.2).with_w(opacity)));
-        }
-    }
-    OBJECT_M * scale.abs()
-}
-
-/// A piece of the retina that is left standing through the cut, for the picture to lie on.
-fn backing(painter: &mut Painter, depth_mm: f32, radius_mm: f32) {
-    let on_retina = |share: f32| {
-        let out_mm = share * radius_mm;
-        vec2(out_mm, 0.09 - depth_mm * (1.0 - out_mm * out_mm / (2.0 * RETINA_RADIUS_MM.powi(2) as f32)))
-    };
-    let patch = painter.scene.dynamic_copy(&Mesh::wedge(&[1.0, 0.66, 0.33, 0.0].map(on_retina), |_, vertex| vertex));
-    let draw = Draw::new(Solid::dielectric(0.8, 0.8).glowing(0.3), patch, painter.exhibit.room_from_eye());
-    painter.scene.add(draw.repeated_round_z(24).coloured(rgb(0x7c3820)));
 }
 
 /// The rays from one point of the object.

@@ -15,7 +15,7 @@ use crate::settings::{FaceId, IrisColour, Mood, Person};
 use crate::ui::{button, chooser, grid, next_in, option, row, text};
 
 /// A frown only reads as concentration if it is bent on something, so the object comes in to here.
-const STUDIED_M: DVec3 = dvec3(0.0, -0.026, 0.15);
+const STUDIED_M: DVec3 = dvec3(0.0, -0.012, 0.115);
 
 #[derive(Clone)]
 pub struct Face;

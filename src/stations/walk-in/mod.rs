@@ -7,6 +7,7 @@ mod front;
 mod light;
 mod names;
 mod place;
+mod specimens;
 mod wall;
 
 pub use place::Place;
@@ -241,6 +242,7 @@ impl Station for WalkIn {
         light::draw(view, &interior, painter);
         if let Some(cells) = view.place.receptors() {
             bearings::draw(cells, view, painter);
+            specimens::draw(cells, painter);
         }
         if painter.exhibit.screen.is_none() {
             wall::draw_platform(painter);

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, vec3};
 
-use super::{Place, View, bearings, light, wall};
+use super::{Place, View, bearings, light, specimens, wall};
 use crate::anatomy::eye::part::Part;
 use crate::anatomy::eye::retina;
 use crate::exhibit::Exhibit;
@@ -61,10 +61,11 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
     }
     if let Some(cells) = view.place.receptors() {
         callouts.extend(bearings::callouts(cells, view, exhibit));
-        let kinds = [("cones-density", cells.cones_per_mm2, -0.9), ("rods-density", cells.rods_per_mm2, 0.9)];
+        callouts.extend(specimens::callouts(cells, exhibit));
+        let kinds = [("cones-density", cells.cones_per_mm2, 0.9), ("rods-density", cells.rods_per_mm2, -0.6)];
         for (message, per_mm2, across_m) in kinds.into_iter().filter(|&(_, per_mm2, _)| per_mm2 > 0.0) {
             let text = language.format(message, &[("count", &(per_mm2 / 1000.0).round())]);
-            let place = exhibit.placement.room_from_visitor().transform_point3(vec3(across_m, 0.7, -1.6));
+            let place = exhibit.placement.room_from_visitor().transform_point3(vec3(across_m, 0.85, -1.6));
             callouts.push(Callout::new(&text, [place; 2]));
         }
     }

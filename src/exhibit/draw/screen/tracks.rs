@@ -30,8 +30,9 @@ const FINGER_SCALE: f32 = 470.0;
 pub fn object_place(frame: &Frame, exhibit: &Exhibit) -> Vec2 {
     let [near, far] = frame.object_path(exhibit);
     let object_m = exhibit.settings.object_m;
-    let rise =
-        if frame.shot == Shot::Profile { object_m.normalize_or_zero().y as f32 * frame.rect.size.y } else { 0.0 };
+    // A finger's hand needs the room under it.
+    let can_rise = frame.shot == Shot::Profile && !exhibit.object_is_finger;
+    let rise = if can_rise { object_m.normalize_or_zero().y as f32 * frame.rect.size.y } else { 0.0 };
     near.lerp(far, ruler_share(object_m.length()))
         - Vec2::Y * rise.clamp(-0.25 * frame.rect.size.y, 0.35 * frame.rect.size.y)
 }
