@@ -221,7 +221,8 @@ impl App {
         if visit.lesson.as_ref().is_some_and(lesson::LessonProgress::moves_on) {
             visit.move_step(1);
         }
-        let wants_hint = visit.exhibit.arrangement.grab_hint && visit.lesson.is_none();
+        let is_occupied = visit.lesson.is_some() || visit.menus.page == menus::Page::Onward;
+        let wants_hint = visit.exhibit.arrangement.grab_hint && !is_occupied;
         visit.hands.hint.update(input, wants_hint, seconds as f32);
         visit.advance(seconds, object_is_moving);
         if let Some(screen) = &mut visit.exhibit.screen {

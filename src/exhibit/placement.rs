@@ -16,7 +16,8 @@ const DROP_M: f32 = 0.22;
 /// The object's way out then passes beside the visitor's right shoulder.
 const HEAD_TURN_DEG: f32 = 16.0;
 /// Inside the eye, the head that it belongs to stands small at the visitor's left hand, and looks across them. At this
-/// scale the object keeps pace with the hand. Walls cannot show what is so near, so there it is further and larger.
+/// scale the object keeps pace with the hand. Walls cannot show what is so near, so there it is further and larger,
+/// and no lower than their console allows.
 const ASIDE_M: Vec3 = vec3(-0.42, -0.29, -0.68);
 const ASIDE_SCALE: f32 = 1.2;
 const ASIDE_TURN_DEG: f32 = 71.0;
@@ -113,7 +114,9 @@ impl Placement {
     pub fn room_from_mount(&self) -> Affine3A {
         let scale = self.head_scale();
         let (turn_deg, place_m) = match self.room {
-            Room::InsideEye => (ASIDE_TURN_DEG, ASIDE_M * scale / ASIDE_SCALE),
+            Room::InsideEye => {
+                (ASIDE_TURN_DEG, ASIDE_M * vec3(scale, scale.min(1.3 * ASIDE_SCALE), scale) / ASIDE_SCALE)
+            }
             _ => (HEAD_TURN_DEG, vec3(0.0, -DROP_M, -VIEWING_M)),
         };
         let turn = Quat::from_rotation_y(turn_deg.to_radians());

@@ -23,6 +23,7 @@ const SAME_READING: f64 = 0.15;
 
 /// A change is named for this long after it has ended, and its mark fades in the last part of that.
 const NAMED_S: [f32; 2] = [3.2, 3.8];
+const STILL_NEAR_M: f64 = 0.16;
 /// As a share of the change.
 const OVERSHOOT: f32 = 0.3;
 
@@ -93,8 +94,15 @@ impl Response {
         if !exhibit.named_responses[self as usize] {
             return None;
         }
-        let history = exhibit.plot.iter().rev().map(|sample| sample[self as usize]);
-        let now = history.clone().next()?;
+        let now = exhibit.plot.last()?[self as usize];
+        // Easing off from nearer still is not named: eyes that are plainly crossed would be said to straighten.
+        let is_near = exhibit.settings.object_shown && exhibit.settings.object_m.length() < STILL_NEAR_M;
+        let eased = move |value: f32| match (is_near, self) {
+            (false, _) => value,
+            (true, Response::Pupil) => value.max(now),
+            (true, _) => value.min(now),
+        };
+        let history = exhibit.plot.iter().rev().map(move |sample| eased(sample[self as usize]));
         // More than a resting eye wanders by, or than a look to one side takes off the convergence.
         let wander = [(0.4 * now).clamp(2.5, 7.0), 0.5, 0.7][self as usize];
         // Nor does it count when it settles back from an overshoot.

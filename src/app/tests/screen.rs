@@ -88,6 +88,22 @@ fn each_response_is_named_as_it_changes_and_no_longer_once_it_is_over() {
 }
 
 #[test]
+fn eyes_that_are_still_crossed_are_not_said_to_straighten() {
+    let mut driver = Driver::on_screen(SCREENS[0], StationId::Near);
+    for distance_m in [2.0, 0.06] {
+        driver.act(Command::SendObject(distance_m));
+        driver.wait(2.0);
+    }
+    driver.act(Command::SendObject(0.115));
+    for _ in 0..50 {
+        driver.wait(0.1);
+        let words = [Response::Vergence, Response::Pupil, Response::Lens].map(|each| each.words(driver.exhibit()));
+        let wanted = ["Eyes turn in", "Pupils close", "Lens grows round"];
+        assert!(words.into_iter().flatten().all(|words| wanted.contains(&words)), "{words:?}");
+    }
+}
+
+#[test]
 fn a_tool_is_dragged_from_its_tray_to_either_eye_or_clicked_on_its_picture() {
     let mut driver = Driver::on_screen(SCREENS[0], StationId::Clinic);
     let picture = |driver: &Driver, tool| driver.rect_of(Command::UseTool(tool).into()).at(0.5, 0.36);

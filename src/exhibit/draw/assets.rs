@@ -31,6 +31,8 @@ pub struct Assets {
     pub object: Prop,
     /// If that is the butterfly, its halves towards +X and -X.
     pub wings: Option<[Prop; 2]>,
+    /// Where its body is, along Z.
+    pub hinge_m: f32,
     pub retinal_image: RetinalImage,
     /// These two are made again when the subject changes.
     pub coats: Coats,
@@ -55,6 +57,8 @@ impl Assets {
             Some(parts) => Prop::focus_object(parts, PI),
             None => Prop::focus_object(built_in_model!("props/butterfly"), 0.0),
         };
+        let vertices = object.pieces.iter().flat_map(|piece| &piece.mesh.vertices);
+        let middle = vertices.min_by(|a, b| a.position.truncate().length().total_cmp(&b.position.truncate().length()));
         Assets {
             textures: Textures::new(),
             globe: Arc::new(eye::globe()),
@@ -63,6 +67,7 @@ impl Assets {
             short_hair: Arc::new(Hair::strand(BROW_POINTS)),
             ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
             retinal_image: RetinalImage::new(&object),
+            hinge_m: middle.map_or(0.0, |vertex| vertex.position.z),
             wings: has_wings.then(|| [1.0, -1.0].map(|sign| object.half(sign))),
             object,
             coats: Coats::default(),

@@ -122,7 +122,11 @@ fn plaque(painter: &mut Painter, surface: Affine3A) {
             canvas.text_in(language.text("muscles-glow"), top, TEXT_CM, Align::Centre, Tone::Plain.colour());
             canvas.text_in(language.text("muscles-hint"), bottom, TEXT_CM, Align::Centre, Tone::Quiet.colour());
         } else {
-            power_bar(canvas, top, exhibit);
+            if exhibit.shows_details {
+                power_bar(canvas, top, exhibit);
+            } else {
+                canvas.text_in(language.text("cornea-bends"), top, TEXT_CM, Align::Centre, Tone::Plain.colour());
+            }
             lens_note(canvas, bottom, exhibit);
         }
     });
@@ -132,13 +136,8 @@ fn plaque(painter: &mut Painter, surface: Affine3A) {
 fn power_bar(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
     let (cornea_d, whole_d) = exhibit.interior().optics.powers_d();
     let share = (cornea_d / whole_d) as f32;
-    let language = &exhibit.language;
-    let [lens, cornea] = if exhibit.shows_details {
-        let lens = language.format("lens-power", &[("power", &(whole_d - cornea_d).round())]);
-        [lens, cornea_power(exhibit, (cornea_d, whole_d))]
-    } else {
-        ["part-lens", "cornea-bends"].map(|message| language.text(message).into())
-    };
+    let lens = exhibit.language.format("lens-power", &[("power", &(whole_d - cornea_d).round())]);
+    let cornea = cornea_power(exhibit, (cornea_d, whole_d));
     // The two parts are to scale, as far as their words allow.
     let join = (1.0 - share).clamp(0.3, 0.36);
     let parts = [

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DQuat, DVec3, Vec2, Vec3, Vec4, vec2};
 
 use super::painter::{Painter, billboard};
-use super::pointing_hand;
+use super::pointing_hand::{self, SKIN};
 use crate::exhibit::arrangement::Room;
 use crate::exhibit::object::{room_from_object, wing_fold};
 use crate::exhibit::pointer::Thing;
@@ -64,7 +64,9 @@ pub fn draw(painter: &mut Painter) {
 fn finger(painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let tip = exhibit.object_in_room();
-    painter.add_flat(billboard(tip, exhibit.viewer.position), |canvas| pointing_hand::paint(canvas, Vec2::ZERO, 1.3));
+    painter.add_flat(billboard(tip, exhibit.viewer.position), |canvas| {
+        pointing_hand::paint(canvas, Vec2::ZERO, 1.1, rgb(SKIN))
+    });
     sight_lines(painter);
 }
 
@@ -80,7 +82,9 @@ pub fn draws(painter: &Painter, room_from_object: Affine3A, glow: f32) -> Vec<Dr
     };
     let fold = wing_fold(painter.exhibit);
     let folded = wings.iter().zip([-fold, fold]);
-    folded.flat_map(|(wing, turn)| wing.draws(room_from_object * Affine3A::from_rotation_y(turn), glow)).collect()
+    let hinge = Affine3A::from_translation(Vec3::Z * painter.assets.hinge_m);
+    let pose = |turn| room_from_object * hinge * Affine3A::from_rotation_y(turn) * hinge.inverse();
+    folded.flat_map(|(wing, turn)| wing.draws(pose(turn), glow)).collect()
 }
 
 fn sight_lines(painter: &mut Painter) {

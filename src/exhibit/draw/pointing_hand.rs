@@ -1,12 +1,14 @@
 //! A flat sign of a hand, with its forefinger up.
 
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec4, vec2};
 
 use crate::scene::Rect;
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
-use crate::ui::theme::{RECESS, Tone};
+use crate::ui::theme::RECESS;
 
+/// For a hand that is somebody's, and not the sign to touch something.
+pub const SKIN: u32 = 0xd49a74;
 /// From the fingertip: the forefinger, three folded ones and the palm, each with its corners' radius.
 const HAND: [(Rect, f32); 5] = [
     (Rect::new(-0.85, -0.6, 1.7, 7.0), 0.85),
@@ -18,8 +20,8 @@ const HAND: [(Rect, f32); 5] = [
 const THUMB: [Vec2; 2] = [vec2(-2.3, 5.3), vec2(0.3, 8.3)];
 
 /// At a `scale` of 1 it is about 10 high.
-pub fn paint(canvas: &mut Canvas, tip: Vec2, scale: f32) {
-    for (edge, colour) in [(0.3, rgb(RECESS)), (-0.1, Tone::Plain.colour())] {
+pub fn paint(canvas: &mut Canvas, tip: Vec2, scale: f32, colour: Vec4) {
+    for (edge, colour) in [(0.3, rgb(RECESS)), (-0.1, colour)] {
         for (Rect { corner, size }, radius) in HAND {
             let piece = Rect { corner: tip + scale * corner, size: scale * size };
             canvas.rounded(piece.grown(scale * edge), scale * (radius + edge), colour);

@@ -69,6 +69,11 @@ impl Source {
         }
     }
 
+    /// From 0 to 1: how far a copy has receded. It shrinks, and its rays part from it to come in parallel.
+    fn remoteness(self, exhibit: &Exhibit) -> f32 {
+        f32::from(self == Source::Copy) * smoothstep(0.4, 2.5, exhibit.settings.object_m.length() as f32)
+    }
+
     /// A point of the object at its true distance in the optics' frame, from -1 at its foot to 1 at its top.
     pub fn point(self, exhibit: &Exhibit, up: f64) -> DVec3 {
         let (drawn_mm, half_height_mm) = self.place_mm(exhibit);
@@ -102,9 +107,12 @@ fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
             let is_joined = source != Source::Unseen && exhibit.settings.object_shown && !exhibit.object_is_finger;
             // A butterfly's top and foot are on its wings, to one side of its middle.
             let on_wing = DVec3::new(0.0, 0.72 * up, 0.55 + 0.15 * up) * half_height_mm;
-            let start = is_joined.then(|| from_optics(on_wing - DVec3::Z * distance_mm));
+            let stretch = 1.0 + 30.0 * f64::from(source.remoteness(exhibit)).powi(2);
+            let from_pupil = on_wing - DVec3::Z * (distance_mm + PUPIL_MM);
+            let start = is_joined.then(|| from_optics(DVec3::Z * PUPIL_MM + stretch * from_pupil));
+            let shown_from_z = from_optics(DVec3::Z * PUPIL_MM + from_pupil).z;
             let glasses_d = exhibit.settings.subject.glasses_d as f32;
-            let fan = Fan { source: source.point(exhibit, up), start, glasses_d, phase_mm, marks_focus };
+            let fan = Fan { source: source.point(exhibit, up), start, shown_from_z, glasses_d, phase_mm, marks_focus };
             if in_colours {
                 for (light, colour) in DISPERSION.into_iter().zip(BLUE_GREEN_RED) {
                     fan.add(mesh, &optics.in_colour(light), rgb(colour));
@@ -130,7 +138,7 @@ pub fn draw_object(painter: &mut Painter, source: Source) {
     let (distance_mm, half_height_mm) = source.place_mm(exhibit);
     let (turn, glow) = if source == Source::Copy { (-1.95, 0.25) } else { (-1.7, 0.45) };
     let eye_from_copy = Affine3A::from_scale_rotation_translation(
-        Vec3::splat(2.0 * half_height_mm as f32 / object.height),
+        Vec3::splat((2.0 - source.remoteness(exhibit)) * half_height_mm as f32 / object.height),
         Quat::from_rotation_y(turn),
         from_optics(DVec3::NEG_Z * distance_mm),
     );
@@ -168,6 +176,8 @@ struct Fan {
     source: DVec3,
     /// Where they are drawn from, if they do not fade in.
     start: Option<Vec3>,
+    /// Any part that is further out is left off.
+    shown_from_z: f32,
     glasses_d: f32,
     phase_mm: f32,
     marks_focus: bool,
@@ -197,6 +207,7 @@ impl Fan {
             let at_glasses = through_glasses(start, points[1].midpoint(points[2]).z, points[3], self.glasses_d);
             points.splice(1..3, [at_glasses]);
         }
+        points[0] = at_z(&points[..2], self.shown_from_z).filter(|_| self.start.is_some()).unwrap_or(points[0]);
         if self.start.is_none() {
             mesh.add_ribbon(&[entry, points[0]], |share| (0.04, colour.with_w(colour.w * share)));
         }

@@ -19,7 +19,7 @@ use crate::exhibit::{Arrangement, Command, Context, Exhibit, readouts};
 use crate::rig::{Condition, Side, Subject};
 use crate::ui::paint::tag;
 use crate::ui::theme::Tone;
-use crate::ui::{button, option, row, tab, text};
+use crate::ui::{button, centred, chooser, next_in, option, row, text};
 
 /// A point nearer than this is in front of the face, as the visitor sees it.
 const BEFORE_FACE_M: f64 = 0.19;
@@ -57,11 +57,11 @@ impl Station for Sight {
         let language = &exhibit.language;
         if !exhibit.shows_details {
             let met = Wearer::of(&exhibit.settings.subject);
-            let choice = |&wearer| {
-                tab(language.name("wearer", wearer), met == Some(wearer), Action::Own(SightAction::Meet(wearer)))
-            };
-            let wearers = row(Wearer::VARIANTS.iter().map(choice));
-            return vec![text(advice(met, exhibit)), wearers, row(trays(Glasses::ANY, language))];
+            let name = met.map_or(language.text("wearer-other"), |wearer| language.name("wearer", wearer));
+            let next = |way| next_in(Wearer::VARIANTS, &met.unwrap_or(Wearer::GoodSight), way);
+            // In a row of their own they would read as headings for the glasses under them.
+            let wearers = centred(0.6, chooser(name, |way| Action::Own(SightAction::Meet(next(way)))));
+            return vec![wearers, text(advice(met, exhibit)), row(trays(Glasses::ANY, language))];
         }
         let toggle = |message, condition| {
             option(language.text(message), has(condition, exhibit), Action::Own(SightAction::Toggle(condition)))

@@ -97,14 +97,18 @@ pub fn draw(view: &View, interior: &Interior, painter: &mut Painter) {
     let mut material = Plane::at_retina(interior).material(painter);
     material.values.node_z = stretch.inverse().transform_point3(Vec3::Z * material.values.node_z).z;
     material.values.depth_scale = stretch.z_axis.z;
-    let from_wall_mm = RADIUS_MM - room_from_wall.inverse().transform_point3(painter.viewer).length();
+    let viewer = room_from_wall.inverse().transform_point3(painter.viewer);
+    let from_wall_mm = RADIUS_MM - viewer.length();
     let material = if from_wall_mm < CELLS_SHOW_MM {
         Material::Mosaic(Mosaic { knots: RECEPTORS.map(knot), projection: material.values }, material)
     } else {
         Material::Retina(material)
     };
     painter.scene.add(Draw::new(material, &*WALL, room_from_wall).coloured(view.tint()).one_sided());
-    painter.scene.add(Draw::new(Material::Ribbon(Ribbon::LINE), &*VESSELS, room_from_wall).coloured(view.tint()));
+    // Before a single wall the visitor may stand outside the eye, and must see through its near side.
+    let far_side = (-viewer).extend(RADIUS_MM * RADIUS_MM);
+    let vessels = Draw::new(Material::Ribbon(Ribbon::LINE), &*VESSELS, room_from_wall);
+    painter.scene.add(vessels.coloured(view.tint()).clipped(far_side));
 }
 
 /// Rods have only the room that the cones leave them.

@@ -160,7 +160,7 @@ fn a_controller_moves_the_cut_and_puts_on_glasses() {
 
             visit.right.position = dvec3(0.25, 1.3, -0.1);
             open_station(visit, 3);
-            visit.click(console(2, 1, 5));
+            visit.click(on_console(100.0, 14.7));
             visit.live().wait_for("short sight", |trace| {
                 trace.last("target_distance_m") > 5.9 && (trace.last("right_defocus_d") - 3.0).abs() < 0.3
             });

@@ -35,6 +35,6 @@ pub fn draw(painter: &mut Painter, frame: &Frame, shown_s: f32) {
         }
         canvas.ring(tip, 2.0 * scale, 0.45, Tone::Plain.colour().with_w(press));
         // Its pieces overlap, so it grows and shrinks and does not fade.
-        pointing_hand::paint(canvas, tip, scale * opacity);
+        pointing_hand::paint(canvas, tip, scale * opacity, Tone::Plain.colour());
     });
 }

@@ -13,7 +13,7 @@ use crate::scene::Rect;
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::ui::paint::{laid_out_pill, tag_size};
-use crate::ui::theme::{ACCENT, RECESS, Tone};
+use crate::ui::theme::{RECESS, Tone};
 
 /// From an eye's centre to where its pupil seems to be, at life size.
 const PUPIL_M: f32 = 0.01;
@@ -125,7 +125,7 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame) {
     let corner = seen(vec3(0.0, 14.0, 11.0)).clamp(frame.rect.corner, frame.rect.centre());
     let size = painter.words_size();
     let note = match (exhibit.settings.viewing.exaggerate, exhibit.shows_details) {
-        (true, _) => Some((exaggeration(exhibit), rgb(ACCENT))),
+        (true, _) => Some((exaggeration(exhibit), Tone::Quiet.colour())),
         (false, true) => {
             Some((labels::cornea_power(exhibit, exhibit.interior().optics.powers_d()), Tone::Plain.colour()))
         }
@@ -162,7 +162,7 @@ pub fn on_ring(painter: &mut Painter, frame: &Frame) {
         super::names::leader(canvas, words.at(0.0, 0.3), seen(vec3(0.0, -3.0, 7.6)), Response::Lens.tone().colour());
         if exhibit.settings.viewing.exaggerate {
             let top = super::beside_button(area);
-            tag_in(canvas, &exaggeration(exhibit), top.columns(0.62, 1.0), Vec2::X, size, rgb(ACCENT));
+            tag_in(canvas, &exaggeration(exhibit), top.columns(0.62, 1.0), Vec2::X, size, Tone::Quiet.colour());
         }
     });
 }

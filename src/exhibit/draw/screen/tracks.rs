@@ -2,7 +2,8 @@
 
 use glam::{Affine3A, DVec2, Quat, Vec2, Vec3, vec2};
 
-use crate::exhibit::draw::{self, Painter, pointing_hand};
+use crate::exhibit::draw::pointing_hand::{self, SKIN};
+use crate::exhibit::draw::{self, Painter};
 use crate::exhibit::object::{FARTHEST_M, FIELD_DEG, NEAREST_M, Track, ruler_share};
 use crate::exhibit::pointer::Thing;
 use crate::exhibit::screen::controls::tracks;
@@ -106,7 +107,7 @@ fn room_from_object(place: Vec2, scale: f32) -> Affine3A {
 
 fn object(painter: &mut Painter, place: Vec2, scale: f32) {
     if painter.exhibit.object_is_finger {
-        return painter.add_overlay(|canvas| pointing_hand::paint(canvas, place, scale / FINGER_SCALE));
+        return painter.add_overlay(|canvas| pointing_hand::paint(canvas, place, scale / FINGER_SCALE, rgb(SKIN)));
     }
     let glow = if painter.exhibit.is_pointed_at(Thing::Object) { 0.75 } else { 0.45 };
     draw::object::add(painter, room_from_object(place, scale), glow);
