@@ -8,6 +8,7 @@ from hair_cap import cap_mesh, cap_picture
 from hair_cards import Mesh, joined
 from hair_groom import Groom
 from hair_layers import GREY_STRANDS, coiled, combed, fringe, grey_hairs, wisps
+from hair_locks import fringe_locks, long_locks
 from hair_scalp import Scalp, scalp_of
 from hair_styles import STYLES
 from hair_textures import COLUMN_STRANDS, strand_atlas, tuft_atlas
@@ -17,6 +18,7 @@ from part import Material, Part
 from shapes import unit
 
 FINE_TRIANGLES, COARSE_TRIANGLES = 18000, 2150
+LOCKS_SHARE = 0.66  # Of the cards, in a style that has long locks.
 # Deep in the hair, light has passed through more of it, and is warmer.
 DEEPENING = np.array([1.0, 1.12, 1.24, 1.0])
 GREY, TIE = 0xA9A5A0, 0x3F8088
@@ -79,7 +81,10 @@ def hair(figure: Figure, skin: Skin, *, is_fine: bool) -> list[Part]:
     if is_fine and style.wisps:
         loose.append(wisps(groom))
     if style.fringe:
-        loose.append(fringe(groom, style.fringe, is_fine=is_fine))
+        shape = fringe_locks if style.fringe.locks else fringe
+        loose.append(shape(groom, style.fringe, is_fine=is_fine))
+    if is_fine and style.locks:
+        loose.append(long_locks(groom, int(LOCKS_SHARE * spare)))
     spare -= sum(len(mesh.triangles) for mesh in loose)
 
     grey_triangles = int(style.greying * spare)

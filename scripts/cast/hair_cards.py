@@ -9,6 +9,9 @@ from hair_groom import dot
 from hair_textures import COLUMNS, ROOTS_SHARE, TUFTS_ACROSS
 from shapes import Array, grid_quads, lerp, triangulated, unit
 
+# How far down the atlas a card goes. It repeats, and roots would show at the tips.
+WHOLE_REACH = 0.97
+
 
 @dataclass(frozen=True)
 class Mesh:
@@ -57,6 +60,7 @@ def cards(
     rolls: Array,
     opacities: Array | float = 1.0,
     atlas_columns: int = COLUMNS,
+    reach: float = WHOLE_REACH,
 ) -> Mesh:
     """A card along each curve. Widths, shades and opacities are by curve and point."""
     count, points, _ = curves.shape
@@ -86,7 +90,7 @@ def cards(
     # However long the card, its strands all begin close to its root.
     from_root = picked(distances_along(curves))
     v = lerp(down[:, None], 1 - np.exp(-from_root / 9), ROOTS_SHARE)
-    v *= 0.97 / v[:, -1:]  # The atlas repeats, and roots would show at the tips.
+    v *= reach / v[:, -1:]
     uvs = np.stack(np.broadcast_arrays(u, v), axis=-1)
     colours = np.stack([picked(shades), picked(opacities)], axis=-1)
     return strips(positions, normals, uvs, colours)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from hair_cards import Mesh, cards, tufts
+from hair_cards import WHOLE_REACH, Mesh, cards, tufts
 from hair_curves import distances_along, grown, tuck
 from hair_groom import Groom
 from hair_scalp import noise
 from hair_styles import Fringe
-from hair_textures import COLUMNS
+from hair_textures import COLUMNS, SOLID_SHARE
+from hair_ties import into_bands
 from shapes import Array, lerp, smoothstep
 
 GREY_STRANDS = [7, 5, 4]  # In each column of their own atlas.
@@ -32,19 +33,34 @@ def strays(groom: Groom, curves: Array, random: np.random.Generator) -> Array:
     return np.asarray(smoothstep(0, 70, along) * (drifts + lifts))
 
 
+def beside_fringe(groom: Groom, roots: Array, random: np.random.Generator) -> Array:
+    """Moves roots from under a fringe, which their cards would cut, to the temples."""
+    is_under = (roots[:, 2] > -32) & (abs(roots[:, 0]) < 48)
+    spare = groom.roots(8000, groom.style.softness, random)
+    spare = spare[(spare[:, 2] > -55) & (abs(spare[:, 0]) > 48)]
+    return np.where(is_under[:, None], random.choice(spare, len(roots)), roots)
+
+
 def combed(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
     random = np.random.default_rng(30)
     style = groom.style
     segments = style.segments if is_fine else style.segments // 3 + 1
+    is_under_locks = is_fine and style.locks > 0
+    if is_under_locks:
+        segments -= segments // 3
     count = triangles // (2 * segments)
     margin = (0.8 if is_fine else 1.0) * style.softness
     body = groom.roots(int(0.7 * count), margin, random)
     edges = groom.roots_on_edges(count - len(body), random)
     roots = np.vstack([body, edges])
+    if is_fine and style.fringe and style.fringe.locks:
+        roots = beside_fringe(groom, roots, random)
     layers = random.uniform(0.15 if is_fine else 0.45, 1, count)
     # What grows at the parting lies over the rest.
     on_top = smoothstep(8, 3, groom.from_parting(roots))
     layers = lerp(layers, lerp(0.7, 1.05, layers), on_top)
+    if is_under_locks:
+        layers = lerp(0.3, 0.62, layers)
     order = np.argsort(layers)
     roots, layers = roots[order], layers[order]
 
@@ -53,11 +69,13 @@ def combed(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
     thinness = 3.2 * layers**2 + 4 * at_hairline + random.uniform(0, 1.5, count)
     thinness += 7 * (1 - style.cover.at(roots))
     columns = np.minimum(thinness * (1 if is_fine else 0.4), COLUMNS - 2).astype(int)
-    is_stray = is_fine & (np.arange(count) > 0.9 * count)
+    is_stray = (is_fine and not is_under_locks) & (np.arange(count) > 0.9 * count)
     columns[is_stray] = COLUMNS - 1
     layers[is_stray] *= random.uniform(0.95, 1.25, is_stray.sum())
 
-    curves = grown(groom, roots, layers, random)
+    # Coarse hair has no locks, and fills their place.
+    swell = 1.15 if style.locks and not is_fine else 1
+    curves = grown(groom, roots, swell * layers, random)
     # Coarse cards are too long and wide to follow a cheek.
     if is_fine and style.hem is not None:
         curves -= tuck(groom, curves, layers)[..., None] * groom.outwards(curves)
@@ -66,8 +84,15 @@ def combed(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
     widths = style.card_width * random.uniform(0.75, 1.25, (count, 1))
     widths = widths * (1 if is_fine else 2.5) * lerp(0.6, 1, smoothstep(0, 30, along))
     widths *= lerp(1, 0.7, at_hairline)[:, None]
+    if style.has_bunches:
+        curves, gathering = into_bands(groom, curves)
+        widths *= lerp(1, 0.6, gathering)
     streaks = 0.88 + 0.14 * noise(roots, 22, 7) + random.normal(0, style.streaks, count)
     shades = (streaks * lerp(0.72, 1.08, layers))[:, None]
+    if is_under_locks:
+        shades *= 0.8
+        # These few must hide the ears, but keep off the cheeks.
+        widths *= lerp(1.15, 1.85, smoothstep(-30, -50, curves[..., 2]))
     roll = (0.3 if is_fine else 0.1) * min(style.tousle, 1)
     return cards(
         curves,
@@ -78,6 +103,7 @@ def combed(groom: Groom, triangles: int, *, is_fine: bool) -> Mesh:
         shades=shades * lerp(0.68, 1, smoothstep(0, 50, along)),
         rolls=random.normal(0, roll, count) * layers,
         opacities=thinning(groom, curves) * lerp(1, 0.6, is_stray[:, None]),
+        reach=SOLID_SHARE if style.has_bunches else WHOLE_REACH,
     )
 
 

@@ -33,6 +33,7 @@ class Fringe(NamedTuple):
     droop: float  # How much lower they end at the temples.
     sweep: float  # How far they curve to the right.
     raggedness: float  # How much they differ in length.
+    locks: int = 0  # Across it, if they are narrow and pointed.
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,17 @@ class Style:
     wavelength: float = 80.0
     tousle: float = 1.0  # How far locks stray from the comb.
     clumping: float = 0.0  # From 0 to 1: how far locks stand apart.
+    locks: int = 0  # Of long hair, which lie over the rest.
     streaks: float = 0.11  # How cards differ in shade, which shows most in pale hair.
     is_loose: bool = False  # Hangs over the ears.
     is_coiled: bool = False
     wisps: int = 0  # Cards of a few hairs that escape the comb.
     fringe: Fringe | None = None
     greying: float = 0.0  # The share of cards that add grey hairs at the temples.
+
+    @property
+    def has_bunches(self) -> bool:
+        return len(self.ties) == 2
 
 
 def mirrored(strokes: list[Stroke]) -> list[Stroke]:
@@ -130,8 +136,8 @@ STYLES = {
     "young-woman": Style(
         ROUNDED,
         lengths=ByRegion(400, 400, 400, 400),
-        volume=ByRegion(12, 11, 13, 16),
-        roughness=0.42,
+        volume=ByRegion(10, 8, 12, 14),
+        roughness=0.55,
         hem=-162,
         layering=22,
         parting=22,
@@ -167,12 +173,13 @@ STYLES = {
             [(14, 112, -100), (-10, 113, -98), (-35, 106, -98)],
             *mirrored(LONG_SIDE),
         ],
-        rise=17,
+        rise=12,
         card_width=14,
         segments=17,
         waves=4.5,
         wavelength=120,
         tousle=1.2,
+        locks=28,
         streaks=0.14,
         is_loose=True,
     ),
@@ -186,22 +193,22 @@ STYLES = {
         is_coiled=True,
     ),
     "girl": Style(
-        hairline([(0, 66), (28, 61), (40, 46), (48, 28), (57, 12)], -4, ear=5),
+        hairline([(0, 66), (28, 61), (40, 46), (47, 26), (56, 8)], -6, ear=7),
         lengths=ByRegion(220, 220, 220, 220),
-        volume=ByRegion(9, 8, 9, 6),
-        roughness=0.42,
+        volume=ByRegion(8, 7, 8, 5),
+        roughness=0.5,
         parting=0,
         # Higher bunches would hide the object beside the large eye.
         ties=[(72, 19, -112), (-72, 19, -112)],
-        softness=9,
-        fringe=Fringe(25, droop=22, sweep=11, raggedness=3),
-        wisps=26,
+        softness=6,
+        fringe=Fringe(33, droop=40, sweep=11, raggedness=4, locks=19),
         rise=20,
         streaks=0.16,
-        segments=10,
+        card_width=12,
+        segments=9,
         tousle=0.7,
         clumping=0.3,
-        budget=0.94,
+        budget=0.96,
     ),
     "boy": Style(
         hairline(

@@ -11,6 +11,7 @@ MEAN_SHADE = 0.75
 COLUMN_STRANDS = [150, 110, 75, 50, 34, 21, 10, 3]
 COLUMNS = len(COLUMN_STRANDS)
 ROOTS_SHARE = 0.12  # Of the height, over which strands begin.
+SOLID_SHARE = 0.66  # Of the height, before they begin to end.
 TUFTS_ACROSS = 3
 
 

@@ -4,16 +4,17 @@ import numpy as np
 
 from hair_cards import Mesh, cards, joined
 from hair_curves import STEPS
+from hair_groom import Groom
 from hair_scalp import spline
 from hair_textures import COLUMNS
-from shapes import Array, grid_quads, lerp, smoothstep, triangulated, unit
+from shapes import Array, grid_quads, length, lerp, smoothstep, triangulated, unit
 
 ALONG = np.linspace(0, 1, STEPS + 1)
 BUN_RADIUS, BUN_HEIGHT = 47.0, 58.0
 BUNCH_LOCKS = 7
 # By the share of its length.
-BUNCH_RADII = {0: 22, 0.05: 11, 0.11: 7, 0.22: 14, 0.45: 21, 0.75: 18, 1: 11}
-BUNCH_BAND = 16.0  # From the scalp: far enough to show from in front.
+BUNCH_RADII = {0: 14, 0.05: 10, 0.1: 9, 0.17: 15, 0.4: 21, 0.75: 18, 1: 9}
+BUNCH_BAND = 15.0  # From the scalp: far enough to show from in front.
 
 
 def axes_about(axis: Array) -> tuple[Array, Array]:
@@ -35,15 +36,24 @@ def layered(count: int) -> tuple[Array, Array]:
     return (index + 0.5) / count, index * np.pi * (3 - np.sqrt(5))
 
 
+def into_bands(groom: Groom, curves: Array) -> tuple[Array, Array]:
+    """Curves lifted off the scalp to end in the bands, and how far they have gathered."""
+    ties = groom.ties_for(curves[:, -1, 0] > 0)[:, None]
+    normals = groom.bed.normals(ties)
+    gathering = (1 - length(groom.bed.project(curves) - ties) / 50).clip(0, 1) ** 2
+    lifts = (BUNCH_BAND + 2 - groom.bed.heights(curves)) * gathering
+    return curves + lifts[..., None] * normals, gathering
+
+
 def bunch(
     tie: Array, normal: Array, random: np.random.Generator, *, is_fine: bool
 ) -> Mesh:
     """Drawn from the scalp through the band, it springs out and falls in locks."""
-    count, segments, width = (105, 15, 11) if is_fine else (18, 7, 26)
+    count, segments, width = (76, 15, 12) if is_fine else (18, 7, 26)
     side = np.array([np.sign(tie[0]), 1, 1])
     fall = side * [
-        (33, -4, -13),
-        (39, -34, -11),
+        (35, 2, -15),
+        (40, -34, -11),
         (35, -66, -3),
         (27, -96, 6),
         (33, -126, 10),
@@ -74,7 +84,7 @@ def bunch(
         centres + reach[..., None] * outwards + strays,
         outwards,
         segments=segments,
-        widths=width * radii / 19,
+        widths=width * np.maximum(radii, 13) / 19,
         columns=columns.ravel().astype(int),
         shades=lerp(0.7, 1, layers) * streaks,
         rolls=random.normal(0, 0.25, count),
@@ -134,7 +144,7 @@ def tied_hair(
     ties: Array, normals: Array, random: np.random.Generator, *, is_fine: bool
 ) -> tuple[Mesh, Mesh]:
     """The hair and the bands: one tie holds a bun, and two hold bunches."""
-    shape, radius, height = (bun, 33, 6) if len(ties) == 1 else (bunch, 9.5, BUNCH_BAND)
+    shape, radius, height = (bun, 33, 6) if len(ties) == 1 else (bunch, 12, BUNCH_BAND)
     places = list(zip(ties, normals))
     hair = [shape(tie, out, random, is_fine=is_fine) for tie, out in places]
     bands = [
