@@ -89,7 +89,7 @@ pub fn examination<A: From<Command>>(exhibit: &Exhibit) -> Vec<Control<A>> {
         row([switch("hess_chart", exhibit), button(language.text("healthy"), Command::Cure)]),
     ];
     vec![
-        row([chooser(name, |way| Command::ChooseCondition(way).into()), row(degrees)]),
+        row([chooser(name, |way| Command::ChooseCondition(way).into()), row(degrees).weight(1.25)]),
         note(signs),
         with_examination_tools(lines, language),
     ]

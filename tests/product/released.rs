@@ -139,7 +139,7 @@ fn the_avatar_opens_and_is_saved_again_with_nothing_lost_and_the_key_map_works()
     desk.keys("End");
     desk.live.wait_for("the object at 6 m", |trace| trace.last("target_distance_m") > 5.9);
 
-    desk.open_creator();
+    desk.open_creator(0);
     desk.click(on_screen(0, 1, 3, BESIDE_PANEL));
     desk.live.catch_up();
     desk.click(on_screen(0, 0, 3, BESIDE_PANEL));

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, vec2, vec3};
 
 use crate::maths::smoothstep;
 use crate::rig::Side;
@@ -81,7 +81,7 @@ fn in_wall(share: f32, angle: f32, depth: f32) -> Vec3 {
     middle + (outline * (half_size + depth * thickness_mm)).extend(-setback_mm - depth * (1.0 - share))
 }
 
-/// A quadratic B-spline through the middles of the steps between sections.
+/// The middle and the half size, on a quadratic B-spline over the sections.
 fn section(share: f32) -> (Vec3, Vec2) {
     let last = SECTIONS_MM.len() - 1;
     let place = share * last as f32;
@@ -101,7 +101,6 @@ fn section(share: f32) -> (Vec3, Vec2) {
 pub fn tendinous_ring() -> Mesh {
     let profile: Vec<Vec2> =
         (0..=8).map(|step| Vec2::X * 3.7 + Vec2::from_angle(TAU * step as f32 / 8.0) * vec2(1.3, 2.2)).collect();
-    let colour: Vec4 = rgb(0xefe3d6);
-    Mesh::lathe(&profile, 16, |_, vertex| Vertex { colour: colour.into(), ..vertex })
+    Mesh::lathe(&profile, 16, |_, vertex| Vertex { colour: rgb(0xefe3d6).into(), ..vertex })
         .transformed(Affine3A::from_rotation_translation(Quat::from_rotation_y(-0.42), APEX_MM))
 }

@@ -16,6 +16,9 @@ use crate::scene::Scene;
 use crate::stations::StationId;
 use crate::ui::{Kind, row};
 
+/// Where a site offers few ways, their pictures are wide and leave no room for an object.
+const LEAST_EMBLEM_CM: f32 = 5.0;
+
 macro_rules! picture {
     ($id:literal) => {
         include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/onward/", $id, ".jpg"))
@@ -79,6 +82,9 @@ pub fn draw_emblems(console: &Panel<Action>, painter: &mut Painter) {
         let Kind::Figure { figure: Figure::Illustrated(picture), .. } = &widget.kind else { continue };
         let Some(way) = WAYS_ONWARD.iter().find(|way| way.picture == *picture) else { continue };
         let spare = illustration(widget.rect).corner.y - widget.rect.corner.y;
+        if spare < LEAST_EMBLEM_CM {
+            continue;
+        }
         let middle = widget.rect.at(0.5, 0.0) + Vec2::Y * 0.6 * spare;
         let place = console.room_from_panel.transform_point3(middle.extend(-0.35 * spare));
         let size_m = spare * console.room_from_panel.x_axis.length();

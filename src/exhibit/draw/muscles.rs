@@ -58,7 +58,7 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Dr
     let open_deg = PLATE_OPEN_DEG + (eye.lid_follow_deg.x + eye.lid_lift_deg.x) as f32;
     let plate_deg = open_deg + (PLATE_SHUT_DEG.min(open_deg) - open_deg) * eye.lid_closure as f32;
     let lifting = smoothstep(0.05, 0.15, eye.levator_activation as f32);
-    add(language.text("lid-muscle"), Course::levator(side, plate_deg), eye.levator_activation, lifting);
+    add(language.text("muscle-levator"), Course::levator(side, plate_deg), eye.levator_activation, lifting);
 
     Drawn { muscles: drawn, is_lifting: lifting > 0.3 }
 }

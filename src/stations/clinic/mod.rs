@@ -53,7 +53,7 @@ impl Station for Clinic {
         let [right, left] = [Side::Right, Side::Left]
             .map(|side| give(language.name("degree", side.id()), has_it(side, exhibit), Some(side)));
         let is_healthy = exhibit.settings.subject.conditions == Pair::default();
-        let sides = row([right, left, give(language.text("healthy"), is_healthy, None)]);
+        let sides = row([right, left, give(language.text("healthy"), is_healthy, None).weight(0.75)]);
         let conditions = chooser(name, |way| Action::Own(ClinicAction::Choose(way)));
         vec![
             text(language.text(if is_present { "clinic-examine" } else { "clinic-task" })),

@@ -188,6 +188,9 @@ fn swinging_the_torch_shows_an_afferent_defect() {
                 visit.click(on_console(73.0, 23.5));
             }
             let eyes = visit.trigger_at(on_console(91.6, 25.6), 1.0).in_room("eyes");
+            // Until now the pupils were recovering from the conditions on the way.
+            let is_equal = |trace: &Trace| trace.last("left_pupil_mm") == trace.last("right_pupil_mm");
+            let first_row = visit.live().wait_for("equal pupils", is_equal).rows();
             let leftwards = DQuat::from_rotation_y(16f64.to_radians()) * DVec3::X * 0.126;
             for (towards, narrow) in [(leftwards, true), (-leftwards, false), (leftwards, true)] {
                 visit.trigger_at(eyes + towards, 1.0);
@@ -196,7 +199,7 @@ fn swinging_the_torch_shows_an_afferent_defect() {
                 });
             }
             let trace = visit.act();
-            assert_eq!(trace.column("left_pupil_mm"), trace.column("right_pupil_mm"));
+            assert_eq!(trace.column("left_pupil_mm")[first_row..], trace.column("right_pupil_mm")[first_row..]);
             visit.end();
         },
         NO_SPECTATOR,
