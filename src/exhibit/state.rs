@@ -237,8 +237,9 @@ impl Exhibit {
             LargeEye::Cutaway if self.arrangement.focus_range => (CUTAWAY_SCALE, facing_head, Vec3::NEG_Z * 0.22),
             LargeEye::Hidden | LargeEye::Cutaway => (CUTAWAY_SCALE, facing_head, Vec3::ZERO),
             LargeEye::Inset => (INSET_SCALE, facing_head, vec3(0.0, 0.37, 0.3)),
+            // From this far above, all six muscles show.
             LargeEye::InMuscles => {
-                (IN_MUSCLES_SCALE, Quat::from_rotation_y(2.0) * Quat::from_rotation_z(0.24), vec3(0.0, 0.0, 0.16))
+                (IN_MUSCLES_SCALE, Quat::from_rotation_y(2.0) * Quat::from_rotation_z(0.62), vec3(0.0, 0.0, 0.16))
             }
         };
         let grown = self.placement.room_from_visitor()

@@ -1,10 +1,11 @@
 //! A visit by mouse or finger, on a flat screen.
 
 use glam::{Vec2, vec2};
+use strum::VariantArray;
 
 use super::{Driver, SCREENS, site};
-use crate::app::Action;
 use crate::app::tour::tour;
+use crate::app::{Action, Composer};
 use crate::exhibit::object::{FARTHEST_M, NEAREST_M, Track};
 use crate::exhibit::readouts::Response;
 use crate::exhibit::screen::{Frame, Shot, size_for};
@@ -13,8 +14,9 @@ use crate::exhibit::{Command, Thing, draw};
 use crate::formats::site::Site;
 use crate::rig::Side;
 use crate::rig::angles::fick_of;
-use crate::scene::Rect;
-use crate::stations::StationId;
+use crate::rig::muscle::Muscle;
+use crate::scene::{Rect, Scene};
+use crate::stations::{StationAction, StationId};
 
 impl Driver {
     fn frame_of(&self, shot: Shot) -> Frame {
@@ -100,6 +102,28 @@ fn eyes_that_are_still_crossed_are_not_said_to_straighten() {
         let words = [Response::Vergence, Response::Pupil, Response::Lens].map(|each| each.words(driver.exhibit()));
         let wanted = ["Eyes turn in", "Pupils close", "Lens grows round"];
         assert!(words.into_iter().flatten().all(|words| wanted.contains(&words)), "{words:?}");
+    }
+}
+
+#[test]
+fn the_six_muscles_are_named_at_rest_and_each_while_it_pulls() {
+    let mut composer = Composer::new(crate::desktop::faces::cast, Vec::new(), None, &site());
+    let mut driver = Driver::on_screen(SCREENS[0], StationId::Muscles);
+    let mut names = |driver: &mut Driver| -> Vec<String> {
+        driver.wait_in_steps(3.0, 0.05);
+        let camera = driver.frame_of(Shot::LargeEye).framing(driver.exhibit()).view().position;
+        let labels = composer.paint(driver.exhibit(), &mut Scene::default(), |painter| {
+            painter.viewer = camera;
+            draw::large_eye::draw(painter, draw::rays::Source::Unseen)
+        });
+        labels.into_iter().map(|label| label.text).collect()
+    };
+    let language = driver.exhibit().language.clone();
+    let six: Vec<&str> = Muscle::VARIANTS.iter().map(|&muscle| language.name("muscle", muscle)).collect();
+    assert_eq!(names(&mut driver), six);
+    for (&muscle, name) in Muscle::VARIANTS.iter().zip(six) {
+        driver.click(StationAction::Muscles(muscle));
+        assert!(names(&mut driver).iter().any(|other| other == name), "{name}");
     }
 }
 

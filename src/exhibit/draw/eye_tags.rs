@@ -43,7 +43,7 @@ fn copy_caption(painter: &mut Painter) {
     let text = exhibit.language.format("object-copy", &[("distance", &distance)]);
     let place = exhibit.room_from_eye().transform_point3(from_optics(DVec3::new(
         0.0,
-        -3.9,
+        -4.2,
         1.5 - Source::Copy.place_mm(exhibit).0,
     )));
     let size_deg = painter.tag_deg();

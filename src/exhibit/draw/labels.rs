@@ -52,11 +52,14 @@ fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
         labels.iter().map(|label| surface_from_room.transform_point3(label.anchor).truncate()).collect();
     let Some(middles) = arrange(&anchors, &widths_cm, ROWS_CM) else { return };
 
+    let viewer = painter.viewer;
     let leaders = painter.scene.dynamic(|mesh| {
         for ((label, layout), middle) in labels.iter().zip(&layouts).zip(&middles) {
             let half_height_cm = (0.2 + 0.55 * layout.lines.len() as f32) * size_cm;
             let start = *middle - Vec2::Y * middle.y.signum() * half_height_cm;
-            let ends = [surface.transform_point3(start.extend(0.0)), label.anchor];
+            // It stands clear of the tissue that it crosses, and thickens where it ends.
+            let ends = [surface.transform_point3(start.extend(0.0)), label.anchor.lerp(viewer, 0.03)];
+            mesh.add_ribbon(&[ends[1].move_towards(ends[0], 0.012), ends[1]], |_| (0.005, label.colour));
             mesh.add_ribbon(&ends, |_| (0.0009, label.colour.with_w(0.75)));
         }
     });

@@ -8,7 +8,7 @@ use super::painter::Painter;
 use crate::anatomy::eye::muscles::{self, Course};
 use crate::maths::smoothstep;
 use crate::rig::muscle::Muscle;
-use crate::rig::{EyeState, Side};
+use crate::rig::{Condition, EyeState, Side};
 use crate::scene::Draw;
 use crate::scene::colour::rgb;
 use crate::scene::material::Solid;
@@ -22,9 +22,8 @@ const PARALYSED: Vec4 = vec4(0.55, 1.6, 1.9, 1.0);
 const PULLING: Vec4 = vec4(1.3, 3.4, 0.7, 1.0);
 
 pub struct Drawn {
-    /// Each one's name, course and glow. The levator is the last.
+    /// Each one's name, course and glow.
     muscles: Vec<(String, Course, f32)>,
-    is_lifting: bool,
 }
 
 /// It is 0 at rest, and 1 where the muscle glows in full. The obliques never have as much to do as the recti.
@@ -58,9 +57,15 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Dr
     let open_deg = PLATE_OPEN_DEG + (eye.lid_follow_deg.x + eye.lid_lift_deg.x) as f32;
     let plate_deg = open_deg + (PLATE_SHUT_DEG.min(open_deg) - open_deg) * eye.lid_closure as f32;
     let lifting = smoothstep(0.05, 0.15, eye.levator_activation as f32);
-    add(language.text("muscle-levator"), Course::levator(side, plate_deg), eye.levator_activation, lifting);
-
-    Drawn { muscles: drawn, is_lifting: lifting > 0.3 }
+    // It is not one of the six, and at rest would be counted among them.
+    let conditions = &painter.exhibit.settings.subject.conditions[side];
+    let is_weak = conditions.spared_by(Condition::ThirdNervePalsy, Condition::WeakLevator) < 1.0;
+    let presence = if is_weak { 1.0 } else { smoothstep(0.05, 0.4, lifting) };
+    if presence > 0.0 {
+        let course = Course::levator(side, plate_deg).thinned(presence);
+        add(language.text("muscle-levator"), course, eye.levator_activation, lifting);
+    }
+    Drawn { muscles: drawn }
 }
 
 impl Drawn {
@@ -74,8 +79,6 @@ impl Drawn {
             let colour = Tone::Plain.colour().lerp(rgb(ACCENT), glow);
             Some(Label { part: None, text, anchor: room_from_socket.transform_point3(point?), colour })
         };
-        // The levator is not one of the six, and at rest would be counted among them.
-        let count = Muscle::VARIANTS.len() + usize::from(self.is_lifting);
-        self.muscles.into_iter().zip(points).take(count).filter_map(label).collect()
+        self.muscles.into_iter().zip(points).filter_map(label).collect()
     }
 }

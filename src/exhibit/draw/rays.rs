@@ -24,7 +24,9 @@ use crate::scene::{Draw, Material};
 /// pinhole.
 const COPY_MM: [f64; 2] = [6.5, 10.5];
 const AIDED_COPY_MM: f64 = 14.5;
-const COPY_HALF_HEIGHT_MM: f64 = 1.3;
+const COPY_HALF_HEIGHT_MM: f64 = 1.7;
+/// The copy stands so close that its image would outgrow it. So it is traced at this share of its angle, near and far.
+const COPY_ANGLE: [f64; 2] = [0.52, 0.36];
 const SPECTACLE_RADIUS_MM: f64 = 8.0;
 const SPECTACLE_EXAGGERATION: f64 = 12.0;
 /// The strongest glasses bend the drawn rays as a thin lens of this power would.
@@ -78,7 +80,9 @@ impl Source {
     pub fn point(self, exhibit: &Exhibit, up: f64) -> DVec3 {
         let (drawn_mm, half_height_mm) = self.place_mm(exhibit);
         let distance_mm = (1000.0 * exhibit.state.target_distance_m).clamp(30.0, 1e7);
-        DVec3::new(0.0, up * half_height_mm * (distance_mm + PUPIL_MM) / (drawn_mm + PUPIL_MM), -distance_mm)
+        let of_copy = COPY_ANGLE[0].lerp(COPY_ANGLE[1], self.remoteness(exhibit).into());
+        let share = if self == Source::Copy { of_copy } else { 1.0 };
+        DVec3::new(0.0, up * share * half_height_mm * (distance_mm + PUPIL_MM) / (drawn_mm + PUPIL_MM), -distance_mm)
     }
 }
 

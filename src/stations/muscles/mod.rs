@@ -40,11 +40,11 @@ struct Demonstration {
 fn demonstration(muscle: Muscle) -> Demonstration {
     let (gaze_deg, head_tilt_deg, roll_deg) = match muscle {
         Muscle::LateralRectus => (dvec2(-24.0, 0.0), 0.0, 0.0),
-        Muscle::MedialRectus => (dvec2(30.0, 0.0), 0.0, 64.0),
-        Muscle::SuperiorRectus => (dvec2(0.0, 25.0), 0.0, -26.0),
-        Muscle::InferiorRectus => (dvec2(0.0, -25.0), 0.0, -50.0),
-        Muscle::SuperiorOblique => (dvec2(0.0, -5.0), 30.0, 47.0),
-        Muscle::InferiorOblique => (dvec2(0.0, 7.0), -30.0, -38.0),
+        Muscle::MedialRectus => (dvec2(30.0, 0.0), 0.0, 42.0),
+        Muscle::SuperiorRectus => (dvec2(0.0, 25.0), 0.0, -48.0),
+        Muscle::InferiorRectus => (dvec2(0.0, -25.0), 0.0, -72.0),
+        Muscle::SuperiorOblique => (dvec2(0.0, -5.0), 30.0, 25.0),
+        Muscle::InferiorOblique => (dvec2(0.0, 7.0), -30.0, -60.0),
     };
     Demonstration { gaze_deg, head_tilt_deg, roll_deg }
 }

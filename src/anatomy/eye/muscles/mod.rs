@@ -132,6 +132,11 @@ impl Course {
         }
     }
 
+    /// With this share of its width and thickness.
+    pub fn thinned(self, share: f32) -> Course {
+        Course { size_mm: self.size_mm.map(|size_mm| share * size_mm), ..self }
+    }
+
     /// The right one. Its root turns with the globe, and its far end stays at the socket's apex.
     pub fn optic_nerve(eye: &EyeState) -> Course {
         let root = DQuat::from_array(eye.rotation).as_quat() * retina::in_eye(retina::disc_centre());
