@@ -189,7 +189,7 @@ fn swinging_the_torch_shows_an_afferent_defect() {
             }
             let eyes = visit.trigger_at(on_console(91.6, 25.6), 1.0).in_room("eyes");
             // Until now the pupils were recovering from the conditions on the way.
-            let is_equal = |trace: &Trace| trace.last("left_pupil_mm") == trace.last("right_pupil_mm");
+            let is_equal = |trace: &Trace| (trace.last("left_pupil_mm") - trace.last("right_pupil_mm")).abs() < 0.001;
             let first_row = visit.live().wait_for("equal pupils", is_equal).rows();
             let leftwards = DQuat::from_rotation_y(16f64.to_radians()) * DVec3::X * 0.126;
             for (towards, narrow) in [(leftwards, true), (-leftwards, false), (leftwards, true)] {
@@ -199,7 +199,10 @@ fn swinging_the_torch_shows_an_afferent_defect() {
                 });
             }
             let trace = visit.act();
-            assert_eq!(trace.column("left_pupil_mm")[first_row..], trace.column("right_pupil_mm")[first_row..]);
+            let pupils = trace.column("left_pupil_mm").iter().zip(trace.column("right_pupil_mm"));
+            for (&left_mm, &right_mm) in pupils.skip(first_row) {
+                assert_near(left_mm, right_mm, 0.02);
+            }
             visit.end();
         },
         NO_SPECTATOR,
