@@ -313,7 +313,7 @@ impl Visit {
             .lesson
             .as_ref()
             .and_then(|progress| progress.overdue_s(&self.exhibit))
-            .filter(|_| !self.exhibit.is_held(Thing::Object) && !object::is_on_the_wing(&self.exhibit));
+            .filter(|_| !self.exhibit.is_held(Thing::Object) && !object::is_in_flight(&self.exhibit));
         Snapshot {
             exhibit: self.exhibit.clone(),
             station: self.stations.view(self.station),

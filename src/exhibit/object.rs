@@ -117,7 +117,7 @@ pub fn flutter_to(exhibit: &mut Exhibit, goal_m: DVec3) {
 }
 
 /// Whether it has yet to settle from a flutter.
-pub fn is_on_the_wing(exhibit: &Exhibit) -> bool {
+pub fn is_in_flight(exhibit: &Exhibit) -> bool {
     is_fluttering(exhibit) && (must_return(exhibit) || share_to_go(exhibit) > LANDED_SHARE)
 }
 

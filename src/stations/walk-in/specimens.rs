@@ -42,18 +42,27 @@ fn room_from_board(exhibit: &Exhibit) -> Affine3A {
         * Affine3A::from_scale(size * Vec3::new(1.0, -1.0, -1.0))
 }
 
-/// Each kind that is among these cells, with its message, its colour and its place across the board.
-fn kinds(cells: Receptors) -> Vec<(&'static [(f32, f32); 14], &'static str, u32, f32)> {
-    match cells.rods_per_mm2 > 0.0 {
-        true => vec![(&ROD, "a-rod", 0xb0aad0, -SPACING / 2.0), (&CONE, "a-cone", 0x58b860, SPACING / 2.0)],
-        false => vec![(&CONE, "a-cone", 0x58b860, 0.0)],
-    }
+struct Specimen {
+    outline: [(f32, f32); 14],
+    message: &'static str,
+    colour: u32,
+    /// From the board's middle.
+    across: f32,
+}
+
+/// Each kind that is among these cells.
+fn specimens(cells: Receptors) -> impl Iterator<Item = Specimen> {
+    let has_rods = cells.rods_per_mm2 > 0.0;
+    let across = f32::from(has_rods) * SPACING / 2.0;
+    let rod = Specimen { outline: ROD, message: "a-rod", colour: 0xb0aad0, across: -across };
+    let cone = Specimen { outline: CONE, message: "a-cone", colour: 0x58b860, across };
+    has_rods.then_some(rod).into_iter().chain([cone])
 }
 
 pub fn draw(cells: Receptors, painter: &mut Painter) {
     let room_from_board = room_from_board(painter.exhibit);
     painter.add_board(room_from_board, Rect::around(Vec2::ZERO, vec2(30.0, 42.0)));
-    for (outline, _, colour, across) in kinds(cells) {
+    for Specimen { outline, colour, across, .. } in specimens(cells) {
         let shade = |row: usize| rgb(colour).lerp(rgb(0xf0e0d0), if row < TIP { 0.55 } else { 0.0 });
         let cell =
             Mesh::lathe(&outline.map(Vec2::from), 14, |row, vertex| Vertex { colour: shade(row).into(), ..vertex });
@@ -65,7 +74,7 @@ pub fn draw(cells: Receptors, painter: &mut Painter) {
 
 pub fn callouts(cells: Receptors, exhibit: &Exhibit) -> impl Iterator<Item = Callout> {
     let room_from_board = room_from_board(exhibit);
-    kinds(cells).into_iter().map(move |(_, message, _, across)| {
+    specimens(cells).map(move |Specimen { message, across, .. }| {
         Callout::new(
             exhibit.language.text(message),
             [room_from_board.transform_point3(Vec3::new(1.15 * across, 33.0, -1.0)); 2],
