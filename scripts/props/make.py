@@ -6,7 +6,6 @@ from pathlib import Path
 
 from butterfly import butterfly
 from hall import paint_hall
-from hand import hand
 from instruments import controller, occluder, spectacles, torch
 from meadow import paint_meadow
 from mesh import Prop, write_glb
@@ -14,8 +13,6 @@ from mesh import Prop, write_glb
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 PROPS: dict[str, Callable[[], Prop]] = {
     "butterfly": butterfly,
-    "hand-open": lambda: hand(closed=False),
-    "hand-closed": lambda: hand(closed=True),
     "controller": controller,
     "spectacles": spectacles,
     "torch": torch,

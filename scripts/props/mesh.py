@@ -5,12 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import fast_simplification
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
-from scipy.ndimage import map_coordinates
-from skimage.measure import marching_cubes
 
 from glb import Glb
 
@@ -131,56 +128,6 @@ def union(a: Array, b: Array, blend: float | Array) -> Array:
     """Smooth minimum of two distance fields."""
     overlap = np.maximum(blend - np.abs(a - b), 0)
     return np.minimum(a, b) - overlap * overlap / (4 * blend)
-
-
-class Grid:
-    """A box of samples on which distance fields (negative inside) are built."""
-
-    def __init__(self, low: ArrayLike, high: ArrayLike, step: float) -> None:
-        self.low, self.step = np.asarray(low, float), step
-        spans = zip(self.low, np.asarray(high), strict=True)
-        axes = [np.arange(a, b, step, dtype=np.float32) for a, b in spans]
-        self.axes = np.meshgrid(*axes, indexing="ij", sparse=True)
-        self.shape = tuple(map(len, axes))
-
-    def cord(self, path: Array, reach: float = 8.0) -> Array:
-        """Distance, up to `reach`, to balls (x, y, z, radius) strung on a path."""
-        field = np.full(self.shape, reach, np.float32)
-        for *centre, radius in path:
-            middle = (centre - self.low) / self.step
-            half = (radius + reach) / self.step + 1
-            box = tuple(slice(max(int(m - half), 0), int(m + half)) for m in middle)
-            x, y, z = (
-                (a.ravel()[s] - np.float32(c)) ** 2
-                for a, s, c in zip(self.axes, box, centre, strict=True)
-            )
-            ball = np.sqrt(x[:, None, None] + y[:, None] + z) - np.float32(radius)
-            np.minimum(field[box], ball, out=field[box])
-        return field
-
-    def sample(self, field: Array, points: Array) -> Array:
-        cells = np.moveaxis((points - self.low) / self.step, -1, 0)
-        return map_coordinates(field, cells, order=1, mode="nearest")
-
-    def gradient(self, field: Array, points: Array) -> Array:
-        slopes = np.gradient(field, self.step)
-        return np.stack([self.sample(s, points) for s in slopes], axis=-1)
-
-    def surface(self, field: Array) -> Mesh:
-        points, faces, _, _ = marching_cubes(field, 0.0, allow_degenerate=False)
-        return Mesh(points.astype(float) * self.step + self.low, faces)
-
-
-def decimate(mesh: Mesh, triangles: int) -> Mesh:
-    """Collapse edges, as gently as will still reach the count."""
-    points, faces = mesh.points, mesh.faces
-    for aggression in range(3, 9):
-        points, faces = fast_simplification.simplify(
-            points, faces, target_count=triangles, agg=aggression
-        )
-        if len(faces) <= triangles:
-            return Mesh(points, faces)
-    raise ValueError(f"cannot reduce to {triangles} triangles")
 
 
 def write_glb(path: Path, prop: Prop) -> None:
