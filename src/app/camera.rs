@@ -8,6 +8,7 @@ use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Painter};
 use crate::exhibit::{Exhibit, LargeEye, tool_poses};
 use crate::input::Pose;
+use crate::rig::Side;
 use crate::scene::{Scene, View};
 use crate::settings::orbit_turn;
 
@@ -74,7 +75,7 @@ impl Camera {
                 )
             }
             Camera::RightEye => {
-                let cornea = vec3(-exhibit.settings.subject.half_spacing_m() as f32, 0.0, 0.01);
+                let cornea = exhibit.settings.eye_centre_m(Side::Right).with_z(0.01);
                 close_up(on_head(cornea), 0.3, vec2(0.016, 0.012))
             }
             Camera::Section if exhibit.arrangement.large_eye == LargeEye::InMuscles => {
@@ -98,6 +99,6 @@ fn head_alone(painter: &mut Painter) {
 
 fn large_eye_alone(painter: &mut Painter) {
     draw::gallery::draw_room(painter);
-    draw::large_eye::draw(painter, Source::Copy);
+    draw::large_eye::draw(painter, Source::Unseen);
     draw::cutaway::draw_handle(painter);
 }

@@ -183,13 +183,14 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
     }
     pages::draw_emblems(&snapshot.panels[0], painter);
     if exhibit.arrangement.has_large_eye() {
-        let labels = draw::large_eye::draw(painter, Source::Copy);
+        let labels = draw::large_eye::draw(painter, Source::Unseen);
         draw::cutaway::draw_handle(painter);
         if exhibit.arrangement.large_eye != LargeEye::Inset && exhibit.large_eye_growth >= 1.0 {
             draw::labels::draw(painter, &labels);
         }
         if exhibit.arrangement.large_eye == LargeEye::Cutaway && exhibit.large_eye_growth >= 1.0 {
             draw::eye_tags::draw(painter);
+            draw::eye_link::draw(painter);
         }
     }
     draw::tools::draw(painter, &tool_poses::all(exhibit));

@@ -15,6 +15,8 @@ const HEAD_SHARE: f64 = 0.7;
 const FURTHEST_DEG: DVec2 = dvec2(25.0, 12.0);
 const TIME_CONSTANT_S: f64 = 0.35;
 const BOW_DEG: f64 = 16.0;
+/// The head follows only a tenth of this, since a laugh is so quick.
+const LAUGH_NOD_DEG: f64 = 12.0;
 /// Slow sways to the side and up (tuned).
 const DRIFT_DEG: DVec2 = dvec2(1.0, 0.6);
 const DRIFT_PERIODS_S: DVec2 = dvec2(13.0, 8.3);
@@ -43,6 +45,7 @@ impl HeadMotion {
             goal_deg = (HEAD_SHARE * beyond_deg).clamp(-FURTHEST_DEG, FURTHEST_DEG);
         }
         goal_deg += DRIFT_DEG * (TAU * exhibit.state.time_s / DRIFT_PERIODS_S).map(f64::sin);
+        goal_deg.y += LAUGH_NOD_DEG * f64::from(exhibit.laugh_note());
         let goal_deg = goal_deg.extend(0.0) + carriage_deg(settings.viewing.mood);
         let step_deg = (goal_deg - self.turn_deg) * (1.0 - (-seconds / TIME_CONSTANT_S).exp());
         self.turn_deg += step_deg;
@@ -63,6 +66,7 @@ fn carriage_deg(mood: Mood) -> DVec3 {
         Mood::Anger => dvec3(0.0, -5.0, 0.0),
         Mood::Sadness => dvec3(0.0, -7.0, -4.0),
         Mood::Joy => dvec3(3.0, 1.0, -5.0),
-        Mood::Concentration => dvec3(5.0, -4.0, 7.0),
+        Mood::Concentration => dvec3(6.0, -7.0, 7.0),
+        Mood::Laughter => dvec3(0.0, 1.0, -6.0),
     }
 }

@@ -24,6 +24,7 @@ const SAME_READING: f64 = 0.15;
 /// A change is named for this long after it has ended, and its mark fades in the last part of that.
 const NAMED_S: [f32; 2] = [3.2, 3.8];
 const STILL_NEAR_M: f64 = 0.16;
+const LEAST_TURN_DEG: f32 = 2.5;
 /// As a share of the change.
 const OVERSHOOT: f32 = 0.3;
 
@@ -97,14 +98,16 @@ impl Response {
         let now = exhibit.plot.last()?[self as usize];
         // Easing off from nearer still is not named: eyes that are plainly crossed would be said to straighten.
         let is_near = exhibit.settings.object_shown && exhibit.settings.object_m.length() < STILL_NEAR_M;
-        let eased = move |value: f32| match (is_near, self) {
+        let vergences = exhibit.plot.iter().map(|sample| f64::from(sample[Response::Vergence as usize]));
+        let was_nearer = vergences.fold(0.0, f64::max) > exhibit.state.vergence_deg + f64::from(LEAST_TURN_DEG);
+        let eased = move |value: f32| match (is_near && was_nearer, self) {
             (false, _) => value,
             (true, Response::Pupil) => value.max(now),
             (true, _) => value.min(now),
         };
         let history = exhibit.plot.iter().rev().map(move |sample| eased(sample[self as usize]));
         // More than a resting eye wanders by, or than a look to one side takes off the convergence.
-        let wander = [(0.4 * now).clamp(2.5, 7.0), 0.5, 0.7][self as usize];
+        let wander = [(0.4 * now).clamp(LEAST_TURN_DEG, 7.0), 0.5, 0.7][self as usize];
         // Nor does it count when it settles back from an overshoot.
         let least = history.clone().map(|value| OVERSHOOT * (value - now).abs()).fold(wander, f32::max);
         let (age, earlier) = history.clone().enumerate().find(|(_, value)| (value - now).abs() > least)?;

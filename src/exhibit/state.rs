@@ -195,8 +195,23 @@ impl Exhibit {
         of_avatar.or(self.settings.viewing.iris).unwrap_or(self.face().traits().iris)
     }
 
+    /// See [`Viewing::laugh_note`](crate::settings::Viewing::laugh_note).
+    pub fn laugh_note(&self) -> f32 {
+        if self.reduced_motion { 0.0 } else { self.settings.viewing.laugh_note(self.state.time_s) }
+    }
+
     pub fn shows_object(&self) -> bool {
         self.settings.object_shown && self.arrangement.head_and_object
+    }
+
+    /// Or a site's own object, and not a finger in its place.
+    pub fn shows_butterfly(&self) -> bool {
+        self.settings.object_shown && !self.object_is_finger
+    }
+
+    /// Whether an eye has the chosen condition at all.
+    pub fn has_condition(&self, side: Side) -> bool {
+        self.settings.subject.conditions[side].degree(self.condition) > 0.0
     }
 
     pub fn is_held(&self, thing: Thing) -> bool {
@@ -247,7 +262,7 @@ impl Exhibit {
         if self.large_eye_growth >= 1.0 {
             return grown;
         }
-        let socket = Affine3A::from_translation(Vec3::NEG_X * self.settings.subject.half_spacing_m() as f32);
+        let socket = Affine3A::from_translation(self.settings.eye_centre_m(Side::Right));
         let in_face = self.room_from_head() * socket * Affine3A::from_scale(Vec3::splat(0.001));
         let [from, to] = [in_face, grown].map(|pose| pose.to_scale_rotation_translation());
         let share = smoothstep(0.0, OPENS_AT, self.large_eye_growth);

@@ -20,6 +20,8 @@ pub enum Mood {
     Joy,
     #[serde(rename = "concentration")]
     Concentration,
+    #[serde(rename = "laughter")]
+    Laughter,
 }
 
 impl Mood {
@@ -34,6 +36,7 @@ impl Mood {
             Mood::Sadness => ([1.0, 0.0, 0.55, 0.0, 0.0], 0.0, 0.2, 0.2, 14.0),
             Mood::Joy => ([0.15, 0.1, 0.0, 1.0, 0.65], 0.65, 0.0, 0.6, 22.0),
             Mood::Concentration => ([0.0, 0.0, 0.55, 0.45, 0.4], 0.1, 0.0, 0.5, 4.5),
+            Mood::Laughter => ([0.1, 0.25, 0.0, 1.0, 0.6], 0.65, 0.0, 0.8, 22.0),
         };
         let expression = Pair::from_fn(|_| Expression::from_array(units));
         *stimulus = Stimulus { expression, lid_elevation, lid_closure, arousal, blinks_per_minute, ..*stimulus };

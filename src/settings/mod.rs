@@ -16,7 +16,7 @@ pub use shot::{Response, Shot};
 pub use stepper::Stepper;
 pub use viewing::{IrisColour, Orbit, Viewing, orbit_turn};
 
-use glam::{DQuat, DVec2, DVec3, EulerRot};
+use glam::{DQuat, DVec2, DVec3, EulerRot, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::rig::angles::{aim_of, direction_of};
@@ -87,6 +87,11 @@ impl Settings {
     pub fn set_mood(&mut self, mood: Mood) {
         mood.apply(&mut self.asked);
         self.viewing.mood = mood;
+    }
+
+    /// In the head frame.
+    pub fn eye_centre_m(&self, side: Side) -> Vec3 {
+        Vec3::X * (side.sign() * self.subject.half_spacing_m()) as f32
     }
 
     pub fn cover(&self) -> Option<Side> {

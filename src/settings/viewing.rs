@@ -6,6 +6,9 @@ use super::{FaceId, Mood};
 
 /// How long the mouth takes to change its expression.
 const MOOD_CHANGE_S: f64 = 0.3;
+/// From one "ha" of a laugh to the next (Provine & Yong 1991, recalled), and from one bout to the next (set by eye).
+const LAUGH_NOTE_S: f64 = 0.21;
+const LAUGH_BOUT_S: f64 = 9.0 * LAUGH_NOTE_S;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum IrisColour {
@@ -107,6 +110,13 @@ impl Viewing {
     pub fn settle(&mut self) {
         self.camera = self.camera_goal;
         self.mood_shares = shares_of(self.mood);
+    }
+
+    /// From 0 to 1 with each note of a laugh. A bout starts strong and dies away.
+    pub fn laugh_note(&self, time_s: f64) -> f32 {
+        let note = (std::f64::consts::PI * time_s / LAUGH_NOTE_S).sin().powi(2);
+        let strength = 1.0 - (time_s / LAUGH_BOUT_S).fract().powi(2);
+        self.mood_shares[Mood::Laughter as usize] * (note * strength) as f32
     }
 
     /// A face comes with its own skin and eyes.

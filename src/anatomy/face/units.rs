@@ -137,6 +137,14 @@ impl UnitWeights {
                 (BrowInnerUp, -0.08),
                 (BrowDown, -0.2),
             ],
+            Mood::Laughter => &[
+                (MouthSmile, 1.0),
+                (MouthStretch, 0.25),
+                (JawOpen, 0.27),
+                (MouthUpperUp, 0.3),
+                (CheekSquint, 1.0),
+                (BrowDown, -0.2),
+            ],
             Mood::Surprise => {
                 &[(JawOpen, 0.42), (MouthFunnel, 0.1), (MouthFrown, 0.25), (MouthUpperUp, 0.22), (BrowInnerUp, -0.25)]
             }
@@ -145,14 +153,14 @@ impl UnitWeights {
             }
             Mood::Anger => &[(MouthFrown, 1.0), (NoseSneer, 0.75), (MouthPress, 0.3), (MouthShrugLower, 0.3)],
             Mood::Sadness => &[(MouthFrown, 1.0), (MouthShrugLower, 0.45)],
-            // A harder mouth or a lower brow reads as cross.
+            // Straight lips under such a brow read as cross, so they are pursed to one side.
             Mood::Concentration => &[
-                (MouthLeft, 0.2),
-                (MouthPucker, 0.15),
-                (MouthFrown, 0.25),
-                (MouthRollLower, 0.4),
-                (MouthRollUpper, 0.2),
-                (BrowInnerUp, 0.12),
+                (MouthLeft, 0.5),
+                (MouthPucker, 0.55),
+                (MouthFrown, 0.5),
+                (MouthRollLower, 0.35),
+                (BrowDown, 0.33),
+                (BrowInnerUp, 0.22),
                 (CheekSquint, 0.4),
             ],
         };

@@ -67,7 +67,9 @@ fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -
             let is_elsewhere = |frame: &Frame| frame.shot.has_ruler() || frame.shot.is_control();
             let has_track = exhibit.screen.iter().flat_map(|screen| &screen.frames).any(is_elsewhere);
             let is_studied = exhibit.settings.viewing.mood == Mood::Concentration;
-            if frame.shot == Shot::Face && exhibit.shows_object() && (is_studied || !has_track) {
+            if exhibit.shows_object() && exhibit.object_is_finger {
+                draw::hands::draw_finger(painter);
+            } else if frame.shot == Shot::Face && exhibit.shows_object() && (is_studied || !has_track) {
                 draw::object::add(painter, room_from_object(exhibit), 0.35);
             }
         }

@@ -55,8 +55,8 @@ pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     if viewing.rays && !exhibit.settings.asked.covered.right {
         rays::draw(painter, &interior, source);
     }
-    if viewing.rays || matches!(source, Source::Drawn { .. }) {
-        rays::draw_object(painter, source);
+    if let Source::Drawn { distance_mm } = source {
+        rays::draw_object(painter, distance_mm);
     }
     if exhibit.large_eye_growth < 1.0 { Vec::new() } else { cutaway_names::labels(exhibit, &interior, painter.viewer) }
 }

@@ -1,4 +1,4 @@
-//! The visitor's controllers and hands, and the ghost hand that shows the grab.
+//! The visitor's controllers and hands, the ghost hand that shows the grab, and the subject's raised finger.
 
 use std::sync::LazyLock;
 
@@ -12,12 +12,14 @@ use crate::exhibit::prop::{Prop, built_in_model};
 use crate::input::{Device, Pose};
 use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
-use crate::scene::material::{Glass, Solid};
+use crate::scene::material::{Model, ModelMaterial, Solid};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Scene};
 use crate::ui::theme::{ACCENT, Tone};
 
 const GHOST_COLOUR: u32 = 0xbfe6ff;
+/// Its palm is turned towards the subject's left.
+const FINGER_TURN_DEG: f32 = 15.0;
 const GHOST_LOOP_S: f32 = 6.5;
 /// Nearer than this, a hand and what it holds need no tether.
 const TETHER_M: f32 = 0.12;
@@ -27,8 +29,11 @@ static CONTROLLER: LazyLock<Prop> = LazyLock::new(|| Prop::new(built_in_model!("
 static GHOST: LazyLock<[Mesh; 2]> = LazyLock::new(|| {
     [built_in_model!("props/hand-open"), built_in_model!("props/hand-closed")].map(|mut parts| parts.remove(0).mesh)
 });
+static POINTING: LazyLock<Prop> = LazyLock::new(|| Prop::new(built_in_model!("props/hand-pointing")));
 
 pub fn preload(scene: &mut Scene) {
+    LazyLock::force(&GHOST);
+    POINTING.preload(scene);
     CONTROLLER.preload(scene);
 }
 
@@ -75,6 +80,12 @@ fn ray(painter: &mut Painter, pointer: &Pointer) {
     });
 }
 
+/// The subject's own right hand, with the tip of its raised forefinger in the object's place.
+pub fn draw_finger(painter: &mut Painter) {
+    let turn = Affine3A::from_rotation_y(FINGER_TURN_DEG.to_radians()) * Affine3A::from_rotation_x(-0.12);
+    painter.scene.draws.extend(POINTING.draws(room_from_object(painter.exhibit) * turn, 0.0));
+}
+
 /// A ghost hand comes up, pinches, carries a ghost of the object towards the face and back, and fades.
 pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     let exhibit = painter.exhibit;
@@ -85,8 +96,8 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     let to_face = (exhibit.eyes_in_room() - object).clamp_length_max(1.0);
     let carried = to_face * 0.4 * smoothstep(2.0, 3.3, time_s) * smoothstep(4.9, 3.7, time_s);
     let turn =
-        Quat::from_rotation_y(exhibit.placement.yaw + 0.75) * Quat::from_rotation_x(0.45) * Quat::from_rotation_z(-0.9);
-    let position = object + carried + turn * Vec3::Z * (0.012 + 0.14 * smoothstep(1.5, 0.2, time_s));
+        Quat::from_rotation_y(exhibit.placement.yaw + 1.05) * Quat::from_rotation_x(0.4) * Quat::from_rotation_z(-0.1);
+    let position = object + carried + turn * Vec3::Z * (0.05 + 0.14 * smoothstep(1.5, 0.2, time_s));
 
     let [open, closed] = &*GHOST;
     let hand = painter.scene.dynamic(|mesh| {
@@ -97,9 +108,15 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
             vertex.normal = vertex.normal.lerp(pinched.normal, pinch);
         }
     });
-    let glass = Material::Glass(Glass { rim_opacity: 0.75 * opacity, reflection: 0.0, roughness: 0.0 });
-    let ghost = Draw::new(glass, hand, Affine3A::from_rotation_translation(turn, position));
-    painter.scene.add(ghost.coloured(rgb(GHOST_COLOUR).with_w(0.22 * opacity)).one_sided());
+    let values =
+        Model { finish: Solid::dielectric(0.6, 0.8).glowing(0.12), bump: 0.0, cutoff: 0.0, is_translucent: 1.0 };
+    let material = ModelMaterial { values, albedo: None, surface: None };
+    // Only its near side shows, or the fingers would be lost in each other.
+    let near_side = ModelMaterial { values: Model { cutoff: 0.01, ..values }, ..material.clone() };
+    for material in [Material::Depth(near_side), Material::BlendedModel(material)] {
+        let ghost = Draw::new(material, hand.clone(), Affine3A::from_rotation_translation(turn, position));
+        painter.scene.add(ghost.coloured(rgb(GHOST_COLOUR).with_w(0.72 * opacity)).one_sided());
+    }
 
     let room_from_copy = Affine3A::from_translation(carried) * room_from_object(exhibit);
     for piece in &painter.assets.object.pieces {

@@ -11,7 +11,7 @@ use super::painter::Painter;
 use super::{gallery, muscles};
 use crate::anatomy::eye::IRIS_PLANE_MM;
 use crate::anatomy::face::hair::{self, Hair};
-use crate::anatomy::face::{BASE_M, EyeBand, Face, SPACING_MM, UnitWeights, tear_line};
+use crate::anatomy::face::{BASE_M, EyeBand, Face, SPACING_MM, Unit, UnitWeights, tear_line};
 use crate::exhibit::state::Exhibit;
 use crate::formats::avatar::{Avatar, Photo, Region};
 use crate::lids::{MARGIN_POINTS, Margin};
@@ -36,6 +36,9 @@ pub const ABOVE_BASE: Vec4 = vec4(0.0, 1.0, 0.0, -BASE_M);
 const BREATH_S: f64 = 4.2;
 /// How far a breath swells the bust about its base, across, up and forwards (set by eye).
 const BREATH: Vec3 = vec3(0.003, 0.009, 0.014);
+/// With each note of a laugh: how far the jaw opens, and the shoulders' shake in breaths (set by eye).
+const LAUGH_JAW: f32 = 0.1;
+const LAUGH_SHAKE: f32 = 3.0;
 
 /// All that decides how a face is drawn.
 pub struct Looks<'a> {
@@ -63,12 +66,14 @@ impl<'a> Looks<'a> {
     pub fn of_subject(painter: &Painter<'a>) -> Looks<'a> {
         let exhibit = painter.exhibit;
         let settings = &exhibit.settings;
+        let mut mouth = UnitWeights::of(&settings.viewing, exhibit.face());
+        mouth.add(Unit::JawOpen, LAUGH_JAW * exhibit.laugh_note());
         Looks {
             id: exhibit.face(),
             quality: if painter.detail > 0.0 { Quality::Fine } else { Quality::Coarse },
             eye_quality: Quality::Fine,
             state: &exhibit.state,
-            mouth: UnitWeights::of(&settings.viewing, exhibit.face()),
+            mouth,
             conditions: settings.subject.conditions,
             iris: exhibit.iris(),
             skin_tone: settings.viewing.skin_tone,
@@ -122,13 +127,13 @@ fn hair_thinning(is_fine: bool) -> usize {
     if is_fine { 1 } else { 4 }
 }
 
-/// The shoulders stay on the plinth as the head turns, and rise with each breath.
+/// The shoulders stay on the plinth as the head turns, and rise with each breath or laugh.
 fn torso(exhibit: &Exhibit) -> Affine3A {
     let is_alive = exhibit.settings.asked.spontaneous;
     let breath = if is_alive { (TAU * exhibit.state.time_s / BREATH_S).sin() as f32 } else { 0.0 };
     let base = vec3(0.0, BASE_M, -0.15);
     let swelling = Affine3A::from_translation(base)
-        * Affine3A::from_scale(1.0 + breath * BREATH)
+        * Affine3A::from_scale(1.0 + (breath + LAUGH_SHAKE * exhibit.laugh_note()) * BREATH)
         * Affine3A::from_translation(-base);
     exhibit.room_from_head().inverse() * exhibit.placement.room_from_mount() * swelling
 }

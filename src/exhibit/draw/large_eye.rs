@@ -31,6 +31,10 @@ pub fn globe(painter: &mut Painter, room_from_socket: Affine3A) {
     painter.scene.add(globe);
 }
 
+pub fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
+    globe(painter, room_from_emblem * Affine3A::from_scale(Vec3::splat(0.033)));
+}
+
 fn in_muscles(painter: &mut Painter) -> Vec<Label> {
     let exhibit = painter.exhibit;
     let room_from_socket = exhibit.room_from_eye();

@@ -7,6 +7,7 @@ pub mod charts;
 mod coats;
 pub mod cutaway;
 mod cutaway_names;
+pub mod eye_link;
 pub mod eye_tags;
 pub mod faces;
 pub mod gallery;

@@ -2,12 +2,14 @@
 
 use glam::{Affine3A, DQuat, DVec3, Vec2, Vec3, Vec4, vec2};
 
+use super::hands;
 use super::painter::{Painter, billboard};
-use super::pointing_hand::{self, SKIN};
 use crate::exhibit::arrangement::Room;
 use crate::exhibit::object::{room_from_object, wing_fold};
 use crate::exhibit::pointer::Thing;
+use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
+use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::scene::colour::rgb;
 use crate::scene::material::Flat;
@@ -18,7 +20,8 @@ use crate::ui::theme::{ACCENT, RECESS, Tone};
 
 /// Beyond this angle from the middle of the view, an arrow points the way to the object.
 const OUT_OF_VIEW_DEG: f32 = 43.0;
-/// That is this far out, where it is clear of the face.
+const GLANCE_DEG: f32 = 70.0;
+/// The arrow is this far out, where it is clear of the face.
 const ARROW_DEG: f32 = 26.0;
 /// The radius of the ring round it, at life size.
 const RING_M: f32 = 0.0165;
@@ -28,7 +31,8 @@ const SIGHT_LINE_START_M: f32 = 0.02;
 pub fn draw(painter: &mut Painter) {
     let exhibit = painter.exhibit;
     if exhibit.object_is_finger {
-        return finger(painter);
+        hands::draw_finger(painter);
+        return sight_lines(painter);
     }
     let is_lit = exhibit.is_pointed_at(Thing::Object);
     let glow = if is_lit { 0.75 } else { 0.35 };
@@ -52,22 +56,25 @@ pub fn draw(painter: &mut Painter) {
     let distance = exhibit.language.distance(exhibit.settings.object_m.length());
     let text_deg = painter.tag_deg();
     let material = if is_inside { Material::Overlay } else { Material::Flat(Flat::FREE) };
+    let ring_opacity = if is_inside { 1.0 } else { clear_of_eyes(exhibit, radius_deg) };
     painter.add_canvas(material, billboard(object, exhibit.viewer.position), |canvas| {
         if is_lit || is_inside || radius_deg < 1.0 {
-            canvas.ring(Vec2::ZERO, radius_deg, 0.16, rgb(ACCENT));
+            canvas.ring(Vec2::ZERO, radius_deg, 0.16, rgb(ACCENT).with_w(ring_opacity));
         }
         tag(canvas, &distance, vec2(0.0, radius_deg + 0.85 * text_deg), text_deg, Tone::Plain.colour());
     });
     arrow_if_out_of_view(painter, &distance);
 }
 
-fn finger(painter: &mut Painter) {
-    let exhibit = painter.exhibit;
-    let tip = exhibit.object_in_room();
-    painter.add_flat(billboard(tip, exhibit.viewer.position), |canvas| {
-        pointing_hand::paint(canvas, Vec2::ZERO, 1.1, rgb(SKIN))
+/// From 1 to 0, as a ring round the object would come to cross an eye.
+fn clear_of_eyes(exhibit: &Exhibit, radius_deg: f32) -> f32 {
+    let viewer = exhibit.viewer.position;
+    let to_object = exhibit.object_in_room() - viewer;
+    let [left_deg, right_deg] = Side::BOTH.map(|side| {
+        let eye = exhibit.room_from_head().transform_point3(exhibit.settings.eye_centre_m(side));
+        to_object.angle_between(eye - viewer).to_degrees()
     });
-    sight_lines(painter);
+    smoothstep(2.5, 4.5, left_deg.min(right_deg) - radius_deg)
 }
 
 pub fn add(painter: &mut Painter, room_from_object: Affine3A, glow: f32) {
@@ -91,7 +98,7 @@ fn sight_lines(painter: &mut Painter) {
     let exhibit = painter.exhibit;
     painter.add_lines(Affine3A::IDENTITY, |mesh| {
         for side in Side::BOTH {
-            let centre = Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32;
+            let centre = exhibit.settings.eye_centre_m(side);
             let gaze = (DQuat::from_array(exhibit.state.eyes[side].rotation) * DVec3::Z).as_vec3();
             let length_m = centre.distance(exhibit.settings.object_m.as_vec3()).clamp(SIGHT_LINE_START_M, 10.0);
             let along = |distance_m: f32| exhibit.room_from_head().transform_point3(centre + gaze * distance_m);
@@ -102,13 +109,13 @@ fn sight_lines(painter: &mut Painter) {
 
 fn arrow_if_out_of_view(painter: &mut Painter, distance: &str) {
     let exhibit = painter.exhibit;
-    let mut viewer = exhibit.viewer;
-    let mut edge_deg = OUT_OF_VIEW_DEG;
-    // Walls end wherever the visitor looks, so there the view is taken to be towards the face.
-    if let Some(walls_deg) = exhibit.placement.walls_deg {
-        viewer = Pose::looking(viewer.position, exhibit.eyes_in_room() - viewer.position);
-        edge_deg = walls_deg.min(OUT_OF_VIEW_DEG);
-    }
+    let to_face = exhibit.eyes_in_room() - exhibit.viewer.position;
+    let edge_deg = exhibit.placement.walls_deg.unwrap_or(OUT_OF_VIEW_DEG).min(OUT_OF_VIEW_DEG);
+    // Walls end wherever the visitor looks, and a glance at another part of the exhibit does not lose the object. The
+    // view is then taken to be towards the face.
+    let is_glance = exhibit.viewer.forward().angle_between(to_face).to_degrees() < GLANCE_DEG;
+    let faces_exhibit = exhibit.placement.walls_deg.is_some() || is_glance;
+    let viewer = if faces_exhibit { Pose::looking(exhibit.viewer.position, to_face) } else { exhibit.viewer };
     let seen = viewer.affine().inverse().transform_point3(exhibit.object_in_room());
     if seen.angle_between(Vec3::NEG_Z).to_degrees() <= edge_deg {
         return;

@@ -10,13 +10,14 @@ use super::vision;
 use crate::exhibit::panels::{Figure, Panel};
 use crate::exhibit::pointer::Target;
 use crate::exhibit::state::Exhibit;
+use crate::exhibit::tool_poses;
 use crate::scene::canvas::{Align, Canvas};
 use crate::scene::colour::rgb;
 use crate::scene::material::Flat;
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Rect};
 use crate::ui::paint::{self, CORNER_RADIUS, Highlight};
-use crate::ui::theme::{RECESS, Tone};
+use crate::ui::theme::{ACCENT, RECESS, Tone};
 use crate::ui::{Kind, Widget};
 
 /// Under a button's picture.
@@ -108,8 +109,14 @@ fn diagram<A>(
             hess.draw(canvas, rect, side, &exhibit.settings.subject.conditions);
             paint::tag(canvas, text, rect.at(0.5, 0.09), text_size, Tone::Plain.colour());
         }
-        Figure::Tray(_) => {
+        Figure::Tray(tool) => {
             canvas.rounded(rect, CORNER_RADIUS, highlight.button_colour());
+            // An empty tray says where its tool is.
+            if !tool_poses::is_on_tray(exhibit, tool) {
+                let place = rect.rows(0.04, 0.68).grown(-0.5);
+                canvas.rounded(place, CORNER_RADIUS, rgb(ACCENT));
+                canvas.text_in(exhibit.language.text("in-use"), place, text_size, Align::Centre, rgb(RECESS));
+            }
             canvas.text_in(text, rect.rows(0.7, 0.98), text_size, Align::Centre, Tone::Plain.colour());
         }
         Figure::Illustrated(_) => {

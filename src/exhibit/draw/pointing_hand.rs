@@ -7,8 +7,6 @@ use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::ui::theme::RECESS;
 
-/// For a hand that is somebody's, and not the sign to touch something.
-pub const SKIN: u32 = 0xd49a74;
 /// From the fingertip: the forefinger, three folded ones and the palm, each with its corners' radius.
 const HAND: [(Rect, f32); 5] = [
     (Rect::new(-0.85, -0.6, 1.7, 7.0), 0.85),

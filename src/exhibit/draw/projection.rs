@@ -14,6 +14,7 @@ use crate::exhibit::object::room_from_object;
 use crate::exhibit::prop::OBJECT_M;
 use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
+use crate::rig::Side;
 use crate::rig::optics::Optics;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Projection, ProjectionMaterial};
@@ -102,19 +103,18 @@ fn eye_turn(exhibit: &Exhibit) -> Quat {
     DQuat::from_array(exhibit.state.eyes.right.rotation).as_quat()
 }
 
-fn eye_in_head(exhibit: &Exhibit) -> Vec3 {
-    Vec3::NEG_X * exhibit.settings.subject.half_spacing_m() as f32
-}
-
 /// In the head frame, the upright turn that takes +Z to the object.
 fn object_turn(exhibit: &Exhibit) -> Quat {
-    let towards = (exhibit.settings.object_m.as_vec3() - eye_in_head(exhibit)).normalize_or(Vec3::Z);
+    let towards =
+        (exhibit.settings.object_m.as_vec3() - exhibit.settings.eye_centre_m(Side::Right)).normalize_or(Vec3::Z);
     Pose::looking(Vec3::ZERO, -towards).orientation
 }
 
 /// In the eye's millimetres.
 pub fn object_in_eye(exhibit: &Exhibit) -> Vec3 {
-    1000.0 * (eye_turn(exhibit).inverse() * (exhibit.settings.object_m.as_vec3() - eye_in_head(exhibit)))
+    1000.0
+        * (eye_turn(exhibit).inverse()
+            * (exhibit.settings.object_m.as_vec3() - exhibit.settings.eye_centre_m(Side::Right)))
 }
 
 /// The tangent of half of a view that holds the whole object.
@@ -128,7 +128,7 @@ pub fn request_object(painter: &mut Painter) {
     let room_from_head = exhibit.room_from_head();
     let turn = object_turn(exhibit);
     let view = View::fitting(
-        room_from_head.transform_point3(eye_in_head(exhibit) + turn * Vec3::Z * NODE_M),
+        room_from_head.transform_point3(exhibit.settings.eye_centre_m(Side::Right) + turn * Vec3::Z * NODE_M),
         room_from_head.to_scale_rotation_translation().1 * turn * Quat::from_rotation_y(PI),
         Vec2::splat(object_field(object_in_eye(exhibit).length() / 1000.0)),
         1.0,

@@ -1,7 +1,7 @@
 //! Light on its way into the large eye.
 //!
 //! At this scale the object would be metres away and its image a speck. So the rays are traced from its true distance
-//! but much further off the axis, and it is drawn close by.
+//! but much further off the axis, and a screen draws it close by.
 
 use glam::{Affine3A, DVec2, DVec3, FloatExt, Quat, Vec3, Vec4, vec2, vec3};
 
@@ -12,7 +12,6 @@ use crate::anatomy::eye::interior::Interior;
 use crate::exhibit::object::ruler_share;
 use crate::exhibit::readouts::is_sharp;
 use crate::exhibit::state::Exhibit;
-use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::rig::optics::{DISPERSION, Optics, Path, Surface};
 use crate::scene::colour::rgb;
@@ -20,18 +19,12 @@ use crate::scene::material::{Ribbon, Solid};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material};
 
-/// In front of the cornea: where the copy stands at its nearest and its furthest, and where it does behind glasses or a
-/// pinhole.
-const COPY_MM: [f64; 2] = [6.5, 10.5];
-const AIDED_COPY_MM: f64 = 14.5;
-const COPY_HALF_HEIGHT_MM: f64 = 1.7;
-/// The copy stands so close that its image would outgrow it. So it is traced at this share of its angle, near and far.
-const COPY_ANGLE: [f64; 2] = [0.52, 0.36];
 const SPECTACLE_RADIUS_MM: f64 = 8.0;
 const SPECTACLE_EXAGGERATION: f64 = 12.0;
 /// The strongest glasses bend the drawn rays as a thin lens of this power would.
 const DRAWN_POWER_PER_MM: f32 = 0.06;
-const FADE_IN_MM: f64 = 11.5;
+/// In front of the cornea, where rays from an unseen object fade in: with nothing there, and with glasses or a pinhole.
+const FADE_IN_MM: [f64; 2] = [11.5, 17.5];
 /// Behind the cornea, where the pupil seems to be.
 const PUPIL_MM: f64 = 3.0;
 /// Where an unseen object is taken to be drawn, at its nearest and its furthest.
@@ -42,52 +35,37 @@ const FAN: [f64; 3] = [-0.92, 0.0, 0.92];
 const PULSE_SPACING_MM: f32 = 9.0;
 const PULSE_MM_S: f64 = 9.0;
 /// The object's top and its foot, and the colour of the rays from each.
-const SOURCES: [(f64, u32); 2] = [(1.0, 0xfff2a0), (-1.0, 0x70e8ff)];
+pub const SOURCES: [(f64, u32); 2] = [(1.0, 0xfff2a0), (-1.0, 0x70e8ff)];
 const BLUE_GREEN_RED: [u32; 3] = [0x2040ff, 0x20e030, 0xff2018];
 
 /// Where the object is drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
-    /// A small copy stands close by, and the rays run from that.
-    Copy,
-    /// It is out of the picture, but its image grows as it comes near.
+    /// It is somewhere else, but its image grows as it comes near.
     Unseen,
     /// At this distance from the cornea, with the rays running all the way from it.
     Drawn { distance_mm: f32 },
 }
 
 impl Source {
-    /// How far from the cornea it is drawn, and half its height.
-    pub fn place_mm(self, exhibit: &Exhibit) -> (f64, f64) {
-        let share = f64::from(ruler_share(exhibit.settings.object_m.length()));
+    /// How far from the cornea it is drawn, or is taken to be.
+    fn distance_mm(self, exhibit: &Exhibit) -> f64 {
         match self {
-            Source::Unseen => (UNSEEN_MM[0].lerp(UNSEEN_MM[1], share), DRAWN_HALF_HEIGHT_MM),
-            Source::Copy => {
-                let subject = &exhibit.settings.subject;
-                let is_aided = subject.glasses_d != 0.0 || subject.glasses_cylinder_d != 0.0 || subject.pinhole;
-                (if is_aided { AIDED_COPY_MM } else { COPY_MM[0].lerp(COPY_MM[1], share) }, COPY_HALF_HEIGHT_MM)
-            }
-            Source::Drawn { distance_mm } => (distance_mm.into(), DRAWN_HALF_HEIGHT_MM),
+            Source::Unseen => UNSEEN_MM[0].lerp(UNSEEN_MM[1], ruler_share(exhibit.settings.object_m.length()).into()),
+            Source::Drawn { distance_mm } => distance_mm.into(),
         }
-    }
-
-    /// From 0 to 1: how far a copy has receded. It shrinks, and its rays part from it to come in parallel.
-    fn remoteness(self, exhibit: &Exhibit) -> f32 {
-        f32::from(self == Source::Copy) * smoothstep(0.4, 2.5, exhibit.settings.object_m.length() as f32)
     }
 
     /// A point of the object at its true distance in the optics' frame, from -1 at its foot to 1 at its top.
     pub fn point(self, exhibit: &Exhibit, up: f64) -> DVec3 {
-        let (drawn_mm, half_height_mm) = self.place_mm(exhibit);
-        let distance_mm = (1000.0 * exhibit.state.target_distance_m).clamp(30.0, 1e7);
-        let of_copy = COPY_ANGLE[0].lerp(COPY_ANGLE[1], self.remoteness(exhibit).into());
-        let share = if self == Source::Copy { of_copy } else { 1.0 };
-        DVec3::new(0.0, up * share * half_height_mm * (distance_mm + PUPIL_MM) / (drawn_mm + PUPIL_MM), -distance_mm)
+        let true_mm = (1000.0 * exhibit.state.target_distance_m).clamp(30.0, 1e7);
+        let height_mm = DRAWN_HALF_HEIGHT_MM * (true_mm + PUPIL_MM) / (self.distance_mm(exhibit) + PUPIL_MM);
+        DVec3::new(0.0, up * height_mm, -true_mm)
     }
 }
 
 pub fn draw(painter: &mut Painter, interior: &Interior, source: Source) {
-    if painter.exhibit.settings.object_shown && !painter.exhibit.object_is_finger {
+    if painter.exhibit.shows_butterfly() {
         retinal_image::draw(painter, interior, source, true);
     }
     beams(painter, &interior.optics, source);
@@ -105,18 +83,15 @@ fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
     // Within the depth of focus the rays meet on the retina, to the width of their lines.
     let marks_focus = in_colours || exhibit.settings.subject.pinhole || !is_sharp(exhibit, Side::Right);
     let phase_mm = (exhibit.state.time_s * PULSE_MM_S % f64::from(PULSE_SPACING_MM)) as f32;
+    let is_joined = source != Source::Unseen && exhibit.shows_butterfly();
+    let entry_z = from_optics(DVec3::NEG_Z * FADE_IN_MM[usize::from(optics.glasses.is_some() || optics.pinhole)]).z;
+    let glasses_d = exhibit.settings.subject.glasses_d as f32;
     let beams = painter.scene.dynamic(|mesh| {
         for (up, colour) in SOURCES {
-            let (distance_mm, half_height_mm) = source.place_mm(exhibit);
-            let is_joined = source != Source::Unseen && exhibit.settings.object_shown && !exhibit.object_is_finger;
             // A butterfly's top and foot are on its wings, to one side of its middle.
-            let on_wing = DVec3::new(0.0, 0.72 * up, 0.55 + 0.15 * up) * half_height_mm;
-            let stretch = 1.0 + 30.0 * f64::from(source.remoteness(exhibit)).powi(2);
-            let from_pupil = on_wing - DVec3::Z * (distance_mm + PUPIL_MM);
-            let start = is_joined.then(|| from_optics(DVec3::Z * PUPIL_MM + stretch * from_pupil));
-            let shown_from_z = from_optics(DVec3::Z * PUPIL_MM + from_pupil).z;
-            let glasses_d = exhibit.settings.subject.glasses_d as f32;
-            let fan = Fan { source: source.point(exhibit, up), start, shown_from_z, glasses_d, phase_mm, marks_focus };
+            let on_wing = DVec3::new(0.0, 0.72 * up, 0.55 + 0.15 * up) * DRAWN_HALF_HEIGHT_MM;
+            let start = is_joined.then(|| from_optics(on_wing - DVec3::Z * source.distance_mm(exhibit)));
+            let fan = Fan { source: source.point(exhibit, up), start, entry_z, glasses_d, phase_mm, marks_focus };
             if in_colours {
                 for (light, colour) in DISPERSION.into_iter().zip(BLUE_GREEN_RED) {
                     fan.add(mesh, &optics.in_colour(light), rgb(colour));
@@ -133,20 +108,18 @@ fn beams(painter: &mut Painter, optics: &Optics, source: Source) {
     painter.scene.add(Draw::new(Material::Ribbon(ribbon), beams, before_cut));
 }
 
-pub fn draw_object(painter: &mut Painter, source: Source) {
+/// The object, at this distance from the cornea.
+pub fn draw_object(painter: &mut Painter, distance_mm: f32) {
     let exhibit = painter.exhibit;
-    if source == Source::Unseen || !exhibit.settings.object_shown || exhibit.object_is_finger {
+    if !exhibit.shows_butterfly() {
         return;
     }
-    let object = &painter.assets.object;
-    let (distance_mm, half_height_mm) = source.place_mm(exhibit);
-    let (turn, glow) = if source == Source::Copy { (-1.95, 0.25) } else { (-1.7, 0.45) };
-    let eye_from_copy = Affine3A::from_scale_rotation_translation(
-        Vec3::splat((2.0 - source.remoteness(exhibit)) * half_height_mm as f32 / object.height),
-        Quat::from_rotation_y(turn),
-        from_optics(DVec3::NEG_Z * distance_mm),
+    let eye_from_object = Affine3A::from_scale_rotation_translation(
+        Vec3::splat(2.0 * DRAWN_HALF_HEIGHT_MM as f32 / painter.assets.object.height),
+        Quat::from_rotation_y(-1.7),
+        from_optics(DVec3::NEG_Z * f64::from(distance_mm)),
     );
-    super::object::add(painter, exhibit.room_from_eye() * eye_from_copy, glow);
+    super::object::add(painter, exhibit.room_from_eye() * eye_from_object, 0.45);
 }
 
 /// In section, as the eye is. Its faces curve by only a fraction of a millimetre, so they are exaggerated.
@@ -180,8 +153,8 @@ struct Fan {
     source: DVec3,
     /// Where they are drawn from, if they do not fade in.
     start: Option<Vec3>,
-    /// Any part that is further out is left off.
-    shown_from_z: f32,
+    /// Where they fade in otherwise.
+    entry_z: f32,
     glasses_d: f32,
     phase_mm: f32,
     marks_focus: bool,
@@ -203,7 +176,7 @@ impl Fan {
 
     fn add_ray(&self, mesh: &mut Mesh, path: &Path, has_glasses: bool, colour: Vec4) {
         let mut points: Vec<Vec3> = path.points.iter().copied().map(from_optics).collect();
-        let entry_z = from_optics(DVec3::NEG_Z * FADE_IN_MM).z;
+        let entry_z = self.entry_z;
         let first_hit = points[1];
         let entry = first_hit + (points[0] - first_hit) * (entry_z - first_hit.z) / (points[0].z - first_hit.z);
         points[0] = self.start.unwrap_or(entry.lerp(first_hit, 0.25));
@@ -211,7 +184,6 @@ impl Fan {
             let at_glasses = through_glasses(start, points[1].midpoint(points[2]).z, points[3], self.glasses_d);
             points.splice(1..3, [at_glasses]);
         }
-        points[0] = at_z(&points[..2], self.shown_from_z).filter(|_| self.start.is_some()).unwrap_or(points[0]);
         if self.start.is_none() {
             mesh.add_ribbon(&[entry, points[0]], |share| (0.04, colour.with_w(colour.w * share)));
         }
@@ -221,11 +193,14 @@ impl Fan {
         for pulse in first..5 {
             let z = entry_z - self.phase_mm - PULSE_SPACING_MM * f32::from(pulse);
             if let (Some(tail), Some(head)) = (at_z(&points, z + 1.1), at_z(&points, z)) {
-                let taper = |share: f32| (0.17 * (1.0 - share) * smoothstep(0.0, 0.5, share) * 2.0, colour);
-                mesh.add_ribbon(&[tail, tail.lerp(head, 0.45), head], taper);
+                add_pulse(mesh, [tail, head], 0.155, colour);
             }
         }
     }
+}
+
+pub fn add_pulse(mesh: &mut Mesh, [tail, head]: [Vec3; 2], half_width: f32, colour: Vec4) {
+    mesh.add_ribbon(&[tail, tail.lerp(head, 0.45), head], |share| (half_width * 4.0 * share * (1.0 - share), colour));
 }
 
 /// Where a drawn ray crosses the glasses on its way to the cornea. The true place would do for an object at its true

@@ -101,14 +101,10 @@ fn upright(gaze: Vec3) -> Quat {
     Quat::from_rotation_x(-aim.y) * Quat::from_rotation_y(aim.x)
 }
 
-fn centre(exhibit: &Exhibit, side: Side) -> Vec3 {
-    Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32
-}
-
 /// From the way to the object, to the way that an eye looks.
 fn aim_error(exhibit: &Exhibit, side: Side) -> Vec3 {
     let gaze = DQuat::from_array(exhibit.state.eyes[side].rotation).as_quat() * Vec3::Z;
-    gaze - (exhibit.settings.object_m.as_vec3() - centre(exhibit, side)).normalize_or(Vec3::Z)
+    gaze - (exhibit.settings.object_m.as_vec3() - exhibit.settings.eye_centre_m(side)).normalize_or(Vec3::Z)
 }
 
 /// Whether both eyes see the object, plainly apart.
@@ -137,7 +133,7 @@ fn views(exhibit: &Exhibit, half_field: Vec2, centring: f32) -> [View; 2] {
         let orientation =
             head_turn * upright(gaze) * Quat::from_rotation_z(twist * twist_seen) * Quat::from_rotation_y(PI);
         View::fitting(
-            room_from_head.transform_point3(centre(exhibit, side)),
+            room_from_head.transform_point3(exhibit.settings.eye_centre_m(side)),
             orientation,
             half_field,
             half_field.x / half_field.y,

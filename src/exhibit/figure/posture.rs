@@ -74,6 +74,7 @@ impl MoodPose {
         match mood {
             Mood::Neutral => pose(Vec3::ZERO, 0.0, HANGING_M),
             Mood::Joy => pose(Vec3::Y, -0.04, HANGING_M),
+            Mood::Laughter => pose(vec3(0.5, 1.0, 0.0), -0.1, vec3(0.1, 1.04, 0.18)),
             Mood::Sadness => pose(vec3(0.0, -0.9, 0.0), 0.14, vec3(0.2, 0.88, 0.12)),
             Mood::Anger => pose(vec3(0.0, -0.6, 0.35), 0.06, vec3(0.23, 1.03, 0.05)),
             Mood::Surprise => pose(vec3(0.7, 0.0, 0.6), -0.08, vec3(0.2, 1.22, 0.22)),

@@ -50,6 +50,11 @@ impl Glasses {
         (glasses != NONE).then_some(glasses)
     }
 
+    pub fn taken_off(mut subject: Subject) -> Subject {
+        NONE.put_on(&mut subject);
+        subject
+    }
+
     fn put_on(self, subject: &mut Subject) {
         subject.glasses_d = self.sphere_d;
         subject.glasses_cylinder_d = self.cylinder_d;

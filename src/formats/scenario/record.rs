@@ -102,9 +102,10 @@ impl Recorder {
 fn lines(Noted { settings, station, .. }: &Noted, state: &State) -> Vec<String> {
     let asked = &settings.asked;
     let is_set = |parameter: &&Parameter| match parameter.key {
-        "pupil_mm" => asked.pupil_mm.is_some(),
-        "accommodation_d" => asked.accommodation_d.is_some(),
-        "vergence_deg" => asked.vergence_deg.is_some(),
+        // One that is held as it stood has no value of its own, and a replay would take an earlier one.
+        "pupil_mm" => asked.pupil_mm.is_some() || !asked.auto_pupil,
+        "accommodation_d" => asked.accommodation_d.is_some() || !asked.auto_accommodation,
+        "vergence_deg" => asked.vergence_deg.is_some() || !asked.auto_convergence,
         "skin_tone" => settings.viewing.skin_tone.is_some(),
         // Each side has its own key.
         "au1" | "au2" | "au4" | "au7" | "au44" => false,

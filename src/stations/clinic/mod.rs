@@ -22,10 +22,6 @@ pub enum ClinicAction {
     GiveTo(Option<Side>),
 }
 
-fn has_it(side: Side, exhibit: &Exhibit) -> bool {
-    exhibit.settings.subject.conditions[side].degree(exhibit.condition) > 0.0
-}
-
 impl Station for Clinic {
     const SPEC: Spec = Spec {
         arrangement: Arrangement { large_eye: LargeEye::InMuscles, ..Arrangement::USUAL },
@@ -47,11 +43,11 @@ impl Station for Clinic {
         }
         let language = &exhibit.language;
         let (name, signs) = language.name_and_about("case", exhibit.condition);
-        let is_present = Side::BOTH.into_iter().any(|side| has_it(side, exhibit));
+        let is_present = Side::BOTH.into_iter().any(|side| exhibit.has_condition(side));
         let give = |label, is_chosen, side| option(label, is_chosen, Action::Own(ClinicAction::GiveTo(side)));
         // As the visitor faces them, the right eye is on the left.
         let [right, left] = [Side::Right, Side::Left]
-            .map(|side| give(language.name("degree", side.id()), has_it(side, exhibit), Some(side)));
+            .map(|side| give(language.name("degree", side.id()), exhibit.has_condition(side), Some(side)));
         let is_healthy = exhibit.settings.subject.conditions == Pair::default();
         let sides = row([right, left, give(language.text("healthy"), is_healthy, None).weight(0.75)]);
         let conditions = chooser(name, |way| Action::Own(ClinicAction::Choose(way)));
@@ -66,7 +62,7 @@ impl Station for Clinic {
         let exhibit = &mut *context.exhibit;
         let side = match action {
             ClinicAction::Choose(way) => {
-                let side = if has_it(Side::Left, exhibit) { Side::Left } else { Side::Right };
+                let side = if exhibit.has_condition(Side::Left) { Side::Left } else { Side::Right };
                 exhibit.condition = next_in(Condition::VARIANTS, &exhibit.condition, way);
                 Some(side)
             }

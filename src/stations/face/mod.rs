@@ -14,8 +14,8 @@ use crate::rig::Blink;
 use crate::settings::{FaceId, IrisColour, Mood, Person};
 use crate::ui::{button, chooser, grid, next_in, option, row, text};
 
-/// A frown only reads as concentration if it is bent on something, so the object comes in to here.
-const STUDIED_M: DVec3 = dvec3(0.0, -0.012, 0.115);
+/// Concentration is bent on something, so the object comes in to here, where a book would be.
+const STUDIED_M: DVec3 = dvec3(0.0, -0.046, 0.145);
 
 #[derive(Clone)]
 pub struct Face;
@@ -61,7 +61,7 @@ impl Station for Face {
                 button(iris, Action::Own(FaceAction::NextIris)),
                 setting_slider("skin_tone", exhibit),
             ]),
-            grid(5, moods.chain(blinks)),
+            grid(6, moods.chain(blinks)),
         ];
         if exhibit.shows_details {
             rows.push(row(["arousal", "right_weight", "left_weight"].map(|key| setting_slider(key, exhibit))));

@@ -1,6 +1,6 @@
 //! Inside the eye: the visitor turns the large eye, moves its cut, peels it and names its parts.
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -56,7 +56,7 @@ impl Station for Inside {
     }
 
     fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
-        large_eye::globe(painter, room_from_emblem * Affine3A::from_scale(Vec3::splat(0.033)));
+        large_eye::draw_emblem(painter, room_from_emblem);
     }
 
     fn tour(&mut self, exhibit: &mut Exhibit, show: &mut dyn FnMut(&Self, &Exhibit)) {

@@ -1,6 +1,6 @@
 //! The muscles: each is shown at work, and behind the details are the clinic's controls.
 
-use glam::{Affine3A, DVec2, DVec3, Quat, Vec3, dvec2};
+use glam::{Affine3A, DVec2, Quat, Vec3, dvec2};
 use strum::VariantArray;
 
 use super::{Action, Spec, Start, Station};
@@ -102,7 +102,7 @@ impl Station for Muscles {
 
     fn act(&mut self, muscle: Muscle, context: &mut Context) {
         let exhibit = &mut *context.exhibit;
-        let eye_m = DVec3::NEG_X * exhibit.settings.subject.half_spacing_m();
+        let eye_m = exhibit.settings.eye_centre_m(Side::Right).as_dvec3();
         exhibit.object_goal_m = Some(eye_m + direction_of_fick(demonstration(muscle).gaze_deg) * HOME_M.length());
         self.showing = Some((muscle, 0.0));
     }

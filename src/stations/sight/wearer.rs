@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::exhibit::object::FARTHEST_M;
+use crate::exhibit::tools::Glasses;
 use crate::rig::Subject;
 
 /// All but the first are helped by one of the pairs on the trays.
@@ -24,7 +25,7 @@ pub enum Wearer {
 impl Wearer {
     /// Whose eyes these are, whatever glasses they have on.
     pub fn of(subject: &Subject) -> Option<Wearer> {
-        let bare = Subject { glasses_d: 0.0, glasses_cylinder_d: 0.0, pinhole: false, ..*subject };
+        let bare = Glasses::taken_off(*subject);
         Wearer::VARIANTS.iter().copied().find(|wearer| wearer.subject() == bare)
     }
 

@@ -23,21 +23,22 @@ const MAP_M: f32 = 0.34;
 const HAIR_MM: f32 = 0.07;
 const HAIR_DROP_MM: f32 = 0.034;
 
-/// From the map's millimetres, with y up. A screen sees it square on, and in a room it faces the visitor.
+/// Upright at one of two places, by whether it is on a screen. That sees it square on, and in a room it faces the visitor.
+pub fn room_from_sign([in_room_m, on_screen_m]: [Vec3; 2], exhibit: &Exhibit) -> Affine3A {
+    let (place_m, way) = if exhibit.screen.is_some() { (on_screen_m, Vec3::NEG_Z) } else { (in_room_m, in_room_m) };
+    exhibit.placement.room_from_visitor() * Pose::looking(place_m, way).affine()
+}
+
+/// From the map's millimetres, with y up.
 fn room_from_map(exhibit: &Exhibit) -> Affine3A {
-    let (place_m, way) = match exhibit.screen {
-        Some(_) => (vec3(1.25, -0.42, -1.3), Vec3::NEG_Z),
-        None => (vec3(0.85, -0.05, -1.5), vec3(0.85, -0.05, -1.5)),
-    };
-    exhibit.placement.room_from_visitor()
-        * Pose::looking(place_m, way).affine()
+    room_from_sign([vec3(0.85, -0.05, -1.5), vec3(1.25, -0.42, -1.3)], exhibit)
         * Affine3A::from_scale(Vec3::splat(MAP_M / MAP_MM))
 }
 
-/// A point of the retina, from the middle of these cells, and lifted just off them.
-fn near_cells(cells: Receptors, offset_mm: Vec2, view: &View, exhibit: &Exhibit) -> Vec3 {
-    let point = 0.9996 * retina::in_eye(cells.place() + offset_mm);
-    (view.room_from_eye * exhibit.interior().retina_stretch()).transform_point3(point)
+/// Places points of the retina, from the middle of these cells, and lifted just off them.
+fn near_cells(cells: Receptors, view: &View, exhibit: &Exhibit) -> impl Fn(Vec2) -> Vec3 {
+    let room_from_retina = view.room_from_eye * exhibit.interior().retina_stretch();
+    move |offset_mm| room_from_retina.transform_point3(0.9996 * retina::in_eye(cells.place() + offset_mm))
 }
 
 pub fn draw(cells: Receptors, view: &View, painter: &mut Painter) {
@@ -57,7 +58,8 @@ pub fn draw(cells: Receptors, view: &View, painter: &mut Painter) {
         canvas.ring(cells.place(), 0.9, 0.3, rgb(ACCENT));
     });
 
-    let at = |across: f32, up_mm: f32| near_cells(cells, vec2(across * HAIR_MM, up_mm - HAIR_DROP_MM), view, exhibit);
+    let in_room = near_cells(cells, view, exhibit);
+    let at = |across: f32, up_mm: f32| in_room(vec2(across * HAIR_MM, up_mm - HAIR_DROP_MM));
     let length_m = at(-0.5, 0.0).distance(at(0.5, 0.0));
     let bars = [[(-0.5, 0.0), (0.5, 0.0)], [(-0.5, -0.003), (-0.5, 0.003)], [(0.5, -0.003), (0.5, 0.003)]];
     painter.add_lines(Affine3A::IDENTITY, |mesh| {
@@ -72,7 +74,7 @@ pub fn draw(cells: Receptors, view: &View, painter: &mut Painter) {
 pub fn callouts(cells: Receptors, view: &View, exhibit: &Exhibit) -> [Callout; 2] {
     let language = &exhibit.language;
     let on_map = [cells.place() + 1.1 * Vec2::Y, Vec2::Y * (MAP_MM + 2.0)];
-    let under_bar = near_cells(cells, Vec2::NEG_Y * (HAIR_DROP_MM + 0.009), view, exhibit);
+    let under_bar = near_cells(cells, view, exhibit)(Vec2::NEG_Y * (HAIR_DROP_MM + 0.009));
     [
         Callout::new(
             language.text("on-the-map"),

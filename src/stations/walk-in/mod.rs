@@ -24,6 +24,7 @@ use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Room, RoomShot, Target, object, readouts};
 use crate::input::Pose;
 use crate::maths::smoothstep;
+use crate::rig::Side;
 use crate::scene::Scene;
 use place::Stance;
 
@@ -106,7 +107,7 @@ fn card_range_mm(exhibit: &Exhibit) -> [f32; 2] {
 
 /// The point in a direction of the right eye's own, while that looks at a point as far straight ahead of the nose.
 fn beside_gaze(direction: DVec3, exhibit: &Exhibit, distance_m: f64) -> DVec3 {
-    let eye = DVec3::NEG_X * exhibit.settings.subject.half_spacing_m();
+    let eye = exhibit.settings.eye_centre_m(Side::Right).as_dvec3();
     let gaze = DQuat::from_rotation_arc(DVec3::Z, (DVec3::Z * distance_m - eye).normalize());
     (eye + gaze * direction * distance_m).normalize() * distance_m
 }
@@ -250,7 +251,7 @@ impl Station for WalkIn {
     }
 
     fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
-        large_eye::globe(painter, room_from_emblem * Affine3A::from_scale(Vec3::splat(0.033)));
+        large_eye::draw_emblem(painter, room_from_emblem);
     }
 
     fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {

@@ -9,6 +9,7 @@ use crate::exhibit::Exhibit;
 use crate::exhibit::draw::callouts::Callout;
 use crate::exhibit::draw::suspension;
 use crate::exhibit::readouts::Response;
+use crate::rig::Side;
 
 pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
     let language = &exhibit.language;
@@ -72,7 +73,7 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
     callouts.retain(|_| exhibit.settings.viewing.labels);
     if is_whole && exhibit.screen.is_none() {
         callouts.push(callout(language.text("follow-light"), vec3(0.0, 0.6, -2.2), vec3(0.0, 1.4, 0.4)));
-        let eye = Vec3::NEG_X * exhibit.settings.subject.half_spacing_m() as f32 + Vec3::Z * 0.013;
+        let eye = exhibit.settings.eye_centre_m(Side::Right) + Vec3::Z * 0.013;
         let ends = [eye, eye + vec3(0.0, 0.14, 0.07)].map(|point| exhibit.room_from_head().transform_point3(point));
         callouts.push(Callout::new(language.text("you-are-here"), ends));
     }

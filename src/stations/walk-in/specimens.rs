@@ -4,11 +4,11 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Vec2, Vec3, vec2};
 
+use super::bearings::room_from_sign;
 use crate::anatomy::eye::retina::Receptors;
 use crate::exhibit::Exhibit;
 use crate::exhibit::draw::Painter;
 use crate::exhibit::draw::callouts::Callout;
-use crate::input::Pose;
 use crate::scene::colour::rgb;
 use crate::scene::material::Solid;
 use crate::scene::mesh::{Mesh, Vertex};
@@ -32,13 +32,8 @@ const SPACING: f32 = 26.0;
 
 /// From the board that they stand before, in centimetres with y down.
 fn room_from_board(exhibit: &Exhibit) -> Affine3A {
-    let (place_m, way) = match exhibit.screen {
-        Some(_) => (Vec3::new(-1.25, -0.2, -1.3), Vec3::NEG_Z),
-        None => (Vec3::new(-0.72, 0.22, -1.45), Vec3::new(-0.72, 0.22, -1.45)),
-    };
     let size = if exhibit.screen.is_some() { 0.0125 } else { 0.008 };
-    exhibit.placement.room_from_visitor()
-        * Pose::looking(place_m, way).affine()
+    room_from_sign([Vec3::new(-0.72, 0.22, -1.45), Vec3::new(-1.25, -0.2, -1.3)], exhibit)
         * Affine3A::from_scale(size * Vec3::new(1.0, -1.0, -1.0))
 }
 

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
 
-use glam::{DQuat, DVec3, dvec3};
+use glam::{DQuat, DVec3, EulerRot, dvec3};
 
 use crate::support::*;
 
@@ -60,6 +60,14 @@ impl Hand {
 pub struct Head {
     pub position: DVec3,
     pub orientation: DQuat,
+}
+
+impl Head {
+    /// Along a direction, turned further left by `aside_deg`.
+    pub fn face(&mut self, way: DVec3, aside_deg: f64) {
+        let yaw = (-way.x).atan2(-way.z) + aside_deg.to_radians();
+        self.orientation = DQuat::from_euler(EulerRot::YXZ, yaw, way.normalize().y.asin(), 0.0);
+    }
 }
 
 struct Runtime {

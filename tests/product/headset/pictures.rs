@@ -72,19 +72,32 @@ fn beats() {
         |visit| {
             let folder = prepare_for_pictures(visit);
             visit.left.lost = true;
-            let mut count = 0;
-            let mut take = |visit: &mut Visit, way: DVec3| {
+            let mut beat = 0.0;
+            loop {
+                let moves_on = |trace: &Trace| trace.last("introduction_step") != beat;
+                let trace =
+                    visit.live().wait_for("the next beat", |trace| moves_on(trace) || trace.last("grab_hint") == 1.0);
+                if !moves_on(&trace) {
+                    bring_near(visit);
+                    continue;
+                }
+                beat = trace.last("introduction_step");
+                // The visitor turns to the cut eye while it is spoken of, and at the end looks down at the ways onward.
+                let way = match beat as u8 {
+                    0 => AHEAD.with_y(-0.55),
+                    10..=14 => dvec3(-0.5, -0.15, -1.0),
+                    _ => AHEAD,
+                };
                 visit.right.position = IDLE_HAND_M;
-                look(visit, way, 0.0);
-                count += 1;
-                visit.screen.picture().save(folder.join(format!("beat-{count}.png"))).unwrap();
-            };
-            take(visit, AHEAD);
-            finish_introduction(visit, Visit::live, |visit| {
-                bring_near(visit);
-                take(visit, AHEAD.with_x(-0.2));
-            });
-            take(visit, AHEAD.with_y(-0.7));
+                visit.head.face(way, 0.0);
+                visit.act();
+                let shown_s = trace.last("time_s") + 2.5;
+                visit.live().wait_for("the beat to show", |trace| trace.last("time_s") > shown_s);
+                visit.screen.picture().save(folder.join(format!("beat-{beat:02}.png"))).unwrap();
+                if beat == 0.0 {
+                    break;
+                }
+            }
             visit.end();
         },
         &["--no-spectator", "--full-quality"],
@@ -108,7 +121,7 @@ fn stations() {
                 visit.click(console(2, column, 6));
                 take(visit, &format!("walk-in-{place}"), AHEAD);
             }
-            for index in [0, 2, 3, 4, 5, 6, 7, 9, 10] {
+            for index in (0..11).filter(|&index| index != 1) {
                 open_station(visit, index);
                 take(visit, &format!("station-{index}"), dvec3(-0.25, -0.3, -1.0));
             }

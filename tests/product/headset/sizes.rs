@@ -1,6 +1,6 @@
 //! What the headset's own views show, measured in degrees.
 
-use glam::{DQuat, DVec3, EulerRot, dvec3};
+use glam::{DVec3, dvec3};
 use image::RgbImage;
 
 use super::monado::{Visit, in_headset};
@@ -13,8 +13,7 @@ const LENS_M: DVec3 = dvec3(-1.33, 0.08, -1.46);
 
 /// The left eye's view along a direction, turned further left by `aside_deg`.
 pub fn look(visit: &mut Visit, way: DVec3, aside_deg: f64) -> RgbImage {
-    let yaw = (-way.x).atan2(-way.z) + aside_deg.to_radians();
-    visit.head.orientation = DQuat::from_euler(EulerRot::YXZ, yaw, way.normalize().y.asin(), 0.0);
+    visit.head.face(way, aside_deg);
     // The compositor shows a frame some time after it is drawn.
     for _ in 0..3 {
         visit.act();

@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DQuat, Vec2, Vec3, vec2};
+use glam::{DQuat, Vec2, vec2};
 
 use super::names::leader;
 use super::tag_in;
 use crate::exhibit::draw::Painter;
 use crate::exhibit::screen::Frame;
 use crate::maths::smoothstep;
+use crate::rig::Side;
 use crate::scene::colour::rgb;
 use crate::ui::theme::{ACCENT, Tone};
 
@@ -28,7 +29,7 @@ pub fn draw(painter: &mut Painter, frame: &Frame) {
     let exhibit = painter.exhibit;
     let eye = &exhibit.state.eyes.right;
     let framing = frame.framing(exhibit);
-    let centre = Vec3::NEG_X * exhibit.settings.subject.half_spacing_m() as f32;
+    let centre = exhibit.settings.eye_centre_m(Side::Right);
     let rotation = DQuat::from_array(eye.rotation).as_quat();
     let seen = |turn: f32, radius_mm: f32| {
         let flat = Vec2::from_angle(TAU * turn) * radius_mm;

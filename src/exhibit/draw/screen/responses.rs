@@ -71,7 +71,7 @@ pub fn mark_eyes(canvas: &mut Canvas, exhibit: &Exhibit, seen: impl Fn(Vec3) -> 
     let narrowing = Response::Pupil.change(exhibit);
     for side in Side::BOTH {
         let eye = &exhibit.state.eyes[side];
-        let centre = Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32;
+        let centre = exhibit.settings.eye_centre_m(side);
         let rotation = DQuat::from_array(eye.rotation).as_quat();
         if let Some(Change { is_rising, strength, .. }) = turning {
             let mut ends = ARROW_M.map(|inwards_m| seen(centre + vec3(-side.sign() as f32 * inwards_m, 0.0, PUPIL_M)));

@@ -2,7 +2,6 @@
 
 use glam::{Affine3A, DVec2, Quat, Vec2, Vec3, vec2};
 
-use crate::exhibit::draw::pointing_hand::{self, SKIN};
 use crate::exhibit::draw::{self, Painter};
 use crate::exhibit::object::{FARTHEST_M, FIELD_DEG, NEAREST_M, Track, ruler_share};
 use crate::exhibit::pointer::Thing;
@@ -24,22 +23,23 @@ const RULER_RISE: f32 = 7.6;
 /// The screen's lengths for each metre of the object at life size.
 const OBJECT_SCALE: f32 = 520.0;
 const IN_PROFILE_SCALE: f32 = 900.0;
-/// What those are divided by for a finger.
-const FINGER_SCALE: f32 = 470.0;
 
 /// In a shot that has a ruler.
 pub fn object_place(frame: &Frame, exhibit: &Exhibit) -> Vec2 {
     let [near, far] = frame.object_path(exhibit);
     let object_m = exhibit.settings.object_m;
-    // A finger's hand needs the room under it.
-    let can_rise = frame.shot == Shot::Profile && !exhibit.object_is_finger;
-    let rise = if can_rise { object_m.normalize_or_zero().y as f32 * frame.rect.size.y } else { 0.0 };
+    let rise =
+        if frame.shot == Shot::Profile { object_m.normalize_or_zero().y as f32 * frame.rect.size.y } else { 0.0 };
     near.lerp(far, ruler_share(object_m.length()))
         - Vec2::Y * rise.clamp(-0.25 * frame.rect.size.y, 0.35 * frame.rect.size.y)
 }
 
 pub fn draw(painter: &mut Painter, frame: &Frame) {
     let exhibit = painter.exhibit;
+    // A finger is in the shot itself, at its true distance.
+    if frame.shot == Shot::Profile && exhibit.object_is_finger {
+        return;
+    }
     if frame.shot.is_control() {
         painter.add_flat(room_from_overlay(), |canvas| {
             canvas.rounded(frame.rect, 0.0, rgb(BOARD).lerp(rgb(CONTROL), 0.4))
@@ -59,7 +59,7 @@ pub fn draw(painter: &mut Painter, frame: &Frame) {
 
 fn object_on_ruler(painter: &mut Painter, frame: &Frame) {
     let exhibit = painter.exhibit;
-    if !exhibit.settings.object_shown {
+    if !exhibit.shows_butterfly() {
         return;
     }
     let place = object_place(frame, exhibit);
@@ -82,7 +82,7 @@ fn object_on_ruler(painter: &mut Painter, frame: &Frame) {
         }
         if frame.shot == Shot::Profile && exhibit.settings.viewing.sight_lines {
             for side in Side::BOTH {
-                let eye = Vec3::X * (side.sign() * exhibit.settings.subject.half_spacing_m()) as f32;
+                let eye = exhibit.settings.eye_centre_m(side);
                 let from = framing.project(exhibit.room_from_head().transform_point3(eye + Vec3::Z * 0.03));
                 canvas.dashes(from, place, 0.3, Tone::Vergence.colour().with_w(0.6));
             }
@@ -106,9 +106,6 @@ fn room_from_object(place: Vec2, scale: f32) -> Affine3A {
 }
 
 fn object(painter: &mut Painter, place: Vec2, scale: f32) {
-    if painter.exhibit.object_is_finger {
-        return painter.add_overlay(|canvas| pointing_hand::paint(canvas, place, scale / FINGER_SCALE, rgb(SKIN)));
-    }
     let glow = if painter.exhibit.is_pointed_at(Thing::Object) { 0.75 } else { 0.45 };
     draw::object::add(painter, room_from_object(place, scale), glow);
 }
@@ -181,7 +178,7 @@ fn field(painter: &mut Painter, along: Rect) {
             }
         }
     });
-    if exhibit.settings.object_shown {
+    if exhibit.shows_butterfly() {
         object(painter, at(fick_of(exhibit.settings.object_m)), OBJECT_SCALE);
     }
 }
