@@ -82,7 +82,9 @@ fn sign(text: &str, place_m: Vec3, scale: f32, painter: &mut Painter) {
         * Pose::looking(place_m, place_m).affine()
         * Affine3A::from_scale(vec3(0.01, -0.01, -0.01) * scale * painter.exhibit.text_scale());
     let layout = painter.typesetter.layout(text, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM));
-    painter.add_flat(surface, |canvas| laid_out_tag(canvas, &layout, Vec2::ZERO, BANNER_TEXT_CM, Tone::Plain.colour()));
+    painter.add_canvas(Material::Overlay, surface, |canvas| {
+        laid_out_tag(canvas, &layout, Vec2::ZERO, BANNER_TEXT_CM, Tone::Plain.colour())
+    });
 }
 
 pub fn alert(snapshot: &Snapshot, painter: &mut Painter) {

@@ -10,7 +10,7 @@ use crate::app::menus::Page;
 use crate::exhibit::panels::Control;
 use crate::formats::lesson::Reading;
 use crate::stations::StationId;
-use crate::ui::{Kind, button, centred, grid, next_in, note, option, row, space, tab};
+use crate::ui::{Kind, button, centred, grid, next_in, note, option, row, space, tab, text};
 
 const LESSONS_A_PAGE: usize = 9;
 
@@ -25,7 +25,11 @@ pub fn top_row(context: &Context, hint: Option<Control<Action>>) -> Control<Acti
         }
     };
     let spec = context.station.spec();
-    let title = if context.station == StationId::Welcome { space() } else { note(language.name("station", spec.id)) };
+    let title = match context.station {
+        _ if context.menus.page == Page::Onward => text(language.text("where-next")),
+        StationId::Welcome => space(),
+        _ => note(language.name("station", spec.id)),
+    };
     let openers = [
         opener(Page::Stations, "menu", !context.site.stations.is_empty()),
         opener(Page::Lessons, "lessons", !context.site.lessons.is_empty()),

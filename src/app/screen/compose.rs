@@ -85,12 +85,15 @@ fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -
             }
             return draw::suspension::draw_alone(painter);
         }
-        Shot::LargeEye | Shot::Focus => {
+        Shot::Focus => {
+            draw::gallery::draw_backdrop(painter, view);
+            // The object is out of the shot, at a place that keeps its picture small.
+            return draw::large_eye::draw(painter, Source::Drawn { distance_mm: 55.0 });
+        }
+        Shot::LargeEye => {
             draw::gallery::draw_backdrop(painter, view);
             let labels = draw::large_eye::draw(painter, Source::Unseen);
-            if frame.shot == Shot::LargeEye {
-                draw::cutaway::draw_handle(painter);
-            }
+            draw::cutaway::draw_handle(painter);
             return labels;
         }
     }

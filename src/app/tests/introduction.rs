@@ -7,11 +7,12 @@ use glam::Vec3;
 use super::{Driver, SCREENS, site};
 use crate::app::menus::{Page, TeacherPage};
 use crate::app::{Action, Options};
+use crate::exhibit::Command;
 use crate::exhibit::draw::screen::object_place;
 use crate::exhibit::object::room_from_object;
 use crate::formats::site::Site;
 use crate::input::{Device, Hand, Input, Pose};
-use crate::settings::{Mood, Response};
+use crate::settings::{Mood, Parameter, Response};
 use crate::stations::StationId;
 
 fn new_visitor(site: Site, kiosk: bool) -> Driver {
@@ -113,7 +114,7 @@ fn a_kiosk_gives_it_to_each_new_visitor_and_leads_only_to_the_sites_own_stations
 }
 
 #[test]
-fn too_close_the_face_really_does_see_two() {
+fn too_close_the_face_really_does_see_two_and_then_laughs() {
     let mut driver = new_visitor(site(), false);
     while !driver.snapshot().caption.contains("two of them") {
         assert!(driver.beat().is_some());
@@ -126,6 +127,8 @@ fn too_close_the_face_really_does_see_two() {
         2.0 * (exhibit.settings.subject.half_spacing_m() / exhibit.settings.object_m.length()).atan().to_degrees();
     assert!(needed_deg - exhibit.state.vergence_deg > 2.0, "{} of {needed_deg}", exhibit.state.vergence_deg);
     assert_eq!(crate::exhibit::readouts::verdict(exhibit), Some("double"));
+    driver.wait(4.0);
+    assert_eq!(driver.exhibit().settings.viewing.mood, Mood::Laughter);
 }
 
 #[test]
@@ -174,4 +177,15 @@ fn in_a_room_the_pupils_close_by_a_millimetre_and_are_marked_as_the_face_speaks_
     let change = Response::Pupil.change(driver.exhibit()).unwrap();
     let narrowing_mm = change.from - driver.exhibit().state.eyes.right.pupil_mm as f32;
     assert!(narrowing_mm > 1.0, "{narrowing_mm}");
+}
+
+#[test]
+fn pupils_that_open_in_the_dark_are_named_even_with_the_object_close() {
+    let mut driver = Driver::quiet();
+    driver.act(Command::Set(Parameter::named("luminance_cd_m2"), 100.0));
+    driver.act(Command::SendObject(0.14));
+    driver.wait_in_steps(12.0, 0.1);
+    driver.act(Command::Set(Parameter::named("luminance_cd_m2"), 0.01));
+    driver.wait(3.0);
+    assert_eq!(Response::Pupil.words(driver.exhibit()), Some("Pupils open"));
 }

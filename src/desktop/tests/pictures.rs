@@ -5,11 +5,13 @@ use super::{Studio, changed_pixels};
 use crate::app::tests::Driver;
 use crate::app::{Action, Camera, Snapshot};
 use crate::exhibit::Command;
-use crate::input::Pose;
+use crate::exhibit::pointer::{Pointer, Target, Thing};
+use crate::input::{Device, Hand, Pose};
+use crate::rig::Side;
 use crate::scene::canvas::Align;
 use crate::scene::mesh::Mesh;
-use crate::scene::{Content, Material, MaterialKind, View};
-use crate::settings::{FaceId, IrisColour, Person};
+use crate::scene::{Content, Draw, Material, MaterialKind, View};
+use crate::settings::{FaceId, IrisColour, Mood, Person};
 use crate::stations::StationId;
 
 #[test]
@@ -85,11 +87,14 @@ const ROOM_PIXELS: u32 = 720;
 fn in_a_room_each_magnified_iris_spans_6_degrees_and_nothing_covers_an_eye() {
     let mut studio = Studio::new((ROOM_PIXELS, ROOM_PIXELS), |options| options.multisampled = false);
     let mut driver = Driver::quiet();
-    for distance_m in [0.08, 0.12, 0.2, 0.5, 6.0] {
+    for distance_m in [0.08, 0.1, 0.12, 0.2, 0.5, 6.0] {
         driver.act(Command::SendObject(distance_m));
         driver.wait_in_steps(12.0, 0.1);
         let mut snapshot = driver.snapshot().clone();
         snapshot.grab_hint_s = None;
+        // A hand is on the object, which rings it.
+        let mouse = Pointer::idle(Hand::pointing(Device::Mouse, Pose::default()));
+        snapshot.exhibit.pointers[0] = Some(Pointer { target: Some(Target::Thing(Thing::Object)), ..mouse });
         snapshot.exhibit.viewer.position = snapshot.exhibit.placement.eyes;
         let view = looking_at(snapshot.exhibit.eyes_in_room() + Vec3::Y * 0.4, &snapshot);
         let mut picture = |iris, has_object| {
@@ -115,6 +120,48 @@ fn in_a_room_each_magnified_iris_spans_6_degrees_and_nothing_covers_an_eye() {
             println!("{iris_deg}° at {distance_m} m");
             assert!((6.0..8.0).contains(&iris_deg), "{iris_deg}° at {distance_m} m");
         }
+    }
+}
+
+#[test]
+fn a_room_has_one_butterfly_whose_light_reaches_the_faces_right_eye() {
+    let mut studio = Studio::new((ROOM_PIXELS, ROOM_PIXELS), |_| {});
+    let mut driver = Driver::quiet();
+    driver.act(Action::GoTo(StationId::Near));
+    let mut snapshot = Snapshot { grab_hint_s: None, ..driver.snapshot().clone() };
+    let object = snapshot.exhibit.object_in_room();
+    let eye = snapshot.exhibit.room_from_head().transform_point3(snapshot.exhibit.settings.eye_centre_m(Side::Right));
+    let view = looking_at(eye, &snapshot);
+    let [lit, unlit] = [true, false].map(|rays| {
+        snapshot.exhibit.settings.viewing.rays = rays;
+        studio.compose(Camera::Room, &snapshot);
+        let is_aside =
+            |draw: &&Draw| draw.material.kind() == MaterialKind::Model && draw.room_from_mesh.translation.x < -0.3;
+        assert_eq!(studio.scene.draws.iter().filter(is_aside).count(), 0);
+        studio.picture(view)
+    });
+    let rays = changed_pixels(&lit, &unlit);
+    for share in [0.2, 0.5, 0.8] {
+        let on_way = ROOM_PIXELS as f32 * view.unwrap().project(eye.lerp(object, share));
+        assert!(rays.iter().any(|pixel| pixel.distance(on_way) < 25.0), "no light at {share} of the way");
+    }
+}
+
+#[test]
+fn a_laugh_moves_the_jaw_unless_motion_is_reduced() {
+    let mut studio = Studio::new((200, 200), |_| {});
+    let mut snapshot = Driver::quiet().snapshot().clone();
+    snapshot.exhibit.settings.set_mood(Mood::Laughter);
+    snapshot.exhibit.settings.viewing.settle();
+    for reduced_motion in [false, true] {
+        snapshot.exhibit.reduced_motion = reduced_motion;
+        let [between_notes, on_a_note] = [0.0, 0.1].map(|time_s| {
+            snapshot.exhibit.state.time_s = time_s;
+            let view = studio.compose(Camera::Face, &snapshot);
+            studio.picture(view)
+        });
+        let moved = changed_pixels(&between_notes, &on_a_note).len();
+        assert!(if reduced_motion { moved == 0 } else { moved > 200 }, "{moved}");
     }
 }
 

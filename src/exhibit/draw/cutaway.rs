@@ -158,7 +158,7 @@ pub fn relaxed_lens(painter: &mut Painter, interior: &Interior, material: Materi
     let opacity = smoothstep(0.6, 2.0, interior.shape_d);
     let dashes = painter.scene.dynamic(|mesh| {
         for dash in outline.as_chunks::<2>().0 {
-            mesh.add_ribbon(dash, |_| (0.04, colour.with_w(opacity)));
+            mesh.add_ribbon(dash, |_| (0.06, colour.with_w(opacity)));
         }
     });
     painter.scene.add(Draw::new(material, dashes, painter.exhibit.room_from_eye()));

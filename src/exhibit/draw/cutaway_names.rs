@@ -29,9 +29,9 @@ pub fn labels(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<Label
         }
     };
     let mut anchors = anchors(exhibit, interior, room_from_eye.inverse().transform_point3(viewer));
-    // A step that is about the lens alone names only that, and what it focuses on.
+    // A step that is about the lens alone names only what bends the light, and where that lands.
     if exhibit.named_responses == [false, false, true] {
-        anchors.retain(|(part, _)| matches!(part, Part::Lens | Part::Retina));
+        anchors.retain(|(part, _)| matches!(part, Part::Lens | Part::Cornea | Part::Retina));
     }
     anchors.into_iter().map(label).collect()
 }

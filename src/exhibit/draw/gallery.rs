@@ -16,12 +16,13 @@ use crate::ui::theme::{CONTROL, RECESS};
 
 /// Just beyond the object's furthest place.
 const HALL_RADIUS_M: f32 = 26.5;
-/// In the head frame: the middle of the plinth's top, which the bust sinks into a little, and its radii.
-const PLINTH_M: Vec3 = vec3(0.0, BASE_M + 0.003, -0.105);
-const PLINTH_RADII_M: Vec3 = vec3(0.3, 0.0, 0.17);
+/// In the head frame: the middle of the plinth's top, and its radii. It is above where the arms part from
+/// the body, so that they do not end as stumps.
+const PLINTH_M: Vec3 = vec3(0.0, BASE_M + 0.085, -0.105);
+const PLINTH_RADII_M: Vec3 = vec3(0.27, 0.0, 0.16);
 /// The bearings from the visitor between which the hall is dim: round the face alone, and round all of the exhibit.
 const DIMMED_DEG: [Vec2; 2] = [vec2(-14.0, 14.0), vec2(-68.0, 40.0)];
-const STONE: u32 = 0x7c7466;
+const STONE: u32 = 0x3c3a3c;
 const STEEL: u32 = 0x2c323c;
 /// At life size.
 const CHART_M: f32 = 6.1;

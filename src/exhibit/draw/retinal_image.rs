@@ -11,6 +11,7 @@ use crate::anatomy::eye::interior::Interior;
 use crate::exhibit::prop::{OBJECT_M, Prop};
 use crate::maths::smoothstep;
 use crate::rig::optics::RETINA_RADIUS_MM;
+use crate::scene::colour::rgb;
 use crate::scene::mesh::{Mesh, Vertex};
 use crate::scene::texture::Texture;
 use crate::scene::{Draw, Material, Scene};
@@ -27,6 +28,7 @@ const GREATEST_BLUR_GAIN: f32 = 3.0;
 /// In a cut eye half of the picture has no wall to lie on, and would seem to stick out behind. So it stands off the
 /// retina by this share of its width.
 const LIFT: f32 = 0.13;
+const SURROUND: u32 = 0xdcecf4;
 
 /// The object, in the two forms that are laid on the retina. Both are bowls, which scaling alone fits to any eye.
 #[derive(Clone)]
@@ -36,6 +38,8 @@ pub struct RetinalImage {
     /// A small flat picture, since a blur takes too many copies for the whole model.
     sprite: Arc<Texture>,
     sprite_mesh: Mesh,
+    /// The light from round it, without which it is orange on orange.
+    surround: Arc<Mesh>,
 }
 
 impl RetinalImage {
@@ -44,7 +48,13 @@ impl RetinalImage {
             let uv = vec2(column as f32, row as f32) / 4.0;
             Vertex::new(((uv - 0.5) * SPRITE_M).extend(0.0), uv, Vec4::ONE)
         });
+        let disc = Mesh::grid(4, 25, |ring, spoke| {
+            let (share, opacity) = [(0.0, 0.8), (0.45, 0.8), (0.62, 0.6), (0.85, 0.0)][ring];
+            let place = Vec2::from_angle(spoke as f32 / 24.0 * std::f32::consts::TAU) * share * OBJECT_M;
+            Vertex::new(place.extend(0.0), Vec2::ZERO, rgb(SURROUND).with_w(opacity))
+        });
         RetinalImage {
+            surround: pressed_into_bowl(disc).into(),
             sharp: object.pieces.iter().map(|piece| pressed_into_bowl((*piece.mesh).clone()).into()).collect(),
             sprite: sprite(object).into(),
             sprite_mesh: pressed_into_bowl(sheet),
@@ -52,7 +62,7 @@ impl RetinalImage {
     }
 
     pub fn preload(&self, scene: &mut Scene) {
-        scene.preloaded_meshes.extend(self.sharp.iter().cloned());
+        scene.preloaded_meshes.extend(self.sharp.iter().chain([&self.surround]).cloned());
         scene.preloaded_textures.push(self.sprite.clone());
     }
 }
@@ -110,6 +120,8 @@ pub fn draw(painter: &mut Painter, interior: &Interior, source: Source, is_cut: 
     let lift_mm = 0.12 + f32::from(is_cut) * LIFT * width_mm;
     let on_retina =
         Affine3A::from_translation(Vec3::Z * (lift_mm - depth_mm)) * Affine3A::from_scale(vec3(scale, scale, bowl_mm));
+    let pale = Material::Picture { albedo: None };
+    painter.scene.add(Draw::new(pale, &image.surround, exhibit.room_from_eye() * on_retina));
 
     let gain = (source.point(exhibit, 1.0).y as f32 / (500.0 * object.height)).clamp(1.0, GREATEST_BLUR_GAIN);
     let in_patch = |in_stop: DVec2| Some(landing(0.0, in_stop)? * vec3(gain, gain, 1.0));

@@ -63,11 +63,13 @@ impl Frame {
             Shot::Iris => (on_head(vec3(-31.5, 0.0, 10.0)), Vec2::ZERO, fit(vec2(34.0, 15.5)), Vec3::Z * 300.0),
             Shot::Face => (face, vec2(0.0, -9.0), fit(vec2(175.0, 268.0)), Vec3::Z * 800.0),
             Shot::Profile => {
-                // A raised finger needs its hand in view.
-                let (height_mm, middle_mm) = if exhibit.object_is_finger { (310.0, -45.0) } else { (265.0, -2.0) };
-                let scale = fit(vec2(560.0, height_mm));
                 let turned = face * Affine3A::from_rotation_y(-1.05);
-                (turned, vec2(size.x / scale / 2.0 - 205.0, middle_mm), scale, Vec3::Z * 1100.0)
+                let scale = fit(vec2(560.0, 265.0));
+                // A raised finger has no ruler to leave room for, and needs its hand in view.
+                let with_finger = (vec2(-5.0, -30.0), fit(vec2(380.0, 290.0)));
+                let with_ruler = (vec2(size.x / scale / 2.0 - 205.0, -2.0), scale);
+                let (middle, scale) = if exhibit.object_is_finger { with_finger } else { with_ruler };
+                (turned, middle, scale, Vec3::Z * 1100.0)
             }
             Shot::Rays => {
                 let scale = fit(RAYS_MM);

@@ -99,7 +99,6 @@ impl Contents<'_> {
             side = above;
         }
         match *beside {
-            [only] => places.shots.push((only, side)),
             [upper, lower] => {
                 let share = match (upper, lower) {
                     (_, Shot::Distance) => 1.0 - DISTANCE_HEIGHT / side.size.y,
@@ -108,7 +107,7 @@ impl Contents<'_> {
                 };
                 places.shots.extend([(upper, side.rows(0.0, share)), (lower, side.rows(share, 1.0))]);
             }
-            _ => {}
+            _ => places.shots.extend(equal_shares(beside).map(|(shot, from, to)| (shot, side.rows(from, to)))),
         }
     }
 
@@ -126,7 +125,6 @@ impl Contents<'_> {
                 places.shots.push((first, left));
                 places.panel = Some(right);
             }
-            (None, &[only]) => places.shots.push((only, row)),
             (None, &[upper, Shot::Distance]) => {
                 let (above, below) = cut_bottom(row, DISTANCE_HEIGHT);
                 places.shots.extend([(upper, above), (Shot::Distance, below)]);
@@ -138,7 +136,9 @@ impl Contents<'_> {
                 let share = if left == Shot::LargeEye { 0.62 } else { 0.5 };
                 places.shots.extend([(left, row.columns(0.0, share)), (right, row.columns(share, 1.0))]);
             }
-            (None, _) => {}
+            (None, _) => {
+                places.shots.extend(equal_shares(beside).map(|(shot, from, to)| (shot, row.columns(from, to))))
+            }
         }
     }
 
@@ -154,6 +154,12 @@ impl Contents<'_> {
         places.shots.push((main, upper));
         places.shots.extend(below.map(|shot| (shot, lower)));
     }
+}
+
+/// Each shot, and where it starts and ends, from 0 to 1.
+fn equal_shares(shots: &[Shot]) -> impl Iterator<Item = (Shot, f32, f32)> {
+    let at = |index: usize| index as f32 / shots.len() as f32;
+    shots.iter().enumerate().map(move |(index, &shot)| (shot, at(index), at(index + 1)))
 }
 
 /// The rest, and the piece.

@@ -9,7 +9,7 @@ use crate::exhibit::screen::Shot;
 use crate::exhibit::{Command, Context, Exhibit};
 use crate::settings::Parameter;
 use crate::settings::parameter::{KEYPAD, MODES, Steps};
-use crate::ui::{button, grid, joined, tab};
+use crate::ui::{button, grid, joined, option};
 
 #[derive(Clone)]
 pub struct Keypad;
@@ -67,7 +67,7 @@ fn control(parameter: &'static Parameter, exhibit: &Exhibit) -> Control<Action<N
     let width = if exhibit.screen.is_some() { 1.0 } else { 0.52 };
     joined([
         button("−", Command::Step(parameter, -1)).fixed_width(width),
-        tab(format!("{}\n{value}", label(parameter, &exhibit.language)), typed.is_some(), Command::Type(parameter)),
+        option(format!("{}\n{value}", label(parameter, &exhibit.language)), typed.is_some(), Command::Type(parameter)),
         button("+", Command::Step(parameter, 1)).fixed_width(width),
     ])
 }

@@ -41,7 +41,7 @@ fn has(condition: Condition, exhibit: &Exhibit) -> bool {
 impl Station for Sight {
     const SPEC: Spec = Spec {
         arrangement: Arrangement { focus_range: true, ..Arrangement::USUAL },
-        shots: &[Shot::Rays, Shot::Vision, Shot::Face],
+        shots: &[Shot::Rays, Shot::Vision, Shot::Focus, Shot::Face],
         ..Spec::new("sight")
     };
     type OwnAction = SightAction;

@@ -28,7 +28,6 @@ const ROD: [(f32, f32); 14] = [
 ];
 /// The point of either at which its tip begins.
 const TIP: usize = 11;
-const SPACING: f32 = 26.0;
 
 /// From the board that they stand before, in centimetres with y down.
 fn room_from_board(exhibit: &Exhibit) -> Affine3A {
@@ -39,19 +38,22 @@ fn room_from_board(exhibit: &Exhibit) -> Affine3A {
 
 struct Specimen {
     outline: [(f32, f32); 14],
-    message: &'static str,
+    /// As on the wall.
     colour: u32,
     /// From the board's middle.
     across: f32,
+    message: Option<&'static str>,
 }
 
 /// Each kind that is among these cells.
-fn specimens(cells: Receptors) -> impl Iterator<Item = Specimen> {
-    let has_rods = cells.rods_per_mm2 > 0.0;
-    let across = f32::from(has_rods) * SPACING / 2.0;
-    let rod = Specimen { outline: ROD, message: "a-rod", colour: 0xb0aad0, across: -across };
-    let cone = Specimen { outline: CONE, message: "a-cone", colour: 0x58b860, across };
-    has_rods.then_some(rod).into_iter().chain([cone])
+fn specimens(cells: Receptors) -> Vec<Specimen> {
+    let cone = |colour, across, message| Specimen { outline: CONE, colour, across, message };
+    if cells.rods_per_mm2 > 0.0 {
+        let rod = Specimen { outline: ROD, colour: 0xb0aad0, across: -13.0, message: Some("a-rod") };
+        vec![rod, cone(0x58b860, 13.0, Some("a-cone"))]
+    } else {
+        vec![cone(0xd85848, -17.0, None), cone(0x58b860, 0.0, Some("three-cones")), cone(0x5870e0, 17.0, None)]
+    }
 }
 
 pub fn draw(cells: Receptors, painter: &mut Painter) {
@@ -69,10 +71,10 @@ pub fn draw(cells: Receptors, painter: &mut Painter) {
 
 pub fn callouts(cells: Receptors, exhibit: &Exhibit) -> impl Iterator<Item = Callout> {
     let room_from_board = room_from_board(exhibit);
-    specimens(cells).map(move |Specimen { message, across, .. }| {
-        Callout::new(
-            exhibit.language.text(message),
+    specimens(cells).into_iter().filter_map(move |Specimen { message, across, .. }| {
+        Some(Callout::new(
+            exhibit.language.text(message?),
             [room_from_board.transform_point3(Vec3::new(1.15 * across, 33.0, -1.0)); 2],
-        )
+        ))
     })
 }

@@ -135,7 +135,7 @@ impl Visit {
     }
 
     /// Sends the head and hands in the remote driver's packet, as of Monado 25.
-    fn send(&mut self) {
+    pub fn send(&mut self) {
         let floats = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
         let pose = |position: DVec3, orientation: DQuat| {
             [floats(&orientation.as_quat().to_array()), floats(&position.as_vec3().to_array())].concat()

@@ -3,7 +3,6 @@
 use glam::{DVec3, dvec3};
 
 use super::monado::{Visit, in_headset};
-use super::sizes::look;
 use super::{NO_SPECTATOR, bring_near, open_station};
 use crate::support::*;
 
@@ -90,7 +89,8 @@ fn beats() {
                 };
                 visit.right.position = IDLE_HAND_M;
                 visit.head.face(way, 0.0);
-                visit.act();
+                visit.right.point_at(DVec3::X);
+                visit.send();
                 let shown_s = trace.last("time_s") + 2.5;
                 visit.live().wait_for("the beat to show", |trace| trace.last("time_s") > shown_s);
                 visit.screen.picture().save(folder.join(format!("beat-{beat:02}.png"))).unwrap();
@@ -112,18 +112,22 @@ fn stations() {
             let folder = prepare_for_pictures(visit);
             visit.left.lost = true;
             visit.right.position = IDLE_HAND_M;
-            let take = |visit: &mut Visit, name: &str, way: DVec3| {
-                look(visit, way, 0.0);
+            let take = |visit: &mut Visit, name: &str| {
+                // The hand's ray would cross the picture.
+                visit.right.point_at(DVec3::X);
+                visit.act();
                 visit.screen.picture().save(folder.join(format!("{name}.png"))).unwrap();
             };
+            visit.head.face(AHEAD.with_y(-0.25), 0.0);
             open_station(visit, 1);
             for (column, place) in (0..).zip(["whole", "lens", "retina", "cones", "rods", "card"]) {
                 visit.click(console(2, column, 6));
-                take(visit, &format!("walk-in-{place}"), AHEAD);
+                take(visit, &format!("walk-in-{place}"));
             }
+            visit.head.face(dvec3(-0.2, -0.33, -1.0), 0.0);
             for index in (0..11).filter(|&index| index != 1) {
                 open_station(visit, index);
-                take(visit, &format!("station-{index}"), dvec3(-0.25, -0.3, -1.0));
+                take(visit, &format!("station-{index:02}"));
             }
             visit.end();
         },

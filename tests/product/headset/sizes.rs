@@ -12,7 +12,7 @@ const MAGNIFIED_IRISES_M: [DVec3; 2] = [dvec3(-0.77, 0.84, -2.27), dvec3(0.77, 0
 const LENS_M: DVec3 = dvec3(-1.33, 0.08, -1.46);
 
 /// The left eye's view along a direction, turned further left by `aside_deg`.
-pub fn look(visit: &mut Visit, way: DVec3, aside_deg: f64) -> RgbImage {
+fn look(visit: &mut Visit, way: DVec3, aside_deg: f64) -> RgbImage {
     visit.head.face(way, aside_deg);
     // The compositor shows a frame some time after it is drawn.
     for _ in 0..3 {
