@@ -5,7 +5,7 @@ use super::{Studio, changed_pixels};
 use crate::app::tests::Driver;
 use crate::app::{Action, Camera, Snapshot};
 use crate::exhibit::Command;
-use crate::exhibit::pointer::{Pointer, Target, Thing};
+use crate::exhibit::{Pointer, Target, Thing};
 use crate::input::{Device, Hand, Pose};
 use crate::rig::Side;
 use crate::scene::canvas::Align;

@@ -80,11 +80,11 @@ fn light(painter: &mut Painter) {
             let source = room_from_object(exhibit).transform_point3(Vec3::Y * 0.6 * up as f32 * half_height_m);
             let length_m = source.distance(pupil).min(LONGEST_RAY_M);
             let at = |from_pupil_m: f32| pupil.move_towards(source, from_pupil_m);
-            // It is faint at the pupil, so as to hide none of the eye.
+            // It fades just short of the lashes, so as to hide none of the eye.
             let strength = |from_pupil_m: f32| {
-                smoothstep(-0.03, 0.1, from_pupil_m) * smoothstep(LONGEST_RAY_M, 0.7 * LONGEST_RAY_M, from_pupil_m)
+                smoothstep(0.08, 0.12, from_pupil_m) * smoothstep(LONGEST_RAY_M, 0.7 * LONGEST_RAY_M, from_pupil_m)
             };
-            let points: [Vec3; 13] = std::array::from_fn(|step| at(length_m * step as f32 / 12.0));
+            let points: [Vec3; 31] = std::array::from_fn(|step| at(length_m * step as f32 / 30.0));
             mesh.add_ribbon(&points, |share| (0.0012, rgb(colour).with_w(strength(share * length_m))));
             let heads_m = (1..).map(|pulse| pulse as f32 * PULSE_SPACING_M - phase_m);
             for head_m in heads_m.take_while(|&head_m| head_m < length_m) {

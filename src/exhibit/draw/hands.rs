@@ -110,13 +110,9 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     });
     let values =
         Model { finish: Solid::dielectric(0.6, 0.8).glowing(0.12), bump: 0.0, cutoff: 0.0, is_translucent: 1.0 };
-    let material = ModelMaterial { values, albedo: None, surface: None };
-    // Only its near side shows, or the fingers would be lost in each other.
-    let near_side = ModelMaterial { values: Model { cutoff: 0.01, ..values }, ..material.clone() };
-    for material in [Material::Depth(near_side), Material::BlendedModel(material)] {
-        let ghost = Draw::new(material, hand.clone(), Affine3A::from_rotation_translation(turn, position));
-        painter.scene.add(ghost.coloured(rgb(GHOST_COLOUR).with_w(0.72 * opacity)).one_sided());
-    }
+    let material = Material::BlendedModel(ModelMaterial { values, albedo: None, surface: None });
+    let ghost = Draw::new(material, hand, Affine3A::from_rotation_translation(turn, position));
+    painter.scene.add(ghost.coloured(rgb(GHOST_COLOUR).with_w(0.72 * opacity)).one_sided());
 
     let room_from_copy = Affine3A::from_translation(carried) * room_from_object(exhibit);
     for piece in &painter.assets.object.pieces {

@@ -12,7 +12,7 @@ use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Command, Context, Exhibit, LargeEye};
 use crate::rig::Blink;
 use crate::settings::{FaceId, IrisColour, Mood, Person};
-use crate::ui::{button, chooser, grid, next_in, option, row, text};
+use crate::ui::{button, chooser, next_in, option, row, text};
 
 /// Concentration is bent on something, so the object comes in to here, where a book would be.
 const STUDIED_M: DVec3 = dvec3(0.0, -0.046, 0.145);
@@ -55,13 +55,20 @@ impl Station for Face {
             FaceId::Cast(person) => language.name("face", person),
             FaceId::Own(index) => &exhibit.own_heads[index],
         };
+        // The longer names need the room that the shorter ones leave.
+        let fitted = |control: Control<_>| {
+            let weight = 5.0 + control.text.chars().count() as f32;
+            control.weight(weight)
+        };
+        let mut buttons = moods.chain(blinks).map(fitted);
         let mut rows = vec![
             row([
                 chooser(name, |way| Action::Own(FaceAction::ChooseFace(way))).weight(1.4),
                 button(iris, Action::Own(FaceAction::NextIris)),
                 setting_slider("skin_tone", exhibit),
             ]),
-            grid(6, moods.chain(blinks)),
+            row(buttons.by_ref().take(5)),
+            row(buttons),
         ];
         if exhibit.shows_details {
             rows.push(row(["arousal", "right_weight", "left_weight"].map(|key| setting_slider(key, exhibit))));
