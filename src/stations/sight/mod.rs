@@ -140,9 +140,9 @@ fn mark_point(painter: &mut Painter, distance_m: f64, message: &str) {
     let exhibit = painter.exhibit;
     let viewer = exhibit.viewer.position;
     let point = exhibit.placement.room_from_mount().transform_point3(Vec3::Z * distance_m.min(FARTHEST_M) as f32);
-    // The name must hide no caption, nor the object or the eyes. So it hangs under the chin while the point is
+    // The name must hide no caption, nor the object or the eyes. So it hangs by the chin while the point is
     // before the face, and stands just over a point that is further out.
-    let rise_m: f32 = if distance_m < BEFORE_FACE_M { -0.36 } else { 0.12 };
+    let rise_m: f32 = if distance_m < BEFORE_FACE_M { -0.3 } else { 0.12 };
     let nearness = point.distance(viewer) / exhibit.eyes_in_room().distance(viewer);
     let end = point + Vec3::Y * rise_m * nearness;
     let colour = Tone::Lens.colour();
