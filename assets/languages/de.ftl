@@ -178,7 +178,7 @@ pupils-open = Pupille wird weit
 lens-rounds = Linse wird runder
 lens-flattens = Linse wird flacher
 lens-held = Linse flach gehalten
-change-to = { $change }: jetzt { $reading }
+change-from-to = { $change }: { $from } auf { $reading }
 
 ## The large eye
 
@@ -197,6 +197,7 @@ iris-spokes = Speichenmuskeln weiten die Pupille
 lens-power = Linse { $power } D
 cornea-power = Hornhaut { $power } D: { $share } % Anteil
 cornea-bends = Die Hornhaut bricht, die Linse stellt fein ein.
+far-object = Schmetterling
 where-next = Wohin jetzt?
 in-use = Aktiv
 light-from-object = Licht vom Schmetterling
@@ -736,7 +737,7 @@ first-introduction-11-ask-young = Hol ihn noch einmal heran und achte auf meine 
 first-introduction-12-ask-young = Meine Linse wird runder und bricht das Licht stärker.
 first-introduction-13-ask-young = So entsteht hinten im Auge ein scharfes Bild. Es steht kopf!
 first-introduction-14-ask-young = Bliebe meine Linse flach, wäre der Schmetterling unscharf.
-first-introduction-15-ask-young = Die Augen drehen ein, die Pupillen werden eng, die Linsen rund: alles zugleich.
+first-introduction-15-ask-young = Wenn ich in die Nähe schaue, geschehen also drei Dinge zugleich.
 first-introduction-16-ask-young = Hol ihn heran und sieh dir alle drei an!
-first-introduction-17-ask-young = Deine Augen tun dasselbe.
+first-introduction-17-ask-young = Augen drehen ein, Pupillen werden eng, Linsen rund. Bei dir auch!
 first-introduction-18-ask-young = Probier es aus! Schau jemandem in die Augen, der einen Finger zur Nase führt.

@@ -179,7 +179,7 @@ pupils-open = Pupils open
 lens-rounds = Lens grows round
 lens-flattens = Lens flattens
 lens-held = Lens held flat
-change-to = { $change }: now { $reading }
+change-from-to = { $change }: { $from } to { $reading }
 
 ## The large eye
 
@@ -198,6 +198,7 @@ iris-spokes = Spokes of muscle open the pupil
 lens-power = Lens { $power } D
 cornea-power = Cornea { $power } D: { $share }% of the power
 cornea-bends = The cornea bends light most. The lens fine-tunes.
+far-object = Butterfly
 where-next = Where next?
 in-use = In use
 light-from-object = Light from your butterfly

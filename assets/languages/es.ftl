@@ -178,7 +178,7 @@ pupils-open = La pupila se abre
 lens-rounds = El cristalino se abomba
 lens-flattens = El cristalino se aplana
 lens-held = Cristalino fijo y plano
-change-to = { $change }: ahora { $reading }
+change-from-to = { $change }: de { $from } a { $reading }
 
 ## The large eye
 
@@ -197,6 +197,7 @@ iris-spokes = Unos radios de músculo abren la pupila
 lens-power = Lente { $power } D
 cornea-power = Córnea { $power } D: { $share }% del total
 cornea-bends = La córnea desvía la luz; el cristalino ajusta.
+far-object = Mariposa
 where-next = ¿Y ahora?
 in-use = En uso
 light-from-object = Luz de tu mariposa
@@ -736,7 +737,7 @@ first-introduction-11-ask-young = Acércala una vez más y mira mi cristalino.
 first-introduction-12-ask-young = Mi cristalino se abomba para desviar más la luz.
 first-introduction-13-ask-young = Así se forma una imagen nítida en el fondo del ojo. ¡Está del revés!
 first-introduction-14-ask-young = Si mi cristalino siguiera plano, la mariposa se vería borrosa.
-first-introduction-15-ask-young = Los ojos giran, las pupilas se cierran y el cristalino se abomba: todo a la vez.
+first-introduction-15-ask-young = Así que pasan tres cosas a la vez cuando miro de cerca.
 first-introduction-16-ask-young = ¡Acércala y mira las tres!
-first-introduction-17-ask-young = Tus ojos hacen lo mismo.
+first-introduction-17-ask-young = Los ojos giran, las pupilas se cierran y el cristalino se abomba. ¡Los tuyos también!
 first-introduction-18-ask-young = ¡Pruébalo! Mira los ojos de alguien mientras se acerca un dedo a la nariz.

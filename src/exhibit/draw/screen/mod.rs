@@ -18,7 +18,7 @@ use crate::rig::{Pair, Side};
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::scene::{Material, Rect};
-use crate::ui::paint::tag_size;
+use crate::ui::paint::{tag, tag_size};
 use crate::ui::theme::{ACCENT, BOARD, Tone};
 
 pub use names::callouts;
@@ -122,6 +122,9 @@ fn what_the_eyes_see(painter: &mut Painter, rect: Rect) {
     let ring_opacity = f32::from(is_fixated) * smoothstep(SPECK_M[0], SPECK_M[1], settings.object_m.length() as f32);
     painter.add_overlay(|canvas| {
         canvas.ring(rect.centre(), 2.6, 0.4, rgb(ACCENT).with_w(ring_opacity));
+        if ring_opacity > 0.5 {
+            tag(canvas, exhibit.language.text("far-object"), rect.centre() + Vec2::Y * 5.6, size, rgb(ACCENT));
+        }
         tag_in(canvas, readouts::view_title(exhibit), beside_button(rect), Vec2::ZERO, size, Tone::Plain.colour());
         if let Some(verdict) = readouts::verdict(exhibit) {
             tag_in(canvas, verdict, rect, Vec2::ONE, size, Tone::Plain.colour());
