@@ -136,6 +136,45 @@ fn track_prints_poses_and_says_when_there_are_none() {
 }
 
 #[test]
+fn track_says_when_a_port_is_taken_and_when_frames_have_no_pose() {
+    let holder = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let address = holder.local_addr().unwrap();
+    let folder = Folder::with("");
+    let first_words = |sends: bool| {
+        let mut command = folder.command(&format!("track dtrack://{address}"));
+        let _track = Child(command.stderr(std::fs::File::create(folder.path("log")).unwrap()).spawn().unwrap());
+        let sender = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let log = || std::fs::read_to_string(folder.path("log")).unwrap();
+        assert!(wait_until(|| {
+            if sends {
+                sender.send_to(b"fr 1\r\n6d 0\r\n6di 1 [0 2 0][0 0 0][1 0 0 0 1 0 0 0 1]\r\n", address).unwrap();
+            }
+            log().ends_with('\n')
+        }));
+        log()
+    };
+    assert!(first_words(false).contains("another program has that port"));
+    drop(holder);
+    assert!(first_words(true).contains("frames arrive, but with no pose; turn on `6d`"));
+    assert!(first_words(false).contains("firewall"));
+}
+
+/// In a network of its own, which has only loopback.
+#[test]
+fn two_programs_can_listen_to_one_multicast_group() {
+    let track = format!("{BINARY} track dtrack://239.1.2.3:5000 --seconds 4");
+    let script = format!(
+        "PATH=$PATH:/usr/sbin:/sbin; ip link set lo up multicast on; ip route add 239.0.0.0/8 dev lo; {track} & {track}; wait"
+    );
+    let output = Command::new("unshare").args(["--map-root-user", "--net", "sh", "-c", &script]).output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        log.matches("ERROR").count() == 2 && !log.contains("another program") && !log.contains("cannot listen"),
+        "{log}"
+    );
+}
+
+#[test]
 fn the_guided_alignment_saves_what_it_finds() {
     let room_from_tracker =
         glam::DAffine3::from_rotation_translation(DQuat::from_rotation_y(0.7), dvec3(0.2, -0.4, 1.0));
@@ -384,9 +423,11 @@ fn a_leader_and_three_nodes_present_the_same_frames_through_deaths_and_restarts(
     println!("the node presented again {:?} after it was started", restart.elapsed());
     assert_in_step(&mut leader, &mut nodes);
 
-    for (stranger, cause) in
-        [(folder_with(&room, "guess"), "secret"), (folder_with(&room.replace("1.6", "1.7"), "sesame"), "calibration")]
-    {
+    for (stranger, cause) in [
+        (folder_with(&room, "guess"), "secret"),
+        (folder_with(&room.replace("1.6", "1.7"), "sesame"), "calibration"),
+        (folder_with(&room, "sesame"), "another node of that name"),
+    ] {
         let output = in_cave(&stranger, "--node c").env("DISPLAY", &screen.display).output().unwrap();
         assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
         let is_refusal = |line: &str| line.contains("`c` is refused") && line.contains(cause);

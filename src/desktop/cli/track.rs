@@ -13,19 +13,28 @@ const POLL: Duration = Duration::from_millis(10);
 
 pub fn run(address: &Address, seconds: Option<f64>, as_json: bool) -> Result<()> {
     let (sender, receiver) = mpsc::sync_channel(1024);
+    // A send fails only once the command has finished.
     let _link = Link::start(vec![address.clone()], move |event| match event {
-        LinkEvent::Report(_, report) => {
-            // A send fails only once the command has finished.
-            _ = sender.send(report);
-        }
-        LinkEvent::Warning(warning) => tracing::warn!("{warning}"),
+        LinkEvent::Report(_, report) => _ = sender.send(Ok(report)),
+        LinkEvent::Warning(warning) => _ = sender.send(Err(warning)),
     });
     let start = Instant::now();
     let mut out = std::io::stdout().lock();
     let mut answered = false;
+    let mut cause = format!(
+        "nothing was heard from {address}; check the address, the device's spelling and any firewall, and that the tracker is sending"
+    );
     let mut last_buttons = Vec::new();
     while seconds.is_none_or(|seconds| start.elapsed().as_secs_f64() < seconds) {
-        let Ok(report) = receiver.recv_timeout(POLL) else { continue };
+        let report = match receiver.recv_timeout(POLL) {
+            Ok(Ok(report)) => report,
+            Ok(Err(warning)) => {
+                tracing::warn!("{warning}");
+                cause = warning;
+                continue;
+            }
+            Err(_) => continue,
+        };
         answered = true;
         match report {
             Report::Pose(pose) if !pose.is_valid() => {}
@@ -51,9 +60,6 @@ pub fn run(address: &Address, seconds: Option<f64>, as_json: bool) -> Result<()>
             _ => {}
         }
     }
-    ensure!(
-        answered,
-        "nothing was heard from {address}; check the address and the device's spelling, and that the tracker is sending"
-    );
+    ensure!(answered, cause);
     Ok(())
 }

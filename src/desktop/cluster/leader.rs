@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::wire::{self, Channel, Identity, Message, Peer, Received, SILENCE};
+use super::wire::{self, Channel, Delivery, Identity, Message, Peer, Received, SILENCE};
 use crate::app::Snapshot;
 use crate::desktop::cave::Cluster;
 use crate::desktop::pattern::Pattern;
@@ -16,8 +16,9 @@ const JOIN_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_REFUSALS: usize = 100;
 
 pub struct Leader {
-    channel: Channel<(Peer, Message), (Peer, Received)>,
+    channel: Channel<(Peer, Message), (Peer, Delivery)>,
     identity: Identity,
+    port: u16,
     timeout: Duration,
     /// Every node of the calibration by name, with its state while it is connected.
     nodes: BTreeMap<String, Option<Follower>>,
@@ -31,7 +32,7 @@ pub struct Leader {
 
 struct Follower {
     peer: Peer,
-    last_received: Instant,
+    run: u64,
     /// The blobs that the node holds.
     blobs: HashSet<Hash>,
     /// A node is sent no frame until it has finished the last, so nothing queues.
@@ -46,10 +47,10 @@ struct Follower {
 }
 
 impl Follower {
-    fn new(peer: Peer) -> Follower {
+    fn new(peer: Peer, run: u64) -> Follower {
         Follower {
             peer,
-            last_received: Instant::now(),
+            run,
             blobs: HashSet::new(),
             drawing: None,
             // A node's first frame may be slow, so the barrier does not wait until that frame is done.
@@ -72,6 +73,7 @@ impl Leader {
         Ok(Leader {
             channel,
             identity,
+            port: cluster.address.port(),
             timeout: Duration::from_millis(cluster.timeout_ms.into()),
             nodes: nodes.iter().map(|&name| (name.into(), None)).collect(),
             logged_refusals: HashSet::new(),
@@ -91,10 +93,10 @@ impl Leader {
             for blob in snapshot.blobs() {
                 let is_first = node.blobs.insert(blob.hash());
                 if is_first && !held_before.contains(&blob.hash()) {
-                    self.channel.send((node.peer.clone(), Message::Blob(blob.bytes().into())));
+                    self.channel.send((node.peer, Message::Blob(blob.bytes().into())));
                 }
             }
-            self.channel.send((node.peer.clone(), Message::Frame(frame, bytes.clone())));
+            self.channel.send((node.peer, Message::Frame(frame, bytes.clone())));
             node.drawing = Some(frame);
             node.ready = false;
             node.deadline = None;
@@ -125,82 +127,81 @@ impl Leader {
                 node.in_step = false;
                 node.late = true;
             } else if node.ready && node.drawing == frame {
-                self.channel.send((node.peer.clone(), Message::Present(number)));
+                self.channel.send((node.peer, Message::Present(number)));
                 node.drawing = None;
             }
         }
     }
 
-    /// Handles the messages that have arrived, drops silent nodes, and reports nodes that never joined.
+    /// Handles the messages that have arrived, and reports nodes that never joined.
     fn poll_nodes(&mut self) {
         while let Ok((peer, received)) = self.channel.receiver.try_recv() {
             self.handle_message(peer, received);
         }
-        let report_absent = self.started.is_some_and(|started| started.elapsed() > JOIN_TIMEOUT);
-        if report_absent {
-            self.started = None;
-        }
-        for (name, node) in &mut self.nodes {
-            if node.as_ref().is_some_and(|node| node.last_received.elapsed() > SILENCE) {
-                *node = None;
-                tracing::warn!("the node `{name}` has gone; the rest go on");
-            } else if node.is_none() && report_absent {
-                tracing::warn!("the node `{name}` has not joined; start it with --node {name}");
+        if self.started.take_if(|started| started.elapsed() > JOIN_TIMEOUT).is_some() {
+            for (name, _) in self.nodes.iter().filter(|(_, node)| node.is_none()) {
+                let port = self.port;
+                tracing::warn!(
+                    "the node `{name}` has not joined; start it with --node {name}, and let TCP port {port} through this PC's firewall"
+                );
             }
         }
     }
 
-    fn handle_message(&mut self, peer: Peer, received: Received) {
-        let Received { message, signed } = received;
-        if let Message::Hello { name, version, room } = message {
-            self.handle_hello(peer, name, &version, room, signed);
-            return;
-        }
-        if !signed {
-            return;
-        }
-        let Some((name, node)) = connected(&mut self.nodes).find(|(_, node)| node.peer == peer) else {
-            // The sender was dropped for its silence, and must say hello again.
-            self.channel.send((peer, Message::Forgotten));
-            return;
-        };
-        node.last_received = Instant::now();
-        let Message::Ready(frame) = message else { return };
-        if node.drawing != Some(frame) {
-            return;
-        }
-        node.ready = true;
-        node.in_step = !node.late || node.deadline.is_none_or(|deadline| node.last_received < deadline);
-        if node.in_step && node.late {
-            node.late = false;
-            tracing::info!("the node `{name}` is in step again");
-        }
-        // A node that the barrier has left behind presents at once.
-        if self.open_frame != Some(frame) {
-            node.drawing = None;
-            self.channel.send((peer, Message::Present(frame)));
+    fn handle_message(&mut self, peer: Peer, delivery: Delivery) {
+        let sender = self.nodes.iter_mut().find(|(_, node)| node.as_ref().is_some_and(|node| node.peer == peer));
+        match (delivery, sender) {
+            (None, Some((name, node))) => {
+                *node = None;
+                tracing::warn!("the node `{name}` has gone; the rest go on");
+            }
+            (Some(Received { message: Message::Hello { name, version, room, run }, signed }), None) => {
+                let refusal = self.refusal(&name, &version, room, run, signed);
+                self.answer_hello(Follower::new(peer, run), name, refusal);
+            }
+            (Some(Received { message: Message::Ready(frame), signed: true }), Some((name, Some(node))))
+                if node.drawing == Some(frame) =>
+            {
+                node.ready = true;
+                node.in_step = !node.late || node.deadline.is_none_or(|deadline| Instant::now() < deadline);
+                if node.in_step && node.late {
+                    node.late = false;
+                    tracing::info!("the node `{name}` is in step again");
+                }
+                // A node that the barrier has left behind presents at once.
+                if self.open_frame != Some(frame) {
+                    node.drawing = None;
+                    self.channel.send((peer, Message::Present(frame)));
+                }
+            }
+            _ => {}
         }
     }
 
-    fn handle_hello(&mut self, peer: Peer, name: String, version: &str, room: Hash, signed: bool) {
-        let refusal: String = if !signed {
-            "its shared secret differs from the leader's".into()
-        } else if version != self.identity.version {
-            format!("it is version {version:.20}, and the leader is {}", self.identity.version)
-        } else if room != self.identity.room {
-            "its calibration, head, object or font differs from the leader's".into()
-        } else if let Some(node) = self.nodes.get_mut(&name) {
+    fn refusal(&self, name: &str, version: &str, room: Hash, run: u64, signed: bool) -> Option<String> {
+        Some(match self.nodes.get(name) {
+            _ if !signed => "its shared secret differs from the leader's".into(),
+            _ if version != self.identity.version => {
+                format!("it is version {version:.20}, and the leader is {}", self.identity.version)
+            }
+            _ if room != self.identity.room => "its calibration, head, object or font differs from the leader's".into(),
+            None => "the calibration gives it no window".into(),
+            Some(Some(other)) if other.run != run => "another node of that name is running".into(),
+            Some(_) => return None,
+        })
+    }
+
+    fn answer_hello(&mut self, follower: Follower, name: String, refusal: Option<String>) {
+        let Some(refusal) = refusal else {
             tracing::info!("the node `{name}` has joined");
-            *node = Some(Follower::new(peer));
+            self.nodes.insert(name, Some(follower));
             return;
-        } else {
-            "the calibration gives it no window".into()
         };
         let warning = format!("the node `{:.40}` is refused: {refusal}", name.escape_debug().to_string());
         if self.logged_refusals.len() < MOST_REFUSALS && self.logged_refusals.insert(warning.clone()) {
             tracing::warn!("{warning}");
         }
-        self.channel.send((peer, Message::Refused(refusal)));
+        self.channel.send((follower.peer, Message::Refused(refusal)));
     }
 }
 

@@ -1,6 +1,7 @@
-//! One room on several PCs, over ZeroMQ. The leader sends each frame's whole snapshot; every node
+//! One room on several PCs, over TCP. The leader sends each frame's whole snapshot; every node
 //! draws it, says that it is ready, and presents when the leader says so.
 
+mod connection;
 mod leader;
 mod node;
 mod wire;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::wire::{self, Channel, Identity, Message, Received};
+use super::wire::{self, Channel, Delivery, Identity, Message, Received};
 use crate::app::Snapshot;
 use crate::desktop::cave::Cluster;
 use crate::desktop::pattern::Pattern;
@@ -14,7 +14,7 @@ use crate::formats::hashed::{Hash, hash};
 pub struct Node {
     /// The leader's.
     pub pattern: Option<Pattern>,
-    channel: Channel<Message, Option<Received>>,
+    channel: Channel<Message, Delivery>,
     /// The blobs that have arrived since the last frame.
     blobs: HashMap<Hash, Vec<u8>>,
     last: Option<Snapshot>,

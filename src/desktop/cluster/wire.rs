@@ -1,25 +1,25 @@
-//! The messages, their signatures, and the threads that carry them.
+//! The messages, and the threads that carry them.
 
+use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
-use sha2::Sha256;
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-use tokio::time::{Instant, timeout};
-use zeromq::{DealerSocket, RouterSocket, Socket, SocketRecv, SocketSend, ZmqMessage};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::{sleep, timeout};
 
+use super::connection::{self, Role};
 use crate::formats::hashed::Hash;
 
-const SIGNATURE_BYTES: usize = 32;
 const PING_INTERVAL: Duration = Duration::from_millis(150);
 /// A peer's network thread answers however slowly it draws, so a peer that is silent for this long has gone.
 pub const SILENCE: Duration = Duration::from_millis(800);
 /// The most messages that wait for the frame's thread to read them.
 const BACKLOG: usize = 4096;
+const MOST_CONNECTIONS: usize = 512;
 
 /// What every PC must agree on.
 #[derive(Clone)]
@@ -30,17 +30,17 @@ pub struct Identity {
     pub secret: Vec<u8>,
 }
 
-/// The first two variants keep their place and form, so that any two versions can tell that they differ.
+/// The first two variants keep their place and form, so that versions can tell that they differ.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Message {
     Hello {
         name: String,
         version: String,
         room: Hash,
+        /// Drawn once by each run of a node, which tells its return from another PC's use of its name.
+        run: u64,
     },
     Refused(String),
-    /// The leader does not know this connection.
-    Forgotten,
     Ping,
     /// The contents of a `Hashed` value, which a snapshot names only by its hash.
     Blob(Vec<u8>),
@@ -55,28 +55,8 @@ pub struct Received {
     pub signed: bool,
 }
 
-/// ZeroMQ's routing id for a node's connection.
-pub type Peer = Vec<u8>;
-
-impl Identity {
-    fn signer(&self, body: &[u8]) -> Hmac<Sha256> {
-        Hmac::new_from_slice(&self.secret).expect("a key may have any length").chain_update(body)
-    }
-
-    /// The message's signature, followed by the message.
-    fn encode(&self, message: &Message) -> ZmqMessage {
-        let body = postcard::to_stdvec(message).expect("a message is plain data");
-        let signature = self.signer(&body).finalize().into_bytes();
-        [&signature[..], &body].concat().into()
-    }
-
-    fn decode(&self, bytes: &[u8]) -> Option<Received> {
-        let (signature, body) = bytes.split_at_checked(SIGNATURE_BYTES)?;
-        let message = postcard::from_bytes(body).ok()?;
-        let signed = self.signer(body).verify_slice(signature).is_ok();
-        Some(Received { message, signed })
-    }
-}
+/// The leader's number for a connection.
+pub type Peer = u64;
 
 fn runtime() -> Result<tokio::runtime::Runtime> {
     Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?)
@@ -95,87 +75,99 @@ impl<Out, In> Channel<Out, In> {
     }
 }
 
-/// Starts the leader's network thread, which answers pings by itself.
-pub fn listen(address: SocketAddr, identity: Identity) -> Result<Channel<(Peer, Message), (Peer, Received)>> {
+/// What a connection delivers: its messages, and then `None` when it ends.
+pub type Delivery = Option<Received>;
+
+/// Starts the leader's network thread, which keeps each connection alive by itself.
+pub fn listen(address: SocketAddr, identity: Identity) -> Result<Channel<(Peer, Message), (Peer, Delivery)>> {
     let runtime = runtime()?;
-    let mut socket = RouterSocket::new();
-    runtime.block_on(socket.bind(&format!("tcp://{address}"))).with_context(|| {
+    let listener = runtime.block_on(TcpListener::bind(address)).with_context(|| {
         format!("cannot listen on {address}; is a leader running already, and is this that PC? A node needs --node")
     })?;
     let (sender, mut outgoing) = unbounded_channel();
     let (incoming, receiver) = mpsc::sync_channel(BACKLOG);
     let task = async move {
-        loop {
-            let (peer, message): (Peer, Message) = tokio::select! {
-                next = outgoing.recv() => match next {
-                    Some(next) => next,
-                    None => return,
-                },
-                Ok(frames) = socket.recv() => {
-                    let Some(peer) = frames.get(0) else { continue };
-                    let Some(received) = frames.get(1).and_then(|bytes| identity.decode(bytes)) else { continue };
-                    let is_ping = matches!(received.message, Message::Ping);
-                    _ = incoming.try_send((peer.to_vec(), received));
-                    if !is_ping {
-                        continue;
-                    }
-                    (peer.to_vec(), Message::Ping)
+        let mut queues: HashMap<Peer, UnboundedSender<Message>> = HashMap::new();
+        for peer in 0.. {
+            tokio::select! {
+                next = outgoing.recv() => {
+                    let Some((peer, message)) = next else { return };
+                    queues.get(&peer).inspect(|queue| _ = queue.send(message));
                 }
-            };
-            let mut frames = identity.encode(&message);
-            frames.push_front(peer.into());
-            // A failed send is ignored: a peer that has gone is detected by its silence.
-            _ = timeout(SILENCE / 2, socket.send(frames)).await;
+                accepted = listener.accept() => {
+                    queues.retain(|_, queue| !queue.is_closed());
+                    let Some((stream, _)) = accepted.ok().filter(|_| queues.len() < MOST_CONNECTIONS) else { continue };
+                    let (queue, mut queued) = unbounded_channel();
+                    queues.insert(peer, queue);
+                    let (secret, incoming) = (identity.secret.clone(), incoming.clone());
+                    let deliver = move |delivery| _ = incoming.try_send((peer, delivery));
+                    tokio::spawn(async move { converse(stream, Role::Leader, &secret, None, &mut queued, deliver).await });
+                }
+            }
         }
     };
     std::thread::spawn(move || runtime.block_on(task));
     Ok(Channel { sender, receiver })
 }
 
-/// Starts a node's network thread. Whenever the leader falls silent, the thread delivers `None` and connects again.
-pub fn connect(address: SocketAddr, identity: Identity, name: String) -> Result<Channel<Message, Option<Received>>> {
+/// Starts a node's network thread, which connects again whenever the leader falls silent.
+pub fn connect(address: SocketAddr, identity: Identity, name: String) -> Result<Channel<Message, Delivery>> {
     let (sender, mut outgoing) = unbounded_channel();
     let (incoming, receiver) = mpsc::sync_channel(BACKLOG);
-    let hello = identity.encode(&Message::Hello { name, version: identity.version.clone(), room: identity.room });
+    let Identity { version, room, secret } = identity;
+    let run = getrandom::u64()?;
     let task = async move {
         while !outgoing.is_closed() {
-            let mut socket = DealerSocket::new();
-            let connected = timeout(SILENCE / 2, socket.connect(&format!("tcp://{address}"))).await;
-            if !matches!(connected, Ok(Ok(()))) {
-                tokio::time::sleep(PING_INTERVAL / 3).await;
-                continue;
+            if let Ok(Ok(stream)) = timeout(SILENCE / 2, TcpStream::connect(address)).await {
+                let hello = Message::Hello { name: name.clone(), version: version.clone(), room, run };
+                // A full backlog drops a message rather than hold up the pings.
+                let deliver = |delivery| _ = incoming.try_send(delivery);
+                converse(stream, Role::Node, &secret, Some(hello), &mut outgoing, deliver).await;
             }
-            let mut next = Some(hello.clone());
-            let mut last_received = Instant::now();
-            let mut pings = tokio::time::interval(PING_INTERVAL);
-            while last_received.elapsed() < SILENCE {
-                if let Some(frames) = next.take() {
-                    _ = timeout(SILENCE, socket.send(frames)).await;
-                }
-                tokio::select! {
-                    message = outgoing.recv() => match message {
-                        Some(message) => next = Some(identity.encode(&message)),
-                        None => return,
-                    },
-                    _ = pings.tick() => next = Some(identity.encode(&Message::Ping)),
-                    Ok(frames) = socket.recv() => {
-                        last_received = Instant::now();
-                        let Some(received) = frames.get(0).and_then(|bytes| identity.decode(bytes)) else { continue };
-                        match received.message {
-                            Message::Ping => {}
-                            Message::Forgotten => break,
-                            _ => {
-                                // A full backlog drops the message rather than block the pings.
-                                _ = incoming.try_send(Some(received));
-                            }
-                        }
-                    }
-                }
-            }
-            _ = incoming.try_send(None);
+            sleep(PING_INTERVAL / 3).await;
         }
     };
     let runtime = runtime()?;
     std::thread::spawn(move || runtime.block_on(task));
     Ok(Channel { sender, receiver })
+}
+
+/// Sends `first` and then what is queued, and delivers what arrives, until the connection breaks or falls silent.
+async fn converse(
+    stream: TcpStream,
+    role: Role,
+    secret: &[u8],
+    first: Option<Message>,
+    queued: &mut UnboundedReceiver<Message>,
+    deliver: impl Fn(Delivery),
+) {
+    let Ok(Ok((mut reader, mut writer))) = timeout(SILENCE, connection::open(stream, role, secret)).await else {
+        return;
+    };
+    let read = async {
+        while let Ok(Ok(received)) = timeout(SILENCE, reader.read()).await {
+            let is_ping = matches!(received.message, Message::Ping);
+            let is_strangers = !received.signed && (!is_ping || role == Role::Leader);
+            if !is_ping {
+                deliver(Some(received));
+            }
+            // A stranger gets one message, and time to hear why it is refused.
+            if is_strangers {
+                return sleep(SILENCE).await;
+            }
+        }
+    };
+    let write = async {
+        let mut next = Some(first.unwrap_or(Message::Ping));
+        while let Some(message) = next
+            && writer.write(&message).await.is_ok()
+        {
+            next = timeout(PING_INTERVAL, queued.recv()).await.unwrap_or(Some(Message::Ping));
+        }
+    };
+    tokio::select! {
+        () = read => {}
+        () = write => {}
+    }
+    deliver(None);
 }

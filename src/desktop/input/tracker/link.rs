@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::io::{ErrorKind, Read, Write};
-use std::net::{IpAddr, Ipv4Addr, TcpStream, ToSocketAddrs, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpStream, ToSocketAddrs, UdpSocket};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Address, Report, dtrack, vrpn};
 
@@ -18,6 +18,8 @@ const IO_TIMEOUT: Duration = Duration::from_secs(1);
 /// VRPN's own client complains after this long.
 const TIMEOUT: Duration = Duration::from_secs(3);
 const MOST_NAMES: usize = 20;
+const NO_POSES: &str =
+    "frames arrive, but with no pose; turn on `6d`, `6df2` or `gl` in DTrack's output, and show the cameras a body";
 
 pub enum LinkEvent<'a> {
     Report(&'a Address, Report),
@@ -74,7 +76,7 @@ impl<F: FnMut(LinkEvent)> Worker<F> {
         let mut stream = endpoints
             .into_iter()
             .find_map(|endpoint| TcpStream::connect_timeout(&endpoint, IO_TIMEOUT).ok())
-            .context("no server answers; start it, and check the host and port")?;
+            .context("no server answers; start it, and check the host, the port and any firewall")?;
         stream.set_read_timeout(Some(POLL))?;
         stream.set_write_timeout(Some(IO_TIMEOUT))?;
         let devices: Vec<String> = self.addresses.iter().filter_map(|address| address.device.clone()).collect();
@@ -129,21 +131,36 @@ impl<F: FnMut(LinkEvent)> Worker<F> {
 
     fn run_dtrack(&mut self) -> Result<()> {
         let Address { host, port, .. } = &self.addresses[0];
-        let socket =
-            bind_udp(host, *port).context("cannot listen there; give this PC's own address, not the controller's")?;
+        let socket = bind_udp(host, *port).map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => {
+                anyhow!("another program has that port; stop it, or have DTrack send to a second one")
+            }
+            _ => anyhow!("cannot listen there ({error}); give this PC's own address, not the controller's"),
+        })?;
         socket.set_read_timeout(Some(POLL))?;
         let mut decoder = dtrack::Decoder::default();
         let mut buffer = vec![0; 1 << 16];
         let mut last_datagram = Instant::now();
+        let mut has_reported = false;
         while self.is_wanted() {
+            let address = &self.addresses[0];
             if let Some(count) = received(socket.recv(&mut buffer))? {
                 last_datagram = Instant::now();
-                self.last_warning.clear();
-                for report in decoder.frame(&buffer[..count]) {
+                let reports = decoder.frame(&buffer[..count]);
+                // A body that has once been seen may hide, and that is no fault.
+                has_reported |= !reports.is_empty();
+                if has_reported {
+                    self.last_warning.clear();
+                } else {
+                    self.warn(format!("{address}: {NO_POSES}"));
+                }
+                for report in reports {
                     (self.on_event)(LinkEvent::Report(&self.addresses[0], report));
                 }
             } else if last_datagram.elapsed() > TIMEOUT {
-                self.warn(format!("{}: nothing arrives; set DTrack's output to this PC and port", self.addresses[0]));
+                let advice =
+                    "set DTrack's output to this PC and port, and let that UDP port through this PC's firewall";
+                self.warn(format!("{address}: nothing arrives; {advice}"));
             }
         }
         Ok(())
@@ -154,9 +171,12 @@ impl<F: FnMut(LinkEvent)> Worker<F> {
 fn bind_udp(host: &str, port: u16) -> std::io::Result<UdpSocket> {
     match host.parse() {
         Ok(IpAddr::V4(group)) if group.is_multicast() => {
-            let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, port))?;
+            // Several programs may listen to one group.
+            let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::DGRAM, None)?;
+            socket.set_reuse_address(true)?;
+            socket.bind(&SocketAddr::from((Ipv4Addr::UNSPECIFIED, port)).into())?;
             socket.join_multicast_v4(&group, &Ipv4Addr::UNSPECIFIED)?;
-            Ok(socket)
+            Ok(socket.into())
         }
         _ => UdpSocket::bind((host, port)),
     }
