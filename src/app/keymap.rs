@@ -47,6 +47,38 @@ const NAMED_ACTIONS: [(&str, Action); 24] = [
     ("nothing", Action::Nothing),
 ];
 
+/// What keyboards print on keys that are named otherwise here.
+const ALIASES: [(&str, &str); 13] = [
+    ("esc", "escape"),
+    ("return", "enter"),
+    ("pgup", "pageup"),
+    ("pgdn", "pagedown"),
+    ("pgdown", "pagedown"),
+    ("del", "delete"),
+    ("ins", "insert"),
+    ("ctrl", "control"),
+    ("spacebar", "space"),
+    ("up", "arrowup"),
+    ("down", "arrowdown"),
+    ("left", "arrowleft"),
+    ("right", "arrowright"),
+];
+/// Those of an ordinary keyboard and gamepad, besides characters, function keys and sticks.
+const NAMED_KEYS: &str = "escape enter tab space backspace delete insert home end pageup pagedown arrowup arrowdown \
+    arrowleft arrowright shift control alt altgraph super capslock numlock scrolllock pause printscreen contextmenu \
+    padsouth padeast padnorth padwest padc padz padlefttrigger padlefttrigger2 padrighttrigger padrighttrigger2 \
+    padselect padstart padmode padleftthumb padrightthumb paddpadup paddpaddown paddpadleft paddpadright";
+const STICKS: [&str; 8] = [
+    "padleftstickx",
+    "padleftsticky",
+    "padrightstickx",
+    "padrightsticky",
+    "padleftz",
+    "padrightz",
+    "paddpadx",
+    "paddpady",
+];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -57,6 +89,8 @@ struct File {
 pub struct Keymap {
     /// By the key's name in lower case.
     modes: [HashMap<String, Action>; MODES.len()],
+    /// About names that no ordinary key has.
+    pub warnings: Vec<String>,
 }
 
 impl Keymap {
@@ -72,8 +106,11 @@ impl Keymap {
             for (key, value) in table {
                 let name = value.get_ref().as_str().unwrap_or_default();
                 let action = action(name).map_err(|advice| ParseError::at(text, value.span(), advice))?;
+                let name = key_name(&key);
+                let doubt = doubt(&name).map(|doubt| ParseError::at(text, value.span(), format!("`{key}` {doubt}")));
+                keymap.warnings.extend(doubt.map(|doubt| doubt.to_string()));
                 for mode in &modes {
-                    keymap.modes[mode - 1].insert(key.to_lowercase(), action);
+                    keymap.modes[mode - 1].insert(name.clone(), action);
                 }
             }
         }
@@ -83,6 +120,28 @@ impl Keymap {
     /// `mode` counts from 0.
     pub fn action(&self, mode: usize, key: &str) -> Option<Action> {
         self.modes[mode].get(&key.to_lowercase()).copied()
+    }
+}
+
+/// In lower case, and as a window reports it.
+fn key_name(written: &str) -> String {
+    let lower = written.to_lowercase();
+    let (shift, key) = lower.strip_prefix("shift+").map_or(("", lower.as_str()), |key| ("shift+", key));
+    let alias = ALIASES.iter().find(|(alias, _)| *alias == key);
+    format!("{shift}{}", alias.map_or(key, |(_, name)| name))
+}
+
+/// Why a key of this name is unlikely ever to be pressed.
+fn doubt(name: &str) -> Option<String> {
+    let key = name.strip_prefix("shift+").unwrap_or(name);
+    let is_function_key = key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok());
+    let is_stick = name.strip_suffix(['+', '-']).is_some_and(|stick| STICKS.contains(&stick));
+    if name.chars().count() == 1 || is_function_key || is_stick || NAMED_KEYS.split(' ').any(|known| known == key) {
+        None
+    } else if name.contains('+') && !name.ends_with('+') {
+        Some("is never pressed: only `Shift+` can go before a key, and only before a named one".into())
+    } else {
+        Some(ParseError::unknown(key, NAMED_KEYS.split(' ')))
     }
 }
 
@@ -124,4 +183,20 @@ fn action(words: &str) -> Result<Action, String> {
         }
     };
     Ok(command.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_works_by_the_name_on_it_and_any_other_name_gets_a_warning() {
+        assert_eq!(Keymap::parse(DEFAULT).unwrap().warnings, [""; 0]);
+        let keys = ["PgUp", "Esc", "'Shift+Return'", "'Ctrl+b'", "PageUpp"];
+        let keymap =
+            Keymap::parse(&format!("[[keys]]\n{}", keys.map(|key| format!("{key} = 'blink'\n")).concat())).unwrap();
+        assert!(["PageUp", "Escape", "Shift+Enter"].iter().all(|key| keymap.action(0, key).is_some()));
+        let [modified, misspelt] = &keymap.warnings[..] else { panic!("{:?}", keymap.warnings) };
+        assert!(modified.starts_with("line 5: `Ctrl+b` is never pressed") && misspelt.ends_with("`pageup`"));
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::input::{Device, Input, Pose};
+use crate::input::{Device, Hand, Input, Pose};
 
 /// Trackers jitter by much less than these, and nobody who is taking part moves so little.
 const HEAD_MOVES: Threshold = Threshold { metres: 0.025, degrees: 3.0 };
@@ -41,7 +41,8 @@ pub struct Presence {
     empty_s: f32,
     /// For the head and each hand.
     resting_poses: [Option<RestingPose>; 3],
-    pressed: [bool; 2],
+    /// For each hand: whether it presses, and which way it pushes its stick.
+    controls: [(bool, Option<bool>); 2],
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +71,14 @@ struct Settling {
 
 impl Presence {
     pub fn new(idle_s: f32, countdown_s: f32) -> Presence {
-        Presence { idle_s, countdown_s, visitor: None, empty_s: 0.0, resting_poses: [None; 3], pressed: [false; 2] }
+        Presence {
+            idle_s,
+            countdown_s,
+            visitor: None,
+            empty_s: 0.0,
+            resting_poses: [None; 3],
+            controls: Default::default(),
+        }
     }
 
     /// How long there has been nobody, if there is nobody.
@@ -128,11 +136,12 @@ impl Presence {
         if self.countdown_s().is_some_and(|left_s| left_s <= 0.0) { self.end_visit() } else { None }
     }
 
-    /// Whether the input is a person's doing. A stuck button is not, nor one frame's wild pose.
+    /// Whether the input is a person's doing. A stuck button or stick is not, nor one frame's wild pose.
     fn is_active(&mut self, input: &Input) -> bool {
-        let pressed = input.hands.map(|hand| hand.is_some_and(|hand| hand.pressed));
-        let mut is_active = pressed != self.pressed;
-        self.pressed = pressed;
+        let controls = |hand: Hand| (hand.pressed, (hand.push != 0.0).then_some(hand.push > 0.0));
+        let controls = input.hands.map(|hand| hand.map(controls).unwrap_or_default());
+        let mut is_active = controls != self.controls;
+        self.controls = controls;
 
         let head = input.head.filter(|_| !input.head_is_guessed).map(|head| (head, HEAD_MOVES));
         let [left, right] = input.hands.map(|hand| {
@@ -168,6 +177,24 @@ impl Settling {
             self.kept_s += seconds;
         } else {
             *self = Settling { height_m: head.position.y, kept_s: 0.0 };
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn working_only_a_stick_keeps_a_visit_going_and_a_stuck_one_does_not() {
+        for (is_worked, counts_down) in [(true, false), (false, true)] {
+            let mut presence = Presence::new(45.0, 100.0);
+            for second in 0..60 {
+                let push = if is_worked && second % 10 < 5 { -1.0 } else { 1.0 };
+                let wand = Hand { push, ..Hand::pointing(Device::Wand, Pose::default()) };
+                presence.update(&Input { hands: [None, Some(wand)], ..Input::default() }, 1.0);
+            }
+            assert_eq!(presence.countdown_s().is_some(), counts_down);
         }
     }
 }

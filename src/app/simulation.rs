@@ -60,6 +60,7 @@ impl Simulation {
             exhibit.record(self.rig.state());
             if let Some(recorder) = &mut self.recorder {
                 recorder.sample(&exhibit.state);
+                recorder.has_glided |= glides;
             }
         }
     }

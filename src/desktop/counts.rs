@@ -1,45 +1,48 @@
 //! Anonymous daily counts, as a CSV table with a row for each day.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use jiff::civil::Date;
 
 use crate::desktop::files;
 
 const HEADER: &str = "date,visits,seconds,lessons_finished";
+/// How spreadsheets save a date, besides our own way.
+const DATE_FORMS: [&str; 8] =
+    ["%d.%m.%Y", "%d.%m.%y", "%d/%m/%Y", "%d/%m/%y", "%m/%d/%Y", "%m/%d/%y", "%d-%m-%Y", "%Y/%m/%d"];
 
 /// Visits, seconds spent and lessons finished.
 pub type Counts = [u64; 3];
+type Days = BTreeMap<Date, Counts>;
 
 pub struct DailyCounts {
     path: PathBuf,
-    /// What could not be written yet, by day.
-    unsaved: Vec<(String, Counts)>,
+    /// What could not be written yet.
+    unsaved: Days,
 }
 
 impl DailyCounts {
     pub fn new(data: &Path) -> DailyCounts {
-        DailyCounts { path: data.join("counts.csv"), unsaved: Vec::new() }
+        DailyCounts { path: data.join("counts.csv"), unsaved: Days::new() }
     }
 
     /// After an error the counts are kept, and are saved by the next call.
-    pub fn add(&mut self, date: &str, counts: Counts) -> Result<()> {
-        match self.unsaved.last_mut().filter(|(day, _)| day == date) {
-            Some((_, sum)) => *sum = added(*sum, counts),
-            None => self.unsaved.push((date.into(), counts)),
+    pub fn add(&mut self, today: Date, counts: Counts) -> Result<()> {
+        add_to(&mut self.unsaved, today, counts);
+        let saved = self.read_saved()?.unwrap_or_default();
+        let (mut days, is_whole) = parse(&saved, today);
+        if !is_whole {
+            let kept = files::keep_copy(&self.path)?;
+            tracing::warn!("{} had more in it than counts, and is kept as {}", self.path.display(), kept.display());
         }
-        let saved = self.read_saved()?;
-        // Rows that a spreadsheet has reworded are left as they are.
-        let mut rows: Vec<String> = saved.as_deref().unwrap_or(HEADER).lines().map(Into::into).collect();
-        for (date, counts) in &self.unsaved {
-            let before = rows.last().and_then(|row| counts_of(row, date));
-            if before.is_some() {
-                rows.pop();
-            }
-            let [visits, seconds, lessons] = added(before.unwrap_or_default(), *counts);
-            rows.push(format!("{date},{visits},{seconds},{lessons}"));
+        for (&date, &counts) in &self.unsaved {
+            add_to(&mut days, date, counts);
         }
-        files::save(&self.path, rows.join("\n") + "\n")?;
+        let rows =
+            days.iter().map(|(date, [visits, seconds, lessons])| format!("{date},{visits},{seconds},{lessons}\n"));
+        files::save(&self.path, format!("{HEADER}\n{}", rows.collect::<String>()))?;
         self.unsaved.clear();
         Ok(())
     }
@@ -63,19 +66,45 @@ impl DailyCounts {
     }
 }
 
-fn added(one: Counts, other: Counts) -> Counts {
-    std::array::from_fn(|index| one[index].saturating_add(other[index]))
+fn add_to(days: &mut Days, date: Date, counts: Counts) {
+    let sum = days.entry(date).or_default();
+    *sum = std::array::from_fn(|index| sum[index].saturating_add(counts[index]));
 }
 
-/// A row's counts, if the row is for `date` and is well formed.
-fn counts_of(row: &str, date: &str) -> Option<Counts> {
-    let cells = row.strip_prefix(date)?.strip_prefix(',')?.split(',');
-    let numbers: Option<Vec<u64>> = cells.map(|cell| cell.trim().parse().ok()).collect();
-    numbers?.try_into().ok()
+/// The days in a table, as we or a spreadsheet saved it, and whether it has nothing else.
+fn parse(text: &str, today: Date) -> (Days, bool) {
+    let rows = text.lines().map(cells).filter(|cells| !cells.is_empty() && cells.join(",") != HEADER);
+    let rows: Vec<Vec<&str>> = rows.collect();
+    let read = |form: &str| -> Vec<(Date, Counts)> { rows.iter().filter_map(|cells| day(cells, form)).collect() };
+    // 03/04 is a day in two months. The right reading fits every row, has none in the future, and ends nearest today.
+    let fit = |days: &Vec<(Date, Counts)>| {
+        let past = || days.iter().map(|&(date, _)| date).filter(|&date| date <= today);
+        (days.len(), past().count(), past().max())
+    };
+    let found = DATE_FORMS.map(read).into_iter().max_by_key(fit).unwrap_or_default();
+    let is_whole = found.len() == rows.len() && rows.iter().all(|cells| cells.len() == 4);
+    let mut days = Days::new();
+    for (date, counts) in found {
+        add_to(&mut days, date, counts);
+    }
+    (days, is_whole)
+}
+
+/// Those that are not empty.
+fn cells(row: &str) -> Vec<&str> {
+    row.split([',', ';', '\t']).map(|cell| cell.trim_matches([' ', '"'])).filter(|cell| !cell.is_empty()).collect()
+}
+
+fn day(cells: &[&str], date_form: &str) -> Option<(Date, Counts)> {
+    let [date, visits, seconds, lessons] = *cells.first_chunk()?;
+    let date = date.parse().or_else(|_| Date::strptime(date_form, date)).ok()?;
+    Some((date, [visits.parse().ok()?, seconds.parse().ok()?, lessons.parse().ok()?]))
 }
 
 #[cfg(test)]
 mod tests {
+    use jiff::civil::date;
+
     use super::*;
 
     #[test]
@@ -84,12 +113,35 @@ mod tests {
         let mut tally = DailyCounts::new(folder.path());
         let path = folder.path().join("counts.csv");
         std::fs::create_dir(&path).unwrap();
-        assert!(tally.add("2026-01-01", [1, 30, 0]).is_err() && path.is_dir());
+        assert!(tally.add(date(2026, 1, 1), [1, 30, 0]).is_err() && path.is_dir());
 
         std::fs::remove_dir(&path).unwrap();
         std::fs::write(&path, b"\xff\xfed\0").unwrap();
-        tally.add("2026-01-01", [1, 12, 1]).unwrap();
+        tally.add(date(2026, 1, 1), [1, 12, 1]).unwrap();
         assert_eq!(std::fs::read_to_string(&path).unwrap(), format!("{HEADER}\n2026-01-01,2,42,1\n"));
         assert_eq!(std::fs::read(path.with_added_extension("old1")).unwrap(), b"\xff\xfed\0");
+    }
+
+    #[test]
+    fn a_table_that_a_spreadsheet_has_saved_keeps_one_row_a_day_in_one_form() {
+        for (rows, is_whole) in [
+            ("date;visits;seconds;lessons_finished\r\n04.03.2026;2;20;0\r\n01.03.2026;5;50;1\r\n", true),
+            ("date,visits,seconds,lessons_finished\n3/1/26,5,50,1\n3/4/26,2,20,0\n,,,\n", true),
+            ("\"date\",\"visits\",\"seconds\",\"lessons_finished\"\n01/03/2026,5,50,1\n04/03/2026,2,20,0\n", true),
+            ("date;visits;seconds;lessons_finished\n01.03.26;5;50;1\n04.03.26;1;5;0\n2026-03-04,1,15,0\n", true),
+            (
+                "date,visits,seconds,lessons_finished,notes\n2026-03-01,5,50,1,rain\n2026-03-04,2,20,0\nTotal,7,70,1",
+                false,
+            ),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("counts.csv");
+            std::fs::write(&path, rows).unwrap();
+            DailyCounts::new(folder.path()).add(date(2026, 3, 4), [1, 10, 1]).unwrap();
+            let expected = format!("{HEADER}\n2026-03-01,5,50,1\n2026-03-04,3,30,1\n");
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), expected, "{rows}");
+            let kept = std::fs::read_to_string(path.with_added_extension("old1")).ok();
+            assert_eq!(kept.as_deref(), (!is_whole).then_some(rows));
+        }
     }
 }

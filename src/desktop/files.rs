@@ -31,7 +31,11 @@ pub fn read<T, E: Into<anyhow::Error>>(path: &Path, parse: impl FnOnce(&str) -> 
 }
 
 pub fn read_scenario(path: &Path) -> Result<Scenario> {
-    read(path, |text| Scenario::parse(text, &catalogue()))
+    let scenario = read(path, |text| Scenario::parse(text, &catalogue()))?;
+    if let Some(time_s) = scenario.first_unreached_s() {
+        tracing::warn!("{}: the `[[at]]` at {time_s} s comes after `duration_s`, so never happens", path.display());
+    }
+    Ok(scenario)
 }
 
 /// A glTF file, with any buffers and images beside it.
@@ -40,12 +44,47 @@ pub fn read_model(path: &Path) -> Result<Vec<Part>> {
     read_bytes(path, gltf::LARGEST_MB, |bytes| gltf::parse(&bytes, &load)).context("cannot use a model")
 }
 
-/// Renames a file to the first free `NAME.old1`, `NAME.old2` and so on.
-pub fn set_aside(path: &Path) -> Result<PathBuf> {
+/// The first free `NAME.old1`, `NAME.old2` and so on.
+fn old_name(path: &Path) -> PathBuf {
     let mut names = (1..).map(|number| path.with_added_extension(format!("old{number}")));
-    let free = names.find(|name| !name.exists()).expect("the names have no end");
-    std::fs::rename(path, &free).with_context(|| format!("cannot rename {}", path.display()))?;
-    Ok(free)
+    names.find(|name| !name.exists()).expect("the names have no end")
+}
+
+/// Renames a file as an old one.
+pub fn set_aside(path: &Path) -> Result<PathBuf> {
+    let old = old_name(path);
+    std::fs::rename(path, &old).with_context(|| format!("cannot rename {}", path.display()))?;
+    Ok(old)
+}
+
+/// Copies a file as an old one.
+pub fn keep_copy(path: &Path) -> Result<PathBuf> {
+    let old = old_name(path);
+    save(&old, std::fs::read(path)?)?;
+    Ok(old)
+}
+
+/// Refuses to write over any of a command's inputs, or to write two things to one file.
+pub fn check_outputs(inputs: &[&Path], outputs: &[&Path]) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    for (index, output) in outputs.iter().enumerate() {
+        let is_device = output.exists() && !output.is_file();
+        let is_taken = inputs.iter().chain(&outputs[..index]).any(|other| real(other) == real(output));
+        ensure!(
+            is_device || !is_taken,
+            "{} is given twice, and would be written over; give the output another name",
+            output.display()
+        );
+    }
+    Ok(())
+}
+
+/// A path that a file in `folder` gives. `~` is the home folder, unless there is a folder of that name.
+pub fn resolve(folder: &Path, path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), dirs::home_dir()) {
+        (Ok(in_home), Some(home)) if !folder.join("~").exists() => home.join(in_home),
+        _ => folder.join(path),
+    }
 }
 
 /// What paths inside a file are relative to.
@@ -53,17 +92,32 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The files with these endings in a folder that may not exist, in order, each with its name less the ending.
+/// What is in a folder that may not exist, in order, less the files that editors and systems leave there.
+fn contents(folder: &Path) -> Vec<PathBuf> {
+    let is_litter = |name: &str| name.starts_with(['.', '~']) || ["Thumbs.db", "desktop.ini"].contains(&name);
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let kept = entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let mut paths: Vec<PathBuf> = kept.map(|entry| entry.path()).collect();
+    paths.sort_by_key(|path| (stem(path), path.clone()));
+    paths
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|other| ending.eq_ignore_ascii_case(other)))
+}
+
+/// The files with these endings in a folder, in order, each with its name less the ending.
 pub fn listed(folder: &Path, endings: &[&str]) -> Vec<(String, PathBuf)> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let wanted = paths.filter(|path| {
-        path.extension().is_some_and(|ending| endings.iter().any(|other| ending.eq_ignore_ascii_case(other)))
-    });
-    let named = wanted.map(|path| (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), path));
-    // Editors and Macs leave hidden files beside the real ones.
-    let mut files: Vec<_> = named.filter(|(name, _)| !name.starts_with(['.', '~'])).collect();
-    files.sort();
-    files
+    contents(folder).into_iter().filter(|path| has_ending(path, endings)).map(|path| (stem(&path), path)).collect()
+}
+
+/// Those that [`listed`] leaves out.
+pub fn passed_over(folder: &Path, endings: &[&str]) -> Vec<PathBuf> {
+    contents(folder).into_iter().filter(|path| !has_ending(path, endings)).collect()
 }
 
 /// The file has either its old contents or its new ones, whatever happens.

@@ -29,11 +29,11 @@ pub fn load(path: &Path) -> Result<Site> {
         let lesson = files::read(&introduction, |text| Lesson::parse_introduction("own-first", text, &catalogue))?;
         site.introduction = Some(lesson.into());
     }
-    let load = |name: &Path, limit_mb| files::read_bytes(&folder.join(name), limit_mb, Ok);
+    let load = |name: &Path, limit_mb| files::read_bytes(&files::resolve(folder, name), limit_mb, Ok);
     files::read(path, |text| site.configure(text, &catalogue, &load))?;
-    site.data = folder.join(&site.data);
+    site.data = files::resolve(folder, &site.data);
     for head in &mut site.heads {
-        head.file = folder.join(&head.file);
+        head.file = files::resolve(folder, &head.file);
     }
     Ok(site)
 }

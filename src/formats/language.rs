@@ -1,6 +1,6 @@
 //! Everything that the exhibit says, through Fluent.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Display;
 
 use anyhow::{Context, Result};
@@ -25,7 +25,8 @@ pub struct Language {
     bundle: FluentBundle<FluentResource>,
     /// Messages that need no values, formatted once.
     plain: HashMap<String, String>,
-    translated: HashSet<String>,
+    /// The messages that it gives itself, with the variables of each.
+    translated: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// Its tag and then its sources, later over earlier, with a NUL between each.
@@ -42,11 +43,11 @@ impl Contents for Language {
         // Isolation keeps a value such as "25 cm" in its own order inside right-to-left text.
         bundle.set_use_isolating(is_right_to_left);
         let mut ids = Vec::new();
-        for source in std::iter::once(ENGLISH).chain(pieces) {
+        for source in std::iter::once(ENGLISH).chain(pieces.clone()) {
             bundle.add_resource_overriding(resource(source)?);
             ids.extend(message_ids(source));
         }
-        let translated = ids[message_ids(ENGLISH).count()..].iter().map(|&id| id.into()).collect();
+        let translated = pieces.flat_map(variables_by_message).collect();
         let mut language = Language { tag: tag.into(), bundle, plain: HashMap::new(), translated };
         language.plain = ids.into_iter().map(|id| (id.into(), language.format(id, &[]))).collect();
         Ok(language)
@@ -66,6 +67,23 @@ pub fn message_ids(source: &str) -> impl Iterator<Item = &str> {
         .filter_map(|line| Some(line.split_once('=')?.0.trim()))
 }
 
+/// Each message's id, and the names of the variables that it uses.
+pub fn variables_by_message(source: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let mut messages = BTreeMap::<String, BTreeSet<String>>::new();
+    let mut current = None;
+    for line in source.lines().filter(|line| !line.starts_with('#')) {
+        if !line.starts_with([' ', '}']) && !line.is_empty() {
+            current = message_ids(line).next();
+        }
+        let Some(id) = current else { continue };
+        let is_in_name = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
+        let uses = line.split('{').skip(1).filter_map(|placeable| placeable.split('}').next()?.split_once('$'));
+        let names = uses.filter_map(|(_, rest)| rest.split(|letter| !is_in_name(letter)).next());
+        messages.entry(id.into()).or_default().extend(names.map(String::from));
+    }
+    messages
+}
+
 fn message_id(kind: &str, id: impl Serialize) -> String {
     format!("{kind}-{}", id_of(id).replace('_', "-"))
 }
@@ -77,7 +95,11 @@ impl Language {
     }
 
     pub fn translates(&self, id: &str) -> bool {
-        self.translated.contains(id)
+        self.translated.contains_key(id)
+    }
+
+    pub fn own_messages(&self) -> &BTreeMap<String, BTreeSet<String>> {
+        &self.translated
     }
 
     pub fn find(&self, id: &str) -> Option<&str> {

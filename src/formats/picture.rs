@@ -10,8 +10,12 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use super::hashed::{Contents, Hashed};
 use crate::scene::texture::Texture;
 
-pub const LARGEST_PICTURE_MB: u64 = 32;
-const MOST_MEGAPIXELS: u64 = 64;
+pub const PICTURE_ENDINGS: &[&str] = &["png", "jpg", "jpeg", "webp"];
+pub const LARGEST_PICTURE_MB: u64 = 100;
+/// Phones are sold with 200.
+const MOST_MEGAPIXELS: u64 = 210;
+/// The largest photograph, at three bytes a pixel.
+const MOST_DECODED_BYTES: u64 = 3 * 1_000_000 * MOST_MEGAPIXELS;
 const JPEG_QUALITY: u8 = 92;
 
 pub struct Picture {
@@ -20,18 +24,14 @@ pub struct Picture {
 
 impl Contents for Picture {
     fn open(bytes: &[u8]) -> Result<Picture> {
-        Ok(Picture { texture: Arc::new(Texture::new(decode(bytes)?.into_rgba8(), true)) })
+        Ok(Picture { texture: Arc::new(Texture::new(decode(bytes, u32::MAX)?.into_rgba8(), true)) })
     }
 }
 
 impl Picture {
-    /// From a PNG or a JPEG: upright, no larger than `side` pixels, and without its metadata.
+    /// From a PNG, a JPEG or a WebP: upright, no larger than `side` pixels, and without its metadata.
     pub fn from_user_file(bytes: &[u8], side: u32) -> Result<Hashed<Picture>> {
-        let mut image = decode(bytes)?;
-        if image.width().max(image.height()) > side {
-            image = image.thumbnail(side, side);
-        }
-        encode(image)
+        encode(decode(bytes, side)?)
     }
 
     /// A small black portrait.
@@ -55,16 +55,34 @@ fn encode(image: DynamicImage) -> Result<Hashed<Picture>> {
     Hashed::new(bytes.into_inner())
 }
 
-fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+/// Upright, and no larger than `side` pixels.
+fn decode(bytes: &[u8], side: u32) -> Result<DynamicImage> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    let mut decoder = reader.into_decoder().context("it is not a PNG or JPEG picture; save it as one")?;
+    let mut decoder = reader.into_decoder().context("it is not a PNG, JPEG or WebP picture; save it as one")?;
     let (width, height) = decoder.dimensions();
     ensure!(
-        u64::from(width) * u64::from(height) <= MOST_MEGAPIXELS * 1_000_000,
-        "it is {width} by {height} pixels, over the limit of {MOST_MEGAPIXELS} megapixels; make it smaller"
+        u64::from(width) * u64::from(height) <= MOST_MEGAPIXELS * 1_000_000
+            && decoder.total_bytes() <= MOST_DECODED_BYTES,
+        "it is {width} by {height} pixels, over the limit of {MOST_MEGAPIXELS} megapixels of 24 bits; make it smaller"
     );
     let orientation = decoder.orientation()?;
     let mut image = DynamicImage::from_decoder(decoder).context("the picture is damaged")?;
+    if width.max(height) > side {
+        image = image.thumbnail(side, side);
+    }
     image.apply_orientation(orientation);
     Ok(image)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_phones_64_megapixel_photograph_opens() {
+        let mut jpeg = Cursor::new(Vec::new());
+        DynamicImage::new_luma8(6944, 9248).write_to(&mut jpeg, ImageFormat::Jpeg).unwrap();
+        let picture = Picture::from_user_file(jpeg.get_ref(), 512).unwrap();
+        assert_eq!(picture.texture.image.dimensions(), (384, 512));
+    }
 }

@@ -163,3 +163,65 @@ fn bench_reports_every_station_within_the_triangle_budget() {
     assert_eq!(report["stations"].as_object().unwrap().len(), 11);
     assert_within(report["triangles"].as_f64().unwrap(), 50_000.0, 300_000.0);
 }
+
+#[test]
+fn no_command_writes_over_its_own_input() {
+    let folder = Folder::with("duration_s = 0");
+    for arguments in [
+        "simulate scenario.toml --trace ./scenario.toml",
+        "simulate scenario.toml --plot scenario.toml",
+        "simulate scenario.toml --trace both --plot both",
+        "render scenario.toml --time-s 0 --out scenario.toml",
+        "export scenario.toml --out scenario.toml",
+        "calibrate import scenario.toml --out scenario.toml",
+        "--replay scenario.toml --trace scenario.toml",
+    ] {
+        assert!(folder.fail(arguments).contains("would be written over"), "{arguments}");
+        assert_eq!(std::fs::read_to_string(folder.path("scenario.toml")).unwrap(), "duration_s = 0");
+    }
+}
+
+#[test]
+fn an_event_after_the_end_gets_a_warning() {
+    let output = Folder::with("duration_s = 1\n[[at]]\ntime_s = 5\nblink = 'voluntary'")
+        .command("simulate scenario.toml")
+        .output();
+    let warning = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(warning.contains("at 5 s comes after `duration_s`"), "{warning}");
+}
+
+#[test]
+fn a_list_with_a_decimal_comma_is_refused_by_its_line_in_every_format() {
+    let room = include_str!("../../calibration/powerwall.toml");
+    let with = |from: &str, to: &str| {
+        assert!(room.contains(from), "{from}");
+        room.replacen(from, to, 1)
+    };
+    let lesson = "title = ''\n[[step]]\nask = ''\nwait_s = 1\nfly_to_m = [0, 0, 1,5]";
+    let avatar = "clothes = 'trousers'\nhair = 'short'\niris = 'blue'\nage_years = 30\nexpression = 'joy'\n";
+    let marked = format!("{avatar}[photo]\nbase64 = ''\nmarks = [[0,5, 0], [0, 0], [0, 0]]");
+    let draw = "render scenario.toml --time-s 0 --size 8x8 --camera face --out out.png --avatar file.toml";
+    let check = "calibrate check file.toml";
+    for (name, text, arguments) in [
+        ("file.toml", with("position_m = [", "position_m = [0,"), check),
+        ("file.toml", with("lower_left = [", "lower_left = [0,"), check),
+        ("file.toml", with("size = [", "size = [1,"), check),
+        ("file.toml", with("[tracker.head]", "[tracker.head]\nturn_deg = [0, 0, 1,5]"), check),
+        ("file.toml", marked, draw),
+        ("site.toml", "\n[[head]]\nname = ''\nfile = ''\neye_nodes = ['a', 'b', 'c']".into(), "site check site.toml"),
+        ("introduction.toml", lesson.into(), "site check site.toml"),
+    ] {
+        let folder = Folder::with("duration_s = 0");
+        std::fs::write(folder.path("site.toml"), "").unwrap();
+        std::fs::write(folder.path(name), &text).unwrap();
+        let complaint = folder.fail(arguments);
+        assert!(
+            complaint.contains("line ") && (complaint.contains("too many") || complaint.contains("three")),
+            "{complaint}"
+        );
+    }
+    // And an avatar needs no colours.
+    let folder = Folder::with("duration_s = 0");
+    std::fs::write(folder.path("file.toml"), avatar).unwrap();
+    folder.succeed(draw);
+}

@@ -10,7 +10,7 @@ use crate::formats::scenario::{Player, Scenario};
 use crate::formats::site::{OwnHead, Site};
 use crate::input::Pose;
 use crate::rig::angles::aim_of;
-use crate::settings::{FaceId, IrisColour, Mood, Parameter, Person, Settings};
+use crate::settings::{FaceId, IrisColour, Mood, Person, Settings};
 use crate::stations::face::FaceAction;
 use crate::stations::quiz::{Case, FocusFault};
 use crate::stations::{StationAction, StationId, catalogue};
@@ -81,23 +81,6 @@ fn a_recording_keeps_the_face_and_its_smile() {
     let replayed = settings_at(&recording.scenario, 0.5);
     assert_eq!((replayed.viewing, replayed.asked.expression), (live.viewing, live.asked.expression));
     assert_eq!(live.viewing.mood_shares[Mood::Joy as usize], 1.0);
-}
-
-#[test]
-fn a_recording_holds_a_pupil_as_it_stood_and_not_at_an_earlier_size() {
-    let mut driver = Driver::quiet();
-    driver.act(Action::ToggleRecording);
-    let automatic = Command::Toggle(Parameter::named("auto_pupil"));
-    for command in [Command::Set(Parameter::named("pupil_mm"), 7.5), automatic, automatic] {
-        driver.act(command);
-        driver.wait(3.0);
-    }
-    let live_mm = driver.exhibit().state.eyes.right.pupil_mm;
-    driver.frame(FrameInput { is_last: true, ..FrameInput::default() }, 0.0);
-    let Some(StorageRequest::SaveRecording(recording, _)) = driver.requests.pop() else { panic!("nothing was saved") };
-    let mut player = Player::new(&Scenario::parse(&recording.scenario, &catalogue()).unwrap());
-    player.run_to(8.9);
-    assert!(live_mm < 5.0 && (player.state().eyes.right.pupil_mm - live_mm).abs() < 0.1, "{live_mm}");
 }
 
 /// Carries the object well to one side, and returns the head's yaw and the object's angle from it.

@@ -9,6 +9,7 @@ mod keys;
 mod kiosk;
 mod lessons;
 mod pages;
+mod recordings;
 mod screen;
 mod stations;
 

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::Wall;
 use crate::desktop::input::tracker::Setup;
-use crate::formats::error::ParseError;
+use crate::formats::error::{ParseError, whole_list};
 
 pub const MOST_WALLS: usize = 256;
 const MOST_VIEWPORTS: usize = 32;
@@ -33,6 +33,7 @@ pub struct Calibration {
 #[serde(deny_unknown_fields, default)]
 pub struct Viewer {
     /// Where the eyes are when nothing tracks them, and where the exhibit is fitted for.
+    #[serde(deserialize_with = "whole_list")]
     pub position_m: DVec3,
     pub eye_separation_m: f64,
 }
@@ -46,7 +47,9 @@ pub struct Window {
     pub fullscreen: bool,
     pub border: bool,
     /// In pixels, from the top left of its monitor or else of the desktop.
+    #[serde(default, deserialize_with = "whole_list")]
     pub position: Option<[i32; 2]>,
+    #[serde(deserialize_with = "whole_list")]
     pub size: [u32; 2],
     pub stereo: Stereo,
     pub swap_eyes: bool,
@@ -73,15 +76,18 @@ pub enum Stereo {
 pub struct Viewport {
     pub wall: String,
     /// Left, top, width and height, as shares of the window.
+    #[serde(deserialize_with = "whole_list")]
     pub area: [f64; 4],
     /// Overrides the window's stereo mode.
     pub stereo: Option<Stereo>,
     /// Left to right and top to bottom, for projectors behind the screen or hung upside down.
+    #[serde(deserialize_with = "whole_list")]
     pub mirror: [bool; 2],
     pub warp: Option<PathBuf>,
     pub blend: Option<PathBuf>,
     pub black_level: Option<PathBuf>,
     /// The powers that make the blend map's and the black-level map's values linear.
+    #[serde(deserialize_with = "whole_list")]
     pub map_gammas: [f64; 2],
 }
 

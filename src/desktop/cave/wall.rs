@@ -3,6 +3,7 @@
 use glam::{Mat3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::formats::error::whole_list;
 use crate::scene::View;
 
 /// An eye that comes nearer to a wall's plane than this, or passes it, is held here.
@@ -13,8 +14,11 @@ const NEAREST_M: f32 = 0.03;
 #[serde(deny_unknown_fields)]
 pub struct Wall {
     pub name: String,
+    #[serde(deserialize_with = "whole_list")]
     pub lower_left: glam::DVec3,
+    #[serde(deserialize_with = "whole_list")]
     pub lower_right: glam::DVec3,
+    #[serde(deserialize_with = "whole_list")]
     pub upper_left: glam::DVec3,
 }
 

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -226,6 +226,29 @@ pub struct HeadArguments {
     /// That head's eyeballs' nodes, bones or materials, where their names do not say so
     #[arg(long, value_name = "LEFT,RIGHT", requires = "head", value_parser = two_names)]
     pub eye_nodes: Option<(String, String)>,
+}
+
+impl Command {
+    /// Those that it reads, and those that it writes.
+    pub fn files(&self) -> [Vec<&Path>; 2] {
+        let [inputs, outputs]: [Vec<Option<&PathBuf>>; 2] = match self {
+            Command::Run(Run { calibration, site, replay, keymap, trace, models, .. }) => {
+                let inputs = [calibration, site, replay, keymap, &models.object, &models.head.head];
+                [inputs.map(Option::as_ref).into(), vec![trace.as_ref()]]
+            }
+            Command::Simulate { scenario, trace, plot, .. } => {
+                [vec![Some(scenario)], vec![trace.as_ref(), plot.as_ref()]]
+            }
+            Command::Render(Render { scenario, out, avatar, models, .. }) => [
+                vec![Some(scenario), avatar.as_ref(), models.object.as_ref(), models.head.head.as_ref()],
+                vec![Some(out)],
+            ],
+            Command::Export { scenario, out, head, .. } => [vec![Some(scenario), head.head.as_ref()], vec![Some(out)]],
+            Command::Calibrate(Calibrate::Import { file, out }) => [vec![Some(file)], vec![Some(out)]],
+            _ => Default::default(),
+        };
+        [inputs, outputs].map(|paths| paths.into_iter().flatten().map(PathBuf::as_path).collect())
+    }
 }
 
 fn within(text: &str, low: f64, high: f64) -> Result<f64, String> {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use glam::{DQuat, DVec3};
 use serde_json::json;
 
@@ -42,10 +42,6 @@ pub fn check(path: &Path, as_json: bool) -> Result<()> {
 }
 
 pub fn import(path: &Path, out: &Path) -> Result<()> {
-    if let Ok(existing) = std::fs::canonicalize(out) {
-        let is_the_source = std::fs::canonicalize(path).is_ok_and(|source| source == existing);
-        ensure!(!is_the_source, "--out is the file that is being imported; give another name");
-    }
     let unpacked = out.file_stem().unwrap_or_default().to_string_lossy().into_owned() + "-files";
     let folders = Folders { source: files::folder_of(path), unpacked: Path::new(&unpacked) };
     let imported = files::read_bytes(path, import::LARGEST_MB, |bytes| import::import(&bytes, &folders))?;

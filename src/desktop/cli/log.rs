@@ -14,6 +14,14 @@ fn is_logged(message: &tracing::Metadata) -> bool {
     message.target().starts_with(env!("CARGO_CRATE_NAME")) || *message.level() == tracing::Level::ERROR
 }
 
+/// A kiosk has nobody at its terminal, so a panic's cause goes wherever the log does.
+pub fn include_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let version = env!("CARGO_PKG_VERSION");
+        tracing::error!("version {version} {panic}\n{}", std::backtrace::Backtrace::capture());
+    }));
+}
+
 /// Logs to standard error, unless logging is set up already. A closed standard error does not stop the program.
 pub fn to_terminal() {
     _ = tracing_subscriber::fmt()

@@ -53,6 +53,7 @@ fn open_site(run: &Run, kiosk_log: &mut Option<WorkerGuard>) -> Result<Site> {
         *kiosk_log = data.and_then(|data| log::to_folder(&data.join("logs")));
     }
     log::to_terminal();
+    log::include_panics();
     Ok(faces::with_head(site?, &run.models.head))
 }
 
@@ -60,6 +61,8 @@ fn execute(command: Command, kiosk_log: &mut Option<WorkerGuard>) -> Result<()> 
     if !matches!(command, Command::Run(_)) {
         log::to_terminal();
     }
+    let [inputs, outputs] = command.files();
+    files::check_outputs(&inputs, &outputs).inspect_err(|_| log::to_terminal())?;
     match command {
         Command::Run(arguments) => run::run(&arguments, open_site(&arguments, kiosk_log)?),
         Command::Simulate { scenario, trace, rate_hz, plot } => {

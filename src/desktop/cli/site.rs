@@ -1,5 +1,6 @@
 //! Starting a site's folder, and checking it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::Path;
 
@@ -7,8 +8,10 @@ use anyhow::{Result, ensure};
 
 use crate::app::{TextReport, check_texts};
 use crate::desktop::{files, site};
-use crate::formats::language::message_ids;
+use crate::formats::error::ParseError;
+use crate::formats::language::{Language, message_ids, variables_by_message};
 use crate::formats::lesson;
+use crate::formats::picture::PICTURE_ENDINGS;
 use crate::formats::site::{EXAMPLE, Site};
 use crate::stations::catalogue;
 
@@ -42,17 +45,38 @@ pub fn check(path: &Path) -> Result<()> {
         let name = site.languages[0].name("station", station.id);
         writeln!(out, "not in `stations`, so never shown: \"{}\" ({name})", station.id)?;
     }
+    let folder = files::folder_of(path);
+    let places = [
+        (folder.join("lessons"), &["toml"][..]),
+        (folder.join("languages"), &["ftl"]),
+        (site.data.join("photos"), PICTURE_ENDINGS),
+    ];
+    for (place, endings) in places {
+        for file in files::passed_over(&place, endings) {
+            writeln!(out, "passed over, since it is not .{}: {}", endings.join(" or ."), file.display())?;
+        }
+    }
+    // A language may also have words for built-in lessons that the site leaves out.
+    let known = variables_by_message(&(site::built_in().template() + &template));
     for language in &site.languages {
+        let mismatches = mismatched_variables(language, &known);
         // A site's own lessons speak as they were written until someone translates them.
         let untranslated: Vec<&str> = message_ids(&template)
             .filter(|id| language.tag != "en" && !id.starts_with("own-") && !language.translates(id))
             .collect();
         let TextReport { overflowing, missing } =
             check_texts(Site { languages: vec![language.clone()], ..site.clone() }, &mut composer);
-        let count = untranslated.len() + overflowing.len() + usize::from(!missing.is_empty());
+        let count = untranslated.len() + mismatches.len() + overflowing.len() + usize::from(!missing.is_empty());
         writeln!(out, "{}: {}", language.tag, if count == 0 { "complete, and everything fits" } else { "needs work" })?;
         for id in untranslated {
             writeln!(out, "  not translated: {id}")?;
+        }
+        for mismatch in mismatches {
+            writeln!(out, "  {mismatch}")?;
+        }
+        // One that has been retired does no harm, so these are not counted.
+        for id in language.own_messages().keys().filter(|&id| !known.contains_key(id)) {
+            writeln!(out, "  never shown: {id} {}", ParseError::unknown(id, known.keys().map(String::as_str)))?;
         }
         for text in overflowing {
             writeln!(out, "  too long, and shown smaller: {}", text.replace('\n', " "))?;
@@ -64,4 +88,15 @@ pub fn check(path: &Path) -> Result<()> {
     }
     ensure!(faults == 0, "{}: the exhibit will run, but {faults} texts need work", path.display());
     Ok(())
+}
+
+/// Where a translation's variables are not those of the `known` message.
+fn mismatched_variables(language: &Language, known: &BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
+    let mut mismatches = Vec::new();
+    for (id, used) in language.own_messages() {
+        let Some(given) = known.get(id) else { continue };
+        mismatches.extend(used.difference(given).map(|name| format!("{id} has no variable ${name}")));
+        mismatches.extend(given.difference(used).map(|name| format!("{id} leaves out ${name}")));
+    }
+    mismatches
 }

@@ -13,7 +13,7 @@ use crate::desktop::{plot, trace};
 use crate::effect::{Reply, StorageRequest};
 use crate::formats::avatar::{Avatar, PHOTO_PIXELS};
 use crate::formats::language::Language;
-use crate::formats::picture::{LARGEST_PICTURE_MB, Picture};
+use crate::formats::picture::{LARGEST_PICTURE_MB, PICTURE_ENDINGS, Picture};
 use crate::formats::scenario::{Player, Recording};
 
 pub struct Storage {
@@ -40,6 +40,10 @@ impl Storage {
         let thread = std::thread::spawn(move || {
             for reply in received.into_iter().filter_map(|request| folder.serve(request)) {
                 _ = sender.send(reply);
+            }
+            // The disk may have room by now.
+            if folder.counting_has_failed {
+                folder.count([0; 3]);
             }
         });
         Storage { requests, replies, thread }
@@ -91,7 +95,7 @@ impl DataFolder {
 
     fn count(&mut self, added: Counts) {
         let Some(counts) = &mut self.counts else { return };
-        let outcome = counts.add(&jiff::ZonedDateTime::now().date().to_string(), added);
+        let outcome = counts.add(jiff::ZonedDateTime::now().date(), added);
         // A full disk is logged once, not after every visit.
         if let Err(error) = &outcome
             && !self.counting_has_failed
@@ -125,8 +129,8 @@ impl DataFolder {
 
     fn open_next_photo(&mut self) -> Result<Reply> {
         let folder = self.path.join("photos");
-        let path = next_in(&folder, &["png", "jpg", "jpeg"], &mut self.photos_opened);
-        open(&path.with_context(|| format!("there is no PNG or JPEG picture in {}", folder.display()))?)
+        let path = next_in(&folder, PICTURE_ENDINGS, &mut self.photos_opened);
+        open(&path.with_context(|| format!("there is no PNG, JPEG or WebP picture in {}", folder.display()))?)
     }
 
     fn open_next_avatar(&mut self) -> Result<Reply> {
@@ -181,5 +185,20 @@ mod tests {
         }
         let reply = DataFolder::new(folder.path(), false).serve(StorageRequest::OpenLatestRecording);
         assert!(matches!(reply, Some(Reply::Recording(player)) if player.duration_s == 3.0));
+    }
+
+    #[test]
+    fn visits_that_the_disk_would_not_take_are_saved_at_the_end() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("counts.csv");
+        std::fs::create_dir(&path).unwrap();
+        let storage = Storage::start(folder.path(), true);
+        [30, 12].into_iter().for_each(|seconds| storage.request(StorageRequest::CountVisit { seconds }));
+        // Its reply shows that both have been tried.
+        storage.request(StorageRequest::OpenNextAvatar);
+        storage.replies.recv().unwrap();
+        std::fs::remove_dir(&path).unwrap();
+        storage.finish();
+        assert!(std::fs::read_to_string(path).unwrap().ends_with(",2,42,0\n"));
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{AGES, Avatar, Clothes, Hair, PHOTO_PIXELS, Photo, Region};
-use crate::formats::error::ParseError;
+use crate::formats::error::{ParseError, whole_list};
 use crate::formats::hashed::{Blob, Hashed};
 use crate::formats::picture::Picture;
 use crate::settings::{IrisColour, Mood};
@@ -22,6 +22,7 @@ struct File {
     iris: IrisColour,
     age_years: f64,
     expression: Mood,
+    #[serde(default)]
     colours: BTreeMap<Region, Colour>,
     photo: Option<PhotoTable>,
 }
@@ -29,6 +30,7 @@ struct File {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PhotoTable {
+    #[serde(deserialize_with = "whole_list")]
     marks: [Vec2; 3],
     base64: String,
 }

@@ -34,7 +34,7 @@ struct StepTable {
     set: Table,
     ask: Value,
     explain: Option<Value>,
-    fly_to_m: Option<Spanned<[f64; 3]>>,
+    fly_to_m: Option<Spanned<Vec<f64>>>,
     #[serde(default)]
     shots: Vec<Spanned<String>>,
     highlight: Option<Vec<Response>>,
@@ -188,7 +188,14 @@ impl StepReader<'_> {
 
     fn fly_to_m(&self) -> Result<Option<DVec3>, ParseError> {
         let Some(point) = &self.table.get_ref().fly_to_m else { return Ok(None) };
-        let point_m = DVec3::from(*point.get_ref());
+        let &[x, y, z] = &point.get_ref()[..] else {
+            return Err(ParseError::at(
+                self.text,
+                point.span(),
+                "`fly_to_m` needs three numbers, such as [0, 0, 0.25]".into(),
+            ));
+        };
+        let point_m = DVec3::new(x, y, z);
         if point_m.z > 0.0 && point_m.length() <= FARTHEST_M {
             Ok(Some(point_m))
         } else {

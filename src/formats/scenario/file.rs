@@ -30,6 +30,16 @@ struct File {
     at: Vec<Table>,
 }
 
+/// Any piece of a long file but the first.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tables {
+    #[serde(default)]
+    subject: Table,
+    #[serde(default)]
+    at: Vec<Table>,
+}
+
 #[derive(Deserialize)]
 enum Eye {
     #[serde(rename = "left")]
@@ -47,6 +57,8 @@ struct GradedCondition {
     degree: f64,
 }
 
+/// Parsed whole, TOML takes fifty times its size in memory, so a long file is parsed a piece at a time.
+const PIECE_BYTES: usize = 100_000;
 const TIME_S: Limits = Limits::new(0.0, LONGEST_S);
 const SUBJECT_KEYS: [&str; 4] = ["left", "right", "iris", "face"];
 const EVENT_KEYS: [&str; 11] = [
@@ -65,33 +77,60 @@ const EVENT_KEYS: [&str; 11] = [
 
 impl Scenario {
     pub fn parse(text: &str, catalogue: &Catalogue) -> Result<Scenario, ParseError> {
+        let mut pieces = pieces(text);
+        let text = pieces.next().unwrap_or_default();
         let file: File = ParseError::parse_toml(text)?;
         let duration_s = within(*file.duration_s.get_ref(), TIME_S)
             .map_err(|advice| ParseError::at(text, file.duration_s.span(), format!("`duration_s` {advice}")))?;
         let mut settings = Settings::default();
         settings.asked.spontaneous = file.spontaneous.unwrap_or(true);
 
-        let subject_keys: Vec<&str> = SUBJECT.iter().map(|parameter| parameter.key).chain(SUBJECT_KEYS).collect();
-        let event_keys: Vec<&str> = event_keys().collect();
-        let mut events = events_of(text, &file.subject, &subject_keys, catalogue)?;
-        for (index, table) in file.at.iter().enumerate() {
-            // A forgotten time would silently rewrite the start.
-            if index > 0
-                && !table.contains_key("time_s")
-                && let Some(value) = table.values().next()
-            {
-                return Err(ParseError::at(
-                    text,
-                    value.span(),
-                    "this `[[at]]` needs a `time_s`; only the first may go without".into(),
-                ));
-            }
-            events.extend(events_of(text, table, &event_keys, catalogue)?);
+        let [mut events, mut timed] = Tables { subject: file.subject, at: file.at }.events(text, true, catalogue)?;
+        let mut lines = text.lines().count();
+        for piece in pieces {
+            let read = ParseError::parse_toml(piece).and_then(|tables: Tables| tables.events(piece, false, catalogue));
+            let [of_subject, later] = read.map_err(|error| error.further_down(lines))?;
+            events.extend(of_subject);
+            timed.extend(later);
+            lines += piece.lines().count();
         }
+        events.append(&mut timed);
         // A face brings its own skin and eyes, so it comes before any that the same moment gives it.
         events.sort_by_key(|event| !matches!(event.change, Change::Face(_)));
         events.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
         Ok(Scenario { duration_s, seed: file.seed, settings, events })
+    }
+}
+
+/// Each but the first starts with an `[[at]]` that is not the file's first.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut starts = text.match_indices("\n[[at]]").map(|(newline, _)| newline + 1).skip(1);
+        let piece;
+        (piece, text) = text.split_at(starts.find(|&start| start > PIECE_BYTES).unwrap_or(text.len()));
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+impl Tables {
+    /// Those of the subject, and those of each `[[at]]`.
+    fn events(&self, text: &str, is_first: bool, catalogue: &Catalogue) -> Result<[Vec<Event>; 2], ParseError> {
+        let subject_keys: Vec<&str> = SUBJECT.iter().map(|parameter| parameter.key).chain(SUBJECT_KEYS).collect();
+        let event_keys: Vec<&str> = event_keys().collect();
+        let of_subject = events_of(text, &self.subject, &subject_keys, catalogue)?;
+        let mut timed = Vec::new();
+        for (index, table) in self.at.iter().enumerate() {
+            // A forgotten time would silently rewrite the start.
+            if (index > 0 || !is_first)
+                && !table.contains_key("time_s")
+                && let Some(value) = table.values().next()
+            {
+                let advice = "this `[[at]]` needs a `time_s`; only the first may go without";
+                return Err(ParseError::at(text, value.span(), advice.into()));
+            }
+            timed.extend(events_of(text, table, &event_keys, catalogue)?);
+        }
+        Ok([of_subject, timed])
     }
 }
 
@@ -199,4 +238,23 @@ fn conditions(value: &Value) -> Result<Conditions, String> {
         conditions.set(name, within(degree, limits::SHARE).map_err(|advice| format!("has a degree that {advice}"))?);
     }
     Ok(conditions)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_file_takes_memory_in_proportion_and_its_mistakes_keep_their_lines() {
+        let catalogue = crate::stations::catalogue();
+        let events = (0..30_000).map(|index| format!("[[at]]\ntime_s = {index}\ntarget_m = [0.0, 0.0, 0.25]\n"));
+        let text = format!("duration_s = 30000\n{}[subject]\nage_years = 60\n", events.collect::<String>());
+        let memory = allocation_counter::measure(|| {
+            let events = Scenario::parse(&text, &catalogue).unwrap().events;
+            assert!(events.len() == 30_001 && matches!(events[0].change, Change::Number(_, 60.0)));
+        });
+        assert!(memory.bytes_max < 25 * text.len() as u64, "{} for {}", memory.bytes_max, text.len());
+        let error = Scenario::parse(&text.replace("time_s = 29999", "time = 1"), &catalogue).unwrap_err();
+        assert!(error.to_string().starts_with("line 90001:"), "{error}");
+    }
 }

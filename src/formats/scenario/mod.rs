@@ -29,6 +29,13 @@ pub struct Scenario {
     events: Vec<Event>,
 }
 
+impl Scenario {
+    /// The time of the first event that is well after its end. A recording's last may be just after.
+    pub fn first_unreached_s(&self) -> Option<f64> {
+        self.events.iter().map(|event| event.time_s).find(|&time_s| time_s > self.duration_s + 0.05)
+    }
+}
+
 /// What one `[[at]]` table would do, with no time to it.
 #[derive(Clone, Debug, Default)]
 pub struct Changes(Vec<Change>);

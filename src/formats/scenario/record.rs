@@ -17,6 +17,8 @@ pub struct Recorder {
     spontaneous: bool,
     start_s: f64,
     last: Option<Noted>,
+    /// Whether the object has moved evenly since then, and not by a jump.
+    pub has_glided: bool,
     states: Vec<State>,
 }
 
@@ -41,6 +43,7 @@ impl Recorder {
             spontaneous: settings.asked.spontaneous,
             start_s: state.time_s,
             last: None,
+            has_glided: false,
             states: Vec::new(),
         };
         recorder.sample(state);
@@ -79,11 +82,9 @@ impl Recorder {
         if !changed.is_empty() {
             self.add_event(last_s, &changed);
         }
+        let over_s = if std::mem::take(&mut self.has_glided) { now.time_s - last_s } else { 0.0 };
         if last.is_none_or(|last| last.settings.object_m != settings.object_m) {
-            self.add_event(
-                last_s,
-                &format!("over_s = {:.3}\ntarget_m = {:.5}\n", now.time_s - last_s, settings.object_m),
-            );
+            self.add_event(last_s, &format!("over_s = {over_s:.3}\ntarget_m = {:.5}\n", settings.object_m));
         }
     }
 

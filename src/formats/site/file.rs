@@ -62,6 +62,8 @@ type Load<'a> = &'a dyn Fn(&Path, u64) -> Result<Vec<u8>>;
 impl Site {
     /// With a built-in language's tag, `source` need only have the messages that it rewords.
     pub fn add_language(&mut self, tag: &str, source: &str) -> Result<()> {
+        let namesake = self.languages.iter().find(|language| language.tag.eq_ignore_ascii_case(tag));
+        let tag = &namesake.map_or(tag, |language| &language.tag).to_owned();
         let built_in = language::BUILT_IN.iter().find(|(other, _)| *other == tag).map_or("", |(_, source)| source);
         let language = Language::from_sources(tag, &[built_in, &source.replace("\r\n", "\n")])?;
         replace_or_add(&mut self.languages, language, |language| &language.tag);
@@ -196,7 +198,8 @@ fn chosen<T: Clone>(
 ) -> Result<Vec<T>, ParseError> {
     let mut chosen = Vec::new();
     for name in names {
-        let Some(found) = all.iter().find(|each| name_of(each) == name.get_ref()) else {
+        let exact = all.iter().find(|each| name_of(each) == name.get_ref());
+        let Some(found) = exact.or(all.iter().find(|each| name_of(each).eq_ignore_ascii_case(name.get_ref()))) else {
             let advice = ParseError::unknown(name.get_ref(), all.iter().map(name_of));
             return Err(ParseError::at(text, name.span(), format!("`{name}` {advice}")));
         };

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::formats::Catalogue;
+use crate::formats::error::whole_list;
 use crate::formats::hashed::Hashed;
 use crate::formats::language::{self, Language};
 use crate::formats::lesson::{self, Lesson, Reading};
@@ -26,6 +27,7 @@ pub struct OwnHead {
     /// A site's file gives it from its own folder.
     pub file: PathBuf,
     /// The two eyeballs' names, where the usual ones do not serve.
+    #[serde(default, deserialize_with = "whole_list")]
     pub eye_nodes: Option<(String, String)>,
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dtrack::{ANALOGS_EACH, BUTTONS_EACH};
 use super::{Address, Reading, Sensor};
+use crate::formats::error::whole_list;
 use crate::input::Pose;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,10 +15,12 @@ pub struct Setup {
     pub metres_per_unit: f64,
     pub up: Up,
     /// From the tracker's frame, once that is in metres with Y up, to the room's.
+    #[serde(deserialize_with = "whole_list")]
     pub rotation: DQuat,
+    #[serde(deserialize_with = "whole_list")]
     pub offset_m: DVec3,
     /// Points of the room to touch when aligning, in place of the walls' corners.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "whole_list")]
     pub marks_m: Vec<DVec3>,
     pub head: Option<Body>,
     pub left: Option<Body>,
@@ -39,10 +42,10 @@ pub struct Body {
     pub flystick: Option<u32>,
     pub glove: Option<u32>,
     /// From the marker to the bridge of the nose, or to the wand's tip: right, up and back.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole_list")]
     pub offset_m: DVec3,
     /// Yaw, pitch and roll, for a marker that is mounted askew.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole_list")]
     pub turn_deg: DVec3,
     /// The devices that the body's buttons and stick are on, if not the device of its pose.
     pub buttons: Option<Address>,

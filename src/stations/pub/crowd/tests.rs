@@ -288,5 +288,5 @@ fn an_avatar_with_a_phones_photograph_is_upright_and_survives_saving() {
     let text = avatar.to_toml().unwrap();
     assert_eq!(Avatar::parse(&text.replace('\n', "\r\n").replace("25.0", "25")).unwrap(), avatar);
     assert!(format!("{:#}", Avatar::parse(&text.replace("#123456", "red")).unwrap_err()).contains("#rrggbb"));
-    assert!(Picture::from_user_file(b"GIF89a", 8).unwrap_err().to_string().contains("PNG or JPEG"));
+    assert!(Picture::from_user_file(b"GIF89a", 8).unwrap_err().to_string().contains("PNG, JPEG or WebP"));
 }
