@@ -4,6 +4,18 @@ fn main() {
     println!("cargo::rerun-if-changed=shaders");
     #[cfg(feature = "app")]
     shaders::compile();
+    #[cfg(feature = "exhibit")]
+    link_mingw_runtime();
+}
+
+/// On Windows OpenXR's loader is built in, and with MinGW nothing else links the C++ library that it needs.
+#[cfg(feature = "exhibit")]
+fn link_mingw_runtime() {
+    if std::env::var("TARGET").is_ok_and(|target| target.ends_with("windows-gnu")) {
+        for library in [":libstdc++.a", "gcc_eh", ":libpthread.a", "mingwex", "msvcrt", "kernel32"] {
+            println!("cargo::rustc-link-arg=-l{library}");
+        }
+    }
 }
 
 #[cfg(feature = "app")]
@@ -27,6 +39,8 @@ mod shaders {
             .validate(&module)
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
 
+        assert_edges_rise(&source);
+
         let mut table = String::new();
         for entry in &module.entry_points {
             let name = &entry.name;
@@ -36,6 +50,16 @@ mod shaders {
         }
         save("spirv.rs", format!("&[{table}]"));
         save("uniform_layouts.rs", layout_assertions(&module));
+    }
+
+    /// SPIR-V and GLSL leave `smoothstep` undefined for falling edges, and naga passes them on.
+    fn assert_edges_rise(source: &str) {
+        for call in source.split("smoothstep(").skip(1) {
+            let mut edges = call.split(',').map(|edge| edge.trim().parse::<f32>());
+            if let (Some(Ok(low)), Some(Ok(high))) = (edges.next(), edges.next()) {
+                assert!(low < high, "use `fade_out` in place of `smoothstep({low}, {high}, ...)`");
+            }
+        }
     }
 
     /// WGSL has no imports, so the files are joined. `common` comes first, because its `enable` must.

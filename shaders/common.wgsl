@@ -176,3 +176,8 @@ fn blended(colour: vec3f, opacity: f32) -> vec4f {
 fn opaque(colour: vec3f, in: Fragment) -> vec4f {
     return vec4f(colour, select(1.0, frame.life_scale / (4.0 * length(in.to_eye)), frame.life_scale > 0.0));
 }
+
+// From 1 at `low` to 0 at `high`. The built-in is undefined with its edges the other way round.
+fn fade_out(low: f32, high: f32, value: f32) -> f32 {
+    return 1.0 - smoothstep(low, high, value);
+}

@@ -77,7 +77,7 @@ fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
     let iris = mix(hole, eye.iris_shade * tissue.rgb, smoothstep(-pixel - 0.02, pixel + 0.02, radius - pupil));
     // An arcus is thickest above and below, and leaves a clear band inside the limbus.
     let on_cornea = length(in.local.xy);
-    let arcus = eye.arcus * (0.05 + 0.13 * abs(outward.y)) * smoothstep(4.2, 5.2, on_cornea) * smoothstep(5.8, 5.35, on_cornea);
+    let arcus = eye.arcus * (0.05 + 0.13 * abs(outward.y)) * smoothstep(4.2, 5.2, on_cornea) * fade_out(5.35, 5.8, on_cornea);
     return light * mix(iris, vec3f(0.34, 0.37, 0.4), arcus);
 }
 

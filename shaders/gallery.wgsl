@@ -43,7 +43,7 @@ fn floor_colour(point: vec2f, to_eye: vec3f) -> vec3f {
     let pixel = length(fwidth(point));
     let from_joint = abs(fract(grid + 0.5) - 0.5) * vec2f(1.5, radius * TAU / BAYS) + vec2f(0.0, step(grid.x, 1.0));
     let brass = (1.0 - smoothstep(0.005, 0.005 + pixel, min(from_joint.x, from_joint.y))) * 0.014 / (0.014 + pixel);
-    let slab = fract(dot(floor(grid), vec2f(0.5, 0.5))) * step(1.0, grid.x) * smoothstep(0.5, 0.1, pixel);
+    let slab = fract(dot(floor(grid), vec2f(0.5, 0.5))) * step(1.0, grid.x) * fade_out(0.1, 0.5, pixel);
     let pool = 0.3 + 1.0 / (1.0 + pow(distance(point, vec2f(0.0, -1.0)) / 2.6, 3.0));
     let stone = mix(vec3f(0.018, 0.024, 0.032) * (1.0 + 0.7 * slab), vec3f(0.16, 0.11, 0.045), brass) * pool;
 

@@ -91,7 +91,7 @@ fn pictures_from(direction: vec3f, optics: Projection) -> Pictures {
 // The choroid's vessels, which show faintly through the retina.
 fn choroid_at(point: vec3f) -> f32 {
     let bent = 2.6 * point + 1.3 * sin(1.1 * point.yzx) + 0.5 * sin(3.7 * point.zxy);
-    return smoothstep(0.9, 0.0, abs(dot(sin(bent), cos(bent.yzx))));
+    return fade_out(0.0, 0.9, abs(dot(sin(bent), cos(bent.yzx))));
 }
 
 // A vertex's first exposure is how far the picture has its own colours there, and not the surface's. Its second is how
@@ -166,7 +166,7 @@ fn cell_shade(cell: Cell, radius: f32, colour: vec3f, pixel: f32) -> vec4f {
     let across = cell.offset / radius;
     let height = sqrt(saturate(1.0 - dot(across, across)));
     let inside = min(radius - length(cell.offset), 0.5 * cell.clearance - 0.04 * radius);
-    let glint = smoothstep(0.45, 0.0, distance(across, vec2f(-0.25, 0.3)));
+    let glint = fade_out(0.0, 0.45, distance(across, vec2f(-0.25, 0.3)));
     let rounding = (0.2 + 0.8 * height) * (0.55 + 0.45 * smoothstep(0.0, 0.4 * radius, inside));
     return vec4f(colour * rounding + 0.3 * glint * glint, saturate(inside / pixel + 0.5));
 }
@@ -199,7 +199,7 @@ fn shade_mosaic(in: Fragment) -> @location(0) vec4f {
     let rods = cell_shade(rod, ROD_RADIUS, vec3f(0.62, 0.6, 0.78) * (0.8 + 0.3 * rod.random), pixel);
     let cones = cell_shade(cone, cone_radius, dye, pixel);
     let cells = light * mix(mix(vec3f(0.05, 0.018, 0.012), rods.rgb, rods.a * has_rod), cones.rgb, cones.a);
-    return vec4f(mix(wall, cells, smoothstep(1.5, 0.7, pixel / cone_radius)), 1.0);
+    return vec4f(mix(wall, cells, fade_out(0.7, 1.5, pixel / cone_radius)), 1.0);
 }
 
 // Wet tissue, lit by the lens and by what the retina throws back.
@@ -232,9 +232,9 @@ fn shade_lens(in: Fragment) -> @location(0) vec4f {
 
     let beyond_pupil = at_iris - lens.pupil_radius;
     let halo = mix(0.5, exp(-max(beyond_pupil, 0.0) / 0.55), smoothstep(-0.3, 0.0, beyond_pupil));
-    let shells = smoothstep(0.55, 1.0, cos(TAU * 7.0 * shell * shell)) * smoothstep(1.0, 0.7, shell);
+    let shells = smoothstep(0.55, 1.0, cos(TAU * 7.0 * shell * shell)) * fade_out(0.7, 1.0, shell);
     let arm = abs(fract(3.0 * atan2(across.x, -across.y) / TAU + 0.5) - 0.5) * length(across);
-    let suture = smoothstep(0.035, 0.0, arm) * smoothstep(0.75, 0.1, length(across)) * view.z * view.z;
+    let suture = fade_out(0.0, 0.035, arm) * fade_out(0.1, 0.75, length(across)) * view.z * view.z;
     let mirrored = reflect(-view, normal);
     let glint = smoothstep(0.965, 0.985, dot(mirrored, normalize(view + vec3f(0.0, 1.2, -0.4))));
     let thickness = sqrt(saturate(1.0 - shell * shell));

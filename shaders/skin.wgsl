@@ -35,16 +35,16 @@ fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
     let front = smoothstep(-25.0, -5.0, point_mm.z);
 
     let raised = mix(units.x, units.y, smoothstep(12.0, 34.0, aside));
-    let forehead = raised * smoothstep(28.0, 38.0, point_mm.y) * smoothstep(72.0, 52.0, point_mm.y) * smoothstep(56.0, 30.0, aside) * saturate(0.8 + 2.5 * waver);
+    let forehead = raised * smoothstep(28.0, 38.0, point_mm.y) * fade_out(52.0, 72.0, point_mm.y) * fade_out(30.0, 56.0, aside) * saturate(0.8 + 2.5 * waver);
     let furrow = (point_mm.y + 1.6 * cos(aside * 0.11) + 0.0016 * aside * aside + 2.5 * waver) / 8.5;
 
-    let frown = units.z * smoothstep(3.0, 11.0, point_mm.y) * smoothstep(32.0, 17.0, point_mm.y) * smoothstep(9.0, 6.5, aside);
+    let frown = units.z * smoothstep(3.0, 11.0, point_mm.y) * fade_out(17.0, 32.0, point_mm.y) * fade_out(6.5, 9.0, aside);
     let pleat = (aside - 0.002 * (point_mm.y - 16.0) * (point_mm.y - 16.0) + waver) / 9.0;
 
     let from_corner = vec2f(aside - 41.0, point_mm.y);
     let reach = length(from_corner);
     let fan = atan2(from_corner.y, max(from_corner.x, 1e-3));
-    let feet = units.w * smoothstep(5.0, 8.0, reach) * smoothstep(19.0, 10.0, reach) * smoothstep(1.1, 0.6, abs(fan));
+    let feet = units.w * smoothstep(5.0, 8.0, reach) * fade_out(10.0, 19.0, reach) * fade_out(0.6, 1.1, abs(fan));
 
     // Narrow grooves between broad ridges.
     let phase = fract(vec3f(furrow, pleat, fan * 2.3 + 0.4 * waver)) - 0.5;
@@ -56,7 +56,7 @@ fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
 // A tightened lower lid bunches into a roll, with a crease where the cheek meets it.
 fn lid_roll(point_mm: vec3f, waver: f32) -> vec3f {
     let along = abs(point_mm.x) - 32.5;
-    let amount = select(skin.lid_rolls.y, skin.lid_rolls.x, point_mm.x > 0.0) * smoothstep(16.0, 5.0, abs(along - 1.0));
+    let amount = select(skin.lid_rolls.y, skin.lid_rolls.x, point_mm.x > 0.0) * fade_out(5.0, 16.0, abs(along - 1.0));
     let above = point_mm.y + 7.6 - 0.02 * along * along - 0.06 * along + 0.8 * waver;
     let crease = exp(-above * above * 1.6);
     let underside = exp(-(above - 1.0) * (above - 1.0) * 0.7);

@@ -73,12 +73,12 @@ fn shade_lens_cap(in: Fragment) -> @location(0) vec4f {
     let depth = pow(pow(place.x + 1e-4, 1.7) + pow(abs(place.y) + 1e-4, 1.7), 1.0 / 1.7);
     let shell = 11.0 * depth * depth;
     let fibres = smoothstep(0.5, 1.0, cos(TAU * shell)) * saturate(1.2 - 2.5 * fwidth(shell));
-    let nucleus = smoothstep(0.72, 0.4, depth);
+    let nucleus = fade_out(0.4, 0.72, depth);
     let capsule = smoothstep(0.84, 1.02, depth);
     // Light from above pools at the foot of a clear body, and glints at its top.
     let up = in.local.y / lens_cap.radius;
-    let pool = smoothstep(0.1, -0.9, up) * smoothstep(0.3, 0.9, depth);
-    let glint = smoothstep(0.1, 0.0, abs(depth - 0.8)) * smoothstep(0.3, 0.0, abs(up - 0.45)) * smoothstep(0.0, 0.2, place.y);
+    let pool = fade_out(-0.9, 0.1, up) * smoothstep(0.3, 0.9, depth);
+    let glint = fade_out(0.0, 0.1, abs(depth - 0.8)) * fade_out(0.0, 0.3, abs(up - 0.45)) * smoothstep(0.0, 0.2, place.y);
 
     let tissue = mix(in.colour, lens_cap.nucleus, nucleus);
     let white = saturate(0.6 * capsule + 0.1 * fibres + 0.22 * pool + 0.8 * glint);

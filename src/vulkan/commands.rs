@@ -136,17 +136,17 @@ impl Commands {
         }
     }
 
-    /// Waits for all earlier work, which costs little at a few barriers a frame.
     pub fn transition(&self, image: &Image, from: Layout, to: Layout) {
         self.transition_part(image, image.shape.whole(), from, to);
     }
 
     fn transition_part(&self, image: &Image, part: vk::ImageSubresourceRange, from: Layout, to: Layout) {
+        let [(earlier_stages, earlier_access), (later_stages, later_access)] = [from, to].map(use_of);
         let barriers = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
-            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)
+            .src_stage_mask(earlier_stages)
+            .src_access_mask(earlier_access)
+            .dst_stage_mask(later_stages)
+            .dst_access_mask(later_access)
             .old_layout(from)
             .new_layout(to)
             .image(image.raw)
@@ -227,8 +227,11 @@ impl Commands {
             ]
         };
         self.transition_part(image, level_range(0), Layout::TRANSFER_DST_OPTIMAL, Layout::TRANSFER_SRC_OPTIMAL);
+        if image.shape.levels > 1 {
+            let lower_levels = image.shape.whole().base_mip_level(1).level_count(image.shape.levels - 1);
+            self.transition_part(image, lower_levels, Layout::UNDEFINED, Layout::TRANSFER_DST_OPTIMAL);
+        }
         for level in 1..image.shape.levels {
-            self.transition_part(image, level_range(level), Layout::UNDEFINED, Layout::TRANSFER_DST_OPTIMAL);
             let halve = vk::ImageBlit {
                 src_subresource: level_layers(image, level - 1),
                 src_offsets: corners(level - 1),
@@ -353,6 +356,25 @@ impl Commands {
             );
         }
         self.last_call.set(Some(call));
+    }
+}
+
+/// The work that an image in a layout is used by. A barrier waits for that alone, and lets the rest run on.
+fn use_of(layout: Layout) -> (vk::PipelineStageFlags2, vk::AccessFlags2) {
+    use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+    let colour = Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE;
+    match layout {
+        Layout::COLOR_ATTACHMENT_OPTIMAL => (Stage::COLOR_ATTACHMENT_OUTPUT, colour),
+        // Depth is resolved as if it were colour.
+        Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL => (
+            Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS | Stage::COLOR_ATTACHMENT_OUTPUT,
+            Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE | colour,
+        ),
+        Layout::TRANSFER_SRC_OPTIMAL => (Stage::ALL_TRANSFER, Access::TRANSFER_READ),
+        Layout::TRANSFER_DST_OPTIMAL => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE),
+        Layout::SHADER_READ_ONLY_OPTIMAL => (Stage::FRAGMENT_SHADER, Access::SHADER_SAMPLED_READ),
+        // What a runtime, a screen or an earlier frame does with it is not known.
+        _ => (Stage::ALL_COMMANDS, Access::MEMORY_WRITE),
     }
 }
 

@@ -10,6 +10,9 @@ use ash::{ext::debug_utils, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 pub const DRIVER_ADVICE: &str = "install the graphics card's driver or, with no card, Mesa's software one (Debian and Ubuntu: libvulkan1 and mesa-vulkan-drivers)";
+pub const OLDEST_CARDS: &str = "which needs NVIDIA's Maxwell (GTX 750, Quadro M) with driver 510, a Radeon RX 400, or Intel's Skylake, or later; on Linux, Mesa 22";
+/// Part of a device's name, which chooses it for windows and pictures. A headset's runtime makes its own choice.
+const GPU_VARIABLE: &str = "OCULARIUM_GPU";
 
 /// Makes the instance and the device. With a headset, the OpenXR runtime must make both.
 pub trait Host {
@@ -18,21 +21,8 @@ pub trait Host {
         Ok(unsafe { entry.create_instance(info, None) }?)
     }
 
-    /// The fastest device that can do the job.
     fn choose_device(&self, instance: &Instance) -> Result<vk::PhysicalDevice> {
-        use vk::PhysicalDeviceType as Kind;
-        let rank = |kind: Kind| match kind {
-            Kind::DISCRETE_GPU => 0,
-            Kind::INTEGRATED_GPU => 1,
-            Kind::VIRTUAL_GPU => 2,
-            Kind::CPU => 3,
-            _ => 4,
-        };
-        let usable =
-            instance.devices()?.into_iter().filter(|(_, properties)| properties.api_version >= vk::API_VERSION_1_3);
-        let fastest = usable.min_by_key(|(_, properties)| rank(properties.device_type));
-        let (device, _) = fastest.context("no device offers Vulkan 1.3")?;
-        Ok(device)
+        Ranked(0).choose_device(instance)
     }
 
     fn create_device(
@@ -50,6 +40,34 @@ pub trait Host {
 pub struct Loader;
 
 impl Host for Loader {}
+
+/// Plain Vulkan, on the device at this place among those that will do, counted from the fastest.
+pub struct Ranked(pub usize);
+
+impl Host for Ranked {
+    fn choose_device(&self, instance: &Instance) -> Result<vk::PhysicalDevice> {
+        let wanted = std::env::var(GPU_VARIABLE).unwrap_or_default();
+        let ranked = ranked(instance.devices()?, &wanted)?;
+        ranked.get(self.0).copied().context("there is no other device")
+    }
+}
+
+/// Those that are new enough and have `wanted` in their name, the fastest first.
+fn ranked<T>(mut devices: Vec<(T, vk::PhysicalDeviceProperties)>, wanted: &str) -> Result<Vec<T>> {
+    use vk::PhysicalDeviceType as Kind;
+    let names: Vec<String> = devices.iter().map(|(_, device)| name_of(device)).collect();
+    devices.retain(|(_, device)| device.api_version >= vk::API_VERSION_1_3);
+    ensure!(!devices.is_empty(), "no device offers Vulkan 1.3, {OLDEST_CARDS}");
+    devices.retain(|(_, device)| name_of(device).to_lowercase().contains(&wanted.to_lowercase()));
+    ensure!(!devices.is_empty(), "{GPU_VARIABLE} is `{wanted}`, and the devices are {}", names.join(" and "));
+    let kinds = [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::CPU];
+    devices.sort_by_key(|(_, device)| kinds.iter().position(|&kind| kind == device.device_type).unwrap_or(kinds.len()));
+    Ok(devices.into_iter().map(|(handle, _)| handle).collect())
+}
+
+pub fn name_of(device: &vk::PhysicalDeviceProperties) -> String {
+    device.device_name_as_c_str().unwrap_or_default().to_string_lossy().into()
+}
 
 pub struct Instance {
     pub raw: ash::Instance,
@@ -167,7 +185,11 @@ impl Gpu {
         let offered = unsafe { instance.raw.get_physical_device_features(physical) };
         // SAFETY: as above.
         let families = unsafe { instance.raw.get_physical_device_queue_family_properties(physical) };
-        ensure!(properties.api_version >= vk::API_VERSION_1_3, "the device is older than Vulkan 1.3");
+        ensure!(
+            properties.api_version >= vk::API_VERSION_1_3,
+            "{} lacks Vulkan 1.3, {OLDEST_CARDS}",
+            name_of(&properties)
+        );
         let graphics = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS));
         let queue_family = graphics.context("the device cannot draw")? as u32;
 
@@ -211,7 +233,7 @@ impl Gpu {
     }
 
     pub fn name(&self) -> String {
-        self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into()
+        name_of(&self.properties)
     }
 
     pub fn is_software(&self) -> bool {
@@ -254,5 +276,36 @@ impl Drop for Gpu {
             ManuallyDrop::drop(&mut self.allocator);
             self.device.destroy_device(None);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fastest_device_that_is_new_enough_comes_first_unless_one_is_named() {
+        use vk::PhysicalDeviceType as Kind;
+        let devices = [
+            (c"llvmpipe", Kind::CPU, vk::API_VERSION_1_3),
+            (c"Quadro K4000", Kind::DISCRETE_GPU, vk::API_VERSION_1_2),
+            (c"Intel UHD", Kind::INTEGRATED_GPU, vk::API_VERSION_1_3),
+            (c"GeForce RTX", Kind::DISCRETE_GPU, vk::API_VERSION_1_3),
+        ];
+        let described = |(name, kind, version)| {
+            (
+                name,
+                vk::PhysicalDeviceProperties::default()
+                    .device_name(name)
+                    .unwrap()
+                    .device_type(kind)
+                    .api_version(version),
+            )
+        };
+        let choose = |wanted| ranked(devices.map(described).into(), wanted);
+        assert_eq!(choose("").unwrap(), [c"GeForce RTX", c"Intel UHD", c"llvmpipe"]);
+        assert_eq!(choose("intel").unwrap(), [c"Intel UHD"]);
+        assert!(choose("radeon").unwrap_err().to_string().contains("llvmpipe and Quadro K4000"));
+        assert!(ranked(vec![described(devices[1])], "").unwrap_err().to_string().contains("Maxwell"));
     }
 }

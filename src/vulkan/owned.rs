@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ash::prelude::VkResult;
 use ash::vk;
 use gpu_allocator::MemoryLocation;
@@ -231,6 +231,14 @@ impl Image {
         samples: vk::SampleCountFlags,
         usage: vk::ImageUsageFlags,
     ) -> Result<Image> {
+        let largest = gpu.properties.limits.max_image_dimension2_d;
+        ensure!(
+            shape.width.max(shape.height) <= largest,
+            "a picture of {}x{} pixels is too large for {}, whose limit is {largest} a side",
+            shape.width,
+            shape.height,
+            gpu.name()
+        );
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .extent(vk::Extent3D { width: shape.width, height: shape.height, depth: 1 })

@@ -121,3 +121,31 @@ fn a_folder_that_cannot_be_written_and_a_full_disk_do_not_stop_a_kiosk() {
         "{log}"
     );
 }
+
+#[test]
+fn site_check_names_wrong_variables_stray_ids_and_files_that_it_passed_over() {
+    let spanish = "slowed = { $veces } veces\nlesons = Clases\n# quiz-right = { $oops }\nquiz-wrong = No.\n";
+    let strays = ["lessons/7-torch.toml.txt", "languages/fr.ftl.txt", "data/photos/me.heic"];
+    let files = [&[("languages/ES.ftl", spanish)], &strays.map(|name| (name, ""))[..]].concat();
+    let folder = site_folder("stations = []\nlessons = []", &files);
+    let output = folder.command("site check site.toml").output().unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    let phrases =
+        ["slowed has no variable $veces", "slowed leaves out $times", "quiz-wrong leaves out $case", "`lessons`"];
+    assert!(phrases.iter().chain(&strays).all(|phrase| report.contains(phrase)), "{report}");
+    assert!(!output.status.success() && !report.contains("oops") && !report.contains("\nES:"), "{report}");
+}
+
+#[test]
+fn a_kiosk_opens_a_destroyed_window_again_and_keeps_its_data_in_the_home_folder() {
+    let folder = site_folder("data = '~/exhibit'", &[]);
+    let mut command = folder.command("--kiosk --display window --site site.toml");
+    command.env("HOME", folder.path("home"));
+    let mut desk = Desk::start(command);
+    desk.screen.xdotool("search --name Ocularium windowclose");
+    desk.live.wait_for_log("opening it again");
+    desk.live.catch_up();
+    desk.screen.xdotool("search --sync --name Ocularium");
+    desk.live.stop();
+    assert!(folder.path("home/exhibit/logs").is_dir() && !folder.path("~").exists());
+}

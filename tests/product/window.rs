@@ -196,3 +196,39 @@ fn a_run_is_recorded_saved_as_a_table_and_a_plot_and_replayed() {
     desk.live.wait_for("the replay", Trace::is_near);
     desk.live.stop();
 }
+
+#[test]
+fn a_recording_is_saved_when_the_window_is_destroyed_or_the_desktop_ends() {
+    let endings: [(fn(&mut Screen), i32); 2] =
+        [(|screen| _ = screen.xdotool("search --name Ocularium windowclose"), 0), (Screen::end, 1)];
+    for (end, code) in endings {
+        let folder = Folder::holding("site.toml", "");
+        let mut desk = Desk::start(folder.command("--site site.toml"));
+        desk.keys("F9");
+        desk.click(on_screen(4, 3, 5, WHOLE));
+        desk.click(on_screen(2, 0, 2, WHOLE));
+        end(&mut desk.screen);
+        assert!(wait_until(|| desk.live.status().is_some()));
+        let log = desk.live.log();
+        assert!(desk.live.status().unwrap().code() == Some(code) && !log.contains("panicked"), "{log}");
+        assert_eq!(std::fs::read_dir(folder.path("data/recordings")).expect(&log).count(), 3);
+    }
+}
+
+#[test]
+fn under_wayland_it_runs_on_and_stops_cleanly_while_nothing_is_shown() {
+    let folder = Folder::holding("weston.ini", "[core]\nidle-time=1\n[shell]\nlocking=false\n");
+    let mut weston = Command::new("weston");
+    weston.args(["--backend=headless-backend.so", "--socket=private"]);
+    weston.env("XDG_RUNTIME_DIR", folder.path("")).env("XDG_CONFIG_HOME", folder.path(""));
+    let _weston = Child(weston.stderr(std::process::Stdio::null()).spawn().unwrap());
+    assert!(wait_until(|| folder.path("private").exists()));
+    let mut command = folder.command("--display window --size 320x180 --no-introduction");
+    command.env("XDG_RUNTIME_DIR", folder.path("")).env("WAYLAND_DISPLAY", "private").env_remove("DISPLAY");
+    let mut live = Live::on_any_desktop(command);
+    // By then the idle compositor has put its screen to sleep, and asks for no more frames.
+    live.wait_for("eight seconds", |trace| trace.last("time_s") > 8.0);
+    live.catch_up();
+    assert!(live.has_loaded("libwayland-client"));
+    live.stop();
+}

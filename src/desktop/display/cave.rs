@@ -7,7 +7,8 @@ use anyhow::Result;
 use glam::Quat;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 
-use super::windows::{WindowSpec, Windows};
+use super::events::WindowSpec;
+use super::windows::Windows;
 use super::{Display, Governor, Haptics, Next, Viewpoint};
 use crate::desktop::cave::{Calibration, Projector, Stereo, Window};
 use crate::desktop::input::tracker::Trackers;

@@ -21,6 +21,8 @@ const AT_EASE: f32 = 0.55;
 const SETTLING_FRAMES: u32 = 4;
 const BUSY_FRAMES: u32 = 2;
 const EASY_S: f32 = 2.0;
+/// No headset refreshes more slowly, or faster.
+const HEADSET_HZ: [f32; 2] = [72.0, 200.0];
 
 #[derive(Debug, Default)]
 pub struct Governor {
@@ -67,6 +69,32 @@ impl Governor {
     }
 }
 
+/// A headset's true time between refreshes. A runtime that has dropped to half rate predicts twice that, and frames
+/// that were allowed so long would keep it there.
+pub struct Refresh {
+    shortest_ms: f32,
+}
+
+impl Default for Refresh {
+    fn default() -> Self {
+        Refresh { shortest_ms: 1000.0 / HEADSET_HZ[0] }
+    }
+}
+
+impl Refresh {
+    pub fn period_ms(&mut self, predicted_ms: f32) -> f32 {
+        if predicted_ms >= 1000.0 / HEADSET_HZ[1] {
+            self.shortest_ms = self.shortest_ms.min(predicted_ms);
+        }
+        self.shortest_ms
+    }
+}
+
+/// The time that a window's frame may take. A faster monitor than this is not worth a coarser picture.
+pub fn window_budget_ms(refresh_hz: f32) -> f32 {
+    1000.0 / refresh_hz.min(60.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,5 +129,18 @@ mod tests {
         }
         let one_hitch = run(&mut governor, |index| if index == 1990 { 40.0 } else { 4.0 });
         assert_eq!(one_hitch[1999].resolution, 1.0);
+    }
+
+    #[test]
+    fn at_half_rate_a_headsets_budget_stays_that_of_its_display() {
+        let mut refresh = Refresh::default();
+        assert_eq!([22.2, 11.1, 22.2, 0.0].map(|ms| refresh.period_ms(ms)), [1000.0 / 72.0, 11.1, 11.1, 11.1]);
+    }
+
+    #[test]
+    fn a_fast_monitor_costs_no_quality() {
+        let mut governor = Governor::default();
+        (0..100).for_each(|_| governor.record(6.0, window_budget_ms(240.0)));
+        assert_eq!(governor.resolution(), 1.0);
     }
 }

@@ -1,6 +1,7 @@
 //! Headset, window, CAVE walls and offscreen: each supplies input and views, and shows the drawn frames.
 
 pub mod cave;
+mod events;
 mod governor;
 pub mod headset;
 pub mod offscreen;

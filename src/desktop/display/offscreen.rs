@@ -9,6 +9,9 @@ use crate::scene::Content;
 use crate::scene::Scene;
 use crate::vulkan::{AfterDraw, Buffer, Gpu, Image, Loader, Options, Renderer, Shape, Target};
 
+/// Multisampling takes four times the memory, and the edges in a larger picture than this are fine without it.
+const MOST_MULTISAMPLED_PIXELS: u32 = 4096 * 4096;
+
 pub struct Offscreen {
     pub renderer: Renderer,
     image: Image,
@@ -21,7 +24,8 @@ impl Offscreen {
     /// `sight_size` is the size at which the subject's own view is drawn.
     pub fn new(size: (u32, u32), views: u32, sight_size: (u32, u32)) -> Result<Offscreen> {
         let gpu = Gpu::new(&Loader, &[], &[])?;
-        let options = Options { views, sight_size, ..Options::live(&gpu, Self::FORMAT) };
+        let multisampled = size.0 * size.1 <= MOST_MULTISAMPLED_PIXELS;
+        let options = Options { views, sight_size, multisampled, ..Options::live(&gpu, Self::FORMAT) };
         Offscreen::on(&gpu, size, views, options)
     }
 
@@ -54,5 +58,25 @@ impl Offscreen {
             })
         };
         Ok(self.pixels.bytes().chunks(4 * (width * height) as usize).map(picture).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_image_beyond_the_devices_limit_is_refused_by_its_size() {
+        let error = Offscreen::new((1 << 20, 1), 1, (16, 16)).err().unwrap();
+        assert!(error.to_string().contains("1048576x1 pixels is too large"), "{error}");
+    }
+
+    #[test]
+    fn a_gpu_that_is_never_waited_for_still_times_every_frame() {
+        let mut offscreen = Offscreen::new((1024, 1024), 1, (16, 16)).unwrap();
+        for frame in 0..10 {
+            offscreen.draw(&Scene::default(), Content::Viewports).unwrap();
+            assert_eq!(offscreen.renderer.earlier_timings().is_some(), frame >= crate::vulkan::FRAMES_IN_FLIGHT);
+        }
     }
 }

@@ -7,20 +7,24 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
-use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use winit::dpi::PhysicalSize;
+use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use winit::window::Window;
 
 use crate::vulkan::{FRAMES_IN_FLIGHT, Gpu, Image, Owned, Shape};
+
+const LONGEST_WAIT_NS: u64 = 1_000_000_000;
 
 pub struct Surface {
     raw: vk::SurfaceKHR,
     functions: khr::surface::Instance,
     pub format: vk::Format,
     layers: u32,
-    /// The time between two refreshes of the window's monitor.
+    present_mode: vk::PresentModeKHR,
+    /// The time that a frame may take.
     pub frame_ms: f32,
     pub gpu: Rc<Gpu>,
-    window: Rc<Window>,
+    _window: Rc<Window>,
 }
 
 impl Surface {
@@ -35,9 +39,10 @@ impl Surface {
             functions,
             format: vk::Format::UNDEFINED,
             layers,
+            present_mode: vk::PresentModeKHR::FIFO,
             frame_ms,
             gpu: gpu.clone(),
-            window: window.clone(),
+            _window: window.clone(),
         };
         // SAFETY: see the module.
         let supported =
@@ -50,7 +55,18 @@ impl Surface {
             .map(|offer| offer.format)
             .find(|format| [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB].contains(format));
         surface.format = srgb.context("the screen offers no 8-bit sRGB format; set it to 24-bit colour")?;
+        // SAFETY: see the module.
+        let modes = unsafe { surface.functions.get_physical_device_surface_present_modes(gpu.physical, raw) }?;
+        // On Wayland, FIFO waits for as long as the window is hidden.
+        if matches!(display, RawDisplayHandle::Wayland(_)) && modes.contains(&vk::PresentModeKHR::MAILBOX) {
+            surface.present_mode = vk::PresentModeKHR::MAILBOX;
+        }
         Ok(Rc::new(surface))
+    }
+
+    /// Whether presenting waits for the monitor.
+    pub fn is_paced(&self) -> bool {
+        self.present_mode == vk::PresentModeKHR::FIFO
     }
 }
 
@@ -84,15 +100,16 @@ pub struct Swapchain {
     surface: Rc<Surface>,
     /// The image that has been acquired and not yet presented.
     index: Option<u32>,
+    /// Whether the last wait for one ran out.
+    is_starved: bool,
     /// Whether the swapchain no longer fits its window.
     pub stale: bool,
 }
 
 impl Swapchain {
     /// `None` while the window has no area.
-    pub fn new(surface: &Rc<Surface>) -> Result<Option<Swapchain>> {
+    pub fn new(surface: &Rc<Surface>, size: PhysicalSize<u32>) -> Result<Option<Swapchain>> {
         let gpu = &surface.gpu;
-        let size = surface.window.inner_size();
         // SAFETY: see the module.
         let limits = unsafe { surface.functions.get_physical_device_surface_capabilities(gpu.physical, surface.raw) }?;
         let extent = if limits.current_extent.width == u32::MAX {
@@ -118,7 +135,7 @@ impl Swapchain {
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
             .pre_transform(limits.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
-            .present_mode(vk::PresentModeKHR::FIFO);
+            .present_mode(surface.present_mode);
         let functions = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.device);
         // SAFETY: see the module.
         let raw = unsafe { functions.create_swapchain(&info, None) }?;
@@ -129,6 +146,7 @@ impl Swapchain {
             acquired: Vec::new(),
             surface: surface.clone(),
             index: None,
+            is_starved: false,
             stale: false,
         };
 
@@ -143,14 +161,23 @@ impl Swapchain {
         Ok(Some(swapchain))
     }
 
-    /// The frame before last must have been waited for, because its semaphore is used again.
+    /// The frame before last must have been waited for, because its semaphore is used again. An image that has been
+    /// acquired is kept until it is presented. A hidden window may give none, and must not hold up the others.
     pub fn acquire(&mut self) -> Result<()> {
-        self.acquired.rotate_left(1);
+        if self.index.is_some() {
+            return Ok(());
+        }
+        let wait_ns = if self.is_starved { 0 } else { LONGEST_WAIT_NS };
         // SAFETY: see the module.
         let result =
-            unsafe { self.functions.acquire_next_image(self.raw, u64::MAX, self.acquired[0].raw, vk::Fence::null()) };
+            unsafe { self.functions.acquire_next_image(self.raw, wait_ns, self.acquired[1].raw, vk::Fence::null()) };
+        self.is_starved = matches!(result, Err(vk::Result::TIMEOUT | vk::Result::NOT_READY));
         match result {
-            Ok((index, _suboptimal)) => self.index = Some(index),
+            Ok((index, _suboptimal)) => {
+                self.acquired.rotate_left(1);
+                self.index = Some(index);
+            }
+            Err(_) if self.is_starved => {}
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.stale = true,
             Err(error) => return Err(error.into()),
         }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::windows::{WindowSpec, Windows};
+use super::events::WindowSpec;
+use super::windows::Windows;
 use super::{Display, Governor, Haptics, Next, Viewpoint};
 use crate::input::Input;
 use crate::scene::{Content, Scene};
@@ -19,6 +20,13 @@ impl Window {
             .with_inner_size(winit::dpi::LogicalSize::new(width, height));
         let spec = WindowSpec { attributes, monitor: None, fullscreen: kiosk, layers: 1 };
         Ok(Window { windows: Windows::open(vec![spec], kiosk)? })
+    }
+
+    /// Only to see that it can.
+    pub fn show_blank(&mut self) -> Result<()> {
+        self.windows.pump()?;
+        self.windows.draw(&Scene::default(), &[Content::Viewports], true)?;
+        self.windows.present()
     }
 
     /// Waits until the last frame has been drawn.

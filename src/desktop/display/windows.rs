@@ -1,26 +1,21 @@
 //! Windows on the desktop, all drawn by one renderer and presented together.
 
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use ash::khr;
 use glam::{Vec2, vec2};
-use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalPosition;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::keyboard::NamedKey;
-use winit::platform::pump_events::EventLoopExtPumpEvents;
+use winit::event_loop::EventLoop;
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::raw_window_handle::HasDisplayHandle;
-use winit::window::{Fullscreen, Window, WindowAttributes, WindowId};
 
-use super::governor::Governor;
+use super::events::{self, Events, WindowSpec};
+use super::governor::{Governor, window_budget_ms};
 use super::swapchain::{Surface, Swapchain};
-use crate::desktop::input::window::WindowInput;
 use crate::scene::Content;
 use crate::scene::Scene;
-use crate::vulkan::{AfterDraw, Gpu, Loader, Options, Renderer, Target};
+use crate::vulkan::{AfterDraw, Gpu, Options, Ranked, Renderer, Target};
 
 /// Software drawing aims at 20 frames a second.
 const SOFTWARE_FRAME_MS: f32 = 50.0;
@@ -28,16 +23,6 @@ const SOFTWARE_FRAME_MS: f32 = 50.0;
 const SOFTWARE_PIXELS: f32 = 250_000.0;
 /// For a monitor that does not report its refresh rate.
 const DEFAULT_MILLIHERTZ: u32 = 60_000;
-
-/// How to open one window.
-#[derive(Clone)]
-pub struct WindowSpec {
-    pub attributes: WindowAttributes,
-    pub monitor: Option<usize>,
-    pub fullscreen: bool,
-    /// Two for quad-buffered stereo.
-    pub layers: u32,
-}
 
 /// Fields drop in order: the Vulkan objects, the windows, their event loop.
 pub struct Windows {
@@ -53,97 +38,17 @@ struct Drawing {
     /// None while a window has no area.
     swapchains: Vec<Option<Swapchain>>,
     surfaces: Vec<Rc<Surface>>,
-}
-
-#[derive(Default)]
-pub struct Events {
-    specs: Vec<WindowSpec>,
-    pub windows: Vec<Rc<Window>>,
-    failure: Option<anyhow::Error>,
-    pub input: WindowInput,
-    /// The window that the mouse was last in.
-    pub pointed: usize,
-    resized: bool,
-    pub closed: bool,
-    /// Whether visitors are kept from closing the windows or leaving full screen.
-    locked: bool,
-}
-
-impl Events {
-    fn open(event_loop: &ActiveEventLoop, spec: &WindowSpec) -> Result<Rc<Window>> {
-        let monitors: Vec<_> = event_loop.available_monitors().collect();
-        let monitor = match spec.monitor {
-            Some(index) => {
-                let absent = || anyhow!("there is no monitor {index}; this PC has {}, counted from 0", monitors.len());
-                Some(monitors.get(index).ok_or_else(absent)?.clone())
-            }
-            None => None,
-        };
-        let mut attributes = spec.attributes.clone();
-        if let Some(monitor) = &monitor {
-            let origin = monitor.position();
-            let offset = match attributes.position {
-                Some(position) => position.to_physical::<i32>(1.0),
-                None => PhysicalPosition::new(0, 0),
-            };
-            attributes = attributes.with_position(PhysicalPosition::new(origin.x + offset.x, origin.y + offset.y));
-        }
-        let fullscreen = spec.fullscreen.then_some(Fullscreen::Borderless(monitor));
-        let window = event_loop.create_window(attributes.with_fullscreen(fullscreen))?;
-        Ok(Rc::new(window))
-    }
-}
-
-impl ApplicationHandler for Events {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.specs.iter().map(|spec| Events::open(event_loop, spec)).collect() {
-            Ok(windows) => self.windows = windows,
-            Err(error) => self.failure = Some(error),
-        }
-    }
-
-    fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some(index) = self.windows.iter().position(|window| window.id() == id) else { return };
-        match &event {
-            WindowEvent::CloseRequested => self.closed |= !self.locked,
-            WindowEvent::Destroyed => self.closed = true,
-            WindowEvent::Resized(_) => self.resized = true,
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.logical_key == NamedKey::F11 => {
-                let window = &self.windows[index];
-                if event.state.is_pressed() && !event.repeat && !self.locked {
-                    let toggled = if window.fullscreen().is_some() { None } else { Some(Fullscreen::Borderless(None)) };
-                    window.set_fullscreen(toggled);
-                }
-            }
-            _ => {
-                if matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::Touch(_)) {
-                    self.pointed = index;
-                }
-                self.input.handle_event(&event)
-            }
-        }
-    }
+    /// When the next frame may start, where the monitor does not say.
+    due: Instant,
 }
 
 impl Windows {
     /// A process can do this only once, but on any thread.
     pub fn open(specs: Vec<WindowSpec>, locked: bool) -> Result<Windows> {
-        let mut builder = EventLoop::builder();
-        #[cfg(target_os = "linux")]
-        winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-        #[cfg(windows)]
-        winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
-        // The library's own message names a line of its source, which is no help to anyone.
-        let event_loop = builder.build().map_err(|_| {
-            anyhow!("there is no screen to open a window on; set DISPLAY, or use `ocularium render` for pictures")
-        })?;
-        let events = Events { specs, locked, ..Events::default() };
+        let event_loop = events::event_loop(&specs)?;
+        let events = Events::new(specs, locked);
         let mut windows = Windows { drawing: None, events, event_loop, governor: Governor::default() };
-        windows.event_loop.pump_app_events(Some(Duration::ZERO), &mut windows.events);
-        if let Some(error) = windows.events.failure.take() {
-            return Err(error);
-        }
-        ensure!(!windows.events.windows.is_empty(), "the window did not open");
+        windows.open_windows()?;
         let drawing = Drawing::new(&windows.events)?;
         let is_software = drawing.surfaces[0].gpu.is_software();
         windows.drawing = Some(drawing);
@@ -155,8 +60,25 @@ impl Windows {
         Ok(windows)
     }
 
+    /// In place of any that are there.
+    fn open_windows(&mut self) -> Result<()> {
+        self.drawing = None;
+        self.events.windows.clear();
+        self.events.are_wanted = true;
+        self.handle_events()?;
+        self.events.failure.take().map_or(Ok(()), Err)?;
+        ensure!(!self.events.windows.is_empty(), "the window did not open");
+        Ok(())
+    }
+
+    fn handle_events(&mut self) -> Result<()> {
+        let status = self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
+        ensure!(matches!(status, PumpStatus::Continue) && !events::has_lost_x_server(), "the desktop has gone");
+        Ok(())
+    }
+
     pub fn size(&self, window: usize) -> Vec2 {
-        let size = self.events.windows[window].inner_size();
+        let size = self.events.sizes[window];
         vec2(size.width as f32, size.height as f32).max(Vec2::ONE)
     }
 
@@ -176,35 +98,39 @@ impl Windows {
         result
     }
 
-    /// Waits for the GPU, and handles the desktop's events. Returns whether there is anything to draw on.
+    /// Handles the desktop's events, and waits for the GPU and for an image of each window. Returns whether there is
+    /// anything to draw on.
     pub fn pump(&mut self) -> Result<bool> {
-        if let Some(drawing) = &mut self.drawing {
-            // Input is read after the wait, to be as fresh as possible. A failure here recurs when drawing.
-            let _ = drawing.renderer.prepare();
+        self.handle_events()?;
+        if self.events.are_wanted {
+            tracing::warn!("a window has been destroyed; opening it again");
+            self.open_windows()?;
         }
-        self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
-        self.with_drawing(|drawing, events| {
+        if self.events.closed {
+            return Ok(false);
+        }
+        let is_visible = self.with_drawing(|Drawing { renderer, swapchains, surfaces, .. }, events| {
+            renderer.prepare()?;
             let resized = std::mem::take(&mut events.resized);
-            for (swapchain, surface) in drawing.swapchains.iter_mut().zip(&drawing.surfaces) {
-                let outdated = resized || swapchain.as_ref().is_none_or(|swapchain| swapchain.stale);
-                if outdated && !events.closed {
+            for ((swapchain, surface), size) in swapchains.iter_mut().zip(surfaces).zip(&events.sizes) {
+                if resized || swapchain.as_ref().is_none_or(|swapchain| swapchain.stale) {
                     // A surface can have only one swapchain, so the old one goes first.
                     *swapchain = None;
-                    *swapchain = Swapchain::new(surface)?;
+                    *swapchain = Swapchain::new(surface, *size)?;
                 }
             }
-            Ok(drawing.swapchains.iter().any(Option::is_some))
-        })
+            swapchains.iter_mut().flatten().try_for_each(Swapchain::acquire)?;
+            Ok(swapchains.iter().flatten().any(|swapchain| swapchain.acquired().is_some()))
+        })?;
+        // Either wait can take a whole refresh, so input is read after them.
+        self.handle_events()?;
+        Ok(is_visible)
     }
 
     /// `contents` has one entry for each window. With `finish`, the frame is complete on return.
     pub fn draw(&mut self, scene: &Scene, contents: &[Content], finish: bool) -> Result<()> {
         let resolution = self.governor.resolution();
-        let (timings, budget_ms) = self.with_drawing(|Drawing { renderer, swapchains, surfaces }, _| {
-            renderer.prepare()?;
-            for swapchain in swapchains.iter_mut().flatten() {
-                swapchain.acquire()?;
-            }
+        let (timings, budget_ms) = self.with_drawing(|Drawing { renderer, swapchains, surfaces, .. }, _| {
             let mut targets = Vec::new();
             let mut acquired = Vec::new();
             let mut drawn = Vec::new();
@@ -221,7 +147,7 @@ impl Windows {
                 renderer.finish()?;
             }
             let budget_ms = if surfaces[0].gpu.is_software() { SOFTWARE_FRAME_MS } else { surfaces[0].frame_ms };
-            Ok((renderer.timings(), budget_ms))
+            Ok((renderer.earlier_timings(), budget_ms))
         })?;
         if let Some(timings) = timings {
             self.governor.record(timings.total_ms(), budget_ms);
@@ -241,20 +167,33 @@ impl Windows {
             for swapchain in drawing.swapchains.iter_mut().flatten() {
                 swapchain.present()?;
             }
+            if !drawing.surfaces[0].is_paced() {
+                let period = Duration::from_secs_f32(drawing.surfaces[0].frame_ms / 1000.0);
+                drawing.due = (drawing.due + period).max(Instant::now());
+                std::thread::sleep(drawing.due.saturating_duration_since(Instant::now()));
+            }
             Ok(())
         })
     }
 }
 
 impl Drawing {
+    /// The fastest GPU may have no way to the screen, so each is tried in turn.
     fn new(events: &Events) -> Result<Drawing> {
         let extensions = ash_window::enumerate_required_extensions(events.windows[0].display_handle()?.as_raw())?;
-        let gpu = Gpu::new(&Loader, extensions, &[khr::swapchain::NAME])?;
+        let open = |rank| Gpu::new(&Ranked(rank), extensions, &[khr::swapchain::NAME]);
+        Drawing::on(open(0)?, events).or_else(|first_failure| {
+            let mut others = (1..).map_while(|rank| open(rank).ok());
+            others.find_map(|gpu| Drawing::on(gpu, events).ok()).ok_or(first_failure)
+        })
+    }
+
+    fn on(gpu: Rc<Gpu>, events: &Events) -> Result<Drawing> {
         let mut surfaces: Vec<Rc<Surface>> = Vec::new();
         for (window, spec) in events.windows.iter().zip(&events.specs) {
             let reported = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
             let millihertz = reported.filter(|&rate| rate > 0).unwrap_or(DEFAULT_MILLIHERTZ);
-            surfaces.push(Surface::new(&gpu, window, spec.layers, 1e6 / millihertz as f32)?);
+            surfaces.push(Surface::new(&gpu, window, spec.layers, window_budget_ms(millihertz as f32 / 1000.0))?);
         }
         ensure!(
             surfaces.iter().all(|surface| surface.format == surfaces[0].format),
@@ -268,6 +207,7 @@ impl Drawing {
             renderer: Renderer::new(&gpu, options)?,
             swapchains: surfaces.iter().map(|_| None).collect(),
             surfaces,
+            due: Instant::now(),
         })
     }
 }

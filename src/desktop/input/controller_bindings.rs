@@ -14,6 +14,8 @@ struct Bindings {
     grip: &'static str,
     /// Any of these inputs grabs.
     grab: &'static [&'static str],
+    /// A sensor of force that also grabs.
+    force: Option<&'static str>,
     /// The axis that pushes and pulls the object.
     push: Option<&'static str>,
     /// The left hand's button that calls the object back.
@@ -29,6 +31,7 @@ const CONTROLLERS: &[Bindings] = &[
         profile: "khr/simple_controller",
         grip: "grip/pose",
         grab: &["select/click"],
+        force: None,
         push: None,
         recall_left: Some("menu/click"),
         recall_right: Some("menu/click"),
@@ -38,6 +41,7 @@ const CONTROLLERS: &[Bindings] = &[
         profile: "oculus/touch_controller",
         grip: "grip/pose",
         grab: &["trigger/value", "squeeze/value"],
+        force: None,
         push: Some("thumbstick/y"),
         recall_left: Some("x/click"),
         recall_right: Some("a/click"),
@@ -46,7 +50,9 @@ const CONTROLLERS: &[Bindings] = &[
     Bindings {
         profile: "valve/index_controller",
         grip: "grip/pose",
-        grab: &["trigger/value", "squeeze/value"],
+        // Its `squeeze/value` is only touch, and reaches 1 in a resting hand.
+        grab: &["trigger/value"],
+        force: Some("squeeze/force"),
         push: Some("thumbstick/y"),
         recall_left: Some("a/click"),
         recall_right: Some("a/click"),
@@ -56,6 +62,7 @@ const CONTROLLERS: &[Bindings] = &[
         profile: "htc/vive_controller",
         grip: "grip/pose",
         grab: &["trigger/value", "squeeze/click"],
+        force: None,
         push: Some("trackpad/y"),
         recall_left: Some("menu/click"),
         recall_right: Some("menu/click"),
@@ -65,6 +72,7 @@ const CONTROLLERS: &[Bindings] = &[
         profile: "microsoft/motion_controller",
         grip: "grip/pose",
         grab: &["trigger/value", "squeeze/click"],
+        force: None,
         push: Some("thumbstick/y"),
         recall_left: Some("menu/click"),
         recall_right: Some("menu/click"),
@@ -77,6 +85,7 @@ const BARE_HANDS: Bindings = Bindings {
     profile: "ext/hand_interaction_ext",
     grip: "pinch_ext/pose",
     grab: &["pinch_ext/value", "grasp_ext/value"],
+    force: None,
     push: None,
     recall_left: None,
     recall_right: None,
@@ -88,6 +97,7 @@ pub struct Actions {
     pub grip: xr::Action<xr::Posef>,
     pub aim: xr::Action<xr::Posef>,
     pub grab: xr::Action<f32>,
+    pub force: xr::Action<f32>,
     pub push: xr::Action<f32>,
     pub recall: xr::Action<bool>,
     pub tick: xr::Action<xr::Haptic>,
@@ -100,6 +110,7 @@ impl Actions {
             grip: set.create_action("grip", "Hand", hands)?,
             aim: set.create_action("aim", "Pointer", hands)?,
             grab: set.create_action("grab", "Grab", hands)?,
+            force: set.create_action("force", "Grab by squeezing", hands)?,
             push: set.create_action("push", "Push and pull", hands)?,
             recall: set.create_action("recall", "Call the object back", hands)?,
             tick: set.create_action("tick", "Tick", hands)?,
@@ -141,6 +152,9 @@ impl Bindings {
             suggested.push(xr::Binding::new(&actions.aim, input("aim/pose")?));
             for &name in self.grab {
                 suggested.push(xr::Binding::new(&actions.grab, input(name)?));
+            }
+            if let Some(name) = self.force {
+                suggested.push(xr::Binding::new(&actions.force, input(name)?));
             }
             if let Some(name) = self.push {
                 suggested.push(xr::Binding::new(&actions.push, input(name)?));

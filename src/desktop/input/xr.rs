@@ -8,6 +8,9 @@ use super::controller_bindings::{self, Actions};
 use super::pinch::{self, Latch};
 use crate::input::{Device, Hand, Input, Pose};
 
+/// The share of a force sensor's range that counts as a full press. A child cannot reach the end of it (set by guess).
+const FIRM_SQUEEZE: f32 = 0.3;
+
 pub struct Hands {
     set: xr::ActionSet,
     actions: Actions,
@@ -83,14 +86,18 @@ impl Hands {
         for (side, hand) in self.sides.iter_mut().zip(&mut input.hands) {
             let locate =
                 |space: &xr::Space| space.locate(room, time).map(|found| valid_pose(found.location_flags, found.pose));
-            let joints = side.joints(room, time)?;
+            let tracked = locate(&side.grip)?;
+            let has_hand_profile = session.current_interaction_profile(side.path)? == self.bare_hand_profile;
+            let has_controller = tracked.is_some() && !has_hand_profile;
+            // SteamVR makes up joints for a hand that holds a controller, and those can seem to pinch.
+            let joints = if has_controller { None } else { side.joints(room, time)? };
             let tips = joints.map(|joints| {
                 [xr::HandJoint::THUMB_TIP, xr::HandJoint::INDEX_TIP].map(|tip| joints[tip.into_raw() as usize].0)
             });
 
-            let has_hand_profile = session.current_interaction_profile(side.path)? == self.bare_hand_profile;
             let grab = self.actions.grab.state(session, side.path)?.current_state;
-            let clicked = side.button.update(grab);
+            let force = self.actions.force.state(session, side.path)?.current_state;
+            let clicked = side.button.update(grab.max(force / FIRM_SQUEEZE));
             // With the bare-hand profile the runtime detects the pinch itself, so the fingertips are not used.
             let pinch_strength = match tips {
                 Some([thumb, index]) if !has_hand_profile => pinch::strength(thumb.distance(index)),
@@ -103,11 +110,10 @@ impl Hands {
 
             let from_joints =
                 tips.zip(input.head).map(|([thumb, index], head)| Pose::from_shoulder(head, thumb.midpoint(index)));
-            let tracked = locate(&side.grip)?;
             let grip = tracked.or(from_joints);
             let aim = locate(&side.aim)?.or(from_joints);
             *hand = grip.zip(aim).map(|(grip, aim)| Hand {
-                device: if has_hand_profile || tracked.is_none() { Device::BareHand } else { Device::Controller },
+                device: if has_controller { Device::Controller } else { Device::BareHand },
                 grip,
                 aim,
                 pressed: clicked || pinched,

@@ -8,6 +8,7 @@ mod node;
 mod output;
 mod room;
 mod show;
+mod shutdown;
 mod spectator;
 mod storage;
 mod supervisor;
@@ -23,7 +24,7 @@ use crate::app::{App, Options};
 #[cfg(feature = "cluster")]
 use crate::desktop::cluster::{Leader, Node};
 use crate::desktop::display::Display;
-use crate::desktop::display::headset::{Headset, Runtime};
+use crate::desktop::display::headset::{Headset, Runtime, Search};
 use crate::desktop::display::window::Window;
 use crate::desktop::files;
 use crate::formats::site::Site;
@@ -43,7 +44,7 @@ enum Opened<'a> {
 }
 
 pub fn run(arguments: &Run, site: Site) -> Result<()> {
-    output::catch_signals()?;
+    shutdown::catch_signals()?;
     let site = Arc::new(site);
     let mut options = app_options(arguments, &site)?;
     // The driver starts up while the head is made.
@@ -86,13 +87,21 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
     {
         show.leader = leader;
     }
-    show.run(&mut supervisor)
+    let (outcome, spectator) = show.run(&mut supervisor);
+    shutdown::limit_closing();
+    if let Some(spectator) = spectator {
+        spectator.finish();
+    }
+    outcome
 }
 
 fn app_options(arguments: &Run, site: &Arc<Site>) -> Result<Options> {
     let mut options = Options::new(site.clone());
     if let Some(path) = &arguments.keymap {
         options.keymap = files::read(path, Keymap::parse)?;
+        for warning in &options.keymap.warnings {
+            tracing::warn!("{}: {warning}", path.display());
+        }
     }
     options.replay = arguments.replay.as_deref().map(files::read_scenario).transpose()?;
     options.seed = std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
@@ -102,26 +111,27 @@ fn app_options(arguments: &Run, site: &Arc<Site>) -> Result<Options> {
 }
 
 fn open<'a>(arguments: &'a Run, site: &Site) -> Result<Opened<'a>> {
-    let open_headset = || -> Result<Box<dyn Display>> {
-        let runtime = Runtime::find()?;
-        let name = runtime.describe()?;
-        let headset = Headset::open(runtime, !arguments.no_stage)?;
-        tracing::info!("using the headset: {name}");
+    let open_headset = |runtime: Result<Runtime>| -> Result<Box<dyn Display>> {
+        let headset = Headset::open(runtime?, !arguments.no_stage)?;
+        tracing::info!("using the headset: {}", headset.describe()?);
         Ok(Box::new(headset))
     };
+    let supervised = |headset, mut search: Search| {
+        let reopen = move || search.poll().map(open_headset);
+        Ok(Opened::Other(Supervisor::of_headset(headset, arguments.kiosk, reopen)))
+    };
+    let mut search = Search::default();
     match arguments.display.or(arguments.calibration.as_ref().map(|_| DisplayKind::Cave)) {
         Some(DisplayKind::Cave) => {
             let path = arguments.calibration.as_ref().context("--display cave needs --calibration FILE")?;
             return Ok(Opened::Room(Box::new(Room::open(path, arguments, site)?)));
         }
         Some(DisplayKind::Window) => tracing::info!("using a window"),
-        insisted => match open_headset() {
-            Ok(headset) => {
-                return Ok(Opened::Other(Supervisor::of_headset(Some(headset), arguments.kiosk, open_headset)));
-            }
+        insisted => match open_headset(search.find()) {
+            Ok(headset) => return supervised(Some(headset), search),
             Err(reason) if arguments.kiosk => {
                 tracing::warn!("waiting for a headset, because {reason:#}");
-                return Ok(Opened::Other(Supervisor::of_headset(None, true, open_headset)));
+                return supervised(None, search);
             }
             Err(reason) if insisted.is_some() => return Err(reason),
             Err(reason) => tracing::info!("using a window, because {reason:#}"),

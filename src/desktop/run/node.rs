@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::supervisor::{Outcome, Supervisor};
-use super::{Output, PAUSE};
+use super::{Output, PAUSE, shutdown};
 use crate::desktop::cluster::{Node, Order};
 use crate::desktop::display::cave::Cave;
 use crate::desktop::display::{Haptics, Next};
@@ -46,5 +46,6 @@ pub fn follow(mut node: Node, cave: Cave, mut output: Output) -> Result<()> {
             _ => {}
         }
     }
+    shutdown::limit_closing();
     Ok(())
 }

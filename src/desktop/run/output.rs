@@ -1,6 +1,5 @@
 //! Drawing a snapshot, and keeping the trace and the time.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -16,13 +15,6 @@ use crate::scene::Scene;
 
 /// The first frames compile shaders and upload, and loading would slow them.
 const FRAMES_BEFORE_LOADING: u32 = 4;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// From now on Ctrl-C and SIGTERM end the loop, and not the process.
-pub fn catch_signals() -> Result<()> {
-    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?)
-}
 
 pub struct Output {
     /// Shown on `walls`, in the exhibit's place.
@@ -67,7 +59,7 @@ impl Output {
     pub fn should_continue(&self) -> bool {
         let out_of_time =
             self.seconds.zip(self.first_frame).is_some_and(|(seconds, first)| first.elapsed().as_secs_f64() >= seconds);
-        !INTERRUPTED.load(Ordering::Relaxed) && !out_of_time
+        !super::shutdown::is_requested() && !out_of_time
     }
 
     pub fn draw(&mut self, display: &mut dyn Display, snapshot: &Snapshot, haptics: Haptics) -> Result<()> {

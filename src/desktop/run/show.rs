@@ -1,8 +1,9 @@
 //! The frame loop of the PC that runs the app: a lone one, or a cluster's leader.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::PAUSE;
 use super::clock::FrameClock;
@@ -54,15 +55,15 @@ impl Show {
         }
     }
 
-    /// Whatever ends it, recordings and counts are saved first.
-    pub fn run(mut self, supervisor: &mut Supervisor) -> Result<()> {
-        let outcome = self.run_frames(supervisor);
-        self.step(FrameInput { is_last: true, ..FrameInput::default() }, None, false);
+    /// Whatever ends it, even a panic, recordings and counts are saved. Any spectator is still to be closed.
+    pub fn run(mut self, supervisor: &mut Supervisor) -> (Result<()>, Option<Spectator>) {
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.run_frames(supervisor)));
+        let outcome = outcome.unwrap_or_else(|_| Err(anyhow!("stopped by a fault in the program; please report it")));
+        // The state that a panic left may panic again, and what is already on its way to the disk must still get there.
+        let last = FrameInput { is_last: true, ..FrameInput::default() };
+        _ = catch_unwind(AssertUnwindSafe(|| self.step(last, None, false)));
         self.storage.finish();
-        if let Some(spectator) = self.spectator {
-            spectator.finish();
-        }
-        outcome
+        (outcome, self.spectator)
     }
 
     fn run_frames(&mut self, supervisor: &mut Supervisor) -> Result<()> {
@@ -150,5 +151,50 @@ impl Show {
             }
         }
         haptics
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use clap::Parser;
+
+    use super::*;
+    use crate::app::Options;
+    use crate::desktop::cli::arguments::Arguments;
+    use crate::desktop::{cli, site};
+    use crate::exhibit::placement::Viewpoint;
+    use crate::scene::Scene;
+
+    /// It is worn, and fails at its first frame.
+    struct Failing(fn() -> Result<()>);
+
+    impl Display for Failing {
+        fn next(&mut self, _: &Viewpoint) -> Result<Next> {
+            Ok(Next::Frame(Box::default()))
+        }
+
+        fn show(&mut self, _: &Scene, _: &Viewpoint, _: Haptics) -> Result<()> {
+            self.0()
+        }
+
+        fn worn(&self) -> Option<bool> {
+            Some(true)
+        }
+    }
+
+    #[test]
+    fn the_visit_under_way_is_counted_after_a_panic_or_an_error() {
+        let site = Arc::new(site::built_in());
+        let composer = cli::composer(None, &site).unwrap();
+        for display in [Failing(|| panic!("on purpose")), Failing(|| anyhow::bail!("out of memory"))] {
+            let data = tempfile::tempdir().unwrap();
+            let output = Output::new(composer.clone(), &Arguments::parse_from(["ocularium"]).run).unwrap();
+            let app = App::new(Options { kiosk: true, ..Options::new(site.clone()) });
+            let show = Show::new(app, output, Storage::start(data.path(), true));
+            assert!(show.run(&mut Supervisor::of_screens(Box::new(display))).0.is_err());
+            assert!(std::fs::read_to_string(data.path().join("counts.csv")).unwrap().ends_with(",1,0,0\n"));
+        }
     }
 }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::RETRY;
 use crate::desktop::display::{Display, Next, headset, is_device_lost};
 
-type Opener<'a> = Box<dyn FnMut() -> Result<Box<dyn Display>> + 'a>;
+/// It returns nothing while it is still looking.
+type Opener<'a> = Box<dyn FnMut() -> Option<Result<Box<dyn Display>>> + 'a>;
 
 pub struct Supervisor<'a> {
     display: Option<Box<dyn Display>>,
@@ -17,6 +18,8 @@ pub struct Supervisor<'a> {
     keeps_trying: bool,
     retry_at: Option<Instant>,
     is_lost: bool,
+    /// Why it last would not open.
+    refusal: String,
 }
 
 pub enum Outcome {
@@ -29,15 +32,19 @@ pub enum Outcome {
 
 impl<'a> Supervisor<'a> {
     pub fn of_screens(display: Box<dyn Display>) -> Supervisor<'a> {
-        Supervisor { display: Some(display), reopen: None, keeps_trying: false, retry_at: None, is_lost: false }
+        Supervisor::new(Some(display), None, false)
     }
 
     pub fn of_headset(
         display: Option<Box<dyn Display>>,
         keeps_trying: bool,
-        reopen: impl FnMut() -> Result<Box<dyn Display>> + 'a,
+        reopen: impl FnMut() -> Option<Result<Box<dyn Display>>> + 'a,
     ) -> Supervisor<'a> {
-        Supervisor { is_lost: display.is_none(), display, reopen: Some(Box::new(reopen)), keeps_trying, retry_at: None }
+        Supervisor::new(display, Some(Box::new(reopen)), keeps_trying)
+    }
+
+    fn new(display: Option<Box<dyn Display>>, reopen: Option<Opener<'a>>, keeps_trying: bool) -> Supervisor<'a> {
+        Supervisor { is_lost: display.is_none(), display, reopen, keeps_trying, retry_at: None, refusal: String::new() }
     }
 
     pub fn is_headset(&self) -> bool {
@@ -54,19 +61,24 @@ impl<'a> Supervisor<'a> {
             return Ok(Outcome::Absent);
         }
         if let (None, Some(reopen)) = (&self.display, &mut self.reopen) {
-            self.display = reopen().ok();
+            match reopen() {
+                None => return Ok(Outcome::Absent),
+                Some(Ok(display)) => self.display = Some(display),
+                Some(Err(reason)) => self.note_refusal(format!("{reason:#}")),
+            }
         }
         let cause = match self.display.as_mut().map(|display| frame(display.as_mut())) {
             None => None,
             Some(Ok(None)) => {
                 self.is_lost = false;
+                self.refusal.clear();
                 self.retry_at = None;
                 return Ok(Outcome::Shown);
             }
             Some(Ok(Some(Next::Quit))) if !self.keeps_trying => return Ok(Outcome::Quit),
             Some(Ok(Some(Next::Lost | Next::Quit))) => Some("the headset has gone".to_owned()),
             Some(Ok(Some(_))) => return Ok(Outcome::Resting),
-            Some(Err(error)) if headset::is_lost(&error) => Some("the headset has gone".into()),
+            Some(Err(error)) if headset::is_lost(&error) => Some(format!("the headset has gone ({error:#})")),
             Some(Err(error)) if is_device_lost(&error) => Some("the GPU has been lost".into()),
             Some(Err(error)) if self.keeps_trying => Some(format!("the headset has failed ({error:#})")),
             Some(Err(error)) => return Err(error),
@@ -82,6 +94,13 @@ impl<'a> Supervisor<'a> {
         }
         self.retry_at = Some(Instant::now() + RETRY);
         Ok(Outcome::Absent)
+    }
+
+    fn note_refusal(&mut self, reason: String) {
+        if reason != self.refusal {
+            tracing::warn!("still waiting, because {reason}");
+            self.refusal = reason;
+        }
     }
 }
 
@@ -119,7 +138,7 @@ mod tests {
             let openings = Cell::new(0);
             let mut supervisor = Supervisor::of_headset(None, kiosk, || {
                 openings.set(openings.get() + 1);
-                Ok(Box::new(Blank))
+                Some(Ok(Box::new(Blank)))
             });
             assert!(matches!(supervisor.attempt(|_| Ok(None)), Ok(Outcome::Shown)));
             assert_eq!(matches!(supervisor.attempt(|_| failure()), Ok(Outcome::Absent)), always_recovers || kiosk);

@@ -11,7 +11,7 @@ use crate::scene::{Draw, Instance, Scene};
 use crate::vulkan::bindings::{Bindings, Set};
 use crate::vulkan::commands::Commands;
 use crate::vulkan::resident::MeshBuffer;
-use crate::vulkan::{Buffer, Gpu};
+use crate::vulkan::{Buffer, Gpu, Timings};
 
 const MOST_BLOCKS: usize = 8192;
 const MOST_INSTANCES: usize = 16384;
@@ -57,6 +57,12 @@ impl Frame {
         self.blocks_used = 0;
         self.staging.clear();
         Ok(())
+    }
+
+    /// Nothing until the GPU has finished with it.
+    pub fn timings(&self) -> Option<Timings> {
+        let [upload_ms, sight_ms, scene_ms] = self.commands.timestamp_intervals_ms()?;
+        Some(Timings { upload_ms, sight_ms, scene_ms })
     }
 
     /// Copies the geometry that lasts for one frame.

@@ -46,6 +46,7 @@ pub struct Renderer {
     options: Options,
     is_prepared: bool,
     submitted: Instant,
+    waited_for: Option<Timings>,
     frames: Vec<Frame>,
     pipelines: Pipelines,
     /// Where the scene's own will not do.
@@ -104,6 +105,7 @@ impl Renderer {
             options,
             is_prepared: false,
             submitted: Instant::now(),
+            waited_for: None,
             frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(gpu, &bindings)).collect::<Result<_>>()?,
             pipelines: compile(surface, &in_scenes)?,
             sight_pipelines: (options.views > 1 || masked)
@@ -135,6 +137,8 @@ impl Renderer {
     /// after older frames. A display does this before it reads input, so that the input stays fresh.
     pub fn prepare(&mut self) -> Result<()> {
         if !self.is_prepared {
+            self.frames[0].commands.wait()?;
+            self.waited_for = self.frames[0].timings();
             self.frames[0].begin()?;
             self.meshes.evict_unused();
             self.textures.evict_unused();
@@ -150,11 +154,14 @@ impl Renderer {
         self.frames[FRAMES_IN_FLIGHT - 1].commands.wait()
     }
 
-    /// Of the latest frame that has been drawn, on a device that keeps time.
+    /// Of the last frame, once it has been finished, on a device that keeps time.
     pub fn timings(&self) -> Option<Timings> {
-        let [upload_ms, sight_ms, scene_ms] =
-            self.frames.iter().rev().find_map(|frame| frame.commands.timestamp_intervals_ms())?;
-        Some(Timings { upload_ms, sight_ms, scene_ms })
+        self.frames[FRAMES_IN_FLIGHT - 1].timings()
+    }
+
+    /// Of the older frame that this one had to wait for. On a GPU that is behind, no later one has ended yet.
+    pub fn earlier_timings(&self) -> Option<Timings> {
+        self.waited_for
     }
 
     /// When the last frame was handed to the driver.

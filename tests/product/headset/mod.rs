@@ -1,5 +1,6 @@
 //! The real binary under Monado, with the Vulkan and OpenXR validation layers.
 
+mod faults;
 mod monado;
 mod pictures;
 mod sizes;
@@ -55,7 +56,11 @@ fn a_controller_brings_the_object_near_and_far() {
         |visit| {
             let start = visit.live().trace();
             visit.right.position = start.in_room("target");
+            // Neither a hand that only rests on the grip takes it, nor the joints that a runtime makes up for that hand.
+            [visit.left.is_resting, visit.right.is_resting] = [true; 2];
+            visit.right.curl = Some(1.0);
             assert_eq!(visit.act().last("held"), 0.0);
+            visit.right.curl = None;
             visit.right.squeeze = 1.0;
             near_and_far(visit, &start);
 
@@ -120,6 +125,7 @@ fn a_bare_hand_pinches_the_object_and_brings_it_near_and_far() {
         |visit| {
             let start = visit.live().trace();
             visit.right.position = start.in_room("target");
+            visit.right.lost = true;
             visit.right.curl = Some(0.5);
             assert_eq!(visit.act().last("held"), 0.0);
             visit.right.curl = Some(1.0);
@@ -263,14 +269,7 @@ fn a_kiosk_is_drawing_and_grabbing_after_each_of_20_crashes_of_its_runtime() {
             for _ in 0..20 {
                 visit.right.squeeze = 0.0;
                 visit.restart_runtime();
-                // A kiosk may be attracting or refitting, and either moves the object.
-                assert!(wait_until(|| {
-                    visit.right.position = visit.act().in_room("target");
-                    visit.right.squeeze = 1.0;
-                    let held = visit.act().last("held") == 1.0;
-                    visit.right.squeeze = 0.0;
-                    held
-                }));
+                assert!(visit.can_grab());
             }
             assert!(visit.views()[0].pixels().filter(|pixel| pixel[0] > 150).count() > 1000, "the face is not drawn");
             let log = visit.end();

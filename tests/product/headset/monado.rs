@@ -13,9 +13,17 @@ const PACKET_BYTES: usize = 376;
 
 /// Runs `test` in a copy of this process, inside `scripts/with-headset`, one at a time.
 pub fn in_headset(test: fn(&mut Visit), arguments: &[&str]) {
+    beside_runtime(|visit| {
+        visit.start(arguments);
+        test(visit);
+    });
+}
+
+/// The same, for a test that starts the program itself.
+pub fn beside_runtime(test: impl FnOnce(&mut Visit)) {
     static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
     if std::env::var_os("XR_SERVICE").is_some() {
-        return test(&mut Visit::begin(arguments));
+        return test(&mut Visit::begin());
     }
     let _guard = ONE_AT_A_TIME.lock();
     let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-headset"));
@@ -25,6 +33,7 @@ pub fn in_headset(test: fn(&mut Visit), arguments: &[&str]) {
         "--include-ignored",
         "--nocapture",
     ]);
+    command.env("XR_FAULTS_LIBRARY", std::path::Path::new(BINARY).with_file_name("examples/libxr_faults.so"));
     let output = command.output().unwrap();
     let printed = [output.stdout, output.stderr].concat();
     let log = String::from_utf8_lossy(&printed);
@@ -44,6 +53,8 @@ pub struct Hand {
     pub orientation: DQuat,
     pub trigger: f32,
     pub squeeze: f32,
+    /// On the grip, which senses touch as well as force.
+    pub is_resting: bool,
     pub stick: f32,
     /// With joints, 1 is a pinch.
     pub curl: Option<f32>,
@@ -104,7 +115,7 @@ fn start_runtime(screen: &Screen) -> Runtime {
 }
 
 impl Visit {
-    fn begin(arguments: &[&str]) -> Visit {
+    fn begin() -> Visit {
         let screen = Screen::start("1920x1080");
         let [left, right] = [-0.25, 0.25].map(|x| Hand { position: dvec3(x, 1.3, -0.05), ..Hand::default() });
         let mut visit = Visit {
@@ -116,18 +127,34 @@ impl Visit {
             right,
         };
         visit.send();
+        visit
+    }
+
+    /// The program, under the validation layers, and under the faults' once any has been ordered.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let has_faults = std::fs::exists(std::env::var("XR_FAULTS").unwrap()).unwrap();
+        let faults = if has_faults { "XR_APILAYER_OCULARIUM_faults:" } else { "" };
         let mut command = in_monados_root(BINARY, 0);
         command
             .args(arguments)
+            .env("DISPLAY", &self.screen.display)
             .env("XDG_DATA_HOME", std::env::var("XDG_RUNTIME_DIR").unwrap())
-            .env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation");
-        visit.live = Some(Live::start(command, &visit.screen));
-        let live = visit.live();
+            .env("XR_ENABLE_API_LAYERS", format!("{faults}XR_APILAYER_LUNARG_core_validation"));
+        command
+    }
+
+    /// Does not wait for a frame.
+    pub fn launch(&mut self, arguments: &[&str]) {
+        self.live = Some(Live::launch(self.command(arguments), &self.screen));
+    }
+
+    pub fn start(&mut self, arguments: &[&str]) {
+        self.launch(arguments);
+        self.act();
+        let live = self.live();
         for layer in ["libVkLayer_khronos_validation", "libXrApiLayer_core_validation"] {
             assert!(live.has_loaded(layer), "{}", live.log());
         }
-        visit.act();
-        visit
     }
 
     pub fn live(&mut self) -> &mut Live {
@@ -145,7 +172,8 @@ impl Visit {
             flags[0] = u8::from(hand.curl.is_some());
             flags[1] = u8::from(!hand.lost);
             flags[8] = u8::from(hand.trigger > 0.9);
-            let analog = [hand.trigger, hand.squeeze, hand.squeeze, 0.0, hand.stick, 0.0, 0.0, 0.0];
+            let analog =
+                [hand.trigger, hand.squeeze.max(hand.is_resting.into()), hand.squeeze, 0.0, hand.stick, 0.0, 0.0, 0.0];
             [
                 pose(hand.position, hand.orientation),
                 vec![0; 24],
@@ -199,6 +227,17 @@ impl Visit {
         self.runtime.service.0.wait().unwrap();
         self.runtime = start_runtime(&self.screen);
         self.act();
+    }
+
+    /// Whether the object can be taken. A kiosk may be attracting or refitting, and either moves it.
+    pub fn can_grab(&mut self) -> bool {
+        wait_until(|| {
+            self.right.position = self.act().in_room("target");
+            self.right.squeeze = 1.0;
+            let is_held = self.act().last("held") == 1.0;
+            self.right.squeeze = 0.0;
+            is_held
+        })
     }
 
     /// Returns the log, in which there is no validation message.

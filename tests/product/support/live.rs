@@ -1,7 +1,7 @@
 //! The running exhibit. Frames run late on a small machine, so tests wait for conditions, never for times.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use glam::DVec3;
@@ -26,10 +26,14 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) -> bool {
 pub struct Child(pub std::process::Child);
 
 impl Child {
-    pub fn terminate(&mut self) -> std::process::ExitStatus {
+    fn signal(&mut self) {
         if self.0.try_wait().unwrap().is_none() {
             Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status().unwrap();
         }
+    }
+
+    pub fn terminate(&mut self) -> ExitStatus {
+        self.signal();
         if !wait_until(|| self.0.try_wait().unwrap().is_some()) {
             self.0.kill().unwrap();
         }
@@ -46,7 +50,7 @@ impl Drop for Child {
 /// A private X server.
 pub struct Screen {
     pub display: String,
-    _server: Child,
+    server: Child,
 }
 
 impl Screen {
@@ -59,7 +63,11 @@ impl Screen {
         let mut server = Child(command.spawn().expect("Xvfb is missing; scripts/test installs it"));
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Screen { display: format!(":{}", number.trim()), _server: server }
+        Screen { display: format!(":{}", number.trim()), server }
+    }
+
+    pub fn end(&mut self) {
+        self.server.terminate();
     }
 
     pub fn xdotool(&self, words: &str) -> String {
@@ -84,19 +92,38 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn start(mut command: Command, screen: &Screen) -> Live {
-        let folder = Folder::with("");
-        let log = std::fs::File::create(folder.path("log")).unwrap();
-        command
-            .arg("--trace")
-            .arg(folder.path("trace.csv"))
-            .env("DISPLAY", &screen.display)
-            .env_remove("WAYLAND_DISPLAY")
-            .envs(super::VALIDATION);
-        let mut live =
-            Live { program: Child(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()), folder };
+    pub fn start(command: Command, screen: &Screen) -> Live {
+        let mut live = Live::launch(command, screen);
         live.wait_for("the first frame", |_| true);
         live
+    }
+
+    /// Does not wait for a frame.
+    pub fn launch(mut command: Command, screen: &Screen) -> Live {
+        command.env("DISPLAY", &screen.display).env_remove("WAYLAND_DISPLAY");
+        Live::on_any_desktop(command)
+    }
+
+    pub fn on_any_desktop(mut command: Command) -> Live {
+        let folder = Folder::with("");
+        let log = std::fs::File::create(folder.path("log")).unwrap();
+        command.arg("--trace").arg(folder.path("trace.csv")).envs(super::VALIDATION);
+        Live { program: Child(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()), folder }
+    }
+
+    #[track_caller]
+    pub fn wait_for_log(&self, words: &str) {
+        assert!(wait_until(|| self.log().contains(words)), "it never said `{words}`:\n{}", self.log());
+    }
+
+    /// How it has ended, if it has.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.program.0.try_wait().unwrap()
+    }
+
+    /// Sends SIGTERM, and does not wait.
+    pub fn signal(&mut self) {
+        self.program.signal();
     }
 
     pub fn trace(&self) -> Trace {

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use ash::vk::{self, Handle};
+use glam::UVec2;
 use openxr as xr;
 
 use super::{Runtime, STEREO};
-use crate::desktop::display::governor::Governor;
+use crate::desktop::display::governor::{Governor, Refresh};
 use crate::scene::Content;
 use crate::scene::mesh::{Mesh, Vertex};
 use crate::scene::{FAR_M, NEAR_M, Scene, View};
@@ -50,7 +51,7 @@ impl Swapchain {
         Ok(&self.images[index as usize])
     }
 
-    fn sub_image(&self, layer: usize, extent: glam::UVec2) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+    fn sub_image(&self, layer: usize, extent: UVec2) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
         let (width, height) = extent.into();
         let rect = xr::Rect2Di {
             offset: Default::default(),
@@ -66,6 +67,7 @@ pub struct Layers {
     colour: Swapchain,
     depth: Option<Swapchain>,
     pub governor: Governor,
+    refresh: Refresh,
     pub blend: xr::EnvironmentBlendMode,
 }
 
@@ -83,12 +85,16 @@ impl Layers {
             view.recommended_image_rect_width,
             view.recommended_image_rect_height,
             2,
-            srgb.context("the runtime offers no sRGB images")?,
+            srgb.context("the runtime offers no 8-bit sRGB images; update it, or use another")?,
         );
-        let shared_depth = gpu
-            .depth_formats()
-            .into_iter()
-            .find(|format| runtime.extensions.khr_composition_layer_depth && offered.contains(format));
+        let colour = Swapchain::new(session, gpu, shape).context("the runtime refused its own size of image")?;
+        let is_shared =
+            |format: &vk::Format| runtime.extensions.khr_composition_layer_depth && offered.contains(format);
+        let depth = gpu.depth_formats().into_iter().find(is_shared).and_then(|format| {
+            let swapchain = Swapchain::new(session, gpu, Shape { format, ..shape });
+            swapchain.inspect_err(|error| tracing::warn!("the runtime refused an image for depth ({error})")).ok()
+        });
+        let shared_depth = depth.as_ref().map(|depth| depth.images[0].shape.format);
         tracing::info!(
             "each view is {}x{}, {} depth",
             shape.width,
@@ -99,17 +105,17 @@ impl Layers {
         let masked = runtime.extensions.khr_visibility_mask;
         let depth_format = shared_depth.unwrap_or(defaults.depth_format);
         let renderer = Renderer::new(gpu, Options { views: 2, depth_format, masked, ..defaults })?;
-        let colour = Swapchain::new(session, gpu, shape)?;
-        let depth = match shared_depth {
-            Some(format) => Some(Swapchain::new(session, gpu, Shape { format, ..shape })?),
-            None => None,
-        };
         let blend = runtime.instance.enumerate_environment_blend_modes(runtime.system, STEREO)?[0];
-        let mut layers = Layers { renderer, colour, depth, governor: Governor::default(), blend };
+        let mut layers =
+            Layers { renderer, colour, depth, governor: Governor::default(), refresh: Refresh::default(), blend };
         if masked {
             layers.update_mask(session);
         }
         Ok(layers)
+    }
+
+    pub fn has_depth(&self) -> bool {
+        self.depth.is_some()
     }
 
     /// Asks the runtime which pixels the lenses hide. A failure is ignored: those pixels are just drawn too.
@@ -128,15 +134,8 @@ impl Layers {
         self.renderer.hidden = Some(hidden.into());
     }
 
-    /// Draws the scene, and ends the frame with the very poses that it was drawn from.
-    pub fn submit(
-        &mut self,
-        stream: &mut xr::FrameStream<xr::Vulkan>,
-        room: &xr::Space,
-        frame: xr::FrameState,
-        eyes: [xr::View; 2],
-        scene: &Scene,
-    ) -> Result<()> {
+    /// Returns the size that was drawn. After an error the swapchains are of no more use.
+    pub fn draw(&mut self, frame: xr::FrameState, eyes: [xr::View; 2], scene: &Scene) -> Result<UVec2> {
         let views = eyes.map(|xr::View { pose, fov }| {
             let pose = crate::desktop::input::xr::pose(pose);
             View {
@@ -153,15 +152,26 @@ impl Layers {
         self.renderer.resolution = self.governor.resolution();
         let extent = self.renderer.extent(target.colour.shape);
         self.renderer.draw(scene, &[target], AfterDraw::Leave)?;
-        if let Some(timings) = self.renderer.timings() {
-            let budget_ms = frame.predicted_display_period.as_nanos() as f32 / 1e6;
+        let budget_ms = self.refresh.period_ms(frame.predicted_display_period.as_nanos() as f32 / 1e6);
+        if let Some(timings) = self.renderer.earlier_timings() {
             self.governor.record(timings.total_ms(), budget_ms);
         }
         self.colour.raw.release_image()?;
         if let Some(depth) = &mut self.depth {
             depth.raw.release_image()?;
         }
+        Ok(extent)
+    }
 
+    /// Ends the frame with the very poses that it was drawn from.
+    pub fn submit(
+        &self,
+        stream: &mut xr::FrameStream<xr::Vulkan>,
+        room: &xr::Space,
+        time: xr::Time,
+        eyes: [xr::View; 2],
+        extent: UVec2,
+    ) -> Result<()> {
         let depths = [0, 1].map(|layer| {
             self.depth.as_ref().map(|depth| xr::sys::CompositionLayerDepthInfoKHR {
                 ty: xr::sys::CompositionLayerDepthInfoKHR::TYPE,
@@ -185,7 +195,7 @@ impl Layers {
             unsafe { xr::CompositionLayerProjectionView::from_raw(raw) }
         });
         let layer = xr::CompositionLayerProjection::new().space(room).views(&projections);
-        stream.end(frame.predicted_display_time, self.blend, &[&layer])?;
+        stream.end(time, self.blend, &[&layer])?;
         Ok(())
     }
 }

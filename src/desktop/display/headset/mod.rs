@@ -2,16 +2,18 @@
 
 mod layers;
 mod runtime;
+mod search;
 mod session_state;
 
 pub use runtime::Runtime;
+pub use search::Search;
 
 use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
 use ash::vk::Handle;
-use openxr as xr;
+use openxr::{self as xr, sys::Result as Code};
 
 use super::{Display, Governor, Haptics, Next, Viewpoint};
 use crate::desktop::input::xr::{Hands, pose};
@@ -23,6 +25,8 @@ use session_state::{SessionLifecycle, Transition};
 const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
 /// Where the floor is taken to be when the runtime does not know.
 const ASSUMED_EYE_HEIGHT_M: f32 = 1.6;
+/// A runtime that refuses its own times or poses for this many frames running is opened afresh.
+const MOST_SKIPPED_FRAMES: u32 = 90;
 
 /// Fields drop in order: what the session made, the session, the Vulkan device under it, the runtime.
 pub struct Headset {
@@ -35,8 +39,9 @@ pub struct Headset {
     _gpu: Rc<Gpu>,
     runtime: Runtime,
     lifecycle: SessionLifecycle,
-    /// When a recentring takes effect.
-    recentre_at: Option<xr::Time>,
+    /// When each recentring that has been announced takes effect.
+    recentre_at: Vec<xr::Time>,
+    skipped_frames: u32,
     frame: Option<(xr::FrameState, [xr::View; 2])>,
     /// Whether the headset is on a head, where the runtime can tell.
     worn: Option<bool>,
@@ -58,7 +63,7 @@ impl Headset {
             unsafe { runtime.instance.create_session::<xr::Vulkan>(runtime.system, &handles) }?;
         Ok(Headset {
             layers: layers::Layers::new(&runtime, &session, &gpu)?,
-            hands: Hands::new(&session, runtime.extensions.ext_hand_interaction, runtime.extensions.ext_hand_tracking)?,
+            hands: Hands::new(&session, runtime.extensions.ext_hand_interaction, runtime.tracks_hands())?,
             room: create_room_space(&session, use_stage)?,
             stream,
             waiter,
@@ -66,10 +71,57 @@ impl Headset {
             _gpu: gpu,
             runtime,
             lifecycle: SessionLifecycle::default(),
-            recentre_at: None,
+            recentre_at: Vec::new(),
+            skipped_frames: 0,
             frame: None,
             worn: None,
         })
+    }
+
+    pub fn describe(&self) -> Result<String> {
+        self.runtime.describe()
+    }
+
+    /// Whether it takes depth, tracks bare hands, and can tell when it is worn.
+    pub fn abilities(&self) -> [bool; 3] {
+        [self.layers.has_depth(), self.runtime.tracks_hands(), self.runtime.senses_presence()]
+    }
+
+    /// SteamVR now and then gives a time that it then refuses, and carries on. So that costs only the frame.
+    fn skip_if_passing(&mut self, error: anyhow::Error) -> Result<()> {
+        self.skipped_frames += 1;
+        if is_bad_frame(&error) && self.skipped_frames <= MOST_SKIPPED_FRAMES { Ok(()) } else { Err(error) }
+    }
+
+    fn begin_frame(&mut self) -> Result<Next> {
+        let frame = self.waiter.wait()?;
+        self.stream.begin()?;
+        // Head and hands are read after the wait for the GPU, to be as fresh as possible.
+        self.layers.renderer.prepare()?;
+        let time = frame.predicted_display_time;
+        let (flags, eyes) = self.session.locate_views(STEREO, time, &self.room)?;
+        let located = flags.contains(xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID);
+        let is_sound = |eye: &xr::View| pose(eye.pose).position.is_finite() && pose(eye.pose).orientation.is_finite();
+        let located = located && eyes.iter().all(is_sound);
+        // With tracking lost, a picture from a guessed pose would make the visitor ill.
+        let Some(&eyes) = eyes.first_chunk().filter(|_| frame.should_render && located) else {
+            self.stream.end(time, self.layers.blend, &[])?;
+            return Ok(Next::Wait);
+        };
+        self.frame = Some((frame, eyes));
+
+        let [left, right] = eyes.map(|eye| pose(eye.pose));
+        let head = Pose {
+            position: left.position.midpoint(right.position),
+            orientation: left.orientation.slerp(right.orientation, 0.5),
+        };
+        let space_changed = self.recentre_at.extract_if(.., |at| at.as_nanos() <= time.as_nanos()).count() > 0;
+        let recentre_requested = std::mem::take(&mut self.lifecycle.recentre);
+        let mut input = Input { head: Some(head), recentre: recentre_requested || space_changed, ..Input::default() };
+        if self.lifecycle.focused {
+            self.hands.read(&self.session, &self.room, time, &mut input)?;
+        }
+        Ok(Next::Frame(Box::new(input)))
     }
 
     /// Returns the reason to stop, if there is one.
@@ -85,6 +137,8 @@ impl Headset {
                         }
                         Some(Transition::End) => {
                             self.session.end()?;
+                            // No word of presence comes after this.
+                            self.worn = self.worn.and(Some(false));
                         }
                         Some(Transition::Reopen) => return Ok(Some(Next::Lost)),
                         Some(Transition::Quit) => return Ok(Some(Next::Quit)),
@@ -92,7 +146,7 @@ impl Headset {
                     }
                 }
                 xr::Event::InstanceLossPending(_) => return Ok(Some(Next::Lost)),
-                xr::Event::ReferenceSpaceChangePending(change) => self.recentre_at = Some(change.change_time()),
+                xr::Event::ReferenceSpaceChangePending(change) => self.recentre_at.push(change.change_time()),
                 xr::Event::VisibilityMaskChangedKHR(_) => self.layers.update_mask(&self.session),
                 xr::Event::UserPresenceChangedEXT(change) => {
                     self.worn = Some(change.is_user_present());
@@ -126,35 +180,7 @@ impl Display for Headset {
         if !self.lifecycle.running {
             return Ok(Next::Wait);
         }
-        let frame = self.waiter.wait()?;
-        self.stream.begin()?;
-        // Head and hands are read after the wait for the GPU, to be as fresh as possible.
-        self.layers.renderer.prepare()?;
-        let time = frame.predicted_display_time;
-        let (flags, eyes) = self.session.locate_views(STEREO, time, &self.room)?;
-        let located = flags.contains(xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID);
-        // With tracking lost, a picture from a guessed pose would make the visitor ill.
-        let Some(&eyes) = eyes.first_chunk().filter(|_| frame.should_render && located) else {
-            self.stream.end(time, self.layers.blend, &[])?;
-            return Ok(Next::Wait);
-        };
-        self.frame = Some((frame, eyes));
-
-        let [left, right] = eyes.map(|eye| pose(eye.pose));
-        let head = Pose {
-            position: left.position.midpoint(right.position),
-            orientation: left.orientation.slerp(right.orientation, 0.5),
-        };
-        let space_changed = self.recentre_at.is_some_and(|at| at.as_nanos() <= time.as_nanos());
-        if space_changed {
-            self.recentre_at = None;
-        }
-        let recentre_requested = std::mem::take(&mut self.lifecycle.recentre);
-        let mut input = Input { head: Some(head), recentre: recentre_requested || space_changed, ..Input::default() };
-        if self.lifecycle.focused {
-            self.hands.read(&self.session, &self.room, time, &mut input)?;
-        }
-        Ok(Next::Frame(Box::new(input)))
+        self.begin_frame().or_else(|error| self.skip_if_passing(error).map(|()| Next::Wait))
     }
 
     fn predicted_time(&self) -> Option<Duration> {
@@ -165,11 +191,18 @@ impl Display for Headset {
     fn show(&mut self, scene: &Scene, _: &Viewpoint, haptics: Haptics) -> Result<()> {
         for (hand, strength) in haptics.into_iter().enumerate() {
             if let Some(strength) = strength {
-                self.hands.pulse(&self.session, hand, strength)?;
+                // Nothing depends on it, and a session that has gone will say so at the next call.
+                _ = self.hands.pulse(&self.session, hand, strength);
             }
         }
         let (frame, eyes) = self.frame.take().expect("a frame was begun");
-        self.layers.submit(&mut self.stream, &self.room, frame, eyes, scene)
+        let extent = self.layers.draw(frame, eyes, scene)?;
+        if let Err(error) = self.layers.submit(&mut self.stream, &self.room, frame.predicted_display_time, eyes, extent)
+        {
+            return self.skip_if_passing(error);
+        }
+        self.skipped_frames = 0;
+        Ok(())
     }
 
     fn worn(&self) -> Option<bool> {
@@ -181,10 +214,16 @@ impl Display for Headset {
     }
 }
 
-/// Whether an error means that the runtime or its session has gone.
+fn is_among(error: &anyhow::Error, codes: &[Code]) -> bool {
+    error.downcast_ref().is_some_and(|code| codes.contains(code))
+}
+
+fn is_bad_frame(error: &anyhow::Error) -> bool {
+    is_among(error, &[Code::ERROR_TIME_INVALID, Code::ERROR_POSE_INVALID])
+}
+
+/// Whether an error means that the runtime or its session has gone, or is no longer of use.
 pub fn is_lost(error: &anyhow::Error) -> bool {
-    use xr::sys::Result as Code;
-    error.downcast_ref().is_some_and(|code| {
-        [Code::ERROR_INSTANCE_LOST, Code::ERROR_SESSION_LOST, Code::ERROR_RUNTIME_FAILURE].contains(code)
-    })
+    is_bad_frame(error)
+        || is_among(error, &[Code::ERROR_INSTANCE_LOST, Code::ERROR_SESSION_LOST, Code::ERROR_RUNTIME_FAILURE])
 }

@@ -12,13 +12,28 @@ pub struct Runtime {
     pub extensions: xr::ExtensionSet,
 }
 
-impl Runtime {
-    /// The errors say what is missing and what to do.
-    pub fn find() -> Result<Runtime> {
-        // SAFETY: the library is the system's OpenXR loader.
-        let entry = unsafe { xr::Entry::load(&()) }.map_err(|_| {
-            anyhow!("the OpenXR loader is missing; install libopenxr-loader1 (Debian, Ubuntu), or put openxr_loader.dll beside the program (Windows)")
-        })?;
+/// A runtime that answers, whether or not it has a headset.
+pub(super) struct Connection {
+    instance: xr::Instance,
+    extensions: xr::ExtensionSet,
+}
+
+/// On Windows nothing installs the loader, so it is built in.
+#[cfg(windows)]
+fn loader() -> Result<xr::Entry> {
+    Ok(xr::Entry::linked(&())?)
+}
+
+#[cfg(not(windows))]
+fn loader() -> Result<xr::Entry> {
+    // SAFETY: the library is the system's OpenXR loader.
+    unsafe { xr::Entry::load(&()) }
+        .map_err(|_| anyhow!("the OpenXR loader is missing; install libopenxr-loader1 (Debian, Ubuntu)"))
+}
+
+impl Connection {
+    pub fn open() -> Result<Connection> {
+        let entry = loader()?;
         let no_runtime = |error| {
             anyhow!(
                 "no OpenXR runtime answers ({error}); start the headset's software (SteamVR, Meta Quest Link, Monado) and make it the active runtime"
@@ -44,10 +59,42 @@ impl Runtime {
             ..Default::default()
         };
         let instance = entry.create_instance(&application, &extensions, &[], &()).map_err(no_runtime)?;
-        let system = instance
-            .system(xr::FormFactor::HEAD_MOUNTED_DISPLAY)
-            .map_err(|error| anyhow!("the OpenXR runtime finds no headset ({error}); plug it in and wake it"))?;
-        Ok(Runtime { instance, system, extensions })
+        Ok(Connection { instance, extensions })
+    }
+
+    pub fn headset(&self) -> Result<Runtime> {
+        let system = self.instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY);
+        let system = system.context("the OpenXR runtime finds no headset; plug it in and wake it")?;
+        Ok(Runtime { instance: self.instance.clone(), system, extensions: self.extensions.clone() })
+    }
+}
+
+impl Runtime {
+    /// The errors say what is missing and what to do.
+    pub fn find() -> Result<Runtime> {
+        Connection::open()?.headset()
+    }
+
+    /// A runtime lists an extension whether or not this headset can use it.
+    pub fn tracks_hands(&self) -> bool {
+        self.instance.supports_hand_tracking(self.system).unwrap_or(false)
+    }
+
+    pub fn senses_presence(&self) -> bool {
+        if !self.extensions.ext_user_presence {
+            return false;
+        }
+        let mut presence = xr::sys::SystemUserPresencePropertiesEXT {
+            ty: xr::sys::SystemUserPresencePropertiesEXT::TYPE,
+            next: std::ptr::null_mut(),
+            supports_user_presence: false.into(),
+        };
+        let mut properties = xr::sys::SystemProperties::out(std::ptr::from_mut(&mut presence).cast());
+        // SAFETY: both structures have their types set, and outlive the call. If it fails, the answer stays no.
+        _ = unsafe {
+            (self.instance.fp().get_system_properties)(self.instance.as_raw(), self.system, properties.as_mut_ptr())
+        };
+        presence.supports_user_presence.into()
     }
 
     pub fn describe(&self) -> Result<String> {

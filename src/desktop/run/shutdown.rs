@@ -1,0 +1,48 @@
+//! Ends a run, even if a runtime or a driver never returns.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::Result;
+
+/// From a signal, for the frame to end and everything to be saved.
+const TO_SAVE: Duration = Duration::from_secs(30);
+/// From then, for the displays to close.
+const TO_CLOSE: Duration = Duration::from_secs(10);
+/// For the last words to reach the log's file.
+const TO_LOG: Duration = Duration::from_millis(200);
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on Ctrl-C and SIGTERM end the frame loop, and only a second one ends the process at once.
+pub fn catch_signals() -> Result<()> {
+    Ok(ctrlc::set_handler(|| {
+        if REQUESTED.swap(true, Ordering::Relaxed) {
+            exit("asked twice to stop, so stopping at once");
+        }
+        exit_after(TO_SAVE + TO_CLOSE, "a frame or a save has hung, so stopping without it");
+    })?)
+}
+
+pub fn is_requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
+
+/// To be called once there is nothing left to save.
+pub fn limit_closing() {
+    exit_after(TO_CLOSE, "the display will not close, so stopping without it");
+}
+
+fn exit_after(patience: Duration, reason: &'static str) {
+    std::thread::spawn(move || {
+        std::thread::sleep(patience);
+        exit(reason);
+    });
+}
+
+fn exit(reason: &str) -> ! {
+    tracing::error!("{reason}");
+    std::thread::sleep(TO_LOG);
+    // SAFETY: it touches nothing. The usual exit would run the hung library's own clean-up.
+    unsafe { libc::_exit(1) }
+}
