@@ -55,7 +55,9 @@ mod shaders {
     /// SPIR-V and GLSL leave `smoothstep` undefined for falling edges, and naga passes them on.
     fn assert_edges_rise(source: &str) {
         for call in source.split("smoothstep(").skip(1) {
-            let mut edges = call.split(',').map(|edge| edge.trim().parse::<f32>());
+            let mut edges = call
+                .split(',')
+                .map(|edge| edge.trim().rsplit('(').next().unwrap_or(edge).trim_end_matches(')').parse::<f32>());
             if let (Some(Ok(low)), Some(Ok(high))) = (edges.next(), edges.next()) {
                 assert!(low < high, "use `fade_out` in place of `smoothstep({low}, {high}, ...)`");
             }

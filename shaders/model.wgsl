@@ -112,7 +112,7 @@ fn shade_hair_cards(in: Fragment) -> @location(0) vec4f {
     let view = normalize(in.to_eye);
     // Each strand and each wisp lies a little differently, which breaks the highlights up.
     let wisps = in.uv_exposure.x * vec2f(190.0, 437.0);
-    let tilt = dot(sin(wisps), 0.09 * smoothstep(vec2f(3.0), vec2f(1.0), fwidth(wisps)));
+    let tilt = dot(sin(wisps), 0.09 * (1.0 - smoothstep(vec2f(1.0), vec2f(3.0), fwidth(wisps))));
     let strand = texture_axes(normal, in)[1] + (0.6 * (shade - 0.75) + tilt + 1e-4) * normal;
     let light = diffuse(normal, vec3f(0.6), vec3f(sqrt(exposure.x)), vec3f(0.75 * exposure.y), in_room(in.local));
     let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));

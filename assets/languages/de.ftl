@@ -179,6 +179,7 @@ lens-rounds = Linse wird runder
 lens-flattens = Linse wird flacher
 lens-held = Linse flach gehalten
 change-from-to = { $change }: { $from } auf { $reading }
+change-to = { $change }: jetzt { $reading }
 
 ## The large eye
 
@@ -197,7 +198,7 @@ iris-spokes = Speichenmuskeln weiten die Pupille
 lens-power = Linse { $power } D
 cornea-power = Hornhaut { $power } D: { $share } % Anteil
 cornea-bends = Die Hornhaut bricht, die Linse stellt fein ein.
-far-object = Schmetterling
+far-object = Falter, vergrößert
 where-next = Wohin jetzt?
 in-use = Aktiv
 light-from-object = Licht vom Schmetterling
@@ -732,7 +733,7 @@ first-introduction-6-ask-young = Das ist zu nah. Ich sehe ihn doppelt!
 first-introduction-7-ask-young = Jetzt schiele ich!
 first-introduction-8-ask-young = Hol ihn wieder heran. Achte auf die schwarzen Kreise in meinen Augen.
 first-introduction-9-ask-young = Das sind Löcher: die Pupillen. Schaue ich in die Nähe, werden sie enger.
-first-introduction-10-ask-young = Hier ist mein Auge, aufgeschnitten. Licht vom Schmetterling fällt hinein.
+first-introduction-10-ask-young = So sieht mein Auge innen aus. Licht vom Schmetterling fällt hinein.
 first-introduction-11-ask-young = Hol ihn noch einmal heran und achte auf meine Linse.
 first-introduction-12-ask-young = Meine Linse wird runder und bricht das Licht stärker.
 first-introduction-13-ask-young = So entsteht hinten im Auge ein scharfes Bild. Es steht kopf!

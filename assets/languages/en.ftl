@@ -179,7 +179,8 @@ pupils-open = Pupils open
 lens-rounds = Lens grows round
 lens-flattens = Lens flattens
 lens-held = Lens held flat
-change-from-to = { $change }: { $from } to { $reading }
+change-from-to = { $change } from { $from } to { $reading }
+change-to = { $change }: now { $reading }
 
 ## The large eye
 
@@ -198,7 +199,7 @@ iris-spokes = Spokes of muscle open the pupil
 lens-power = Lens { $power } D
 cornea-power = Cornea { $power } D: { $share }% of the power
 cornea-bends = The cornea bends light most. The lens fine-tunes.
-far-object = Butterfly
+far-object = Butterfly, shown larger
 where-next = Where next?
 in-use = In use
 light-from-object = Light from your butterfly

@@ -179,6 +179,7 @@ lens-rounds = El cristalino se abomba
 lens-flattens = El cristalino se aplana
 lens-held = Cristalino fijo y plano
 change-from-to = { $change }: de { $from } a { $reading }
+change-to = { $change }: ahora { $reading }
 
 ## The large eye
 
@@ -197,7 +198,7 @@ iris-spokes = Unos radios de músculo abren la pupila
 lens-power = Lente { $power } D
 cornea-power = Córnea { $power } D: { $share }% del total
 cornea-bends = La córnea desvía la luz; el cristalino ajusta.
-far-object = Mariposa
+far-object = Mariposa, ampliada
 where-next = ¿Y ahora?
 in-use = En uso
 light-from-object = Luz de tu mariposa
@@ -732,7 +733,7 @@ first-introduction-6-ask-young = Eso es demasiado cerca. ¡Veo dos!
 first-introduction-7-ask-young = ¡Me haces bizquear!
 first-introduction-8-ask-young = Acércala otra vez. Mira los círculos negros de mis ojos.
 first-introduction-9-ask-young = Son agujeros: las pupilas. Se cierran un poco cuando miro de cerca.
-first-introduction-10-ask-young = Aquí está mi ojo, abierto por la mitad. Entra la luz de la mariposa.
+first-introduction-10-ask-young = Así es mi ojo por dentro. Entra la luz de la mariposa.
 first-introduction-11-ask-young = Acércala una vez más y mira mi cristalino.
 first-introduction-12-ask-young = Mi cristalino se abomba para desviar más la luz.
 first-introduction-13-ask-young = Así se forma una imagen nítida en el fondo del ojo. ¡Está del revés!

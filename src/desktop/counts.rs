@@ -35,7 +35,11 @@ impl DailyCounts {
         let (mut days, is_whole) = parse(&saved, today);
         if !is_whole {
             let kept = files::keep_copy(&self.path)?;
-            tracing::warn!("{} had more in it than counts, and is kept as {}", self.path.display(), kept.display());
+            tracing::warn!(
+                "{} has more in it than counts, or unclear dates, and is kept as {}",
+                self.path.display(),
+                kept.display()
+            );
         }
         for (&date, &counts) in &self.unsaved {
             add_to(&mut days, date, counts);
@@ -71,18 +75,24 @@ fn add_to(days: &mut Days, date: Date, counts: Counts) {
     *sum = std::array::from_fn(|index| sum[index].saturating_add(counts[index]));
 }
 
-/// The days in a table, as we or a spreadsheet saved it, and whether it has nothing else.
+/// The days in a table, as we or a spreadsheet saved it, and whether that is surely all that it has.
 fn parse(text: &str, today: Date) -> (Days, bool) {
     let rows = text.lines().map(cells).filter(|cells| !cells.is_empty() && cells.join(",") != HEADER);
     let rows: Vec<Vec<&str>> = rows.collect();
     let read = |form: &str| -> Vec<(Date, Counts)> { rows.iter().filter_map(|cells| day(cells, form)).collect() };
-    // 03/04 is a day in two months. The right reading fits every row, has none in the future, and ends nearest today.
-    let fit = |days: &Vec<(Date, Counts)>| {
-        let past = || days.iter().map(|&(date, _)| date).filter(|&date| date <= today);
-        (days.len(), past().count(), past().max())
+    // 03/04 is a day in two months. The right reading fits every row, and has none in the future.
+    let fit = |days: &[(Date, Counts)]| (days.len(), days.iter().filter(|&&(date, _)| date <= today).count());
+    let mut readings = Vec::from(DATE_FORMS.map(read));
+    let best = readings.iter().map(|days| fit(days)).max();
+    readings.retain(|days| Some(fit(days)) == best);
+    readings.dedup();
+    let is_whole = readings.len() == 1 && readings[0].len() == rows.len() && rows.iter().all(|cells| cells.len() == 4);
+    // Of several, the likeliest has its days closest together, and nearest today.
+    let closeness = |days: &Vec<(Date, Counts)>| {
+        let dates = || days.iter().map(|&(date, _)| date);
+        dates().min().zip(dates().max()).map(|(first, last)| (first.duration_since(last), last))
     };
-    let found = DATE_FORMS.map(read).into_iter().max_by_key(fit).unwrap_or_default();
-    let is_whole = found.len() == rows.len() && rows.iter().all(|cells| cells.len() == 4);
+    let found = readings.into_iter().max_by_key(closeness).unwrap_or_default();
     let mut days = Days::new();
     for (date, counts) in found {
         add_to(&mut days, date, counts);
@@ -92,13 +102,25 @@ fn parse(text: &str, today: Date) -> (Days, bool) {
 
 /// Those that are not empty.
 fn cells(row: &str) -> Vec<&str> {
-    row.split([',', ';', '\t']).map(|cell| cell.trim_matches([' ', '"'])).filter(|cell| !cell.is_empty()).collect()
+    let separator = [';', '\t'].into_iter().find(|&mark| row.contains(mark)).unwrap_or(',');
+    let mut is_quoted = false;
+    let cells = row.split(|letter| {
+        is_quoted ^= letter == '"';
+        letter == separator && !is_quoted
+    });
+    cells.map(|cell| cell.trim_matches([' ', '"'])).filter(|cell| !cell.is_empty()).collect()
 }
 
 fn day(cells: &[&str], date_form: &str) -> Option<(Date, Counts)> {
     let [date, visits, seconds, lessons] = *cells.first_chunk()?;
-    let date = date.parse().or_else(|_| Date::strptime(date_form, date)).ok()?;
-    Some((date, [visits.parse().ok()?, seconds.parse().ok()?, lessons.parse().ok()?]))
+    let date = date.parse().or_else(|_| Date::strptime(date_form, date)).ok().filter(|date| date.year() >= 1970)?;
+    Some((date, [count(visits)?, count(seconds)?, count(lessons)?]))
+}
+
+/// With any mark between its thousands.
+fn count(cell: &str) -> Option<u64> {
+    let groups: Vec<&str> = cell.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
 }
 
 #[cfg(test)]
@@ -143,5 +165,12 @@ mod tests {
             let kept = std::fs::read_to_string(path.with_added_extension("old1")).ok();
             assert_eq!(kept.as_deref(), (!is_whole).then_some(rows));
         }
+    }
+
+    #[test]
+    fn dates_that_read_two_ways_are_taken_to_be_close_together_and_thousands_may_be_marked() {
+        let (days, is_whole) = parse("01/02/2026,1,\"1,234\",0\n03/02/2026;1;1.000;0", date(2026, 3, 10));
+        assert_eq!(days, Days::from([(date(2026, 2, 1), [1, 1234, 0]), (date(2026, 2, 3), [1, 1000, 0])]));
+        assert!(!is_whole);
     }
 }

@@ -125,7 +125,7 @@ fn a_folder_that_cannot_be_written_and_a_full_disk_do_not_stop_a_kiosk() {
 #[test]
 fn site_check_names_wrong_variables_stray_ids_and_files_that_it_passed_over() {
     let spanish = "slowed = { $veces } veces\nlesons = Clases\n# quiz-right = { $oops }\nquiz-wrong = No.\n";
-    let strays = ["lessons/7-torch.toml.txt", "languages/fr.ftl.txt", "data/photos/me.heic"];
+    let strays = ["lessons/7-torch.toml.txt", "languages/fr.ftl.txt", "data/photos/me.heic", "introduction.toml.txt"];
     let files = [&[("languages/ES.ftl", spanish)], &strays.map(|name| (name, ""))[..]].concat();
     let folder = site_folder("stations = []\nlessons = []", &files);
     let output = folder.command("site check site.toml").output().unwrap();

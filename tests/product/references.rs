@@ -9,10 +9,17 @@ use image::RgbImage;
 use crate::released::released;
 use crate::support::*;
 
-/// Drivers round differently, and differ a little along edges.
-const MEAN_LEVELS: f64 = 0.5;
 const CHANGED_LEVELS: u8 = 32;
-const CHANGED_SHARE: f64 = 0.0005;
+
+#[derive(Clone, Copy)]
+struct Tolerance {
+    mean_levels: f64,
+    changed_share: f64,
+}
+
+/// Versions of one driver round differently, and another driver also puts its samples elsewhere along edges.
+const SAME_DRIVER: Tolerance = Tolerance { mean_levels: 0.5, changed_share: 0.0005 };
+const OTHER_DRIVER: Tolerance = Tolerance { mean_levels: 1.5, changed_share: 0.015 };
 
 fn is_refreshing() -> bool {
     std::env::var_os("OCULARIUM_REFRESH").is_some()
@@ -23,7 +30,7 @@ fn in_repository(name: &str) -> PathBuf {
 }
 
 /// How two pictures differ, if by more than the tolerance.
-fn difference(drawn: &RgbImage, stored: &RgbImage) -> Option<String> {
+fn difference(drawn: &RgbImage, stored: &RgbImage, tolerance: Tolerance) -> Option<String> {
     let levels = |(one, other): (&image::Rgb<u8>, &image::Rgb<u8>)| {
         (0..3).map(|channel| one[channel].abs_diff(other[channel])).max().unwrap()
     };
@@ -31,27 +38,51 @@ fn difference(drawn: &RgbImage, stored: &RgbImage) -> Option<String> {
     let count = differences.len() as f64;
     let mean = differences.iter().map(|&levels| f64::from(levels)).sum::<f64>() / count;
     let changed = differences.iter().filter(|&&levels| levels > CHANGED_LEVELS).count();
-    let differs =
-        drawn.dimensions() != stored.dimensions() || mean > MEAN_LEVELS || changed as f64 > CHANGED_SHARE * count;
+    let differs = drawn.dimensions() != stored.dimensions()
+        || mean > tolerance.mean_levels
+        || changed as f64 > tolerance.changed_share * count;
     differs.then(|| format!("{changed} pixels have changed, and the mean difference is {mean:.2} levels"))
 }
 
-/// A station's folder has its id as its name.
-#[test]
-fn every_station_looks_like_its_reference_picture() {
+/// Each station's folder, which has its id as its name, and its picture on any `driver` but the usual one.
+fn station_pictures(driver: Option<&Path>) -> impl Iterator<Item = (PathBuf, RgbImage)> {
     let entries = std::fs::read_dir(in_repository("src/stations")).unwrap();
     let stations: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
     assert!(stations.len() >= 11);
-    let mut failures = Vec::new();
-    for station in stations {
-        let id = station.file_name().unwrap().to_str().unwrap();
+    stations.into_iter().map(move |station| {
+        let id = station.file_name().unwrap().display();
         let keys = format!("station = '{id}'; luminance_cd_m2 = 3; target_m = [0, -0.024, 0.2]");
         let folder = Folder::with(scenario(0.5, "", &[(0.0, &keys)]));
-        folder.succeed("render scenario.toml --time-s 0.5 --size 480x270 --out picture.png");
+        let mut command = folder.command("render scenario.toml --time-s 0.5 --size 480x270 --out picture.png");
+        let output = command.envs(driver.map(|manifest| ("VK_ICD_FILENAMES", manifest))).output().unwrap();
+        let log = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success() && log.contains("SwiftShader") == driver.is_some(), "{log}");
+        assert_valid(&log);
         let drawn = image::open(folder.path("picture.png")).unwrap().into_rgb8();
+        (station, drawn)
+    })
+}
+
+#[test]
+fn swiftshader_draws_the_reference_pictures_too() {
+    let manifest = in_repository("target/swiftshader/vk_swiftshader_icd.json");
+    if !manifest.exists() || is_refreshing() {
+        return say_skipped("SwiftShader is not in target/swiftshader, or the pictures are being stored");
+    }
+    for (station, drawn) in station_pictures(Some(&manifest)) {
+        let stored = image::open(station.join("reference.png")).unwrap().into_rgb8();
+        assert_eq!(difference(&drawn, &stored, OTHER_DRIVER), None, "{}", station.display());
+    }
+}
+
+#[test]
+fn every_station_looks_like_its_reference_picture() {
+    let mut failures = Vec::new();
+    for (station, drawn) in station_pictures(None) {
+        let id = station.file_name().unwrap().display();
         let reference = station.join("reference.png");
         let failure = match image::open(&reference) {
-            Ok(stored) => difference(&drawn, &stored.into_rgb8()),
+            Ok(stored) => difference(&drawn, &stored.into_rgb8(), SAME_DRIVER),
             Err(error) => Some(error.to_string()),
         };
         // One that has not changed is left alone, to keep the history small.

@@ -14,7 +14,6 @@ use crate::lids::CORNEA_APEX_MM;
 use crate::scene::colour::rgb;
 use crate::scene::material::Flat;
 use crate::scene::{Lighting, Material, Rect, View, Viewport};
-use crate::settings::Mood;
 use crate::ui::theme::BOARD;
 
 pub fn compose(snapshot: &Snapshot, screen: &Screen, painter: &mut Painter) {
@@ -63,13 +62,12 @@ fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -
             draw::gallery::draw_backdrop(painter, view);
             snapshot.station.draw_subject(painter);
             draw_tools(painter, false);
-            // A screen has one object, unless the face is studying it.
+            // A screen has one object.
             let is_elsewhere = |frame: &Frame| frame.shot.has_ruler() || frame.shot.is_control();
             let has_track = exhibit.screen.iter().flat_map(|screen| &screen.frames).any(is_elsewhere);
-            let is_studied = exhibit.settings.viewing.mood == Mood::Concentration;
             if exhibit.shows_object() && exhibit.object_is_finger {
                 draw::hands::draw_finger(painter);
-            } else if frame.shot == Shot::Face && exhibit.shows_object() && (is_studied || !has_track) {
+            } else if frame.shot == Shot::Face && exhibit.shows_object() && !has_track {
                 draw::object::add(painter, room_from_object(exhibit), 0.35);
             }
         }

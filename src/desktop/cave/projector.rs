@@ -29,7 +29,9 @@ impl Projector {
         let mut black_levels = Vec::new();
         for viewport in &window.viewports {
             let mesh = match &viewport.warp {
-                Some(path) => files::read_bytes(&folder.join(path), warp::LARGEST_MB, |bytes| warp::parse(&bytes))?,
+                Some(path) => {
+                    files::read_bytes(&files::resolve(folder, path), warp::LARGEST_MB, |bytes| warp::parse(&bytes))?
+                }
                 None => Tile::plain_mesh(),
             };
             let [x, y] = viewport.mirror.map(|mirrored| if mirrored { -1.0 } else { 1.0 });
@@ -90,7 +92,7 @@ impl Projector {
 /// Reads a blend or black-level map, if the viewport names one.
 fn load_map(folder: &Path, path: Option<&Path>) -> Result<Option<Arc<Texture>>> {
     let Some(path) = path else { return Ok(None) };
-    let texture = files::read_bytes(&folder.join(path), LARGEST_MAP_MB, |bytes| {
+    let texture = files::read_bytes(&files::resolve(folder, path), LARGEST_MAP_MB, |bytes| {
         let image = image::load_from_memory(&bytes)?.into_rgba8();
         ensure!(image.width().max(image.height()) <= LARGEST_SIDE, "it has more than {LARGEST_SIDE} pixels a side");
         Ok(Texture::new(image, false))

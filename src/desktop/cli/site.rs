@@ -56,6 +56,10 @@ pub fn check(path: &Path) -> Result<()> {
             writeln!(out, "passed over, since it is not .{}: {}", endings.join(" or ."), file.display())?;
         }
     }
+    // Notepad adds its own ending.
+    for (_, file) in files::listed(folder, &["txt"]).into_iter().filter(|(name, _)| name == "introduction.toml") {
+        writeln!(out, "passed over, since it is not .toml: {}", file.display())?;
+    }
     // A language may also have words for built-in lessons that the site leaves out.
     let known = variables_by_message(&(site::built_in().template() + &template));
     for language in &site.languages {

@@ -100,7 +100,7 @@ pub fn listen(address: SocketAddr, identity: Identity) -> Result<Channel<(Peer, 
                     let (queue, mut queued) = unbounded_channel();
                     queues.insert(peer, queue);
                     let (secret, incoming) = (identity.secret.clone(), incoming.clone());
-                    let deliver = move |delivery| _ = incoming.try_send((peer, delivery));
+                    let deliver = move |delivery| is_taken(incoming.try_send((peer, delivery)));
                     tokio::spawn(async move { converse(stream, Role::Leader, &secret, None, &mut queued, deliver).await });
                 }
             }
@@ -120,8 +120,7 @@ pub fn connect(address: SocketAddr, identity: Identity, name: String) -> Result<
         while !outgoing.is_closed() {
             if let Ok(Ok(stream)) = timeout(SILENCE / 2, TcpStream::connect(address)).await {
                 let hello = Message::Hello { name: name.clone(), version: version.clone(), room, run };
-                // A full backlog drops a message rather than hold up the pings.
-                let deliver = |delivery| _ = incoming.try_send(delivery);
+                let deliver = |delivery| is_taken(incoming.try_send(delivery));
                 converse(stream, Role::Node, &secret, Some(hello), &mut outgoing, deliver).await;
             }
             sleep(PING_INTERVAL / 3).await;
@@ -132,14 +131,15 @@ pub fn connect(address: SocketAddr, identity: Identity, name: String) -> Result<
     Ok(Channel { sender, receiver })
 }
 
-/// Sends `first` and then what is queued, and delivers what arrives, until the connection breaks or falls silent.
+/// Sends `first` and then what is queued, and delivers what arrives, until the connection breaks or falls silent, or
+/// a message cannot be delivered.
 async fn converse(
     stream: TcpStream,
     role: Role,
     secret: &[u8],
     first: Option<Message>,
     queued: &mut UnboundedReceiver<Message>,
-    deliver: impl Fn(Delivery),
+    deliver: impl Fn(Delivery) -> bool,
 ) {
     let Ok(Ok((mut reader, mut writer))) = timeout(SILENCE, connection::open(stream, role, secret)).await else {
         return;
@@ -148,8 +148,8 @@ async fn converse(
         while let Ok(Ok(received)) = timeout(SILENCE, reader.read()).await {
             let is_ping = matches!(received.message, Message::Ping);
             let is_strangers = !received.signed && (!is_ping || role == Role::Leader);
-            if !is_ping {
-                deliver(Some(received));
+            if !is_ping && !deliver(Some(received)) {
+                return;
             }
             // A stranger gets one message, and time to hear why it is refused.
             if is_strangers {
@@ -169,5 +169,14 @@ async fn converse(
         () = read => {}
         () = write => {}
     }
-    deliver(None);
+    drop((reader, writer));
+    // Were this lost, a node that had gone would keep its name.
+    while !deliver(None) {
+        sleep(PING_INTERVAL).await;
+    }
+}
+
+/// False while the backlog is full.
+fn is_taken<T>(outcome: Result<(), mpsc::TrySendError<T>>) -> bool {
+    !matches!(outcome, Err(mpsc::TrySendError::Full(_)))
 }

@@ -107,10 +107,10 @@ impl Display for Cave {
         let Some(windows) = &mut self.windows else { return Ok(()) };
         let mut tiles: Vec<Vec<Tile>> =
             self.projectors.iter().map(|projector| projector.tiles(viewpoint.head, viewpoint.room_scale)).collect();
-        for (tiles, window) in tiles.iter_mut().zip(&windows.events.windows) {
+        for (tiles, &top_row) in tiles.iter_mut().zip(&windows.events.top_rows) {
             // An interlaced screen gives each eye fixed rows, so a window that starts on an odd row swaps them.
             for rows in tiles.iter_mut().filter_map(|tile| tile.rows.as_mut()) {
-                *rows ^= window.inner_position().map_or(0, |position| position.y as u32 & 1);
+                *rows ^= top_row as u32 & 1;
             }
         }
         let contents: Vec<Content> = tiles.iter().map(|tiles| Content::Tiles(tiles)).collect();

@@ -95,6 +95,8 @@ pub struct Events {
     pub windows: Vec<Rc<Window>>,
     /// Kept from their events, since asking a window that has been destroyed is a panic.
     pub sizes: Vec<PhysicalSize<u32>>,
+    /// The desktop's row at each one's top.
+    pub top_rows: Vec<i32>,
     /// Whether they are to be opened, or opened again.
     pub are_wanted: bool,
     pub failure: Option<anyhow::Error>,
@@ -136,6 +138,11 @@ impl Events {
     }
 }
 
+/// Wayland does not tell.
+fn top_row(window: &Window) -> i32 {
+    window.inner_position().map_or(0, |position| position.y)
+}
+
 impl ApplicationHandler for Events {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
@@ -148,6 +155,7 @@ impl ApplicationHandler for Events {
             Err(error) => self.failure = Some(error),
         }
         self.sizes = self.windows.iter().map(|window| window.inner_size()).collect();
+        self.top_rows = self.windows.iter().map(|window| top_row(window)).collect();
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, mut event: WindowEvent) {
@@ -160,9 +168,11 @@ impl ApplicationHandler for Events {
                 self.sizes[index] = *size;
                 self.resized = true;
             }
+            WindowEvent::Moved(_) => self.top_rows[index] = top_row(&self.windows[index]),
             // A wall's size is in pixels, on whichever monitor it lands.
             WindowEvent::ScaleFactorChanged { inner_size_writer, .. } => {
-                if let Some(Size::Physical(size)) = self.specs[index].attributes.inner_size {
+                let WindowSpec { attributes, fullscreen, .. } = &self.specs[index];
+                if let (Some(Size::Physical(size)), false) = (attributes.inner_size, fullscreen) {
                     _ = inner_size_writer.request_inner_size(size);
                 }
             }

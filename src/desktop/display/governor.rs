@@ -72,21 +72,22 @@ impl Governor {
 /// A headset's true time between refreshes. A runtime that has dropped to half rate predicts twice that, and frames
 /// that were allowed so long would keep it there.
 pub struct Refresh {
-    shortest_ms: f32,
+    period_ms: f32,
 }
 
 impl Default for Refresh {
     fn default() -> Self {
-        Refresh { shortest_ms: 1000.0 / HEADSET_HZ[0] }
+        Refresh { period_ms: 1000.0 / HEADSET_HZ[0] }
     }
 }
 
 impl Refresh {
     pub fn period_ms(&mut self, predicted_ms: f32) -> f32 {
-        if predicted_ms >= 1000.0 / HEADSET_HZ[1] {
-            self.shortest_ms = self.shortest_ms.min(predicted_ms);
+        let is_doubled = (predicted_ms / self.period_ms - 2.0).abs() < 0.1;
+        if (HEADSET_HZ[0]..=HEADSET_HZ[1]).contains(&(1000.0 / predicted_ms)) && !is_doubled {
+            self.period_ms = predicted_ms;
         }
-        self.shortest_ms
+        self.period_ms
     }
 }
 
@@ -134,7 +135,10 @@ mod tests {
     #[test]
     fn at_half_rate_a_headsets_budget_stays_that_of_its_display() {
         let mut refresh = Refresh::default();
-        assert_eq!([22.2, 11.1, 22.2, 0.0].map(|ms| refresh.period_ms(ms)), [1000.0 / 72.0, 11.1, 11.1, 11.1]);
+        assert_eq!(
+            [22.2, 6.9, 13.8, 11.1, 22.2, 0.0].map(|ms| refresh.period_ms(ms)),
+            [1000.0 / 72.0, 6.9, 6.9, 11.1, 11.1, 11.1]
+        );
     }
 
     #[test]

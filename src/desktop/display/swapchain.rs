@@ -21,14 +21,14 @@ pub struct Surface {
     pub format: vk::Format,
     layers: u32,
     present_mode: vk::PresentModeKHR,
-    /// The time that a frame may take.
-    pub frame_ms: f32,
+    /// That of the monitor that the window opened on.
+    pub refresh_hz: f32,
     pub gpu: Rc<Gpu>,
     _window: Rc<Window>,
 }
 
 impl Surface {
-    pub fn new(gpu: &Rc<Gpu>, window: &Rc<Window>, layers: u32, frame_ms: f32) -> Result<Rc<Surface>> {
+    pub fn new(gpu: &Rc<Gpu>, window: &Rc<Window>, layers: u32, refresh_hz: f32) -> Result<Rc<Surface>> {
         let display = window.display_handle()?.as_raw();
         let handle = window.window_handle()?.as_raw();
         let functions = khr::surface::Instance::new(&gpu.instance.entry, &gpu.instance.raw);
@@ -40,7 +40,7 @@ impl Surface {
             format: vk::Format::UNDEFINED,
             layers,
             present_mode: vk::PresentModeKHR::FIFO,
-            frame_ms,
+            refresh_hz,
             gpu: gpu.clone(),
             _window: window.clone(),
         };

@@ -23,6 +23,7 @@ const SOFTWARE_FRAME_MS: f32 = 50.0;
 const SOFTWARE_PIXELS: f32 = 250_000.0;
 /// For a monitor that does not report its refresh rate.
 const DEFAULT_MILLIHERTZ: u32 = 60_000;
+const MOST_GPUS: usize = 4;
 
 /// Fields drop in order: the Vulkan objects, the windows, their event loop.
 pub struct Windows {
@@ -146,7 +147,11 @@ impl Windows {
             if finish {
                 renderer.finish()?;
             }
-            let budget_ms = if surfaces[0].gpu.is_software() { SOFTWARE_FRAME_MS } else { surfaces[0].frame_ms };
+            let budget_ms = if surfaces[0].gpu.is_software() {
+                SOFTWARE_FRAME_MS
+            } else {
+                window_budget_ms(surfaces[0].refresh_hz)
+            };
             Ok((renderer.earlier_timings(), budget_ms))
         })?;
         if let Some(timings) = timings {
@@ -168,7 +173,7 @@ impl Windows {
                 swapchain.present()?;
             }
             if !drawing.surfaces[0].is_paced() {
-                let period = Duration::from_secs_f32(drawing.surfaces[0].frame_ms / 1000.0);
+                let period = Duration::from_secs_f32(drawing.surfaces[0].refresh_hz.recip());
                 drawing.due = (drawing.due + period).max(Instant::now());
                 std::thread::sleep(drawing.due.saturating_duration_since(Instant::now()));
             }
@@ -181,10 +186,11 @@ impl Drawing {
     /// The fastest GPU may have no way to the screen, so each is tried in turn.
     fn new(events: &Events) -> Result<Drawing> {
         let extensions = ash_window::enumerate_required_extensions(events.windows[0].display_handle()?.as_raw())?;
-        let open = |rank| Gpu::new(&Ranked(rank), extensions, &[khr::swapchain::NAME]);
-        Drawing::on(open(0)?, events).or_else(|first_failure| {
-            let mut others = (1..).map_while(|rank| open(rank).ok());
-            others.find_map(|gpu| Drawing::on(gpu, events).ok()).ok_or(first_failure)
+        let open = |rank| Drawing::on(Gpu::new(&Ranked(rank), extensions, &[khr::swapchain::NAME])?, events);
+        open(0).or_else(|failure| {
+            let Some(drawing) = (1..MOST_GPUS).find_map(|rank| open(rank).ok()) else { return Err(failure) };
+            tracing::warn!("drawing with a slower device, because {failure:#}");
+            Ok(drawing)
         })
     }
 
@@ -193,7 +199,7 @@ impl Drawing {
         for (window, spec) in events.windows.iter().zip(&events.specs) {
             let reported = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
             let millihertz = reported.filter(|&rate| rate > 0).unwrap_or(DEFAULT_MILLIHERTZ);
-            surfaces.push(Surface::new(&gpu, window, spec.layers, window_budget_ms(millihertz as f32 / 1000.0))?);
+            surfaces.push(Surface::new(&gpu, window, spec.layers, millihertz as f32 / 1000.0)?);
         }
         ensure!(
             surfaces.iter().all(|surface| surface.format == surfaces[0].format),

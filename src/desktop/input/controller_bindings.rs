@@ -122,7 +122,8 @@ impl Actions {
 pub fn suggest_all(instance: &xr::Instance, actions: &Actions, hand_interaction: bool) {
     // Each profile is suggested on its own, because one bad path makes a runtime refuse the whole suggestion.
     let suggest = |bindings: &Bindings| {
-        if let Err(error) = bindings.suggest(instance, actions) {
+        // A passing failure must not cost a whole session its controllers.
+        if let Err(error) = bindings.suggest(instance, actions).or_else(|_| bindings.suggest(instance, actions)) {
             tracing::warn!("the runtime refused the bindings for {}: {error}", bindings.profile);
         }
     };

@@ -88,7 +88,7 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
         show.leader = leader;
     }
     let (outcome, spectator) = show.run(&mut supervisor);
-    shutdown::limit_closing();
+    shutdown::limit_closing(outcome.as_ref().err());
     if let Some(spectator) = spectator {
         spectator.finish();
     }
@@ -117,7 +117,13 @@ fn open<'a>(arguments: &'a Run, site: &Site) -> Result<Opened<'a>> {
         Ok(Box::new(headset))
     };
     let supervised = |headset, mut search: Search| {
-        let reopen = move || search.poll().map(open_headset);
+        let reopen = move || {
+            let finding = search.poll();
+            if search.is_stuck() {
+                shutdown::request("the OpenXR runtime has hung, so stopping");
+            }
+            finding.map(open_headset)
+        };
         Ok(Opened::Other(Supervisor::of_headset(headset, arguments.kiosk, reopen)))
     };
     let mut search = Search::default();

@@ -46,6 +46,6 @@ pub fn follow(mut node: Node, cave: Cave, mut output: Output) -> Result<()> {
             _ => {}
         }
     }
-    shutdown::limit_closing();
+    shutdown::limit_closing(None);
     Ok(())
 }

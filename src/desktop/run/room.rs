@@ -85,6 +85,9 @@ fn identity(
     Ok(crate::desktop::cluster::Identity {
         version: env!("CARGO_PKG_VERSION").into(),
         room: hash(hashes.as_flattened()),
-        secret: secret_file.map(|name| files::read(&folder.join(name), read_secret)).transpose()?.unwrap_or_default(),
+        secret: secret_file
+            .map(|name| files::read(&files::resolve(folder, name), read_secret))
+            .transpose()?
+            .unwrap_or_default(),
     })
 }

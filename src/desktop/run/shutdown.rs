@@ -20,7 +20,7 @@ pub fn catch_signals() -> Result<()> {
         if REQUESTED.swap(true, Ordering::Relaxed) {
             exit("asked twice to stop, so stopping at once");
         }
-        exit_after(TO_SAVE + TO_CLOSE, "a frame or a save has hung, so stopping without it");
+        exit_after(TO_SAVE + TO_CLOSE, "a frame or a save has hung, so stopping without it".into());
     })?)
 }
 
@@ -28,15 +28,22 @@ pub fn is_requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
 
-/// To be called once there is nothing left to save.
-pub fn limit_closing() {
-    exit_after(TO_CLOSE, "the display will not close, so stopping without it");
+/// Ends the frame loop, as a signal does.
+pub fn request(reason: &str) {
+    tracing::error!("{reason}");
+    REQUESTED.store(true, Ordering::Relaxed);
 }
 
-fn exit_after(patience: Duration, reason: &'static str) {
+/// To be called once there is nothing left to save, with any error that ended the run and has yet to be told.
+pub fn limit_closing(cause: Option<&anyhow::Error>) {
+    let cause = cause.map_or(String::new(), |error| format!("{error:#}; "));
+    exit_after(TO_CLOSE, format!("{cause}the display will not close, so stopping without it"));
+}
+
+fn exit_after(patience: Duration, reason: String) {
     std::thread::spawn(move || {
         std::thread::sleep(patience);
-        exit(reason);
+        exit(&reason);
     });
 }
 

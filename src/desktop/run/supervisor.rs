@@ -79,7 +79,7 @@ impl<'a> Supervisor<'a> {
             Some(Ok(Some(Next::Lost | Next::Quit))) => Some("the headset has gone".to_owned()),
             Some(Ok(Some(_))) => return Ok(Outcome::Resting),
             Some(Err(error)) if headset::is_lost(&error) => Some(format!("the headset has gone ({error:#})")),
-            Some(Err(error)) if is_device_lost(&error) => Some("the GPU has been lost".into()),
+            Some(Err(error)) if is_device_lost(&error) => Some(format!("the GPU has been lost ({error:#})")),
             Some(Err(error)) if self.keeps_trying => Some(format!("the headset has failed ({error:#})")),
             Some(Err(error)) => return Err(error),
         };

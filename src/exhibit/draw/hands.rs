@@ -18,8 +18,8 @@ use crate::scene::{Draw, Material, Scene};
 use crate::ui::theme::{ACCENT, Tone};
 
 const GHOST_COLOUR: u32 = 0xbfe6ff;
-/// Its palm is turned towards the subject's left.
-const FINGER_TURN_DEG: f32 = 15.0;
+/// The back of the hand is towards the subject's right, and a little forwards.
+const FINGER_TURN_DEG: f32 = 125.0;
 const GHOST_LOOP_S: f32 = 6.5;
 /// Nearer than this, a hand and what it holds need no tether.
 const TETHER_M: f32 = 0.12;

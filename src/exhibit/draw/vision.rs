@@ -32,6 +32,12 @@ pub fn field_deg(exhibit: &Exhibit) -> f32 {
     FIELD_DEG * (OVERFLOWS_M / exhibit.settings.object_m.length() as f32).clamp(1.0, 2.0).powf(1.7)
 }
 
+/// Far off it would be only a speck. A screen, which has room to say so, shrinks it no further.
+pub fn enlargement(exhibit: &Exhibit) -> f32 {
+    const SPECK_M: f32 = 0.7;
+    if exhibit.screen.is_some() { (exhibit.settings.object_m.length() as f32 / SPECK_M).max(1.0) } else { 1.0 }
+}
+
 /// Draws the view on a rectangle about the origin, and asks for the two renderings that it is made from.
 pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, field_deg: f32) {
     let exhibit = painter.exhibit;
@@ -44,7 +50,7 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
     if exhibit.settings.object_shown {
         // So near, its raised wings would be seen edge on, and two of it would look like four things.
         let flattening = smoothstep(0.1, 0.05, exhibit.settings.object_m.length() as f32);
-        let flattened = Affine3A::from_scale(vec3(1.0, 1.0, 1.0 - 0.9 * flattening));
+        let flattened = Affine3A::from_scale(vec3(1.0, 1.0, 1.0 - 0.9 * flattening) * enlargement(exhibit));
         object = super::object::draws(painter, room_from_object(exhibit) * flattened, 0.35);
     }
     let room = gallery::room(painter);

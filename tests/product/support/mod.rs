@@ -108,13 +108,16 @@ pub fn target(yaw_deg: f64, pitch_deg: f64, distance_m: f64) -> String {
     )
 }
 
+/// Written past the test harness, which would hide it.
+pub fn say_skipped(reason: &str) {
+    std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {reason}\n").as_bytes()).unwrap();
+}
+
 /// A file of `../shared/samples`, or nothing, having said so.
 pub fn sample(name: &str) -> Option<PathBuf> {
     let path = PathBuf::from(format!("{}/../shared/samples/{name}", env!("CARGO_MANIFEST_DIR")));
     if !path.exists() {
-        // Written past the test harness, which would hide it.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: there is no sample {name}\n").as_bytes())
-            .unwrap();
+        say_skipped(&format!("there is no sample {name}"));
     }
     path.exists().then_some(path)
 }

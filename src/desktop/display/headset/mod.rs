@@ -84,7 +84,11 @@ impl Headset {
 
     /// Whether it takes depth, tracks bare hands, and can tell when it is worn.
     pub fn abilities(&self) -> [bool; 3] {
-        [self.layers.has_depth(), self.runtime.tracks_hands(), self.runtime.senses_presence()]
+        let extensions = &self.runtime.extensions;
+        // Without the extension that can be asked, there is only the runtime's word.
+        let has_hands =
+            if extensions.ext_hand_tracking { self.runtime.tracks_hands() } else { extensions.ext_hand_interaction };
+        [self.layers.has_depth(), has_hands, self.runtime.senses_presence()]
     }
 
     /// SteamVR now and then gives a time that it then refuses, and carries on. So that costs only the frame.
@@ -93,9 +97,8 @@ impl Headset {
         if is_bad_frame(&error) && self.skipped_frames <= MOST_SKIPPED_FRAMES { Ok(()) } else { Err(error) }
     }
 
-    fn begin_frame(&mut self) -> Result<Next> {
-        let frame = self.waiter.wait()?;
-        self.stream.begin()?;
+    /// For a frame that has been begun.
+    fn read_input(&mut self, frame: xr::FrameState) -> Result<Next> {
         // Head and hands are read after the wait for the GPU, to be as fresh as possible.
         self.layers.renderer.prepare()?;
         let time = frame.predicted_display_time;
@@ -180,7 +183,9 @@ impl Display for Headset {
         if !self.lifecycle.running {
             return Ok(Next::Wait);
         }
-        self.begin_frame().or_else(|error| self.skip_if_passing(error).map(|()| Next::Wait))
+        let frame = self.waiter.wait()?;
+        self.stream.begin()?;
+        self.read_input(frame).or_else(|error| self.skip_if_passing(error).map(|()| Next::Wait))
     }
 
     fn predicted_time(&self) -> Option<Duration> {

@@ -14,7 +14,7 @@ pub struct Runtime {
 
 /// A runtime that answers, whether or not it has a headset.
 pub(super) struct Connection {
-    instance: xr::Instance,
+    pub instance: xr::Instance,
     extensions: xr::ExtensionSet,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use openxr as xr;
@@ -11,10 +11,12 @@ use super::runtime::Connection;
 use super::{Code, Runtime, is_among};
 
 const POLL: Duration = Duration::from_millis(500);
+/// SteamVR can take most of a minute to start.
+const LONGEST_CALL: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
 pub struct Search {
-    /// The last that was found. It is kept here so that it is never destroyed between two frames.
+    /// The last that was made. It is kept here so that it is never destroyed between two frames.
     instance: Option<xr::Instance>,
     worker: Option<Worker>,
 }
@@ -24,23 +26,32 @@ struct Worker {
     /// Dropping it ends the thread.
     stop: Sender<()>,
     thread: JoinHandle<()>,
+    last_heard: Instant,
 }
 
 impl Search {
     /// Looks once, and waits for the answer.
     pub fn find(&mut self) -> Result<Runtime> {
-        Runtime::find().inspect(|runtime| self.instance = Some(runtime.instance.clone()))
+        let connection = Connection::open()?;
+        self.instance = Some(connection.instance.clone());
+        connection.headset()
     }
 
     /// Returns any new finding: a headset, or the reason why there is none. The last one must have been closed.
     pub fn poll(&mut self) -> Option<Result<Runtime>> {
         let worker = self.worker.get_or_insert_with(|| Worker::start(self.instance.take()));
         let finding = worker.findings.try_iter().last()?;
+        worker.last_heard = Instant::now();
         if let Ok(runtime) = &finding {
             self.instance = Some(runtime.instance.clone());
             self.finish();
         }
         Some(finding)
+    }
+
+    /// Whether a call has hung. Only a new process can then reach the runtime.
+    pub fn is_stuck(&self) -> bool {
+        self.worker.as_ref().is_some_and(|worker| worker.last_heard.elapsed() > LONGEST_CALL)
     }
 
     fn finish(&mut self) {
@@ -75,7 +86,7 @@ impl Worker {
                 }
             }
         });
-        Worker { findings, stop, thread }
+        Worker { findings, stop, thread, last_heard: Instant::now() }
     }
 }
 

@@ -11,15 +11,15 @@ use glam::{Affine3A, Vec2, Vec4, vec2};
 use super::labels::Label;
 use super::painter::Painter;
 use super::{charts, vision};
+use crate::exhibit::arrangement::Room;
 use crate::exhibit::readouts;
 use crate::exhibit::screen::{Frame, Shot, TEXT_SIZE, room_from_overlay};
-use crate::maths::smoothstep;
-use crate::rig::{Pair, Side};
+use crate::rig::Side;
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::scene::{Material, Rect};
-use crate::ui::paint::{tag, tag_size};
-use crate::ui::theme::{ACCENT, BOARD, Tone};
+use crate::ui::paint::tag_size;
+use crate::ui::theme::{BOARD, Tone};
 
 pub use names::callouts;
 pub use tracks::object_place;
@@ -29,7 +29,7 @@ const BORDER: f32 = 0.45;
 const CORNER_RADIUS: f32 = 2.0;
 /// From a frame to the words in its corners.
 const MARGIN: f32 = 1.8;
-const SPECK_M: [f32; 2] = [1.2, 2.0];
+const NOTICED_ENLARGEMENT: f32 = 1.1;
 
 /// `labels` are those of any large eye in the shot.
 pub fn draw(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
@@ -116,14 +116,10 @@ fn what_the_eyes_see(painter: &mut Painter, rect: Rect) {
     let exhibit = painter.exhibit;
     let size = painter.words_size();
     vision::draw(painter, room_from_middle(rect), rect.size, vision::field_deg(exhibit));
-    // Far off it is only a speck, in the middle of the view of eyes that can aim at it.
-    let settings = &exhibit.settings;
-    let is_fixated = settings.object_shown && !settings.holds_gaze && settings.subject.conditions == Pair::default();
-    let ring_opacity = f32::from(is_fixated) * smoothstep(SPECK_M[0], SPECK_M[1], settings.object_m.length() as f32);
+    let is_enlarged = exhibit.settings.object_shown && vision::enlargement(exhibit) > NOTICED_ENLARGEMENT;
     painter.add_overlay(|canvas| {
-        canvas.ring(rect.centre(), 2.6, 0.4, rgb(ACCENT).with_w(ring_opacity));
-        if ring_opacity > 0.5 {
-            tag(canvas, exhibit.language.text("far-object"), rect.centre() + Vec2::Y * 5.6, size, rgb(ACCENT));
+        if is_enlarged && exhibit.arrangement.room == Room::Hall {
+            tag_in(canvas, exhibit.language.text("far-object"), rect, vec2(0.5, 0.76), size, Tone::Quiet.colour());
         }
         tag_in(canvas, readouts::view_title(exhibit), beside_button(rect), Vec2::ZERO, size, Tone::Plain.colour());
         if let Some(verdict) = readouts::verdict(exhibit) {

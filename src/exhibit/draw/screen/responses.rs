@@ -33,13 +33,13 @@ fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, 
     let reading = response.reading(exhibit, false);
     let text = match (change, response) {
         _ if exhibit.shows_details => format!("{words}: {reading}"),
-        // Only the right eye's past is kept, and a patient's two may differ.
-        (Some(_), Response::Pupil) if exhibit.settings.subject.conditions != Pair::default() => {
-            format!("{words}: {reading}")
-        }
-        (Some(Change { from, .. }), Response::Vergence | Response::Pupil) => {
-            let from = language.measure(from.into(), usize::from(response == Response::Pupil), "");
+        // It explains the ring. Only the right eye's past is kept, and a patient's two may differ.
+        (Some(Change { from, .. }), Response::Pupil) if exhibit.settings.subject.conditions == Pair::default() => {
+            let from = language.measure(from.into(), 1, "");
             language.format("change-from-to", &[("change", &words), ("from", &from), ("reading", &reading)])
+        }
+        (Some(_), Response::Vergence | Response::Pupil) => {
+            language.format("change-to", &[("change", &words), ("reading", &reading)])
         }
         _ => words.into(),
     };
