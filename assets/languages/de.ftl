@@ -113,6 +113,7 @@ degree-left = Li. Auge
 degree-right = Re. Auge
 quiz-invitation = Allen Patienten fehlt etwas. Findest du heraus, was?
 quiz-task = Untersuche und nenne den Fall.
+quiz-guess = { $case }?
 quiz-next = Nächster Patient
 quiz-right = Richtig: { $case }.
 quiz-wrong = Nein, es war: { $case }.

@@ -114,6 +114,7 @@ degree-left = Left eye
 degree-right = Right eye
 quiz-invitation = Each patient has something wrong. Can you find out what?
 quiz-task = Examine, then name the case.
+quiz-guess = { $case }?
 quiz-next = Next patient
 quiz-right = Correct: { $case }.
 quiz-wrong = No, it was: { $case }.

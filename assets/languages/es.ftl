@@ -113,6 +113,7 @@ degree-left = Su ojo izq.
 degree-right = Su ojo der.
 quiz-invitation = A cada paciente le pasa algo. ¿Puedes descubrir qué es?
 quiz-task = Examina y elige el caso.
+quiz-guess = ¿{ $case }?
 quiz-next = Siguiente paciente
 quiz-right = Correcto: { $case }.
 quiz-wrong = No, era: { $case }.

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::support::*;
 
-const ONE_WALL: &str = "[viewer]\nposition_m = [0, 1.6, 0]\n[[wall]]\nname = 'front'\nlower_left = [-3, 0, -1.5]\nlower_right = [3, 0, -1.5]\nupper_left = [-3, 3, -1.5]\n";
+pub const ONE_WALL: &str = "[viewer]\nposition_m = [0, 1.6, 0]\n[[wall]]\nname = 'front'\nlower_left = [-3, 0, -1.5]\nlower_right = [3, 0, -1.5]\nupper_left = [-3, 3, -1.5]\n";
 
 #[derive(Clone, Copy)]
 struct Wand {
@@ -393,6 +393,7 @@ fn a_leader_and_three_nodes_present_the_same_frames_through_deaths_and_restarts(
     let copy = folder_with(&format!("\u{feff}{}", room.replace('\n', "\r\n")), "sesame\r\n");
     let start_node = |name: &str| Live::start(in_cave(&copy, &format!("--node {name}")), &screen);
     let mut leader = Live::start(in_cave(&folder, ""), &screen);
+    leader.wait_for_log(&format!("start it with --node a, and let TCP port {port} through this PC's firewall"));
     let mut nodes = NAMES.map(start_node);
 
     let assert_in_step = |leader: &mut Live, nodes: &mut [Live]| {

@@ -76,6 +76,20 @@ fn swiftshader_draws_the_reference_pictures_too() {
 }
 
 #[test]
+fn of_two_devices_either_can_be_chosen_by_name() {
+    let manifest = in_repository("target/swiftshader/vk_swiftshader_icd.json");
+    if !manifest.exists() {
+        return say_skipped("SwiftShader is not in target/swiftshader");
+    }
+    let folder = Folder::with("duration_s = 0");
+    for name in ["llvmpipe", "SwiftShader"] {
+        let mut command = folder.command("render scenario.toml --time-s 0 --size 8x8 --camera face --out picture.png");
+        let output = command.env("VK_ADD_DRIVER_FILES", &manifest).env("OCULARIUM_GPU", name).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("drawing with {name}")), "{output:?}");
+    }
+}
+
+#[test]
 fn every_station_looks_like_its_reference_picture() {
     let mut failures = Vec::new();
     for (station, drawn) in station_pictures(None) {

@@ -216,19 +216,28 @@ fn a_recording_is_saved_when_the_window_is_destroyed_or_the_desktop_ends() {
 }
 
 #[test]
-fn under_wayland_it_runs_on_and_stops_cleanly_while_nothing_is_shown() {
+fn under_wayland_it_runs_on_while_nothing_is_shown_and_says_that_it_cannot_place_a_wall() {
     let folder = Folder::holding("weston.ini", "[core]\nidle-time=1\n[shell]\nlocking=false\n");
     let mut weston = Command::new("weston");
     weston.args(["--backend=headless-backend.so", "--socket=private"]);
     weston.env("XDG_RUNTIME_DIR", folder.path("")).env("XDG_CONFIG_HOME", folder.path(""));
     let _weston = Child(weston.stderr(std::process::Stdio::null()).spawn().unwrap());
     assert!(wait_until(|| folder.path("private").exists()));
-    let mut command = folder.command("--display window --size 320x180 --no-introduction");
-    command.env("XDG_RUNTIME_DIR", folder.path("")).env("WAYLAND_DISPLAY", "private").env_remove("DISPLAY");
-    let mut live = Live::on_any_desktop(command);
+    let launch = |arguments: &str| {
+        let mut command = folder.command(arguments);
+        command.env("XDG_RUNTIME_DIR", folder.path("")).env("WAYLAND_DISPLAY", "private").env_remove("DISPLAY");
+        Live::on_any_desktop(command)
+    };
+    let mut live = launch("--display window --size 320x180 --no-introduction");
     // By then the idle compositor has put its screen to sleep, and asks for no more frames.
     live.wait_for("eight seconds", |trace| trace.last("time_s") > 8.0);
     live.catch_up();
     assert!(live.has_loaded("libwayland-client"));
     live.stop();
+
+    let window = "[[window]]\nposition = [10, 10]\nsize = [96, 48]\nviewport = [{ wall = 'front' }]";
+    std::fs::write(folder.path("room.toml"), format!("{}{window}", crate::cave::ONE_WALL)).unwrap();
+    let mut wall = launch("--calibration room.toml");
+    wall.catch_up();
+    assert!(wall.stop().contains("Wayland ignores a window's `position`"));
 }

@@ -91,7 +91,6 @@ fn in_a_room_each_magnified_iris_spans_6_degrees_and_nothing_covers_an_eye() {
         driver.act(Command::SendObject(distance_m));
         driver.wait_in_steps(12.0, 0.1);
         let mut snapshot = driver.snapshot().clone();
-        snapshot.grab_hint_s = None;
         // A hand is on the object, which rings it.
         let mouse = Pointer::idle(Hand::pointing(Device::Mouse, Pose::default()));
         snapshot.exhibit.pointers[0] = Some(Pointer { target: Some(Target::Thing(Thing::Object)), ..mouse });
@@ -103,6 +102,8 @@ fn in_a_room_each_magnified_iris_spans_6_degrees_and_nothing_covers_an_eye() {
             let mut snapshot = snapshot.clone();
             // The eyes keep their state, with the object behind the head.
             snapshot.exhibit.settings.object_m.z *= if has_object { 1.0 } else { -1.0 };
+            // The ghost hand is as near to the face as it comes.
+            snapshot.grab_hint_s = has_object.then_some(3.5);
             snapshot.exhibit.viewer.orientation = view.unwrap().orientation;
             studio.compose(Camera::Room, &snapshot);
             studio.picture(view)

@@ -33,8 +33,7 @@ pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     painter.assets.coats.update(&interior);
     let mut solids = Vec::new();
     for &part in Part::VARIANTS {
-        // From the side the nerve is behind the picture, which would seem to fall on the blind spot.
-        let misleads = part == Part::OpticNerve && matches!(source, Source::Drawn { .. });
+        let misleads = part == Part::OpticNerve && (source != Source::Unseen || !shows_nerve(exhibit));
         if part.is_solid() && !is_peeled(part, exhibit) && !misleads {
             solids.push((part, painter.assets.coats.part(&interior, part, painter.scene)));
         }
@@ -72,6 +71,12 @@ pub fn draw_retina(painter: &mut Painter) {
     if exhibit.settings.object_shown && !exhibit.settings.asked.covered.right {
         retinal_image::draw(painter, &interior, Source::Unseen, false);
     }
+}
+
+/// From the side the nerve is behind the picture, which would seem to fall on the blind spot. So with the rays it shows
+/// only where the eye is there to be taken apart.
+pub fn shows_nerve(exhibit: &Exhibit) -> bool {
+    exhibit.arrangement.cut_handle || !exhibit.settings.viewing.rays
 }
 
 pub fn is_peeled(part: Part, exhibit: &Exhibit) -> bool {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec2};
 
-use super::cutaway::is_peeled;
+use super::cutaway::{is_peeled, shows_nerve};
 use super::labels::Label;
 use super::suspension::ligaments_text;
 use crate::anatomy::eye::interior::{Interior, LENS_EQUATOR};
@@ -49,7 +49,7 @@ fn anchors(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<(Part, V
     let nerve = interior.along_nerve(7.5) - Vec3::Y;
     let line = (viewer - nerve).normalize();
     let is_behind_globe = nerve.dot(line) < 0.0 && nerve.reject_from_normalized(line).length() < SCLERA_RADIUS_MM + 0.5;
-    anchors.extend((is_kept(nerve) && !is_behind_globe).then_some((Part::OpticNerve, nerve)));
+    anchors.extend((shows_nerve(exhibit) && is_kept(nerve) && !is_behind_globe).then_some((Part::OpticNerve, nerve)));
     anchors.retain(|&(part, _)| !is_peeled(part, exhibit));
     anchors
 }
@@ -101,6 +101,7 @@ mod tests {
         let site = Site::built_in(&crate::stations::catalogue());
         let mut exhibit = Exhibit::new(opening_settings(), Default::default(), &site);
         exhibit.state.eyes.right.pupil_mm = 4.0;
+        exhibit.arrangement.cut_handle = true;
         let interior = exhibit.interior();
         let rng = &mut fastrand::Rng::with_seed(5);
         let mut count = 0;

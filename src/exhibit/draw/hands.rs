@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
+use super::head::Looks;
 use super::object::add_dashes;
 use super::painter::Painter;
 use crate::exhibit::object::room_from_object;
 use crate::exhibit::pointer::{Pointer, Target, Thing};
 use crate::exhibit::prop::{Prop, built_in_model};
+use crate::exhibit::state::Exhibit;
 use crate::input::{Device, Pose};
 use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
@@ -20,6 +22,8 @@ use crate::ui::theme::{ACCENT, Tone};
 const GHOST_COLOUR: u32 = 0xbfe6ff;
 /// The back of the hand is towards the subject's right, and a little forwards.
 const FINGER_TURN_DEG: f32 = 125.0;
+/// As the model is painted.
+const POINTING_SKIN: u32 = 0xc6967a;
 const GHOST_LOOP_S: f32 = 6.5;
 /// Nearer than this, a hand and what it holds need no tether.
 const TETHER_M: f32 = 0.12;
@@ -83,7 +87,20 @@ fn ray(painter: &mut Painter, pointer: &Pointer) {
 /// The subject's own right hand, with the tip of its raised forefinger in the object's place.
 pub fn draw_finger(painter: &mut Painter) {
     let turn = Affine3A::from_rotation_y(FINGER_TURN_DEG.to_radians()) * Affine3A::from_rotation_x(-0.12);
-    painter.scene.draws.extend(POINTING.draws(room_from_object(painter.exhibit) * turn, 0.0));
+    let looks = Looks::of_subject(painter);
+    let face = painter.faces.get(looks.id, looks.quality);
+    let tint = (face.mean_skin * looks.skin_tint(face) / rgb(POINTING_SKIN)).with_w(1.0);
+    let draws = POINTING.draws(room_from_object(painter.exhibit) * turn, 0.0);
+    painter.scene.draws.extend(draws.map(|draw| draw.coloured(tint)));
+}
+
+/// A pinch, lowered as far as it takes for the visitor to see the face's eyes over the raised fingers.
+fn under_eyes(pinch: Vec3, exhibit: &Exhibit) -> Vec3 {
+    const FINGERS_M: f32 = 0.11;
+    let viewer = exhibit.viewer.position;
+    let cheeks = exhibit.eyes_in_room() - Vec3::Y * 0.07;
+    let share = (pinch - viewer).with_y(0.0).length() / (cheeks - viewer).with_y(0.0).length();
+    pinch.with_y(pinch.y.min(viewer.lerp(cheeks, share.min(1.0)).y - FINGERS_M))
 }
 
 /// A ghost hand comes up, pinches, carries a ghost of the object towards the face and back, and fades.
@@ -95,9 +112,10 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     let object = exhibit.object_in_room();
     let to_face = (exhibit.eyes_in_room() - object).clamp_length_max(1.0);
     let carried = to_face * 0.4 * smoothstep(2.0, 3.3, time_s) * smoothstep(4.9, 3.7, time_s);
+    let pinched = under_eyes(object + carried, exhibit);
     let turn =
         Quat::from_rotation_y(exhibit.placement.yaw + 1.05) * Quat::from_rotation_x(0.4) * Quat::from_rotation_z(-0.1);
-    let position = object + carried + turn * Vec3::Z * (0.05 + 0.14 * smoothstep(1.5, 0.2, time_s));
+    let position = pinched + turn * Vec3::Z * (0.05 + 0.14 * smoothstep(1.5, 0.2, time_s));
 
     let [open, closed] = &*GHOST;
     let hand = painter.scene.dynamic(|mesh| {
@@ -114,7 +132,7 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     let ghost = Draw::new(material, hand, Affine3A::from_rotation_translation(turn, position));
     painter.scene.add(ghost.coloured(rgb(GHOST_COLOUR).with_w(0.72 * opacity)).one_sided());
 
-    let room_from_copy = Affine3A::from_translation(carried) * room_from_object(exhibit);
+    let room_from_copy = Affine3A::from_translation(pinched - object) * room_from_object(exhibit);
     for piece in &painter.assets.object.pieces {
         let copy = Draw::new(Material::Picture { albedo: None }, &piece.mesh, room_from_copy);
         painter.scene.add(copy.coloured(rgb(GHOST_COLOUR).with_w(0.3 * smoothstep(0.01, 0.08, carried.length()))));

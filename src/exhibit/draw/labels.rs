@@ -53,14 +53,16 @@ fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
     let Some(middles) = arrange(&anchors, &widths_cm, ROWS_CM) else { return };
 
     let viewer = painter.viewer;
+    // A line in the lens's own pink would be lost where it crosses the muscle.
+    let colour = Tone::Plain.colour();
     let leaders = painter.scene.dynamic(|mesh| {
         for ((label, layout), middle) in labels.iter().zip(&layouts).zip(&middles) {
             let half_height_cm = (0.2 + 0.55 * layout.lines.len() as f32) * size_cm;
             let start = *middle - Vec2::Y * middle.y.signum() * half_height_cm;
             // It stands clear of the tissue that it crosses, and thickens where it ends.
             let ends = [surface.transform_point3(start.extend(0.0)), label.anchor.lerp(viewer, 0.03)];
-            mesh.add_ribbon(&[ends[1].move_towards(ends[0], 0.012), ends[1]], |_| (0.005, label.colour));
-            mesh.add_ribbon(&ends, |_| (0.0009, label.colour.with_w(0.75)));
+            mesh.add_ribbon(&[ends[1].move_towards(ends[0], 0.018), ends[1]], |_| (0.008, colour));
+            mesh.add_ribbon(&ends, |_| (0.0013, colour.with_w(0.85)));
         }
     });
     painter.scene.add(Draw::new(Material::Leader(Ribbon::LINE), leaders, Affine3A::IDENTITY));

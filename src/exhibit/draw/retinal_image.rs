@@ -120,10 +120,12 @@ pub fn draw(painter: &mut Painter, interior: &Interior, source: Source, is_cut: 
     let lift_mm = 0.12 + f32::from(is_cut) * LIFT * width_mm;
     let on_retina =
         Affine3A::from_translation(Vec3::Z * (lift_mm - depth_mm)) * Affine3A::from_scale(vec3(scale, scale, bowl_mm));
-    // From the side a bright one would look like a second lens.
-    let faint = Vec4::ONE.with_w(if is_cut { 0.5 } else { 0.85 });
-    let pale = Material::Picture { albedo: None };
-    painter.scene.add(Draw::new(pale, &image.surround, exhibit.room_from_eye() * on_retina).coloured(faint));
+    // Edge on, it would look like a second lens.
+    if source == Source::Unseen {
+        let surround =
+            Draw::new(Material::Picture { albedo: None }, &image.surround, exhibit.room_from_eye() * on_retina);
+        painter.scene.add(surround.coloured(Vec4::ONE.with_w(if is_cut { 0.5 } else { 0.85 })));
+    }
 
     let gain = (source.point(exhibit, 1.0).y as f32 / (500.0 * object.height)).clamp(1.0, GREATEST_BLUR_GAIN);
     let in_patch = |in_stop: DVec2| Some(landing(0.0, in_stop)? * vec3(gain, gain, 1.0));

@@ -90,8 +90,11 @@ impl Station for Quiz {
                 vec![with_tools(next_patient), text(question.verdict(language)), note(signs)]
             }
             Some(question) => {
-                let choice =
-                    |case: Case| button(case.name_and_signs(language).0, Action::Own(QuizAction::Answer(case)));
+                // As questions, they are not taken for more ways to examine.
+                let choice = |case: Case| {
+                    let guess = language.format("quiz-guess", &[("case", &case.name_and_signs(language).0)]);
+                    button(guess, Action::Own(QuizAction::Answer(case)))
+                };
                 vec![with_tools(task(exhibit)), grid(3, question.choices.map(choice))]
             }
         }
