@@ -199,9 +199,9 @@ fn a_run_is_recorded_saved_as_a_table_and_a_plot_and_replayed() {
 
 #[test]
 fn a_recording_is_saved_when_the_window_is_destroyed_or_the_desktop_ends() {
-    let endings: [(fn(&mut Screen), i32); 2] =
-        [(|screen| _ = screen.xdotool("search --name Ocularium windowclose"), 0), (Screen::end, 1)];
-    for (end, code) in endings {
+    let endings: [fn(&mut Screen); 2] =
+        [|screen| _ = screen.xdotool("search --name Ocularium windowclose"), Screen::end];
+    for (end, code) in endings.into_iter().zip([0, 1]) {
         let folder = Folder::holding("site.toml", "");
         let mut desk = Desk::start(folder.command("--site site.toml"));
         desk.keys("F9");
