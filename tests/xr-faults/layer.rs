@@ -141,18 +141,21 @@ unsafe extern "system" fn hook<const INDEX: usize>(a: usize, b: usize, c: usize,
     result
 }
 
-/// Notes a call and delays it, and returns any error that it is to fail with.
+/// Notes a call, and returns any error that it is to fail with, or else delays it.
 fn interfere(name: &str) -> Option<Code> {
     let orders = std::env::var("XR_FAULTS").unwrap();
     let mut calls = std::fs::File::options().create(true).append(true).open(format!("{orders}.calls")).unwrap();
     calls.write_all(format!("{name}\n").as_bytes()).unwrap();
     layer().read_orders(&std::fs::read_to_string(orders).unwrap_or_default());
+    if let Some(failure) = layer().failure(name) {
+        return Some(failure);
+    }
     let delay_s = layer().standing.iter().find_map(|order| match order {
         Order::Delay { function, seconds } if function == name => Some(*seconds),
         _ => None,
     });
     std::thread::sleep(Duration::from_secs_f32(delay_s.unwrap_or(0.0)));
-    layer().failure(name)
+    None
 }
 
 impl Layer {

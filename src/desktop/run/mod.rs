@@ -44,7 +44,7 @@ enum Opened<'a> {
 }
 
 pub fn run(arguments: &Run, site: Site) -> Result<()> {
-    shutdown::catch_signals()?;
+    let _deadlines = shutdown::catch_signals()?;
     let site = Arc::new(site);
     let mut options = app_options(arguments, &site)?;
     // The driver starts up while the head is made.

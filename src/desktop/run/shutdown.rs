@@ -13,15 +13,26 @@ const TO_CLOSE: Duration = Duration::from_secs(10);
 const TO_LOG: Duration = Duration::from_millis(200);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
+static HAS_ENDED: AtomicBool = AtomicBool::new(false);
+
+/// Dropping it calls off every deadline, since a program may go on after its run has ended.
+pub struct Deadlines;
+
+impl Drop for Deadlines {
+    fn drop(&mut self) {
+        HAS_ENDED.store(true, Ordering::Relaxed);
+    }
+}
 
 /// From now on Ctrl-C and SIGTERM end the frame loop, and only a second one ends the process at once.
-pub fn catch_signals() -> Result<()> {
-    Ok(ctrlc::set_handler(|| {
+pub fn catch_signals() -> Result<Deadlines> {
+    ctrlc::set_handler(|| {
         if REQUESTED.swap(true, Ordering::Relaxed) {
             exit("asked twice to stop, so stopping at once");
         }
         exit_after(TO_SAVE + TO_CLOSE, "a frame or a save has hung, so stopping without it".into());
-    })?)
+    })?;
+    Ok(Deadlines)
 }
 
 pub fn is_requested() -> bool {
@@ -43,7 +54,9 @@ pub fn limit_closing(cause: Option<&anyhow::Error>) {
 fn exit_after(patience: Duration, reason: String) {
     std::thread::spawn(move || {
         std::thread::sleep(patience);
-        exit(&reason);
+        if !HAS_ENDED.load(Ordering::Relaxed) {
+            exit(&reason);
+        }
     });
 }
 

@@ -125,10 +125,9 @@ fn a_kiosk_that_waits_for_a_headset_keeps_one_instance() {
 #[test]
 fn the_window_goes_on_while_a_runtime_is_slow_to_start() {
     beside_runtime(|visit| {
-        give([fail("xrCreateInstance", Code::ERROR_RUNTIME_UNAVAILABLE, 1)]);
+        let slow = Order::Delay { function: "xrCreateInstance".into(), seconds: 600.0 };
+        give([fail("xrCreateInstance", Code::ERROR_RUNTIME_UNAVAILABLE, 1), slow]);
         visit.launch(&["--kiosk", "--size", "320x180", "--no-introduction"]);
-        assert!(wait_until(|| calls("xrCreateInstance") == 1));
-        give([Order::Delay { function: "xrCreateInstance".into(), seconds: 600.0 }]);
         assert!(wait_until(|| calls("xrCreateInstance") == 2));
         visit.live().catch_up();
         assert_eq!(calls("xrCreateSession"), 0);
@@ -239,7 +238,6 @@ fn a_kiosk_comes_back_from_calls_that_fail_at_random() {
 #[test]
 fn after_a_call_that_fails_at_random_a_plain_run_goes_on_or_ends_with_the_cause() {
     beside_runtime(|visit| {
-        let mut endings = 0;
         for seed in 0..5 {
             give([Order::Behave, Order::FailAtRandom { seed, one_in: 50 }]);
             visit.launch(PLAIN);
@@ -253,12 +251,10 @@ fn after_a_call_that_fails_at_random_a_plain_run_goes_on_or_ends_with_the_cause(
             let rows = live.trace().rows();
             assert!(wait_until(|| live.status().is_some() || live.trace().rows() > rows), "{}", live.log());
             if live.status().is_some() {
-                endings += 1;
                 assert!(ends_by_itself(visit, false).lines().any(|line| line.starts_with("ERROR")));
             } else {
                 visit.end();
             }
         }
-        println!("{endings} of 5 ended");
     });
 }
