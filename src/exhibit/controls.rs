@@ -80,7 +80,7 @@ pub fn with_examination_tools<A: From<Command>>(lines: [Control<A>; 2], language
 pub fn examination<A: From<Command>>(exhibit: &Exhibit) -> Vec<Control<A>> {
     let language = &exhibit.language;
     let (name, signs) = language.name_and_about("case", exhibit.condition);
-    let is_present = Side::BOTH.into_iter().any(|side| exhibit.has_condition(side));
+    let is_present = exhibit.has_condition_in_either_eye();
     let signs = if is_present { signs } else { language.text("condition-absent") };
     // As the visitor faces them, the right eye is on the left.
     let degrees = [Side::Right, Side::Left].map(|side| slider(Slider::Degree(side), exhibit));

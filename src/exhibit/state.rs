@@ -214,6 +214,10 @@ impl Exhibit {
         self.settings.subject.conditions[side].degree(self.condition) > 0.0
     }
 
+    pub fn has_condition_in_either_eye(&self) -> bool {
+        Side::BOTH.into_iter().any(|side| self.has_condition(side))
+    }
+
     pub fn is_held(&self, thing: Thing) -> bool {
         self.pointers.iter().flatten().any(|pointer| pointer.held_thing() == Some(thing))
     }

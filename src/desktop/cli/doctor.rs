@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use ash::vk;
 
-use crate::desktop::display::headset::{Headset, Runtime};
+use crate::desktop::display::headset::{Headset, Search};
 use crate::desktop::display::offscreen::Offscreen;
 use crate::desktop::display::window::Window;
 use crate::scene::{Content, Scene};
@@ -31,7 +31,7 @@ pub fn report() -> Result<()> {
         Err(error) => writeln!(out, "Pictures: no; {error:#}")?,
         Ok(()) => writeln!(out, "Pictures: yes")?,
     }
-    match Runtime::find().and_then(|runtime| Headset::open(runtime, true)) {
+    match Search::default().find().and_then(|runtime| Headset::open(runtime, true)) {
         Err(error) => writeln!(out, "OpenXR: {error:#}\n        The window and the other commands work without it.")?,
         Ok(headset) => {
             writeln!(out, "OpenXR: {}", headset.describe()?)?;

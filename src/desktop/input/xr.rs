@@ -33,10 +33,13 @@ pub fn pose(pose: xr::Posef) -> Pose {
     Pose { position: Vec3::new(x, y, z), orientation: Quat::from_xyzw(turn.x, turn.y, turn.z, turn.w).normalize() }
 }
 
+pub fn finite_pose(found: xr::Posef) -> Option<Pose> {
+    Some(pose(found)).filter(|found| found.position.is_finite() && found.orientation.is_finite())
+}
+
 fn valid_pose(flags: xr::SpaceLocationFlags, found: xr::Posef) -> Option<Pose> {
     let known = flags.contains(xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID);
-    let found = pose(found);
-    (known && found.position.is_finite() && found.orientation.is_finite()).then_some(found)
+    finite_pose(found).filter(|_| known)
 }
 
 impl Side {

@@ -43,7 +43,7 @@ impl Station for Clinic {
         }
         let language = &exhibit.language;
         let (name, signs) = language.name_and_about("case", exhibit.condition);
-        let is_present = Side::BOTH.into_iter().any(|side| exhibit.has_condition(side));
+        let is_present = exhibit.has_condition_in_either_eye();
         let give = |label, is_chosen, side| option(label, is_chosen, Action::Own(ClinicAction::GiveTo(side)));
         // As the visitor faces them, the right eye is on the left.
         let [right, left] = [Side::Right, Side::Left]

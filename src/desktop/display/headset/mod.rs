@@ -16,7 +16,7 @@ use ash::vk::Handle;
 use openxr::{self as xr, sys::Result as Code};
 
 use super::{Display, Governor, Haptics, Next, Viewpoint};
-use crate::desktop::input::xr::{Hands, pose};
+use crate::desktop::input::xr::{Hands, finite_pose, pose};
 use crate::input::{Input, Pose};
 use crate::scene::Scene;
 use crate::vulkan::Gpu;
@@ -104,8 +104,7 @@ impl Headset {
         let time = frame.predicted_display_time;
         let (flags, eyes) = self.session.locate_views(STEREO, time, &self.room)?;
         let located = flags.contains(xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID);
-        let is_sound = |eye: &xr::View| pose(eye.pose).position.is_finite() && pose(eye.pose).orientation.is_finite();
-        let located = located && eyes.iter().all(is_sound);
+        let located = located && eyes.iter().all(|eye| finite_pose(eye.pose).is_some());
         // With tracking lost, a picture from a guessed pose would make the visitor ill.
         let Some(&eyes) = eyes.first_chunk().filter(|_| frame.should_render && located) else {
             self.stream.end(time, self.layers.blend, &[])?;

@@ -31,6 +31,7 @@ fn loader() -> Result<xr::Entry> {
         .map_err(|_| anyhow!("the OpenXR loader is missing; install libopenxr-loader1 (Debian, Ubuntu)"))
 }
 
+/// The errors say what is missing and what to do.
 impl Connection {
     pub fn open() -> Result<Connection> {
         let entry = loader()?;
@@ -70,11 +71,6 @@ impl Connection {
 }
 
 impl Runtime {
-    /// The errors say what is missing and what to do.
-    pub fn find() -> Result<Runtime> {
-        Connection::open()?.headset()
-    }
-
     /// A runtime lists an extension whether or not this headset can use it.
     pub fn tracks_hands(&self) -> bool {
         self.instance.supports_hand_tracking(self.system).unwrap_or(false)

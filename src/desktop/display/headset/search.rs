@@ -11,7 +11,7 @@ use super::runtime::Connection;
 use super::{Code, Runtime, is_among};
 
 const POLL: Duration = Duration::from_millis(500);
-/// SteamVR can take most of a minute to start.
+/// Long enough for a runtime to start (set by guess).
 const LONGEST_CALL: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
