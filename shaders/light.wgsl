@@ -3,11 +3,12 @@
 const KEY = vec3f(1.0, 0.95, 0.89) * 1.0;
 const FILL = vec3f(0.72, 0.84, 1.0) * 0.2;
 const RIM = vec3f(0.55, 0.75, 1.0) * 0.7;
+const PUB_RIM = vec3f(1.0, 0.9, 0.75) * 1.1;
 const TORCH = vec3f(1.0, 0.95, 0.8) * 1.5;
 
 // A pub has lamps on every side.
 fn ambient(normal: vec3f) -> vec3f {
-    let lamps = frame.warmth * (0.2 + 0.16 * normal.y);
+    let lamps = frame.warmth * (0.13 + 0.13 * normal.y);
     return mix(vec3f(0.07, 0.06, 0.055), vec3f(0.14, 0.16, 0.2), 0.5 + 0.5 * normal.y) + lamps;
 }
 
@@ -35,9 +36,9 @@ fn torch_at(room: vec3f) -> f32 {
 // `sky` and `key` are the shares of each that reach the point.
 fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> vec3f {
     let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
-    let others = ambient(normal) + FILL * wrapped(dot(normal, frame.fill), wrap) + RIM * saturate(dot(normal, rim)) * sky;
+    let others = ambient(normal) + FILL * wrapped(dot(normal, frame.fill), wrap) + mix(RIM, PUB_RIM, frame.warmth) * saturate(dot(normal, rim)) * sky;
     let torch = TORCH * torch_at(room) * wrapped(-dot(normal, frame.torch_direction), wrap);
-    let lamps = frame.brightness * mix(vec3f(1.0), vec3f(1.06, 0.9, 0.7), frame.warmth);
+    let lamps = frame.brightness * mix(vec3f(1.0), vec3f(1.06, 0.92, 0.76), frame.warmth);
     return lamps * (KEY * key * wrapped(dot(normal, frame.key), wrap) + sky * others) + torch;
 }
 

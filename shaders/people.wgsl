@@ -2,6 +2,7 @@
 
 struct Body {
     bones: array<mat3x4f, 27>,
+    capsules: array<mat2x4f, 6>,
     colours: array<vec4f, 9>,
     gazes: vec4f,
     iris: vec3f,
@@ -20,6 +21,30 @@ const PLAIN_SHADE = 0.72;
 // A light map holds this share of the light.
 const LIGHT_MAP_SHARE = 0.4;
 
+fn nearest_on(capsule: mat2x4f, point: vec3f) -> vec3f {
+    let along = capsule[1].xyz - capsule[0].xyz;
+    return capsule[0].xyz + along * saturate(dot(point - capsule[0].xyz, along) / dot(along, along));
+}
+
+// The share of the light that the body's own trunk, head and arms leave to a point of the figure.
+fn unshaded(point: vec3f, normal: vec3f) -> f32 {
+    let key = to_local(frame.key);
+    // The pub's lamps hang high, and less of their light reaches the legs.
+    var share = 1.0 - 0.5 * frame.warmth * fade_out(0.0, 1.35, point.y);
+    for (var index = 0; index < 6; index++) {
+        let capsule = body.capsules[index];
+        let radius = capsule[0].w;
+        let way = nearest_on(capsule, point + 0.04 * key) - point;
+        let distance = length(way) + 1e-4;
+        let facing = dot(normal, way) / distance;
+        let occlusion = saturate(facing) * min(1.6 * radius * radius / (distance * distance), 0.8);
+        let off_ray = length(way - key * max(dot(way, key), 0.0));
+        let shadow = smoothstep(-0.1, 0.3, facing) * fade_out(0.5 * radius, 1.3 * radius + 0.15 * distance, off_ray);
+        share *= (1.0 - 0.8 * occlusion) * (1.0 - 0.4 * shadow);
+    }
+    return share;
+}
+
 @vertex
 fn place_skinned(rest: Vertex, @builtin(view_index) view: u32) -> Placed {
     let bones = (vec4u(u32(rest.exposure.x)) >> vec4u(0u, 5u, 10u, 15u)) & vec4u(31u);
@@ -28,9 +53,10 @@ fn place_skinned(rest: Vertex, @builtin(view_index) view: u32) -> Placed {
         + body.bones[bones.y] * weights.x + body.bones[bones.z] * weights.y + body.bones[bones.w] * weights.z;
     var vertex = rest;
     vertex.normal = vec4f(rest.normal, 0.0) * rows;
+    let point = vec4f(rest.position, 1.0) * rows;
     // How far it faces forwards at rest chooses the half of its picture.
-    vertex.exposure = vec2f(rest.normal.z, 0.0);
-    return placed(vertex, in_room(vec4f(rest.position, 1.0) * rows), view);
+    vertex.exposure = vec2f(rest.normal.z, unshaded(point, normalize(vertex.normal)));
+    return placed(vertex, in_room(point), view);
 }
 
 // Its alpha is 1 for skin.
@@ -55,7 +81,7 @@ fn lit_body(albedo: vec3f, is_skin: f32, in: Fragment) -> vec4f {
     let wrap = mix(vec3f(0.25), vec3f(0.42, 0.22, 0.17), is_skin);
     let light = escaping * diffuse(normal, wrap, vec3f(0.85), vec3f(0.76), vec3f(0.0));
     let sheen = 0.012 * slant * slant * slant + (0.08 + 0.4 * is_skin) * gloss(normal, view, frame.key, 12.0);
-    return opaque(toned(max(in.colour.rgb, vec3f(0.0)) * (albedo * light + frame.brightness * sheen)), in);
+    return opaque(toned(max(in.colour.rgb * in.uv_exposure.w, vec3f(0.0)) * (albedo * light + frame.brightness * sheen)), in);
 }
 
 @fragment

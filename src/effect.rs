@@ -43,8 +43,8 @@ pub struct Soundscape {
     pub gain: f32,
     pub listener: Pose,
     pub voice: Option<Voice>,
-    /// The two places that the pub's comes from.
-    pub murmur: Option<[Vec3; 2]>,
+    /// In the pub: the two places that its murmur comes from, and its jukebox's.
+    pub pub_sources: Option<[Vec3; 3]>,
 }
 
 #[derive(Clone)]

@@ -10,3 +10,8 @@ pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 pub fn soft_positive(value: f32, softness: f32) -> f32 {
     if value >= softness { value } else { (value + softness).max(0.0).powi(2) / (4.0 * softness) }
 }
+
+/// The share of the way that a first-order lag goes.
+pub fn easing(seconds: f32, time_constant_s: f32) -> f32 {
+    1.0 - (-seconds / time_constant_s).exp()
+}

@@ -14,6 +14,10 @@ pub trait Choose {
         (count > 0).then(|| items.nth(self.index(0..count)))?
     }
 
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.index(0..choices.len())]
+    }
+
     fn mix<T>(&mut self, items: &mut [T]) {
         for index in 1..items.len() {
             items.swap(index, self.index(0..index + 1));

@@ -716,6 +716,7 @@ found-turn = Gefunden! Wer spricht, schaut zum Denken weg, und zurück für „d
 find-hint = Zeig auf eine Person, um ihre Augen aus der Nähe zu sehen.
 find-show = Zeig es mir
 find-next = Das Nächste finden
+inside-their-eye = Im Auge dieser Person
 see-as-them = Mit ihren Augen sehen
 show-gazes = Wer sieht wen an?
 through-hint = Der Ring zeigt, wohin die Person blickt. Schau, wie er springt.

@@ -717,6 +717,7 @@ found-turn = Found! A speaker looks away to think, and back to say â€œyour turnâ
 find-hint = Point at a person to choose them, and watch their eyes close up.
 find-show = Show me
 find-next = Find the next
+inside-their-eye = Inside their eye
 see-as-them = See through their eyes
 show-gazes = Who looks at whom?
 through-hint = The ring is where they look. Watch it jump from thing to thing.

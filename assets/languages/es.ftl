@@ -716,6 +716,7 @@ found-turn = ¡Eso es! Quien habla aparta la vista para pensar, y la devuelve pa
 find-hint = Señala a una persona para elegirla y ver sus ojos de cerca.
 find-show = Muéstramelo
 find-next = Buscar lo siguiente
+inside-their-eye = Dentro de su ojo
 see-as-them = Ver con sus ojos
 show-gazes = ¿Quién mira a quién?
 through-hint = El anillo marca adónde mira. Fíjate en cómo salta.

@@ -26,7 +26,7 @@ from body_surface import FOREARMS, HANDS, LOWER, SHINS, SHOES, TOP, Surface, joi
 from clothes_drape import averaging, clear_of, neckline_of, stretched_over
 from clothes_pattern import below_collar
 from clothes_sheet import Sheet
-from clothes_trim import Yoke
+from clothes_trim import Patch, Yoke
 from figure import Figure
 from head import Skin
 from part import used
@@ -44,13 +44,14 @@ from subdivision import subdivide
 
 # Triangles at each level of detail, from near to far.
 TOPS, TROUSERS = (2300, 760, 250), (1150, 420, 150)
-HAND_PAIRS, BARE_ARMS, BARE_LEGS = (1900, 300, 64), (300, 120, 44), (300, 110, 44)
+HAND_PAIRS, BARE_ARMS, BARE_LEGS = (2600, 300, 64), (300, 120, 44), (300, 110, 44)
 # Columns of a skirt and of a shoe.
 SKIRT_COLUMNS, SHOE_COLUMNS = (48, 22, 10), (18, 10, 5)
 # A thinned surface cuts corners, so it is swollen to keep its bulk.
 SWELLING = (0.0, 1.5, 4.0)
 SKIRT_HEM = KNEE - 125
 SLICE_MM = 10.0
+COLLAR_LIFT_MM = 3.5
 TURNS = np.linspace(0, 2 * np.pi, 72, endpoint=False)
 WAYS = np.column_stack([np.sin(TURNS), np.cos(TURNS)])
 
@@ -343,19 +344,27 @@ class Tailor:
             shades=np.concatenate(shades) * np.where(is_sole, sole_shade, 1),
         ).closed()
 
-    def collar(self, outfit: Outfit) -> list[Surface]:
+    def collar(self, outfit: Outfit, *, is_fine: bool) -> list[Surface]:
         style = clothes.Outfit(0, clothes_fabric.RIB, outfit.collar, drop=outfit.drop)
+
+        def lifted(patch: Patch) -> Array:
+            """The garment stands off the cloth that its collar was laid on."""
+            is_outside = smoothstep(0.5, 0.8, patch.shades)[:, None]
+            return np.asarray(
+                patch.positions + COLLAR_LIFT_MM * is_outside * patch.normals
+            )
+
         return [
             Surface.of(
                 patch.triangles,
-                np.repeat(patch.positions[:, None], self.builds.shape[1], axis=1),
+                np.repeat(lifted(patch)[:, None], self.builds.shape[1], axis=1),
                 normals=patch.normals,
                 places=SHIRT_WHITE if outfit.is_over_shirt else PLAIN,
                 weights=weights_on(chest=1.0),
                 regions=TOP,
                 shades=patch.shades,
             )
-            for patch in clothes.collar(style, self.yoke, is_fine=False)
+            for patch in clothes.collar(style, self.yoke, is_fine=is_fine)
         ]
 
     def bare(self, field: Array, regions: Array | float) -> Surface:
@@ -405,7 +414,9 @@ class Tailor:
                 pieces.append(self.skirt(SKIRT_COLUMNS[level]).closed())
             elif level == 0:
                 pieces[1] = pieces[1].closed()
-            levels.append(joined(pieces + (self.collar(outfit) if level < 2 else [])))
+            if level < 2:
+                pieces += self.collar(outfit, is_fine=level == 0)
+            levels.append(joined(pieces))
         return levels
 
 

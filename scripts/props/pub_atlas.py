@@ -5,18 +5,18 @@ import numpy as np
 from mesh import Array, smoothstep
 from pub_canvas import Canvas
 
-WALNUT, OAK = "80502f", "b07c48"
-GREEN, CLARET, NAVY = "2c5a48", "8a2a33", "243654"
+WALNUT, OAK = "6e4830", "94704e"
+GREEN, CLARET, NAVY = "35554a", "7e2c33", "243654"
 GOLD, CREAM, INK = "dcae58", "f0e0bc", "241a16"
 # Glass, label and emblem.
 BOTTLES = [
-    ("2f8048", CREAM, CLARET),
-    ("c8781e", INK, GOLD),
-    ("3878b8", CREAM, NAVY),
-    ("a02638", GOLD, INK),
-    ("b4d4cc", NAVY, CREAM),
-    ("dcb034", CLARET, CREAM),
-    ("70408c", CREAM, GREEN),
+    ("2c5634", CREAM, CLARET),
+    ("a8621c", INK, GOLD),
+    ("c08a38", CREAM, NAVY),
+    ("581c22", GOLD, INK),
+    ("9aaaa0", NAVY, CREAM),
+    ("b8782c", CLARET, CREAM),
+    ("4a2c18", CREAM, GREEN),
 ]
 
 
@@ -25,7 +25,7 @@ def grain(c: Canvas, seed: int, upright: bool = False) -> Array:
     way = -1 if upright else 1
     fibres = c.noise(seed, *(14, 0.5)[::way])
     rings = np.sin(5 * c.noise(seed + 1, *(36, 5)[::way]))
-    return 1 + 0.03 * fibres + 0.035 * rings
+    return 1 + 0.045 * fibres + 0.05 * rings
 
 
 def eye(c: Canvas, x: float, y: float, size: float, white: str, iris: str) -> None:
@@ -81,14 +81,14 @@ def paper() -> Canvas:
     c = Canvas(256, 256, GREEN, tiles=True)
     wave = 0.25 + 0.22 * np.cos(2 * np.pi * (c.y * 2 % 1 - 0.5))
     side = abs(c.x * 2 % 1 - 0.5)
-    c.fill(side > wave, "275141")
-    c.fill(0.8 * smoothstep(0.026, 0.012, abs(side - wave)), "48765a")
+    c.fill(side > wave, "304d43")
+    c.fill(0.8 * smoothstep(0.026, 0.012, abs(side - wave)), "4a6a58")
     for shift in (0, 0.5):
         u, v = (c.x * 2 + shift) % 1 - 0.5, (c.y * 2 + shift) % 1 - 0.5
         radius, angle = np.hypot(u, v), np.arctan2(v, u)
-        ink = "457256" if shift else "76895a"
+        ink = "486654" if shift else "6a7a58"
         c.fill((radius > 0.04) & (radius < 0.06 + 0.065 * abs(np.cos(2 * angle))), ink)
-        c.fill(radius < 0.025, ink if shift else "b8a060")
+        c.fill(radius < 0.025, ink if shift else "948658")
         c.fill(abs(u) * 1.6 + abs(abs(v) - 0.21) < 0.045, ink)
     c.shade(1 + 0.012 * c.noise(9, 0.6, 2))
     return c
@@ -143,7 +143,8 @@ def rug() -> Canvas:
     c.fill(diamonds < 0.17, CREAM)
     c.fill(edge < 0, "8c6840")
     c.fill((edge < 0) & (y * 50 % 1 < 0.6), CREAM)
-    c.shade(0.95 + 0.035 * c.noise(13, 0.6, 0.4))
+    c.fill(0.3 + 0.08 * c.noise(14, 14, 14), "5c3c30")  # It is worn.
+    c.shade(0.9 + 0.05 * c.noise(13, 0.6, 0.4))
     return c
 
 
@@ -278,7 +279,7 @@ def tray() -> Canvas:
 
 
 def tabletop() -> Canvas:
-    c = timber(192, 192, "a86c3a")
+    c = timber(192, 192, "865a38")
     radius = c.polar()[0]
     c.fill(0.5 * (radius > 0.42), "60361c")
     c.fill(abs(radius - 0.42) < 0.006, GOLD)
@@ -379,7 +380,7 @@ def paintings() -> dict[str, Canvas]:
         "badge1": badge(GREEN, GOLD),
         "badge2": badge(NAVY, CREAM),
         "walnut": timber(256, 64, WALNUT),
-        "oak": timber(256, 112, "a86c3a"),
+        "oak": timber(256, 112, "865a38"),
         "warm": neon("e03848", "f86830", "ffa830", "ffd050"),
         "cool": neon("3878e0", "28b8c0", "60dc98"),
         "white": Canvas(32, 32, "ffffff"),

@@ -15,7 +15,8 @@ from ctranslate2.converters import TransformersConverter
 from faster_whisper import WhisperModel
 
 from lines import ROOT, VOICE, all_lines, read_aloud
-from make import MODELS, Samples, load, make_clip
+from make import MODELS, load, make_clip
+from opus import Samples
 
 RATE = 16000
 # Whisper takes as long over one word as over 30 s, so clips are joined.

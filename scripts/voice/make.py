@@ -1,25 +1,21 @@
 """Make the guides' clips in assets/voice: those whose text is new or has changed."""
 
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
 from mutagen.oggopus import OggOpus
-from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig
 
 from lines import VOICE, all_lines, read_aloud
-
-Samples = NDArray[np.float32]
+from opus import RATE, Samples, encode
 
 MODELS = {
     "woman": "en/en_GB/cori/high/en_GB-cori-high.onnx",
     "man": "en/en_US/john/medium/en_US-john-medium.onnx",
 }
-RATE = 22050
 # A little steadier than the models' own, which makes fewer slips.
 DELIVERY = SynthesisConfig(noise_scale=0.55, noise_w_scale=0.6)
 # The lips start before the sound, and a sound device needs a moment too.
@@ -103,14 +99,6 @@ def timings(take: Take) -> str:
         elapsed += length
     ends = [start for _, start in starts[1:]] + [round(100 * elapsed / RATE)]
     return " ".join(f"{s}{end - start}" for (s, start), end in zip(starts, ends))
-
-
-def encode(samples: Samples, path: Path, kbps: int, tags: dict[str, str]) -> None:
-    command = ["opusenc", "--quiet", "--raw", "--raw-chan=1", f"--raw-rate={RATE}"]
-    command += ["--speech", f"--bitrate={kbps}", "--framesize=60", "--padding=0"]
-    command += [f"--comment={key}={value}" for key, value in tags.items()]
-    raw = (samples * 32767).astype("<i2").tobytes()
-    subprocess.run([*command, "-", path], input=raw, check=True)
 
 
 def is_current(path: Path, text: str) -> bool:

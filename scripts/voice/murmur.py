@@ -4,7 +4,8 @@ import numpy as np
 from scipy import signal
 
 from lines import VOICE, all_lines
-from make import MODELS, RATE, encode, load, speak
+from make import MODELS, load, speak
+from opus import RATE, encode
 
 SECONDS = 20
 TALKERS_PER_GUIDE = 7

@@ -11,8 +11,8 @@ use crate::speech::{Performance, Reach};
 
 /// In the head frame.
 const MOUTH_M: Vec3 = vec3(0.0, -0.07, 0.02);
-/// The pub's murmur comes from both sides of the room, from the visitor's eyes.
-const MURMUR_M: [Vec3; 2] = [vec3(-3.0, 0.0, -2.5), vec3(3.0, 0.0, -2.5)];
+/// From the visitor's eyes. The pub's murmur comes from both sides of the room.
+const PUB_SOURCES_M: [Vec3; 3] = [vec3(-3.0, 0.0, -2.5), vec3(3.0, 0.0, -2.5), vec3(3.0, -0.6, -5.5)];
 
 impl Visit {
     fn due_line(&self) -> Option<Line> {
@@ -86,8 +86,8 @@ impl Visit {
             gain: self.site.volume * self.menus.volume.gain(),
             listener: exhibit.viewer,
             voice: performance.map(voice),
-            murmur: (exhibit.arrangement.room == Room::Pub && self.simulation.pace > 0.0)
-                .then(|| MURMUR_M.map(in_room)),
+            pub_sources: (exhibit.arrangement.room == Room::Pub && self.simulation.pace > 0.0)
+                .then(|| PUB_SOURCES_M.map(in_room)),
         }
     }
 }

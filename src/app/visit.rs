@@ -22,7 +22,6 @@ use crate::exhibit::{Context, Event, Exhibit, Request, Thing, object, opening_se
 use crate::formats::scenario::{Player, Ramps, Recorder};
 use crate::formats::site::Site;
 use crate::input::{Input, Pose};
-use crate::rig::Rig;
 use crate::settings::{Settings, Viewing};
 use crate::stations::{Start, StationId, Stations};
 
@@ -53,8 +52,6 @@ pub struct Visit {
     /// The exhibit's own settings, while a station shows someone else.
     set_aside: Option<Settings>,
     pub head_motion: HeadMotion,
-    /// For the stations of each new visitor.
-    opening_rig: Rig,
     rng: Rng,
 }
 
@@ -63,9 +60,8 @@ impl Visit {
         let simulation = Simulation::new(&settings, seed);
         let mut visit = Visit {
             exhibit: Exhibit::new(settings, *simulation.rig.state(), &site),
-            stations: Stations::new(&Start { site: &site, rig: &simulation.rig, seed, is_kiosk }),
+            stations: Stations::new(&Start { site: &site, seed, is_kiosk }),
             station: StationId::Welcome,
-            opening_rig: simulation.rig.clone(),
             simulation,
             hands: Hands::default(),
             menus: Menus { reading: site.reading, ..Menus::default() },
@@ -194,7 +190,7 @@ impl Visit {
         self.restart_at(StationId::Welcome);
         self.exhibit.shows_details = false;
         if self.is_kiosk {
-            let start = Start { site: &self.site, rig: &self.opening_rig, seed: self.rng.u64(..), is_kiosk: true };
+            let start = Start { site: &self.site, seed: self.rng.u64(..), is_kiosk: true };
             self.stations = Stations::new(&start);
         }
     }
@@ -261,6 +257,9 @@ impl Visit {
     pub fn advance(&mut self, real_seconds: f64, object_is_moving: bool) {
         let seconds = real_seconds * self.simulation.pace;
         self.stations.update(self.station, seconds as f32, &mut self.exhibit);
+        if std::mem::take(&mut self.exhibit.has_succeeded) {
+            self.sound_cue(Cue::Success, None);
+        }
         self.exhibit.grow_large_eye(real_seconds as f32);
         self.exhibit.fade_in = (self.exhibit.fade_in + real_seconds as f32 / FADE_S).min(1.0);
         self.exhibit.mouth = None;

@@ -153,7 +153,7 @@ fn start(device: &Device) -> Result<(String, Stream, Open)> {
     if let cpal::SupportedBufferSize::Range { min, max } = *usual.buffer_size() {
         config.buffer_size = BufferSize::Fixed(BUFFER_FRAMES.max(min).min(max));
     }
-    let (mixer, renderer) = Mixer::new(config.sample_rate, voices::murmur());
+    let (mixer, renderer) = Mixer::new(config.sample_rate, voices::pub_sounds());
     let status = Arc::new(Status::default());
     let build = match usual.sample_format() {
         SampleFormat::F32 => build_stream::<f32>,

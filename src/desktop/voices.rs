@@ -12,6 +12,7 @@ use super::files;
 use crate::formats::site::Site;
 use crate::formats::sound::{self, SOUND_ENDINGS};
 use crate::formats::voice::{self, Clip};
+use crate::mixer::PUB_SOUNDS;
 use crate::speech::{Sound, Speech};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/voice");
@@ -20,10 +21,11 @@ fn built_in(name: &str) -> Result<Cursor<&'static [u8]>> {
     Ok(Cursor::new(BUILT_IN.get_file(name).with_context(|| format!("there is no clip {name}"))?.contents()))
 }
 
-pub fn murmur() -> Arc<Sound> {
-    static MURMUR: LazyLock<Arc<Sound>> =
-        LazyLock::new(|| built_in("murmur.opus").and_then(sound::decode).expect("the built-in murmur is sound").into());
-    MURMUR.clone()
+pub fn pub_sounds() -> [Arc<Sound>; 2] {
+    static SOUNDS: LazyLock<[Arc<Sound>; 2]> = LazyLock::new(|| {
+        PUB_SOUNDS.map(|name| built_in(name).and_then(sound::decode).expect("the pub's sounds are sound").into())
+    });
+    SOUNDS.clone()
 }
 
 pub fn open_line(parts: &[(Clip, String)]) -> Result<Arc<Speech>> {

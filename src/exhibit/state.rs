@@ -81,6 +81,8 @@ pub struct Exhibit {
     pub head_from_face: Option<Affine3A>,
     /// From 0, where a change of place has just blacked the room out, to 1.
     pub fade_in: f32,
+    /// A station sets it as it updates, to have the visitor praised.
+    pub has_succeeded: bool,
     /// Which of the three are named and marked as they change. A lesson may leave some out.
     pub named_responses: [bool; 3],
     /// While a patient is being examined, nothing is drawn that would give the answer away.
@@ -149,6 +151,7 @@ impl Exhibit {
             large_eye_growth: 1.0,
             head_from_face: None,
             fade_in: 1.0,
+            has_succeeded: false,
             named_responses: [true; 3],
             hides_findings: false,
             object_is_finger: false,

@@ -27,20 +27,22 @@ const CATCHING_UP_PER_S: f64 = 0.4;
 const MOST_CATCHING_UP: f64 = 0.01;
 /// How much quieter the far ear is, from 0 to 1.
 const DIRECTNESS: f32 = 0.75;
-const MURMUR_FADE_S: f64 = 0.8;
-/// The murmur gives way to a voice.
-const MURMUR_DB: [f32; 2] = [-4.0, -12.0];
-const MURMUR_CHANGE: Duration = Duration::from_millis(400);
+/// In `assets/voice`.
+pub const PUB_SOUNDS: [&str; 2] = ["murmur.opus", "jukebox.opus"];
+const PUB_FADE_S: f64 = 0.8;
+/// The pub gives way to a voice.
+const PUB_DB: [f32; 2] = [-4.0, -12.0];
+const PUB_CHANGE: Duration = Duration::from_millis(400);
 
 pub struct Mixer {
     manager: AudioManager<Unattached>,
     listener: ListenerHandle,
     voice_track: SpatialTrackHandle,
     cue_track: SpatialTrackHandle,
-    murmur_tracks: [SpatialTrackHandle; 2],
+    pub_tracks: [SpatialTrackHandle; 3],
     voice: Option<Handle>,
-    murmurs: Vec<Handle>,
-    murmur: Arc<Sound>,
+    pub_loops: Vec<Handle>,
+    pub_sounds: [Arc<Sound>; 2],
     cues: [Arc<Sound>; 3],
 }
 
@@ -62,7 +64,7 @@ impl Backend for Unattached {
 }
 
 impl Mixer {
-    pub fn new(rate_hz: u32, murmur: Arc<Sound>) -> (Mixer, Renderer) {
+    pub fn new(rate_hz: u32, pub_sounds: [Arc<Sound>; 2]) -> (Mixer, Renderer) {
         let settings = AudioManagerSettings {
             backend_settings: rate_hz,
             main_track_builder: MainTrackBuilder::new().volume(Decibels::SILENCE),
@@ -79,11 +81,11 @@ impl Mixer {
         let mixer = Mixer {
             voice_track: track(),
             cue_track: track(),
-            murmur_tracks: [track(), track()],
+            pub_tracks: [track(), track(), track()],
             voice: None,
-            murmurs: Vec::new(),
+            pub_loops: Vec::new(),
             cues: [Cue::Take, Cue::Press, Cue::Success].map(|cue| cues::sound_of(cue).into()),
-            murmur,
+            pub_sounds,
             listener,
             manager,
         };
@@ -100,15 +102,17 @@ impl Mixer {
             Some(voice) => self.follow(voice, latency_s),
             None => self.voice = None,
         }
-        let Some(positions) = soundscape.murmur else { return self.murmurs.clear() };
-        for (index, (track, position)) in self.murmur_tracks.iter_mut().zip(positions).enumerate() {
+        let Some(positions) = soundscape.pub_sources else { return self.pub_loops.clear() };
+        let [murmur, jukebox] = &self.pub_sounds;
+        // Half a loop apart, the two sides are different talk.
+        let loops = [(murmur, 0.0), (murmur, murmur.duration_s() / 2.0), (jukebox, 0.0)];
+        for (index, (track, position)) in self.pub_tracks.iter_mut().zip(positions).enumerate() {
             place(track, Some(position));
-            let level_db = Decibels(MURMUR_DB[usize::from(soundscape.voice.is_some())]);
-            track.set_volume(level_db, Tween { duration: MURMUR_CHANGE, ..Tween::default() });
-            // Half a loop apart, the two sides are different talk.
-            if self.murmurs.len() == index {
-                let start_s = index as f64 * self.murmur.duration_s() / 2.0;
-                self.murmurs.extend(track.play(Playback::looping(&self.murmur, start_s, MURMUR_FADE_S)).ok());
+            let level_db = Decibels(PUB_DB[usize::from(soundscape.voice.is_some())]);
+            track.set_volume(level_db, Tween { duration: PUB_CHANGE, ..Tween::default() });
+            if self.pub_loops.len() == index {
+                let (sound, start_s) = loops[index];
+                self.pub_loops.extend(track.play(Playback::looping(sound, start_s, PUB_FADE_S)).ok());
             }
         }
     }

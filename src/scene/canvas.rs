@@ -96,6 +96,20 @@ impl Canvas<'_> {
         self.mesh.vertices[first].colour = colour.into();
     }
 
+    /// The same, drawn out into a line. Each end has its own radius and colour.
+    pub fn soft_line(&mut self, ends: [(Vec2, f32, Vec4); 2]) {
+        let first = self.mesh.vertices.len();
+        let along = (ends[1].0 - ends[0].0).normalize_or(Vec2::X);
+        for ((centre, radius, colour), outwards) in ends.into_iter().zip([-along, along]) {
+            let rim = (-2..=2).map(|step| centre + radius * Vec2::from_angle(step as f32 * TAU / 8.0).rotate(outwards));
+            let middle = self.mesh.vertices.len();
+            self.polygon(std::iter::once(centre).chain(rim), colour.with_w(0.0));
+            self.mesh.vertices[middle].colour = colour.into();
+        }
+        let sides = [[0, 7, 5], [0, 6, 7], [6, 1, 11], [6, 0, 1]];
+        self.mesh.triangles.extend(sides.map(|corners| corners.map(|corner| first as u32 + corner)));
+    }
+
     pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Vec4) {
         self.line(circle(centre, radius, 48), width, colour);
     }

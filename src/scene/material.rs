@@ -251,6 +251,8 @@ pub struct Hall {
 pub struct Body {
     /// The rows of each bone's transform from its rest.
     pub bones: [[Vec4; 3]; 27],
+    /// The ends and the radius of each capsule that shades it.
+    pub capsules: [[Vec4; 2]; 6],
     pub colours: [Vec4; 9],
     /// The x and y of the left eye's direction in the head frame, and then of the right one's.
     pub gazes: Vec4,

@@ -14,7 +14,6 @@ use crate::formats::hashed::Hashed;
 use crate::formats::picture::Picture;
 use crate::formats::site::Site;
 use crate::input::Pose;
-use crate::rig::Rig;
 use crate::scene::Scene;
 use crate::settings::{Shot, Viewing};
 
@@ -56,8 +55,6 @@ impl Spec {
 /// What a station's state is made from, at the start and for each new visitor.
 pub struct Start<'a> {
     pub site: &'a Site,
-    /// Eyes that have settled in the opening light.
-    pub rig: &'a Rig,
     pub seed: u64,
     pub is_kiosk: bool,
 }

@@ -24,7 +24,7 @@ use crate::exhibit::screen::TEXT_SIZE;
 use crate::formats::language::{ENGLISH, message_ids};
 use crate::formats::{marks, sound};
 use crate::input::{Cursor, Input, Key};
-use crate::mixer::{self, Mixer};
+use crate::mixer::{self, Mixer, PUB_SOUNDS};
 use crate::scene::Scene;
 use crate::stations::StationAction;
 use crate::stations::quiz::QuizAction;
@@ -35,7 +35,6 @@ use crate::webgl::{Renderer, Target, is_software};
 const PAGE_BUDGET_MS: f32 = 1000.0 / 30.0;
 /// The first frames link shaders and upload, and loading would slow them.
 const FRAMES_BEFORE_LOADING: u64 = 4;
-const MURMUR: &str = "voice/murmur.opus";
 
 #[derive(Deserialize)]
 struct Start {
@@ -276,11 +275,12 @@ impl Visit {
         self.render(|renderer, scene| renderer.draw_views(scene, &views))
     }
 
-    /// The murmur must have been provided.
+    /// The pub's sounds must have been provided.
     #[wasm_bindgen(js_name = startSound)]
     pub fn start_sound(&mut self, rate_hz: u32) -> Result<(), JsError> {
-        let murmur = sound::decode(Reader::new(fetched::find(MURMUR).unwrap_or_default())).map_err(for_script)?;
-        self.sound = Some(Mixer::new(rate_hz, murmur.into()));
+        let decode = |name| sound::decode(Reader::new(fetched::find(&format!("voice/{name}")).unwrap_or_default()));
+        let [murmur, jukebox] = PUB_SOUNDS.map(|name| decode(name).map_err(for_script));
+        self.sound = Some(Mixer::new(rate_hz, [murmur?.into(), jukebox?.into()]));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 import type { Visit } from "core";
 import type { Assets } from "./files";
 
-const MURMUR = "voice/murmur.opus";
+const PUB_SOUNDS = ["voice/murmur.opus", "voice/jukebox.opus"];
 /** The sound that is kept ready must outlast a frame. */
 const LEAST_LEAD_S = 0.09;
 const MOST_LEAD_S = 0.6;
@@ -34,8 +34,8 @@ export class Speaker {
     void context.resume();
     if (this.isMixing) return;
     this.isMixing = true;
-    await this.assets.fetch(MURMUR);
-    this.isMixing = !this.assets.failed.has(MURMUR);
+    await Promise.all(PUB_SOUNDS.map((path) => this.assets.fetch(path)));
+    this.isMixing = !PUB_SOUNDS.some((path) => this.assets.failed.has(path));
     if (this.isMixing) this.visit.startSound(context.sampleRate);
   }
 

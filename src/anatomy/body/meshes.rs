@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 use strum::{EnumCount, VariantArray};
 
 use super::hair_fit::fitted_hair;
-use super::skeleton::adult_index;
 use crate::anatomy::textures::decoded;
-use crate::formats::avatar::{ADULTS, Build, Clothes};
+use crate::formats::avatar::{ADULTS, Build, Clothes, adult_index};
 use crate::formats::fetched::late_asset;
 use crate::formats::gltf::{self, Part};
 use crate::formats::id_of;

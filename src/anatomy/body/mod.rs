@@ -3,6 +3,7 @@
 //! A figure's own frame has its origin on the floor between its feet, with +X its left and +Z forward. Its meshes and
 //! its joints rest in the head frame.
 
+mod capsules;
 mod hair_fit;
 pub mod meshes;
 mod own;
@@ -11,6 +12,7 @@ mod posture;
 mod retarget;
 mod skeleton;
 
+pub use capsules::{Capsule, capsules};
 pub use hair_fit::fitted_hair;
 pub use own::{NECK_M, OwnBody};
 pub use pose::bone_transforms;

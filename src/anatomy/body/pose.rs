@@ -83,8 +83,9 @@ impl Limbs<'_> {
         let wrist = shoulders_m + sided(wrist_m, side);
 
         // The shoulder goes a little way with a hand that is raised or held out.
-        let raised = (1.0 + wrist_m.y / 0.35).clamp(0.0, 1.2);
-        let shrug = Quat::from_rotation_y(-0.3 * wrist_m.z.max(0.0)) * Quat::from_rotation_z(0.1 * raised - 0.07);
+        let raised = (1.0 + wrist_m.y / 0.35).clamp(0.0, 1.4);
+        let shrug =
+            Quat::from_rotation_y(-0.3 * wrist_m.z.max(0.0)) * Quat::from_rotation_z(0.15 * raised.powi(2) - 0.17);
         self.bend(Limb::Clavicle, CHEST, sided_turn(shrug, side));
         let shoulder = self.bones[Limb::Clavicle.on(side)].transform_point3(self.rest(Limb::UpperArm));
 
@@ -92,8 +93,10 @@ impl Limbs<'_> {
         let rest = limbs.map(|limb| self.rest(limb));
         let rest_hinge = (rest[1] - rest[0]).cross(rest[2] - rest[1]);
         // The elbow keeps behind the hand, so that the wrist need not bend far.
-        let pole =
-            sided(vec3(0.3 + 0.25 * raised, -0.55 - 0.55 * raised.powi(2), -0.55) - 0.45 * (turn * Vec3::Z), side);
+        let pole = sided(
+            vec3(0.3 + 0.33 * raised.powi(2), -0.55 - 0.55 * raised.powi(2), -0.55) - 0.45 * (turn * Vec3::Z),
+            side,
+        );
         let [upper_arm, forearm] = self.reach(limbs, [shoulder, wrist], pole, rest_hinge);
 
         let along = self.rest(Limb::Knuckles) - rest[2];

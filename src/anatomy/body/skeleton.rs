@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::avatar::{ADULTS, Avatar, Build};
+use crate::formats::avatar::{Avatar, Build, adult_index};
 use crate::rig::Side;
 use crate::settings::Person;
 
@@ -51,11 +51,6 @@ pub struct Measurements {
     pub across_left_hand_m: Vec3,
     /// The same places on every head.
     pub scalp_m: Vec<Vec3>,
-}
-
-/// A face's place among the [`ADULTS`].
-pub fn adult_index(face: Person) -> usize {
-    ADULTS.iter().position(|adult| adult.face == face).expect("only adults have bodies")
 }
 
 impl Measurements {
@@ -119,6 +114,11 @@ impl Physique {
     /// From the hip to the ankle, when it is straight.
     pub fn leg_m(&self) -> f32 {
         self.length_m([Limb::Thigh, Limb::Shin, Limb::Foot])
+    }
+
+    /// On straight legs.
+    pub fn hips_height_m(&self) -> f32 {
+        self.leg_m() + self.ankle_height_m()
     }
 
     pub fn ankle_height_m(&self) -> f32 {

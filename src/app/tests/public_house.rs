@@ -45,7 +45,7 @@ fn each_thing_is_found_when_the_chosen_persons_eyes_do_it_and_not_before() {
             (*guest.eyes.clone().unwrap(), guest)
         };
         let (eyes, drinker) = find("1 of 4", "one glass and not two");
-        assert!(eyes.vergence_deg > 15.0 && drinker.has_glass);
+        assert!(eyes.vergence_deg > 15.0 && drinker.beer_m.is_some());
         let (eyes, reader) = find("2 of 4", "An older lens");
         assert!((0.4..0.6).contains(&eyes.target_distance_m) && (45..=55).contains(&reader.avatar.age_years));
         find("3 of 4", "their pupils narrowed");

@@ -10,6 +10,7 @@ use crate::anatomy::body::Physique;
 use crate::anatomy::body::meshes::Detail;
 use crate::app::tests::Driver;
 use crate::app::{Action, Camera};
+use crate::exhibit::draw::faces::Quality;
 use crate::exhibit::draw::gallery;
 use crate::exhibit::figure::animation::{Animation, Intent};
 use crate::exhibit::figure::draw::{Features, Figure};
@@ -107,15 +108,19 @@ fn screens() {
 
     let mut driver = Driver::quiet();
     driver.act(Action::GoTo(StationId::Pub));
-    driver.wait_in_steps(3.0, 0.02);
+    driver.wait_in_steps(9.0, 0.02);
     studio.compose(Camera::Room, driver.snapshot());
     save("room", &[studio.picture(looking(vec3(0.0, 1.6, 0.0), vec3(0.0, 1.5, -1.0), 0.85, &studio))], 1);
+    in_pub(&mut driver, PubAction::Fill(100));
+    driver.wait_in_steps(40.0, 0.05);
+    studio.compose(Camera::Room, driver.snapshot());
+    save("room-hundred", &[studio.picture(looking(vec3(0.0, 1.6, 0.0), vec3(0.0, 1.5, -1.0), 0.85, &studio))], 1);
 }
 
 #[test]
 #[ignore = "it makes pictures to look at"]
 fn strips() {
-    let mut studio = Studio::new((300, 440), |_| {});
+    let mut studio = Studio::new((330, 480), |_| {});
     // The seconds before the first picture and between them, the camera in the figure's frame, and what it looks at.
     let strips = [
         ("walk", None, 1.5, 0.1, vec3(-1.7, 1.2, 0.3), 0.9),
@@ -141,8 +146,8 @@ fn strips() {
         let mut pictures = Vec::new();
         for _ in 0..12 {
             let figure = selected(&driver).posture.floor_from_figure();
-            studio.compose(Camera::Pub, driver.snapshot());
             let [from, at] = [camera_m, Vec3::Y * middle_m].map(|point| figure.transform_point3(point));
+            studio.compose(Camera::Pub, driver.snapshot());
             pictures.push(studio.picture(looking(from, at, 1.9 - middle_m, &studio)));
             driver.wait_in_steps(between_s, 0.01);
         }
@@ -173,7 +178,7 @@ fn outfits() {
                 let figure =
                     Figure { avatar: &avatar, posture, features: &features, room_from_floor, light: Vec3::ONE };
                 match detail {
-                    Detail::Near => figure.draw_near(&exhibit.state, painter),
+                    Detail::Near => figure.draw_near(&exhibit.state, Quality::Coarse, painter),
                     _ => figure.draw_from_afar(detail, painter),
                 }
             }

@@ -34,7 +34,7 @@ struct Listening {
 
 impl Listening {
     fn to(driver: Driver) -> Listening {
-        let (mixer, renderer) = Mixer::new(RATE_HZ, voices::murmur());
+        let (mixer, renderer) = Mixer::new(RATE_HZ, voices::pub_sounds());
         Listening { driver, mixer, renderer, mixed: Vec::new(), mouths: Vec::new(), clips: Vec::new(), head: None }
     }
 
@@ -100,7 +100,7 @@ fn the_mixed_sound_is_within_50_ms_of_the_lips_and_stays_so_through_a_stall_and_
     }
     let upsets: [fn(&mut Listening); 2] = [
         |listening| listening.driver.wait(0.3),
-        |listening| (listening.mixer, listening.renderer) = Mixer::new(RATE_HZ, voices::murmur()),
+        |listening| (listening.mixer, listening.renderer) = Mixer::new(RATE_HZ, voices::pub_sounds()),
     ];
     for upset in upsets {
         let mut listening = Listening::at(site(), Action::StartLesson(0));

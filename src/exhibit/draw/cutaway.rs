@@ -11,6 +11,7 @@ use super::rays::{self, Source};
 use super::retinal_image;
 use crate::anatomy::eye::interior::{Interior, LENS_EQUATOR, lens_profile};
 use crate::anatomy::eye::part::Part;
+use crate::exhibit::arrangement::LargeEye;
 use crate::exhibit::pointer::Thing;
 use crate::exhibit::readouts::Response;
 use crate::exhibit::state::{CUT_HANDLE_MM, Exhibit};
@@ -29,7 +30,8 @@ const CLEAR: Material = Material::Glass(Glass { rim_opacity: 0.35, reflection: 0
 pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     let exhibit = painter.exhibit;
     let viewing = &exhibit.settings.viewing;
-    let interior = Interior { segments: SEGMENTS[usize::from(painter.detail > 0.0)], ..exhibit.interior() };
+    let is_fine = painter.detail > 0.0 && exhibit.arrangement.large_eye != LargeEye::Inset;
+    let interior = Interior { segments: SEGMENTS[usize::from(is_fine)], ..exhibit.interior() };
     painter.assets.coats.update(&interior);
     let mut solids = Vec::new();
     for &part in Part::VARIANTS {

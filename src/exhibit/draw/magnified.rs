@@ -13,7 +13,7 @@ use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
 use crate::scene::colour::rgb;
 use crate::scene::{Material, Rect};
-use crate::ui::theme::{BOARD, BOARD_RIM, CONTROL};
+use crate::ui::theme::{ACCENT, BOARD, BOARD_RIM, CONTROL};
 
 /// From the visitor's eyes.
 const PLACE_M: Vec3 = vec3(0.0, 0.92, -2.5);
@@ -45,6 +45,15 @@ fn room_from_eyes(exhibit: &Exhibit) -> Affine3A {
         * Affine3A::from_scale(Vec3::splat(magnification(exhibit)))
 }
 
+/// A wedge from their frame to a point of the room, which says whose they are.
+pub fn draw_leader(painter: &mut Painter, to: Vec3) {
+    let room_from_eyes = room_from_eyes(painter.exhibit);
+    let from = room_from_eyes.transform_point3(vec3(0.0, -0.019, RIM_M + FRAME_M - 0.002));
+    painter.add_lines(Affine3A::IDENTITY, |mesh| {
+        mesh.add_ribbon(&[from, to], |share| (0.003 + 0.012 * (1.0 - share), rgb(ACCENT).with_w(0.85)));
+    });
+}
+
 /// The face must have been posed in this frame.
 pub fn draw(painter: &mut Painter, looks: &Looks) {
     let exhibit = painter.exhibit;
@@ -57,7 +66,8 @@ pub fn draw(painter: &mut Painter, looks: &Looks) {
     let distance_m = painter.viewer.distance(room_from_eyes.translation.into()).max(PLACE_M.length());
     let shrinking = 1.0 - FRAME_M / (distance_m / magnification(exhibit) - RIM_M);
     let rim_mm = |step: f32| 1000.0 * shrinking * EyeBand::rim(-step / 96.0 * TAU) * vec2(1.0, -1.0);
-    for (widths_mm, colour) in [([-0.6, 2.6], BOARD), ([2.6, 3.0], BOARD_RIM)] {
+    let rim = if exhibit.arrangement.room == Room::Pub { ACCENT } else { BOARD_RIM };
+    for (widths_mm, colour) in [([-0.6, 2.6], BOARD), ([2.6, 3.0], rim)] {
         let edges = |step: u8| {
             let [before, on_rim, after] = [-0.5, 0.0, 0.5].map(|further| rim_mm(f32::from(step) + further));
             let outwards = (before - after).perp().normalize();

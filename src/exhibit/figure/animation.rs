@@ -8,7 +8,7 @@ use glam::{FloatExt, Vec2, Vec3, vec2, vec3};
 use super::gait::{self, Gait, wrapped};
 use super::{gestures, held};
 use crate::anatomy::body::{Hand, Physique, Posture, Trunk};
-use crate::maths::smoothstep;
+use crate::maths::{easing, smoothstep};
 use crate::rig::{Pair, Side};
 use crate::settings::Mood;
 
@@ -16,9 +16,12 @@ pub const BEATS_PER_S: f32 = 1.6;
 /// From where someone stands before a chair, back and up to their hip joints as they sit on it.
 pub const SEATED_HIPS_M: Vec3 = vec3(0.0, 0.555, -0.42);
 const SITTING_DOWN_S: f32 = 1.6;
+const FASTEST_M_S: f32 = 1.1;
 const FASTEST_TURN_PER_S: f32 = 3.2;
 /// Radians between the body and a foot.
 const MOST_TWIST: f32 = 1.35;
+/// Of the hips, as a share of the leg.
+const DEEPEST_DIP: f32 = 0.12;
 /// How long someone stands in one way.
 const STANCE_S: f32 = 13.0;
 /// Radians below the eyes' level at which a menu is held.
@@ -33,10 +36,11 @@ pub enum Action {
         shape: u64,
         beat: f32,
     },
-    /// Each is from 0 to 1.
+    /// The first two are from 0 to 1.
     Drink {
         raised: f32,
         tipped: f32,
+        beer_m: f32,
     },
     /// The menu goes as near to this distance from the eyes as the arm allows.
     Read {
@@ -84,6 +88,7 @@ pub struct Animation {
     hands: Pair<Hand>,
     /// How far that is raised and tipped.
     sip: Vec2,
+    pouring_tilt: f32,
     velocity: Vec2,
     /// What the feet allow of the hips' height, and how far the hips are moved to the side.
     standing_hips_m: Vec2,
@@ -92,16 +97,11 @@ pub struct Animation {
     time_s: f32,
 }
 
-/// The share of the way that a first-order lag goes.
-fn easing(seconds: f32, time_constant_s: f32) -> f32 {
-    1.0 - (-seconds / time_constant_s).exp()
-}
-
 impl Animation {
     /// Already doing it.
     pub fn new(physique: Physique, intent: &Intent, seed: u64) -> Animation {
         let hands = Pair::from_fn(|_| gestures::hanging(&physique, 0.0));
-        let height_m = physique.leg_m() + physique.ankle_height_m();
+        let height_m = physique.hips_height_m();
         let mut animation = Animation {
             posture: Posture {
                 physique,
@@ -120,6 +120,7 @@ impl Animation {
             leading_hands: hands,
             hands,
             sip: Vec2::ZERO,
+            pouring_tilt: 0.0,
             velocity: Vec2::ZERO,
             standing_hips_m: Vec2::Y * height_m,
             seed,
@@ -147,7 +148,15 @@ impl Animation {
     fn travel(&mut self, intent: &Intent, seconds: f32) {
         let posture = &mut self.posture;
         self.leading_position = self.leading_position.lerp(intent.position, easing(seconds, 0.16));
-        let moved = (self.leading_position - posture.position) * easing(seconds, 0.16);
+        let behind = self.leading_position - posture.position;
+        let mut moved = (behind * easing(seconds, 0.16)).clamp_length_max(FASTEST_M_S * seconds);
+        // The body waits for a foot that would pull it down into a lunge.
+        let [now_m, then_m] = [Vec2::ZERO, moved]
+            .map(|by| gait::highest_hips_m(&Posture { position: posture.position + by, ..*posture }));
+        if then_m < now_m {
+            let dip = (posture.physique.hips_height_m() - now_m) / posture.physique.leg_m();
+            moved *= smoothstep(DEEPEST_DIP, 0.6 * DEEPEST_DIP, dip);
+        }
         posture.position += moved;
         self.velocity = moved / seconds;
 
@@ -180,6 +189,11 @@ impl Animation {
         if self.habit() & 64 == 0 { 1.0 } else { -1.0 }
     }
 
+    /// To the right, in radians. Nobody holds their head quite upright.
+    pub fn head_tilt(&self) -> f32 {
+        (1.0 - self.pace()) * (0.03 * (self.habit() / 128 % 5) as f32 - 0.06 + 0.02 * (0.7 * self.time_s).sin())
+    }
+
     fn stance(&self, intent: &Intent) -> Pair<Vec2> {
         let half_width_m = (0.085 + 0.012 * (self.seed % 4) as f32).lerp(0.065, self.pace());
         Pair::from_fn(|side| {
@@ -188,7 +202,7 @@ impl Animation {
                 _ if intent.sits || self.seated > 0.0 => Vec2::ZERO,
                 // A step to one side and a step together, and then back.
                 Action::Dance { beats } => vec2(0.045 * sign + if beats % 4.0 < 2.0 { 0.1 } else { -0.1 }, 0.0),
-                _ if sign != self.bearing() => vec2(0.03 * sign, 0.085) * (1.0 - self.pace()),
+                _ if sign != self.bearing() => vec2(0.05 * sign, 0.11) * (1.0 - self.pace()),
                 _ => Vec2::ZERO,
             };
             vec2(sign * half_width_m, -0.02) + shift
@@ -210,11 +224,15 @@ impl Animation {
         let breath = (TAU * self.time_s / 4.2).sin();
         // The body folds forwards to keep its weight over the feet on the way down.
         let folding = (PI * self.seated).sin().powi(2);
-        let mut hips = vec3(-0.16 * stride_m.x * pace, 0.04 * pace + 0.55 * folding - 0.2 * sitting, 0.035 * on_left);
+        let mut hips = vec3(
+            -0.16 * stride_m.x * pace,
+            0.04 * pace + 0.55 * folding - 0.2 * sitting,
+            (0.035 + 0.045 * at_ease) * on_left,
+        );
         let mut chest = vec3(
             0.1 * stride_m.x * pace + 0.3 * self.posture.head_turn.x,
-            lean_of(intent.mood) + 0.05 * pace + 0.62 * folding + 0.008 * breath,
-            -0.014 * on_left + 0.008 * (0.6 * self.time_s).sin(),
+            lean_of(intent.mood) + 0.05 * pace + 0.62 * folding + 0.07 * sitting + 0.008 * breath,
+            -(0.014 + 0.022 * at_ease) * on_left + 0.012 * (0.6 * self.time_s).sin(),
         );
         // In a turn the hips keep between the feet and the chest.
         let Posture { feet, heading, .. } = self.posture;
@@ -223,9 +241,9 @@ impl Animation {
         match intent.action {
             Action::Dance { beats } => {
                 let sway = (PI * beats).sin();
-                crouch_m = 0.028 + 0.024 * (TAU * beats).cos();
-                hips += vec3(0.24 * sway, 0.08, 0.12 * (0.5 * PI * beats).sin());
-                chest += vec3(-0.3 * sway, 0.07, -0.13 * (0.5 * PI * beats).sin());
+                crouch_m = 0.03 + 0.028 * (TAU * beats).cos();
+                hips += vec3(0.32 * sway, 0.08, 0.17 * (0.5 * PI * beats).sin());
+                chest += vec3(-0.45 * sway, 0.1 + 0.05 * (TAU * beats).cos(), -0.22 * (0.5 * PI * beats).sin());
             }
             Action::Talk { beat, .. } => chest.y += 0.03 * beat,
             Action::Read { distance_m } => chest.y += 0.05 - 0.13 * smoothstep(0.35, 0.55, distance_m),
@@ -238,8 +256,11 @@ impl Animation {
         posture.chest_turn = posture.chest_turn.lerp(chest, easing(seconds, 0.14));
 
         let physique = posture.physique;
-        let upright_m = physique.leg_m() + physique.ankle_height_m() - crouch_m;
-        let goal_m = vec2(stride_m.y * (1.0 - pace) + 0.028 * on_left, upright_m.min(gait::highest_hips_m(posture)));
+        let upright_m = physique.hips_height_m() - crouch_m;
+        let goal_m = vec2(
+            stride_m.y * (1.0 - pace) + (0.028 + 0.012 * at_ease) * on_left,
+            upright_m.min(gait::highest_hips_m(posture)),
+        );
         self.standing_hips_m += (goal_m - self.standing_hips_m) * vec2(easing(seconds, 0.25), easing(seconds, 0.05));
         posture.hips_m = vec3(
             self.standing_hips_m.x * (1.0 - sitting),
@@ -254,19 +275,24 @@ impl Animation {
         let is_quick = self.pace() > 0.5 || matches!(intent.action, Action::Dance { .. } | Action::Wave);
         // A hand on a thigh would sink into it, if it lagged as they sat down.
         let on_thigh = smoothstep(0.1, 0.4, self.seated) * f32::from(self.seated < 1.0);
-        let share = easing(seconds, if is_quick { 0.08 } else { 0.17.lerp(0.03, on_thigh) });
+        let share = easing(seconds, if is_quick { 0.088 } else { 0.17.lerp(0.03, on_thigh) });
         for side in Side::BOTH {
             self.leading_hands[side] = self.leading_hands[side].lerp(self.hand(side, intent, &trunk), share);
             self.hands[side] = self.hands[side].lerp(self.leading_hands[side], share);
         }
-        let sip = if let Action::Drink { raised, tipped } = intent.action { vec2(raised, tipped) } else { Vec2::ZERO };
+        let mut sip = Vec2::ZERO;
+        if let Action::Drink { raised, tipped, beer_m } = intent.action {
+            sip = vec2(raised, tipped);
+            self.pouring_tilt = held::pouring_tilt(beer_m);
+        }
         self.sip += (sip - self.sip).clamp_length_max(1.8 * seconds);
 
         // The glass is put to the lips after the easing, so that it cannot trail behind them.
         let physique = self.posture.physique;
         let lips_m = trunk.figure_from_head().transform_point3(physique.lips_m()) - trunk.shoulders_m;
         let short_m = vec3(0.0, -0.012, 0.09) * smoothstep(0.6, 0.0, self.sip.y) - Vec3::Z * 0.004;
-        let drinking = held::with_rim_at(lips_m * vec3(-1.0, 1.0, 1.0) + short_m, 0.12 + 0.85 * self.sip.y);
+        let drinking =
+            held::with_rim_at(lips_m * vec3(-1.0, 1.0, 1.0) + short_m, 0.06.lerp(self.pouring_tilt, self.sip.y));
         self.posture.hands = Pair { left: self.hands.left, right: self.hands.right.lerp(drinking, self.sip.x) };
 
         let [_, half_shoulders_m] = physique.half_widths_m();
@@ -311,7 +337,8 @@ impl Animation {
             _ if self.pace() > 0.1 || intent.sits => {
                 gestures::hanging(physique, -0.5 * sign * self.stride_m().x * self.pace())
             }
-            0 | 1 if is_free => gestures::clasped(physique, side == Side::Left),
+            0 if is_free => gestures::clasped(physique, side == Side::Left),
+            1 | 4 if is_free => gestures::folded(physique, side == Side::Left),
             2 if is_free => gestures::behind_back(physique),
             0 | 3 if side == Side::Left => gestures::on_hip(physique),
             _ => gestures::hanging(physique, 0.0),

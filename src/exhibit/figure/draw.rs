@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::anatomy::body::meshes::{Detail, Piece};
-use crate::anatomy::body::{NECK_M, OwnBody, Posture, bone_transforms};
+use crate::anatomy::body::{NECK_M, OwnBody, Posture, bone_transforms, capsules};
 use crate::anatomy::face::UnitWeights;
 use crate::exhibit::draw::Painter;
 use crate::exhibit::draw::faces::Quality;
@@ -80,12 +80,12 @@ impl Figure<'_> {
     }
 
     /// With a living face.
-    pub fn draw_near(&self, state: &State, painter: &mut Painter) {
+    pub fn draw_near(&self, state: &State, quality: Quality, painter: &mut Painter) {
         self.draw_body(painter);
         let trunk = self.posture.trunk();
         let looks = Looks {
             state,
-            quality: Quality::Coarse,
+            quality,
             torso: trunk.chest_in_head(),
             cut: if self.avatar.own.is_some() { OWN_NECK } else { COLLAR },
             has_shoulders: false,
@@ -140,8 +140,13 @@ impl Figure<'_> {
             let region = Region::VARIANTS[index];
             rgb(self.avatar.colour(region)).with_w(self.avatar.is_bare(region).into())
         };
+        let bones = bone_transforms(self.posture);
+        let capsules = capsules(&self.posture.physique, &bones);
         Body {
-            bones: bone_transforms(self.posture).map(rows),
+            bones: bones.map(rows),
+            capsules: std::array::from_fn(|index| {
+                capsules[index].ends_m.map(|end| end.extend(capsules[index].radius_m))
+            }),
             colours: std::array::from_fn(colour),
             gazes: (gazes.left.truncate(), gazes.right.truncate()).into(),
             iris: rgb(iris_from_afar(self.avatar.iris)).truncate(),

@@ -19,9 +19,9 @@ fn hand(physique: &Physique, place_m: Vec3, [inwards, down, over]: [f32; 3], gri
 
 /// `swing` is forwards, in radians.
 pub fn hanging(physique: &Physique, swing: f32) -> Hand {
-    let reach_m = 0.492 - 0.1 * swing.max(0.0);
+    let reach_m = 0.484 - 0.1 * swing.max(0.0);
     let angle = 0.1 + swing;
-    hand(physique, vec3(0.238, -reach_m * angle.cos(), reach_m * angle.sin()), [0.15, 1.3 - 1.5 * swing, 0.25], 0.3)
+    hand(physique, vec3(0.222, -reach_m * angle.cos(), reach_m * angle.sin()), [0.15, 1.3 - 1.5 * swing, 0.25], 0.3)
 }
 
 pub fn on_hip(physique: &Physique) -> Hand {
@@ -36,6 +36,12 @@ pub fn behind_back(physique: &Physique) -> Hand {
 pub fn clasped(physique: &Physique, upper: bool) -> Hand {
     let out_m = if upper { 0.205 } else { 0.175 };
     hand(physique, vec3(0.085, -0.42, out_m), [1.25, 0.7, 0.2], 0.4)
+}
+
+/// The arms are folded, and the `upper` one lies over the other.
+pub fn folded(physique: &Physique, upper: bool) -> Hand {
+    let place_m = if upper { vec3(-0.06, -0.225, 0.215) } else { vec3(-0.045, -0.285, 0.175) };
+    hand(physique, place_m, [2.05, -0.12, 0.25], 0.35)
 }
 
 pub fn holding_glass(physique: &Physique) -> Hand {
@@ -74,8 +80,8 @@ pub fn talking(physique: &Physique, shape: u64, beat: f32) -> Hand {
 pub fn dancing(physique: &Physique, style: u64, beats: f32) -> Hand {
     let swing = (TAU * beats / 2.0).sin();
     match (style + (beats / 16.0) as u64) % 3 {
-        0 => hand(physique, vec3(0.22, -0.19 + 0.09 * swing, 0.22 + 0.07 * swing), [0.3, -0.5 - 0.4 * swing, 0.2], 0.8),
-        1 => hand(physique, vec3(0.27 + 0.07 * swing, 0.02 + 0.15 * swing, 0.2), [0.1, -1.15, 0.7], 0.6),
-        _ => hand(physique, vec3(0.25 + 0.11 * swing, -0.25, 0.2), [0.2 - 0.6 * swing, -0.2, 0.6], 0.6),
+        0 => hand(physique, vec3(0.23, -0.13 + 0.16 * swing, 0.23 + 0.09 * swing), [0.3, -0.5 - 0.4 * swing, 0.2], 0.8),
+        1 => hand(physique, vec3(0.28 + 0.05 * swing, 0.13 + 0.24 * swing, 0.18), [0.1, -1.15, 0.7], 0.6),
+        _ => hand(physique, vec3(0.26 + 0.17 * swing, -0.2 + 0.06 * swing, 0.22), [0.2 - 0.6 * swing, -0.2, 0.6], 0.6),
     }
 }

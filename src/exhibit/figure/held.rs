@@ -7,6 +7,8 @@ use crate::rig::Side;
 
 /// A glass's own frame has its origin where it is held. This is its radius at the rim, and the rim's height.
 pub const RIM_M: Vec2 = vec2(0.04, 0.075);
+/// The height of the froth in a full one.
+pub const FULL_M: f32 = 0.058;
 pub const GLASS_GRIP: f32 = 0.42;
 /// From a left wrist.
 const GLASS_IN_HAND_M: Vec3 = vec3(-0.052, 0.012, 0.088);
@@ -30,10 +32,15 @@ pub fn floor_from_menu(posture: &Posture) -> Affine3A {
         * Affine3A::from_translation(MENU_IN_HAND_M)
 }
 
+/// The radians of tilt that bring beer of this level to the rim.
+pub fn pouring_tilt(beer_m: f32) -> f32 {
+    ((RIM_M.y - beer_m) / RIM_M.x).atan()
+}
+
 /// The hand that puts the near side of the rim at a point, which is given as its wrist is. `tilt` is in radians.
 pub fn with_rim_at(point_m: Vec3, tilt: f32) -> Hand {
     let tipping = Quat::from_rotation_x(-tilt);
-    let turn = tipping * Quat::from_rotation_y(-0.75);
+    let turn = tipping * Quat::from_rotation_y(-0.8);
     let middle_m = point_m - tipping * vec3(0.0, RIM_M.y, -RIM_M.x);
     Hand { wrist_m: middle_m - turn * GLASS_IN_HAND_M, turn, grip: GLASS_GRIP }
 }

@@ -40,7 +40,7 @@ fn played(physique: Physique, seconds: f32, intent_at: impl Fn(f32) -> Intent) -
 fn evening(time_s: f32) -> Intent {
     let action = match time_s {
         9.0..14.0 => Action::Dance { beats: BEATS_PER_S * time_s },
-        14.0..16.0 => Action::Drink { raised: 1.0, tipped: 1.0 },
+        14.0..16.0 => Action::Drink { raised: 1.0, tipped: 1.0, beer_m: 0.02 },
         16.0..18.0 => Action::Read { distance_m: 0.6 },
         18.0..19.0 => Action::Wave,
         _ => Action::Rest,
@@ -143,9 +143,23 @@ fn everyone_is_as_tall_as_they_should_be_and_sits_on_the_seat() {
 }
 
 #[test]
+fn turning_back_in_full_stride_is_no_lunge() {
+    for (physique, turn_s) in physiques().zip((0..).map(|index| 3.0 + 0.1 * index as f32)) {
+        let intent_at = |time_s: f32| Intent {
+            position: Vec2::Y * (turn_s - (time_s - turn_s).abs()),
+            heading: Some(if time_s < turn_s { 0.0 } else { 3.1 }),
+            ..resting()
+        };
+        let lowest_m = played(physique, 7.0, intent_at).iter().map(|each| each.hips_m.y).fold(f32::MAX, f32::min);
+        let dip_m = physique.hips_height_m() - lowest_m;
+        assert!(dip_m < 0.125 * physique.leg_m(), "{physique:?} dips by {dip_m} m");
+    }
+}
+
+#[test]
 fn a_glass_meets_the_lips() {
     for physique in physiques() {
-        let action = Action::Drink { raised: 1.0, tipped: 1.0 };
+        let action = Action::Drink { raised: 1.0, tipped: 1.0, beer_m: 0.02 };
         let posture = played(physique, 2.0, |_| Intent { has_glass: true, action, ..resting() }).pop().unwrap();
         let lips_m = posture.floor_from_head().transform_point3(physique.lips_m());
         let in_glass_m = held::floor_from_glass(&posture).inverse().transform_point3(lips_m);

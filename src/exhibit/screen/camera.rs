@@ -91,6 +91,8 @@ impl Frame {
                 if exhibit.arrangement.large_eye == LargeEye::InMuscles {
                     let stand = exhibit.placement.room_from_eye_stand();
                     (stand, vec2(0.04, 0.0), within_names(vec2(1.3, 1.16)), Vec3::Z * 3.2)
+                } else if exhibit.arrangement.large_eye == LargeEye::Inset {
+                    (cut, Vec2::X * 2.0, fit(vec2(34.0, 29.0)), vec3(25.0, 0.0, 130.0))
                 } else {
                     (cut, Vec2::X * 1.0, within_names(vec2(40.0, 26.5)), vec3(35.0, 0.0, 130.0))
                 }

@@ -7,6 +7,8 @@ use crate::scene::Rect;
 
 /// In this, with a little to spare for its frame, both eyes have irises of 64 pixels at 1280x720.
 const EYES: Vec2 = vec2(112.0, 38.0);
+/// The same, with no temples.
+const NARROW_EYES_WIDTH: f32 = 99.0;
 const DISTANCE_HEIGHT: f32 = 22.0;
 const LOWEST_SHOT: f32 = 28.0;
 /// A page's stage on a phone, or in a small frame, is both narrower and lower than this. A window never is.
@@ -45,16 +47,17 @@ impl Contents<'_> {
         self.panel.is_none() && matches!(self.composition.below, Some(Shot::Rays | Shot::Profile))
     }
 
-    /// A room with one person's eyes beside it, which needs the width more than they do.
+    /// A room with one person's eyes beside it, which leave it all the width that they can.
     fn is_crowd(&self) -> bool {
-        self.composition.main == Shot::Room && self.composition.beside == [Shot::Eyes, Shot::Lens]
+        self.composition.main == Shot::Room && self.composition.beside == [Shot::Eyes, Shot::LargeEye]
     }
 
     fn side_width(&self) -> f32 {
         match self.panel {
             Some(panel) => panel.x,
             None if self.composition.beside.is_empty() => 0.0,
-            None if self.composition.beside[0] == Shot::Eyes && !self.is_crowd() => EYES.x.min(0.56 * self.size.x),
+            None if self.is_crowd() => NARROW_EYES_WIDTH.min(0.42 * self.size.x),
+            None if self.composition.beside[0] == Shot::Eyes => EYES.x.min(0.56 * self.size.x),
             None if self.has_wide_ruler() || matches!(self.composition.main, Shot::Rays | Shot::Room) => {
                 0.3 * self.size.x
             }
@@ -115,7 +118,6 @@ impl Contents<'_> {
                 let share = match (upper, lower) {
                     (_, Shot::Distance) => 1.0 - DISTANCE_HEIGHT / side.size.y,
                     (Shot::LargeEye, _) => 0.62,
-                    (Shot::Eyes, _) if self.is_crowd() => 0.44,
                     _ => 0.5,
                 };
                 places.shots.extend([(upper, side.rows(0.0, share)), (lower, side.rows(share, 1.0))]);

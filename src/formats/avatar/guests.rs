@@ -44,12 +44,13 @@ const JEANS: [u32; 3] = [0x3a5070, 0x283850, 0x58708c];
 const NATURAL_HAIRS: [u32; 7] = [0x221c1a, 0x3a2a20, 0x4c3626, 0x5e4832, 0x2e2420, 0xa8885a, 0x7c4628];
 const SHOES: [u32; 4] = [0x241e1c, 0x4a2e1e, 0x6e4a2c, 0x1c1c22];
 
-pub(super) fn adult(face: Person) -> &'static Adult {
-    ADULTS.iter().find(|adult| adult.face == face).expect("an avatar is an adult")
+/// A face's place among the [`ADULTS`].
+pub fn adult_index(face: Person) -> usize {
+    ADULTS.iter().position(|adult| adult.face == face).expect("an avatar is an adult")
 }
 
-fn any<T: Copy>(choices: &[T], rng: &mut Rng) -> T {
-    choices[rng.index(0..choices.len())]
+pub(super) fn adult(face: Person) -> &'static Adult {
+    &ADULTS[adult_index(face)]
 }
 
 impl Avatar {
@@ -87,7 +88,7 @@ impl Avatar {
 
     pub fn random(rng: &mut Rng) -> Avatar {
         // Most guests are young.
-        let index = any(&[0, 0, 0, 1, 1, 2, 2, 3, 3, 3, 4, 5], rng);
+        let index = rng.pick(&[0, 0, 0, 1, 1, 2, 2, 3, 3, 3, 4, 5]);
         Avatar::guest(ADULTS[index].face, rng)
     }
 
@@ -97,7 +98,7 @@ impl Avatar {
         let mut guest = Avatar::default();
         guest.take_after(face);
         guest.height_cm = guest.height_cm.saturating_add_signed(rng.i8(-5..=6) + rng.i8(-3..=4));
-        guest.build = any(&[Build::Slim, Build::Medium, Build::Medium, Build::Broad], rng);
+        guest.build = rng.pick(&[Build::Slim, Build::Medium, Build::Medium, Build::Broad]);
         let (ages, hairs, hair_colours, skins): (_, &[Hair], &[u32], &[u32]) = match face {
             YoungWoman => (19..36, &[Long, Long, Bun, Waved], &NATURAL_HAIRS, &SKIN[1..5]),
             YoungMan => (19..38, &[Curly, Curly, Curly, None], &HAIR[..1], &SKIN[5..]),
@@ -107,21 +108,21 @@ impl Avatar {
             _ => (64..84, &[Receding, Receding, Short], &HAIR[6..], &SKIN[1..4]),
         };
         guest.age_years = rng.u8(ages);
-        guest.hair = any(hairs, rng);
-        guest.paint(Region::Hair, any(hair_colours, rng));
-        guest.paint(Region::Skin, any(skins, rng));
+        guest.hair = rng.pick(hairs);
+        guest.paint(Region::Hair, rng.pick(hair_colours));
+        guest.paint(Region::Skin, rng.pick(skins));
         if SKIN[..4].contains(&guest.colour(Region::Skin)) && face != OldWoman {
-            guest.iris = any(IrisColour::VARIANTS, rng);
+            guest.iris = rng.pick(IrisColour::VARIANTS);
         }
 
         let casual = if guest.age_years < 50 { TShirt } else { Trousers };
         let smart = if adult(face).is_woman { Dress } else { Jacket };
-        let clothes = any(&[Trousers, Shirt, casual, casual, smart, smart], rng);
-        let top = any(if clothes == Jacket { &JACKETS[..] } else { &TOPS }, rng);
-        let lower = any(if clothes == TShirt { &JEANS[..] } else { &TROUSERS }, rng);
+        let clothes = rng.pick(&[Trousers, Shirt, casual, casual, smart, smart]);
+        let top = rng.pick(if clothes == Jacket { &JACKETS[..] } else { &TOPS });
+        let lower = rng.pick(if clothes == TShirt { &JEANS[..] } else { &TROUSERS });
         guest.paint(Region::Top, top);
         guest.paint(Region::Lower, if clothes == Dress { top } else { lower });
-        guest.paint(Region::Shoes, any(&SHOES, rng));
+        guest.paint(Region::Shoes, rng.pick(&SHOES));
         guest.wear(clothes);
         guest
     }

@@ -3,7 +3,7 @@
 mod file;
 mod guests;
 
-pub use guests::ADULTS;
+pub use guests::{ADULTS, adult_index};
 
 use glam::{Affine2, Mat2, Vec2, vec2};
 use serde::{Deserialize, Serialize};

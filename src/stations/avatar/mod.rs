@@ -218,7 +218,7 @@ impl Station for Creator {
     }
 
     fn draw_subject(draft: &Avatar, painter: &mut Painter) {
-        draw::bust(draft, painter);
+        draw::close_up(draft, painter);
     }
 
     fn draw(draft: &Avatar, painter: &mut Painter) {

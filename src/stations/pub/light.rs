@@ -20,18 +20,24 @@ pub struct Lamp {
     power: Vec3,
     /// How much of its light a shade keeps from the sides and from above.
     shading: f32,
+    /// The radius of the glow in the air round it.
+    pub halo_m: f32,
 }
 
 /// The pieces that give light, with each lamp in its piece's own frame.
 const LAMPS: [(&str, Lamp); 7] = [
-    ("lamp", Lamp { position: vec3(0.0, 2.26, 0.0), power: vec3(2.1, 1.65, 1.1), shading: 0.9 }),
-    ("sconce", Lamp { position: vec3(0.0, 2.0, 0.3), power: vec3(0.6, 0.42, 0.22), shading: 0.0 }),
-    ("cupboard", Lamp { position: vec3(0.0, 2.1, 0.6), power: vec3(0.55, 0.44, 0.3), shading: 0.3 }),
-    ("jukebox", Lamp { position: vec3(0.0, 1.0, 0.6), power: vec3(0.25, 0.1, 0.12), shading: 0.0 }),
-    ("television", Lamp { position: vec3(0.0, 1.95, 0.6), power: vec3(0.12, 0.18, 0.3), shading: 0.0 }),
-    ("table", Lamp { position: vec3(0.0, 1.2, 0.0), power: vec3(0.11, 0.065, 0.025), shading: 0.0 }),
-    ("low-table", Lamp { position: vec3(0.0, 0.9, 0.0), power: vec3(0.11, 0.065, 0.025), shading: 0.0 }),
+    ("lamp", lamp(vec3(0.0, 2.26, 0.0), vec3(2.7, 2.1, 1.4), 0.94, 0.5)),
+    ("sconce", lamp(vec3(0.0, 1.98, 0.22), vec3(0.7, 0.48, 0.25), 0.0, 0.3)),
+    ("cupboard", lamp(vec3(0.0, 2.1, 0.6), vec3(0.6, 0.44, 0.26), 0.3, 0.0)),
+    ("jukebox", lamp(vec3(0.0, 1.0, 0.6), vec3(0.25, 0.1, 0.12), 0.0, 0.0)),
+    ("television", lamp(vec3(0.0, 1.95, 0.6), vec3(0.1, 0.16, 0.28), 0.0, 0.0)),
+    ("table", lamp(vec3(0.0, 1.15, 0.0), vec3(0.11, 0.065, 0.025), 0.0, 0.12)),
+    ("low-table", lamp(vec3(0.0, 0.85, 0.0), vec3(0.11, 0.065, 0.025), 0.0, 0.12)),
 ];
+
+const fn lamp(position: Vec3, power: Vec3, shading: f32, halo_m: f32) -> Lamp {
+    Lamp { position, power, shading, halo_m }
+}
 
 impl Lamp {
     pub fn all(plan: &Plan) -> Vec<Lamp> {
@@ -45,7 +51,7 @@ impl Lamp {
     /// What falls on a surface at `point` that faces it.
     pub fn light_at(&self, point: Vec3) -> Vec3 {
         let way = point - self.position;
-        let shaded = self.shading * smoothstep(0.95, 0.45, -way.normalize_or_zero().y);
+        let shaded = self.shading * smoothstep(0.97, 0.55, -way.normalize_or_zero().y);
         self.power * (1.0 - shaded) / (0.3 + way.length_squared())
     }
 }

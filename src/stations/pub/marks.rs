@@ -1,23 +1,22 @@
-//! What is drawn over the pub: shadows, the selected person's ring, and where people are looking.
+//! What is drawn over the pub: the selected person's ring, and where people are looking.
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Vec2, Vec3};
 
-use super::PubView;
 use super::crowd::plan;
 use super::crowd::{Activity, Guest};
-use super::room::Room;
+use super::{PubView, shadows};
 use crate::exhibit::Target;
 use crate::exhibit::draw::{Painter, billboard};
 use crate::maths::smoothstep;
 use crate::rig::Side;
-use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::scene::mesh::Mesh;
 use crate::scene::{Material, Rect};
 use crate::ui::theme::{ACCENT, RECESS, Tone};
 
+pub const PIN_ABOVE_EYES_M: f32 = 0.19;
 const NEAR_M: f32 = 0.7;
 /// Of a line, in radians.
 const HALF_WIDTH: f32 = 0.0014;
@@ -25,19 +24,17 @@ const HALF_WIDTH: f32 = 0.0014;
 const MOST_GAZES: usize = 24;
 /// The fovea's radius: it spans about 5° (recalled).
 const FOVEA_DEG: f32 = 2.5;
-/// Only so many people's shadows follow their feet and the lamps.
-const FINE_SHADOWS: usize = 16;
 
 pub fn draw_floor(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter) {
     let pointers = painter.exhibit.pointers.iter().flatten();
     // Just above the rug, with the pub's x and z as its own x and y.
     let floor = room_from_pub * Affine3A::from_translation(Vec3::Y * 0.012) * Affine3A::from_rotation_x(FRAC_PI_2);
     painter.add_flat(floor, |canvas| {
-        for (rank, guest) in view.crowd.guests.iter().enumerate() {
-            shadow(canvas, guest, (rank < FINE_SHADOWS).then(|| Room::of(&view.crowd)));
-        }
+        shadows::draw(canvas, &view.crowd);
         if view.vantage.is_none() {
-            canvas.ring(view.selected().posture.position, 0.36, 0.025, rgb(ACCENT));
+            let posture = &view.selected().posture;
+            let hips_m = posture.floor_from_figure().transform_point3(0.6 * posture.hips_m);
+            canvas.ring(Vec2::new(hips_m.x, hips_m.z), 0.38, 0.018, rgb(ACCENT));
         }
         for pointer in pointers.filter(|pointer| pointer.target == Some(Target::Floor)) {
             let cell = plan::cell_at(floor.inverse().transform_point3(pointer.end).truncate());
@@ -45,25 +42,6 @@ pub fn draw_floor(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter
             canvas.rounded(square, 0.08, rgb(ACCENT).with_w(0.3));
         }
     });
-}
-
-/// With a `room`, it also has each foot's shadow, and falls away from the lamps.
-fn shadow(canvas: &mut Canvas, guest: &Guest, room: Option<&Room>) {
-    let hips_m = guest.posture.floor_from_figure().transform_point3(guest.posture.hips_m);
-    canvas.soft_disc(hips_m.xz(), 0.45, Vec4::W * 0.7);
-    let Some(room) = room else { return };
-    for side in Side::BOTH {
-        let foot = guest.posture.feet[side];
-        let middle = foot.place + Vec2::from_angle(-foot.heading).rotate(Vec2::Y * 0.05);
-        canvas.soft_disc(middle, 0.2, Vec4::W * 0.95 / (1.0 + 30.0 * foot.lift_m));
-    }
-    let weighted =
-        room.lamps.iter().map(|lamp| lamp.light_at(hips_m).y.powi(2) * (hips_m - lamp.position).xz().extend(1.0));
-    let sum: Vec3 = weighted.sum();
-    let away = (sum.truncate() / sum.z).clamp_length_max(1.3);
-    for share in [0.35, 0.7] {
-        canvas.soft_disc(hips_m.xz() + share * away, 0.42, Vec4::W * 0.4);
-    }
 }
 
 /// The selected person also has a pin over their head, or a ring where they look.
@@ -87,7 +65,7 @@ pub fn draw_gazes(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter
             }
         });
     } else if view.vantage.is_none() {
-        let crown_m = selected.posture.eyes_m() + Vec3::Y * 0.2;
+        let crown_m = selected.posture.eyes_m() + Vec3::Y * PIN_ABOVE_EYES_M;
         let pin = [Vec2::ZERO, Vec2::new(-0.7, -1.2), Vec2::new(0.7, -1.2)];
         let place = billboard(room_from_pub.transform_point3(crown_m), painter.viewer);
         painter.add_canvas(Material::Overlay, place, |canvas| canvas.polygon(pin, rgb(ACCENT)));

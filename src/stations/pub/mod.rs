@@ -8,6 +8,7 @@ mod marks;
 mod people;
 mod props;
 mod room;
+mod shadows;
 #[cfg(test)]
 mod tests;
 mod vantage;
@@ -16,7 +17,7 @@ pub use crowd::{Guest, MOST_PEOPLE, Order};
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles, vec2, vec3};
+use glam::{Affine3A, FloatExt, Vec3, Vec3Swizzles, vec2, vec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -24,6 +25,7 @@ use super::{Action, Spec, Start, Station};
 use crate::exhibit::draw::faces::Quality;
 use crate::exhibit::draw::head::{self, Looks};
 use crate::exhibit::draw::{Painter, magnified};
+use crate::exhibit::figure::held;
 use crate::exhibit::panels::{Control, Slot};
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Room, RoomShot, Target, figure, readouts};
@@ -31,6 +33,7 @@ use crate::formats::avatar::Avatar;
 use crate::formats::hashed::Hashed;
 use crate::formats::picture::Picture;
 use crate::input::Pose;
+use crate::maths::easing;
 use crate::scene::Scene;
 use crate::settings::Mood;
 use crowd::{Activity, Crowd, CrowdView};
@@ -46,6 +49,7 @@ const CHOOSING_PARTNER_S: f32 = 5.0;
 /// A ray meets a person within this cylinder.
 const PERSON_RADIUS_M: f32 = 0.26;
 const LONGEST_RAY_M: f32 = 20.0;
+const PANNING_S: f32 = 0.6;
 
 #[derive(Clone)]
 pub struct Pub {
@@ -65,6 +69,8 @@ pub struct Pub {
     vantage: Option<Vantage>,
     /// How much longer pointing at someone names a partner to talk to.
     choosing_partner_s: f32,
+    /// How far a screen's camera has gone to the side.
+    pan_m: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,6 +141,13 @@ impl Pub {
     }
 }
 
+/// How far to the side a screen's camera must go, to have someone well within its shot.
+fn pan_m(guest: &Guest, shot: &RoomShot) -> f32 {
+    let place = guest.posture.position;
+    let within_m = 0.27 * shot.size_m.x * (shot.camera_m.z - place.y) / (shot.camera_m.z - shot.middle_m.z);
+    place.x - place.x.clamp(-within_m, within_m)
+}
+
 impl Station for Pub {
     const SPEC: Spec = Spec {
         arrangement: Arrangement {
@@ -145,12 +158,12 @@ impl Station for Pub {
             closeness: 0.5,
             room_shot: RoomShot {
                 camera_m: vec3(0.0, 0.0, 1.2),
-                middle_m: vec3(0.0, -0.8, -3.0),
-                size_m: vec2(6.3, 3.3),
+                middle_m: vec3(0.0, -0.72, -3.0),
+                size_m: vec2(5.5, 3.3),
             },
             ..Arrangement::USUAL
         },
-        shots: &[Shot::Room, Shot::Eyes, Shot::Lens],
+        shots: &[Shot::Room, Shot::Eyes, Shot::LargeEye],
         has_late_assets: true,
         ..Spec::new("pub")
     };
@@ -159,7 +172,7 @@ impl Station for Pub {
 
     fn new(start: &Start) -> Self {
         let own = start.site.people.iter().enumerate().map(|(index, person)| person.avatar(index)).collect();
-        let crowd = Crowd::with_guests(start.rig, REGULARS, own, start.seed);
+        let crowd = Crowd::with_guests(REGULARS, own, start.seed);
         let own_names = start.site.people.iter().map(|person| person.name.clone()).collect();
         let view = PubView { crowd: crowd.view(Vec3::ZERO), vantage: None, shows_gazes: false }.into();
         Pub {
@@ -172,6 +185,7 @@ impl Station for Pub {
             has_chosen: false,
             vantage: None,
             choosing_partner_s: 0.0,
+            pan_m: 0.0,
         }
     }
 
@@ -204,7 +218,7 @@ impl Station for Pub {
             }
             PubAction::Turn => self.crowd.turn(),
             PubAction::Invite => _ = self.invite(None, context.exhibit),
-            PubAction::Fill(count) => self.crowd = self.crowd.refilled(count, context.rng.u64(..)),
+            PubAction::Fill(count) => self.crowd = Crowd::new(count, context.rng.u64(..)),
         }
     }
 
@@ -229,6 +243,7 @@ impl Station for Pub {
             Event::Left => {
                 self.vantage = None;
                 self.lender = None;
+                self.crowd.restart_music();
             }
             Event::AvatarFinished(ref avatar) => {
                 let has_come = self.invite(Some(avatar.clone()), exhibit);
@@ -258,11 +273,17 @@ impl Station for Pub {
         if crowd.large != self.view.crowd.large {
             exhibit.fade_in = 0.0;
         }
+        let mut shot = Self::SPEC.arrangement.room_shot;
+        self.pan_m = self.pan_m.lerp(pan_m(&crowd.guests[0], &shot), easing(seconds, PANNING_S));
+        shot.camera_m.x = self.pan_m;
+        shot.middle_m.x = self.pan_m;
+        exhibit.arrangement.room_shot = shot;
         let vantage = self.vantage.as_mut().map(|vantage| vantage.follow(&crowd.guests[0], seconds, exhibit));
-        let field = self.vantage.as_ref().map_or(1.0, |vantage| vantage.field);
-        exhibit.arrangement.room_shot.size_m = field * Self::SPEC.arrangement.room_shot.size_m;
+        exhibit.arrangement.room_shot.size_m *= self.vantage.as_ref().map_or(1.0, |vantage| vantage.field);
         self.view = PubView { crowd, vantage, shows_gazes: self.view.shows_gazes }.into();
+        let was_found = self.search.found.is_some();
         self.update_search(seconds);
+        exhibit.has_succeeded = self.search.found.is_some() && !was_found;
         figure::take_as_subject(&self.view.selected().avatar, exhibit);
     }
 
@@ -316,13 +337,15 @@ impl Station for Pub {
         room::draw(&view.crowd, room_from_pub, painter);
         marks::draw_floor(view, room_from_pub, painter);
         people::draw(view, room_from_pub, painter);
+        room::draw_haloes(&view.crowd, room_from_pub, painter);
         marks::draw_gazes(view, room_from_pub, painter);
     }
 
     fn draw_subject(view: &Arc<PubView>, painter: &mut Painter) {
         let selected = view.selected();
         let looks = figure::draw::looks_of(painter, &selected.avatar, selected.features.mouth);
-        head::face(painter, &Looks { hair_quality: Quality::Coarse, ..looks }, painter.exhibit.room_from_head());
+        let looks = Looks { hair_quality: Quality::Coarse, has_shoulders: false, ..looks };
+        head::face(painter, &looks, painter.exhibit.room_from_head());
     }
 
     /// At life size the eyes are too small to watch, so the selected person's are shown again.
@@ -330,11 +353,15 @@ impl Station for Pub {
         let selected = view.selected();
         let looks = figure::draw::looks_of(painter, &selected.avatar, selected.features.mouth);
         painter.faces.get(looks.id, looks.quality).pose(looks.state, looks.mouth);
+        if view.vantage.is_none() {
+            let crown_m = selected.posture.eyes_m() + Vec3::Y * marks::PIN_ABOVE_EYES_M;
+            magnified::draw_leader(painter, view.room_from_pub(painter.exhibit).transform_point3(crown_m));
+        }
         magnified::draw(painter, &looks);
     }
 
     fn draw_emblem(painter: &mut Painter, room_from_emblem: Affine3A) {
-        props::draw_glass(room_from_emblem * Affine3A::from_scale(Vec3::splat(6.5)), true, painter.scene);
+        props::draw_glass(room_from_emblem * Affine3A::from_scale(Vec3::splat(6.5)), held::FULL_M, true, painter.scene);
     }
 
     fn preload(scene: &mut Scene) {

@@ -13,20 +13,25 @@ use crate::exhibit::figure::held;
 
 /// How many people have a living face and their finest body, with the least detail and with the most.
 const NEAR_PEOPLE: [f32; 2] = [2.0, 6.0];
-/// The same, where both the large room's crowd and a large eye or a fine face take up triangles.
-const FEW_NEAR_PEOPLE: [f32; 2] = [2.0, 3.0];
+/// The same in the large room, whose crowd takes up triangles, and there with a large eye too.
+const NEAR_IN_CROWD: [f32; 2] = [2.0, 5.0];
+const NEAR_IN_CROWD_WITH_EYE: [f32; 2] = [2.0, 3.0];
 /// A site's own face has no coarse form, so fewer have theirs.
 const NEAR_OWN_PEOPLE: usize = 2;
 /// Someone whose eyes the visitor has is drawn with no head, until they are this far off.
 const IN_HEAD_M: f32 = 0.5;
 /// How many more have the middle level.
-const MIDDLE_PEOPLE: [f32; 2] = [6.0, 12.0];
+const MIDDLE_PEOPLE: [f32; 2] = [6.0, 10.0];
 
 pub fn draw(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter) {
     let crowd = &view.crowd;
-    let is_short = crowd.large && (painter.exhibit.screen.is_some() || painter.exhibit.shows_details);
-    let [near_people, middle_people] = [if is_short { FEW_NEAR_PEOPLE } else { NEAR_PEOPLE }, MIDDLE_PEOPLE]
-        .map(|[least, most]| least.lerp(most, painter.detail) as usize);
+    let near = match (crowd.large, painter.exhibit.screen.is_some() || painter.exhibit.shows_details) {
+        (false, _) => NEAR_PEOPLE,
+        (true, false) => NEAR_IN_CROWD,
+        (true, true) => NEAR_IN_CROWD_WITH_EYE,
+    };
+    let [near_people, middle_people] =
+        [near, MIDDLE_PEOPLE].map(|[least, most]| least.lerp(most, painter.detail) as usize);
     let lamps = &Room::of(crowd).lamps;
     for (rank, guest) in crowd.guests.iter().enumerate().rev() {
         let Guest { avatar, posture, features, eyes, .. } = guest;
@@ -40,12 +45,17 @@ pub fn draw(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter) {
         match eyes {
             _ if is_seen_through => figure.draw_body(painter),
             Some(state) if rank < near_people && (avatar.own.is_none() || rank < NEAR_OWN_PEOPLE) => {
-                figure.draw_near(state, painter)
+                figure.draw_near(state, Quality::Coarse, painter)
             }
             _ => figure.draw_from_afar(if is_far { Detail::Far } else { Detail::Middle }, painter),
         }
-        if guest.has_glass {
-            props::draw_glass(room_from_pub * held::floor_from_glass(posture), rank < near_people, painter.scene);
+        if let Some(beer_m) = guest.beer_m {
+            props::draw_glass(
+                room_from_pub * held::floor_from_glass(posture),
+                beer_m,
+                rank < near_people,
+                painter.scene,
+            );
         }
         if guest.activity == Activity::Read {
             let blur_m = if is_seen_through { blur_m(guest) } else { 0.0 };

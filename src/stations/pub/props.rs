@@ -3,26 +3,27 @@
 use std::f32::consts::TAU;
 use std::sync::{Arc, LazyLock};
 
-use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
 
 use crate::exhibit::draw::Painter;
-use crate::exhibit::figure::held::{MENU_SIZE_M, RIM_M};
+use crate::exhibit::figure::held::{FULL_M, MENU_SIZE_M, RIM_M};
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Glass, Solid};
-use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Rect, Scene};
 
-/// A radius, a height and a colour, from the middle of the base to the middle of the froth.
-const BEER_M: [(f32, f32, u32); 7] = [
-    (0.0, -0.062, 0xb87818),
-    (0.027, -0.062, 0xe8a820),
-    (0.031, -0.025, 0xdc9410),
-    (0.036, 0.041, 0xb06808),
-    (0.0362, 0.044, 0xe8d2a0),
-    (0.037, 0.06, 0xf6ecd4),
-    (0.0, 0.062, 0xfaf2e0),
+/// From the middle of the base to the middle of the froth: a share of the glass's radius, any depth under the froth's
+/// top, and a colour.
+const BEER: [(f32, Option<f32>, u32); 6] = [
+    (0.0, None, 0xb87818),
+    (1.0, None, 0xe0a020),
+    (1.0, Some(0.014), 0xa86008),
+    (1.0, Some(0.012), 0xdcc494),
+    (1.0, Some(0.0), 0xeee2c8),
+    (0.0, Some(0.0), 0xf2e8d4),
 ];
+const BASE_M: f32 = -0.062;
 const WALL_M: [Vec2; 5] = [vec2(0.0, -0.072), vec2(0.029, -0.072), vec2(0.033, -0.025), vec2(0.0395, 0.05), RIM_M];
 const WALL: Material = Material::Glass(Glass { rim_opacity: 0.3, reflection: 0.5, roughness: 0.08 });
 /// The height of the menu's print: that of 11-point type.
@@ -31,39 +32,55 @@ const PRINT_M: f32 = 0.004;
 const BLUR_COPIES: u32 = 14;
 
 struct Meshes {
-    beer: Arc<Mesh>,
     far_beer: Arc<Mesh>,
     wall: Arc<Mesh>,
     menu: Arc<Mesh>,
 }
 
-static MESHES: LazyLock<Meshes> = LazyLock::new(|| {
-    let upright = |mesh: Mesh| Arc::new(mesh.transformed(Affine3A::from_rotation_x(-TAU / 4.0)));
-    let beer = |rows: &[usize], segments| {
-        let profile: Vec<Vec2> = rows.iter().map(|&row| vec2(BEER_M[row].0, BEER_M[row].1)).collect();
-        upright(Mesh::lathe(&profile, segments, |row, vertex| Vertex {
-            colour: rgb(BEER_M[rows[row]].2).into(),
-            ..vertex
-        }))
-    };
-    Meshes {
-        beer: beer(&[0, 1, 2, 3, 4, 5, 6], 16),
-        far_beer: beer(&[1, 3, 5, 6], 5),
-        wall: upright(Mesh::lathe(&WALL_M, 16, |_, vertex| vertex)),
-        menu: Mesh::rectangle(MENU_SIZE_M / 2.0).into(),
-    }
+static MESHES: LazyLock<Meshes> = LazyLock::new(|| Meshes {
+    far_beer: beer(FULL_M, Vec2::ZERO, &[1, 2, 4, 5], 5).into(),
+    wall: upright(Mesh::lathe(&WALL_M, 16, |_, vertex| vertex)).into(),
+    menu: Mesh::rectangle(MENU_SIZE_M / 2.0).into(),
 });
 
-pub fn preload(scene: &mut Scene) {
-    let Meshes { beer, far_beer, wall, menu } = &*MESHES;
-    scene.preloaded_meshes.extend([beer, far_beer, wall, menu].map(Arc::clone));
+fn upright(mesh: Mesh) -> Mesh {
+    mesh.transformed(Affine3A::from_rotation_x(-TAU / 4.0))
 }
 
-pub fn draw_glass(room_from_glass: Affine3A, is_near: bool, scene: &mut Scene) {
-    let beer = if is_near { &MESHES.beer } else { &MESHES.far_beer };
-    scene.add(Draw::new(Solid::dielectric(0.25, 0.8).glowing(0.22), beer, room_from_glass).one_sided());
+/// Its top is at `level_m` in the middle, and rises by `slope` along the glass's x and z.
+fn beer(level_m: f32, slope: Vec2, rows: &[usize], segments: usize) -> Mesh {
+    let radius_m = |height_m: f32| 0.0322 + 0.08 * height_m;
+    let profile: Vec<Vec2> = rows.iter().map(|&row| vec2(BEER[row].0, row as f32)).collect();
+    let mut mesh = upright(Mesh::lathe(&profile, segments, |_, vertex| vertex));
+    for (ring, &row) in mesh.vertices.chunks_mut(segments + 1).zip(rows) {
+        let (share, depth_m, colour) = BEER[row];
+        for vertex in ring {
+            let way = vertex.position.xz();
+            let top_m = (level_m + way.dot(slope) * radius_m(level_m)).clamp(BASE_M + 0.02, RIM_M.y);
+            let height_m = depth_m.map_or(BASE_M, |depth_m| top_m - depth_m);
+            vertex.position = (way * radius_m(height_m)).extend(height_m).xzy();
+            vertex.normal = if share == 0.0 { vertex.normal } else { way.extend(0.3).xzy().normalize() };
+            vertex.colour = rgb(colour).into();
+        }
+    }
+    mesh
+}
+
+pub fn preload(scene: &mut Scene) {
+    let Meshes { far_beer, wall, menu } = &*MESHES;
+    scene.preloaded_meshes.extend([far_beer, wall, menu].map(Arc::clone));
+}
+
+/// Near by, its beer stays level as it is tipped.
+pub fn draw_glass(room_from_glass: Affine3A, beer_m: f32, is_near: bool, scene: &mut Scene) {
+    let up = room_from_glass.inverse().transform_vector3(Vec3::Y);
+    let beer = match is_near {
+        true => scene.dynamic_copy(&beer(beer_m, -up.xz() / up.y.max(0.1), &[0, 1, 2, 3, 4, 5], 16)),
+        false => (&MESHES.far_beer).into(),
+    };
+    scene.add(Draw::new(Solid::dielectric(0.25, 0.8).glowing(0.14), beer, room_from_glass).one_sided());
     if is_near {
-        scene.add(Draw::new(WALL, &MESHES.wall, room_from_glass).coloured(Vec4::new(0.8, 0.8, 0.75, 0.02)).one_sided());
+        scene.add(Draw::new(WALL, &MESHES.wall, room_from_glass).coloured(Vec4::new(0.8, 0.8, 0.75, 0.04)).one_sided());
     }
 }
 
@@ -91,9 +108,10 @@ pub fn draw_menu(room_from_menu: Affine3A, blur_m: Option<f32>, painter: &mut Pa
     let copies = if blur_m > 0.0004 { BLUR_COPIES } else { 1 };
     let ink = rgb(0x201810).with_w((1.7 / copies as f32).min(1.0));
     painter.add_flat(surface(TAU / 2.0), |canvas| {
+        canvas.frame(card.grown(-0.005), 0.002, card, 0.0, rgb(0x6a1c24));
         for copy in 0..copies {
             let shift = 0.5 * blur_m * (copy as f32 / copies as f32).sqrt() * Vec2::from_angle(2.4 * copy as f32);
-            canvas.text(title, card.at(0.5, 0.3) + shift, 0.014, Align::Centre, ink);
+            canvas.text(title, card.at(0.5, 0.33) + shift, 0.014, Align::Centre, ink);
             for (line, dish) in language.text("menu-dishes").split(';').take(5).enumerate() {
                 canvas.text(dish.trim(), card.at(0.5, 0.42 + 0.06 * line as f32) + shift, PRINT_M, Align::Centre, ink);
             }

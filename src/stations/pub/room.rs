@@ -3,25 +3,27 @@
 use std::f32::consts::TAU;
 use std::sync::{Arc, LazyLock};
 
-use glam::{Affine3A, Vec2, Vec3, Vec4, vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec4};
 
 use super::crowd::CrowdView;
 use super::crowd::plan::{Plan, TELEVISION_SIZE_M};
 use super::light::{Chart, Lamp, Layout, MAP_SHARE};
 use crate::anatomy::textures::decoded;
 use crate::exhibit::draw::Painter;
+use crate::exhibit::draw::projection::LANDSCAPE;
 use crate::formats::fetched::late_asset;
 use crate::formats::gltf::{self, Part};
+use crate::input::Pose;
 use crate::maths::smoothstep;
-use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
 use crate::scene::mesh::{Mesh, Vertex};
 use crate::scene::texture::Texture;
-use crate::scene::{Draw, Material, Rect, Scene};
+use crate::scene::{Draw, Material, Scene};
 
 const DOOR_TRAVEL_M: f32 = 0.92;
 /// The light of whatever glows by itself, which its vertices mark by having no opacity.
-const GLOW: f32 = 1.35;
+const GLOW: f32 = 1.9;
+const HALO: u32 = 0xffc070;
 
 static PIECES: LazyLock<Pieces> = LazyLock::new(Pieces::read);
 /// The small one and the large one.
@@ -150,24 +152,39 @@ pub fn draw(view: &CrowdView, room_from_pub: Affine3A, painter: &mut Painter) {
         let material = Material::Baked { albedo: PIECES.atlas(), light: Some(room.light.clone()) };
         painter.scene.add(Draw::new(material, mesh, room_from_mesh).one_sided());
     }
-    let screen = Affine3A::from_translation(room.plan.television_m()) * Affine3A::from_scale(vec3(1.0, -1.0, -1.0));
-    painter.add_flat(room_from_pub * screen, |canvas| programme(canvas, view.television));
+    let screen = painter.scene.dynamic_copy(&programme(view.television));
+    let material = Material::Picture { albedo: Some(LANDSCAPE.clone()) };
+    painter.scene.add(Draw::new(
+        material,
+        screen,
+        room_from_pub * Affine3A::from_translation(room.plan.television_m()),
+    ));
 }
 
-/// A boat that sails by day and by night.
-fn programme(canvas: &mut Canvas, (clock_s, daylight): (f32, f32)) {
-    let screen = Rect::around(Vec2::ZERO, TELEVISION_SIZE_M / 2.0);
-    let colour = |night, noon| rgb(night).lerp(rgb(noon), daylight);
-    let island = [screen.at(0.02, 0.62), screen.at(0.2, 0.34), screen.at(0.42, 0.62)];
-    canvas.rounded(screen, 0.0, colour(0x0c1230, 0xc4e6ff));
-    canvas.disc(screen.at(0.78, 0.24), 0.05 + 0.035 * daylight, colour(0x9098b0, 0xfffbd0));
-    canvas.polygon(island, colour(0x0a1420, 0x6aa070));
-    canvas.rounded(screen.rows(0.62, 1.0), 0.0, colour(0x060c20, 0x4aa8e0));
+/// A camera that pans over the meadow, by day and by night.
+fn programme((clock_s, daylight): (f32, f32)) -> Mesh {
+    let middle = vec2(0.5 + 0.12 * (clock_s * TAU / 24.0).sin(), 0.47);
+    let mut screen = Mesh::rectangle(TELEVISION_SIZE_M / 2.0);
+    for vertex in &mut screen.vertices {
+        vertex.uv = middle + vertex.position.truncate() * vec2(0.4, -0.4);
+        vertex.colour = vec4(0.02, 0.035, 0.11, 1.0).lerp(vec4(1.25, 1.25, 1.25, 1.0), daylight).into();
+    }
+    screen
+}
 
-    let phase = clock_s * TAU / 24.0;
-    let boat = screen.at(0.5 + 0.32 * phase.sin(), 0.76 + 0.01 * (8.0 * phase).sin());
-    let hull = [(-0.12, 0.0), (0.12, 0.0), (0.08, 0.05), (-0.09, 0.05)];
-    let sail = [(0.0, -0.24), (0.11, -0.015), (-0.07, -0.015)];
-    canvas.polygon(hull.map(|corner| boat + Vec2::from(corner)), colour(0x201018, 0xc8402c));
-    canvas.polygon(sail.map(|corner| boat + Vec2::from(corner)), colour(0x404868, 0xffffff));
+/// The air glows round each lamp.
+pub fn draw_haloes(view: &CrowdView, room_from_pub: Affine3A, painter: &mut Painter) {
+    const RINGS: [(f32, f32); 4] = [(0.0, 0.6), (0.35, 0.13), (0.65, 0.025), (1.0, 0.0)];
+    let viewer = room_from_pub.inverse().transform_point3(painter.viewer);
+    let profile = RINGS.map(|(radius, _)| Vec2::X * radius);
+    let halo =
+        Mesh::lathe(&profile, 12, |ring, vertex| Vertex { colour: rgb(HALO).with_w(RINGS[ring].1).into(), ..vertex });
+    let haloes = painter.scene.dynamic(|mesh| {
+        for lamp in Room::of(view).lamps.iter().filter(|lamp| lamp.halo_m > 0.0) {
+            let way = (viewer - lamp.position).normalize();
+            let place = Pose::looking(lamp.position, way).affine();
+            mesh.append(&halo.clone().transformed(place * Affine3A::from_scale(Vec3::splat(lamp.halo_m))));
+        }
+    });
+    painter.scene.add(Draw::new(Material::Picture { albedo: None }, haloes, room_from_pub));
 }

@@ -24,8 +24,8 @@ const BOUNCE_RAYS: u32 = 32;
 /// Only what is this near keeps the bounced light off.
 const OCCLUDING_M: f32 = 0.9;
 /// The light that has bounced about the room, and the share of the lamps' own light that adds to it nearby.
-const BOUNCED: Vec3 = vec3(0.055, 0.048, 0.05);
-const BOUNCED_NEARBY: Vec3 = vec3(0.11, 0.09, 0.07);
+const BOUNCED: Vec3 = vec3(0.034, 0.034, 0.044);
+const BOUNCED_NEARBY: Vec3 = vec3(0.085, 0.075, 0.065);
 /// A chart's light is taken this far off it, clear of the rug, the beams and the mouldings.
 const CLEARANCES_M: [f32; 6] = [0.012, 0.135, 0.065, 0.065, 0.065, 0.065];
 

@@ -7,11 +7,12 @@ use glam::{Affine3A, FloatExt, Quat, Vec3};
 use super::crowd::{Activity, Guest, Id};
 use crate::exhibit::Exhibit;
 use crate::input::Pose;
+use crate::maths::easing;
 
 /// A screen follows the gaze this slowly, so that its jumps show as the mark's.
 const FOLLOWING_S: f32 = 0.7;
 /// It closes in to this share of its field on a menu, whose print it could not show otherwise.
-const READING_FIELD: f32 = 0.33;
+const READING_FIELD: f32 = 0.42;
 /// In a room the pub must keep still, or it would make the visitor ill. Once the person has gone or turned this far,
 /// and has then stopped for this long, it moves in one jump behind a fade.
 const JUMP_M: f32 = 0.45;
@@ -60,7 +61,7 @@ impl Vantage {
         let now = Vantage::new(guest);
         let visitor_m = visitor_m(exhibit);
         if exhibit.screen.is_some() {
-            let share = if now.id == self.id { 1.0 - (-seconds / FOLLOWING_S).exp() } else { 1.0 };
+            let share = if now.id == self.id { easing(seconds, FOLLOWING_S) } else { 1.0 };
             let gaze = self.gaze.lerp(now.gaze, share).normalize_or(now.gaze);
             *self = Vantage { gaze, field: self.field.lerp(now.field, share), ..now };
             let shot = exhibit.arrangement.room_shot;

@@ -178,6 +178,8 @@ fn in_the_pub() {
             let faded_s = visit.act().last("time_s") + 2.0;
             visit.live().wait_for("the fade", |trace| trace.last("time_s") > faded_s);
             take_without_ray(visit, &folder, "pub-through");
+            open_station(visit, 10);
+            take_without_ray(visit, &folder, "pub-creator");
             visit.end();
         },
         &[NO_SPECTATOR, &["--full-quality"]].concat(),

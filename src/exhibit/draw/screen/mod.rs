@@ -11,7 +11,7 @@ use glam::{Affine3A, Vec2, Vec4, vec2};
 use super::labels::Label;
 use super::painter::Painter;
 use super::{charts, vision};
-use crate::exhibit::arrangement::Room;
+use crate::exhibit::arrangement::{LargeEye, Room};
 use crate::exhibit::readouts;
 use crate::exhibit::screen::{Frame, Shot, TEXT_SIZE, room_from_overlay};
 use crate::rig::Side;
@@ -44,6 +44,9 @@ pub fn draw(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
             names::on_lens(painter, frame, labels);
             names::on_end_view(painter, frame);
             responses::on_ring(painter, frame);
+        }
+        Shot::LargeEye if painter.exhibit.arrangement.large_eye == LargeEye::Inset => {
+            responses::on_inset(painter, frame)
         }
         Shot::LargeEye => names::in_rows(painter, frame, labels),
         Shot::Retina => {

@@ -19,7 +19,7 @@ use crate::ui::theme::{RECESS, Tone};
 const PUPIL_M: f32 = 0.01;
 /// The arrow of an eye's turn lies beside the nose, between these distances from the eye's centre.
 const ARROW_M: [f32; 2] = [0.019, 0.029];
-const SIDE_BY_SIDE: f32 = 95.0;
+const SIDE_BY_SIDE: f32 = 105.0;
 const LARGER: f32 = 1.45;
 
 /// While a response changes, a tag in its colour says what it does. Readings at rest, and dioptres, wait for the
@@ -98,7 +98,9 @@ pub fn mark_eyes(canvas: &mut Canvas, exhibit: &Exhibit, seen: impl Fn(Vec3) -> 
     }
     // A narrow shot has no room for two tags side by side.
     let is_narrow = rect.size.x < SIDE_BY_SIDE * scale * exhibit.text_scale() && !exhibit.shows_details;
-    tag(canvas, Response::Pupil, exhibit, rect, if is_narrow { Vec2::X * 0.5 } else { Vec2::ONE }, scale);
+    let above = if exhibit.screen.is_some() { super::beside_button(rect) } else { rect };
+    let (area, at) = if is_narrow { (above, Vec2::X * 0.5) } else { (rect, Vec2::ONE) };
+    tag(canvas, Response::Pupil, exhibit, area, at, scale);
 }
 
 fn dashed_ring(canvas: &mut Canvas, at: impl Fn(f32) -> Vec2, colour: Vec4) {
@@ -146,6 +148,19 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame) {
             let corner = words.at(0.0, 1.0) + vec2(3.0, -1.4);
             tag_in(canvas, &note, Rect { corner, size: frame.rect.at(1.0, 1.0) - corner }, Vec2::ZERO, size, colour);
         }
+    });
+}
+
+/// In the pub's shot of the cut eye.
+pub fn on_inset(painter: &mut Painter, frame: &Frame) {
+    let exhibit = painter.exhibit;
+    let lens = frame.framing(exhibit).project(exhibit.room_from_eye().transform_point3(vec3(0.0, -2.5, 7.0)));
+    let size = painter.words_size();
+    painter.add_overlay(|canvas| {
+        let title = exhibit.language.text("inside-their-eye");
+        tag_in(canvas, title, super::beside_button(frame.rect), Vec2::ZERO, size, Tone::Plain.colour());
+        let words = tag(canvas, Response::Lens, exhibit, frame.rect, Vec2::ONE, 1.0);
+        super::names::leader(canvas, words.at(0.3, 0.0), lens, Response::Lens.tone().colour());
     });
 }
 

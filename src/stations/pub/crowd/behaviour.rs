@@ -16,20 +16,26 @@ pub const SIP_S: f32 = 7.0;
 const EYE_HEIGHT_M: f32 = 1.6;
 /// Within this distance, someone who drinks or dances does it facing the visitor.
 const ON_SHOW_M: f32 = 4.5;
+/// More would only be a wall of backs.
+const MOST_AT_ONE_PLACE: usize = 6;
 
 impl Crowd {
     /// Gives the selected person an order.
     pub fn order(&mut self, order: Order) {
         if let Some(index) = self.index_of(self.selected) {
             self.people[index].mind.comes_back = false;
-            self.start(index, order, ORDERED_S);
+            self.prompt(self.selected, order);
         }
     }
 
     /// Has someone do it, as if the visitor had asked.
     pub fn prompt(&mut self, id: Id, order: Order) {
         if let Some(index) = self.index_of(id) {
-            self.start(index, order, ORDERED_S);
+            match order {
+                Order::Talk => self.talk(index, true, ORDERED_S),
+                Order::Sit => self.sit(index, ORDERED_S),
+                _ => self.start(index, order, ORDERED_S),
+            }
         }
     }
 
@@ -118,7 +124,7 @@ impl Crowd {
         let scatter = ivec2(self.rng.i32(-1..=1), self.rng.i32(0..=1));
         let mind = &mut self.people[index].mind;
         if mind.is_barman && order == Order::Drink {
-            mind.has_glass = true;
+            mind.take_glass();
         }
         match order {
             Order::Drink if mind.has_glass => self.stay(index, Task::Drink, (span_s / SIP_S).ceil() * SIP_S),
@@ -129,12 +135,8 @@ impl Crowd {
             }
             Order::Music => self.go(index, self.plan.jukebox() + ivec2(-1, 2) + scatter, Task::Music, span_s),
             Order::Read => self.stay(index, Task::Read, span_s),
-            Order::Sit if mind.is_barman => {}
-            Order::Sit => match self.free_seat(index) {
-                // They soon find something to do there.
-                Some(seat) => self.take_seat(index, seat, if span_s == ORDERED_S { span_s } else { 4.0 }),
-                None => self.people[index].mind.rest(3.0),
-            },
+            // They soon find something to do there.
+            Order::Sit => self.sit(index, 4.0),
             Order::Visit => self.go(index, self.plan.before_visitor(), Task::Visit, span_s),
             Order::Leave if mind.is_barman => {}
             Order::Leave => {
@@ -142,10 +144,30 @@ impl Crowd {
                 mind.begin(Task::Leave, f32::INFINITY);
                 self.people[index].walk.head_for(None);
             }
-            Order::Talk => match self.find_partner(index, span_s == ORDERED_S) {
-                Some(other) => self.start_chat(index, other, span_s),
-                None => self.people[index].mind.rest(3.0),
-            },
+            Order::Talk => self.talk(index, false, span_s),
+        }
+    }
+
+    fn sit(&mut self, index: usize, span_s: f32) {
+        match self.free_seat(index) {
+            _ if self.people[index].mind.is_barman => {}
+            Some(seat) => self.take_seat(index, seat, span_s),
+            None => self.people[index].mind.rest(3.0),
+        }
+    }
+
+    fn talk(&mut self, index: usize, is_ordered: bool, span_s: f32) {
+        match self.find_partner(index, is_ordered) {
+            Some(other) => self.start_chat(index, other, span_s),
+            None => self.people[index].mind.rest(3.0),
+        }
+    }
+
+    /// In a crowd, they carry their glass off to drink it.
+    fn leave_bar(&mut self, index: usize) {
+        if self.plan.large && self.people[index].id != self.selected {
+            let near = self.random_place();
+            self.go(index, near, Task::Drink, self.people[index].mind.span_s);
         }
     }
 
@@ -182,7 +204,9 @@ impl Crowd {
             self.go(index, cell, task, span_s);
             return;
         }
+        // Further off, each faces a little to one side of the visitor.
         let is_on_show = id == self.selected || visitor.xz().distance(plan::centre(cell)) < ON_SHOW_M;
+        let outwards = if is_on_show { visitor } else { Vec3::new(2.0 * (id % 7) as f32 - 6.0, EYE_HEIGHT_M, 0.0) };
         let task = mind.task;
         let was_s = mind.task_s;
         mind.task_s += seconds;
@@ -193,19 +217,18 @@ impl Crowd {
         let (facing, feeling) = match task {
             // The barman faces the visitor, unless he has been told to turn.
             Task::Rest if index == 0 && (facing.is_none() || span_s != ORDERED_S) => (Some(visitor), None),
-            Task::Rest => (facing, None),
+            Task::Rest => (facing.or((!is_on_show).then_some(outwards)), None),
             Task::Leave => {
                 self.head_for_door(index);
                 return;
             }
             Task::Visit => (Some(visitor), (was_s == 0.0).then_some(Mood::Joy)),
-            Task::Read => (is_on_show.then_some(visitor), every(3.0).then_some(Mood::Concentration)),
-            Task::Drink => (is_on_show.then_some(visitor), every(SIP_S).then_some(Mood::Joy)),
-            Task::Music => (is_on_show.then_some(visitor), every(3.0).then_some(Mood::Joy)),
+            Task::Read => (Some(outwards), every(3.0).then_some(Mood::Concentration)),
+            Task::Drink => (Some(outwards), every(SIP_S).then_some(Mood::Joy)),
+            Task::Music => (Some(outwards), every(3.0).then_some(Mood::Joy)),
             Task::Television => {
                 let moods = [Mood::Concentration, Mood::Concentration, Mood::Neutral, Mood::Surprise, Mood::Sadness];
-                let mood = self.rng.one_of(moods);
-                (Some(self.plan.television_m()), if every(13.0) { mood } else { None })
+                (Some(self.plan.television_m()), every(13.0).then(|| self.rng.pick(&moods)))
             }
             Task::Serve(guest) => (self.eyes_of(guest), None),
             Task::Fetch => {
@@ -214,8 +237,9 @@ impl Crowd {
                     self.people[0].mind.feel(Mood::Joy);
                 }
                 if task_s > SERVING_S {
-                    self.people[index].mind.has_glass = true;
+                    self.people[index].mind.take_glass();
                     self.start(index, Order::Drink, span_s);
+                    self.leave_bar(index);
                     return;
                 }
                 (self.eyes_of(0), None)
@@ -236,6 +260,8 @@ impl Crowd {
         let span_s = 12.0 + 18.0 * self.rng.f32();
         let is_selected = self.people[index].id == self.selected;
         let door_is_free = self.outside.is_empty() && !self.people.iter().any(|other| other.mind.is_leaving());
+        let [viewers, dancers] = [Task::Television, Task::Music]
+            .map(|task| self.people.iter().filter(|other| other.mind.task == task).count());
         let mind = &mut self.people[index].mind;
         if mind.task == Task::Drink {
             let keeps_glass = self.rng.bool() && !mind.is_barman;
@@ -243,16 +269,16 @@ impl Crowd {
         }
         if mind.seat.is_some() && self.rng.u8(..4) > 0 {
             let drink_or_talk = if mind.has_glass { Order::Drink } else { Order::Talk };
-            let order = self.rng.one_of([drink_or_talk, drink_or_talk, Order::Read, Order::Talk, Order::Talk]);
-            return self.start(index, order.expect("there is a choice"), span_s);
+            let order = self.rng.pick(&[drink_or_talk, drink_or_talk, Order::Read, Order::Talk, Order::Talk]);
+            return self.start(index, order, span_s);
         }
         match self.rng.u8(..25) {
             _ if mind.is_barman => mind.rest(span_s),
             20..25 => self.start(index, Order::Sit, span_s),
             0..5 => self.start(index, Order::Drink, span_s),
             5..10 => self.start(index, Order::Talk, span_s),
-            10..12 => self.start(index, Order::Television, span_s),
-            12..14 => self.start(index, Order::Music, span_s),
+            10..12 if viewers < MOST_AT_ONE_PLACE => self.start(index, Order::Television, span_s),
+            12..14 if dancers < MOST_AT_ONE_PLACE => self.start(index, Order::Music, span_s),
             14 if !is_selected && door_is_free => {
                 mind.comes_back = true;
                 self.start(index, Order::Leave, span_s);

@@ -120,7 +120,7 @@ impl Crowd {
                     Mood::Anger,
                 ];
                 let listener = &mut self.people[other].mind;
-                listener.feel(moods[self.rng.index(0..moods.len())]);
+                listener.feel(self.rng.pick(&moods));
                 let next_turn_s = SHORTEST_TURN_S + (LONGEST_TURN_S - SHORTEST_TURN_S) * self.rng.f32();
                 listener.task = Task::Chat { partner: id, turn_s: Some(next_turn_s) };
                 listener.turn_length_s = next_turn_s;

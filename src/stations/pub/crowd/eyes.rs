@@ -1,6 +1,7 @@
 //! Where people look, and the rig that takes their eyes there.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use fastrand::Rng;
 use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
@@ -13,8 +14,8 @@ use super::{Crowd, plan};
 use crate::exhibit::figure::animation::BEATS_PER_S;
 use crate::exhibit::figure::{EYES_ALONE_DEG, held};
 use crate::formats::avatar::Avatar;
-use crate::maths::smoothstep;
-use crate::rig::{Rig, State, Stimulus};
+use crate::maths::{easing, smoothstep};
+use crate::rig::{Rig, State, Stimulus, Subject};
 use crate::settings::{Mood, Stepper};
 
 /// A dim bar, and a television's white (both tuned).
@@ -67,8 +68,14 @@ pub struct Eyes {
 }
 
 impl Eyes {
-    pub fn new(settled: &Rig, avatar: &Avatar, seed: u64) -> Eyes {
-        let mut rig = settled.reseeded(seed);
+    pub fn new(avatar: &Avatar, seed: u64) -> Eyes {
+        // Everyone starts from eyes that have settled in the pub's light, on something across the room.
+        static SETTLED: LazyLock<Rig> = LazyLock::new(|| {
+            let across_room =
+                Stimulus { luminance_cd_m2: ROOM_CD_M2.into(), target_m: Some([0.0, 0.0, 2.5]), ..Stimulus::default() };
+            Rig::new(&Subject::default(), &across_room, 0)
+        });
+        let mut rig = SETTLED.reseeded(seed);
         rig.set_subject(&avatar.subject());
         Eyes {
             rig,
@@ -115,6 +122,7 @@ impl Person {
     pub fn turn_head(&mut self, interest: Vec3, music_s: f32, seconds: f32, rng: &mut Rng) {
         let (eyes_m, activity) = (self.eyes_m(), self.mind.activity());
         let Person { eyes, talk, mind, body, .. } = self;
+        let tilt = if activity == Activity::Drink { 0.0 } else { body.head_tilt() };
         let posture = &mut body.posture;
         eyes.update_aside(activity, seconds, rng);
         let floor_from_eyes = Affine3A { translation: eyes_m.into(), ..posture.floor_from_figure() };
@@ -139,13 +147,13 @@ impl Person {
         };
         let droop = if mind.mood == Mood::Sadness { 0.15 } else { 0.0 };
         let goal = match activity {
-            Activity::Drink => vec2(0.0, (0.62 * angles.y).lerp(0.22, sip(mind.task_s)[1])),
+            Activity::Drink => vec2(0.0, (0.62 * angles.y).lerp(0.12, sip(mind.task_s)[1])),
             _ => eyes.head_goal * vec2(0.9, 0.7) + Vec2::Y * (nod - droop),
         };
         let limit = NECK_DEG * 1f32.to_radians();
         // It goes half way with the chest, as that leans.
-        let turn = (goal.clamp(-limit, limit) * vec2(1.0, -1.0)).extend(0.0) + 0.5 * posture.chest_turn.with_x(0.0);
-        posture.head_turn = posture.head_turn.lerp(turn, 1.0 - (-seconds / HEAD_S).exp());
+        let turn = (goal.clamp(-limit, limit) * vec2(1.0, -1.0)).extend(tilt) + 0.5 * posture.chest_turn.with_x(0.0);
+        posture.head_turn = posture.head_turn.lerp(turn, easing(seconds, HEAD_S));
     }
 
     /// `on_step` is given each step of eyes that are near.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Id;
 use super::chat::SHORTEST_TURN_S;
 use super::plan::Seat;
+use crate::exhibit::figure::held;
 use crate::settings::Mood;
 
 /// A feeling lasts this long, and then gives way to the person's usual one.
@@ -88,6 +89,8 @@ pub struct Mind {
     /// The one that they are on, or are on their way to.
     pub seat: Option<Seat>,
     pub has_glass: bool,
+    /// The level in it: see [`held::FULL_M`].
+    pub beer_m: f32,
     pub mood: Mood,
     pub usual_mood: Mood,
     pub feeling_s: f32,
@@ -108,6 +111,7 @@ impl Mind {
             facing: None,
             seat: None,
             has_glass: !is_barman && rng.bool(),
+            beer_m: held::FULL_M - 0.025 * rng.f32(),
             mood,
             usual_mood: mood,
             feeling_s: 0.0,
@@ -122,6 +126,11 @@ impl Mind {
         self.task_s = 0.0;
         self.span_s = span_s;
         self.turn_length_s = SHORTEST_TURN_S;
+    }
+
+    pub fn take_glass(&mut self) {
+        self.has_glass = true;
+        self.beer_m = held::FULL_M;
     }
 
     pub fn rest(&mut self, span_s: f32) {

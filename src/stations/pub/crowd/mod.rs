@@ -26,7 +26,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use crate::formats::avatar::Avatar;
 use crate::maths::smoothstep;
-use crate::rig::{Rig, State};
+use crate::rig::State;
 use person::Person;
 use plan::Plan;
 use talk::Talk;
@@ -57,14 +57,14 @@ pub struct Crowd {
     door_user: Option<Id>,
     door_open: f32,
     time_s: f64,
+    /// When the jukebox began.
+    music_from_s: f64,
     pub selected: Id,
     /// Where the pub is seen from, which decides who has the most detail.
     pub viewpoint: Vec3,
     visitor_cell: IVec2,
     next_id: Id,
     rng: Rng,
-    /// Eyes that have settled in this light, for newcomers to start from.
-    settled: Rig,
 }
 
 #[derive(Debug, PartialEq)]
@@ -72,12 +72,12 @@ pub struct Full;
 
 impl Crowd {
     /// With `count` people inside, counting the barman.
-    pub fn new(settled: &Rig, count: usize, seed: u64) -> Crowd {
-        Crowd::with_guests(settled, count, Vec::new(), seed)
+    pub fn new(count: usize, seed: u64) -> Crowd {
+        Crowd::with_guests(count, Vec::new(), seed)
     }
 
     /// The same, and these `guests` too, who stand near the visitor.
-    pub fn with_guests(settled: &Rig, count: usize, guests: Vec<Avatar>, seed: u64) -> Crowd {
+    pub fn with_guests(count: usize, guests: Vec<Avatar>, seed: u64) -> Crowd {
         let plan = Plan::new(count + guests.len() > SMALL_ROOM_PEOPLE);
         let mut crowd = Crowd {
             occupants: vec![None; plan.cell_count()],
@@ -87,12 +87,12 @@ impl Crowd {
             door_user: None,
             door_open: 0.0,
             time_s: 0.0,
+            music_from_s: 0.0,
             selected: 0,
             viewpoint: Vec3::ZERO,
             visitor_cell: IVec2::ZERO,
             next_id: 0,
             rng: Rng::with_seed(seed),
-            settled: settled.clone(),
         };
         for index in 0..count.clamp(1, MOST_PEOPLE) {
             let (avatar, near) = crowd.regular(index);
@@ -108,16 +108,11 @@ impl Crowd {
         crowd
     }
 
-    /// Another crowd in the same light.
-    pub fn refilled(&self, count: usize, seed: u64) -> Crowd {
-        Crowd::new(&self.settled, count, seed)
-    }
-
     fn new_person(&mut self, avatar: Avatar) -> Person {
         let id = self.next_id;
         self.next_id += 1;
         let mind = mind::Mind::new(avatar.mood, id == BARMAN, &mut self.rng);
-        Person::new(id, avatar, mind, &self.settled, self.rng.u64(..))
+        Person::new(id, avatar, mind, self.rng.u64(..))
     }
 
     /// Puts someone in the room at once, without walking in.
@@ -207,8 +202,13 @@ impl Crowd {
         }
     }
 
+    /// Its tune starts from the top for each visit, and the dancers keep to its beat.
+    pub fn restart_music(&mut self) {
+        self.music_from_s = self.time_s;
+    }
+
     fn music_s(&self) -> f32 {
-        (self.time_s % MUSIC_ROUND_S) as f32
+        ((self.time_s - self.music_from_s) % MUSIC_ROUND_S) as f32
     }
 
     /// Steps everything but the heads and eyes.

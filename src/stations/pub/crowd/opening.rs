@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Vec3};
 
 use super::Crowd;
+use super::behaviour::SIP_S;
 use super::mind::{Order, Task};
 use super::walking::Walk;
 use crate::formats::avatar::Clothes::{self, *};
@@ -73,13 +74,17 @@ impl Crowd {
         }
         for index in 2..self.people.len() {
             let usual = [Order::Drink, Order::Talk, Order::Talk, Order::Sit];
-            let order = REGULARS.get(index - 1).map_or(usual[self.rng.index(0..usual.len())], |regular| regular.order);
+            let order = REGULARS.get(index - 1).map_or(self.rng.pick(&usual), |regular| regular.order);
             let mind = &mut self.people[index].mind;
             if mind.task == Task::Rest {
                 mind.has_glass |= order == Order::Drink;
                 let span_s = OPENING_S * (0.5 + 0.5 * self.rng.f32());
                 self.start(index, order, span_s);
                 self.arrive(index);
+            }
+            // Or a whole crowd would raise its glasses together.
+            if index > REGULARS.len() && order == Order::Drink {
+                self.people[index].mind.task_s = SIP_S * self.rng.f32();
             }
         }
         if let Some(greeter) = self.people.get_mut(1) {

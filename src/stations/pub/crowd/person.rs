@@ -13,7 +13,6 @@ use crate::anatomy::body::Physique;
 use crate::exhibit::figure::animation::{Action, Animation, BEATS_PER_S, Intent};
 use crate::formats::avatar::Avatar;
 use crate::maths::smoothstep;
-use crate::rig::Rig;
 use crate::settings::Mood;
 use crate::speech::Mouth;
 
@@ -22,6 +21,9 @@ const READING_M: f32 = 0.3;
 const BEYOND_REACH_M: f32 = 0.62;
 /// Someone who cannot focus there tries it again this often.
 const READING_ROUND_S: f32 = 14.0;
+/// How fast the beer goes down in a sip, and how far. Any less would tip the glass over the eyes.
+const DRINKING_M_S: f32 = 0.009;
+const LEAST_BEER_M: f32 = 0.0;
 const WAVING_S: f32 = 2.5;
 /// How long a mood takes to show in the mouth, and how far it does.
 const EXPRESSION_S: f32 = 0.35;
@@ -57,13 +59,13 @@ pub fn needs_long_arms(avatar: &Avatar) -> bool {
 }
 
 impl Person {
-    pub fn new(id: Id, avatar: Avatar, mind: Mind, settled: &Rig, seed: u64) -> Person {
+    pub fn new(id: Id, avatar: Avatar, mind: Mind, seed: u64) -> Person {
         let body = Animation::new(Physique::of(&avatar), &Intent::standing(Default::default(), 0.0, mind.mood), seed);
         Person {
             id,
             walk: Walk::default(),
             floor_from_head: body.posture.floor_from_head(),
-            eyes: Eyes::new(settled, &avatar, seed),
+            eyes: Eyes::new(&avatar, seed),
             talk: None,
             expression: (mind.mood, 1.0),
             avatar,
@@ -103,6 +105,10 @@ impl Person {
         self.body.step(&self.intent(music_s), seconds);
         self.floor_from_head = self.body.posture.floor_from_head();
 
+        if self.activity() == Activity::Drink && sip(self.mind.task_s)[1] == 1.0 {
+            self.mind.beer_m = (self.mind.beer_m - DRINKING_M_S * seconds).max(LEAST_BEER_M);
+        }
+
         // Someone who catches the visitor's eye smiles.
         let is_greeting = self.eyes.is_on_visitor && self.mind.mood == Mood::Neutral;
         let mood = if is_greeting { Mood::Joy } else { self.mind.mood };
@@ -133,7 +139,7 @@ impl Person {
             Activity::Talk => self.talk.as_ref().map_or(Action::Rest, Talk::action),
             Activity::Drink => {
                 let [raised, tipped] = sip(task_s);
-                Action::Drink { raised, tipped }
+                Action::Drink { raised, tipped, beer_m: self.mind.beer_m }
             }
             Activity::Read if needs_long_arms(&self.avatar) && task_s % READING_ROUND_S > 4.0 => {
                 Action::Read { distance_m: BEYOND_REACH_M }

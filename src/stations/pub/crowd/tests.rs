@@ -6,16 +6,10 @@ use super::mind::Task;
 use super::*;
 use crate::formats::avatar::{Avatar, Clothes, PHOTO_PIXELS, Region};
 use crate::formats::picture::Picture;
-use crate::rig::{Stimulus, Subject};
 use crate::settings::Mood;
 
 const VISITOR: Vec3 = Vec3::new(0.0, 1.6, 0.0);
 const FAR_VISITOR: Vec3 = Vec3::new(0.0, 1.6, 2.0);
-
-fn crowd(count: usize, seed: u64) -> Crowd {
-    let dim = Stimulus { luminance_cd_m2: 3.0, ..Stimulus::default() };
-    Crowd::new(&Rig::new(&Subject::default(), &dim, 0), count, seed)
-}
 
 /// The selected person at one moment.
 struct Sample {
@@ -67,7 +61,7 @@ struct Stay {
 fn in_an_hour_nobody_shares_a_cell_stands_in_furniture_or_is_stuck() {
     const STEP_S: f32 = 0.1;
     for count in [12, MOST_PEOPLE] {
-        let mut crowd = crowd(count, 3);
+        let mut crowd = Crowd::new(count, 3);
         let mut stays = HashMap::new();
         let mut activities = Vec::new();
         let mut door_uses = 0;
@@ -121,7 +115,7 @@ fn in_an_hour_nobody_shares_a_cell_stands_in_furniture_or_is_stuck() {
 
 #[test]
 fn a_crowd_leaving_and_a_crowd_arriving_get_through_the_door() {
-    let mut crowd = crowd(40, 5);
+    let mut crowd = Crowd::new(40, 5);
     for id in 1..40 {
         crowd.selected = id;
         crowd.order(Order::Leave);
@@ -139,7 +133,7 @@ fn a_crowd_leaving_and_a_crowd_arriving_get_through_the_door() {
 
 #[test]
 fn the_room_grows_and_the_hundred_and_first_is_refused() {
-    let mut crowd = crowd(7, 1);
+    let mut crowd = Crowd::new(7, 1);
     assert!(!crowd.plan.large);
     for _ in 7..MOST_PEOPLE {
         crowd.invite(None).unwrap();
@@ -149,7 +143,7 @@ fn the_room_grows_and_the_hundred_and_first_is_refused() {
 
 #[test]
 fn eyes_converge_and_focus_on_a_glass_as_it_nears_the_mouth() {
-    let mut crowd = crowd(2, 2);
+    let mut crowd = Crowd::new(2, 2);
     crowd.order(Order::Drink);
     let seen = crowd.watch(30, FAR_VISITOR);
     let drinking =
@@ -168,7 +162,7 @@ fn eyes_converge_and_focus_on_a_glass_as_it_nears_the_mouth() {
 
 #[test]
 fn pupils_follow_the_televisions_brightness() {
-    let mut crowd = crowd(2, 2);
+    let mut crowd = Crowd::new(2, 2);
     crowd.order(Order::Television);
     let seen = crowd.watch(40, FAR_VISITOR);
     // The mean pupil at the ends of the scenes that have this brightness.
@@ -199,9 +193,9 @@ fn a_listener_answers_looks_longer_and_blinks_less_than_a_speaker() {
         jaw_travel: f32,
     }
 
-    let mut crowd = crowd(3, 4);
+    let mut crowd = Crowd::new(3, 4);
     let mut seen = Vec::new();
-    for _ in 0..12 {
+    for _ in 0..40 {
         crowd.talk_to(2);
         assert!(matches!(crowd.people[2].mind.task, Task::Chat { partner: 1, .. }));
         for _ in 0..4000 {
@@ -238,7 +232,7 @@ fn a_listener_answers_looks_longer_and_blinks_less_than_a_speaker() {
 #[test]
 fn a_visitor_who_comes_close_is_glanced_at_with_the_eyes_first_and_then_the_head() {
     let looks_at = |visitor: Vec3| {
-        let mut crowd = crowd(2, 2);
+        let mut crowd = Crowd::new(2, 2);
         crowd.order(Order::Television);
         crowd.watch(12, FAR_VISITOR);
         let visitor = crowd.selected_person().floor_from_head.transform_point3(visitor);
@@ -266,7 +260,7 @@ fn a_visitor_who_comes_close_is_glanced_at_with_the_eyes_first_and_then_the_head
 
 #[test]
 fn the_eyes_of_all_hundred_move_and_blink_and_talkers_mouths_move() {
-    let mut crowd = crowd(MOST_PEOPLE, 1);
+    let mut crowd = Crowd::new(MOST_PEOPLE, 1);
     let mut views = Vec::new();
     for _ in 0..40 * 40 {
         crowd.advance(0.025, VISITOR, |_| {});
@@ -288,7 +282,7 @@ fn the_eyes_of_all_hundred_move_and_blink_and_talkers_mouths_move() {
 
 #[test]
 fn hips_stay_high_as_people_set_off_turn_and_stop() {
-    let mut crowd = crowd(12, 2);
+    let mut crowd = Crowd::new(12, 2);
     let mut drops_m = Vec::new();
     for _ in 0..6000 {
         crowd.step_bodies(0.02, VISITOR);
@@ -304,8 +298,7 @@ fn hips_stay_high_as_people_set_off_turn_and_stop() {
 
 #[test]
 fn a_sites_own_people_leave_the_opening_scene_as_it_is() {
-    let rig = Rig::new(&Subject::default(), &Stimulus::default(), 0);
-    let mut crowd = Crowd::with_guests(&rig, 9, vec![Avatar::default(); 20], 1);
+    let mut crowd = Crowd::with_guests(9, vec![Avatar::default(); 20], 1);
     crowd.advance(0.5, VISITOR, |_| {});
     assert!(crowd.plan.large && crowd.count() == 29);
     assert!(crowd.people[4].activity() == Activity::Read && crowd.people[4].body.seated == 1.0);
@@ -313,7 +306,7 @@ fn a_sites_own_people_leave_the_opening_scene_as_it_is() {
 
 #[test]
 fn people_make_way_for_a_visitor_who_walks_in_among_them() {
-    let mut crowd = crowd(12, 1);
+    let mut crowd = Crowd::new(12, 1);
     let cell = crowd.selected_person().walk.cell;
     let visitor = Vec3::new(plan::centre(cell).x, 1.6, plan::centre(cell).y);
     for step in 0..3000 {
@@ -324,7 +317,7 @@ fn people_make_way_for_a_visitor_who_walks_in_among_them() {
 
 #[test]
 fn someone_sits_on_a_chair_and_stands_up_before_walking_off() {
-    let mut crowd = crowd(2, 1);
+    let mut crowd = Crowd::new(2, 1);
     crowd.order(Order::Sit);
     let seated = crowd.watch(12, FAR_VISITOR).pop().unwrap().figure.posture;
     let hips_m = seated.floor_from_figure().transform_point3(seated.hips_m).with_y(0.0);

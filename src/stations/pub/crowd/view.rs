@@ -42,7 +42,8 @@ pub struct Guest {
     /// What is left of their turn to speak.
     pub turn_s: Option<f32>,
     pub mood: Mood,
-    pub has_glass: bool,
+    /// The level in any glass that they hold.
+    pub beer_m: Option<f32>,
     pub is_leaving: bool,
 }
 
@@ -78,7 +79,7 @@ impl Crowd {
             activity: person.activity(),
             turn_s,
             mood: person.mind.mood,
-            has_glass: person.mind.has_glass,
+            beer_m: person.mind.has_glass.then_some(person.mind.beer_m),
             is_leaving: person.mind.is_leaving(),
         }
     }
