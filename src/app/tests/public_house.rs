@@ -4,6 +4,7 @@ use glam::{Vec3, vec2};
 
 use super::Driver;
 use crate::app::Action;
+use crate::effect::Cue;
 use crate::settings::Response;
 use crate::stations::r#pub::{Guest, Order, PubAction, PubView};
 use crate::stations::{StationAction, StationId, StationView};
@@ -38,8 +39,10 @@ fn each_thing_is_found_when_the_chosen_persons_eyes_do_it_and_not_before() {
         driver.wait_in_steps(8.0, 0.025);
         let mut find = |task: &str, found: &str| {
             assert!(driver.console_says(task), "{task}");
+            driver.cues.clear();
             driver.act(StationAction::Pub(PubAction::Show));
             let guest = waits_for(&mut driver, found);
+            assert_eq!(driver.cues, [Cue::Success]);
             driver.act(StationAction::Pub(PubAction::NextFind));
             driver.wait(0.02);
             (*guest.eyes.clone().unwrap(), guest)
@@ -69,6 +72,29 @@ fn a_reader_of_fifty_sees_print_blurred_close_by_and_sharp_at_arms_length() {
         near_m < 0.36 && near_d > 1.0 && far_m > 0.44 && far_d < 0.5,
         "{near_d} D at {near_m} m, {far_d} at {far_m}"
     );
+}
+
+#[test]
+fn on_entering_nobodys_eyes_are_still_relaxing_from_something_near() {
+    let mut driver = in_pub();
+    for _ in 0..20 {
+        driver.wait_in_steps(0.1, 0.025);
+        assert!(
+            [Response::Vergence, Response::Lens].iter().all(|response| response.change(driver.exhibit()).is_none())
+        );
+    }
+}
+
+#[test]
+fn a_screen_pans_to_whoever_is_selected() {
+    let mut driver = in_pub();
+    for _ in 0..9 {
+        driver.act(StationAction::Pub(PubAction::Select(1)));
+        driver.wait_in_steps(2.0, 0.025);
+        let (exhibit, frame) = (driver.exhibit(), driver.screen().frames[0]);
+        let eyes = view(&driver).room_from_pub(exhibit).transform_point3(view(&driver).selected().posture.eyes_m());
+        assert!(frame.rect.grown(-10.0).contains(frame.framing(exhibit).project(eyes)));
+    }
 }
 
 #[test]

@@ -217,7 +217,8 @@ fn through_glasses(start: Vec3, glasses_z: f32, on_cornea: Vec3, glasses_d: f32)
 pub fn missed_focus(exhibit: &Exhibit) -> Option<Vec3> {
     let subject = &exhibit.settings.subject;
     let is_round = subject.astigmatism_d == subject.glasses_cylinder_d && !subject.pinhole;
-    if !exhibit.settings.object_shown || !is_round || is_sharp(exhibit, Side::Right) {
+    let has_target = exhibit.settings.object_shown || exhibit.arrangement.drives_eyes;
+    if !has_target || !is_round || is_sharp(exhibit, Side::Right) {
         return None;
     }
     let optics = exhibit.interior().optics;

@@ -329,7 +329,8 @@ impl Animation {
             // The hand slides down the thigh as that comes up to meet it.
             let knee_m = vec3(0.11, 0.5 * physique.leg_m() + 0.07, 0.03);
             let hip_m = self.posture.hips_m.with_x(0.13);
-            let wrist_m = hip_m.lerp(knee_m, 0.5) + Vec3::Z.lerp(Vec3::Y, self.seated).normalize() * 0.135;
+            let wrist_m =
+                hip_m.lerp(knee_m, 0.5) + Vec3::Z.lerp(Vec3::Y, self.seated).normalize() * (0.135 + physique.girth_m());
             return gestures::on_thigh(wrist_m - trunk.shoulders_m * vec3(sign, 1.0, 1.0), self.seated);
         }
         let is_free = intent.action == Action::Rest && !intent.has_glass;
@@ -338,7 +339,7 @@ impl Animation {
                 gestures::hanging(physique, -0.5 * sign * self.stride_m().x * self.pace())
             }
             0 if is_free => gestures::clasped(physique, side == Side::Left),
-            1 | 4 if is_free => gestures::folded(physique, side == Side::Left),
+            1 if is_free => gestures::folded(physique, side == Side::Left),
             2 if is_free => gestures::behind_back(physique),
             0 | 3 if side == Side::Left => gestures::on_hip(physique),
             _ => gestures::hanging(physique, 0.0),

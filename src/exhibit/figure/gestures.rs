@@ -79,9 +79,9 @@ pub fn talking(physique: &Physique, shape: u64, beat: f32) -> Hand {
 /// `beats` counts from the start of a dance. The other hand is a beat behind.
 pub fn dancing(physique: &Physique, style: u64, beats: f32) -> Hand {
     let swing = (TAU * beats / 2.0).sin();
-    match (style + (beats / 16.0) as u64) % 3 {
-        0 => hand(physique, vec3(0.23, -0.13 + 0.16 * swing, 0.23 + 0.09 * swing), [0.3, -0.5 - 0.4 * swing, 0.2], 0.8),
-        1 => hand(physique, vec3(0.28 + 0.05 * swing, 0.13 + 0.24 * swing, 0.18), [0.1, -1.15, 0.7], 0.6),
-        _ => hand(physique, vec3(0.26 + 0.17 * swing, -0.2 + 0.06 * swing, 0.22), [0.2 - 0.6 * swing, -0.2, 0.6], 0.6),
+    if (style + (beats / 16.0) as u64).is_multiple_of(2) {
+        hand(physique, vec3(0.23, -0.1 + 0.16 * swing, 0.23 + 0.09 * swing), [0.3, -0.5 - 0.4 * swing, 0.2], 0.8)
+    } else {
+        hand(physique, vec3(0.28 + 0.05 * swing, 0.13 + 0.24 * swing, 0.18), [0.1, -1.15, 0.7], 0.6)
     }
 }

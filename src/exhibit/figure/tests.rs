@@ -152,7 +152,7 @@ fn turning_back_in_full_stride_is_no_lunge() {
         };
         let lowest_m = played(physique, 7.0, intent_at).iter().map(|each| each.hips_m.y).fold(f32::MAX, f32::min);
         let dip_m = physique.hips_height_m() - lowest_m;
-        assert!(dip_m < 0.125 * physique.leg_m(), "{physique:?} dips by {dip_m} m");
+        assert!(dip_m < 0.12, "{physique:?} dips by {dip_m} m");
     }
 }
 

@@ -43,6 +43,8 @@ pub fn draw(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter) {
         let is_seen_through = rank == 0 && view.vantage.is_some() && painter.viewer.distance(eyes_m.into()) < IN_HEAD_M;
         let is_far = rank >= near_people + middle_people;
         match eyes {
+            // A screen closes in on the menu, and a sharp thumb would belie its blur.
+            _ if is_seen_through && guest.activity == Activity::Read && painter.exhibit.screen.is_some() => {}
             _ if is_seen_through => figure.draw_body(painter),
             Some(state) if rank < near_people && (avatar.own.is_none() || rank < NEAR_OWN_PEOPLE) => {
                 figure.draw_near(state, Quality::Coarse, painter)

@@ -24,6 +24,9 @@ const BEER: [(f32, Option<f32>, u32); 6] = [
     (0.0, Some(0.0), 0xf2e8d4),
 ];
 const BASE_M: f32 = -0.062;
+/// The glass's inner radius where it is held, and what that gains for each metre of height.
+const INSIDE_M: f32 = 0.0322;
+const FLARE: f32 = 0.08;
 const WALL_M: [Vec2; 5] = [vec2(0.0, -0.072), vec2(0.029, -0.072), vec2(0.033, -0.025), vec2(0.0395, 0.05), RIM_M];
 const WALL: Material = Material::Glass(Glass { rim_opacity: 0.3, reflection: 0.5, roughness: 0.08 });
 /// The height of the menu's print: that of 11-point type.
@@ -49,15 +52,16 @@ fn upright(mesh: Mesh) -> Mesh {
 
 /// Its top is at `level_m` in the middle, and rises by `slope` along the glass's x and z.
 fn beer(level_m: f32, slope: Vec2, rows: &[usize], segments: usize) -> Mesh {
-    let radius_m = |height_m: f32| 0.0322 + 0.08 * height_m;
+    let radius_m = |height_m: f32| INSIDE_M + FLARE * height_m;
     let profile: Vec<Vec2> = rows.iter().map(|&row| vec2(BEER[row].0, row as f32)).collect();
     let mut mesh = upright(Mesh::lathe(&profile, segments, |_, vertex| vertex));
     for (ring, &row) in mesh.vertices.chunks_mut(segments + 1).zip(rows) {
         let (share, depth_m, colour) = BEER[row];
         for vertex in ring {
             let way = vertex.position.xz();
-            let top_m = (level_m + way.dot(slope) * radius_m(level_m)).clamp(BASE_M + 0.02, RIM_M.y);
-            let height_m = depth_m.map_or(BASE_M, |depth_m| top_m - depth_m);
+            let rise = way.dot(slope);
+            let top_m = ((level_m + rise * INSIDE_M) / (1.0 - rise * FLARE)).clamp(BASE_M + 0.005, RIM_M.y);
+            let height_m = depth_m.map_or(BASE_M, |depth_m| (top_m - depth_m).max(BASE_M));
             vertex.position = (way * radius_m(height_m)).extend(height_m).xzy();
             vertex.normal = if share == 0.0 { vertex.normal } else { way.extend(0.3).xzy().normalize() };
             vertex.colour = rgb(colour).into();
@@ -108,13 +112,32 @@ pub fn draw_menu(room_from_menu: Affine3A, blur_m: Option<f32>, painter: &mut Pa
     let copies = if blur_m > 0.0004 { BLUR_COPIES } else { 1 };
     let ink = rgb(0x201810).with_w((1.7 / copies as f32).min(1.0));
     painter.add_flat(surface(TAU / 2.0), |canvas| {
-        canvas.frame(card.grown(-0.005), 0.002, card, 0.0, rgb(0x6a1c24));
         for copy in 0..copies {
             let shift = 0.5 * blur_m * (copy as f32 / copies as f32).sqrt() * Vec2::from_angle(2.4 * copy as f32);
+            let edge = Rect { corner: card.corner + shift, ..card };
+            canvas.frame(edge.grown(-0.005), 0.002, edge.grown(0.001), 0.0, rgb(0x6a1c24).with_w(1.6 * ink.w.min(0.6)));
             canvas.text(title, card.at(0.5, 0.33) + shift, 0.014, Align::Centre, ink);
             for (line, dish) in language.text("menu-dishes").split(';').take(5).enumerate() {
                 canvas.text(dish.trim(), card.at(0.5, 0.42 + 0.06 * line as f32) + shift, PRINT_M, Align::Centre, ink);
             }
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exhibit::figure::held::pouring_tilt;
+
+    #[test]
+    fn tipped_beer_is_level_and_reaches_the_rim() {
+        for level_m in [FULL_M, 0.03, 0.0] {
+            let tipped = Affine3A::from_rotation_x(-pouring_tilt(level_m));
+            let up = tipped.inverse().transform_vector3(Vec3::Y);
+            let froth = beer(level_m, -up.xz() / up.y, &[4, 5], 16);
+            assert!(RIM_M.y - froth.bounds().1.y < 0.016, "it stops at {}", froth.bounds().1.y);
+            let (low, high) = froth.transformed(tipped).bounds();
+            assert!(high.y - low.y < 0.006, "its top is {} m out of level", high.y - low.y);
+        }
+    }
 }

@@ -8,6 +8,7 @@ use crate::exhibit::draw::callouts::{self, Callout};
 use crate::exhibit::draw::labels::{self, LABEL_EM, Label, Rows};
 use crate::exhibit::draw::{Painter, rays};
 use crate::exhibit::screen::Frame;
+use crate::exhibit::state::Exhibit;
 use crate::scene::Rect;
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
@@ -84,15 +85,8 @@ pub fn on_rays(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
             let words = tag_in(canvas, &retina.text, area, Vec2::ZERO, size, colour);
             leader(canvas, words.at(0.6, 1.0), framing.project(retina.anchor), colour);
         }
-        if let Some(focus_mm) = rays::missed_focus(exhibit).filter(|_| exhibit.settings.viewing.rays) {
-            let is_soon = -focus_mm.z < exhibit.interior().depth_mm();
-            let text = exhibit.language.text(if is_soon { "focus-soon" } else { "focus-late" });
-            let below =
-                Rect { size: (area.size + Vec2::Y * 2.0 * size).min(frame.rect.at(1.0, 1.0) - area.corner), ..area };
-            let words = tag_in(canvas, text, below, Vec2::Y, size, rgb(ACCENT));
-            let focus = framing.project(exhibit.room_from_eye().transform_point3(focus_mm - 1.4 * Vec3::Y));
-            leader(canvas, words.at(0.15, 0.0), focus.max(frame.rect.corner + MARGIN), rgb(ACCENT));
-        }
+        let below = (area.size + Vec2::Y * 2.0 * size).min(frame.rect.at(1.0, 1.0) - area.corner);
+        missed_focus(canvas, exhibit, frame, Rect { size: below, ..area }, size);
         let glasses_d = exhibit.settings.subject.spectacles_d(crate::rig::Side::Right);
         if glasses_d != 0.0 {
             let text = exhibit.language.text(if glasses_d < 0.0 { "glasses-spread" } else { "glasses-gather" });
@@ -102,6 +96,16 @@ pub fn on_rays(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
             tag_in(canvas, text, Rect { corner, size: right - corner }, Vec2::ZERO, size, colour);
         }
     });
+}
+
+/// Its words go in the lower left corner of `area`.
+pub fn missed_focus(canvas: &mut Canvas, exhibit: &Exhibit, frame: &Frame, area: Rect, size: f32) {
+    let Some(focus_mm) = rays::missed_focus(exhibit).filter(|_| exhibit.settings.viewing.rays) else { return };
+    let is_soon = -focus_mm.z < exhibit.interior().depth_mm();
+    let text = exhibit.language.text(if is_soon { "focus-soon" } else { "focus-late" });
+    let words = tag_in(canvas, text, area, Vec2::Y, size, rgb(ACCENT));
+    let focus = frame.framing(exhibit).project(exhibit.room_from_eye().transform_point3(focus_mm - 1.4 * Vec3::Y));
+    leader(canvas, words.at(0.15, 0.0), focus.max(frame.rect.corner + MARGIN), rgb(ACCENT));
 }
 
 /// Each name stands at one side.

@@ -157,8 +157,13 @@ pub fn on_inset(painter: &mut Painter, frame: &Frame) {
     let lens = frame.framing(exhibit).project(exhibit.room_from_eye().transform_point3(vec3(0.0, -2.5, 7.0)));
     let size = painter.words_size();
     painter.add_overlay(|canvas| {
-        let title = exhibit.language.text("inside-their-eye");
-        tag_in(canvas, title, super::beside_button(frame.rect), Vec2::ZERO, size, Tone::Plain.colour());
+        let distance = exhibit.language.round_distance(exhibit.state.target_distance_m);
+        let title = exhibit.language.format("inside-their-eye", &[("distance", &distance)]);
+        // Eyes that have just jumped to something else are out of focus for a moment, which is no fault.
+        if Response::Lens.change(exhibit).is_none() && exhibit.state.target_distance_m < 1.0 {
+            super::names::missed_focus(canvas, exhibit, frame, frame.rect.columns(0.0, 0.55), size);
+        }
+        tag_in(canvas, &title, super::beside_button(frame.rect), Vec2::ZERO, size, Tone::Plain.colour());
         let words = tag(canvas, Response::Lens, exhibit, frame.rect, Vec2::ONE, 1.0);
         super::names::leader(canvas, words.at(0.3, 0.0), lens, Response::Lens.tone().colour());
     });

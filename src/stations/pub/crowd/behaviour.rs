@@ -131,7 +131,8 @@ impl Crowd {
             Order::Drink => self.go(index, self.plan.barman + ivec2(scatter.x, 2), Task::Fetch, span_s),
             Order::Television => {
                 let screen = plan::cell_at(self.plan.television_m().xz());
-                self.go(index, screen + ivec2(0, 4) + scatter, Task::Television, span_s);
+                // To one side, where whoever greets the visitor does not hide them.
+                self.go(index, screen + ivec2(-2 - scatter.x.abs(), 4 + scatter.y), Task::Television, span_s);
             }
             Order::Music => self.go(index, self.plan.jukebox() + ivec2(-1, 2) + scatter, Task::Music, span_s),
             Order::Read => self.stay(index, Task::Read, span_s),
