@@ -121,31 +121,45 @@ impl Composer {
 
     /// Fills `scene` with the whole exhibit, as a room or as a screen.
     pub fn compose(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
-        self.paint(&snapshot.exhibit, scene, |painter| match &snapshot.exhibit.screen {
-            Some(flat) => screen::compose(snapshot, flat, painter),
-            None => whole_exhibit(snapshot, painter),
+        self.paint(&snapshot.exhibit, scene, |painter| screen_or_room(snapshot, painter));
+    }
+
+    /// The same for a room and its operator's screen together. They share what the eyes see, which is the room's.
+    pub fn compose_both(&mut self, in_room: &Snapshot, on_screen: &Snapshot, scene: &mut Scene) {
+        self.in_frame(|composer| {
+            composer.paint_in_frame(&on_screen.exhibit, scene, |painter| screen_or_room(on_screen, painter));
+            composer.add(&in_room.exhibit, scene, |painter| whole_exhibit(in_room, painter));
         });
     }
 
     /// Lights `scene` for an exhibit, and fills it with what `draw` draws.
     pub fn paint<T>(&mut self, exhibit: &Exhibit, scene: &mut Scene, draw: impl FnOnce(&mut Painter) -> T) -> T {
+        self.in_frame(|composer| composer.paint_in_frame(exhibit, scene, draw))
+    }
+
+    /// Afterwards it lets go of whatever `work` has not used.
+    fn in_frame<T>(&mut self, work: impl FnOnce(&mut Composer) -> T) -> T {
         self.typesetter.begin_frame();
         self.faces.begin_frame();
-        let result = self.paint_in_frame(exhibit, scene, draw);
+        let result = work(self);
         self.faces.end_frame();
         self.assets.wardrobe.end_frame();
         result
     }
 
-    /// The same, for a second scene of one frame, which lets go of nothing that the first has used.
+    /// Paints a second scene of one frame, which lets go of nothing that the first has used.
     pub fn paint_in_frame<T>(
         &mut self,
         exhibit: &Exhibit,
         scene: &mut Scene,
         draw: impl FnOnce(&mut Painter) -> T,
     ) -> T {
-        let Composer { detail, assets, faces, typesetter, .. } = self;
         scene.clear();
+        self.add(exhibit, scene, draw)
+    }
+
+    fn add<T>(&mut self, exhibit: &Exhibit, scene: &mut Scene, draw: impl FnOnce(&mut Painter) -> T) -> T {
+        let Composer { detail, assets, faces, typesetter, .. } = self;
         scene.lighting = lighting(exhibit);
         let result = draw(&mut Painter {
             exhibit,
@@ -195,6 +209,13 @@ fn lighting(exhibit: &Exhibit) -> Lighting {
     }
 }
 
+fn screen_or_room(snapshot: &Snapshot, painter: &mut Painter) {
+    match &snapshot.exhibit.screen {
+        Some(flat) => screen::compose(snapshot, flat, painter),
+        None => whole_exhibit(snapshot, painter),
+    }
+}
+
 /// The order matters for blended things.
 fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
     let exhibit = &snapshot.exhibit;
@@ -206,7 +227,7 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
         let behind_panels = snapshot
             .panels
             .iter()
-            .take(2)
+            .take(if exhibit.is_seated() { 0 } else { 2 })
             .map(|panel| panel.room_from_panel.transform_point3((panel.layout.size * vec2(0.5, 0.7)).extend(4.0)));
         draw::gallery::draw_stands(painter, behind_panels);
     }
@@ -219,7 +240,9 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
     for (index, panel) in snapshot.panels.iter().enumerate() {
         draw::panels::draw(painter, panel, index, snapshot.focused.as_ref());
     }
-    pages::draw_emblems(&snapshot.panels[0], painter);
+    if !exhibit.is_seated() {
+        pages::draw_emblems(&snapshot.panels[0], painter);
+    }
     if exhibit.shows_large_eye() {
         let labels = draw::large_eye::draw(painter, Source::Unseen);
         draw::cutaway::draw_handle(painter);

@@ -27,6 +27,7 @@ mod perform;
 mod picking;
 mod presence;
 mod screen;
+mod seats;
 mod signs;
 mod simulation;
 mod snapshot;
@@ -44,7 +45,7 @@ pub use action::{Action, Use};
 pub use camera::Camera;
 pub use composer::{Composer, Loaded};
 pub use snapshot::Snapshot;
-pub use still::still;
+pub use still::{still, still_in_room};
 #[cfg(test)]
 pub use tour::tour;
 pub use tour::{TextReport, check_texts};
@@ -63,6 +64,7 @@ use keyboard::Keyboard;
 use keymap::Keymap;
 use kiosk::Kiosk;
 use menus::Volume;
+use seats::Seats;
 use teacher::Teacher;
 use visit::Visit;
 
@@ -111,7 +113,7 @@ pub struct FrameInput {
     /// When the frame will be seen, from any fixed moment.
     pub time: Duration,
     pub visitor: Input,
-    /// The spectator window's mouse and keys, in the frames that it will show.
+    /// The mouse and keys of a spectator's or an operator's window, in the frames that it will show.
     pub teacher: Option<Input>,
     /// Controls that are pressed by other means than a pointer or a key.
     pub actions: Vec<Action>,
@@ -129,7 +131,7 @@ pub struct FrameInput {
 
 pub struct FrameOutput<'a> {
     pub snapshot: &'a Snapshot,
-    /// The spectator window's steady picture, if the input had a `teacher`.
+    /// That window's steady picture, if the input had a `teacher`.
     pub audience: Option<Snapshot>,
     pub effects: Vec<Effect>,
     pub soundscape: Soundscape,
@@ -139,6 +141,7 @@ pub struct App {
     visit: Visit,
     keyboard: Keyboard,
     teacher: Teacher,
+    seats: Option<Seats>,
     kiosk: Option<Kiosk>,
     last_time: Option<Duration>,
     snapshot: Snapshot,
@@ -162,8 +165,11 @@ impl App {
             visit.start_introduction();
         }
         visit.lay_out();
+        let mut seats = visit.exhibit.is_seated().then(Seats::default);
+        let snapshot = snapshot_of(&visit, kiosk.as_ref());
         App {
-            snapshot: snapshot_of(&visit, kiosk.as_ref()),
+            snapshot: seats.as_mut().map_or_else(|| snapshot.clone(), |seats| seats.snapshot(&snapshot, &visit)),
+            seats,
             visit,
             keyboard: Keyboard::new(options.keymap),
             teacher: Teacher::default(),
@@ -181,6 +187,10 @@ impl App {
         let last_time = self.last_time.replace(input.time).unwrap_or(input.time);
         let seconds = input.time.saturating_sub(last_time).min(LONGEST_FRAME).as_secs_f64();
 
+        let has_window = input.teacher.is_some();
+        if let Some(seats) = &mut self.seats {
+            seats.take_input(&mut input.visitor, input.teacher.take());
+        }
         for input in std::iter::once(&mut input.visitor).chain(&mut input.teacher) {
             screen::cursor_as_hand(input, |pixels| self.visit.screen_size(pixels));
         }
@@ -209,8 +219,14 @@ impl App {
         }
 
         self.visit.lay_out();
-        self.snapshot = snapshot_of(&self.visit, self.kiosk.as_ref());
-        let audience = input.teacher.map(|_| self.teacher.audience(&self.snapshot, &mut self.visit));
+        let snapshot = snapshot_of(&self.visit, self.kiosk.as_ref());
+        let audience = if let Some(seats) = &mut self.seats {
+            seats.update(&mut self.snapshot, &snapshot, &self.visit, seconds as f32);
+            has_window.then_some(snapshot)
+        } else {
+            self.snapshot = snapshot;
+            has_window.then(|| self.teacher.audience(&self.snapshot, &mut self.visit))
+        };
         let effects = std::mem::take(&mut self.visit.effects);
         FrameOutput { snapshot: &self.snapshot, audience, effects, soundscape: self.visit.soundscape() }
     }

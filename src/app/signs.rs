@@ -1,17 +1,20 @@
 //! Words that belong to no panel: the title, the banner over the head, the caption and the alert.
 
-use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::snapshot::Snapshot;
 use crate::exhibit::draw::{Painter, billboard};
+use crate::exhibit::placement::{Seating, VIEWING_M};
 use crate::exhibit::screen::{Screen, room_from_overlay};
 use crate::input::Pose;
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::scene::mesh::Mesh;
-use crate::scene::{Draw, Material};
-use crate::ui::paint::{laid_out_tag, tag};
-use crate::ui::theme::{ACCENT, Tone};
+use crate::scene::{Draw, Geometry, Material};
+use crate::ui::paint::{laid_out_tag, tag, tag_size};
+use crate::ui::theme::{ACCENT, RECESS, Tone};
 
 /// On the far screen.
 const TITLE_WIDTH_M: f32 = 3.0;
@@ -25,6 +28,10 @@ const CAPTION_M: Vec3 = vec3(-0.1, -0.64, -1.0);
 const BANNER_WIDTH_CM: f32 = 120.0;
 const BANNER_TEXT_CM: f32 = 5.2;
 const ALERT_DEG: f32 = 2.2;
+/// An audience's captions: the height of their words, their width, and how far under the face they end.
+const SEATED_TEXT_DEG: f32 = 3.6;
+const SEATED_WIDTH_EM: f32 = 30.0;
+const SEATED_FOOT_DEG: f32 = -27.0;
 
 pub fn title(snapshot: &Snapshot, painter: &mut Painter) {
     // The banner would hang in front of it.
@@ -68,12 +75,50 @@ fn logo_and_title(snapshot: &Snapshot, sign: Affine3A, align: Align, painter: &m
 /// A headset's console lies low, so a lesson's words are repeated under the face. Walls have room only over it.
 pub fn banner_and_caption(snapshot: &Snapshot, painter: &mut Painter) {
     let Snapshot { banner, caption, subtitle, .. } = snapshot;
-    if painter.exhibit.placement.walls_deg.is_none() {
+    if let Some(seating) = painter.exhibit.placement.seating {
+        let text = [subtitle, caption, banner].into_iter().find(|text| !text.is_empty());
+        text.into_iter().for_each(|text| caption_for_seats(text, seating, painter));
+    } else if painter.exhibit.placement.walls_deg.is_none() {
         sign(banner, BANNER_M, 1.0, painter);
         sign(if subtitle.is_empty() { caption } else { subtitle }, CAPTION_M, 0.72, painter);
     } else {
         sign(if subtitle.is_empty() { banner } else { subtitle }, BANNER_M, 1.0, painter);
     }
+}
+
+/// It is bent round the audience, so that each line is level from end to end.
+fn caption_for_seats(text: &str, seating: Seating, painter: &mut Painter) {
+    let exhibit = painter.exhibit;
+    let narrowing = exhibit.placement.walls_deg.map_or(1.0, |edge_deg| (edge_deg / 46.0).min(1.0));
+    let size_deg = narrowing * SEATED_TEXT_DEG;
+    let layout = painter.typesetter.layout(text, Some(SEATED_WIDTH_EM));
+    let half_size = tag_size(&layout, size_deg) / 2.0;
+    let draw = painter.canvas(Material::Overlay, Affine3A::IDENTITY, |canvas| {
+        let edge = |step: i8| {
+            let along = (f32::from(step) / 32.0 * FRAC_PI_2).sin() * half_size.x;
+            // Its corners are rounded.
+            let into_corner = (along.abs() + size_deg / 2.0 - half_size.x).max(0.0);
+            let cut = size_deg / 2.0 - (size_deg.powi(2) / 4.0 - into_corner.powi(2)).max(0.0).sqrt();
+            [cut - half_size.y, half_size.y - cut].map(|y| vec2(along, y))
+        };
+        canvas.band((-32..=32).map(edge), rgb(RECESS).with_w(0.92));
+        canvas.glyphs(&layout, Vec2::ZERO, size_deg, Align::Centre, Tone::Plain.colour());
+    });
+    let is_tilted = !seating.raises_horizon || !exhibit.viewpoint().has_horizon;
+    let tilt = if is_tilted { seating.pitch } else { 0.0 };
+    let middle = tilt + (narrowing * SEATED_FOOT_DEG + half_size.y).to_radians();
+    let Geometry::Dynamic(triangles) = &draw.geometry else { unreachable!("a canvas is drawn afresh") };
+    let mesh = &mut painter.scene.dynamic_mesh;
+    let first = mesh.triangles[triangles.start as usize].into_iter().min().unwrap_or(0);
+    for vertex in &mut mesh.vertices[first as usize..] {
+        let Vec3 { x: across, y: down, .. } = vertex.position * 1f32.to_radians();
+        vertex.position = Quat::from_rotation_y(-across / middle.cos())
+            * Quat::from_rotation_x(middle - down)
+            * Vec3::NEG_Z
+            * VIEWING_M;
+    }
+    let room_from_mesh = exhibit.placement.room_from_seats() * Affine3A::from_rotation_x(-tilt);
+    painter.scene.add(Draw { room_from_mesh, ..draw });
 }
 
 /// `place_m` is from the visitor's eyes, which it faces.

@@ -79,6 +79,9 @@ impl Slot {
             let turn = Quat::from_rotation_y(-0.52);
             let across = if exhibit.placement.walls_deg.is_some() { 1.0 } else { 0.0 };
             let outer_m = vec3(side_m, -0.28 + 0.02 * down, -1.112);
+            if exhibit.is_seated() {
+                return (SIDE, vec2(0.0, down), vec3(0.85, 0.1 + 0.02 * down, -1.9), Quat::from_rotation_y(-0.62));
+            }
             (SIDE, vec2(across, down), outer_m + turn * Vec3::X * (across - 1.0) * SIDE.width / 100.0, turn)
         };
         let (metrics, anchor, anchor_m, turn): (Metrics, Vec2, Vec3, Quat) = match self {

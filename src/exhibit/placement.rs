@@ -15,6 +15,8 @@ pub const VIEWING_M: f32 = 1.36;
 const DROP_M: f32 = 0.22;
 /// The object's way out then passes beside the visitor's right shoulder.
 const HEAD_TURN_DEG: f32 = 16.0;
+/// An audience sees its way more from the side.
+const SEATED_TURN_DEG: f32 = 28.0;
 /// Inside the eye, the head that it belongs to stands small at the visitor's left hand, and looks across them. At this
 /// scale the object keeps pace with the hand. Walls cannot show what is so near, so there it is further and larger,
 /// and no lower than their console allows.
@@ -39,6 +41,31 @@ pub const OUTLINE_M: [Vec3; 10] = [
     vec3(0.28, -0.34, -0.4),
 ];
 
+/// The same for a seated audience, who have captions and no console.
+pub const SEATED_OUTLINE_M: [Vec3; 8] = [
+    vec3(-2.4, 0.86, -1.0),
+    vec3(-2.4, -0.8, -1.0),
+    vec3(2.1, 0.72, -1.1),
+    vec3(2.1, -0.6, -1.1),
+    vec3(-0.9, -0.85, -1.2),
+    vec3(0.9, -0.85, -1.2),
+    vec3(0.0, -0.85, -1.4),
+    vec3(0.0, 0.95, -1.4),
+];
+/// What must be seen: its name, its place from the visitor's eyes, and the height of its words in metres.
+pub const PARTS: [(&str, Vec3, f32); 4] = [
+    ("the face", vec3(0.0, -DROP_M, -VIEWING_M), 0.035),
+    ("the console", vec3(0.0, -0.82, -1.02), 0.035),
+    ("the large eye", EYE_M, 0.054),
+    ("the side panel", vec3(1.35, -0.28, -1.35), 0.05),
+];
+pub const SEATED_PARTS: [(&str, Vec3, f32); 4] = [
+    ("the face", vec3(0.0, -DROP_M, -VIEWING_M), 0.07),
+    ("the caption", vec3(0.0, -0.7, -VIEWING_M), 0.11),
+    ("the large eye", EYE_M, 0.085),
+    ("the side panel", vec3(1.5, 0.0, -1.35), 0.075),
+];
+
 /// Where the visitor stood when the exhibit was set up.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
@@ -49,16 +76,27 @@ pub struct Placement {
     pub room_scale: f32,
     /// How far those walls reach to either side of it.
     pub walls_deg: Option<f32>,
+    pub seating: Option<Seating>,
     /// These two are as the station's [`Arrangement`](super::Arrangement) asks.
     pub closeness: f32,
     pub room: Room,
 }
 
-/// Where walls are seen from: the visitor's head, and the room's metres for each of the exhibit's.
-#[derive(Clone, Copy, Debug)]
+/// An audience, who watch from one place while a presenter has the controls.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seating {
+    pub viewer: Vec3,
+    /// How far above their level the exhibit's straight ahead is shown, in radians.
+    pub pitch: f32,
+    /// Whether a place with a horizon stays level all the same.
+    pub raises_horizon: bool,
+}
+
+/// What a room's screens need to know of a frame.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Viewpoint {
     pub head: Pose,
-    pub room_scale: f32,
+    pub has_horizon: bool,
 }
 
 impl Default for Placement {
@@ -69,6 +107,7 @@ impl Default for Placement {
             eye_height_m: USUAL_EYE_HEIGHT_M,
             room_scale: 1.0,
             walls_deg: None,
+            seating: None,
             closeness: 1.0,
             room: Room::Hall,
         }
@@ -97,6 +136,12 @@ impl Placement {
         )
     }
 
+    /// From the frame whose origin is at any audience, or else at the visitor's eyes.
+    pub fn room_from_seats(&self) -> Affine3A {
+        let origin = self.seating.map_or(self.eyes, |seating| seating.viewer);
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw), origin)
+    }
+
     pub fn room_from_floor(&self) -> Affine3A {
         Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw), self.eyes.with_y(self.floor_m()))
     }
@@ -117,6 +162,7 @@ impl Placement {
             Room::InsideEye => {
                 (ASIDE_TURN_DEG, ASIDE_M * vec3(scale, scale.min(1.3 * ASIDE_SCALE), scale) / ASIDE_SCALE)
             }
+            _ if self.seating.is_some() => (SEATED_TURN_DEG, vec3(0.0, -DROP_M, -VIEWING_M)),
             _ => (HEAD_TURN_DEG, vec3(0.0, -DROP_M, -VIEWING_M)),
         };
         let turn = Quat::from_rotation_y(turn_deg.to_radians());

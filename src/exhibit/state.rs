@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec3, Quat, Vec3, Vec4, dvec3, vec3};
 use serde::{Deserialize, Serialize};
 
-use super::arrangement::{Arrangement, LargeEye};
+use super::arrangement::{Arrangement, LargeEye, Room};
 use super::kit::KitPanel;
 use super::placement::{EYE_M, Placement, Viewpoint};
 use super::pointer::{Pointer, Target, Thing};
@@ -50,6 +50,9 @@ const CUTAWAY_TURN_DEG: f32 = 116.0;
 const GROWTH_S: f32 = 2.6;
 const OPENS_AT: f32 = 0.5;
 const WHOLE_MM: f64 = 12.0;
+/// A dome has few pixels to the degree, and a movement on it fills the whole view.
+const SEATED_TEXT: f32 = 1.6;
+const SEATED_PACE: f32 = 0.5;
 
 /// Plain data that every station can read and change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -220,7 +223,26 @@ impl Exhibit {
 
     /// What text's usual size is multiplied by.
     pub fn text_scale(&self) -> f32 {
-        if self.large_text { 1.25 } else { 1.0 }
+        match self.large_text {
+            _ if self.is_seated() && self.screen.is_none() => SEATED_TEXT,
+            true => 1.25,
+            false => 1.0,
+        }
+    }
+
+    /// Whether it is shown to an audience. Any screen is then their presenter's.
+    pub fn is_seated(&self) -> bool {
+        self.placement.seating.is_some()
+    }
+
+    /// Whether a station should arrange itself for a room, and not for a screen's shots.
+    pub fn is_staged_in_room(&self) -> bool {
+        self.screen.is_none() || self.is_seated()
+    }
+
+    /// What the speed of any large movement is multiplied by.
+    pub fn motion_pace(&self) -> f32 {
+        if self.is_seated() { SEATED_PACE } else { 1.0 }
     }
 
     pub fn face(&self) -> FaceId {
@@ -272,7 +294,7 @@ impl Exhibit {
     }
 
     pub fn viewpoint(&self) -> Viewpoint {
-        Viewpoint { head: self.viewer, room_scale: self.placement.room_scale }
+        Viewpoint { head: self.viewer, has_horizon: self.arrangement.room != Room::InsideEye }
     }
 
     /// From the head frame, at life size.
@@ -330,7 +352,7 @@ impl Exhibit {
     /// It comes out of the face, grows, and then opens.
     pub fn grow_large_eye(&mut self, seconds: f32) {
         if self.large_eye_growth < 1.0 {
-            self.large_eye_growth = (self.large_eye_growth + seconds / GROWTH_S).min(1.0);
+            self.large_eye_growth = (self.large_eye_growth + self.motion_pace() * seconds / GROWTH_S).min(1.0);
             self.settings.viewing.section_mm = WHOLE_MM * f64::from(smoothstep(1.0, OPENS_AT, self.large_eye_growth));
         }
     }

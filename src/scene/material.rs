@@ -97,11 +97,9 @@ pub enum Material {
     Cap,
     /// The same, for the lens. The draw's colour is its cortex's.
     LensCap(LensCap),
-    /// See [`Tile`](super::Tile).
-    Tile {
-        values: TileLayout,
-        map: Option<Arc<Texture>>,
-    },
+    /// These two have a map. See [`Tile`](super::Tile).
+    Tile(TileLayout, Option<Arc<Texture>>),
+    CubeFace(TileLayout, Option<Arc<Texture>>),
     /// A picture that was drawn small, and fills an ordinary window.
     Stretched(TileLayout),
     /// A `Flat` that is drawn again over a stretched picture, at the window's own resolution. Only its text is, unless
@@ -421,6 +419,8 @@ pub struct LensCap {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, NoUninit)]
 pub struct TileLayout {
+    /// Its view's, to the left, right, top and bottom.
+    pub tangents: [f32; 4],
     /// As shares of the target.
     pub corner: Vec2,
     pub size: Vec2,
@@ -429,6 +429,7 @@ pub struct TileLayout {
     pub rows: i32,
     /// Only this layer, or -1 for all.
     pub layer: i32,
+    pub dims_encoded: f32,
 }
 
 #[repr(C)]
@@ -493,7 +494,7 @@ impl Material {
             Tissue { values, .. } => bytes_of(values),
             Lens(values) => bytes_of(values),
             LensCap(values) => bytes_of(values),
-            Tile { values, .. } | Stretched(values) => bytes_of(values),
+            Tile(values, _) | CubeFace(values, _) | Stretched(values) => bytes_of(values),
             LensMask(values) => bytes_of(values),
             Iris { .. } | Backdrop | Baked { .. } | Board | Picture { .. } | Overlay | CapMask | Cap | Beam => &[],
         }
@@ -519,7 +520,7 @@ impl Material {
                 [Own(&material.landscape), SightObject, White]
             }
             Tissue { grain, .. } => [White, White, Own(grain)],
-            Tile { map, .. } => [White, map.into(), White],
+            Tile(_, map) | CubeFace(_, map) => [White, map.into(), White],
             Backdrop | Board | Glass(_) | Ribbon(_) | Hair(_) | Leader(_) | Lens(_) | Beam | CapMask | Cap
             | LensCap(_) | Stretched(_) | LensMask(_) | Embedded(_) => [White, White, White],
         }

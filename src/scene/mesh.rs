@@ -190,13 +190,21 @@ impl Mesh {
 
     /// The `uv` of a flat mesh at a point of its plane.
     pub fn uv_at(&self, point: Vec2) -> Option<Vec2> {
+        self.looked_up(point, |vertex| [vertex.position.truncate(), vertex.uv])
+    }
+
+    /// The other way round.
+    pub fn position_at(&self, uv: Vec2) -> Option<Vec2> {
+        self.looked_up(uv, |vertex| [vertex.uv, vertex.position.truncate()])
+    }
+
+    /// `pair` gives a vertex's key and its value.
+    fn looked_up(&self, key: Vec2, pair: fn(&Vertex) -> [Vec2; 2]) -> Option<Vec2> {
         self.triangles.iter().find_map(|triangle| {
-            let [a, b, c] = triangle.map(|index| &self.vertices[index as usize]);
-            let edges =
-                glam::Mat2::from_cols((b.position - a.position).truncate(), (c.position - a.position).truncate());
-            let shares = edges.inverse() * (point - a.position.truncate());
-            (shares.min_element() >= 0.0 && shares.element_sum() <= 1.0)
-                .then(|| a.uv + (b.uv - a.uv) * shares.x + (c.uv - a.uv) * shares.y)
+            let [a, b, c] = triangle.map(|index| pair(&self.vertices[index as usize]));
+            let edges = |part: usize| glam::Mat2::from_cols(b[part] - a[part], c[part] - a[part]);
+            let shares = edges(0).inverse() * (key - a[0]);
+            (shares.min_element() >= -1e-5 && shares.element_sum() <= 1.00001).then(|| a[1] + edges(1) * shares)
         })
     }
 

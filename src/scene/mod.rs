@@ -33,7 +33,7 @@ pub struct Scene {
     pub lighting: Lighting,
     /// Blended draws are laid over each other in this order.
     pub draws: Vec<Draw>,
-    /// For a flat screen: its shots, and last the overlay that lies over them all.
+    /// For a flat screen: its shots, and last the overlay that lies over them all. Any later draws are a room's.
     pub viewports: Vec<Viewport>,
     /// Triangles that last for this frame only.
     pub dynamic_mesh: Mesh,

@@ -115,6 +115,7 @@ impl MaterialKind {
             Self::Cap => Pipeline { stencil: Stencil::FillCut, ..blended("place", "shade_cap") },
             Self::LensCap => Pipeline { stencil: Stencil::FillCut, ..blended("place", "shade_lens_cap") },
             Self::Tile => composite(Blend::Screen, "place_tile", "shade_tile"),
+            Self::CubeFace => composite(Blend::Replace, "place_tile", "shade_cube_face"),
             Self::Stretched => composite(Blend::Replace, "place_tile", "shade_stretched"),
             Self::DeferredFlat => composite(Blend::Over, "place_deferred_flat", "shade_deferred_flat"),
             Self::LensMask => {

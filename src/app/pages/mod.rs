@@ -32,11 +32,15 @@ pub fn in_room(context: &Context, layouter: &mut Layouter) -> Arc<[Panel<Action>
 
 /// The console comes first.
 pub fn describe(context: &Context) -> Vec<(Slot, Control<Action>)> {
-    let mut panels = vec![(Slot::Console, console(context))];
-    panels.extend(context.stations.side_panels(context.station, context.exhibit, context.lesson.is_some()));
+    [(Slot::Console, console(context))].into_iter().chain(side_panels(context, context.lesson.is_some())).collect()
+}
+
+/// In a room. Those that are `only_watched` have no controls.
+pub fn side_panels(context: &Context, only_watched: bool) -> Vec<(Slot, Control<Action>)> {
+    let mut panels = context.stations.side_panels(context.station, context.exhibit, only_watched);
     // A step's shots say what the room needs too.
     let step = context.lesson.and_then(|progress| progress.step());
-    if panels.len() == 1 && step.is_some_and(|step| step.shots.contains(&Shot::Vision)) {
+    if panels.is_empty() && step.is_some_and(|step| step.shots.contains(&Shot::Vision)) {
         panels.push((Slot::WholeSide, readouts::vision(context.exhibit)));
     }
     panels

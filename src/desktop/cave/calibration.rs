@@ -5,24 +5,20 @@ use std::path::PathBuf;
 
 use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
-use toml::Spanned;
 
-use super::Wall;
+use super::{Dome, Screen, Wall, WarpFormat};
 use crate::desktop::input::tracker::Setup;
-use crate::formats::error::{ParseError, whole_list};
-
-pub const MOST_WALLS: usize = 256;
-const MOST_VIEWPORTS: usize = 32;
-pub const LARGEST_SIDE: u32 = 16_384;
-const FARTHEST_M: f64 = 1e6;
+use crate::formats::error::whole_list;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Calibration {
     #[serde(default)]
     pub viewer: Viewer,
-    #[serde(rename = "wall")]
+    #[serde(rename = "wall", default, skip_serializing_if = "Vec::is_empty")]
     pub walls: Vec<Wall>,
+    #[serde(rename = "dome", default, skip_serializing_if = "Vec::is_empty")]
+    pub domes: Vec<Dome>,
     #[serde(rename = "window")]
     pub windows: Vec<Window>,
     pub tracker: Option<Setup>,
@@ -36,6 +32,9 @@ pub struct Viewer {
     #[serde(deserialize_with = "whole_list")]
     pub position_m: DVec3,
     pub eye_separation_m: f64,
+    /// See [`Calibration::is_seated`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seated: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,7 +52,10 @@ pub struct Window {
     pub size: [u32; 2],
     pub stereo: Stereo,
     pub swap_eyes: bool,
-    #[serde(rename = "viewport")]
+    /// Whether it is the presenter's flat window, and no screen of the room.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub operator: bool,
+    #[serde(rename = "viewport", skip_serializing_if = "Vec::is_empty")]
     pub viewports: Vec<Viewport>,
 }
 
@@ -74,7 +76,10 @@ pub enum Stereo {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Viewport {
+    /// It names one of these two.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub wall: String,
+    pub dome: Option<String>,
     /// Left, top, width and height, as shares of the window.
     #[serde(deserialize_with = "whole_list")]
     pub area: [f64; 4],
@@ -83,7 +88,12 @@ pub struct Viewport {
     /// Left to right and top to bottom, for projectors behind the screen or hung upside down.
     #[serde(deserialize_with = "whole_list")]
     pub mirror: [bool; 2],
+    /// The same, for the picture before any warp, and for the maps.
+    #[serde(deserialize_with = "whole_list")]
+    pub flip: [bool; 2],
     pub warp: Option<PathBuf>,
+    /// Without it the format is told from the contents.
+    pub warp_format: Option<WarpFormat>,
     pub blend: Option<PathBuf>,
     pub black_level: Option<PathBuf>,
     /// The powers that make the blend map's and the black-level map's values linear.
@@ -104,7 +114,7 @@ pub struct Cluster {
 
 impl Default for Viewer {
     fn default() -> Self {
-        Viewer { position_m: dvec3(0.0, 1.6, 0.0), eye_separation_m: 0.063 }
+        Viewer { position_m: dvec3(0.0, 1.6, 0.0), eye_separation_m: 0.063, seated: None }
     }
 }
 
@@ -119,6 +129,7 @@ impl Default for Window {
             size: [1280, 720],
             stereo: Stereo::Mono,
             swap_eyes: false,
+            operator: false,
             viewports: Vec::new(),
         }
     }
@@ -128,14 +139,23 @@ impl Default for Viewport {
     fn default() -> Self {
         Viewport {
             wall: String::new(),
+            dome: None,
             area: [0.0, 0.0, 1.0, 1.0],
             stereo: None,
             mirror: [false; 2],
+            flip: [false; 2],
             warp: None,
+            warp_format: None,
             blend: None,
             black_level: None,
             map_gammas: [2.2; 2],
         }
+    }
+}
+
+impl Viewport {
+    pub fn screen_name(&self) -> &str {
+        self.dome.as_deref().unwrap_or(&self.wall)
     }
 }
 
@@ -145,155 +165,26 @@ impl Default for Cluster {
     }
 }
 
-/// The span of each table in the file, so that an error can name its line.
-#[derive(Deserialize)]
-struct TableSpans {
-    viewer: Option<Spanned<toml::Table>>,
-    wall: Vec<Spanned<toml::Table>>,
-    window: Vec<Spanned<toml::Table>>,
-}
-
-/// What is wrong, and in which table.
-pub enum Fault {
-    Viewer(String),
-    Wall(usize, String),
-    Window(usize, String),
-    /// Holds the start of the table's header, which is searched for in the file.
-    Other(&'static str, String),
-}
-
-impl Fault {
-    pub fn into_message(self) -> String {
-        match self {
-            Fault::Viewer(message) | Fault::Wall(_, message) | Fault::Window(_, message) | Fault::Other(_, message) => {
-                message
-            }
-        }
-    }
-}
-
-/// Returns the fault unless the condition holds. A comparison with NaN does not hold.
-macro_rules! require {
-    ($condition:expr, $fault:expr) => {
-        if $condition {
-        } else {
-            return Err($fault);
-        }
-    };
-}
-
 impl Calibration {
-    pub fn parse(text: &str) -> Result<Calibration, ParseError> {
-        let calibration: Calibration = ParseError::parse_toml(text)?;
-        let Err(fault) = calibration.validate() else { return Ok(calibration) };
-        let tables: TableSpans = ParseError::parse_toml(text)?;
-        let span = match &fault {
-            Fault::Viewer(_) => tables.viewer.as_ref().map(Spanned::span),
-            Fault::Wall(index, _) => Some(tables.wall[*index].span()),
-            Fault::Window(index, _) => Some(tables.window[*index].span()),
-            Fault::Other(header, _) => text.find(header).map(|start| start..start),
-        };
-        Err(ParseError::at(text, span.unwrap_or_default(), fault.into_message()))
-    }
-
-    /// Refuses what cannot be drawn. What is only unlikely is left to [`check`](super::check).
-    pub fn validate(&self) -> Result<(), Fault> {
-        let in_range = |point: DVec3| point.length() < FARTHEST_M;
-        require!(
-            in_range(self.viewer.position_m) && (0.0..1000.0).contains(&self.viewer.eye_separation_m),
-            Fault::Viewer("give the viewer's position and eye separation as metres".into())
-        );
-        require!(
-            [self.walls.len(), self.windows.len()].iter().all(|count| (1..=MOST_WALLS).contains(count)),
-            Fault::Other("[[wall]]", format!("there must be from 1 to {MOST_WALLS} walls, and of windows too"))
-        );
-        for (index, wall) in self.walls.iter().enumerate() {
-            let fault = |message: &str| Fault::Wall(index, format!("the wall `{}` {message}", wall.name));
-            require!(
-                self.walls[..index].iter().all(|other| other.name != wall.name),
-                fault("shares its name with another")
-            );
-            require!(
-                [wall.lower_left, wall.lower_right, wall.upper_left].into_iter().all(in_range),
-                fault("has a corner that is not a place in metres")
-            );
-            require!(
-                wall.edges()[0].cross(wall.edges()[1]).length() > 1e-6,
-                fault("has no area; give three different corners that are not in a line")
-            );
-        }
-        for (index, window) in self.windows.iter().enumerate() {
-            self.validate_window(window).map_err(|message| Fault::Window(index, format!("this window {message}")))?;
-        }
-        if let Some(tracker) = &self.tracker {
-            let bodies = || tracker.bodies().into_iter().flatten();
-            let body_offsets = bodies().flat_map(|body| [body.offset_m, body.turn_deg]);
-            let mut points = body_offsets.chain(tracker.marks_m.iter().copied());
-            require!(
-                (1e-6..1e3).contains(&tracker.metres_per_unit)
-                    && (tracker.rotation.length() - 1.0).abs() < 0.01
-                    && in_range(tracker.offset_m)
-                    && points.all(in_range),
-                Fault::Other(
-                    "[tracker",
-                    "the tracker needs a positive `metres_per_unit`, a `rotation` of length 1, and finite offsets"
-                        .into()
-                )
-            );
-            require!(
-                bodies().all(|body| body.address.device.is_none() || body.flystick.or(body.glove).is_none()),
-                Fault::Other("[tracker", "`flystick` and `glove` are DTrack's; over VRPN give a `sensor`".into())
-            );
-        }
-        if let Some(cluster) = &self.cluster {
-            require!(
-                cluster.address.ip().is_loopback() || cluster.secret_file.is_some(),
-                Fault::Other("[cluster", "a cluster that other PCs can reach needs a `secret_file`".into())
-            );
-            require!(
-                (1..=60_000).contains(&cluster.timeout_ms),
-                Fault::Other("[cluster", "give a `timeout_ms` from 1 to 60000".into())
-            );
-        }
-        Ok(())
-    }
-
-    fn validate_window(&self, window: &Window) -> Result<(), String> {
-        require!(
-            window.size.iter().all(|side| (1..=LARGEST_SIDE).contains(side)),
-            format!("needs a `size` from 1 to {LARGEST_SIDE} pixels each way")
-        );
-        require!(
-            (1..=MOST_VIEWPORTS).contains(&window.viewports.len()),
-            format!("needs from 1 to {MOST_VIEWPORTS} `[[window.viewport]]` tables")
-        );
-        require!(window.node.is_none() || self.cluster.is_some(), "names a node, but there is no `[cluster]`".into());
-        let names: Vec<&str> = self.walls.iter().map(|wall| wall.name.as_str()).collect();
-        for Viewport { wall, area: [left, top, width, height], stereo, map_gammas, .. } in &window.viewports {
-            require!(
-                names.contains(&wall.as_str()),
-                format!("shows the wall `{wall}`, which {}", ParseError::unknown(wall, names.iter().copied()))
-            );
-            require!(
-                [(left, width), (top, height)]
-                    .iter()
-                    .all(|&(start, size)| *start > -1e-3 && *size > 0.0 && start + size < 1.001),
-                "has an `area` outside itself; give left, top, width and height as shares from 0 to 1".into()
-            );
-            require!(
-                *stereo != Some(Stereo::QuadBuffer),
-                "has `quad-buffer` on a viewport; set it on the window".into()
-            );
-            require!(
-                map_gammas.iter().all(|gamma| (0.1..=10.0).contains(gamma)),
-                "needs `map_gammas` from 0.1 to 10".into()
-            );
-        }
-        Ok(())
-    }
-
     pub fn wall(&self, name: &str) -> &Wall {
         self.walls.iter().find(|wall| wall.name == name).expect("validated viewports name walls")
+    }
+
+    pub fn screen_of(&self, viewport: &Viewport) -> Screen {
+        match self.domes.iter().find(|dome| viewport.dome.as_ref() == Some(&dome.name)) {
+            Some(dome) => Screen::Dome(dome.clone()),
+            None => Screen::Wall(self.wall(&viewport.wall).clone()),
+        }
+    }
+
+    /// Whether it has an audience and a presenter, in place of a visitor with the controls. Domes usually do.
+    pub fn is_seated(&self) -> bool {
+        self.viewer.seated.unwrap_or(self.lit_domes().next().is_some())
+    }
+
+    /// All but any operator's.
+    pub fn room_windows(&self) -> impl Iterator<Item = &Window> {
+        self.windows.iter().filter(|window| !window.operator)
     }
 
     pub fn leader(&self) -> &str {
@@ -311,10 +202,18 @@ impl Calibration {
         distinct.into_iter().collect()
     }
 
+    fn viewports(&self) -> impl Iterator<Item = &Viewport> {
+        self.windows.iter().flat_map(|window| &window.viewports)
+    }
+
     /// The walls that some window shows.
     pub fn lit_walls(&self) -> impl Iterator<Item = &Wall> {
-        self.walls.iter().filter(|wall| {
-            self.windows.iter().flat_map(|window| &window.viewports).any(|viewport| viewport.wall == wall.name)
-        })
+        self.walls
+            .iter()
+            .filter(|wall| self.viewports().any(|viewport| viewport.dome.is_none() && viewport.wall == wall.name))
+    }
+
+    pub fn lit_domes(&self) -> impl Iterator<Item = &Dome> {
+        self.domes.iter().filter(|dome| self.viewports().any(|viewport| viewport.dome.as_ref() == Some(&dome.name)))
     }
 }

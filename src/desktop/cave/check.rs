@@ -2,12 +2,14 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Calibration, Stereo, Viewport, Wall, Window, fit};
+use super::legibility::Legibility;
+use super::{Calibration, Fit, Stereo, Viewport, Wall, Window};
+use crate::formats::id_of;
 
 const PLAN_COLUMNS: f32 = 60.0;
 const PLAN_ROWS: f32 = 18.0;
 
-pub fn report(calibration: &Calibration) -> String {
+pub fn report(calibration: &Calibration, legibility: &Legibility) -> String {
     let eye = calibration.viewer.position_m.as_vec3();
     let mut text = String::new();
     for (index, wall) in calibration.walls.iter().enumerate() {
@@ -24,8 +26,13 @@ pub fn report(calibration: &Calibration) -> String {
             up - down
         );
     }
+    for dome in &calibration.domes {
+        let kind = id_of(dome.projection);
+        text += &format!("{}: {kind}, {}° across, tilted by {}°\n", dome.name, dome.field_deg(), dome.tilt_deg);
+    }
     for window in &calibration.windows {
-        let walls: Vec<&str> = window.viewports.iter().map(|viewport| viewport.wall.as_str()).collect();
+        let mut walls: Vec<&str> = window.viewports.iter().map(Viewport::screen_name).collect();
+        walls.extend(window.operator.then_some("the presenter's controls"));
         let node = if calibration.cluster.is_some() {
             format!(" on `{}`", calibration.node_of(window))
         } else {
@@ -39,24 +46,46 @@ pub fn report(calibration: &Calibration) -> String {
             walls.join(", ")
         );
     }
-    if let Some(placement) = fit(calibration) {
-        let face = placement.room_from_mount().translation * placement.room_scale;
-        text += &format!(
-            "The exhibit is at {:.0}% of its full size, with the face at {face:.2}.\n",
-            100.0 * placement.room_scale
-        );
+    if let Some(fit) = Fit::find(calibration) {
+        text += &stand(calibration, &fit);
+    }
+    if let Some([pixels, degrees]) = legibility.smallest {
+        text += &format!("Its smallest words are {pixels:.0} pixels and {degrees:.1}° high.\n");
+    }
+    if calibration.walls.is_empty() {
+        return text;
     }
     text += "\nFrom above, with -Z at the top; @ is the viewer, and small letters are floors and ceilings:\n\n";
     text + &plan(calibration)
 }
 
-fn letter(index: usize) -> char {
-    char::from(b'A' + (index % 26) as u8)
+/// How the exhibit stands.
+fn stand(calibration: &Calibration, fit: &Fit) -> String {
+    let placement = fit.placement;
+    let face = placement.room_from_mount().translation.into();
+    let towards_face = fit.aim.in_room(face - fit.viewpoint().head.position).normalize();
+    let mut text = match placement.seating {
+        Some(_) => format!(
+            "The show is for a seated audience, with the face {:.0}° above level.\n",
+            towards_face.y.asin().to_degrees()
+        ),
+        None => format!(
+            "The exhibit is at {:.0}% of its full size, with the face at {:.2}.\n",
+            100.0 * placement.room_scale,
+            fit.room_from_exhibit().transform_point3(face)
+        ),
+    };
+    let tilt_deg = (fit.aim.rotation() * Vec3::Y).angle_between(Vec3::Y).to_degrees();
+    if fit.seat_m != calibration.viewer.position_m.as_vec3() {
+        text += &format!("It is drawn square on to the screen, from {:.2}.\n", fit.seat_m);
+    } else if tilt_deg > 0.5 && !fit.aim.raises_horizon {
+        text += &format!("It is tilted by {tilt_deg:.0}°, to face the viewer.\n");
+    }
+    text
 }
 
-/// Whether the wall is a floor or a ceiling.
-fn is_level(wall: &Wall) -> bool {
-    wall.axes().z_axis.y.abs() > 0.9
+fn letter(index: usize) -> char {
+    char::from(b'A' + (index % 26) as u8)
 }
 
 fn plan(calibration: &Calibration) -> String {
@@ -73,7 +102,7 @@ fn plan(calibration: &Calibration) -> String {
         rows[place.y][place.x] = symbol;
     };
     for (index, wall) in calibration.walls.iter().enumerate() {
-        if is_level(wall) {
+        if wall.is_level() {
             for x in 1..4 {
                 for y in 1..4 {
                     mark(wall.at(x as f32 / 4.0, y as f32 / 4.0).xz(), letter(index).to_ascii_lowercase());
@@ -102,7 +131,7 @@ pub fn warnings(calibration: &Calibration) -> Vec<String> {
         warnings.extend(wall_warnings(calibration, wall));
     }
     for window in &calibration.windows {
-        for viewport in &window.viewports {
+        for viewport in window.viewports.iter().filter(|viewport| viewport.dome.is_none()) {
             if let Some(warning) = shape_warning(calibration, window, viewport) {
                 warnings.push(warning);
             }
@@ -119,8 +148,15 @@ pub fn warnings(calibration: &Calibration) -> Vec<String> {
             "the viewer is over 50 m from the origin; its position may be in millimetres, and must be in metres".into(),
         );
     }
-    if fit(calibration).is_none() {
-        warnings.push("the exhibit does not fit on these walls from the viewer's position".into());
+    for dome in calibration.domes.iter().filter(|dome| calibration.lit_domes().all(|lit| lit != *dome)) {
+        warnings.push(format!("the dome `{}` is in no window", dome.name));
+    }
+    if calibration.is_seated() && calibration.tracker.is_some() {
+        warnings
+            .push("a seated audience's show uses no tracker; to use it, set `seated = false` under `[viewer]`".into());
+    }
+    if Fit::find(calibration).is_none() {
+        warnings.push("the exhibit does not fit on these screens from the viewer's position".into());
     }
     warnings
 }
@@ -147,7 +183,7 @@ fn wall_warnings(calibration: &Calibration, wall: &Wall) -> Vec<String> {
     }
     if wall.distance_m(eye) <= 0.0 {
         warn("has the viewer behind it; move the viewer, or its corners are out of order (give them as seen from inside)".into());
-    } else if !is_level(wall) && wall.axes().y_axis.y < 0.2 {
+    } else if !wall.is_level() && wall.axes().y_axis.y < 0.2 && !calibration.is_seated() {
         warn("is on its side or upside down; unless its projector is too, its corners are out of order".into());
     }
     if calibration.lit_walls().all(|lit| lit != wall) {

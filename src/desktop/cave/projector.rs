@@ -1,103 +1,227 @@
-//! One window's pictures: which eye sees which wall, where, and through what warp and blend.
+//! One window's pictures: which eye sees which screen, where, and through what warp and blend.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, vec3};
 
-use super::calibration::LARGEST_SIDE;
-use super::{Calibration, Stereo, Wall, Window, warp};
+use super::fit::Aim;
+use super::validation::LARGEST_SIDE;
+use super::warp::{self, Warp};
+use super::{Calibration, Dome, Fit, Screen, Stereo, Viewport, Wall, Window, cube};
 use crate::desktop::files;
+use crate::exhibit::placement::Viewpoint;
 use crate::input::Pose;
 use crate::rig::Side;
+use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
 use crate::scene::{Tile, View};
 
 const LARGEST_MAP_MB: u64 = 256;
 
 pub struct Projector {
-    /// Each tile with the wall that it shows. A black level's tile shows no wall.
-    tiles: Vec<(Tile, Option<Wall>)>,
+    window: Window,
+    sources: Vec<Source>,
+    fit: Fit,
     eye_separation_m: f32,
+    /// The window's size, for which the rest were made.
+    pixels: Vec2,
+    /// Each eye's whole picture of each screen.
+    pictures: Vec<(Tile, Screen)>,
+    /// What is drawn, for a place without a horizon and with one.
+    tiles: [Vec<(Tile, Camera)>; 2],
+}
+
+/// A viewport with its files.
+struct Source {
+    viewport: Viewport,
+    screen: Screen,
+    warp: Option<Warp>,
+    blend: Option<Arc<Texture>>,
+    black_level: Option<Arc<Texture>>,
+}
+
+#[derive(Clone)]
+enum Camera {
+    /// A black level has none.
+    None,
+    Wall(Wall),
+    /// Its orientation in the exhibit, and its angles.
+    Face(Quat, [f32; 4]),
 }
 
 impl Projector {
     /// Reads the window's warps and maps, which are named from `folder`.
-    pub fn load(calibration: &Calibration, window: &Window, folder: &Path) -> Result<Projector> {
-        let mut tiles = Vec::new();
+    pub fn load(calibration: &Calibration, window: &Window, fit: Fit, folder: &Path) -> Result<Projector> {
+        let source = |viewport| Source::load(viewport, calibration.screen_of(viewport), folder);
+        let mut projector = Projector {
+            window: window.clone(),
+            sources: window.viewports.iter().map(source).collect::<Result<_>>()?,
+            fit,
+            eye_separation_m: calibration.viewer.eye_separation_m as f32,
+            pixels: Vec2::ZERO,
+            pictures: Vec::new(),
+            tiles: Default::default(),
+        };
+        projector.resize(glam::UVec2::from(window.size).as_vec2());
+        Ok(projector)
+    }
+
+    /// A fisheye stays round, and a mesh keeps its shape, in a window that is not the size that it asked for.
+    pub fn resize(&mut self, pixels: Vec2) {
+        if std::mem::replace(&mut self.pixels, pixels) == pixels {
+            return;
+        }
+        self.pictures.clear();
         let mut black_levels = Vec::new();
-        for viewport in &window.viewports {
-            let mesh = match &viewport.warp {
-                Some(path) => {
-                    files::read_bytes(&files::resolve(folder, path), warp::LARGEST_MB, |bytes| warp::parse(&bytes))?
+        for source in &self.sources {
+            let viewport = &source.viewport;
+            let area = glam::DVec4::from(viewport.area).as_vec4();
+            for mut tile in split(&Tile { area, ..Tile::whole(None) }, viewport.stereo.unwrap_or(self.window.stereo)) {
+                // A warp belongs to a projector, whichever eye that is given.
+                let mesh = source.mesh(tile.eye, area.zw() * pixels).into();
+                tile.eye = tile.eye.map(|eye| if self.window.swap_eyes { eye.other() } else { eye });
+                let [blend_gamma, black_gamma] = viewport.map_gammas.map(|gamma| gamma as f32);
+                if source.black_level.is_some() {
+                    let black = Tile { map: source.black_level.clone(), map_gamma: black_gamma, ..tile.clone() };
+                    black_levels.push((black, Camera::None));
                 }
-                None => Tile::plain_mesh(),
-            };
-            let [x, y] = viewport.mirror.map(|mirrored| if mirrored { -1.0 } else { 1.0 });
-            let whole = Tile {
-                mesh: Arc::new(mesh.transformed(Affine3A::from_scale(vec3(x, y, 1.0)))),
-                area: glam::DVec4::from(viewport.area).as_vec4(),
-                map: load_map(folder, viewport.blend.as_deref())?,
-                map_gamma: viewport.map_gammas[0] as f32,
-                ..Tile::whole(None)
-            };
-            let black_level = load_map(folder, viewport.black_level.as_deref())?;
-            for mut tile in split(&whole, viewport.stereo.unwrap_or(window.stereo)) {
-                if window.swap_eyes {
-                    tile.eye = tile.eye.map(|eye| eye.other());
-                }
-                if black_level.is_some() {
-                    let black_tile = Tile {
-                        mesh: Arc::new(Tile::plain_mesh()),
-                        map: black_level.clone(),
-                        map_gamma: viewport.map_gammas[1] as f32,
-                        ..tile.clone()
-                    };
-                    black_levels.push((black_tile, None));
-                }
-                tiles.push((tile, Some(calibration.wall(&viewport.wall).clone())));
+                let dims_encoded = source.warp.as_ref().is_some_and(|warp| warp.dims_encoded);
+                let picture = Tile { mesh, map: source.blend.clone(), map_gamma: blend_gamma, dims_encoded, ..tile };
+                self.pictures.push((picture, source.screen.clone()));
             }
         }
-        tiles.append(&mut black_levels);
-        Ok(Projector { tiles, eye_separation_m: calibration.viewer.eye_separation_m as f32 })
-    }
-
-    fn view(&self, wall: &Wall, eye: Option<Side>, head: Pose, room_scale: f32) -> View {
-        let aside_m = eye.map_or(0.0, |eye| -eye.sign() as f32 * self.eye_separation_m / 2.0);
-        let view = wall.view(head.position * room_scale + head.orientation * Vec3::X * aside_m);
-        View { position: view.position / room_scale, ..view }
-    }
-
-    /// The head, like the views, is in the exhibit's metres, each of which is `room_scale` of the room's.
-    pub fn tiles(&self, head: Pose, room_scale: f32) -> Vec<Tile> {
-        let aimed = |(tile, wall): &(Tile, Option<Wall>)| Tile {
-            view: wall.as_ref().map(|wall| self.view(wall, tile.eye, head, room_scale)),
-            ..tile.clone()
+        let tiles_for = |aim: Aim| -> Vec<(Tile, Camera)> {
+            let aimed = |(tile, screen): &(Tile, Screen)| match screen {
+                Screen::Wall(wall) => vec![(tile.clone(), Camera::Wall(wall.clone()))],
+                Screen::Dome(dome) => faces(tile, dome, aim, pixels),
+            };
+            self.pictures.iter().flat_map(aimed).chain(black_levels.iter().cloned()).collect()
         };
-        self.tiles.iter().map(aimed).collect()
+        let tilted = tiles_for(Aim { raises_horizon: false, ..self.fit.aim });
+        let level = if self.fit.aim.raises_horizon { tiles_for(self.fit.aim) } else { tilted.clone() };
+        self.tiles = [tilted, level];
+    }
+
+    /// In the exhibit's frame, as the head is.
+    fn eye(&self, side: Option<Side>, head: Pose) -> Vec3 {
+        let aside_m = side.map_or(0.0, |side| -side.sign() as f32 * self.eye_separation_m / 2.0);
+        head.position + head.orientation * Vec3::X * aside_m / self.fit.placement.room_scale
+    }
+
+    fn view_of_wall(&self, wall: &Wall, eye: Vec3) -> View {
+        let View { position, orientation, angles } = wall.view(self.fit.room_from_exhibit().transform_point3(eye));
+        let Pose { position, orientation } = self.fit.in_exhibit(Pose { position, orientation });
+        View { position, orientation, angles }
+    }
+
+    /// `top_row` is the desktop's row at the window's top.
+    pub fn tiles(&self, viewpoint: &Viewpoint, top_row: i32) -> Vec<Tile> {
+        let aimed = |(tile, camera): &(Tile, Camera)| {
+            let position = self.eye(tile.eye, viewpoint.head);
+            let view = match *camera {
+                Camera::None => None,
+                Camera::Wall(ref wall) => Some(self.view_of_wall(wall, position)),
+                Camera::Face(orientation, angles) => Some(View { position, orientation, angles }),
+            };
+            // An interlaced screen gives each eye fixed rows, so a window that starts on an odd row swaps them.
+            Tile { view, rows: tile.rows.map(|rows| rows ^ (top_row as u32 & 1)), ..tile.clone() }
+        };
+        self.tiles[usize::from(viewpoint.has_horizon)].iter().map(aimed).collect()
     }
 
     /// The ray through a point of the window, from 0 to 1 from its top left.
-    pub fn aim(&self, point: Vec2, head: Pose, room_scale: f32) -> Option<Pose> {
-        self.tiles.iter().find_map(|(tile, wall)| {
-            let in_tile = 2.0 * (point - vec2(tile.area.x, tile.area.y)) / vec2(tile.area.z, tile.area.w) - 1.0;
-            let uv = tile.mesh.uv_at(in_tile)?;
-            let view = self.view(wall.as_ref()?, tile.eye, head, room_scale);
-            Some(Pose::looking(view.position, view.ray(uv)))
+    pub fn aim(&self, point: Vec2, head: Pose) -> Option<Pose> {
+        self.pictures.iter().find_map(|(tile, screen)| {
+            let uv = tile.mesh.uv_at(2.0 * (point - tile.area.xy()) / tile.area.zw() - 1.0)?;
+            let eye = self.eye(tile.eye, head);
+            Some(match screen {
+                Screen::Wall(wall) => {
+                    let view = self.view_of_wall(wall, eye);
+                    Pose::looking(view.position, view.ray(uv))
+                }
+                Screen::Dome(dome) => Pose::looking(eye, self.fit.aim.in_exhibit(dome.direction(dome.uncropped(uv)))),
+            })
+        })
+    }
+
+    /// The pixels on which some directions from the seat fall, in the first picture that has them all.
+    pub fn locate<const N: usize>(&self, directions: [Vec3; N]) -> Option<[Vec2; N]> {
+        self.pictures.iter().find_map(|(tile, screen)| {
+            let pixel = |&direction: &Vec3| {
+                let uv = screen.place(self.fit.seat_m, direction)?.clamp(Vec2::ZERO, Vec2::ONE);
+                let position = tile.mesh.position_at(uv).filter(|position| position.abs().max_element() <= 1.0)?;
+                let place = 0.5 + 0.5 * position;
+                let is_masked = tile.map.as_ref().is_some_and(|map| map.at(place).xyz().max_element() == 0.0);
+                (!is_masked).then(|| (tile.area.xy() + place * tile.area.zw()) * self.pixels)
+            };
+            directions.iter().map(pixel).collect::<Option<Vec<_>>>()?.try_into().ok()
         })
     }
 }
 
-/// Reads a blend or black-level map, if the viewport names one.
-fn load_map(folder: &Path, path: Option<&Path>) -> Result<Option<Arc<Texture>>> {
-    let Some(path) = path else { return Ok(None) };
-    let texture = files::read_bytes(&files::resolve(folder, path), LARGEST_MAP_MB, |bytes| {
-        let image = image::load_from_memory(&bytes)?.into_rgba8();
+fn faces(whole: &Tile, dome: &Dome, aim: Aim, window: Vec2) -> Vec<(Tile, Camera)> {
+    let pixels = whole.area.zw() * window;
+    let faces = cube::faces(dome, &whole.mesh, pixels, aim.rotation().inverse(), |direction| aim.in_exhibit(direction));
+    let tile = |face: cube::Face| {
+        let tile = Tile { mesh: face.mesh.into(), face_size: Some(face.pixels / window), ..whole.clone() };
+        (tile, Camera::Face(face.orientation, face.angles))
+    };
+    faces.into_iter().map(tile).collect()
+}
+
+impl Source {
+    fn load(viewport: &Viewport, screen: Screen, folder: &Path) -> Result<Source> {
+        let read_warp = |path| {
+            files::read_bytes(&files::resolve(folder, path), warp::LARGEST_MB, |bytes| {
+                Warp::parse(&bytes, viewport.warp_format)
+            })
+        };
+        let read_map = |path| load_map(&files::resolve(folder, path), viewport.flip);
+        Ok(Source {
+            screen,
+            warp: viewport.warp.as_deref().map(read_warp).transpose()?,
+            blend: viewport.blend.as_deref().map(read_map).transpose()?,
+            black_level: viewport.black_level.as_deref().map(read_map).transpose()?,
+            viewport: viewport.clone(),
+        })
+    }
+
+    /// What lays its picture on a viewport of this many pixels.
+    fn mesh(&self, eye: Option<Side>, pixels: Vec2) -> Mesh {
+        let aspect = pixels.x / pixels.y;
+        let mut mesh = match (&self.warp, &self.screen) {
+            (Some(warp), _) => warp.mesh(eye, aspect),
+            (None, Screen::Dome(dome)) if let Some(own) = dome.aspect() => {
+                let size = vec3(own / aspect, aspect / own, 1.0).min(Vec3::ONE);
+                Tile::plain_mesh().transformed(Affine3A::from_scale(size))
+            }
+            _ => Tile::plain_mesh(),
+        };
+        let [mirror, flip] = [self.viewport.mirror, self.viewport.flip]
+            .map(|axes| Vec2::from(axes.map(|is_reversed| if is_reversed { -1.0 } else { 1.0 })));
+        for vertex in &mut mesh.vertices {
+            vertex.position = (vertex.position.xy() * mirror).extend(0.0);
+            vertex.uv = 0.5 + (vertex.uv - 0.5) * flip;
+        }
+        mesh
+    }
+}
+
+/// Reads a blend or black-level map.
+fn load_map(path: &Path, [flips_x, flips_y]: [bool; 2]) -> Result<Arc<Texture>> {
+    files::read_bytes(path, LARGEST_MAP_MB, |bytes| {
+        let mut image = image::load_from_memory(&bytes)?.into_rgba8();
         ensure!(image.width().max(image.height()) <= LARGEST_SIDE, "it has more than {LARGEST_SIDE} pixels a side");
-        Ok(Texture::new(image, false))
-    })?;
-    Ok(Some(Arc::new(texture)))
+        if flips_x {
+            image::imageops::flip_horizontal_in_place(&mut image);
+        }
+        if flips_y {
+            image::imageops::flip_vertical_in_place(&mut image);
+        }
+        Ok(Texture::new(image, false).into())
+    })
 }
 
 /// A viewport as the tiles that its kind of stereo needs.

@@ -8,6 +8,8 @@ use crate::scene::View;
 
 /// An eye that comes nearer to a wall's plane than this, or passes it, is held here.
 const NEAREST_M: f32 = 0.03;
+/// A point may fall this far into the bezel or seam between two walls.
+const SEAM_M: f32 = 0.015;
 
 /// A wall's three corners, named as its picture is seen from inside the room.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,6 +55,25 @@ impl Wall {
     /// The distance from the wall's plane, negative behind the wall.
     pub fn distance_m(&self, point: Vec3) -> f32 {
         (point - self.at(0.0, 0.0)).dot(self.axes().z_axis)
+    }
+
+    /// How far a ray goes to its plane, in lengths of `direction`, if it gets there from in front.
+    pub fn depth(&self, eye: Vec3, direction: Vec3) -> Option<f32> {
+        let [distance_m, approach] = [self.distance_m(eye), -direction.dot(self.axes().z_axis)];
+        (distance_m > 0.0 && approach > 0.0).then(|| distance_m / approach)
+    }
+
+    /// Where a ray meets its picture, from 0 to 1 from the top left. It may be just outside, in a seam.
+    pub fn place(&self, eye: Vec3, direction: Vec3) -> Option<Vec2> {
+        let point = eye + direction * self.depth(eye, direction)?;
+        let from_middle_m = (self.axes().transpose() * (point - self.at(0.5, 0.5))).truncate();
+        let is_on = from_middle_m.abs().cmplt(self.size_m() / 2.0 + SEAM_M).all();
+        is_on.then(|| 0.5 + from_middle_m * Vec2::new(1.0, -1.0) / self.size_m())
+    }
+
+    /// Whether it is a floor or a ceiling.
+    pub fn is_level(&self) -> bool {
+        self.axes().z_axis.y.abs() > 0.9
     }
 
     /// The off-axis view. It turns with the wall, never with the head.

@@ -1,10 +1,12 @@
 //! Warp meshes. Positions run from -1 to 1 across a viewport, with y down; `uv` says where each
-//! vertex samples the wall's picture, from its top left.
+//! vertex samples the screen's picture, from its top left.
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Vec2, Vec3, vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::formats;
+use crate::rig::Side;
 use crate::scene::mesh::{Mesh, Vertex};
 
 pub const LARGEST_MB: u64 = 256;
@@ -12,10 +14,62 @@ const MOST_NODES: usize = 16 << 20;
 /// A warp with a node for every pixel is thinned to about this many each way.
 const FINEST: usize = 256;
 
-pub fn parse(bytes: &[u8]) -> Result<Mesh> {
-    let mesh = if bytes.starts_with(b"PF") { pfm(bytes)? } else { bourke(formats::text(bytes)?)? };
-    ensure!(!mesh.triangles.is_empty(), "none of its cells is drawn");
-    Ok(mesh)
+/// How SGCT reads each kind of file, which its contents do not say.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WarpFormat {
+    Bourke,
+    /// Two halves, one for each eye, that say where a regular grid of the picture goes.
+    SgctPfm,
+    /// Where a regular grid of the viewport samples the picture.
+    SgctTexturePfm,
+    Obj,
+    /// The same, with x running out to the viewport's aspect ratio.
+    MirrorObj,
+}
+
+pub struct Warp {
+    /// One, or one for each eye.
+    meshes: Vec<Mesh>,
+    /// Whether x is in the same units as y.
+    is_in_heights: bool,
+    /// See [`Tile::dims_encoded`](crate::scene::Tile::dims_encoded).
+    pub dims_encoded: bool,
+}
+
+impl Warp {
+    pub fn parse(bytes: &[u8], format: Option<WarpFormat>) -> Result<Warp> {
+        let meshes = match format {
+            None if bytes.starts_with(b"PF") => vec![Pfm::parse(bytes)?.mpcdi_mesh()?],
+            None => vec![filling(bourke(formats::text(bytes)?)?)],
+            Some(WarpFormat::Bourke) => vec![bourke(formats::text(bytes)?)?.0],
+            Some(WarpFormat::SgctPfm) => Pfm::parse(bytes)?.eyes_meshes()?,
+            Some(WarpFormat::SgctTexturePfm) => vec![Pfm::parse(bytes)?.texture_mesh()],
+            Some(WarpFormat::Obj | WarpFormat::MirrorObj) => vec![obj(formats::text(bytes)?)?],
+        };
+        ensure!(meshes.iter().all(|mesh| !mesh.triangles.is_empty()), "none of its cells is drawn");
+        Ok(Warp {
+            meshes,
+            is_in_heights: matches!(format, Some(WarpFormat::Bourke | WarpFormat::MirrorObj)),
+            dims_encoded: format == Some(WarpFormat::Bourke),
+        })
+    }
+
+    /// For a viewport of this width over height.
+    pub fn mesh(&self, eye: Option<Side>, aspect: f32) -> Mesh {
+        let index = if eye == Some(Side::Right) { self.meshes.len() - 1 } else { 0 };
+        narrowed(self.meshes[index].clone(), if self.is_in_heights { aspect } else { 1.0 })
+    }
+}
+
+fn narrowed(mut mesh: Mesh, aspect: f32) -> Mesh {
+    mesh.vertices.iter_mut().for_each(|vertex| vertex.position.x /= aspect);
+    mesh
+}
+
+/// The largest x is taken for the projector's aspect ratio.
+fn filling((mesh, largest_x): (Mesh, f32)) -> Mesh {
+    narrowed(mesh, largest_x.max(1.0))
 }
 
 /// `None` for a node that is not drawn, which files mark with values out of range.
@@ -52,8 +106,8 @@ fn grid(columns: usize, rows: usize, node: impl Fn(usize, usize) -> Option<Verte
     mesh
 }
 
-/// Paul Bourke's `.data`: `x y u v i` for each node, from the bottom row up.
-fn bourke(text: &str) -> Result<Mesh> {
+/// Paul Bourke's `.data`: `x y u v i` for each node, from the bottom row up. Also returns the largest x.
+fn bourke(text: &str) -> Result<(Mesh, f32)> {
     let mut words = text.split_whitespace();
     let header = [words.next(), words.next(), words.next()];
     let [Some(kind @ ("1" | "2")), Some(columns), Some(rows)] = header else {
@@ -67,55 +121,117 @@ fn bourke(text: &str) -> Result<Mesh> {
     }
     let nodes = numbers.as_chunks::<5>().0;
     ensure!(nodes.len() == columns * rows, "it ends after {} of its {} nodes", nodes.len(), columns * rows);
-    // x runs out to the projector's aspect ratio, which the file does not state.
-    let aspect = nodes.iter().map(|node| node[0].abs()).fold(1.0, f32::max);
     // A polar mesh wraps round, so its first column is repeated at the end.
     let is_polar = kind == "1";
-    Ok(grid(columns + usize::from(is_polar), rows, |column, row| {
+    let mesh = grid(columns + usize::from(is_polar), rows, |column, row| {
         let [x, y, u, v, brightness] = nodes[row * columns + column % columns];
-        node(vec2(x / aspect, -y), vec2(u, 1.0 - v), brightness)
-    }))
+        node(vec2(x, -y), vec2(u, 1.0 - v), brightness)
+    });
+    Ok((mesh, nodes.iter().map(|node| node[0].abs()).fold(0.0, f32::max)))
 }
 
-/// MPCDI's 2D warp. No field says whether it holds places to sample or, as SGCT's do, offsets of the
-/// grid; places must span much of the picture, and offsets lie about zero.
-fn pfm(bytes: &[u8]) -> Result<Mesh> {
-    let mut lines = bytes.splitn(4, |&byte| byte == b'\n');
-    let header_lines: Vec<&[u8]> = lines.by_ref().take(3).collect();
-    let header = String::from_utf8_lossy(&header_lines.join(&b' ')).into_owned();
-    let header_words: Vec<&str> = header.split_whitespace().collect();
-    let ["PF", columns, rows, scale] = header_words[..] else {
-        bail!("its header is not `PF`, a width and height, and a scale, on three lines");
-    };
-    let (columns, rows) = sizes(columns, rows)?;
-    let floats = lines.next().unwrap_or_default().as_chunks::<4>().0;
-    ensure!(floats.len() >= 3 * columns * rows, "it ends before its {columns} by {rows} nodes do");
-    let read = if scale.starts_with('-') { f32::from_le_bytes } else { f32::from_be_bytes };
-    let value = |column: usize, row: usize| {
-        Vec3::from_array(std::array::from_fn(|part| read(floats[3 * (row * columns + column) + part])))
-    };
-    let values = || (0..rows * columns).map(|index| value(index % columns, index / columns));
-    ensure!(
-        values().all(|value| !value.z.is_normal() || value.z == 1.0),
-        "it holds points of a surface in 3D, which are not supported; export a 2D warp"
-    );
-    let mut sum = Vec2::ZERO;
-    let mut count = 0.0_f32;
-    for pair in values().map(Vec3::truncate) {
-        if pair.is_finite() {
-            sum += pair;
-            count += 1.0;
-        }
+/// Wavefront's `.obj`, with y and v up.
+fn obj(text: &str) -> Result<Mesh> {
+    let options = tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, single_index: true };
+    let no_materials = |_: &_| Ok(Default::default());
+    let (models, _) =
+        tobj::load_obj_buf(&mut text.as_bytes(), &options, no_materials).context("it is not an OBJ mesh")?;
+    let mut mesh = Mesh::default();
+    for tobj::Mesh { positions, texcoords, indices, .. } in models.into_iter().map(|model| model.mesh) {
+        let [positions, uvs] = [positions.chunks(3), texcoords.chunks(2)].map(|chunks| chunks.map(Vec2::from_slice));
+        ensure!(positions.len() == uvs.len(), "its faces must name a `vt` for each corner, as in `f 1/1 2/2 3/3`");
+        let vertex = |(position, uv): (Vec2, Vec2)| node(position * vec2(1.0, -1.0), uv.with_y(1.0 - uv.y), 1.0);
+        let nodes: Vec<Option<Vertex>> = positions.zip(uvs).map(vertex).collect();
+        let mut triangles = indices.as_chunks::<3>().0.to_vec();
+        triangles.retain(|corners| corners.iter().all(|&corner| nodes[corner as usize].is_some()));
+        let vertices = nodes.into_iter().map(|node| node.unwrap_or(Vertex::at(Vec3::ZERO))).collect();
+        mesh.append(&Mesh { vertices, triangles });
     }
-    let holds_offsets = (sum / count).max_element() < 0.2;
-    Ok(grid(columns, rows, |column, row| {
-        let share = vec2(column as f32 / (columns - 1) as f32, row as f32 / (rows - 1) as f32);
-        let stored = value(column, row).truncate();
-        if holds_offsets {
+    Ok(mesh)
+}
+
+/// A grid of three floats a node.
+struct Pfm<'a> {
+    columns: usize,
+    rows: usize,
+    floats: &'a [[u8; 4]],
+    read: fn([u8; 4]) -> f32,
+}
+
+impl Pfm<'_> {
+    fn parse(bytes: &[u8]) -> Result<Pfm<'_>> {
+        let mut lines = bytes.splitn(4, |&byte| byte == b'\n');
+        let header_lines: Vec<&[u8]> = lines.by_ref().take(3).collect();
+        let header = String::from_utf8_lossy(&header_lines.join(&b' ')).into_owned();
+        let header_words: Vec<&str> = header.split_whitespace().collect();
+        let ["PF", columns, rows, scale] = header_words[..] else {
+            bail!("its header is not `PF`, a width and height, and a scale, on three lines");
+        };
+        let (columns, rows) = sizes(columns, rows)?;
+        let floats = lines.next().unwrap_or_default().as_chunks::<4>().0;
+        ensure!(floats.len() >= 3 * columns * rows, "it ends before its {columns} by {rows} nodes do");
+        Ok(Pfm {
+            columns,
+            rows,
+            floats,
+            read: if scale.starts_with('-') { f32::from_le_bytes } else { f32::from_be_bytes },
+        })
+    }
+
+    fn value(&self, column: usize, row: usize) -> Vec3 {
+        Vec3::from_array(std::array::from_fn(|part| (self.read)(self.floats[3 * (row * self.columns + column) + part])))
+    }
+
+    /// `node` is given each one's place in the grid, from 0 to 1, and its first two values.
+    fn mesh(&self, node: impl Fn(Vec2, Vec2) -> Option<Vertex>) -> Mesh {
+        let last = vec2(self.columns as f32, self.rows as f32) - 1.0;
+        grid(self.columns, self.rows, |column, row| {
+            node(vec2(column as f32, row as f32) / last, self.value(column, row).truncate())
+        })
+    }
+
+    /// No field says whether it holds places to sample or offsets of the grid. Places must span much of the picture, and
+    /// offsets lie about zero.
+    fn mpcdi_mesh(&self) -> Result<Mesh> {
+        let values =
+            || (0..self.rows * self.columns).map(|index| self.value(index % self.columns, index / self.columns));
+        ensure!(
+            values().all(|value| !value.z.is_normal() || value.z == 1.0),
+            "it holds points of a surface in 3D, which are not supported; export a 2D warp"
+        );
+        let finite = values().map(Vec3::truncate).filter(|pair| pair.is_finite());
+        let sum: Vec3 = finite.map(|pair| pair.extend(1.0)).sum();
+        Ok(if (sum.truncate() / sum.z).max_element() < 0.2 {
             // The first row is the top, and an offset's y is up.
-            node(2.0 * (share + stored * vec2(1.0, -1.0)) - 1.0, share, 1.0)
+            self.mesh(|share, offset| node(2.0 * (share + offset * vec2(1.0, -1.0)) - 1.0, share, 1.0))
         } else {
-            node(2.0 * vec2(share.x, 1.0 - share.y) - 1.0, stored, 1.0)
-        }
-    }))
+            self.mesh(|share, uv| node(2.0 * vec2(share.x, 1.0 - share.y) - 1.0, uv, 1.0))
+        })
+    }
+
+    /// The first row is the top, and v is up.
+    fn texture_mesh(&self) -> Mesh {
+        self.mesh(|share, uv| node(2.0 * share - 1.0, uv.with_y(1.0 - uv.y), 1.0))
+    }
+
+    /// The first row is the top, and y is up. A node stands for the middle of a cell of the picture, so the mesh is
+    /// carried on by half a cell to the picture's edges.
+    fn eyes_meshes(&self) -> Result<Vec<Mesh>> {
+        let columns = self.columns / 2;
+        ensure!(columns >= 2, "it needs at least 2 columns for each eye");
+        let cells = vec2(columns as f32, self.rows as f32);
+        let half = |first_column: usize| {
+            grid(columns + 2, self.rows + 2, |column, row| {
+                let at = (vec2(column as f32, row as f32) - 1.0).clamp(Vec2::splat(-0.5), cells - 0.5);
+                let corner = at.floor().clamp(Vec2::ZERO, cells - 2.0);
+                let on_row = |row: usize| {
+                    let column = first_column + corner.x as usize;
+                    self.value(column, row).lerp(self.value(column + 1, row), at.x - corner.x).truncate()
+                };
+                let place = on_row(corner.y as usize).lerp(on_row(corner.y as usize + 1), at.y - corner.y);
+                node((2.0 * place - 1.0) * vec2(1.0, -1.0), (at + 0.5) / cells, 1.0)
+            })
+        };
+        Ok(vec![half(0), half(columns)])
+    }
 }

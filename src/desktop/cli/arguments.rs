@@ -37,7 +37,7 @@ pub enum Command {
         #[arg(long, value_name = "SVG")]
         plot: Option<PathBuf>,
     },
-    /// Draw one moment of a scenario
+    /// Draw one moment of a scenario, or all of it as a planetarium's frames
     Render(Render),
     /// Write the head as glTF: one pose, or the whole scenario as an animation
     Export {
@@ -83,7 +83,7 @@ pub enum Calibrate {
     Check {
         /// A TOML file
         file: PathBuf,
-        /// Print the walls and warnings as JSON
+        /// Print the walls, domes and warnings as JSON
         #[arg(long)]
         json: bool,
     },
@@ -115,16 +115,28 @@ pub struct Render {
     /// A TOML file
     pub scenario: PathBuf,
     /// The moment
-    #[arg(long, allow_negative_numbers = true, value_parser = seconds)]
-    pub time_s: f64,
-    #[arg(long, value_enum, default_value_t = Camera::Exhibit)]
+    #[arg(long, allow_negative_numbers = true, value_parser = seconds, required_unless_present = "frames")]
+    pub time_s: Option<f64>,
+    #[arg(long, value_enum, default_value_t = Camera::Exhibit, conflicts_with_all = ["calibration", "frames"])]
     pub camera: Camera,
-    /// In pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: (u32, u32),
+    /// In pixels [default: 1280x720, a room's own window's, or 2048x2048 for a dome master]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(u32, u32)>,
     /// The picture to write
-    #[arg(long, value_name = "PNG")]
-    pub out: PathBuf,
+    #[arg(long, value_name = "PNG", required_unless_present = "frames")]
+    pub out: Option<PathBuf>,
+    /// Draw this room's first window, with its warps and blends
+    #[arg(long, value_name = "FILE")]
+    pub calibration: Option<PathBuf>,
+    /// Draw a test pattern there, in place of the exhibit
+    #[arg(long, value_enum, requires = "calibration", conflicts_with = "frames")]
+    pub pattern: Option<Pattern>,
+    /// Write the whole scenario into this new folder, as numbered dome masters or a room's frames, with its sound
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["time_s", "out"])]
+    pub frames: Option<PathBuf>,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = 30, requires = "frames", value_parser = clap::value_parser!(u32).range(1..=120))]
+    pub fps: u32,
     /// A saved avatar, to draw in place of the subject's face
     #[arg(long, value_name = "FILE", conflicts_with = "head")]
     pub avatar: Option<PathBuf>,
@@ -153,13 +165,13 @@ pub struct Run {
     /// Insist on this display
     #[arg(long, value_enum)]
     pub display: Option<DisplayKind>,
-    /// A projection room's walls, trackers and cluster
+    /// A projection room's walls or dome, trackers and cluster
     #[arg(long, value_name = "FILE")]
     pub calibration: Option<PathBuf>,
     /// Which of the cluster's PCs this is, if not the leader
     #[arg(long, value_name = "NAME", requires = "calibration")]
     pub node: Option<String>,
-    /// Show a test pattern on the room's walls
+    /// Show a test pattern on the room's screens
     #[arg(long, value_enum, requires = "calibration")]
     pub pattern: Option<Pattern>,
     /// Run unattended: attract, reset between visitors, wait for a headset, and keep logs and counts
@@ -208,7 +220,7 @@ pub enum DisplayKind {
     Xr,
     /// A window
     Window,
-    /// Tracked walls, from --calibration
+    /// Walls or a dome, from --calibration
     Cave,
 }
 
@@ -237,9 +249,8 @@ impl Command {
         match self {
             Command::Run(Run { trace, .. }) => trace.iter().cloned().collect(),
             Command::Simulate { trace, plot, .. } => trace.iter().chain(plot).cloned().collect(),
-            Command::Render(Render { out, .. })
-            | Command::Export { out, .. }
-            | Command::Calibrate(Calibrate::Import { out, .. }) => vec![out.clone()],
+            Command::Render(Render { out, .. }) => out.iter().cloned().collect(),
+            Command::Export { out, .. } | Command::Calibrate(Calibrate::Import { out, .. }) => vec![out.clone()],
             _ => Vec::new(),
         }
     }

@@ -9,7 +9,8 @@ use glam::{DQuat, DVec3};
 use serde_json::json;
 
 use crate::desktop::cave::import::{self, Folders};
-use crate::desktop::cave::{Calibration, Projector, align, check};
+use crate::desktop::cave::legibility::Legibility;
+use crate::desktop::cave::{Calibration, Dome, Fit, Projector, align, check};
 use crate::desktop::files;
 use crate::desktop::input::tracker::{Setup, Trackers};
 use crate::input::Pose;
@@ -18,22 +19,28 @@ const POLL: Duration = Duration::from_millis(10);
 
 pub fn check(path: &Path, as_json: bool) -> Result<()> {
     let calibration = files::read(path, Calibration::parse)?;
-    for window in &calibration.windows {
-        if let Err(error) = Projector::load(&calibration, window, files::folder_of(path)) {
-            if calibration.node_of(window) == calibration.leader() {
-                return Err(error);
-            }
+    let fit = Fit::of(&calibration);
+    let mut projectors = Vec::new();
+    for window in calibration.room_windows() {
+        match Projector::load(&calibration, window, fit, files::folder_of(path)) {
+            Ok(projector) => projectors.push(projector),
+            Err(error) if calibration.node_of(window) == calibration.leader() => return Err(error),
             // Another node's warps may be on that PC alone.
-            tracing::warn!("{error:#}");
+            Err(error) => tracing::warn!("{error:#}"),
         }
     }
-    let warnings = check::warnings(&calibration);
+    let can_judge = projectors.len() == calibration.room_windows().count() && Fit::find(&calibration).is_some();
+    let legibility = if can_judge { Legibility::of(&fit, &projectors) } else { Legibility::default() };
+    let warnings = [check::warnings(&calibration), legibility.warnings()].concat();
     let mut out = std::io::stdout().lock();
     if as_json {
-        let report = json!({ "walls": calibration.walls, "viewer": calibration.viewer, "warnings": warnings });
+        let dome = |dome: &Dome| json!({ "name": dome.name, "projection": dome.projection, "fov_deg": dome.field_deg(), "tilt_deg": dome.tilt_deg });
+        let domes: Vec<_> = calibration.domes.iter().map(dome).collect();
+        let report =
+            json!({ "walls": calibration.walls, "domes": domes, "viewer": calibration.viewer, "warnings": warnings });
         writeln!(out, "{report}")?;
     } else {
-        write!(out, "{}", check::report(&calibration))?;
+        write!(out, "{}", check::report(&calibration, &legibility))?;
     }
     for warning in &warnings {
         tracing::warn!("{warning}");

@@ -4,8 +4,10 @@ pub mod arguments;
 mod bench;
 mod calibrate;
 mod doctor;
+mod film;
 mod log;
 mod offline;
+mod render;
 mod site;
 mod track;
 
@@ -68,7 +70,7 @@ fn execute(command: Command, kiosk_log: &mut Option<WorkerGuard>) -> Result<()> 
         Command::Simulate { scenario, trace, rate_hz, plot } => {
             offline::simulate(&scenario, trace.as_deref(), rate_hz, plot.as_deref())
         }
-        Command::Render(arguments) => offline::render(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
         Command::Export { scenario, time_s, out, head } => offline::export(&scenario, time_s, &out, &head),
         Command::Doctor => doctor::report(),
         Command::Calibrate(Calibrate::Check { file, json }) => calibrate::check(&file, json),

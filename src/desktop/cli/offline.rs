@@ -1,25 +1,18 @@
-//! Playing a scenario with no display: to a trace, a picture or a glTF file.
+//! Playing a scenario with no display: to a trace or a glTF file.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use glam::UVec2;
 
-use super::arguments::{HeadArguments, Render};
-use super::composer;
+use super::arguments::HeadArguments;
 use crate::anatomy::export;
 use crate::anatomy::face::UnitWeights;
 use crate::app::trace;
-use crate::app::{Camera, still};
-use crate::desktop::display::offscreen::Offscreen;
 use crate::desktop::{faces, files, site};
 use crate::exhibit::draw::faces::{CastFile, Quality};
 use crate::exhibit::draw::own_models::own_face;
-use crate::formats::avatar::Avatar;
 use crate::formats::plot;
 use crate::formats::scenario::{Player, Scenario};
-use crate::scene::{Content, Scene};
 use crate::settings::FaceId;
 
 pub fn simulate(path: &Path, out: Option<&Path>, rate_hz: f64, plot: Option<&Path>) -> Result<()> {
@@ -32,12 +25,12 @@ pub fn simulate(path: &Path, out: Option<&Path>, rate_hz: f64, plot: Option<&Pat
 }
 
 /// Unlike a save, this may go to a pipe or a device.
-fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A scenario that lasts at least until `time_s`.
-fn read_lasting(path: &Path, time_s: f64) -> Result<Scenario> {
+pub fn read_lasting(path: &Path, time_s: f64) -> Result<Scenario> {
     let scenario = files::read_scenario(path)?;
     ensure!(
         time_s <= scenario.duration_s,
@@ -46,25 +39,6 @@ fn read_lasting(path: &Path, time_s: f64) -> Result<Scenario> {
         scenario.duration_s
     );
     Ok(scenario)
-}
-
-pub fn render(arguments: &Render) -> Result<()> {
-    let &Render { time_s, camera, size, .. } = arguments;
-    let site = Arc::new(faces::with_head(site::built_in(), &arguments.models.head));
-    let pixels = UVec2::from(size).as_vec2();
-    let mut snapshot = still(&read_lasting(&arguments.scenario, time_s)?, time_s, camera, pixels, site.clone());
-    snapshot.exhibit.avatar = arguments.avatar.as_deref().map(|path| files::read(path, Avatar::parse)).transpose()?;
-    if arguments.models.head.head.is_some() {
-        snapshot.exhibit.settings.viewing.face = None;
-    }
-    let mut composer = composer(arguments.models.object.as_deref(), &site)?.waiting();
-    let mut scene = Scene::default();
-    let view = camera.compose(&mut composer, &snapshot, pixels.x / pixels.y, &mut scene);
-    let sight_size = if camera == Camera::Retina { size } else { (1024, 512) };
-    let pictures = Offscreen::new(size, 1, sight_size)?.pictures(&scene, Content::of(&view))?;
-    let mut png = Vec::new();
-    pictures[0].write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png)?;
-    write(&arguments.out, png)
 }
 
 pub fn export(path: &Path, time_s: Option<f64>, out: &Path, head: &HeadArguments) -> Result<()> {

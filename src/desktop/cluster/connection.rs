@@ -137,9 +137,9 @@ mod tests {
             stream
         };
         let _strangers: Vec<TcpStream> = (0..2 * wire::MOST_STRANGERS).map(greeted).collect();
-        node.send(Message::Ready(1));
+        node.send(Message::Ready(1, Duration::ZERO));
         let (sender, delivery) = leader.receiver.recv_timeout(PATIENCE).unwrap();
-        assert!(sender == peer && matches!(delivery, Some(Received { message: Message::Ready(1), .. })));
+        assert!(sender == peer && matches!(delivery, Some(Received { message: Message::Ready(1, _), .. })));
     }
 
     #[test]

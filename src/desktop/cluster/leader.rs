@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::frame_times::FrameTimes;
 use super::wire::{self, Channel, Delivery, Identity, Message, Peer, Received, SILENCE};
 use crate::app::Snapshot;
 use crate::desktop::cave::Cluster;
@@ -28,6 +29,8 @@ pub struct Leader {
     started: Option<Instant>,
     /// The frame that has been shared, and whose barrier is still to open.
     open_frame: Option<u64>,
+    name: String,
+    frame_times: FrameTimes,
 }
 
 struct Follower {
@@ -79,6 +82,8 @@ impl Leader {
             logged_refusals: HashSet::new(),
             started: Some(Instant::now()),
             open_frame: None,
+            name: cluster.leader.clone(),
+            frame_times: FrameTimes::new(),
         })
     }
 
@@ -104,8 +109,10 @@ impl Leader {
         Ok(())
     }
 
-    /// Waits until the nodes that are in step have drawn, or for the time-out, and lets them present.
-    pub fn barrier(&mut self) {
+    /// Waits until the nodes that are in step have drawn, or for the time-out, and lets them present. The leader's own
+    /// drawing `took` this long.
+    pub fn barrier(&mut self, took: Duration) {
+        self.frame_times.record(&self.name, took);
         let frame = self.open_frame;
         let deadline = Instant::now() + self.timeout;
         for node in self.nodes.values_mut().flatten() {
@@ -159,10 +166,11 @@ impl Leader {
                 let refusal = self.refusal(&name, &version, room, run, signed);
                 self.answer_hello(Follower::new(peer, run), name, refusal);
             }
-            (Some(Received { message: Message::Ready(frame), signed: true }), Some((name, Some(node))))
+            (Some(Received { message: Message::Ready(frame, took), signed: true }), Some((name, Some(node))))
                 if node.drawing == Some(frame) =>
             {
                 node.ready = true;
+                self.frame_times.record(name, took);
                 node.in_step = !node.late || node.deadline.is_none_or(|deadline| Instant::now() < deadline);
                 if node.in_step && node.late {
                     node.late = false;

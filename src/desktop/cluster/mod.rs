@@ -2,6 +2,7 @@
 //! draws it, says that it is ready, and presents when the leader says so.
 
 mod connection;
+mod frame_times;
 mod leader;
 mod node;
 mod wire;

@@ -39,8 +39,8 @@ impl Node {
         self.last.as_ref()
     }
 
-    pub fn ready(&self, frame: u64) {
-        self.channel.send(Message::Ready(frame));
+    pub fn ready(&self, frame: u64, took: Duration) {
+        self.channel.send(Message::Ready(frame, took));
     }
 
     /// The leader's next order, if one comes in time.

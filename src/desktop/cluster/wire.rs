@@ -48,7 +48,8 @@ pub enum Message {
     /// The contents of a `Hashed` value, which a snapshot names only by its hash.
     Blob(Vec<u8>),
     Frame(u64, Vec<u8>),
-    Ready(u64),
+    /// With the time that it took to draw.
+    Ready(u64, Duration),
     Present(u64),
 }
 

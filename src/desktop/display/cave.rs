@@ -4,15 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use glam::Quat;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 
 use super::events::WindowSpec;
 use super::windows::Windows;
 use super::{Display, Governor, Haptics, Next, Viewpoint};
-use crate::desktop::cave::{Calibration, Projector, Stereo, Window};
+use crate::desktop::cave::{Calibration, Fit, Projector, Stereo, Viewport, Window};
 use crate::desktop::input::tracker::Trackers;
-use crate::input::{Device, Hand, Input, Pose};
+use crate::input::{Device, Hand, Input};
 use crate::scene::Content;
 use crate::scene::{Scene, Tile};
 
@@ -21,26 +20,26 @@ const UNPACED_FRAME: Duration = Duration::from_millis(5);
 
 pub struct Cave {
     windows: Option<Windows>,
+    /// For each window but the operator's, which is the last.
     projectors: Vec<Projector>,
+    operator_input: Option<Input>,
     trackers: Option<Trackers>,
-    /// The head of an untracked visitor, in room metres.
-    resting: Pose,
+    has_seen_head: bool,
+    fit: Fit,
     clustered: bool,
 }
 
 impl Cave {
-    /// `folder` holds the calibration's warps, and `yaw` is the way that an untracked visitor faces.
-    pub fn open(calibration: &Calibration, folder: &Path, node: &str, yaw: f32, kiosk: bool) -> Result<Cave> {
-        let own_windows: Vec<&Window> =
+    /// `folder` holds the calibration's warps.
+    pub fn open(calibration: &Calibration, folder: &Path, node: &str, fit: Fit, kiosk: bool) -> Result<Cave> {
+        let mut own_windows: Vec<&Window> =
             calibration.windows.iter().filter(|window| calibration.node_of(window) == node).collect();
-        let projectors: Vec<_> =
-            own_windows.iter().map(|window| Projector::load(calibration, window, folder)).collect::<Result<_>>()?;
-        let trackers = if node == calibration.leader() {
-            let setup = calibration.tracker.clone().unwrap_or_default();
-            Some(Trackers::start(&setup))
-        } else {
-            None
-        };
+        own_windows.sort_by_key(|window| window.operator);
+        let in_room = own_windows.iter().filter(|window| !window.operator);
+        let projectors =
+            in_room.map(|window| Projector::load(calibration, window, fit, folder)).collect::<Result<_>>()?;
+        let is_tracked = node == calibration.leader() && !calibration.is_seated();
+        let trackers = is_tracked.then(|| Trackers::start(&calibration.tracker.clone().unwrap_or_default()));
         let windows = if own_windows.is_empty() {
             None
         } else {
@@ -50,21 +49,38 @@ impl Cave {
         Ok(Cave {
             windows,
             projectors,
+            operator_input: None,
             trackers,
-            resting: Pose {
-                position: calibration.viewer.position_m.as_vec3(),
-                orientation: Quat::from_rotation_y(yaw),
-            },
+            has_seen_head: calibration.tracker.as_ref().is_none_or(|setup| setup.head.is_none()),
+            fit,
             clustered: calibration.cluster.is_some(),
         })
+    }
+
+    fn track(&mut self, input: &mut Input) {
+        let Some(trackers) = &self.trackers else { return };
+        let tracked = trackers.read(self.fit.resting_head());
+        let in_exhibit = |pose| self.fit.in_exhibit(pose);
+        let hand_in_exhibit = |hand: Hand| Hand { grip: in_exhibit(hand.grip), aim: in_exhibit(hand.aim), ..hand };
+        let [left, right] = tracked.hands.map(|hand| hand.map(hand_in_exhibit));
+        // The mouse takes whichever hand is free.
+        let mouse = input.hands[1];
+        input.hands = if trackers.has_right_hand() { [left.or(mouse), right] } else { [left, mouse] };
+        input.head = tracked.head.map(in_exhibit);
+        input.head_is_guessed = tracked.head_is_guessed;
+        input.recall = tracked.recall;
+        if let Some(head) = tracked.head.filter(|_| !tracked.head_is_guessed && !self.has_seen_head) {
+            self.has_seen_head = true;
+            tracing::info!("the head is tracked, at {:.2} m in the room", head.position);
+        }
     }
 }
 
 fn window_spec(window: &Window) -> WindowSpec {
     let mut attributes = winit::window::Window::default_attributes()
-        .with_title(format!("Ocularium: {}", window.viewports[0].wall))
+        .with_title(format!("Ocularium: {}", window.viewports.first().map_or("presenter", Viewport::screen_name)))
         .with_inner_size(PhysicalSize::<u32>::from(window.size))
-        .with_decorations(window.border);
+        .with_decorations(window.border || window.operator);
     attributes.position = window.position.map(|position| PhysicalPosition::<i32>::from(position).into());
     let layers = if window.stereo == Stereo::QuadBuffer { 2 } else { 1 };
     WindowSpec { attributes, monitor: window.monitor, fullscreen: window.fullscreen, layers }
@@ -80,40 +96,37 @@ impl Display for Cave {
                 if windows.events.closed {
                     return Ok(Next::Quit);
                 }
-                let projector = &self.projectors[windows.events.pointed];
-                input = windows.events.input.take(windows.size(windows.events.pointed));
+                let pointed = windows.events.pointed;
+                input = windows.events.input.take(windows.size(pointed));
+                let operators = self.projectors.len();
+                self.operator_input = (operators < windows.events.windows.len()).then(|| Input {
+                    screen: Some(windows.size(operators)),
+                    cursor: input.cursor.take_if(|_| pointed == operators),
+                    ..Input::default()
+                });
                 input.hands[1] = input.cursor.and_then(|cursor| {
-                    let aim = projector.aim(cursor.place, viewpoint.head, viewpoint.room_scale)?;
+                    let aim = self.projectors[pointed].aim(cursor.place, viewpoint.head)?;
                     Some(Hand { pressed: cursor.is_pressed, ..Hand::pointing(Device::Mouse, aim) })
                 });
             }
         }
-        if let Some(trackers) = &self.trackers {
-            let tracked = trackers.read(self.resting);
-            let scale_pose = |pose: Pose| Pose { position: pose.position / viewpoint.room_scale, ..pose };
-            let scale_hand = |hand: Hand| Hand { grip: scale_pose(hand.grip), aim: scale_pose(hand.aim), ..hand };
-            let [left, right] = tracked.hands.map(|hand| hand.map(scale_hand));
-            // The mouse takes whichever hand is free.
-            let mouse = input.hands[1];
-            input.hands = if trackers.has_right_hand() { [left.or(mouse), right] } else { [left, mouse] };
-            input.head = tracked.head.map(scale_pose);
-            input.head_is_guessed = tracked.head_is_guessed;
-            input.recall = tracked.recall;
-        }
+        self.track(&mut input);
         Ok(Next::Frame(Box::new(input)))
+    }
+
+    fn operator_input(&mut self) -> Option<Input> {
+        self.operator_input.take()
     }
 
     fn show(&mut self, scene: &Scene, viewpoint: &Viewpoint, _: Haptics) -> Result<()> {
         let Some(windows) = &mut self.windows else { return Ok(()) };
-        let mut tiles: Vec<Vec<Tile>> =
-            self.projectors.iter().map(|projector| projector.tiles(viewpoint.head, viewpoint.room_scale)).collect();
-        for (tiles, &top_row) in tiles.iter_mut().zip(&windows.events.top_rows) {
-            // An interlaced screen gives each eye fixed rows, so a window that starts on an odd row swaps them.
-            for rows in tiles.iter_mut().filter_map(|tile| tile.rows.as_mut()) {
-                *rows ^= top_row as u32 & 1;
-            }
-        }
-        let contents: Vec<Content> = tiles.iter().map(|tiles| Content::Tiles(tiles)).collect();
+        let tiles_of = |(index, projector): (usize, &mut Projector)| {
+            projector.resize(windows.size(index));
+            projector.tiles(viewpoint, windows.events.top_rows[index])
+        };
+        let tiles: Vec<Vec<Tile>> = self.projectors.iter_mut().enumerate().map(tiles_of).collect();
+        let mut contents: Vec<Content> = tiles.iter().map(|tiles| Content::Tiles(tiles)).collect();
+        contents.resize(windows.events.windows.len(), Content::Viewports);
         windows.draw(scene, &contents, self.clustered)
     }
 

@@ -4,6 +4,7 @@ pub mod cave;
 mod events;
 pub mod headset;
 pub mod offscreen;
+pub mod preview;
 mod swapchain;
 pub mod window;
 mod windows;
@@ -34,6 +35,11 @@ pub type Haptics = [Option<f32>; 2];
 pub trait Display {
     /// Waits for the next frame.
     fn next(&mut self, viewpoint: &Viewpoint) -> Result<Next>;
+
+    /// That frame's size and mouse in any operator's window, which shows the scene's viewports.
+    fn operator_input(&mut self) -> Option<Input> {
+        None
+    }
 
     /// When that frame will be seen, by the display's own clock, if it can tell.
     fn predicted_time(&self) -> Option<Duration> {

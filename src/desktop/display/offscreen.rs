@@ -29,6 +29,18 @@ impl Offscreen {
         Offscreen::on(&gpu, size, views, options)
     }
 
+    /// For a room's window, whose tiles are each drawn from one view.
+    pub fn for_tiles(size: (u32, u32), layers: u32) -> Result<Offscreen> {
+        let gpu = Gpu::new(&FASTEST, &[], &[])?;
+        let options = Options {
+            tiled_layers: [layers == 1, layers == 2],
+            sight_size: (1024, 512),
+            multisampled: size.0 * size.1 <= MOST_MULTISAMPLED_PIXELS,
+            ..Options::live(&gpu, Self::FORMAT)
+        };
+        Offscreen::on(&gpu, size, layers, options)
+    }
+
     pub fn on(gpu: &Rc<Gpu>, (width, height): (u32, u32), layers: u32, options: Options) -> Result<Offscreen> {
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
         let shape = Shape::flat(width, height, layers, Self::FORMAT);

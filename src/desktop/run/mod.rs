@@ -66,8 +66,8 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
         Opened::Other(supervisor) => supervisor,
         Opened::Room(room) => {
             output.pattern = arguments.pattern;
-            output.walls.clone_from(&room.calibration.walls);
-            options.placement = Some(room.placement);
+            output.room = Some((room.calibration.clone(), room.fit));
+            options.placement = Some(room.fit.placement);
             #[cfg(feature = "cluster")]
             if let Some(cluster) = &room.calibration.cluster {
                 if room.node != cluster.leader {

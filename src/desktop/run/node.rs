@@ -1,6 +1,6 @@
 //! The frame loop of a cluster's nodes, which draw what the leader sends.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -10,7 +10,6 @@ use crate::desktop::cluster::{Node, Order};
 use crate::desktop::display::cave::Cave;
 use crate::desktop::display::{Haptics, Next};
 use crate::exhibit::placement::Viewpoint;
-use crate::input::Pose;
 
 /// How long a drawn frame is held for the leader's order. The leader may itself be slow.
 const LONGEST_HOLD: Duration = Duration::from_secs(5);
@@ -19,7 +18,7 @@ pub fn follow(mut node: Node, cave: Cave, mut output: Output) -> Result<()> {
     let mut supervisor = Supervisor::of_screens(Box::new(cave));
     let mut order = None;
     // A node's own mouse does nothing, so where it would look from does not matter.
-    let unused = Viewpoint { head: Pose::default(), room_scale: 1.0 };
+    let unused = Viewpoint::default();
     while output.should_continue() {
         if order.is_none() {
             order = node.next(10 * PAUSE)?;
@@ -31,8 +30,9 @@ pub fn follow(mut node: Node, cave: Cave, mut output: Output) -> Result<()> {
                 return Ok(Some(next));
             };
             output.pattern = node.pattern;
-            output.draw(display, snapshot, Haptics::default())?;
-            node.ready(frame);
+            let start = Instant::now();
+            output.draw(display, snapshot, None, Haptics::default())?;
+            node.ready(frame, start.elapsed());
             order = node.next(LONGEST_HOLD)?;
             display.present().map(|()| None)
         })?;
@@ -42,7 +42,7 @@ pub fn follow(mut node: Node, cave: Cave, mut output: Output) -> Result<()> {
             (Outcome::Shown, Some((frame, snapshot))) if order == Some(Order::Present(frame)) => {
                 output.note_shown(frame, snapshot)?
             }
-            (Outcome::Absent, Some((frame, _))) => node.ready(frame),
+            (Outcome::Absent, Some((frame, _))) => node.ready(frame, Duration::ZERO),
             _ => {}
         }
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::loader::Loader;
 use crate::app::trace::Trace;
 use crate::app::{Composer, Snapshot};
-use crate::desktop::cave::Wall;
+use crate::desktop::cave::{Calibration, Fit};
 use crate::desktop::cli::arguments::Run;
 use crate::desktop::display::{Display, Haptics};
 use crate::desktop::files;
@@ -19,9 +19,9 @@ use crate::scene::Scene;
 const FRAMES_BEFORE_LOADING: u32 = 4;
 
 pub struct Output {
-    /// Shown on `walls`, in the exhibit's place.
+    /// Shown on the `room`'s screens, in the exhibit's place.
     pub pattern: Option<Pattern>,
-    pub walls: Vec<Wall>,
+    pub room: Option<(Calibration, Fit)>,
     composer: Composer,
     frames_drawn: u32,
     loader: Loader,
@@ -39,7 +39,7 @@ impl Output {
     pub fn new(composer: Composer, arguments: &Run) -> Result<Output> {
         let mut output = Output {
             pattern: None,
-            walls: Vec::new(),
+            room: None,
             composer,
             frames_drawn: 0,
             loader: Loader::default(),
@@ -66,19 +66,28 @@ impl Output {
         !shutdown::is_requested() && !out_of_time
     }
 
-    pub fn draw(&mut self, display: &mut dyn Display, snapshot: &Snapshot, haptics: Haptics) -> Result<()> {
+    /// `operators` is for any flat window beside a room's screens.
+    pub fn draw(
+        &mut self,
+        display: &mut dyn Display,
+        snapshot: &Snapshot,
+        operators: Option<&Snapshot>,
+        haptics: Haptics,
+    ) -> Result<()> {
         self.load_in_background();
         self.composer.detail = if self.full_quality { display.at_full_quality() } else { display.detail() };
-        match self.pattern {
-            Some(pattern) => {
-                self.composer.paint(&snapshot.exhibit, &mut self.scene, |painter| pattern.draw(&self.walls, painter))
+        let mut viewpoint = snapshot.exhibit.viewpoint();
+        match (self.pattern.zip(self.room.as_ref()), operators) {
+            (Some((pattern, (calibration, fit))), _) => {
+                viewpoint = pattern.compose(calibration, fit, &mut self.composer, &snapshot.exhibit, &mut self.scene);
             }
-            None => self.composer.compose(snapshot, &mut self.scene),
+            (None, Some(operators)) => self.composer.compose_both(snapshot, operators, &mut self.scene),
+            (None, None) => self.composer.compose(snapshot, &mut self.scene),
         }
         if std::mem::take(&mut self.needs_preload) {
             self.composer.preload(snapshot, &mut self.scene);
         }
-        display.show(&self.scene, &snapshot.exhibit.viewpoint(), haptics)
+        display.show(&self.scene, &viewpoint, haptics)
     }
 
     fn load_in_background(&mut self) {

@@ -4,17 +4,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::desktop::cave::{Calibration, check, fit};
+use crate::desktop::cave::{Calibration, Fit, check};
 use crate::desktop::cli::arguments::Run;
 use crate::desktop::display::cave::Cave;
 use crate::desktop::files;
-use crate::exhibit::placement::Placement;
 use crate::formats::error::ParseError;
 use crate::formats::site::Site;
 
 pub struct Room {
     pub calibration: Calibration,
-    pub placement: Placement,
+    pub fit: Fit,
     /// This PC's name.
     #[cfg(feature = "cluster")]
     pub node: String,
@@ -46,17 +45,15 @@ impl Room {
             path.display(),
             ParseError::unknown(node, known.iter().copied())
         );
-        let viewer = calibration.viewer.position_m.as_vec3();
-        let placement =
-            fit(&calibration).unwrap_or(Placement { eyes: viewer, walls_deg: Some(45.0), ..Placement::default() });
+        let fit = Fit::of(&calibration);
         Ok(Room {
-            cave: Cave::open(&calibration, folder, node, placement.yaw, arguments.kiosk)
+            cave: Cave::open(&calibration, folder, node, fit, arguments.kiosk)
                 .with_context(|| path.display().to_string())?,
             #[cfg(feature = "cluster")]
             identity: identity(&calibration, folder, arguments, site)?,
             #[cfg(feature = "cluster")]
             node: node.into(),
-            placement,
+            fit,
             calibration,
         })
     }

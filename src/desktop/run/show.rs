@@ -11,7 +11,7 @@ use super::output::Output;
 use super::spectator::{Polled, Spectator};
 use super::storage::Storage;
 use super::supervisor::{Outcome, Supervisor};
-use crate::app::{App, FrameInput};
+use crate::app::{App, FrameInput, Snapshot};
 #[cfg(feature = "cluster")]
 use crate::desktop::cluster::Leader;
 use crate::desktop::display::{Display, Haptics, Next};
@@ -36,8 +36,9 @@ pub struct Show {
     clock: FrameClock,
     #[cfg(feature = "gamepad")]
     gamepads: Gamepads,
-    /// From the spectator window, which waits for a snapshot in return.
+    /// From a spectator's or an operator's window, which gets a snapshot in return.
     window_input: Option<Input>,
+    operators: Option<Snapshot>,
     frame: u64,
 }
 
@@ -57,6 +58,7 @@ impl Show {
             #[cfg(feature = "gamepad")]
             gamepads: Gamepads::new(),
             window_input: None,
+            operators: None,
             frame: 0,
         }
     }
@@ -103,17 +105,20 @@ impl Show {
             Next::Frame(input) => Input { present: display.worn(), ..*input },
             other => return Ok(Some(other)),
         };
+        self.window_input = self.window_input.take().or(display.operator_input());
         let haptics = self.step(FrameInput { visitor, ..FrameInput::default() }, display.predicted_time(), false);
         self.frame += 1;
         #[cfg(feature = "cluster")]
         if let Some(leader) = &mut self.leader {
             leader.share(self.frame, self.app.snapshot(), self.output.pattern)?;
         }
-        let drawn = self.output.draw(display, self.app.snapshot(), haptics);
+        #[cfg(feature = "cluster")]
+        let start = Instant::now();
+        let drawn = self.output.draw(display, self.app.snapshot(), self.operators.as_ref(), haptics);
         // The nodes wait to be released, even from a frame that the leader could not draw.
         #[cfg(feature = "cluster")]
         if let Some(leader) = &mut self.leader {
-            leader.barrier();
+            leader.barrier(start.elapsed());
         }
         drawn?;
         display.present()?;
@@ -149,11 +154,14 @@ impl Show {
             speaker.play(&output.soundscape, &output.effects);
         }
 
-        if let Some((spectator, mut audience)) = self.spectator.as_ref().zip(output.audience) {
-            if headset_is_absent {
-                audience.banner = audience.exhibit.language.text("waiting-for-headset").into();
+        match (&self.spectator, output.audience) {
+            (Some(spectator), Some(mut audience)) => {
+                if headset_is_absent {
+                    audience.banner = audience.exhibit.language.text("waiting-for-headset").into();
+                }
+                spectator.show(audience, true);
             }
-            spectator.show(audience, true);
+            (_, audience) => self.operators = audience,
         }
         let mut haptics = Haptics::default();
         for effect in output.effects {

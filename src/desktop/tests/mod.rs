@@ -1,5 +1,6 @@
 //! The app and the renderer together.
 
+mod dome;
 mod flashes;
 mod keypad;
 mod people;
@@ -54,6 +55,21 @@ impl Studio {
     fn picture(&mut self, view: Option<View>) -> RgbImage {
         self.pictures(Content::of(&view)).remove(0)
     }
+}
+
+/// As a sheet, in the folder that `PICTURES` names.
+fn save(name: &str, pictures: &[RgbImage], columns: u32) {
+    let (width, height) = pictures[0].dimensions();
+    let mut sheet = RgbImage::new(columns * width, (pictures.len() as u32).div_ceil(columns) * height);
+    for (index, picture) in (0..).zip(pictures) {
+        image::imageops::replace(
+            &mut sheet,
+            picture,
+            (index % columns * width).into(),
+            (index / columns * height).into(),
+        );
+    }
+    sheet.save(format!("{}/{name}.png", std::env::var("PICTURES").expect("PICTURES names a folder"))).unwrap();
 }
 
 fn changed_pixels(one: &RgbImage, other: &RgbImage) -> Vec<Vec2> {

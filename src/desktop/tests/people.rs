@@ -2,10 +2,9 @@
 
 use fastrand::Rng;
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
-use image::RgbImage;
 use strum::VariantArray;
 
-use super::Studio;
+use super::{Studio, save};
 use crate::anatomy::body::Physique;
 use crate::anatomy::body::meshes::Detail;
 use crate::app::tests::Driver;
@@ -21,20 +20,6 @@ use crate::stations::r#pub::{Guest, Order, PubAction};
 use crate::stations::{StationAction, StationId, StationView};
 
 const SCREEN: Vec2 = vec2(1600.0, 900.0);
-
-fn save(name: &str, pictures: &[RgbImage], columns: u32) {
-    let (width, height) = pictures[0].dimensions();
-    let mut sheet = RgbImage::new(columns * width, (pictures.len() as u32).div_ceil(columns) * height);
-    for (index, picture) in (0..).zip(pictures) {
-        image::imageops::replace(
-            &mut sheet,
-            picture,
-            (index % columns * width).into(),
-            (index / columns * height).into(),
-        );
-    }
-    sheet.save(format!("{}/{name}.png", std::env::var("PICTURES").expect("PICTURES names a folder"))).unwrap();
-}
 
 fn looking(from: Vec3, at: Vec3, half_height_m: f32, studio: &Studio) -> Option<View> {
     let half_field = Vec2::Y * half_height_m / from.distance(at);

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::{Frame, Shot};
 use crate::anatomy::face::SPACING_MM;
-use crate::exhibit::arrangement::LargeEye;
+use crate::exhibit::arrangement::{LargeEye, Room};
 use crate::exhibit::state::Exhibit;
 use crate::lids::CORNEA_APEX_MM;
 use crate::scene::{Rect, View};
@@ -104,7 +104,9 @@ impl Frame {
                 (plane, Vec2::ZERO, fit(room.size_m), room.camera_m - room.middle_m)
             }
         };
-        let orbit = if self.is_main { exhibit.settings.viewing.camera } else { Orbit::ZERO };
+        // There the camera's angles turn the eye itself, for the audience too.
+        let turns_eye = exhibit.is_seated() && exhibit.arrangement.room == Room::InsideEye;
+        let orbit = if self.is_main && !turns_eye { exhibit.settings.viewing.camera } else { Orbit::ZERO };
         let rect = Rect { size, ..self.rect };
         Framing { room_from_plane, middle, scale, camera, orbit, rect }
     }

@@ -151,11 +151,12 @@ impl Station for Pathways {
         if std::mem::replace(&mut self.pathway, pathway) != pathway {
             self.site = pathway.sites().next().expect("each pathway can be cut");
         }
+        let seconds = seconds * exhibit.motion_pace();
         // A still at time 0 has had no time to turn.
         let cuts = exhibit.reduced_motion || exhibit.state.time_s == 0.0;
         let share = if cuts { 1.0 } else { 1.0 - (-seconds / TURN_S).exp() };
         self.pose = [0, 1].map(|index| self.pose[index].lerp(self.pathway.pose()[index], share));
-        let is_in_room = exhibit.screen.is_none();
+        let is_in_room = exhibit.is_staged_in_room();
         self.entrance = if is_in_room && !cuts { (self.entrance + seconds / ENTRANCE_S).min(1.0) } else { 1.0 };
         exhibit.head_from_face = is_in_room.then(|| exhibit.room_from_head().inverse() * self.room_from_face(exhibit));
     }

@@ -43,7 +43,7 @@ impl Pathway {
 
 /// It faces the visitor, or a screen's camera.
 pub fn room_from_stage(exhibit: &Exhibit) -> Affine3A {
-    let (scale, tilt) = if exhibit.screen.is_some() { (1.0, 0.0) } else { (IN_ROOM, PLACE_M.y / -PLACE_M.z) };
+    let (scale, tilt) = if exhibit.is_staged_in_room() { (IN_ROOM, PLACE_M.y / -PLACE_M.z) } else { (1.0, 0.0) };
     exhibit.placement.room_from_visitor()
         * Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::from_rotation_x(tilt), PLACE_M)
 }
@@ -64,7 +64,7 @@ impl Pathways {
     /// From the head frame's metres. In a room it is the face's own head, and starts from that one's place.
     pub fn room_from_face(&self, exhibit: &Exhibit) -> Affine3A {
         let [middle_mm, Vec3 { x: turn_deg, y: bow_deg, z: scale }] = self.pose;
-        let scale = if exhibit.screen.is_some() { scale } else { scale.min(LARGEST_IN_ROOM) };
+        let scale = if exhibit.is_staged_in_room() { scale.min(LARGEST_IN_ROOM) } else { scale };
         let turn = Quat::from_rotation_x(bow_deg.to_radians()) * Quat::from_rotation_y(turn_deg.to_radians());
         let staged =
             room_from_stage(exhibit) * Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, Vec3::ZERO);

@@ -35,9 +35,11 @@ pub struct Vantage {
 
 /// The visitor's eyes over their floor, which on a screen are its camera.
 pub fn visitor_m(exhibit: &Exhibit) -> Vec3 {
-    match exhibit.screen {
-        Some(_) => exhibit.arrangement.room_shot.camera_m + Vec3::Y * exhibit.placement.eye_height_m,
-        None => exhibit.placement.room_from_floor().inverse().transform_point3(exhibit.viewer.position),
+    let floor_from_room = exhibit.placement.room_from_floor().inverse();
+    match (exhibit.placement.seating, &exhibit.screen) {
+        (Some(seating), _) => floor_from_room.transform_point3(seating.viewer),
+        (None, Some(_)) => exhibit.arrangement.room_shot.camera_m + Vec3::Y * exhibit.placement.eye_height_m,
+        (None, None) => floor_from_room.transform_point3(exhibit.viewer.position),
     }
 }
 
@@ -60,7 +62,7 @@ impl Vantage {
     pub fn follow(&mut self, guest: &Guest, seconds: f32, exhibit: &mut Exhibit) -> Affine3A {
         let now = Vantage::new(guest);
         let visitor_m = visitor_m(exhibit);
-        if exhibit.screen.is_some() {
+        if !exhibit.is_staged_in_room() {
             let share = if now.id == self.id { easing(seconds, FOLLOWING_S) } else { 1.0 };
             let gaze = self.gaze.lerp(now.gaze, share).normalize_or(now.gaze);
             *self = Vantage { gaze, field: self.field.lerp(now.field, share), ..now };

@@ -23,7 +23,7 @@ use crate::exhibit::panels::{Control, Slot};
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Context, Event, Exhibit, LargeEye, Room, RoomShot, Target, object, readouts};
 use crate::input::Pose;
-use crate::maths::smoothstep;
+use crate::maths::{easing, smoothstep};
 use crate::rig::Side;
 use crate::scene::Scene;
 use place::Stance;
@@ -41,6 +41,11 @@ const DARKEST: f32 = 0.16;
 /// The room darkens quickly and recovers slowly, so that a run of blinks is one darkening and not a flicker.
 const DARKEN_S: f32 = 0.07;
 const RECOVER_S: f32 = 0.45;
+/// Both, for an audience, whose whole view it is. A blink then takes about an eighth of the light.
+const SEATED_BLINK_S: f32 = 1.1;
+/// How slowly the eye turns round them: a time constant, and its greatest speed.
+const SEATED_TURN_S: f32 = 0.8;
+const SEATED_DEG_S: f32 = 8.0;
 /// With reduced motion a blink is over before it shows.
 const GENTLE_S: f32 = 3.0;
 
@@ -51,6 +56,8 @@ pub struct WalkIn {
     stance: Option<Stance>,
     /// How far a drag has turned the visitor, left and up, in radians.
     look: Vec2,
+    /// How far they have turned so far.
+    turn: Vec2,
     /// The hand that drags, what it has taken, and its aim in the last frame.
     hold: Option<(usize, Target, Pose)>,
 }
@@ -85,11 +92,12 @@ impl WalkIn {
         view: View { place: Place::Whole, room_from_eye: Affine3A::IDENTITY, light: 1.0, card_mm: CARD_START_MM },
         stance: None,
         look: Vec2::ZERO,
+        turn: Vec2::ZERO,
         hold: None,
     };
 
     fn go(&mut self, place: Place, exhibit: &mut Exhibit) {
-        if place != self.view.place && (exhibit.screen.is_none() || exhibit.reduced_motion) {
+        if place != self.view.place && (exhibit.is_staged_in_room() || exhibit.reduced_motion) {
             self.stance = None;
             exhibit.fade_in = 0.0;
         }
@@ -207,15 +215,28 @@ impl Station for WalkIn {
 
     fn update(&mut self, seconds: f32, exhibit: &mut Exhibit) {
         self.follow_hand(seconds, exhibit);
-        let goal = self.view.place.stance(&exhibit.interior(), exhibit.screen.is_some());
+        self.turn = match exhibit.is_seated() && self.stance.is_some() {
+            true => {
+                let orbit = exhibit.settings.viewing.camera.as_vec3();
+                let goal = self.look + vec2(orbit.y, -orbit.x) * 1f32.to_radians();
+                let step = (goal - self.turn) * easing(seconds, SEATED_TURN_S);
+                self.turn + step.clamp_length_max(SEATED_DEG_S.to_radians() * seconds)
+            }
+            false => self.look,
+        };
+        let goal = self.view.place.stance(exhibit);
         let stance = self.stance.get_or_insert(goal);
         stance.glide_to(goal, seconds);
-        self.view.room_from_eye = exhibit.placement.room_from_visitor() * stance.visitor_from_eye(self.look);
+        self.view.room_from_eye = exhibit.placement.room_from_seats() * stance.visitor_from_eye(self.turn);
 
         let eye = &exhibit.state.eyes.right;
         let uncovered = smoothstep(0.5, 6.0, eye.lid_gap_mm as f32) * f32::from(!exhibit.settings.asked.covered.right);
         let light = DARKEST.lerp(1.0, uncovered);
-        let usual_s = if light < self.view.light { DARKEN_S } else { RECOVER_S };
+        let usual_s = match light < self.view.light {
+            _ if exhibit.is_seated() => SEATED_BLINK_S,
+            true => DARKEN_S,
+            false => RECOVER_S,
+        };
         let time_constant_s = if exhibit.reduced_motion { GENTLE_S } else { usual_s };
         self.view.light = light.lerp(self.view.light, (-seconds / time_constant_s).exp());
     }
@@ -246,7 +267,7 @@ impl Station for WalkIn {
             bearings::draw(cells, view, painter);
             specimens::draw(cells, painter);
         }
-        if painter.exhibit.screen.is_none() {
+        if painter.exhibit.screen.is_none() && !painter.exhibit.is_seated() {
             wall::draw_platform(painter);
         }
     }

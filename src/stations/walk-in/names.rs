@@ -24,7 +24,7 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
 
     let mut callouts = Vec::new();
     let is_whole = view.place == Place::Whole;
-    if is_whole || view.place == Place::Lens {
+    if is_whole && !exhibit.is_seated() || view.place == Place::Lens {
         let lens = named(Part::Lens, round(interior.lens[5], 100.0), vec3(4.0, 0.6, -4.0));
         let pupil = named(Part::Pupil, round(interior.in_iris(0.0, 0.0), 80.0), vec3(3.0, 3.6, -5.5));
         callouts.extend([lens.telling(Response::Lens, exhibit), pupil.telling(Response::Pupil, exhibit)]);
@@ -46,11 +46,11 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
             None => named(Part::Fovea, on_retina(Vec2::ZERO), offset),
         });
     }
-    if view.place == Place::Retina {
+    if view.place == Place::Retina || is_whole && exhibit.is_seated() {
         let disc = on_retina(retina::disc_centre() + Vec2::Y * 0.7);
         callouts.push(callout(language.text("blind-spot"), disc, vec3(-0.2, 1.2, 0.8)));
     }
-    if is_whole && exhibit.screen.is_some() {
+    if is_whole && !exhibit.is_staged_in_room() {
         callouts.push(named(Part::Retina, on_retina(Vec2::new(15.5, -3.5)), vec3(-1.5, -2.0, 0.0)));
     }
     if view.place == Place::Card {
@@ -71,7 +71,7 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
         }
     }
     callouts.retain(|_| exhibit.settings.viewing.labels);
-    if is_whole && exhibit.screen.is_none() {
+    if is_whole && exhibit.screen.is_none() && !exhibit.is_seated() {
         callouts.push(callout(language.text("follow-light"), vec3(0.0, 0.6, -2.2), vec3(0.0, 1.4, 0.4)));
         let eye = exhibit.settings.eye_centre_m(Side::Right) + Vec3::Z * 0.013;
         let ends = [eye, eye + vec3(0.0, 0.14, 0.07)].map(|point| exhibit.room_from_head().transform_point3(point));

@@ -6,8 +6,8 @@ use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec2, vec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::anatomy::eye::interior::Interior;
 use crate::anatomy::eye::retina::{self, RECEPTORS, Receptors};
+use crate::exhibit::Exhibit;
 
 /// The room's metres for each of the eye's millimetres, at which it is 6.5 m across.
 const ROOM_SCALE: f32 = 0.3;
@@ -44,13 +44,20 @@ impl Place {
         }
     }
 
-    pub fn stance(self, interior: &Interior, is_on_screen: bool) -> Stance {
+    pub fn stance(self, exhibit: &Exhibit) -> Stance {
+        let (interior, is_on_screen) = (exhibit.interior(), !exhibit.is_staged_in_room());
         let stretched = |point: Vec3| interior.retina_stretch().transform_point3(point);
         if let Some(receptors) = self.receptors() {
             let target = stretched(retina::in_eye(receptors.place()));
             return Stance::facing(target, target, AMONG_CELLS_MM[usize::from(!is_on_screen)]);
         }
         let (position, target) = match (self, is_on_screen) {
+            // An audience sits under the axis, with the retina or the front of the eye for their dome.
+            (Place::Whole, _) if exhibit.is_seated() => (vec3(0.0, -1.6, -3.5), vec3(0.0, -1.6, -10.7)),
+            (Place::Retina, _) if exhibit.is_seated() => {
+                (stretched(vec3(1.6, -0.7, -5.6)), stretched(vec3(1.6, -0.7, -10.7)))
+            }
+            (Place::Lens, _) if exhibit.is_seated() => (vec3(0.0, -1.4, -0.6), vec3(0.0, -1.4, 7.0)),
             (Place::Whole, true) => (vec3(-10.3, 0.0, -2.2), vec3(0.0, 0.0, -1.3)),
             (Place::Whole, false) => (vec3(-7.5, -0.8, -4.8), vec3(0.0, -0.8, 1.2)),
             (Place::Lens, true) => (vec3(-9.0, 0.0, -0.6), vec3(-1.0, 0.0, 7.0)),

@@ -185,8 +185,8 @@ impl Renderer {
             self.draw_sight(sight, &scene.lighting)?;
         }
         self.frames[0].commands.write_timestamp(2);
-        let in_room = if scene.viewports.is_empty() { &scene.draws[..] } else { &[] };
-        let draws = self.frames[0].write_draws(in_room)?;
+        let first_in_room = scene.viewports.last().map_or(0, |viewport| viewport.draws.end);
+        let draws = self.frames[0].write_draws(&scene.draws[first_in_room..])?;
         for (index, target) in targets.iter().enumerate() {
             match target.content {
                 Content::Views(views) => self.draw_views(&draws, &scene.lighting, views, target)?,

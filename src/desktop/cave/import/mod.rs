@@ -1,17 +1,17 @@
 //! Other tools' descriptions of a room.
 
+mod foreign;
 mod mpcdi;
 mod pvx;
 mod sgct;
-mod sgct_xml;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::{DQuat, DVec3, EulerRot, dvec3};
 
-use super::calibration::MOST_WALLS;
-use super::{Calibration, Cluster, Wall};
+use super::validation::MOST_WALLS;
+use super::{Calibration, Cluster, Dome, Stereo, Wall, Window};
 use crate::desktop::files;
 
 pub const LARGEST_MB: u64 = 1024;
@@ -47,27 +47,35 @@ pub fn import(bytes: &[u8], folders: &Folders) -> Result<Imported> {
             files::LARGEST_TEXT_MB
         );
         let text = crate::formats::text(bytes)?.trim_start();
-        if text.starts_with('<') {
-            let document = xml(text)?;
-            let root = document.root_element();
-            match root.tag_name().name().to_lowercase().as_str() {
-                "cluster" => sgct::read(&sgct_xml::as_json(root), folders, &mut imported)?,
-                "pvx" => pvx::read(root, &mut imported)?,
-                "mpcdi" => mpcdi::read_loose(root, folders, &mut imported)?,
-                other => bail!("its root is <{other}>; SGCT's is <Cluster>, ParaView's <pvx> and MPCDI's <MPCDI>"),
-            }
-        } else {
-            let json = serde_json::from_str(text).context("it is not SGCT's JSON, nor XML, nor an MPCDI archive")?;
-            sgct::read(&json, folders, &mut imported)?;
-        }
+        read_text(text, folders, &mut imported).map_err(|error| match foreign::tool_of(text) {
+            Some(tool) => anyhow!(
+                "it seems to be a file of {tool}, which cannot be imported; write its screens' corners by hand, as in the examples in calibration/"
+            ),
+            None => error,
+        })?;
     }
     ensure!(
-        !imported.calibration.walls.is_empty(),
-        "it has no flat wall to import: {:.1000}",
+        !imported.calibration.windows.is_empty(),
+        "it has no screen to import: {:.1000}",
         imported.notes.join("; ")
     );
     imported.calibration.validate().map_err(|fault| anyhow!(fault.into_message()))?;
     Ok(imported)
+}
+
+fn read_text(text: &str, folders: &Folders, imported: &mut Imported) -> Result<()> {
+    if !text.starts_with('<') {
+        let json = serde_json::from_str(text).context("it is not SGCT's JSON, nor XML, nor an MPCDI archive")?;
+        return sgct::read(&json, folders, imported);
+    }
+    let document = xml(text)?;
+    let root = document.root_element();
+    match root.tag_name().name().to_lowercase().as_str() {
+        "cluster" => sgct::read(&sgct::xml::as_json(root), folders, imported),
+        "pvx" => pvx::read(root, imported),
+        "mpcdi" => mpcdi::read_loose(root, folders, imported),
+        other => bail!("its root is <{other}>; SGCT's is <Cluster>, ParaView's <pvx> and MPCDI's <MPCDI>"),
+    }
 }
 
 impl Imported {
@@ -83,21 +91,25 @@ impl Imported {
     fn add_wall(&mut self, name: &str, corners: [DVec3; 3]) -> Result<String> {
         let walls = &mut self.calibration.walls;
         ensure!(walls.len() <= MOST_WALLS, "it has more than the limit of {MOST_WALLS} walls");
-        // Adding zero turns -0.0 into 0.0.
-        let corners = corners.map(|corner| (corner * 1e6).round() / 1e6 + 0.0);
+        let corners = corners.map(|corner| corner.map(rounded));
         if let Some(same) = walls.iter().find(|wall| [wall.lower_left, wall.lower_right, wall.upper_left] == corners) {
             return Ok(same.name.clone());
         }
-        let number = walls.len() + 1;
-        let name = if name.is_empty() {
-            format!("wall-{number}")
-        } else if walls.iter().any(|wall| wall.name == name) {
-            format!("{name}-{number}")
-        } else {
-            name.to_owned()
-        };
+        let name = unique(name, "wall", &walls.iter().map(|wall| wall.name.as_str()).collect::<Vec<_>>());
         let [lower_left, lower_right, upper_left] = corners;
         walls.push(Wall { name: name.clone(), lower_left, lower_right, upper_left });
+        Ok(name)
+    }
+
+    /// The same for a dome.
+    fn add_dome(&mut self, dome: Dome) -> Result<String> {
+        let domes = &mut self.calibration.domes;
+        ensure!(domes.len() <= MOST_WALLS, "it has more than the limit of {MOST_WALLS} domes");
+        if let Some(same) = domes.iter().find(|other| **other == Dome { name: other.name.clone(), ..dome }) {
+            return Ok(same.name.clone());
+        }
+        let name = unique(&dome.name, "dome", &domes.iter().map(|dome| dome.name.as_str()).collect::<Vec<_>>());
+        domes.push(Dome { name: name.clone(), ..dome });
         Ok(name)
     }
 
@@ -112,6 +124,28 @@ impl Imported {
         ));
         self.calibration.cluster = Some(cluster);
     }
+}
+
+/// A name that is not among those `taken`. One that is empty is named for its `kind`.
+fn unique(name: &str, kind: &str, taken: &[&str]) -> String {
+    match name {
+        "" => format!("{kind}-{}", taken.len() + 1),
+        _ if taken.contains(&name) => format!("{name}-{}", taken.len() + 1),
+        _ => name.into(),
+    }
+}
+
+/// Adding zero turns -0.0 into 0.0.
+fn rounded(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6 + 0.0
+}
+
+/// SGCT and ParaView give the left eye a window's bottom row, and we give it the desktop's even ones.
+fn interlaced_from_bottom(mut window: Window) -> Window {
+    let top = window.position.filter(|_| !window.fullscreen).map_or(0, |[_, y]| y);
+    let is_bottom_odd = (i64::from(top) + i64::from(window.size[1])) % 2 == 0;
+    window.swap_eyes ^= window.stereo == Stereo::RowInterlaced && is_bottom_odd;
+    window
 }
 
 /// The rectangle that a frustum cuts `distance` along -Z. The angles are left, right, up and down, each

@@ -125,7 +125,7 @@ fn read_fileset(
         };
         let check = |bytes: Vec<u8>| -> Result<Vec<u8>> {
             if file_name.ends_with("pfm") {
-                warp::parse(&bytes)?;
+                warp::Warp::parse(&bytes, None)?;
             }
             Ok(bytes)
         };

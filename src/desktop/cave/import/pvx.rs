@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use glam::DVec3;
 
-use super::{Element, Imported, attribute, elements_named};
+use super::{Element, Imported, attribute, elements_named, interlaced_from_bottom};
 use crate::desktop::cave::{Stereo, Viewport, Window};
 
 const USUAL_EYE_SEPARATION: f64 = 0.065;
@@ -50,13 +50,25 @@ pub fn read(root: Element, imported: &mut Imported) -> Result<()> {
             viewports: vec![Viewport { wall, ..Viewport::default() }],
             ..Window::default()
         };
-        imported.calibration.windows.push(window);
+        imported.calibration.windows.push(interlaced_from_bottom(window));
     }
     let separation = elements_named(process, "EyeSeparation")
         .chain(elements_named(root, "EyeSeparation"))
         .find_map(|element| attribute(element, "Value"));
     imported.calibration.viewer.eye_separation_m =
         separation.map_or(Ok(USUAL_EYE_SEPARATION), str::parse).context("`EyeSeparation` is not a number")?;
+    for option in elements_named(root, "Option") {
+        let [name, value] = ["Name", "Value"].map(|key| attribute(option, key).unwrap_or_default());
+        imported.note(format!(
+            "the `Option` `{name}`, of `{value}`, is not carried over; see a window's `fullscreen` and `border`"
+        ));
+    }
+    if root
+        .descendants()
+        .any(|node| node.has_tag_name("UseOffAxisProjection") || node.has_attribute("UseOffAxisProjection"))
+    {
+        imported.note("`UseOffAxisProjection` is not carried over: every wall is drawn off axis");
+    }
     if elements_named(root, "Viewer").next().is_some() {
         imported.note("independent viewers are not carried over: there is one viewer");
     }

@@ -1,3 +1,7 @@
+mod domes;
+mod fits;
+mod imports;
+
 use std::io::{Cursor, Write};
 use std::path::Path;
 
@@ -11,7 +15,7 @@ use crate::app::tests::{Driver, site};
 use crate::app::{self, Action};
 use crate::desktop::display::offscreen::Offscreen;
 use crate::desktop::files::sample;
-use crate::exhibit::placement::OUTLINE_M;
+use crate::exhibit::placement::{OUTLINE_M, Viewpoint};
 use crate::formats::damage::damaged;
 use crate::input::Pose;
 use crate::scene::material::Ribbon;
@@ -21,10 +25,10 @@ use crate::stations::StationId;
 use crate::vulkan::{FASTEST, Gpu, Options};
 
 const EXAMPLES: [&str; 4] = [
-    include_str!("../../../calibration/theatre.toml"),
-    include_str!("../../../calibration/television.toml"),
-    include_str!("../../../calibration/powerwall.toml"),
-    include_str!("../../../calibration/cluster.toml"),
+    include_str!("../../../../calibration/theatre.toml"),
+    include_str!("../../../../calibration/television.toml"),
+    include_str!("../../../../calibration/powerwall.toml"),
+    include_str!("../../../../calibration/cluster.toml"),
 ];
 
 fn folders() -> Folders<'static> {
@@ -52,8 +56,17 @@ impl Projection {
     }
 
     fn show(&mut self, window: &str, head: Pose, scene: &Scene) -> Vec<RgbImage> {
-        let projector = Projector::load(&theatre(), &toml::from_str(window).unwrap(), self.folder.path()).unwrap();
-        self.offscreen.pictures(scene, Content::Tiles(&projector.tiles(head, 1.0))).unwrap()
+        self.show_in(&theatre(), window, head, scene)
+    }
+
+    /// With the exhibit's frame as the room's own, as it is in the theatre.
+    fn projector(&self, room: &Calibration, window: &str) -> Projector {
+        Projector::load(room, &toml::from_str(window).unwrap(), Fit::of(&theatre()), self.folder.path()).unwrap()
+    }
+
+    fn show_in(&mut self, room: &Calibration, window: &str, head: Pose, scene: &Scene) -> Vec<RgbImage> {
+        let tiles = self.projector(room, window).tiles(&Viewpoint { head, has_horizon: false }, 0);
+        self.offscreen.pictures(scene, Content::Tiles(&tiles)).unwrap()
     }
 }
 
@@ -184,6 +197,11 @@ fn pfm(value: impl Fn(Vec2) -> Vec2) -> Vec<u8> {
     bytes
 }
 
+/// A warp that names no format.
+fn guessed(bytes: &[u8]) -> anyhow::Result<Mesh> {
+    Ok(warp::Warp::parse(bytes, None)?.mesh(None, 1.0))
+}
+
 const BOURKE: &str = "2\r\n2 2\r\n-1.25 -1 0 0 1\r\n1.25\t-1 1 0 1\r\n-1.25 0 0 1 1\r\n1.25 0 1 1 1\r\n";
 
 #[test]
@@ -208,7 +226,7 @@ fn warps_move_the_picture_as_their_formats_say() {
 fn a_bourke_mesh_fills_its_viewport_and_leaves_out_cells_with_an_unused_node() {
     // 5 by 3 nodes, with x from -1.6 to 1.6. The lower left node has a negative intensity, and the upper right
     // one samples outside the picture. Each removes one of the 8 cells.
-    let mesh = warp::parse(include_bytes!("../../../tests/inputs/cave/bourke.data")).unwrap();
+    let mesh = guessed(include_bytes!("../../../../tests/inputs/cave/bourke.data")).unwrap();
     assert_eq!(mesh.triangles.len(), 2 * 6);
     assert_eq!(mesh.bounds(), (vec3(-1.0, -1.0, 0.0), vec3(1.0, 1.0, 0.0)));
     assert_eq!(mesh.uv_at(vec2(-0.75, 0.75)), None);
@@ -218,7 +236,7 @@ fn a_bourke_mesh_fills_its_viewport_and_leaves_out_cells_with_an_unused_node() {
     assert!(uv.abs_diff_eq(vec2(0.65, 1.0 - 0.625), 1e-5), "{uv}");
 
     if let Some(dome) = sample("cave/sgct/mesh/standard_16x9.data") {
-        let mesh = warp::parse(&dome).unwrap();
+        let mesh = guessed(&dome).unwrap();
         let whole = 2 * 99 * 59;
         assert!((whole / 2..=whole).contains(&mesh.triangles.len()));
         assert!(mesh.bounds().1.x <= 1.0);
@@ -250,7 +268,7 @@ fn blend_and_black_level_maps_act_in_linear_light() {
 fn the_examples_raise_no_warning_and_the_exhibit_lands_on_their_walls() {
     for calibration in EXAMPLES.map(|text| Calibration::parse(text).unwrap()) {
         assert_eq!(check::warnings(&calibration), [""; 0]);
-        let placement = fit(&calibration).unwrap();
+        let placement = Fit::find(&calibration).unwrap().placement;
         let eye = calibration.viewer.position_m.as_vec3();
         let mut driver = Driver::new(app::Options { placement: Some(placement), ..app::Options::new(site().into()) });
         driver.act(Action::GoTo(StationId::Near));
@@ -355,7 +373,7 @@ fn mpcdi_archive() -> Vec<u8> {
     let options = zip::write::SimpleFileOptions::default();
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     archive.start_file("mpcdi.xml", options).unwrap();
-    archive.write_all(include_bytes!("../../../tests/inputs/cave/mpcdi-frustum.xml")).unwrap();
+    archive.write_all(include_bytes!("../../../../tests/inputs/cave/mpcdi-frustum.xml")).unwrap();
     archive.start_file("side.pfm", options).unwrap();
     archive.write_all(&pfm(|share| share)).unwrap();
     archive.finish().unwrap().into_inner()
@@ -367,7 +385,7 @@ fn import_damaged_copies(bytes: &[u8], rng: &mut Rng) {
     let accepted: Vec<_> = (0..COPIES).filter_map(|_| import(&damaged(bytes, rng), &folders()).ok()).collect();
     assert!(accepted.len() < COPIES, "no damage was noticed");
     for imported in accepted.iter().take(8) {
-        check::report(&imported.calibration);
+        check::report(&imported.calibration, &Default::default());
         check::warnings(&imported.calibration);
     }
 }
@@ -375,12 +393,13 @@ fn import_damaged_copies(bytes: &[u8], rng: &mut Rng) {
 #[test]
 fn no_bytes_make_an_importer_panic() {
     let archive = mpcdi_archive();
-    let rooms: [&[u8]; 6] = [
-        include_bytes!("../../../tests/inputs/cave/sgct-cluster.json"),
-        include_bytes!("../../../tests/inputs/cave/sgct-corner.xml"),
-        include_bytes!("../../../tests/inputs/cave/paraview-floor.pvx"),
-        include_bytes!("../../../tests/inputs/cave/mpcdi-flat.xml"),
-        include_bytes!("../../../tests/inputs/cave/mpcdi-frustum.xml"),
+    let rooms: [&[u8]; 7] = [
+        include_bytes!("../../../../tests/inputs/cave/dome-fisheye-with-menu.json"),
+        include_bytes!("../../../../tests/inputs/cave/sgct-cluster.json"),
+        include_bytes!("../../../../tests/inputs/cave/sgct-corner.xml"),
+        include_bytes!("../../../../tests/inputs/cave/paraview-floor.pvx"),
+        include_bytes!("../../../../tests/inputs/cave/mpcdi-flat.xml"),
+        include_bytes!("../../../../tests/inputs/cave/mpcdi-frustum.xml"),
         &archive,
     ];
     for bytes in rooms {
@@ -403,8 +422,8 @@ fn no_bytes_make_an_importer_panic() {
     import_damaged_copies(OLDER_SGCT.as_bytes(), rng);
     // Any result will do here, short of a panic.
     for _ in 0..1500 {
-        if warp::parse(&damaged(BOURKE.as_bytes(), rng)).is_err() {
-            let _ = warp::parse(&damaged(&pfm(|share| share), rng));
+        if guessed(&damaged(BOURKE.as_bytes(), rng)).is_err() {
+            let _ = guessed(&damaged(&pfm(|share| share), rng));
         }
         let _ = Calibration::parse(&String::from_utf8_lossy(&damaged(EXAMPLES[2].as_bytes(), rng)));
     }
@@ -416,6 +435,6 @@ fn no_bytes_make_an_importer_panic() {
         "2 16000 1000 1 2".into(),
     ] {
         assert!(import(nested.as_bytes(), &folders()).is_err());
-        assert!(warp::parse(nested.as_bytes()).is_err());
+        assert!(guessed(nested.as_bytes()).is_err());
     }
 }

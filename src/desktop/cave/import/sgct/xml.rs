@@ -1,8 +1,8 @@
 //! SGCT's older XML, converted to the JSON that replaced it.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use super::Element;
+use crate::desktop::cave::import::Element;
 
 /// Elements that JSON keeps in a list, and that list's name.
 const LISTS: [(&str, &str); 9] = [
@@ -35,6 +35,10 @@ pub fn as_json(element: Element) -> Value {
             let kind = if name == "viewplane" { "ProjectionPlane" } else { child.tag_name().name() };
             value["type"] = kind.into();
             fields.insert("projection".into(), value);
+        } else if name == "fisheye" {
+            // The oldest files give a window this in place of a viewport.
+            value["type"] = "FisheyeProjection".into();
+            fields.insert("viewports".into(), json!([{ "projection": value }]));
         } else if is_plane && let Some(corner) = corners.next() {
             fields.insert(corner.into(), value);
         } else {
