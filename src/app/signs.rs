@@ -31,7 +31,7 @@ const ALERT_DEG: f32 = 2.2;
 /// An audience's captions: the height of their words, their width, and how far under the face they end.
 const SEATED_TEXT_DEG: f32 = 3.6;
 const SEATED_WIDTH_EM: f32 = 30.0;
-const SEATED_FOOT_DEG: f32 = -27.0;
+const SEATED_FOOT_DEG: f32 = -29.0;
 
 pub fn title(snapshot: &Snapshot, painter: &mut Painter) {
     // The banner would hang in front of it.
@@ -90,8 +90,9 @@ pub fn banner_and_caption(snapshot: &Snapshot, painter: &mut Painter) {
 fn caption_for_seats(text: &str, seating: Seating, painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let narrowing = exhibit.placement.walls_deg.map_or(1.0, |edge_deg| (edge_deg / 46.0).min(1.0));
-    let size_deg = narrowing * SEATED_TEXT_DEG;
     let layout = painter.typesetter.layout(text, Some(SEATED_WIDTH_EM));
+    // A lesson's question would otherwise hide the face.
+    let size_deg = narrowing * SEATED_TEXT_DEG * if layout.lines.len() > 2 { 0.75 } else { 1.0 };
     let half_size = tag_size(&layout, size_deg) / 2.0;
     let draw = painter.canvas(Material::Overlay, Affine3A::IDENTITY, |canvas| {
         let edge = |step: i8| {

@@ -80,7 +80,7 @@ impl Slot {
             let across = if exhibit.placement.walls_deg.is_some() { 1.0 } else { 0.0 };
             let outer_m = vec3(side_m, -0.28 + 0.02 * down, -1.112);
             if exhibit.is_seated() {
-                return (SIDE, vec2(0.0, down), vec3(0.85, 0.1 + 0.02 * down, -1.9), Quat::from_rotation_y(-0.62));
+                return (SIDE, vec2(0.0, down), vec3(1.17, 0.1 + 0.02 * down, -1.9), Quat::from_rotation_y(-0.62));
             }
             (SIDE, vec2(across, down), outer_m + turn * Vec3::X * (across - 1.0) * SIDE.width / 100.0, turn)
         };

@@ -24,6 +24,8 @@ const ASIDE_M: Vec3 = vec3(-0.42, -0.29, -0.68);
 const ASIDE_SCALE: f32 = 1.2;
 const ASIDE_TURN_DEG: f32 = 71.0;
 const ASIDE_ON_WALLS: f32 = 1.8;
+const SEATED_ASIDE_M: Vec3 = vec3(-0.78, -0.14, -0.2);
+const SEATED_ASIDE_DEG: f32 = 108.0;
 /// The large eye's centre, from the visitor's eyes.
 pub const EYE_M: Vec3 = vec3(-1.66, 0.08, -1.3);
 pub const USUAL_EYE_HEIGHT_M: f32 = 1.6;
@@ -43,10 +45,10 @@ pub const OUTLINE_M: [Vec3; 10] = [
 
 /// The same for a seated audience, who have captions and no console.
 pub const SEATED_OUTLINE_M: [Vec3; 8] = [
-    vec3(-2.4, 0.86, -1.0),
-    vec3(-2.4, -0.8, -1.0),
-    vec3(2.1, 0.72, -1.1),
-    vec3(2.1, -0.6, -1.1),
+    vec3(-2.4, 1.3, -0.7),
+    vec3(-2.4, -0.8, -0.7),
+    vec3(2.45, 0.9, -1.0),
+    vec3(2.45, -0.7, -1.0),
     vec3(-0.9, -0.85, -1.2),
     vec3(0.9, -0.85, -1.2),
     vec3(0.0, -0.85, -1.4),
@@ -63,7 +65,7 @@ pub const SEATED_PARTS: [(&str, Vec3, f32); 4] = [
     ("the face", vec3(0.0, -DROP_M, -VIEWING_M), 0.07),
     ("the caption", vec3(0.0, -0.7, -VIEWING_M), 0.11),
     ("the large eye", EYE_M, 0.085),
-    ("the side panel", vec3(1.5, 0.0, -1.35), 0.075),
+    ("the side panel", vec3(1.8, 0.0, -1.45), 0.075),
 ];
 
 /// Where the visitor stood when the exhibit was set up.
@@ -149,8 +151,8 @@ impl Placement {
     /// Room metres for each metre of the head and the object.
     pub fn head_scale(&self) -> f32 {
         match (self.room, self.walls_deg) {
-            (Room::InsideEye, None) => ASIDE_SCALE,
-            (Room::InsideEye, Some(_)) => ASIDE_SCALE * ASIDE_ON_WALLS,
+            (Room::InsideEye, Some(_)) if self.seating.is_none() => ASIDE_SCALE * ASIDE_ON_WALLS,
+            (Room::InsideEye, _) => ASIDE_SCALE,
             _ => HEAD_SCALE,
         }
     }
@@ -159,6 +161,7 @@ impl Placement {
     pub fn room_from_mount(&self) -> Affine3A {
         let scale = self.head_scale();
         let (turn_deg, place_m) = match self.room {
+            Room::InsideEye if self.seating.is_some() => (SEATED_ASIDE_DEG, SEATED_ASIDE_M),
             Room::InsideEye => {
                 (ASIDE_TURN_DEG, ASIDE_M * vec3(scale, scale.min(1.3 * ASIDE_SCALE), scale) / ASIDE_SCALE)
             }

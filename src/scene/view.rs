@@ -7,7 +7,8 @@ use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4, vec4};
 use super::{Lighting, Rect};
 
 pub const NEAR_M: f32 = 0.02;
-pub const FAR_M: f32 = 120.0;
+/// Among its cells, the eye is 580 m across.
+pub const FAR_M: f32 = 600.0;
 
 /// A pose that looks along its -Z, and the four angles of its field.
 #[derive(Clone, Copy, Debug)]

@@ -295,13 +295,8 @@ fn each_room_imports_or_is_refused_with_its_cause() {
             }
         }
     }
-    let refused =
-        [("sgct-fisheye.json", "FisheyeProjection is not a flat wall"), ("mpcdi-poses.xml", "projectors' poses")];
-    for (input, cause) in refused {
-        copy_input(input, &folder);
-        let complaint = folder.fail(&format!("calibrate import {input} --out room.toml"));
-        assert!(complaint.contains(cause), "{complaint}");
-    }
+    copy_input("mpcdi-poses.xml", &folder);
+    assert!(folder.fail("calibrate import mpcdi-poses.xml --out room.toml").contains("projectors' poses"));
     check_sample_rooms(&folder);
 }
 
@@ -316,7 +311,6 @@ fn check_sample_rooms(folder: &Folder) {
         ("pvx/LeftRight.pvx", Ok((2, [2.0, -1.0, -2.0]))),
         ("pvx/LeftRightDeprecated.pvx", Ok((2, [2.0, -1.0, -2.0]))),
         ("pvx/CAVEFeatures.pvx", Ok((2, [2.0, -1.0, -2.0]))),
-        ("sgct/spherical_mirror.json", Err("FisheyeProjection is not a flat wall")),
         ("mpcdi/Cube-mapping.mpcdi.xml", Err("projectors' poses")),
     ];
     for (name, outcome) in expected {
@@ -444,7 +438,9 @@ fn a_leader_and_three_nodes_present_the_same_frames_through_deaths_and_restarts(
             trace.column("frame").windows(2).any(|pair| pair[1] < pair[0]) && trace.last("frame") >= now
         });
     }
-    leader.stop();
+    let log = leader.stop();
+    let times = log.lines().rfind(|line| line.contains("mean frame time")).expect("the frame times are logged");
+    assert!(["leader", "a", "b", "c"].iter().all(|name| times.contains(&format!("`{name}` "))), "{times}");
     for node in nodes {
         assert!(node.stop().contains("the leader has gone"));
     }

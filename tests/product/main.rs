@@ -2,6 +2,7 @@
 
 mod cave;
 mod clinic;
+mod dome;
 mod drops;
 mod export;
 mod faces;

@@ -41,7 +41,7 @@ pub struct Driver {
     pub soundscape: Soundscape,
     /// The last line that was asked for, which only a test of the voice answers.
     pub line: Option<(u64, Vec<(Clip, String)>)>,
-    last_audience: Option<Snapshot>,
+    pub last_audience: Option<Snapshot>,
     time: Duration,
 }
 

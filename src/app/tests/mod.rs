@@ -18,4 +18,4 @@ mod screen;
 mod stations;
 mod web_page;
 
-pub use driver::{Driver, SCREENS, photo, place_of, pointing_at, site};
+pub use driver::{Driver, SCREENS, on_overlay, photo, place_of, pointing_at, site};

@@ -112,10 +112,11 @@ pub enum SiteCommand {
 
 #[derive(Args)]
 pub struct Render {
-    /// A TOML file
-    pub scenario: PathBuf,
+    /// A TOML file, which a room's picture can do without
+    #[arg(required_unless_present = "calibration")]
+    pub scenario: Option<PathBuf>,
     /// The moment
-    #[arg(long, allow_negative_numbers = true, value_parser = seconds, required_unless_present = "frames")]
+    #[arg(long, allow_negative_numbers = true, value_parser = seconds, required_unless_present_any = ["frames", "calibration"])]
     pub time_s: Option<f64>,
     #[arg(long, value_enum, default_value_t = Camera::Exhibit, conflicts_with_all = ["calibration", "frames"])]
     pub camera: Camera,
@@ -132,7 +133,7 @@ pub struct Render {
     #[arg(long, value_enum, requires = "calibration", conflicts_with = "frames")]
     pub pattern: Option<Pattern>,
     /// Write the whole scenario into this new folder, as numbered dome masters or a room's frames, with its sound
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["time_s", "out"])]
+    #[arg(long, value_name = "FOLDER", requires = "scenario", conflicts_with_all = ["time_s", "out"])]
     pub frames: Option<PathBuf>,
     /// Frames a second
     #[arg(long, value_name = "N", default_value_t = 30, requires = "frames", value_parser = clap::value_parser!(u32).range(1..=120))]

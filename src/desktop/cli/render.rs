@@ -16,7 +16,9 @@ use crate::desktop::display::offscreen::Offscreen;
 use crate::desktop::display::preview::Preview;
 use crate::desktop::{faces, files, site};
 use crate::formats::avatar::Avatar;
+use crate::formats::scenario::Scenario;
 use crate::scene::{Content, Scene};
+use crate::stations::catalogue;
 
 const USUAL_SIZE: (u32, u32) = (1280, 720);
 const DOME_MASTER: &str =
@@ -25,7 +27,10 @@ const DOME_MASTER: &str =
 pub fn run(arguments: &Render) -> Result<()> {
     let site = Arc::new(faces::with_head(site::built_in(), &arguments.models.head));
     let time_s = arguments.time_s.unwrap_or(0.0);
-    let scenario = read_lasting(&arguments.scenario, time_s)?;
+    let scenario = match &arguments.scenario {
+        Some(path) => read_lasting(path, time_s)?,
+        None => Scenario::parse("duration_s = 0\n[[at]]\nstation = 'near'", &catalogue())?,
+    };
     let avatar = arguments.avatar.as_deref().map(|path| files::read(path, Avatar::parse)).transpose()?;
     let with_own_face = |mut snapshot: Snapshot| {
         snapshot.exhibit.avatar.clone_from(&avatar);

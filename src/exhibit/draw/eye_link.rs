@@ -97,7 +97,8 @@ fn light(painter: &mut Painter) {
 fn caption(painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let place = exhibit.room_from_eye().transform_point3(CAPTION_MM);
-    let size_deg = painter.tag_deg();
+    // It has only the gap between the eye and the head.
+    let size_deg = painter.tag_deg() * if exhibit.is_seated() { 0.72 } else { 1.0 };
     let layout = painter.typesetter.layout(exhibit.language.text("light-from-object"), Some(7.0));
     painter.add_flat(billboard(place, painter.viewer), |canvas| {
         laid_out_tag(canvas, &layout, Vec2::ZERO, size_deg, rgb(SOURCES[0].1));

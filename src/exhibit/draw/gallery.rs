@@ -144,7 +144,8 @@ pub fn draw_stands(painter: &mut Painter, tops: impl Iterator<Item = Vec3>) {
     let placement = painter.exhibit.placement;
     let under_eye = placement.room_from_eye_stand().transform_point3(vec3(0.0, -0.85, -0.05));
     let has_plaque = painter.exhibit.arrangement.has_large_eye() && painter.exhibit.large_eye_growth >= 1.0;
-    for top in tops.chain(has_plaque.then_some(under_eye)) {
+    let has_stand = has_plaque && !painter.exhibit.is_seated();
+    for top in tops.chain(has_stand.then_some(under_eye)) {
         draw_post(painter, top, 0.022);
         draw_post(painter, top.with_y(placement.floor_m() + 0.025), 0.17);
     }

@@ -18,6 +18,8 @@ const TEXT_CM: f32 = 5.4;
 pub const LABEL_EM: f32 = 6.0;
 const ROWS_CM: Rows = Rows { heights: [-71.0, 71.0], ends: [-62.0, 125.0], gap: 4.0 };
 const PLAQUE: Rect = Rect::new(-61.0, 80.0, 136.0, 26.0);
+/// An audience has captions under the eye, so the plaque's corner is over it.
+const SEATED_PLAQUE_CM: Vec2 = vec2(-155.0, -130.0);
 
 /// Where the two rows of labels are: their middles' heights, and how far to the left and right they may reach.
 #[derive(Clone, Copy)]
@@ -44,13 +46,19 @@ pub fn draw(painter: &mut Painter, labels: &[Label]) {
 }
 
 fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
-    let size_cm = TEXT_CM * painter.exhibit.text_scale();
     let layouts: Vec<_> = labels.iter().map(|label| painter.typesetter.layout(&label.text, Some(LABEL_EM))).collect();
-    let widths_cm: Vec<f32> = layouts.iter().map(|layout| size_cm * layout.width).collect();
     let surface_from_room = surface.inverse();
     let anchors: Vec<Vec2> =
         labels.iter().map(|label| surface_from_room.transform_point3(label.anchor).truncate()).collect();
-    let Some(middles) = arrange(&anchors, &widths_cm, ROWS_CM) else { return };
+    let arranged = |scale: f32| {
+        let widths_cm: Vec<f32> = layouts.iter().map(|layout| scale * TEXT_CM * layout.width).collect();
+        let rows =
+            Rows { ends: [scale * ROWS_CM.ends[0], ROWS_CM.ends[1]], gap: scale * scale * ROWS_CM.gap, ..ROWS_CM };
+        Some((scale * TEXT_CM, arrange(&anchors, &widths_cm, rows)?))
+    };
+    // Large words give way to the usual size where they do not fit.
+    let large = painter.exhibit.text_scale();
+    let Some((size_cm, middles)) = [large, large.sqrt(), 1.0].into_iter().find_map(arranged) else { return };
 
     let viewer = painter.viewer;
     // A line in the lens's own pink would be lost where it crosses the muscle.
@@ -110,8 +118,9 @@ fn plaque(painter: &mut Painter, surface: Affine3A) {
     let exhibit = painter.exhibit;
     let language = &exhibit.language;
     // It grows from its upper outer corner.
+    let corner = if exhibit.is_seated() { SEATED_PLAQUE_CM } else { PLAQUE.corner };
     let surface = surface
-        * Affine3A::from_translation((PLAQUE.corner * (1.0 - exhibit.text_scale())).extend(0.0))
+        * Affine3A::from_translation((corner - PLAQUE.corner * exhibit.text_scale()).extend(0.0))
         * Affine3A::from_scale(Vec3::splat(exhibit.text_scale()));
     let line =
         |top_cm, height_cm| Rect::new(PLAQUE.corner.x + 3.0, PLAQUE.corner.y + top_cm, PLAQUE.size.x - 6.0, height_cm);

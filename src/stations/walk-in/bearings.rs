@@ -26,7 +26,7 @@ const HAIR_DROP_MM: f32 = 0.034;
 /// Upright at one of two places, by whether it is on a screen. That sees it square on, and in a room it faces the visitor.
 pub fn room_from_sign([in_room_m, on_screen_m]: [Vec3; 2], exhibit: &Exhibit) -> Affine3A {
     let (place_m, way) = if exhibit.screen.is_some() { (on_screen_m, Vec3::NEG_Z) } else { (in_room_m, in_room_m) };
-    exhibit.placement.room_from_visitor() * Pose::looking(place_m, way).affine()
+    exhibit.placement.room_from_seats() * Pose::looking(place_m, way).affine()
 }
 
 /// From the map's millimetres, with y up.

@@ -65,7 +65,7 @@ pub struct WalkIn {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
     place: Place,
-    room_from_eye: Affine3A,
+    pub room_from_eye: Affine3A,
     /// From 1, with the lids open, down to [`DARKEST`].
     light: f32,
     /// Where the card is on the axis.

@@ -31,7 +31,7 @@ fn raised_sunken_tilted_floor_and_overhead_screens_get_it_whole_upright_and_from
         [[-1.6, 0.0, -0.3], [1.6, 0.0, -0.3], [-1.6, 0.0, -2.3]],
         [[-1.6, 0.0, 1.0], [1.6, 0.0, 1.0], [-1.6, 0.0, -1.0]],
         [[-2.0, 3.0, -1.2], [2.0, 3.0, -1.2], [-2.0, 3.0, 1.2]],
-        [[2.0, 0.5, -2.0], [5.0, 0.5, -2.0], [2.0, 2.5, -2.0]],
+        [[0.8, 0.5, -2.0], [3.8, 0.5, -2.0], [0.8, 2.5, -2.0]],
     ];
     for (corners, more) in screens.into_iter().flat_map(|corners| [(corners, ""), (corners, TRACKER)]) {
         let room = room(corners, "size = [1920, 1080]\nviewport = [{ wall = 'it' }]", more);
