@@ -19,9 +19,10 @@ use crate::ui::Layouter;
 const UNSEEN_SCREEN: Vec2 = vec2(960.0, 720.0);
 /// The console is then shown to all, for this long after a key that works it.
 const CONSOLE_S: f32 = 5.0;
-/// Its metres for each of its own lengths, at a metre from the seats, and the elevation of its lower edge.
-const CONSOLE_SCALE: f32 = 0.009;
-const CONSOLE_DEG: f32 = -30.0;
+/// It is nearer than the object. Then its metres for each of its own lengths, and the elevation of its lower edge.
+const CONSOLE_M: f32 = 0.5;
+const CONSOLE_SCALE: f32 = 0.0036;
+const CONSOLE_DEG: f32 = -32.0;
 /// A change of scene is a fade out and a fade in, since a cut would be a flash.
 const FADE_OUT_S: f32 = 0.8;
 const FADE_IN_S: f32 = 1.6;
@@ -104,7 +105,7 @@ fn before_seats(console: &Panel<Action>, placement: &Placement) -> Panel<Action>
         * Affine3A::from_scale_rotation_translation(
             Vec3::splat(CONSOLE_SCALE),
             Quat::from_rotation_x(PI + 0.25),
-            Vec3::NEG_Z,
+            Vec3::NEG_Z * CONSOLE_M,
         )
         * Affine3A::from_translation((-console.layout.size * vec2(0.5, 1.0)).extend(0.0));
     Panel { room_from_panel, layout: console.layout.clone() }

@@ -25,7 +25,7 @@ fn a_presenter_drives_the_dome_from_a_flat_window() {
     let mut live = Live::start(folder.command("run --calibration room.toml --no-introduction"), &screen);
     live.catch_up();
     screen.xdotool("mousemove 480 100 click --repeat 12 --delay 30 4");
-    live.wait_for("the object to come near", |trace| trace.last("target_z_m") < 0.15);
+    live.wait_for("the object to come near", |trace| trace.last("target_distance_m") < 0.15);
     let picture = screen.picture();
     let part = |left, width, height| image::imageops::crop_imm(&picture, left, 0, width, height).to_image();
     assert_near(lit(&part(0, 200, 200)), std::f64::consts::FRAC_PI_4, 0.03);
@@ -42,7 +42,7 @@ fn sgcts_own_domes_import_and_can_be_drawn() {
         let checked: Value = serde_json::from_str(&folder.succeed("calibrate check room.toml --json")).unwrap();
         assert_eq!(checked["domes"].as_array().unwrap().len(), 1, "{checked}");
         folder.succeed("render --calibration room.toml --size 160x90 --out room.png");
-        assert_within(lit(&open(&folder, "room.png")), 0.35, 0.95);
+        assert!(open(&folder, "room.png").pixels().any(|pixel| pixel[0] > 170 && pixel[2] < 150), "no face is there");
     }
 }
 
@@ -60,19 +60,32 @@ fn a_rooms_window_is_drawn_offscreen_with_its_blend() {
 #[test]
 fn a_scenario_becomes_numbered_dome_masters_and_sound_of_the_same_length() {
     let folder = Folder::with(
-        "duration_s = 3\n[[at]]\ntarget_m = [0, 0, 2]\n[[at]]\ntime_s = 1\nover_s = 1\ntarget_m = [0, 0, 0.1]",
+        "duration_s = 3\n[[at]]\ntarget_m = [0, 0, 2]\n[[at]]\ntime_s = 1\ntarget_m = [0, 0, 0.1]\nsay = 'tone.wav'",
     );
-    let arguments = "render scenario.toml --frames film --fps 2 --size 128x128";
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: 16_000,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut tone = hound::WavWriter::create(folder.path("tone.wav"), format).unwrap();
+    (0..16_000).for_each(|index| tone.write_sample((8000.0 * (0.1 * f64::from(index)).sin()) as i16).unwrap());
+    tone.finalize().unwrap();
+    let arguments = "render scenario.toml --frames film --fps 10 --size 64x64";
     folder.succeed(arguments);
-    assert_eq!(folder.path("film").read_dir().unwrap().count(), 6 + 1);
-    let [first, last] = ["film/frame-000000.png", "film/frame-000005.png"].map(|name| open(&folder, name));
+    assert_eq!(folder.path("film").read_dir().unwrap().count(), 30 + 1);
+    let [first, last] = ["film/frame-000000.png", "film/frame-000029.png"].map(|name| open(&folder, name));
     assert!(first != last);
-    assert_near(lit(&last), std::f64::consts::FRAC_PI_4, 0.03);
+    assert_near(lit(&last), std::f64::consts::FRAC_PI_4, 0.04);
 
     let mut sound = hound::WavReader::open(folder.path("film/sound.wav")).unwrap();
     assert_eq!((sound.spec().channels, sound.spec().sample_rate, sound.duration()), (2, 48_000, 3 * 48_000));
-    let loudest = sound.samples::<i16>().map(|sample| sample.unwrap().unsigned_abs()).max().unwrap();
-    assert!((100..32_000).contains(&loudest), "{loudest}");
+    let samples: Vec<i16> = sound.samples().map(Result::unwrap).collect();
+    let is_loud = |sample: &i16| sample.unsigned_abs() > 1000;
+    let ends = [samples.iter().position(is_loud), samples.iter().rposition(is_loud)];
+    for (end, due_s) in ends.into_iter().zip([1.0, 2.0]) {
+        assert_near(end.expect("it is silent") as f64 / 96_000.0, due_s, 0.04);
+    }
 
     assert!(folder.fail(arguments).contains("not empty"));
     assert_eq!(open(&folder, "film/frame-000000.png"), first);

@@ -14,6 +14,7 @@ use crate::desktop::faces;
 use crate::exhibit::Command;
 use crate::input::{Cursor, Input, Key};
 use crate::rig::Blink;
+use crate::scene::Scene;
 use crate::scene::colour::from_srgb;
 use crate::stations::walk_in::{Place, WalkInAction};
 use crate::stations::{StationAction, StationId, StationView};
@@ -100,6 +101,29 @@ fn with_only_a_gamepad_the_console_shows_on_the_dome_while_it_is_used() {
 }
 
 #[test]
+fn the_object_stays_before_the_audience_however_far_it_goes() {
+    let mut theatre = Theatre::new(48, false);
+    for distance_m in [0.2, 0.6, 6.0] {
+        theatre.driver.act(Command::SendObject(distance_m));
+        theatre.driver.wait_in_steps(4.0, 0.02);
+        let mut scene = Scene::default();
+        theatre.composer.compose(theatre.driver.snapshot(), &mut scene);
+        let mut without = theatre.driver.snapshot().clone();
+        without.exhibit.settings.object_shown = false;
+        let places = |scene: &Scene| -> Vec<Vec3> {
+            scene.draws.iter().map(|draw| draw.room_from_mesh.translation.into()).collect()
+        };
+        let mut own = places(&scene);
+        theatre.composer.compose(&without, &mut scene);
+        own.retain(|place| !places(&scene).contains(place));
+        let viewer = without.exhibit.viewer.position;
+        let angles_deg: Vec<f32> =
+            own.iter().map(|&place| (place - viewer).angle_between(Vec3::NEG_Z).to_degrees()).collect();
+        assert!(!own.is_empty() && angles_deg.iter().all(|&degrees| degrees < 45.0), "{distance_m}: {angles_deg:?}");
+    }
+}
+
+#[test]
 fn a_change_of_scene_fades_and_a_blink_is_soft() {
     let mut theatre = Theatre::new(48, false);
     theatre.composer.detail = 0.0;
@@ -114,7 +138,7 @@ fn a_change_of_scene_fades_and_a_blink_is_soft() {
     theatre.driver.act(Command::Blink(Blink::Voluntary));
     let kept = theatre.film(1).into_iter().fold(1.0, f32::min) / lights[lights.len() - 1];
     println!("a blink keeps {kept} of the light");
-    assert!((0.7..0.98).contains(&kept), "{kept}");
+    assert!((0.88..0.98).contains(&kept), "{kept}");
 }
 
 #[test]

@@ -78,7 +78,7 @@ pub fn room(painter: &mut Painter) -> Vec<Draw> {
         vec3(foot.x, foot.z, radius_m)
     };
     let head_shadow = shadow_under(exhibit.placement.room_from_mount().transform_point3(PLINTH_M), 0.7);
-    let eye_radius_m = if exhibit.arrangement.has_large_eye() { 0.16 } else { 1e-3 };
+    let eye_radius_m = if exhibit.arrangement.has_large_eye() && !exhibit.is_seated() { 0.16 } else { 1e-3 };
     let eye_shadow = shadow_under(exhibit.room_from_eye().translation.into(), eye_radius_m);
     // The dimming spreads to the large eye as that comes out.
     let is_wide = exhibit.arrangement.has_large_eye() || exhibit.head_from_face.is_some();

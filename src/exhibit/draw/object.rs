@@ -25,6 +25,8 @@ const GLANCE_DEG: f32 = 70.0;
 const ARROW_DEG: f32 = 26.0;
 /// The radius of the ring round it, at life size.
 const RING_M: f32 = 0.0165;
+/// An audience cannot turn to follow it. From this far, at life size, it stays before them and only shrinks.
+const SEATED_REACH_M: f32 = 0.25;
 /// Lines of sight start just clear of the lashes, at life size.
 const SIGHT_LINE_START_M: f32 = 0.02;
 
@@ -39,7 +41,14 @@ pub fn draw(painter: &mut Painter) {
     // Inside the eye it is small, is seen against orange and can go through the wall, and it must still be found.
     let is_inside = exhibit.arrangement.room == Room::InsideEye;
     let enlargement = if is_inside { 2.0 } else { 1.0 };
-    let object = exhibit.object_in_room();
+    let from_eyes = exhibit.object_in_room() - exhibit.eyes_in_room();
+    let distance_m = from_eyes.length() / exhibit.placement.head_scale();
+    let share = (reach_m(exhibit) / distance_m).min(1.0);
+    let held_back = from_eyes * (share - 1.0);
+    let object = exhibit.object_in_room() + held_back;
+    // Clear of the face, it is larger for an audience.
+    let growth = if has_audience(exhibit) && !is_inside { smoothstep(0.08, SEATED_REACH_M, distance_m) } else { 0.0 };
+    let enlargement = enlargement * (1.0 + growth) * share.powf(0.25);
     let radius_m = RING_M * enlargement * exhibit.placement.head_scale();
     let radius_deg = (radius_m / object.distance(exhibit.viewer.position).max(0.25)).to_degrees().max(0.9);
     if is_inside {
@@ -48,7 +57,8 @@ pub fn draw(painter: &mut Painter) {
             canvas.disc(Vec2::ZERO, radius_deg, rgb(RECESS).with_w(0.85));
         });
     }
-    add(painter, room_from_object(exhibit) * Affine3A::from_scale(Vec3::splat(enlargement)), glow);
+    let shown = Affine3A::from_translation(held_back) * room_from_object(exhibit);
+    add(painter, shown * Affine3A::from_scale(Vec3::splat(enlargement)), glow);
     if exhibit.settings.viewing.sight_lines && !exhibit.hides_findings && exhibit.head_from_face.is_none() {
         sight_lines(painter);
     }
@@ -63,7 +73,19 @@ pub fn draw(painter: &mut Painter) {
         }
         tag(canvas, &distance, vec2(0.0, radius_deg + 0.85 * text_deg), text_deg, Tone::Plain.colour());
     });
-    arrow_if_out_of_view(painter, &distance);
+    if !has_audience(exhibit) {
+        arrow_if_out_of_view(painter, &distance);
+    }
+}
+
+/// Their presenter's screen has none.
+fn has_audience(exhibit: &Exhibit) -> bool {
+    exhibit.is_seated() && exhibit.screen.is_none()
+}
+
+/// The furthest that it is drawn, at life size.
+fn reach_m(exhibit: &Exhibit) -> f32 {
+    if has_audience(exhibit) { SEATED_REACH_M } else { f32::INFINITY }
 }
 
 /// From 1 to 0, as a ring round the object would come to cross an eye.
@@ -100,7 +122,9 @@ fn sight_lines(painter: &mut Painter) {
         for side in Side::BOTH {
             let centre = exhibit.settings.eye_centre_m(side);
             let gaze = (DQuat::from_array(exhibit.state.eyes[side].rotation) * DVec3::Z).as_vec3();
-            let length_m = centre.distance(exhibit.settings.object_m.as_vec3()).clamp(SIGHT_LINE_START_M, 10.0);
+            let length_m = centre
+                .distance(exhibit.settings.object_m.as_vec3())
+                .clamp(SIGHT_LINE_START_M, reach_m(exhibit).min(10.0));
             let along = |distance_m: f32| exhibit.room_from_head().transform_point3(centre + gaze * distance_m);
             add_dashes(mesh, along(SIGHT_LINE_START_M), along(length_m), Tone::Vergence.colour().with_w(0.5));
         }

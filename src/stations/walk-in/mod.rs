@@ -41,7 +41,7 @@ const DARKEST: f32 = 0.16;
 /// The room darkens quickly and recovers slowly, so that a run of blinks is one darkening and not a flicker.
 const DARKEN_S: f32 = 0.07;
 const RECOVER_S: f32 = 0.45;
-/// Both, for an audience, whose whole view it is. A blink then takes about an eighth of the light.
+/// Both, for an audience, whose whole view it is. A blink then takes under a tenth of the light.
 const SEATED_BLINK_S: f32 = 1.1;
 /// How slowly the eye turns round them: a time constant, and its greatest speed.
 const SEATED_TURN_S: f32 = 0.8;

@@ -14,9 +14,10 @@ use crate::rig::Side;
 pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
     let language = &exhibit.language;
     let interior = exhibit.interior();
-    // The words stand this far from what they point to, in the eye's millimetres.
+    // The words stand this far from what they point to, in the eye's millimetres. An audience sits nearer.
+    let reach = if exhibit.is_seated() { 0.55 } else { 1.0 };
     let callout = |text: &str, anchor: Vec3, offset: Vec3| {
-        Callout::new(text, [anchor, anchor + offset].map(|point| view.room_from_eye.transform_point3(point)))
+        Callout::new(text, [anchor, anchor + reach * offset].map(|point| view.room_from_eye.transform_point3(point)))
     };
     let named = |part: Part, anchor, offset| callout(language.name("part", part), anchor, offset);
     let round = |point: Vec2, degrees: f32| (Vec2::from_angle(degrees.to_radians()) * point.x).extend(point.y);
@@ -26,7 +27,8 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
     let is_whole = view.place == Place::Whole;
     if is_whole && !exhibit.is_seated() || view.place == Place::Lens {
         let lens = named(Part::Lens, round(interior.lens[5], 100.0), vec3(4.0, 0.6, -4.0));
-        let pupil = named(Part::Pupil, round(interior.in_iris(0.0, 0.0), 80.0), vec3(3.0, 3.6, -5.5));
+        let across_mm = if exhibit.is_seated() { -2.4 } else { 3.0 };
+        let pupil = named(Part::Pupil, round(interior.in_iris(0.0, 0.0), 80.0), vec3(across_mm, 3.6, -5.5));
         callouts.extend([lens.telling(Response::Lens, exhibit), pupil.telling(Response::Pupil, exhibit)]);
     }
     if view.place == Place::Lens {

@@ -140,7 +140,8 @@ fn only_the_faces_that_are_needed_are_drawn_and_no_seam_shows() {
     let grey = all_round(Vec4::splat(0.5));
     let everywhere = |_: Vec2| true;
     let in_circle = |pixel: Vec2| pixel.distance(SIZE / 2.0) < 359.0;
-    let cases: [(&str, usize, &dyn Fn(Vec2) -> bool); 6] = [
+    type IsLit<'a> = &'a dyn Fn(Vec2) -> bool;
+    let cases: [(&str, usize, IsLit); 6] = [
         ("fov_deg = 80", 1, &in_circle),
         ("", 4, &in_circle),
         ("fov_deg = 181\ntilt_deg = 25", 5, &in_circle),
