@@ -29,7 +29,7 @@ pub fn run(arguments: &Render) -> Result<()> {
     let time_s = arguments.time_s.unwrap_or(0.0);
     let scenario = match &arguments.scenario {
         Some(path) => read_lasting(path, time_s)?,
-        None => Scenario::parse("duration_s = 0\n[[at]]\nstation = 'near'", &catalogue())?,
+        None => Scenario::parse("duration_s = 0\n[[at]]\nstation = 'near'\ntarget_m = [0, 0, 0.2]", &catalogue())?,
     };
     let avatar = arguments.avatar.as_deref().map(|path| files::read(path, Avatar::parse)).transpose()?;
     let with_own_face = |mut snapshot: Snapshot| {

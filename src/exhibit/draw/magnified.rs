@@ -9,6 +9,7 @@ use super::painter::Painter;
 use super::screen::responses;
 use crate::anatomy::face::{EyeBand, FRONT_M, RIM_M, SPACING_MM};
 use crate::exhibit::arrangement::Room;
+use crate::exhibit::placement::USUAL_EYE_HEIGHT_M;
 use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
 use crate::scene::colour::rgb;
@@ -40,8 +41,12 @@ fn magnification(exhibit: &Exhibit) -> f32 {
 
 /// From the head frame, for a head with the usual spacing of the eyes. It faces the visitor's place.
 fn room_from_eyes(exhibit: &Exhibit) -> Affine3A {
-    exhibit.placement.room_from_visitor()
-        * Pose::looking(PLACE_M, PLACE_M).affine()
+    let placement = exhibit.placement;
+    // For a child, and on walls, the exhibit stands low. In the pub these must still clear people's heads.
+    let shortfall_m = (USUAL_EYE_HEIGHT_M - placement.eye_height_m).max(0.0);
+    let lift_m = if exhibit.arrangement.room == Room::Pub { 0.45 * shortfall_m / placement.closeness } else { 0.0 };
+    placement.room_from_visitor()
+        * Pose::looking(PLACE_M + Vec3::Y * lift_m, PLACE_M).affine()
         * Affine3A::from_scale(Vec3::splat(magnification(exhibit)))
 }
 
