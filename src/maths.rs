@@ -12,6 +12,7 @@ pub fn soft_positive(value: f32, softness: f32) -> f32 {
 }
 
 /// The share of the way that a first-order lag goes.
+#[cfg(feature = "app")]
 pub fn easing(seconds: f32, time_constant_s: f32) -> f32 {
     1.0 - (-seconds / time_constant_s).exp()
 }

@@ -19,9 +19,11 @@ use crate::ui::Layouter;
 const UNSEEN_SCREEN: Vec2 = vec2(960.0, 720.0);
 /// The console is then shown to all, for this long after a key that works it.
 const CONSOLE_S: f32 = 5.0;
-/// It is nearer than the object. Then its metres for each of its own lengths, and the elevation of its lower edge.
+/// It is nearer than the object, whose tag would show through it.
 const CONSOLE_M: f32 = 0.5;
+/// Metres for each of its own lengths.
 const CONSOLE_SCALE: f32 = 0.0036;
+/// The elevation of its lower edge.
 const CONSOLE_DEG: f32 = -32.0;
 /// A change of scene is a fade out and a fade in, since a cut would be a flash.
 const FADE_OUT_S: f32 = 0.8;

@@ -80,6 +80,17 @@ impl Simulation {
         }
     }
 
+    /// Only keeps the replay's time, at a station that drives the eyes itself. Returns the id of the station that it
+    /// has come to, unless it has no more to show and so ends.
+    pub fn run_replay_unseen(&mut self, seconds: f64) -> Option<&'static str> {
+        self.replay.take_if(|player| !player.has_more_to_show());
+        let player = self.replay.as_mut()?;
+        for _ in 0..self.stepper.due(seconds) {
+            player.step();
+        }
+        player.station
+    }
+
     /// Runs the replay's steps in place of the rig's, and returns the id of any station that it has named.
     pub fn run_replay(&mut self, seconds: f64, exhibit: &mut Exhibit) -> Option<&'static str> {
         let player = self.replay.as_mut()?;

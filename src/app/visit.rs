@@ -264,8 +264,10 @@ impl Visit {
         self.exhibit.fade_in = (self.exhibit.fade_in + real_seconds as f32 / FADE_S).min(1.0);
         self.exhibit.mouth = None;
         if self.exhibit.arrangement.drives_eyes {
-            self.simulation.replay = None;
             self.stop_recording();
+            if self.simulation.run_replay_unseen(seconds).is_some_and(|named| named != self.station.spec().id) {
+                self.advance_replay(0.0);
+            }
         } else if self.simulation.replay.is_none() {
             self.advance_live(seconds, object_is_moving);
         } else {

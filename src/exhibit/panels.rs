@@ -101,6 +101,11 @@ impl Slot {
     }
 }
 
+/// The width over the height of a figure that spans a side panel.
+pub fn side_aspect(lines: f32) -> f32 {
+    (SIDE.width - 2.0 * SIDE.padding.x) / (lines * (SIDE.line_height + SIDE.gap) - SIDE.gap)
+}
+
 /// The tools that the panels have trays for, as they lie there.
 pub fn trays<A>(panels: &[Panel<A>]) -> Vec<(Tool, Affine3A)> {
     let mut trays = Vec::new();

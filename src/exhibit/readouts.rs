@@ -161,9 +161,11 @@ fn response_row<A: From<Command>>(response: Response, exhibit: &Exhibit, adjusta
     row([reading.weight(31.0), middle.weight(33.0), automatic.weight(24.4)])
 }
 
+/// The height of [`vision`]'s picture.
+pub const PICTURE_LINES: f32 = 5.1;
+
 /// What these eyes see, or their Hess chart.
 pub fn vision<A>(exhibit: &Exhibit) -> Control<A> {
-    const PICTURE_LINES: f32 = 5.1;
     let language = &exhibit.language;
     let heading = |title: &str, title_share: f32, remark: &str| {
         row([

@@ -16,7 +16,7 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Linear, with opacity.
     pub colour: [f32; 4],
-    /// How much of the sky and of the key light it sees.
+    /// How much of the sky and of the key light it sees. A dome's tile keeps its place in the fisheye's circle here.
     pub exposure: Vec2,
 }
 

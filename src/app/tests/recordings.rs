@@ -2,13 +2,13 @@
 
 use super::Driver;
 use crate::app::perform::perform;
-use crate::app::{Action, FrameInput};
+use crate::app::{Action, FrameInput, Options};
 use crate::effect::StorageRequest;
 use crate::exhibit::Command;
 use crate::formats::scenario::{Player, Scenario};
 use crate::rig::State;
 use crate::settings::Parameter;
-use crate::stations::catalogue;
+use crate::stations::{StationId, catalogue};
 
 /// Each live state with the replay's at the same time.
 fn recorded_and_replayed(visit: impl FnOnce(&mut Driver)) -> Vec<[State; 2]> {
@@ -53,4 +53,16 @@ fn a_keys_jump_stays_a_jump_at_15_frames_a_second() {
         let apart_deg = (live.eyes.right.yaw_deg - replayed.eyes.right.yaw_deg).abs();
         assert!(apart_deg < 0.5, "{apart_deg}° at {} s", live.time_s);
     }
+}
+
+#[test]
+fn a_replay_goes_on_from_the_pub() {
+    let text = "duration_s = 4\n[[at]]\ntime_s = 1\nstation = 'pub'\n[[at]]\ntime_s = 2\nstation = 'near'\ntarget_m = [0, 0, 0.1]";
+    let replay = Some(Scenario::parse(text, &catalogue()).unwrap());
+    let mut driver = Driver::new(Options { replay, ..Options::new(super::site().into()) });
+    driver.wait(1.5);
+    assert_eq!(driver.station(), StationId::Pub);
+    driver.wait(2.0);
+    assert_eq!(driver.station(), StationId::Near);
+    assert!((driver.exhibit().state.time_s - 3.5).abs() < 0.05 && driver.exhibit().state.vergence_deg > 25.0);
 }

@@ -118,6 +118,12 @@ impl Default for Viewer {
     }
 }
 
+impl Window {
+    pub fn is_mono(&self) -> bool {
+        self.viewports.iter().all(|viewport| viewport.stereo.unwrap_or(self.stereo) == Stereo::Mono)
+    }
+}
+
 impl Default for Window {
     fn default() -> Self {
         Window {

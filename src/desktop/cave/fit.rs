@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
-use super::{Calibration, Dome, Wall};
+use super::{Calibration, Dome, Wall, Window};
 use crate::exhibit::placement::{
     OUTLINE_M, Placement, SEATED_OUTLINE_M, Seating, USUAL_EYE_HEIGHT_M, VIEWING_M, Viewpoint,
 };
@@ -92,7 +92,9 @@ impl Fit {
             true => screens.largest(pitched.clone().collect(), is_seated),
             false => screens.largest(screens.headings().map(Aim::of).collect(), is_seated),
         };
-        let tilted = || match screens.square_on().filter(|_| calibration.tracker.is_none()) {
+        // A tracker or stereo needs the true viewpoint.
+        let is_flat_picture = calibration.tracker.is_none() && calibration.room_windows().all(Window::is_mono);
+        let tilted = || match screens.square_on().filter(|_| is_flat_picture) {
             Some(Pose { position, orientation }) => {
                 Screens::seen_from(position, calibration).largest(vec![Aim::of(orientation)], is_seated)
             }

@@ -30,7 +30,8 @@ pub struct Projector {
     /// Each eye's whole picture of each screen.
     pictures: Vec<(Tile, Screen)>,
     /// What is drawn, for a place without a horizon and with one.
-    tiles: [Vec<(Tile, Camera)>; 2],
+    tilted: Vec<(Tile, Camera)>,
+    level: Vec<(Tile, Camera)>,
 }
 
 /// A viewport with its files.
@@ -62,7 +63,8 @@ impl Projector {
             eye_separation_m: calibration.viewer.eye_separation_m as f32,
             pixels: Vec2::ZERO,
             pictures: Vec::new(),
-            tiles: Default::default(),
+            tilted: Vec::new(),
+            level: Vec::new(),
         };
         projector.resize(glam::UVec2::from(window.size).as_vec2());
         Ok(projector)
@@ -101,7 +103,7 @@ impl Projector {
         };
         let tilted = tiles_for(Aim { raises_horizon: false, ..self.fit.aim });
         let level = if self.fit.aim.raises_horizon { tiles_for(self.fit.aim) } else { tilted.clone() };
-        self.tiles = [tilted, level];
+        (self.tilted, self.level) = (tilted, level);
     }
 
     /// In the exhibit's frame, as the head is.
@@ -128,7 +130,8 @@ impl Projector {
             // An interlaced screen gives each eye fixed rows, so a window that starts on an odd row swaps them.
             Tile { view, rows: tile.rows.map(|rows| rows ^ (top_row as u32 & 1)), ..tile.clone() }
         };
-        self.tiles[usize::from(viewpoint.has_horizon)].iter().map(aimed).collect()
+        let tiles = if viewpoint.has_horizon { &self.level } else { &self.tilted };
+        tiles.iter().map(aimed).collect()
     }
 
     /// The ray through a point of the window, from 0 to 1 from its top left.

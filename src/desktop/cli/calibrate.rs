@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::{DQuat, DVec3};
 use serde_json::json;
 
@@ -81,6 +81,7 @@ pub fn align(path: &Path) -> Result<()> {
     })?;
     let trackers = Trackers::start(&Setup { rotation: DQuat::IDENTITY, offset_m: DVec3::ZERO, ..setup });
     let marks = align::marks(&calibration);
+    ensure!(!marks.is_empty(), "{}: a dome has no corners to touch; give `marks_m` under `[tracker]`", path.display());
     let mut out = std::io::stdout();
     let mut pairs = Vec::new();
     let mut was_pressed = false;

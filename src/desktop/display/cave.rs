@@ -98,10 +98,10 @@ impl Display for Cave {
                 }
                 let pointed = windows.events.pointed;
                 input = windows.events.input.take(windows.size(pointed));
-                let operators = self.projectors.len();
-                self.operator_input = (operators < windows.events.windows.len()).then(|| Input {
-                    screen: Some(windows.size(operators)),
-                    cursor: input.cursor.take_if(|_| pointed == operators),
+                let operator_index = self.projectors.len();
+                self.operator_input = (operator_index < windows.events.windows.len()).then(|| Input {
+                    screen: Some(windows.size(operator_index)),
+                    cursor: input.cursor.take_if(|_| pointed == operator_index),
                     ..Input::default()
                 });
                 input.hands[1] = input.cursor.and_then(|cursor| {

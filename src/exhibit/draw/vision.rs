@@ -37,7 +37,7 @@ pub fn field_deg(exhibit: &Exhibit) -> f32 {
 /// Far off it would be only a speck. A screen, which has room to say so, shrinks it no further.
 pub fn enlargement(exhibit: &Exhibit) -> f32 {
     const SPECK_M: f32 = 0.7;
-    if exhibit.screen.is_some() { (exhibit.settings.object_m.length() as f32 / SPECK_M).max(1.0) } else { 1.0 }
+    if !exhibit.is_staged_in_room() { (exhibit.settings.object_m.length() as f32 / SPECK_M).max(1.0) } else { 1.0 }
 }
 
 /// Draws the view on a rectangle about the origin, and asks for the two renderings that it is made from.

@@ -73,6 +73,13 @@ impl Player {
         self.rig.state()
     }
 
+    /// Whether it has still to name a station, or to finish speaking.
+    pub fn has_more_to_show(&self) -> bool {
+        let names_station = self.pending.as_slice().iter().any(|event| event.change.station().is_some());
+        let has_speech = self.speaking.is_some() || self.unsaid.len() > 0;
+        (names_station || has_speech) && self.state().time_s < self.duration_s
+    }
+
     /// What the face is saying.
     pub fn performance(&self) -> Option<&Performance> {
         self.speaking.as_ref().map(|speaking| &speaking.performance)

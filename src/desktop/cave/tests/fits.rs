@@ -57,6 +57,12 @@ fn raised_sunken_tilted_floor_and_overhead_screens_get_it_whole_upright_and_from
 }
 
 #[test]
+fn a_raised_stereo_screen_is_drawn_from_the_viewers_own_place() {
+    let room = room(RAISED, "stereo = 'side-by-side'\nviewport = [{ wall = 'it' }]", "");
+    assert_eq!(Fit::find(&room).unwrap().seat_m, room.viewer.position_m.as_vec3());
+}
+
+#[test]
 fn too_few_pixels_a_distant_seat_and_a_masked_part_are_each_warned_of() {
     let folder = tempfile::tempdir().unwrap();
     let lower_half_black = image::GrayImage::from_fn(8, 8, |_, y| image::Luma([if y < 5 { 255 } else { 0 }]));

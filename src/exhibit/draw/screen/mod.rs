@@ -12,6 +12,7 @@ use super::labels::Label;
 use super::painter::Painter;
 use super::{charts, vision};
 use crate::exhibit::arrangement::{LargeEye, Room};
+use crate::exhibit::panels::side_aspect;
 use crate::exhibit::readouts;
 use crate::exhibit::screen::{Frame, Shot, TEXT_SIZE, room_from_overlay};
 use crate::rig::Side;
@@ -118,7 +119,10 @@ fn round_lens(frame: &Frame) -> Rect {
 fn what_the_eyes_see(painter: &mut Painter, rect: Rect) {
     let exhibit = painter.exhibit;
     let size = painter.words_size();
-    vision::draw(painter, room_from_middle(rect), rect.size, vision::field_deg(exhibit));
+    // A presenter shares the audience's rendering, and so its shape.
+    let shape = if exhibit.is_seated() { Vec2::new(side_aspect(readouts::PICTURE_LINES), 1.0) } else { rect.size };
+    let picture = shape * (rect.size / shape).min_element();
+    vision::draw(painter, room_from_middle(rect), picture, vision::field_deg(exhibit));
     let is_enlarged = exhibit.settings.object_shown && vision::enlargement(exhibit) > NOTICED_ENLARGEMENT;
     painter.add_overlay(|canvas| {
         if is_enlarged && exhibit.arrangement.room == Room::Hall {

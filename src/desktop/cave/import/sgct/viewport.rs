@@ -195,6 +195,8 @@ fn mirror(projection: &Fields, whole: Viewport, folders: &Folders, imported: &mu
             wall: imported.add_wall(side, corners)?,
             warp: Some(mesh.with_context(|| format!("a spherical mirror has no `{side}` mesh"))?),
             warp_format: Some(WarpFormat::MirrorObj),
+            // It covers the whole viewport, and would add up.
+            black_level: whole.black_level.clone().filter(|_| side == "bottom"),
             ..whole.clone()
         })
     };
