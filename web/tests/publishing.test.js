@@ -25,7 +25,12 @@ async function school(t, files) {
   const folder = mkdtempSync(join(tmpdir(), "ocularium-"));
   write(folder, files);
   const server = await serve({ out: join(folder, "out"), course: join(folder, "course") });
-  t.after(() => server.close().then(() => rmSync(folder, { recursive: true })));
+  t.after(async () => {
+    // A page may still be fetching in the background.
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    await server.close();
+    rmSync(folder, { recursive: true });
+  });
   const build = (...options) =>
     execFileSync(`${ROOT}scripts/web`, ["--out", "out", ...options], { cwd: folder, stdio: "pipe" });
   return { folder, server, build };
