@@ -21,6 +21,9 @@ use crate::scene::{Draw, Lighting, Material, Scene};
 use crate::settings::{FaceId, Person};
 use crate::stations;
 
+/// The `fade_in` at which nothing shows.
+pub const FADED_OUT: f32 = 0.3;
+
 /// It holds nothing of the GPU's, so it outlives any display.
 #[derive(Clone)]
 pub struct Composer {
@@ -272,7 +275,7 @@ fn whole_exhibit(snapshot: &Snapshot, painter: &mut Painter) {
 
 /// A dark ball round the visitor's head.
 fn fade(painter: &mut Painter) {
-    let opacity = smoothstep(1.0, 0.3, painter.exhibit.fade_in);
+    let opacity = smoothstep(1.0, FADED_OUT, painter.exhibit.fade_in);
     if opacity > 0.0 {
         let round_head = Affine3A::from_translation(painter.viewer) * Affine3A::from_scale(Vec3::splat(0.2));
         let ball = Draw::new(Material::Picture { albedo: None }, &painter.assets.ball, round_head);

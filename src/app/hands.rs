@@ -12,6 +12,7 @@ use crate::exhibit::screen::is_on_overlay;
 use crate::exhibit::tools::Tool;
 use crate::exhibit::{Command, Exhibit, Pointer, Target, Thing, tool_poses};
 use crate::input::{Device, Hand, Pose};
+use crate::maths::easing;
 use crate::ui::Kind;
 
 /// A hand that loses tracking keeps its hold for this long.
@@ -318,7 +319,7 @@ fn ease_tool(pointer: &mut Pointer, tool: Tool, seconds: f32, exhibit: &Exhibit)
         tool_poses::carried(exhibit, tool, &pointer.hand).to_scale_rotation_translation();
     // There is no way to glide between a screen's overlay and a shot.
     let changes_space = is_on_overlay(position) != is_on_overlay(goal_position);
-    let share = if changes_space { 1.0 } else { 1.0 - (-seconds / TOOL_EASE_S).exp() };
+    let share = if changes_space { 1.0 } else { easing(seconds, TOOL_EASE_S) };
     pointer.room_from_tool = Affine3A::from_scale_rotation_translation(
         scale.lerp(goal_scale, share),
         turn.slerp(goal_turn, share),

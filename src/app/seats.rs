@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 
 use super::action::Action;
+use super::composer::FADED_OUT;
 use super::pages::{self, Context};
 use super::snapshot::Snapshot;
 use super::visit::Visit;
@@ -28,8 +29,6 @@ const CONSOLE_DEG: f32 = -32.0;
 /// A change of scene is a fade out and a fade in, since a cut would be a flash.
 const FADE_OUT_S: f32 = 0.8;
 const FADE_IN_S: f32 = 1.6;
-/// The `fade_in` at which nothing shows.
-const BLACK: f32 = 0.3;
 
 #[derive(Default)]
 pub struct Seats {
@@ -68,7 +67,7 @@ impl Seats {
             self.darkness = (self.darkness - seconds / FADE_IN_S).max(0.0);
             *shown = self.snapshot(presenters, visit);
         }
-        shown.exhibit.fade_in = 1.0 - (1.0 - BLACK) * self.darkness;
+        shown.exhibit.fade_in = 1.0 - (1.0 - FADED_OUT) * self.darkness;
     }
 
     pub fn snapshot(&mut self, presenters: &Snapshot, visit: &Visit) -> Snapshot {

@@ -224,7 +224,7 @@ impl Exhibit {
     /// What text's usual size is multiplied by.
     pub fn text_scale(&self) -> f32 {
         match self.large_text {
-            _ if self.is_seated() && self.screen.is_none() => SEATED_TEXT,
+            _ if self.is_audiences_view() => SEATED_TEXT,
             true => 1.25,
             false => 1.0,
         }
@@ -233,6 +233,11 @@ impl Exhibit {
     /// Whether it is shown to an audience. Any screen is then their presenter's.
     pub fn is_seated(&self) -> bool {
         self.placement.seating.is_some()
+    }
+
+    /// Whether it is what they see, and not their presenter's screen.
+    pub fn is_audiences_view(&self) -> bool {
+        self.is_seated() && self.screen.is_none()
     }
 
     /// Whether a station should arrange itself for a room, and not for a screen's shots.

@@ -119,6 +119,10 @@ impl Default for Viewer {
 }
 
 impl Window {
+    pub fn layers(&self) -> u32 {
+        if self.stereo == Stereo::QuadBuffer { 2 } else { 1 }
+    }
+
     pub fn is_mono(&self) -> bool {
         self.viewports.iter().all(|viewport| viewport.stereo.unwrap_or(self.stereo) == Stereo::Mono)
     }

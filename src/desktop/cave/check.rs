@@ -9,7 +9,7 @@ use crate::formats::id_of;
 const PLAN_COLUMNS: f32 = 60.0;
 const PLAN_ROWS: f32 = 18.0;
 
-pub fn report(calibration: &Calibration, legibility: &Legibility) -> String {
+pub fn report(calibration: &Calibration, found: Option<Fit>, legibility: &Legibility) -> String {
     let eye = calibration.viewer.position_m.as_vec3();
     let mut text = String::new();
     for (index, wall) in calibration.walls.iter().enumerate() {
@@ -46,7 +46,7 @@ pub fn report(calibration: &Calibration, legibility: &Legibility) -> String {
             walls.join(", ")
         );
     }
-    if let Some(fit) = Fit::find(calibration) {
+    if let Some(fit) = found {
         text += &stand(calibration, &fit);
     }
     if let Some([pixels, degrees]) = legibility.smallest {
@@ -124,7 +124,7 @@ fn plan(calibration: &Calibration) -> String {
     text
 }
 
-pub fn warnings(calibration: &Calibration) -> Vec<String> {
+pub fn warnings(calibration: &Calibration, found: Option<Fit>) -> Vec<String> {
     let eye = calibration.viewer.position_m.as_vec3();
     let mut warnings = Vec::new();
     for wall in &calibration.walls {
@@ -155,7 +155,7 @@ pub fn warnings(calibration: &Calibration) -> Vec<String> {
         warnings
             .push("a seated audience's show uses no tracker; to use it, set `seated = false` under `[viewer]`".into());
     }
-    if Fit::find(calibration).is_none() {
+    if found.is_none() {
         warnings.push("the exhibit does not fit on these screens from the viewer's position".into());
     }
     warnings

@@ -106,11 +106,14 @@ impl Fit {
         }
     }
 
-    /// The same, or else at full size before the viewer.
-    pub fn of(calibration: &Calibration) -> Fit {
+    /// At full size before the viewer, for a room where none is found.
+    pub fn ahead(calibration: &Calibration) -> Fit {
         let screens = Screens::seen_from(calibration.viewer.position_m.as_vec3(), calibration);
-        let ahead = || screens.fit(Aim::of(Quat::IDENTITY), 1.0, Vec2::ZERO, calibration.is_seated());
-        Fit::find(calibration).unwrap_or_else(ahead)
+        screens.fit(Aim::of(Quat::IDENTITY), 1.0, Vec2::ZERO, calibration.is_seated())
+    }
+
+    pub fn of(calibration: &Calibration) -> Fit {
+        Fit::find(calibration).unwrap_or_else(|| Fit::ahead(calibration))
     }
 
     /// The exhibit's metres may be smaller than the room's.

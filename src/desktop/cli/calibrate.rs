@@ -19,7 +19,8 @@ const POLL: Duration = Duration::from_millis(10);
 
 pub fn check(path: &Path, as_json: bool) -> Result<()> {
     let calibration = files::read(path, Calibration::parse)?;
-    let fit = Fit::of(&calibration);
+    let found = Fit::find(&calibration);
+    let fit = found.unwrap_or_else(|| Fit::ahead(&calibration));
     let mut projectors = Vec::new();
     for window in calibration.room_windows() {
         match Projector::load(&calibration, window, fit, files::folder_of(path)) {
@@ -29,9 +30,9 @@ pub fn check(path: &Path, as_json: bool) -> Result<()> {
             Err(error) => tracing::warn!("{error:#}"),
         }
     }
-    let can_judge = projectors.len() == calibration.room_windows().count() && Fit::find(&calibration).is_some();
+    let can_judge = projectors.len() == calibration.room_windows().count() && found.is_some();
     let legibility = if can_judge { Legibility::of(&fit, &projectors) } else { Legibility::default() };
-    let warnings = [check::warnings(&calibration), legibility.warnings()].concat();
+    let warnings = [check::warnings(&calibration, found), legibility.warnings()].concat();
     let mut out = std::io::stdout().lock();
     if as_json {
         let dome = |dome: &Dome| json!({ "name": dome.name, "projection": dome.projection, "fov_deg": dome.field_deg(), "tilt_deg": dome.tilt_deg });
@@ -40,7 +41,7 @@ pub fn check(path: &Path, as_json: bool) -> Result<()> {
             json!({ "walls": calibration.walls, "domes": domes, "viewer": calibration.viewer, "warnings": warnings });
         writeln!(out, "{report}")?;
     } else {
-        write!(out, "{}", check::report(&calibration, &legibility))?;
+        write!(out, "{}", check::report(&calibration, found, &legibility))?;
     }
     for warning in &warnings {
         tracing::warn!("{warning}");
@@ -64,7 +65,7 @@ pub fn import(path: &Path, out: &Path) -> Result<()> {
         tracing::warn!("the earlier {} is now {}", out.display(), kept.display());
     }
     files::save(out, text)?;
-    let warnings = check::warnings(&imported.calibration);
+    let warnings = check::warnings(&imported.calibration, Fit::find(&imported.calibration));
     for note in imported.notes.iter().chain(&warnings) {
         tracing::warn!("{note}");
     }

@@ -9,7 +9,7 @@ use winit::dpi::{PhysicalPosition, PhysicalSize};
 use super::events::WindowSpec;
 use super::windows::Windows;
 use super::{Display, Governor, Haptics, Next, Viewpoint};
-use crate::desktop::cave::{Calibration, Fit, Projector, Stereo, Viewport, Window};
+use crate::desktop::cave::{Calibration, Fit, Projector, Viewport, Window};
 use crate::desktop::input::tracker::Trackers;
 use crate::input::{Device, Hand, Input};
 use crate::scene::Content;
@@ -82,7 +82,7 @@ fn window_spec(window: &Window) -> WindowSpec {
         .with_inner_size(PhysicalSize::<u32>::from(window.size))
         .with_decorations(window.border || window.operator);
     attributes.position = window.position.map(|position| PhysicalPosition::<i32>::from(position).into());
-    let layers = if window.stereo == Stereo::QuadBuffer { 2 } else { 1 };
+    let layers = window.layers();
     WindowSpec { attributes, monitor: window.monitor, fullscreen: window.fullscreen, layers }
 }
 

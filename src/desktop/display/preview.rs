@@ -7,7 +7,7 @@ use image::RgbImage;
 
 use super::offscreen::Offscreen;
 use crate::app::{Composer, Snapshot};
-use crate::desktop::cave::{Calibration, Fit, Projector, Stereo, Window};
+use crate::desktop::cave::{Calibration, Fit, Projector, Window};
 use crate::desktop::pattern::Pattern;
 use crate::scene::{Content, Scene};
 
@@ -26,7 +26,7 @@ impl Preview {
         let first = calibration.room_windows().next().expect("a valid calibration has a window in the room");
         let window = Window { size: size.map_or(first.size, Into::into), ..first.clone() };
         let fit = Fit::of(&calibration);
-        let layers = if window.stereo == Stereo::QuadBuffer { 2 } else { 1 };
+        let layers = window.layers();
         Ok(Preview {
             projector: Projector::load(&calibration, &window, fit, folder)?,
             top_row: window.position.map_or(0, |[_, y]| y),

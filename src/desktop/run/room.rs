@@ -27,7 +27,8 @@ impl Room {
     pub fn open(path: &Path, arguments: &Run, site: &Site) -> Result<Room> {
         let calibration = files::read(path, Calibration::parse)?;
         let folder = files::folder_of(path);
-        for warning in check::warnings(&calibration) {
+        let found = Fit::find(&calibration);
+        for warning in check::warnings(&calibration, found) {
             tracing::warn!("{}: {warning}", path.display());
         }
         ensure!(cfg!(feature = "cluster") || calibration.cluster.is_none(), "this build has no `cluster` feature");
@@ -45,7 +46,7 @@ impl Room {
             path.display(),
             ParseError::unknown(node, known.iter().copied())
         );
-        let fit = Fit::of(&calibration);
+        let fit = found.unwrap_or_else(|| Fit::ahead(&calibration));
         Ok(Room {
             cave: Cave::open(&calibration, folder, node, fit, arguments.kiosk)
                 .with_context(|| path.display().to_string())?,

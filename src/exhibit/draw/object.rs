@@ -47,7 +47,8 @@ pub fn draw(painter: &mut Painter) {
     let held_back = from_eyes * (share - 1.0);
     let object = exhibit.object_in_room() + held_back;
     // Clear of the face, it is larger for an audience.
-    let growth = if has_audience(exhibit) && !is_inside { smoothstep(0.08, SEATED_REACH_M, distance_m) } else { 0.0 };
+    let growth =
+        if exhibit.is_audiences_view() && !is_inside { smoothstep(0.08, SEATED_REACH_M, distance_m) } else { 0.0 };
     let enlargement = enlargement * (1.0 + growth) * share.powf(0.25);
     let radius_m = RING_M * enlargement * exhibit.placement.head_scale();
     let radius_deg = (radius_m / object.distance(exhibit.viewer.position).max(0.25)).to_degrees().max(0.9);
@@ -73,19 +74,14 @@ pub fn draw(painter: &mut Painter) {
         }
         tag(canvas, &distance, vec2(0.0, radius_deg + 0.85 * text_deg), text_deg, Tone::Plain.colour());
     });
-    if !has_audience(exhibit) {
+    if !exhibit.is_audiences_view() {
         arrow_if_out_of_view(painter, &distance);
     }
 }
 
-/// Their presenter's screen has none.
-fn has_audience(exhibit: &Exhibit) -> bool {
-    exhibit.is_seated() && exhibit.screen.is_none()
-}
-
 /// The furthest that it is drawn, at life size.
 fn reach_m(exhibit: &Exhibit) -> f32 {
-    if has_audience(exhibit) { SEATED_REACH_M } else { f32::INFINITY }
+    if exhibit.is_audiences_view() { SEATED_REACH_M } else { f32::INFINITY }
 }
 
 /// From 1 to 0, as a ring round the object would come to cross an eye.

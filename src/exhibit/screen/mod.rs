@@ -17,6 +17,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Pose;
+use crate::maths::easing;
 use crate::scene::{Rect, View};
 
 /// Its short side and its long side are never less.
@@ -122,7 +123,7 @@ impl Screen {
     }
 
     pub fn advance(&mut self, seconds: f32) {
-        let share = 1.0 - (-seconds / EASE_S).exp();
+        let share = easing(seconds, EASE_S);
         for Frame { rect, goal, opacity, .. } in &mut self.frames {
             let eased = Rect { corner: rect.corner.lerp(goal.corner, share), size: rect.size.lerp(goal.size, share) };
             let has_arrived = eased.corner.distance(goal.corner) + eased.size.distance(goal.size) < 0.1;

@@ -10,6 +10,7 @@ use crate::exhibit::object::HOME_M;
 use crate::exhibit::panels::Control;
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Arrangement, Command, Context, Event, Exhibit, LargeEye};
+use crate::maths::easing;
 use crate::rig::Side;
 use crate::rig::angles::direction_of_fick;
 use crate::rig::muscle::Muscle;
@@ -119,7 +120,7 @@ impl Station for Muscles {
         let Some((muscle, shown_s)) = self.showing else { return };
         self.showing = (shown_s < MOVE_S).then_some((muscle, shown_s + seconds));
         let Demonstration { head_tilt_deg, roll_deg, .. } = demonstration(muscle);
-        let share = if self.showing.is_some() { 1.0 - (-seconds / EASE_S).exp() } else { 1.0 };
+        let share = if self.showing.is_some() { easing(seconds, EASE_S) } else { 1.0 };
         let settings = &mut exhibit.settings;
         settings.asked.head_tilt_deg += (head_tilt_deg - settings.asked.head_tilt_deg) * f64::from(share);
         let turn = Quat::from_rotation_z(roll_deg.to_radians());

@@ -24,6 +24,7 @@ use crate::exhibit::screen::Shot;
 use crate::exhibit::tools::Tool;
 use crate::exhibit::{Arrangement, Command, Context, Event, Exhibit, LargeEye, RoomShot, Target, kit, readouts};
 use crate::input::Pose;
+use crate::maths::easing;
 use crate::rig::{Pair, Side};
 use crate::scene::Scene;
 use crate::ui::{button, chooser, next_in, note, option, row, tab};
@@ -154,7 +155,7 @@ impl Station for Pathways {
         let seconds = seconds * exhibit.motion_pace();
         // A still at time 0 has had no time to turn.
         let cuts = exhibit.reduced_motion || exhibit.state.time_s == 0.0;
-        let share = if cuts { 1.0 } else { 1.0 - (-seconds / TURN_S).exp() };
+        let share = if cuts { 1.0 } else { easing(seconds, TURN_S) };
         self.pose = [0, 1].map(|index| self.pose[index].lerp(self.pathway.pose()[index], share));
         let is_in_room = exhibit.is_staged_in_room();
         self.entrance = if is_in_room && !cuts { (self.entrance + seconds / ENTRANCE_S).min(1.0) } else { 1.0 };

@@ -8,6 +8,7 @@ use strum::VariantArray;
 
 use crate::anatomy::eye::retina::{self, RECEPTORS, Receptors};
 use crate::exhibit::Exhibit;
+use crate::maths::easing;
 
 /// The room's metres for each of the eye's millimetres, at which it is 6.5 m across.
 const ROOM_SCALE: f32 = 0.3;
@@ -87,7 +88,7 @@ impl Stance {
 
     /// It draws back until its goal is in sight, so that a visitor can tell where they went.
     pub fn glide_to(&mut self, goal: Stance, seconds: f32) {
-        let share = 1.0 - (-seconds / GLIDE_S).exp();
+        let share = easing(seconds, GLIDE_S);
         let reach = (self.distance_mm / self.target_mm.distance(goal.target_mm).max(1e-6) * 2.0).min(1.0);
         self.target_mm = self.target_mm.lerp(goal.target_mm, (1.5 * share * reach).min(1.0));
         self.yaw += (goal.yaw - self.yaw) * share;

@@ -88,6 +88,6 @@ fn every_example_can_be_read() {
         let load = |window| Projector::load(&room, window, fit, &folder).unwrap();
         let projectors: Vec<Projector> = room.room_windows().map(load).collect();
         assert_eq!(Legibility::of(&fit, &projectors).warnings(), [""; 0], "{name}");
-        assert_eq!(crate::desktop::cave::check::warnings(&room), [""; 0], "{name}");
+        assert_eq!(crate::desktop::cave::check::warnings(&room, Some(fit)), [""; 0], "{name}");
     }
 }

@@ -267,7 +267,7 @@ fn blend_and_black_level_maps_act_in_linear_light() {
 #[test]
 fn the_examples_raise_no_warning_and_the_exhibit_lands_on_their_walls() {
     for calibration in EXAMPLES.map(|text| Calibration::parse(text).unwrap()) {
-        assert_eq!(check::warnings(&calibration), [""; 0]);
+        assert_eq!(check::warnings(&calibration, Fit::find(&calibration)), [""; 0]);
         let placement = Fit::find(&calibration).unwrap().placement;
         let eye = calibration.viewer.position_m.as_vec3();
         let mut driver = Driver::new(app::Options { placement: Some(placement), ..app::Options::new(site().into()) });
@@ -295,7 +295,8 @@ fn likely_mistakes_are_warned_of_and_impossible_ones_name_their_line() {
         ("upper_left = [-0.72", "upper_left = [0.72", "out of order"),
         ("0.063", "63.0", "eye separation"),
     ] {
-        let warnings = check::warnings(&Calibration::parse(&EXAMPLES[1].replace(old, new)).unwrap());
+        let room = Calibration::parse(&EXAMPLES[1].replace(old, new)).unwrap();
+        let warnings = check::warnings(&room, Fit::find(&room));
         assert!(warnings.iter().any(|warning| warning.contains(sign)), "{warnings:?}");
     }
     for (old, new, signs) in [
@@ -385,8 +386,9 @@ fn import_damaged_copies(bytes: &[u8], rng: &mut Rng) {
     let accepted: Vec<_> = (0..COPIES).filter_map(|_| import(&damaged(bytes, rng), &folders()).ok()).collect();
     assert!(accepted.len() < COPIES, "no damage was noticed");
     for imported in accepted.iter().take(8) {
-        check::report(&imported.calibration, &Default::default());
-        check::warnings(&imported.calibration);
+        let found = Fit::find(&imported.calibration);
+        check::report(&imported.calibration, found, &Default::default());
+        check::warnings(&imported.calibration, found);
     }
 }
 
