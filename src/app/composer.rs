@@ -147,6 +147,7 @@ impl Composer {
         let result = work(self);
         self.faces.end_frame();
         self.assets.wardrobe.end_frame();
+        self.assets.kept.end_frame();
         result
     }
 

@@ -1,6 +1,7 @@
 //! Pressing, taking hold, passing from hand to hand, and letting go.
 
 use glam::{Affine3A, Vec2, Vec3};
+use smallvec::SmallVec;
 
 use super::action::Action;
 use super::grab_hint::GrabHint;
@@ -76,8 +77,8 @@ impl Hands {
         seconds: f32,
         exhibit: &mut Exhibit,
         panels: &[Panel<Action>],
-    ) -> Vec<Gesture> {
-        let mut gestures = Vec::new();
+    ) -> SmallVec<[Gesture; 4]> {
+        let mut gestures = SmallVec::new();
         let state = &mut self.states[index];
         let Some(hand) = hand else {
             state.missing_s += seconds;

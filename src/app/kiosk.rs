@@ -1,5 +1,7 @@
 //! What an unattended exhibit does as visitors come and go.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use strum::VariantArray;
 
@@ -33,11 +35,13 @@ const ATTRACT_SHOT_S: f32 = 4.0;
 pub struct Kiosk {
     presence: Presence,
     introduces: bool,
+    /// The words of the attract loop, which every snapshot of it shares.
+    invitation: Arc<str>,
 }
 
 impl Kiosk {
     pub fn new(site: &Site, introduces: bool) -> Kiosk {
-        Kiosk { presence: Presence::new(site.idle_s, site.countdown_s), introduces }
+        Kiosk { presence: Presence::new(site.idle_s, site.countdown_s), introduces, invitation: Arc::default() }
     }
 
     pub fn update(&mut self, input: &Input, seconds: f32, visit: &mut Visit) {
@@ -85,10 +89,13 @@ impl Kiosk {
         }
     }
 
-    pub fn add_notices(&self, snapshot: &mut Snapshot) {
+    pub fn add_notices(&mut self, snapshot: &mut Snapshot) {
         let language = &snapshot.exhibit.language;
         if self.presence.empty_s().is_some() {
-            snapshot.banner = language.text("attract").into();
+            if *self.invitation != *language.text("attract") {
+                self.invitation = language.text("attract").into();
+            }
+            snapshot.banner = self.invitation.clone();
         }
         if let Some(left_s) = self.presence.countdown_s() {
             snapshot.alert = language.format("countdown", &[("seconds", &left_s.ceil())]);

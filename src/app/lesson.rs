@@ -53,7 +53,7 @@ pub struct LessonProgress {
 }
 
 /// A browser stores these.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     #[serde(rename = "done")]
     Done,
@@ -205,8 +205,12 @@ impl LessonProgress {
         match outcome {
             None => words(&step.ask),
             Some(Outcome::Done) => explanation,
-            Some(Outcome::RightPrediction) => language.format("lesson-right", &[("explanation", &explanation)]),
-            Some(Outcome::WrongPrediction) => language.format("lesson-wrong", &[("explanation", &explanation)]),
+            Some(Outcome::RightPrediction) => {
+                language.format("lesson-right", &[("explanation", &explanation)]).into_string()
+            }
+            Some(Outcome::WrongPrediction) => {
+                language.format("lesson-wrong", &[("explanation", &explanation)]).into_string()
+            }
         }
     }
 
@@ -216,7 +220,7 @@ impl LessonProgress {
         let done = self.first_outcomes.iter().flatten().count();
         let steps = language.format("lesson-steps-done", &[("done", &done), ("steps", &self.first_outcomes.len())]);
         let answers = language.format("lesson-answers", &[("right", &right), ("asked", &asked)]);
-        if asked == 0 { steps } else { format!("{steps} {answers}") }
+        if asked == 0 { steps.into_string() } else { format!("{steps} {answers}") }
     }
 
     /// A screen's shots for this step, where the station has its `own`. Unless it names them, they follow from its

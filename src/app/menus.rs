@@ -6,7 +6,7 @@ use strum::VariantArray;
 use crate::exhibit::screen::Shot;
 use crate::formats::lesson::Reading;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Menus {
     pub page: Page,
     /// Counts presses of "More", where the lessons fill several pages.

@@ -149,7 +149,7 @@ pub struct App {
 
 impl App {
     pub fn new(options: Options) -> App {
-        let kiosk = options.kiosk.then(|| Kiosk::new(&options.site, options.introduces));
+        let mut kiosk = options.kiosk.then(|| Kiosk::new(&options.site, options.introduces));
         let mut visit = Visit::new(options.site, options.settings, options.seed, options.kiosk);
         visit.exhibit.is_on_page = options.is_on_page;
         if options.is_muted {
@@ -166,7 +166,7 @@ impl App {
         }
         visit.lay_out();
         let mut seats = visit.exhibit.is_seated().then(Seats::default);
-        let snapshot = snapshot_of(&visit, kiosk.as_ref());
+        let snapshot = snapshot_of(&visit, kiosk.as_mut());
         App {
             snapshot: seats.as_mut().map_or_else(|| snapshot.clone(), |seats| seats.snapshot(&snapshot, &visit)),
             seats,
@@ -218,8 +218,8 @@ impl App {
             }
         }
 
-        self.visit.lay_out();
-        let snapshot = snapshot_of(&self.visit, self.kiosk.as_ref());
+        self.visit.lay_out_if_changed();
+        let snapshot = snapshot_of(&self.visit, self.kiosk.as_mut());
         let audience = if let Some(seats) = &mut self.seats {
             seats.update(&mut self.snapshot, &snapshot, &self.visit, seconds as f32);
             has_window.then_some(snapshot)
@@ -286,7 +286,7 @@ impl App {
     }
 }
 
-fn snapshot_of(visit: &Visit, kiosk: Option<&Kiosk>) -> Snapshot {
+fn snapshot_of(visit: &Visit, kiosk: Option<&mut Kiosk>) -> Snapshot {
     let mut snapshot = visit.snapshot();
     if let Some(kiosk) = kiosk {
         kiosk.add_notices(&mut snapshot);

@@ -1,12 +1,17 @@
 //! What a visit has the guide say, how much of the face goes with it, and what is then to be heard.
 
+use std::sync::Arc;
+
 use glam::{Vec3, vec3};
 
-use super::lesson::LessonProgress;
+use super::lesson::{LessonProgress, Outcome};
 use super::narrator::Line;
 use super::visit::Visit;
 use crate::effect::{Cue, Effect, Soundscape, Voice};
 use crate::exhibit::Room;
+use crate::formats::hashed::Hashed;
+use crate::formats::language::Language;
+use crate::formats::lesson::Reading;
 use crate::speech::{Performance, Reach};
 
 /// In the head frame.
@@ -14,7 +19,28 @@ const MOUTH_M: Vec3 = vec3(0.0, -0.07, 0.02);
 /// From the visitor's eyes. The pub's murmur comes from both sides of the room.
 const PUB_SOURCES_M: [Vec3; 3] = [vec3(-3.0, 0.0, -2.5), vec3(3.0, 0.0, -2.5), vec3(3.0, -0.6, -5.5)];
 
+/// All that decides which line is due.
+#[derive(PartialEq)]
+pub struct Script {
+    /// A lesson's address, its step and how that has gone.
+    step: Option<(usize, usize, Option<Outcome>)>,
+    greeting: Option<&'static str>,
+    reading: Reading,
+    language: Hashed<Language>,
+}
+
 impl Visit {
+    fn script(&self) -> Script {
+        let step =
+            |progress: &LessonProgress| (Arc::as_ptr(&progress.lesson).addr(), progress.step_index, progress.outcome);
+        Script {
+            step: self.lesson.as_ref().map(step),
+            greeting: self.greeting,
+            reading: self.menus.reading,
+            language: self.exhibit.language.clone(),
+        }
+    }
+
     fn due_line(&self) -> Option<Line> {
         let language = &self.exhibit.language;
         match &self.lesson {
@@ -26,12 +52,19 @@ impl Visit {
     /// To be called once a frame, before the eyes are run.
     pub fn narrate(&mut self, real_seconds: f64) {
         self.narrator.advance(real_seconds);
-        let request = self.narrator.follow(self.due_line(), self.exhibit.face(), &self.exhibit.language, &self.site);
-        self.effects.extend(request);
+        let script = Some(self.script());
+        if self.narrated != script {
+            self.narrated = script;
+            let request =
+                self.narrator.follow(self.due_line(), self.exhibit.face(), &self.exhibit.language, &self.site);
+            self.effects.extend(request);
+        }
         // A screen's shots would move under a hand as its caption went.
         let is_holding = self.exhibit.pointers.iter().flatten().any(|pointer| pointer.holding);
         self.greeting.take_if(|_| self.narrator.has_finished() && !is_holding);
-        if let Some(progress) = &mut self.lesson {
+        if let Some(progress) = &mut self.lesson
+            && progress.caption.as_deref() != self.narrator.caption()
+        {
             progress.caption = self.narrator.caption().map(String::from);
         }
         let reach = Reach::of(&self.exhibit.settings, self.is_demonstration());

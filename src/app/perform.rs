@@ -148,7 +148,7 @@ fn adjust(visit: &mut Visit, action: Option<Action>, share: Option<f32>, way: i8
         }
         (Some(Action::Station(action)), Some(share)) => {
             let across = (share + f32::from(way) / KEY_STEPS).clamp(0.0, 1.0);
-            visit.stations.drag(action, vec2(across, 0.5), &mut visit.exhibit);
+            drag(visit, Action::Station(action), vec2(across, 0.5));
         }
         _ => {}
     }
@@ -206,7 +206,9 @@ pub fn use_hand(visit: &mut Visit, index: usize, hand: Option<&Hand>, seconds: f
 fn drag(visit: &mut Visit, action: Action, place: Vec2) {
     match action {
         Action::Exhibit(command) => command.drag(place, &mut visit.exhibit),
-        Action::Station(action) => visit.stations.drag(action, place, &mut visit.exhibit),
+        Action::Station(action) => {
+            visit.with_context(|stations, context| stations.drag(action, place, context.exhibit))
+        }
         _ => {}
     }
 }

@@ -1,6 +1,7 @@
 //! What a hand is touching or pointing at.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::action::Action;
 use crate::anatomy::eye::part::Part;
@@ -56,7 +57,7 @@ pub fn pick(
     if let Some(hit) = pick_small(&things, hand) {
         return Some(hit);
     }
-    let mut hits: Vec<Hit> =
+    let mut hits: SmallVec<[Hit; 8]> =
         panels.iter().enumerate().filter_map(|(index, panel)| pick_panel(panel, index, hand.aim)).collect();
     // A screen's panels lie in one plane, where a control comes before a bare part of another panel.
     if let Some(index) = hits.iter().position(|hit| matches!(hit.target, Target::Panel { widget: Some(_), .. }))
@@ -78,8 +79,8 @@ pub fn pick(
     hits.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
-fn small_things(exhibit: &Exhibit) -> Vec<SmallThing> {
-    let mut things = Vec::new();
+fn small_things(exhibit: &Exhibit) -> SmallVec<[SmallThing; 12]> {
+    let mut things = SmallVec::new();
     if exhibit.object_can_be_taken() {
         things.push(SmallThing { thing: Thing::Object, position: exhibit.object_in_room(), radius_m: SMALL_RADIUS_M });
     }

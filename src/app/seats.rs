@@ -85,15 +85,15 @@ impl Seats {
             sides.map(|(slot, content)| slot.panel(content, exhibit, &mut self.layouter)).collect();
         if !self.has_window && self.console_s > 0.0 {
             panels.push(before_seats(&presenters.panels[0], &exhibit.placement));
-            snapshot.caption.clear();
-            snapshot.subtitle.clear();
+            snapshot.caption = Default::default();
+            snapshot.subtitle = Default::default();
         } else if let Some(step) =
             visit.lesson.as_ref().filter(|lesson| lesson.outcome.is_none()).and_then(|lesson| lesson.step())
         {
             let choices: Vec<String> =
                 step.choices().iter().map(|choice| without_marks(choice.in_language(&exhibit.language))).collect();
             if !choices.is_empty() {
-                snapshot.caption = format!("{}\n{}", snapshot.caption, choices.join("   •   "));
+                snapshot.caption = format!("{}\n{}", snapshot.caption, choices.join("   •   ")).into();
             }
         }
         Snapshot { panels: panels.into(), ..snapshot }

@@ -11,7 +11,6 @@ use crate::exhibit::screen::{Screen, room_from_overlay};
 use crate::input::Pose;
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
-use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Geometry, Material};
 use crate::ui::paint::{laid_out_tag, tag, tag_size};
 use crate::ui::theme::{ACCENT, RECESS, Tone};
@@ -63,7 +62,7 @@ fn logo_and_title(snapshot: &Snapshot, sign: Affine3A, align: Align, painter: &m
     if let Some(logo) = &snapshot.logo {
         text_x = (logo_m.x + LOGO_GAP_M) / 2.0;
         let logo_x = -(size_m * width_em + LOGO_GAP_M) / 2.0;
-        let rectangle = painter.scene.dynamic_copy(&Mesh::rectangle(logo_m / 2.0));
+        let rectangle = painter.scene.rectangle(logo_m / 2.0);
         let material = Material::Picture { albedo: Some(logo.texture.clone()) };
         painter.scene.add(Draw::new(material, rectangle, sign * Affine3A::from_translation(Vec3::X * logo_x)));
     }
@@ -150,8 +149,8 @@ pub fn alert(snapshot: &Snapshot, painter: &mut Painter) {
 pub fn notices_on_screen(snapshot: &Snapshot, screen: &Screen, painter: &mut Painter) {
     let size = 1.15 * painter.words_size();
     let notices = [
-        (&snapshot.banner, screen.frames[0].rect.at(0.5, 0.0) + Vec2::Y * 4.8, size, Tone::Plain.colour()),
-        (&snapshot.alert, screen.size / 2.0, 1.4 * size, rgb(ACCENT)),
+        (&*snapshot.banner, screen.frames[0].rect.at(0.5, 0.0) + Vec2::Y * 4.8, size, Tone::Plain.colour()),
+        (&*snapshot.alert, screen.size / 2.0, 1.4 * size, rgb(ACCENT)),
     ];
     painter.add_overlay(|canvas| {
         for (text, place, size, colour) in notices.into_iter().filter(|(text, ..)| !text.is_empty()) {

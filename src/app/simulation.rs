@@ -1,7 +1,7 @@
 //! Runs the exhibit's eyes, live or from a recording, and records them.
 
 use crate::exhibit::Exhibit;
-use crate::formats::language::Language;
+use crate::formats::language::{Language, Phrase};
 use crate::formats::scenario::{Player, Ramps, Recorder};
 use crate::rig::{Blink, Rig, STEP_S, Stimulus};
 use crate::settings::{Settings, Stepper};
@@ -31,7 +31,7 @@ impl Simulation {
     }
 
     /// Says that the eyes are not simply live, if they are not.
-    pub fn notice(&self, language: &Language) -> String {
+    pub fn notice(&self, language: &Language) -> Phrase {
         if self.pace == 0.0 {
             language.text("frozen").into()
         } else if self.pace < 1.0 {
@@ -41,7 +41,7 @@ impl Simulation {
         } else if self.replay.is_some() {
             language.text("replaying").into()
         } else {
-            String::new()
+            Phrase::new()
         }
     }
 

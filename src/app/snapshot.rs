@@ -7,9 +7,12 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::action::Action;
-use crate::exhibit::Exhibit;
+use super::lesson::LessonProgress;
+use super::visit::Visit;
 use crate::exhibit::panels::{Figure, Panel};
+use crate::exhibit::{Exhibit, Thing, object};
 use crate::formats::hashed::{Blob, Hash, Hashed};
+use crate::formats::language::Phrase;
 use crate::formats::picture::Picture;
 use crate::stations::StationView;
 use crate::ui::Kind;
@@ -24,18 +27,18 @@ pub struct Snapshot {
     pub focused: Option<Action>,
     /// How long the ghost hand has been showing the grab.
     pub grab_hint_s: Option<f32>,
-    pub title: String,
+    pub title: Arc<str>,
     pub logo: Option<Hashed<Picture>>,
     /// Hangs over the head.
-    pub banner: String,
+    pub banner: Arc<str>,
     /// The index of the introduction's step.
     pub introduction_step: Option<usize>,
     /// A lesson's words, or the introduction's.
-    pub caption: String,
+    pub caption: Arc<str>,
     /// What is being said, outside a lesson. A screen has it in its console.
-    pub subtitle: String,
+    pub subtitle: Arc<str>,
     /// Stays in view wherever the visitor looks.
-    pub alert: String,
+    pub alert: Phrase,
     pub lesson: Option<LessonStatus>,
 }
 
@@ -43,6 +46,60 @@ pub struct Snapshot {
 pub struct LessonStatus {
     pub step_index: usize,
     pub is_done: bool,
+}
+
+/// A snapshot's texts. They are made along with the panels, and shared by every snapshot until then.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Signs {
+    title: Arc<str>,
+    banner: Arc<str>,
+    caption: Arc<str>,
+    subtitle: Arc<str>,
+}
+
+impl Signs {
+    pub fn of(visit: &Visit) -> Signs {
+        let language = &visit.exhibit.language;
+        let caption = visit.lesson.as_ref().map(|progress| progress.text(visit.menus.reading, language));
+        Signs {
+            title: visit.site.title.as_str().into(),
+            banner: visit.simulation.notice(language).as_str().into(),
+            caption: caption.unwrap_or_default().into(),
+            subtitle: visit.subtitle().unwrap_or_default().into(),
+        }
+    }
+}
+
+impl Visit {
+    pub fn snapshot(&self) -> Snapshot {
+        let status =
+            |lesson: &LessonProgress| LessonStatus { step_index: lesson.step_index, is_done: lesson.outcome.is_some() };
+        let overdue_s = self
+            .lesson
+            .as_ref()
+            .and_then(|progress| progress.overdue_s(&self.exhibit))
+            .filter(|_| !self.exhibit.is_held(Thing::Object) && !object::is_in_flight(&self.exhibit));
+        let Signs { title, banner, caption, subtitle } = self.panels.signs.clone();
+        Snapshot {
+            exhibit: self.exhibit.clone(),
+            station: self.stations.view(self.station),
+            panels: self.panels.shown.clone(),
+            focused: self.panels.focused(),
+            grab_hint_s: self.hands.hint.shown_s.or(overdue_s),
+            title,
+            logo: self.site.logo.clone(),
+            banner,
+            introduction_step: self
+                .lesson
+                .as_ref()
+                .filter(|progress| progress.is_introduction)
+                .map(|progress| progress.step_index),
+            caption,
+            subtitle,
+            alert: Phrase::new(),
+            lesson: self.taught_lesson().map(status),
+        }
+    }
 }
 
 impl Snapshot {

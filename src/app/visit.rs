@@ -10,15 +10,14 @@ use super::hands::Hands;
 use super::head_motion::HeadMotion;
 use super::lesson::LessonProgress;
 use super::menus::{Menus, Page, Volume};
+use super::narration::Script;
 use super::narrator::Narrator;
-use super::pages::{self, Panels};
-use super::screen;
+use super::pages::Panels;
 use super::simulation::Simulation;
-use super::snapshot::{LessonStatus, Snapshot};
 use crate::effect::{Cue, Effect, StorageRequest};
 use crate::exhibit::placement::Placement;
 use crate::exhibit::screen::{Screen, size_for, size_on_page};
-use crate::exhibit::{Context, Event, Exhibit, Request, Thing, object, opening_settings, panels};
+use crate::exhibit::{Context, Event, Exhibit, Request, object, opening_settings};
 use crate::formats::scenario::{Player, Ramps, Recorder};
 use crate::formats::site::Site;
 use crate::input::{Input, Pose};
@@ -40,6 +39,8 @@ pub struct Visit {
     pub menus: Menus,
     pub lesson: Option<LessonProgress>,
     pub narrator: Narrator,
+    /// What the narrator was last given a line for.
+    pub narrated: Option<Script>,
     /// The guide is saying the message `greeting-NAME`.
     pub greeting: Option<&'static str>,
     /// What each new visitor starts with.
@@ -67,6 +68,7 @@ impl Visit {
             menus: Menus { reading: site.reading, ..Menus::default() },
             lesson: None,
             narrator: Narrator::new(seed),
+            narrated: None,
             greeting: None,
             opening_volume: Volume::Full,
             panels: Panels::default(),
@@ -138,6 +140,7 @@ impl Visit {
     pub fn with_context(&mut self, call: impl FnOnce(&mut Stations, &mut Context)) {
         let mut context = Context { exhibit: &mut self.exhibit, rng: &mut self.rng, requests: Vec::new() };
         call(&mut self.stations, &mut context);
+        self.panels.mark_changed();
         for request in context.requests {
             match request {
                 Request::Blink(blink) => self.simulation.blink(blink, &self.exhibit),
@@ -293,7 +296,7 @@ impl Visit {
     }
 
     /// A lesson, a recording and the kit's tools are all measurements, for which the head keeps still.
-    fn is_head_free(&self) -> bool {
+    pub fn is_head_free(&self) -> bool {
         let settings = &self.exhibit.settings;
         let is_measured =
             settings.is_kit_in_use() || self.taught_lesson().is_some() || self.simulation.recorder.is_some();
@@ -306,75 +309,5 @@ impl Visit {
         let named = self.simulation.run_replay(seconds, &mut self.exhibit);
         self.set_station_keeping_settings(named.and_then(StationId::find).unwrap_or(USUAL_STATION));
         self.set_aside = (!self.exhibit.arrangement.head_and_object).then_some(own);
-    }
-
-    /// What the panels are described from.
-    pub fn page_context(&self) -> pages::Context<'_> {
-        pages::Context {
-            site: &self.site,
-            exhibit: &self.exhibit,
-            stations: &self.stations,
-            station: self.station,
-            menus: &self.menus,
-            lesson: self.lesson.as_ref(),
-            simulation: &self.simulation,
-            subtitle: self.subtitle(),
-            is_kiosk: self.is_kiosk,
-            shows_teacher_panel: self.menus.shows_teacher_panel,
-            screen_width: None,
-        }
-    }
-
-    /// Brings the panels up to date.
-    pub fn lay_out(&mut self) {
-        let mut layouter = std::mem::take(&mut self.panels.layouter);
-        let context = self.page_context();
-        let on_screen = |earlier| {
-            if self.exhibit.is_on_page {
-                screen::lay_out_shots(earlier, &context)
-            } else {
-                screen::lay_out(earlier, &context, &mut layouter)
-            }
-        };
-        let (screen, panels) = match self.exhibit.screen.as_ref().map(on_screen) {
-            Some((screen, panels)) => (Some(screen), panels),
-            None => (None, pages::in_room(&context, &mut layouter)),
-        };
-        self.exhibit.screen = screen;
-        self.panels.layouter = layouter;
-        self.panels.update(panels);
-        self.exhibit.trays = panels::trays(&self.panels.shown);
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        let status =
-            |lesson: &LessonProgress| LessonStatus { step_index: lesson.step_index, is_done: lesson.outcome.is_some() };
-        let overdue_s = self
-            .lesson
-            .as_ref()
-            .and_then(|progress| progress.overdue_s(&self.exhibit))
-            .filter(|_| !self.exhibit.is_held(Thing::Object) && !object::is_in_flight(&self.exhibit));
-        Snapshot {
-            exhibit: self.exhibit.clone(),
-            station: self.stations.view(self.station),
-            panels: self.panels.shown.clone(),
-            focused: self.panels.focused(),
-            grab_hint_s: self.hands.hint.shown_s.or(overdue_s),
-            title: self.site.title.clone(),
-            logo: self.site.logo.clone(),
-            banner: self.simulation.notice(&self.exhibit.language),
-            introduction_step: self
-                .lesson
-                .as_ref()
-                .filter(|progress| progress.is_introduction)
-                .map(|progress| progress.step_index),
-            caption: self
-                .lesson
-                .as_ref()
-                .map_or(String::new(), |progress| progress.text(self.menus.reading, &self.exhibit.language)),
-            subtitle: self.subtitle().unwrap_or_default().into(),
-            alert: String::new(),
-            lesson: self.taught_lesson().map(status),
-        }
     }
 }

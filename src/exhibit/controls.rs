@@ -8,7 +8,7 @@ use super::panels::{Control, Figure};
 use super::slider::Slider;
 use super::state::Exhibit;
 use super::tools::Tool;
-use crate::formats::language::Language;
+use crate::formats::language::{Language, Phrase};
 use crate::rig::{Condition, Side};
 use crate::settings::Parameter;
 use crate::settings::parameter::Steps;
@@ -19,7 +19,7 @@ pub fn label<'a>(parameter: &Parameter, language: &'a Language) -> &'a str {
 }
 
 /// A value with its unit, to the precision that its steps call for.
-pub fn describe(parameter: &Parameter, value: f64, language: &Language) -> String {
+pub fn describe(parameter: &Parameter, value: f64, language: &Language) -> Phrase {
     let decimals = match parameter.steps {
         Steps::By(step) if step < 0.1 => 2,
         Steps::By(step) if step < 1.0 => 1,
@@ -40,13 +40,23 @@ pub fn switch<A: From<Command>>(key: &str, exhibit: &Exhibit) -> Control<A> {
 
 pub fn slider<A: From<Command>>(slider: Slider, exhibit: &Exhibit) -> Control<A> {
     let language = &exhibit.language;
-    let value = slider.value(exhibit);
-    let (name, value) = match slider {
-        Slider::Setting(parameter) => (label(parameter, language), describe(parameter, value, language)),
-        Slider::Degree(side) => (language.name("degree", side.id()), language.measure(100.0 * value, 0, "%")),
-        Slider::Distance | Slider::Rule => (language.text("distance"), language.distance(value)),
+    let name = match slider {
+        Slider::Setting(parameter) => label(parameter, language),
+        Slider::Degree(side) => language.name("degree", side.id()),
+        Slider::Distance | Slider::Rule => language.text("distance"),
     };
-    ui::slider(name, value, slider.share(exhibit) as f32, Command::Slide(slider))
+    ui::slider(name, &reading(slider, exhibit), slider.knob(exhibit), Command::Slide(slider))
+}
+
+/// A slider's value in words.
+pub fn reading(slider: Slider, exhibit: &Exhibit) -> Phrase {
+    let language = &exhibit.language;
+    let value = slider.value(exhibit);
+    match slider {
+        Slider::Setting(parameter) => describe(parameter, value, language),
+        Slider::Degree(_) => language.measure(100.0 * value, 0, "%"),
+        Slider::Distance | Slider::Rule => language.distance(value),
+    }
 }
 
 /// For the setting with this key.
@@ -99,7 +109,7 @@ pub fn findings(exhibit: &Exhibit, has_chooser: bool) -> Option<String> {
         }
         ref several => {
             let names: Vec<&str> = several.iter().map(|condition| language.name("case", condition)).collect();
-            Some(language.format("conditions-present", &[("conditions", &names.join("; "))]))
+            Some(language.format("conditions-present", &[("conditions", &names.join("; "))]).into_string())
         }
     }
 }

@@ -246,7 +246,7 @@ fn prism(key: &str, bases: [&str; 2], exhibit: &Exhibit) -> Control<Command> {
     let power_pd = power.value(exhibit);
     let base = exhibit.language.text(bases[usize::from(power_pd >= 0.0)]);
     let value = exhibit.language.measure(power_pd.abs(), 0, "Δ");
-    with_notches(power, ui::slider(base, value, power.share(exhibit) as f32, Command::Slide(power)))
+    with_notches(power, ui::slider(base, &value, power.knob(exhibit), Command::Slide(power)))
 }
 
 fn lens(side: Side, exhibit: &Exhibit) -> Control<Command> {
@@ -254,7 +254,7 @@ fn lens(side: Side, exhibit: &Exhibit) -> Control<Command> {
     let power = Slider::setting(&format!("{}_lens_d", side.id()));
     let value = language.signed_power(power.value(exhibit));
     let name = language.name("lens", side.id());
-    with_notches(power, ui::slider(name, value, power.share(exhibit) as f32, Command::Slide(power)))
+    with_notches(power, ui::slider(name, &value, power.knob(exhibit), Command::Slide(power)))
 }
 
 /// Its notches are too fine to be hit by dragging alone.
@@ -275,8 +275,8 @@ pub fn sheets<A: From<Command>>(exhibit: &Exhibit, last: Sheet, own: impl FnOnce
     };
     let content = match shown {
         Sheet::Plot => plot(exhibit),
-        Sheet::Gazes => chart(Figure::NineGazes, language.text("gazes-about").into()),
-        Sheet::Pupils => chart(Figure::Pupils, language.text("pupils-about").into()),
+        Sheet::Gazes => chart(Figure::NineGazes, language.text("gazes-about")),
+        Sheet::Pupils => chart(Figure::Pupils, language.text("pupils-about")),
         other => own(other),
     };
     column([
@@ -297,16 +297,16 @@ pub fn lesson_panels<A: From<Command>>(exhibit: &Exhibit) -> Vec<(Slot, Control<
 fn plot<A>(exhibit: &Exhibit) -> Control<A> {
     let language = &exhibit.language;
     if exhibit.settings.kit.retinoscope.is_none() {
-        return chart(Figure::EyePositions, language.text("positions-about").into());
+        return chart(Figure::EyePositions, language.text("positions-about"));
     }
     if exhibit.settings.object_m.length() < RELAXED_M {
-        return chart(Figure::Reflex, language.text("reflex-too-near").into());
+        return chart(Figure::Reflex, language.text("reflex-too-near"));
     }
     let allowance = language.measure(1.0 / WORKING_M, 1, "D");
     let distance = language.distance(WORKING_M);
-    chart(Figure::Reflex, language.format("reflex-about", &[("distance", &distance), ("power", &allowance)]))
+    chart(Figure::Reflex, &language.format("reflex-about", &[("distance", &distance), ("power", &allowance)]))
 }
 
-fn chart<A>(chart: Figure, about: String) -> Control<A> {
+fn chart<A>(chart: Figure, about: &str) -> Control<A> {
     column([figure(chart, None, "").lines(SHEET_LINES - 2.2), note(about).lines(2.2)])
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::object::Track;
 use super::placement::Placement;
 use super::state::Exhibit;
+use super::tool_poses::ToolPoses;
 use super::tools::Tool;
 use crate::formats::hashed::Hashed;
 use crate::formats::picture::Picture;
@@ -19,10 +20,8 @@ pub type Control<Action> = ui::Control<Action, Figure>;
 pub type Panel<Action> = ui::Panel<Action, Figure>;
 
 /// The text on both is at least 1.4° high from the visitor's place.
-const CONSOLE: Metrics =
-    Metrics { width: 132.0, text_size: 3.5, line_height: 7.8, gap: 1.0, padding: vec2(2.5, 2.0), narrowest: 0.0 };
-const SIDE: Metrics =
-    Metrics { width: 100.0, text_size: 5.0, line_height: 6.85, gap: 2.3, padding: vec2(3.5, 2.8), narrowest: 0.0 };
+const CONSOLE: Metrics = Metrics { width: 132.0, text_size: 3.5, line_height: 7.8, gap: 1.0, padding: vec2(2.5, 2.0) };
+const SIDE: Metrics = Metrics { width: 100.0, text_size: 5.0, line_height: 6.85, gap: 2.3, padding: vec2(3.5, 2.8) };
 
 /// In a headset: the middle of the console's far edge, from the visitor's eyes, and its size against that on walls.
 const IN_REACH_M: Vec3 = vec3(0.0, -0.42, -0.5);
@@ -107,8 +106,8 @@ pub fn side_aspect(lines: f32) -> f32 {
 }
 
 /// The tools that the panels have trays for, as they lie there.
-pub fn trays<A>(panels: &[Panel<A>]) -> Vec<(Tool, Affine3A)> {
-    let mut trays = Vec::new();
+pub fn trays<A>(panels: &[Panel<A>]) -> ToolPoses {
+    let mut trays = ToolPoses::new();
     for panel in panels {
         for widget in &panel.layout.widgets {
             if let ui::Kind::Figure { figure: Figure::Tray(tool), .. } = widget.kind {

@@ -8,6 +8,7 @@ use super::draw::vision::is_double;
 use super::panels::{Control, Figure, Slot};
 use super::slider::Slider;
 use super::state::{Exhibit, PLOT_STEP_S};
+use crate::formats::language::Phrase;
 use crate::maths::smoothstep;
 use crate::rig::Side;
 use crate::rig::optics::PINHOLE_MM;
@@ -39,6 +40,8 @@ pub struct Change {
 }
 
 impl Response {
+    pub const ALL: [Response; 3] = [Response::Vergence, Response::Pupil, Response::Lens];
+
     /// The message that names it.
     pub fn name(self) -> &'static str {
         ["convergence", "pupil", "lens"][self as usize]
@@ -75,7 +78,7 @@ impl Response {
 
     /// Where the eyes differ, both are given as an examiner sees them: the right eye first. Unless it `is_exact`,
     /// an angle is in whole degrees.
-    pub fn reading(self, exhibit: &Exhibit, is_exact: bool) -> String {
+    pub fn reading(self, exhibit: &Exhibit, is_exact: bool) -> Phrase {
         let language = &exhibit.language;
         let eyes = &exhibit.state.eyes;
         let (right, left, unit) = match self {
@@ -132,8 +135,7 @@ pub fn responses<A: From<Command>>(exhibit: &Exhibit, adjustable: bool) -> Optio
     if !exhibit.shows_details {
         return None;
     }
-    let rows =
-        [Response::Vergence, Response::Pupil, Response::Lens].map(|each| response_row(each, exhibit, adjustable));
+    let rows = Response::ALL.map(|each| response_row(each, exhibit, adjustable));
     let light = adjustable.then(|| setting_slider("luminance_cd_m2", exhibit).lines(1.4));
     Some((Slot::LowerSide, column(rows.into_iter().chain(light))))
 }
@@ -156,7 +158,7 @@ fn response_row<A: From<Command>>(response: Response, exhibit: &Exhibit, adjusta
     let middle = if automatic.kind == (Kind::Switch { on: true }) {
         plot
     } else {
-        slider("", String::new(), manual.share(exhibit) as f32, Command::Slide(manual))
+        slider("", "", manual.knob(exhibit), Command::Slide(manual))
     };
     row([reading.weight(31.0), middle.weight(33.0), automatic.weight(24.4)])
 }

@@ -83,7 +83,7 @@ impl Slider {
         }
     }
 
-    /// Its knob's place, from 0 to 1.
+    /// How far along it is, from 0 to 1.
     pub fn share(self, exhibit: &Exhibit) -> f64 {
         let (low, high) = self.range();
         let value = self.value(exhibit);
@@ -92,6 +92,12 @@ impl Slider {
             None => (value / low).log(high / low),
         };
         share.clamp(0.0, 1.0)
+    }
+
+    /// The same as it is drawn: to about a pixel, so that a head's slow sway does not move it in every frame.
+    pub fn knob(self, exhibit: &Exhibit) -> f32 {
+        const PLACES: f32 = 512.0;
+        (self.share(exhibit) as f32 * PLACES).round() / PLACES
     }
 
     /// Values snap to their steps, so that round ones can be hit with an unsteady hand.

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Quat, Vec3, Vec4, dvec3, vec3};
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use super::arrangement::{Arrangement, LargeEye, Room};
 use super::kit::KitPanel;
 use super::placement::{EYE_M, Placement, Viewpoint};
 use super::pointer::{Pointer, Target, Thing};
 use super::screen::Screen;
-use super::tools::Tool;
+use super::tool_poses::ToolPoses;
 use crate::anatomy::eye::interior::{Interior, SEGMENTS, lens_profile};
 use crate::formats::avatar::Avatar;
 use crate::formats::hashed::Hashed;
-use crate::formats::language::Language;
+use crate::formats::language::{Language, Phrase};
 use crate::formats::site::Site;
 use crate::input::Pose;
 use crate::maths::smoothstep;
@@ -31,7 +32,7 @@ pub const CUT_HANDLE_MM: Vec3 = vec3(0.0, -13.6, 0.0);
 pub const HOME_M: DVec3 = dvec3(0.0, -0.024, 0.2);
 /// Dim enough to leave the pupil room to narrow.
 const GALLERY_CD_M2: f64 = 3.0;
-const PLOT_SAMPLES: usize = 160;
+pub const PLOT_SAMPLES: usize = 160;
 pub const PLOT_STEP_S: f64 = 0.05;
 /// Short enough to show a beat of nystagmus.
 pub const POSITION_STEP_S: f64 = 0.025;
@@ -62,9 +63,9 @@ pub struct Exhibit {
     /// While the face speaks.
     pub mouth: Option<Mouth>,
     /// Vergence, pupil and accommodation over the last few seconds, oldest first.
-    pub plot: Vec<[f32; 3]>,
+    pub plot: SmallVec<[[f32; 3]; PLOT_SAMPLES]>,
     /// Each eye's yaw and pitch over the last few seconds, oldest first, in hundredths of a degree.
-    pub positions: Vec<Pair<[i16; 2]>>,
+    pub positions: SmallVec<[Pair<[i16; 2]>; PLOT_SAMPLES]>,
     pub arrangement: Arrangement,
     pub placement: Placement,
     /// The visitor's head, or where an unseen one is taken to be.
@@ -93,7 +94,7 @@ pub struct Exhibit {
     /// A lesson may draw a finger in the object's place, to show what to try at home.
     pub object_is_finger: bool,
     /// The tools that the panels have trays for, as they lie there.
-    pub trays: Vec<(Tool, Affine3A)>,
+    pub trays: ToolPoses,
     /// The one whose degree the sliders set.
     pub condition: Condition,
     pub kit_panel: KitPanel,
@@ -111,7 +112,7 @@ pub struct Exhibit {
     #[serde(skip)]
     pub avatar: Option<Avatar>,
     /// The outcome of the last thing that was saved, opened or sent.
-    pub status: String,
+    pub status: Phrase,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -141,8 +142,8 @@ impl Exhibit {
             settings,
             state,
             mouth: None,
-            plot: vec![plotted(&state); PLOT_SAMPLES],
-            positions: vec![positions(&state); PLOT_SAMPLES],
+            plot: smallvec![plotted(&state); PLOT_SAMPLES],
+            positions: smallvec![positions(&state); PLOT_SAMPLES],
             arrangement: Arrangement::USUAL,
             placement,
             viewer: placement.camera(settings.viewing.camera),
@@ -158,7 +159,7 @@ impl Exhibit {
             named_responses: [true; 3],
             hides_findings: false,
             object_is_finger: false,
-            trays: Vec::new(),
+            trays: ToolPoses::new(),
             condition: Condition::SixthNervePalsy,
             kit_panel: KitPanel::default(),
             keypad: Keypad::default(),
@@ -169,7 +170,7 @@ impl Exhibit {
             own_heads: site.heads.iter().map(|head| head.name.clone()).collect(),
             usual_face: site.face,
             avatar: None,
-            status: String::new(),
+            status: Phrase::new(),
         }
     }
 

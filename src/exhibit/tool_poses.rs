@@ -1,6 +1,7 @@
 //! Where each tool is: in a hand, at the face or on its tray.
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
+use smallvec::SmallVec;
 use strum::IntoEnumIterator;
 
 use super::pointer::Thing;
@@ -16,6 +17,8 @@ const FACE_HALF_SIZE_M: f32 = 0.085;
 const CLOSE_M: f32 = 0.09;
 /// How far over a screen's overlay a tool is carried.
 const LIFT_CM: f32 = 12.0;
+
+pub type ToolPoses = SmallVec<[(Tool, Affine3A); 10]>;
 
 /// The point of the face that a hand points at, or is close in front of.
 pub fn point_on_face(exhibit: &Exhibit, hand: &Hand) -> Option<Vec3> {
@@ -48,9 +51,9 @@ pub fn carried(exhibit: &Exhibit, tool: Tool, hand: &Hand) -> Affine3A {
 }
 
 /// Tools that have been left at the face.
-pub fn at_face(exhibit: &Exhibit) -> Vec<(Tool, Affine3A)> {
+pub fn at_face(exhibit: &Exhibit) -> ToolPoses {
     if !exhibit.arrangement.head_and_object {
-        return Vec::new();
+        return ToolPoses::new();
     }
     let settings = &exhibit.settings;
     let posed = |(tool, point): (Tool, Vec3)| {
@@ -60,12 +63,12 @@ pub fn at_face(exhibit: &Exhibit) -> Vec<(Tool, Affine3A)> {
 }
 
 /// Every tool that can be seen: in a hand, or else at the face, or else on its tray.
-pub fn all(exhibit: &Exhibit) -> Vec<(Tool, Affine3A)> {
+pub fn all(exhibit: &Exhibit) -> ToolPoses {
     let held = exhibit.pointers.iter().flatten().filter_map(|pointer| match pointer.held_thing() {
         Some(Thing::Tool(tool)) => Some((tool, pointer.room_from_tool)),
         _ => None,
     });
-    let mut tools: Vec<(Tool, Affine3A)> = Vec::new();
+    let mut tools = ToolPoses::new();
     for (tool, pose) in held.chain(at_face(exhibit)).chain(exhibit.trays.iter().copied()) {
         if tools.iter().all(|(other, _)| *other != tool) {
             tools.push((tool, pose));

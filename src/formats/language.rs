@@ -1,17 +1,20 @@
 //! Everything that the exhibit says, through Fluent.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fmt::Display;
+use std::fmt::{self, Display, Write};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
+use smallstr::SmallString;
 use unic_langid::{CharacterDirection, LanguageIdentifier};
 
 use crate::formats::error::ParseError;
 use crate::formats::hashed::{Contents, Hashed};
-use crate::formats::{id_of, text};
+use crate::formats::text;
 
 pub const ENGLISH: &str = include_str!("../../assets/languages/en.ftl");
 pub const BUILT_IN: [(&str, &str); 3] = [
@@ -20,11 +23,25 @@ pub const BUILT_IN: [(&str, &str); 3] = [
     ("de", include_str!("../../assets/languages/de.ftl")),
 ];
 
+/// Readings give new messages all day, so those that have been formatted are forgotten when there are this many.
+const MOST_FORMATTED: usize = 1024;
+
+/// A short text that lives on the stack, so that a frame can make one without allocating.
+pub type Phrase = SmallString<[u8; 112]>;
+
+pub fn phrase(words: impl Display) -> Phrase {
+    let mut phrase = Phrase::new();
+    write!(phrase, "{words}").expect("a string takes any text");
+    phrase
+}
+
 pub struct Language {
     pub tag: String,
     bundle: FluentBundle<FluentResource>,
     /// Messages that need no values, formatted once.
     plain: HashMap<String, String>,
+    /// Other messages, by their ids and values.
+    formatted: Mutex<FxHashMap<String, String>>,
     /// The messages that it gives itself, with the variables of each.
     translated: BTreeMap<String, BTreeSet<String>>,
 }
@@ -48,8 +65,9 @@ impl Contents for Language {
             ids.extend(message_ids(source));
         }
         let translated = pieces.flat_map(variables_by_message).collect();
-        let mut language = Language { tag: tag.into(), bundle, plain: HashMap::new(), translated };
-        language.plain = ids.into_iter().map(|id| (id.into(), language.format(id, &[]))).collect();
+        let mut language =
+            Language { tag: tag.into(), bundle, plain: HashMap::new(), formatted: Mutex::default(), translated };
+        language.plain = ids.into_iter().map(|id| (id.into(), language.format_afresh(id, &[]))).collect();
         Ok(language)
     }
 }
@@ -84,8 +102,9 @@ pub fn variables_by_message(source: &str) -> BTreeMap<String, BTreeSet<String>> 
     messages
 }
 
-pub fn message_id(kind: &str, id: impl Serialize) -> String {
-    format!("{kind}-{}", id_of(id).replace('_', "-"))
+pub fn message_id(kind: &str, id: impl Serialize) -> Phrase {
+    let id = phrase(fmt::from_fn(|formatter| id.serialize(formatter)));
+    kind.chars().chain(['-']).chain(id.chars().map(|letter| if letter == '_' { '-' } else { letter })).collect()
 }
 
 impl Language {
@@ -124,7 +143,7 @@ impl Language {
     /// The messages `KIND-ID` and `KIND-ID-about`.
     pub fn name_and_about(&self, kind: &str, id: impl Serialize) -> (&str, &str) {
         let id = message_id(kind, id);
-        (self.text(&id), self.text(&format!("{id}-about")))
+        (self.text(&id), self.text(&phrase(format_args!("{id}-about"))))
     }
 
     /// Every message that takes no values.
@@ -132,8 +151,23 @@ impl Language {
         self.plain.values().map(String::as_str)
     }
 
+    pub fn format(&self, id: &str, values: &[(&str, &dyn Display)]) -> Phrase {
+        let key = phrase(fmt::from_fn(|key| {
+            key.write_str(id)?;
+            values.iter().try_for_each(|(_, value)| write!(key, "\0{value}"))
+        }));
+        let mut formatted = self.formatted.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if !formatted.contains_key(&*key) {
+            if formatted.len() >= MOST_FORMATTED {
+                formatted.clear();
+            }
+            formatted.insert(key.to_string(), self.format_afresh(id, values));
+        }
+        formatted[&*key].as_str().into()
+    }
+
     /// Whole numbers go in as numbers, so that a translation can choose its plural.
-    pub fn format(&self, id: &str, values: &[(&str, &dyn Display)]) -> String {
+    fn format_afresh(&self, id: &str, values: &[(&str, &dyn Display)]) -> String {
         let value = |text: String| text.parse::<u32>().map_or(FluentValue::from(text), FluentValue::from);
         let arguments: FluentArgs = values.iter().map(|(name, shown)| (*name, value(shown.to_string()))).collect();
         let pattern = self.bundle.get_message(id).and_then(|message| message.value());
@@ -143,26 +177,31 @@ impl Language {
     }
 
     /// A number with its unit.
-    pub fn measure(&self, value: f64, decimals: usize, unit: &str) -> String {
+    pub fn measure(&self, value: f64, decimals: usize, unit: &str) -> Phrase {
         let steps = 10f64.powi(decimals as i32);
         let space = if unit.starts_with(char::is_alphabetic) { " " } else { "" };
         // Adding zero turns a negative zero into a plain one.
         let rounded = (value * steps).round() / steps + 0.0;
-        let number = format!("{rounded:.decimals$}").replace('.', self.text("decimal-mark"));
-        format!("{number}{space}{unit}")
+        let number = phrase(format_args!("{rounded:.decimals$}"));
+        match number.split_once('.') {
+            Some((whole, fraction)) => {
+                phrase(format_args!("{whole}{}{fraction}{space}{unit}", self.text("decimal-mark")))
+            }
+            None => phrase(format_args!("{number}{space}{unit}")),
+        }
     }
 
     /// Of a lens, as a prescription gives it.
-    pub fn signed_power(&self, dioptres: f64) -> String {
-        format!("{}{}", if dioptres > 0.0 { "+" } else { "" }, self.measure(dioptres, 2, "D"))
+    pub fn signed_power(&self, dioptres: f64) -> Phrase {
+        phrase(format_args!("{}{}", if dioptres > 0.0 { "+" } else { "" }, self.measure(dioptres, 2, "D")))
     }
 
     /// For a mark on a ruler.
-    pub fn round_distance(&self, metres: f64) -> String {
+    pub fn round_distance(&self, metres: f64) -> Phrase {
         if metres.fract() == 0.0 { self.measure(metres, 0, "m") } else { self.distance(metres) }
     }
 
-    pub fn distance(&self, metres: f64) -> String {
+    pub fn distance(&self, metres: f64) -> Phrase {
         match metres {
             ..0.995 => self.measure(metres * 100.0, 0, "cm"),
             ..50.0 => self.measure(metres, 1, "m"),

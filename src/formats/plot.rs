@@ -51,7 +51,7 @@ pub fn svg(states: &[State], language: &Language) -> String {
         Document::new().set("viewBox", (0.0, 0.0, WIDTH, height)).set("font-family", "sans-serif").set("font-size", 13);
     page.append(Rectangle::new().set("width", WIDTH).set("height", height).set("fill", "white"));
     let label =
-        |text: String, x: f64, y: f64, anchor: &str| Text::new(text).set("x", x).set("y", y).set("text-anchor", anchor);
+        |text: &str, x: f64, y: f64, anchor: &str| Text::new(text).set("x", x).set("y", y).set("text-anchor", anchor);
     let grid_line = |[x1, y1, x2, y2]: [f64; 4]| {
         Line::new().set("x1", x1).set("y1", y1).set("x2", x2).set("y2", y2).set("stroke", "#d0d0d0")
     };
@@ -70,13 +70,13 @@ pub fn svg(states: &[State], language: &Language) -> String {
         let y = |value| to_page(value, &levels, bottom, top);
         for &level in &levels {
             page.append(grid_line([LEFT, y(level), RIGHT, y(level)]));
-            page.append(label(language.measure(level, decimals, ""), LEFT - 8.0, y(level) + 4.0, "end"));
+            page.append(label(&language.measure(level, decimals, ""), LEFT - 8.0, y(level) + 4.0, "end"));
         }
         for &time_s in &times {
             page.append(grid_line([x(time_s), top, x(time_s), bottom]));
         }
         page.append(
-            label(format!("{} ({unit})", language.text(id)), LEFT, top - 9.0, "start").set("font-weight", "bold"),
+            label(&format!("{} ({unit})", language.text(id)), LEFT, top - 9.0, "start").set("font-weight", "bold"),
         );
 
         let eyes_differ = states.iter().map(series).any(|[right, left]| (right - left).abs() > 0.05);
@@ -97,12 +97,12 @@ pub fn svg(states: &[State], language: &Language) -> String {
         }
         if eyes_differ {
             let legend = format!("——  {}      – – –  {}", language.text("eye-right"), language.text("eye-left"));
-            page.append(label(legend, RIGHT, top - 9.0, "end"));
+            page.append(label(&legend, RIGHT, top - 9.0, "end"));
         }
     }
     for &time_s in &times {
-        page.append(label(language.measure(time_s, time_decimals, ""), x(time_s), height - 30.0, "middle"));
+        page.append(label(&language.measure(time_s, time_decimals, ""), x(time_s), height - 30.0, "middle"));
     }
-    page.append(label(language.text("plot-time").into(), LEFT.midpoint(RIGHT), height - 10.0, "middle"));
+    page.append(label(language.text("plot-time"), LEFT.midpoint(RIGHT), height - 10.0, "middle"));
     page.to_string()
 }

@@ -44,7 +44,11 @@ pub struct Canvas<'a> {
     pub typesetter: &'a mut Typesetter,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    pub fn on(mesh: &'a mut Mesh, typesetter: &'a mut Typesetter) -> Canvas<'a> {
+        Canvas { mesh, typesetter }
+    }
+
     /// One draw of whatever `paint` puts on a surface.
     pub fn draw(
         scene: &mut Scene,
@@ -53,7 +57,7 @@ impl Canvas<'_> {
         room_from_surface: Affine3A,
         paint: impl FnOnce(&mut Canvas),
     ) -> Draw {
-        let geometry = scene.dynamic(|mesh| paint(&mut Canvas { mesh, typesetter }));
+        let geometry = scene.dynamic(|mesh| paint(&mut Canvas::on(mesh, typesetter)));
         Draw::new(material, geometry, room_from_surface).one_sided()
     }
 

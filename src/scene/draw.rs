@@ -15,6 +15,18 @@ pub enum Geometry {
     Static(Arc<Mesh>),
     /// A run of [`Scene::dynamic_mesh`](super::Scene::dynamic_mesh)'s triangles.
     Dynamic(Range<u32>),
+    /// A mesh that has only triangles, which index the dynamic mesh's vertices from one on.
+    Posed { triangles: Arc<Mesh>, first_vertex: u32 },
+}
+
+impl Geometry {
+    /// What of it is uploaded only once.
+    pub fn fixed_mesh(&self) -> Option<&Arc<Mesh>> {
+        match self {
+            Geometry::Static(mesh) | Geometry::Posed { triangles: mesh, .. } => Some(mesh),
+            Geometry::Dynamic(_) => None,
+        }
+    }
 }
 
 impl From<&Arc<Mesh>> for Geometry {
@@ -70,14 +82,14 @@ impl Draw {
         Draw { one_sided: true, ..self }
     }
 
-    /// Repeats the mesh evenly round its Z axis, which makes a whole of a [`Mesh::wedge`].
+    /// Repeats the mesh evenly round its Z axis, which makes a whole of a [`Mesh::add_wedge`].
     pub fn repeated_round_z(self, copies: u32) -> Draw {
         Draw { instances: 0..copies, ..self }
     }
 
     pub fn triangles(&self) -> usize {
         let in_mesh = match &self.geometry {
-            Geometry::Static(mesh) => mesh.triangles.len(),
+            Geometry::Static(mesh) | Geometry::Posed { triangles: mesh, .. } => mesh.triangles.len(),
             Geometry::Dynamic(triangles) => triangles.len(),
         };
         self.instances.len() * in_mesh

@@ -1,7 +1,5 @@
 //! Triangles as plain data, between the code that shapes them and the code that draws them.
 
-use std::f32::consts::TAU;
-
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2};
 
@@ -39,77 +37,11 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// A sheet of `columns` by `rows` vertices, facing the side from which columns run right and rows up.
-    pub fn grid(columns: usize, rows: usize, mut vertex: impl FnMut(usize, usize) -> Vertex) -> Mesh {
-        let mut mesh =
-            Mesh { vertices: Vec::with_capacity(columns * rows), triangles: Vec::with_capacity(2 * columns * rows) };
-        for row in 0..rows {
-            for column in 0..columns {
-                mesh.vertices.push(vertex(column, row));
-                if row > 0 && column > 0 {
-                    let corner = (row * columns + column) as u32;
-                    let across = columns as u32;
-                    mesh.add_quad([corner - across - 1, corner - across, corner, corner - 1]);
-                }
-            }
-        }
-        mesh.smooth_normals();
+    /// Of whatever `build` adds.
+    pub fn built(build: impl FnOnce(&mut Mesh)) -> Mesh {
+        let mut mesh = Mesh::default();
+        build(&mut mesh);
         mesh
-    }
-
-    /// Turns a profile of (radius, z) about the Z axis. Where the profile runs towards +z, the surface
-    /// faces outwards. `uv.x` is the turn; `vertex` is given each point's place in the profile.
-    pub fn lathe(profile: &[Vec2], segments: usize, vertex: impl Fn(usize, Vertex) -> Vertex) -> Mesh {
-        let around: Vec<Vec2> =
-            (0..=segments).map(|step| Vec2::from_angle(TAU * (step % segments) as f32 / segments as f32)).collect();
-        let mut mesh = Mesh::grid(segments + 1, profile.len(), |column, row| {
-            let position = (around[column] * profile[row].x).extend(profile[row].y);
-            vertex(row, Vertex::new(position, vec2(column as f32 / segments as f32, 0.0), Vec4::ONE))
-        });
-        for (ring, point) in mesh.vertices.chunks_mut(segments + 1).zip(profile) {
-            let seam = (ring[0].normal + ring[segments].normal).normalize_or(Vec3::Z);
-            ring[0].normal = seam;
-            ring[segments].normal = seam;
-            if point.x == 0.0 {
-                let pole = Vec3::Z * ring[1].normal.z.signum();
-                for vertex in ring {
-                    vertex.normal = pole;
-                }
-            }
-        }
-        mesh
-    }
-
-    /// One segment of a lathe, folded flat, for the renderer to open and repeat.
-    pub fn wedge(profile: &[Vec2], vertex: impl Fn(usize, Vertex) -> Vertex) -> Mesh {
-        let in_plane = |point: Vec2| Vec3::new(point.x, 0.0, point.y);
-        let mut mesh = Mesh::grid(2, profile.len(), |column, row| {
-            vertex(row, Vertex::new(in_plane(profile[row]), vec2(column as f32, 0.0), Vec4::ONE))
-        });
-        for (row, pair) in mesh.vertices.chunks_mut(2).enumerate() {
-            let outwards = -(profile[(row + 1).min(profile.len() - 1)] - profile[row.saturating_sub(1)]).perp();
-            let normal = in_plane(outwards * vec2(f32::from(profile[row].x > 0.0), 1.0)).normalize_or(Vec3::Z);
-            pair[0].normal = normal;
-            pair[1].normal = normal;
-        }
-        mesh
-    }
-
-    /// An ellipsoid about the origin.
-    pub fn ball(radii: Vec3, segments: usize) -> Mesh {
-        let rings = segments / 2;
-        let profile: Vec<Vec2> = (0..=rings)
-            .map(|ring| Vec2::from_angle(TAU * (ring as f32 / rings as f32 - 0.5) / 2.0).max(vec2(0.0, -1.0)))
-            .collect();
-        Mesh::lathe(&profile, segments, |_, vertex| vertex).transformed(Affine3A::from_scale(radii))
-    }
-
-    /// A rectangle in the XY plane facing +Z, with `uv` from its top left.
-    pub fn rectangle(half_size: Vec2) -> Mesh {
-        Mesh::grid(2, 2, |column, row| {
-            let corner = vec2(column as f32, row as f32);
-            Vertex::new(((2.0 * corner - 1.0) * half_size).extend(0.0), vec2(corner.x, 1.0 - corner.y), Vec4::ONE)
-        })
     }
 
     pub fn add_quad(&mut self, [a, b, c, d]: [u32; 4]) {
@@ -140,12 +72,17 @@ impl Mesh {
         self.triangles.extend(other.triangles.iter().map(|&[a, b, c]| [first + a, first + b, first + c]));
     }
 
+    /// Adds a copy that is moved, and not mirrored. Returns its vertices.
+    pub fn append_at(&mut self, other: &Mesh, transform: Affine3A) -> &mut [Vertex] {
+        let first = self.vertices.len();
+        self.append(other);
+        let added = &mut self.vertices[first..];
+        transform_vertices(added, transform);
+        added
+    }
+
     pub fn transformed(mut self, transform: Affine3A) -> Mesh {
-        let for_normals = transform.matrix3.inverse().transpose();
-        for vertex in &mut self.vertices {
-            vertex.position = transform.transform_point3(vertex.position);
-            vertex.normal = (for_normals * vertex.normal).normalize_or_zero();
-        }
+        transform_vertices(&mut self.vertices, transform);
         if transform.matrix3.determinant() < 0.0 {
             for triangle in &mut self.triangles {
                 triangle.reverse();
@@ -173,17 +110,22 @@ impl Mesh {
 
     /// Sets each normal to the mean of its triangles', weighted by area.
     pub fn smooth_normals(&mut self) {
-        for vertex in &mut self.vertices {
+        self.smooth_normals_from(0, 0);
+    }
+
+    /// The same, for what has been added from these on.
+    pub(super) fn smooth_normals_from(&mut self, first_vertex: usize, first_triangle: usize) {
+        for vertex in &mut self.vertices[first_vertex..] {
             vertex.normal = Vec3::ZERO;
         }
-        for &[a, b, c] in &self.triangles {
+        for &[a, b, c] in &self.triangles[first_triangle..] {
             let corner = |index: u32| self.vertices[index as usize].position;
             let normal = (corner(b) - corner(a)).cross(corner(c) - corner(a));
             for index in [a, b, c] {
                 self.vertices[index as usize].normal += normal;
             }
         }
-        for vertex in &mut self.vertices {
+        for vertex in &mut self.vertices[first_vertex..] {
             vertex.normal = vertex.normal.normalize_or(Vec3::Z);
         }
     }
@@ -233,10 +175,21 @@ impl Mesh {
         pieces
     }
 
-    /// The lowest and highest corner of the box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        self.vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), vertex| {
-            (low.min(vertex.position), high.max(vertex.position))
-        })
+        bounds(&self.vertices)
     }
+}
+
+pub fn transform_vertices(vertices: &mut [Vertex], transform: Affine3A) {
+    let for_normals = transform.matrix3.inverse().transpose();
+    for vertex in vertices {
+        vertex.position = transform.transform_point3(vertex.position);
+        vertex.normal = (for_normals * vertex.normal).normalize_or_zero();
+    }
+}
+
+/// The lowest and highest corner of the box round them.
+pub fn bounds(vertices: &[Vertex]) -> (Vec3, Vec3) {
+    let widened = |(low, high): (Vec3, Vec3), vertex: &Vertex| (low.min(vertex.position), high.max(vertex.position));
+    vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), widened)
 }

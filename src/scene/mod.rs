@@ -3,11 +3,13 @@
 pub mod canvas;
 pub mod colour;
 mod draw;
+mod kept;
 pub mod material;
 pub mod mesh;
 pub mod pipeline;
 mod rect;
 pub mod resident;
+mod shapes;
 pub mod text;
 pub mod texture;
 mod tile;
@@ -15,6 +17,7 @@ pub mod uniforms;
 mod view;
 
 pub use draw::{Draw, Geometry, Instance};
+pub use kept::KeptMeshes;
 pub use material::{Material, MaterialKind};
 pub use rect::Rect;
 pub use tile::Tile;
@@ -22,9 +25,11 @@ pub use view::{FAR_M, NEAR_M, View, Viewport};
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use smallvec::SmallVec;
 
-use mesh::Mesh;
+use material::Body;
+use mesh::{Mesh, Vertex};
 use texture::Texture;
 use uniforms::PassUniforms;
 
@@ -44,7 +49,13 @@ pub struct Scene {
     /// Not drawn, but uploaded now so that no frame is late when they are.
     pub preloaded_meshes: Vec<Arc<Mesh>>,
     pub preloaded_textures: Vec<Arc<Texture>>,
+    /// Used again in every frame. This frame has taken the first `bodies_taken`.
+    bodies: Vec<Arc<Body>>,
+    bodies_taken: usize,
 }
+
+/// Those of one small thing.
+pub type FewDraws = SmallVec<[Draw; 5]>;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lighting {
@@ -72,8 +83,8 @@ pub struct Sight {
     pub scale: f32,
     /// The room and the object are drawn apart, so that each can be blurred by its own distance. A projection needs
     /// no room.
-    pub room: Vec<Draw>,
-    pub object: Vec<Draw>,
+    pub room: FewDraws,
+    pub object: FewDraws,
 }
 
 impl Sight {
@@ -124,6 +135,7 @@ impl Scene {
         self.dynamic_mesh.triangles.clear();
         self.instances.clear();
         self.sight = None;
+        self.bodies_taken = 0;
         self.preloaded_meshes.clear();
         self.preloaded_textures.clear();
     }
@@ -135,13 +147,50 @@ impl Scene {
         Geometry::Dynamic(first..self.dynamic_mesh.triangles.len() as u32)
     }
 
-    /// A copy of a mesh, as geometry for this frame.
-    pub fn dynamic_copy(&mut self, mesh: &Mesh) -> Geometry {
-        self.dynamic(|dynamic| dynamic.append(mesh))
+    /// See [`Mesh::add_rectangle`].
+    pub fn rectangle(&mut self, half_size: Vec2) -> Geometry {
+        self.dynamic(|mesh| _ = mesh.add_rectangle(half_size))
+    }
+
+    /// A mesh's `triangles`, on vertices that last for this frame.
+    pub fn posed(&mut self, triangles: &Arc<Mesh>, vertices: impl Iterator<Item = Vertex>) -> Geometry {
+        let first_vertex = self.dynamic_mesh.vertices.len() as u32;
+        self.dynamic_mesh.vertices.extend(vertices);
+        Geometry::Posed { triangles: triangles.clone(), first_vertex }
+    }
+
+    /// A body's values, for its draws to share, in memory that an earlier frame has finished with.
+    pub fn share(&mut self, body: Body) -> Arc<Body> {
+        match self.bodies.get_mut(self.bodies_taken) {
+            Some(spare) => *Arc::make_mut(spare) = body,
+            None => self.bodies.push(body.into()),
+        }
+        self.bodies_taken += 1;
+        self.bodies[self.bodies_taken - 1].clone()
+    }
+
+    /// The vertices that some geometry's triangles index, and those triangles.
+    #[cfg(any(test, feature = "web"))]
+    pub fn mesh_of<'a>(&'a self, geometry: &'a Geometry) -> (&'a [Vertex], &'a [[u32; 3]]) {
+        let Mesh { vertices, triangles } = &self.dynamic_mesh;
+        match geometry {
+            Geometry::Static(mesh) => (&mesh.vertices, &mesh.triangles),
+            Geometry::Dynamic(range) => (vertices, &triangles[range.start as usize..range.end as usize]),
+            Geometry::Posed { triangles, first_vertex } => (&vertices[*first_vertex as usize..], &triangles.triangles),
+        }
+    }
+
+    /// What a renderer must copy to the GPU in every frame, beside the draws' own values.
+    #[cfg(feature = "exhibit")]
+    pub fn dynamic_bytes(&self) -> usize {
+        let Mesh { vertices, triangles } = &self.dynamic_mesh;
+        size_of_val(&vertices[..]) + size_of_val(&triangles[..]) + size_of_val(&self.instances[..])
     }
 
     pub fn add(&mut self, draw: Draw) {
-        self.draws.push(draw);
+        if draw.triangles() > 0 {
+            self.draws.push(draw);
+        }
     }
 
     pub fn add_instanced(&mut self, draw: Draw, instances: impl Iterator<Item = Instance>) {

@@ -53,3 +53,9 @@ impl Rect {
         point.cmpge(self.corner).all() && point.cmple(self.corner + self.size).all()
     }
 }
+
+impl std::hash::Hash for Rect {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        bytemuck::bytes_of(&[self.corner, self.size]).hash(state);
+    }
+}

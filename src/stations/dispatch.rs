@@ -10,7 +10,7 @@ macro_rules! stations {
         use strum::{IntoEnumIterator, VariantArray};
 
         use crate::exhibit::draw::Painter;
-        use crate::exhibit::draw::callouts::Callout;
+        use crate::exhibit::draw::callouts::Callouts;
         use crate::exhibit::panels::{Control, Slot};
         use crate::exhibit::tools::Tool;
         use crate::exhibit::{Command, Context, Event, Exhibit, Target};
@@ -134,6 +134,12 @@ macro_rules! stations {
                 }
             }
 
+            pub fn hash_readings(&self, station: StationId, exhibit: &Exhibit, state: &mut impl std::hash::Hasher) {
+                match station {
+                    $(StationId::$name => self.$name.hash_readings(exhibit, state),)*
+                }
+            }
+
             #[allow(unreachable_code, reason = "some stations have no action of their own")]
             pub fn act(&mut self, action: StationAction, context: &mut Context) {
                 match action {
@@ -191,7 +197,7 @@ macro_rules! stations {
                 }
             }
 
-            pub fn callouts(&self, exhibit: &Exhibit) -> Vec<Callout> {
+            pub fn callouts(&self, exhibit: &Exhibit) -> Callouts {
                 match self {
                     $(Self::$name(view) => <$station>::callouts(view, exhibit),)*
                 }

@@ -1,12 +1,13 @@
 //! What a station is.
 
 use std::fmt::Debug;
+use std::hash::Hasher;
 
 use glam::{Affine3A, Vec2, Vec3};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::exhibit::draw::callouts::Callout;
+use crate::exhibit::draw::callouts::Callouts;
 use crate::exhibit::draw::{Painter, head};
 use crate::exhibit::panels::{Control, Slot};
 use crate::exhibit::{Arrangement, Command, Context, Event, Exhibit, Target, readouts};
@@ -101,6 +102,10 @@ pub trait Station: Clone {
         readouts::side_panels(exhibit, in_lesson)
     }
 
+    /// Hashes whatever its panels show that can change with nobody acting: what they read of the eyes' state, and
+    /// what `update` changes. The usual readings and sliders are seen to already.
+    fn hash_readings(&self, _exhibit: &Exhibit, _state: &mut impl Hasher) {}
+
     /// One of its controls has been pressed.
     fn act(&mut self, _action: Self::OwnAction, _context: &mut Context) {}
 
@@ -130,8 +135,8 @@ pub trait Station: Clone {
     fn draw_own_room(_view: &Self::View, _painter: &mut Painter) {}
 
     /// Words on the parts of that room.
-    fn callouts(_view: &Self::View, _exhibit: &Exhibit) -> Vec<Callout> {
-        Vec::new()
+    fn callouts(_view: &Self::View, _exhibit: &Exhibit) -> Callouts {
+        Callouts::new()
     }
 
     /// Draws whoever has the exhibit's eyes, as a bust on its plinth.

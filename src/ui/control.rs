@@ -71,7 +71,7 @@ pub enum Kind<Figure> {
 }
 
 /// How a step went.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Serialize, Deserialize)]
 pub enum Mark {
     Open,
     Done,
@@ -107,10 +107,10 @@ pub enum Width {
 }
 
 impl<A, F> Control<A, F> {
-    pub fn new(kind: Kind<F>, text: impl Into<String>, action: Option<A>) -> Self {
+    pub fn new(kind: Kind<F>, text: impl AsRef<str>, action: Option<A>) -> Self {
         Control {
             kind,
-            text: text.into(),
+            text: text.as_ref().into(),
             action,
             width: Width::Weight(1.0),
             lines: 1.0,
@@ -148,15 +148,6 @@ impl<A, F> Control<A, F> {
             lines: self.lines,
             is_focused_last: self.is_focused_last,
             children: self.children.into_iter().map(|child| child.map_actions(convert)).collect(),
-        }
-    }
-
-    /// Whether it has words that need some width, and not just a sign such as "+".
-    pub(super) fn has_words(&self) -> bool {
-        match self.kind {
-            Kind::Slider { .. } | Kind::Figure { .. } => true,
-            Kind::Loudspeaker { .. } => false,
-            _ => self.text.chars().count() > 2,
         }
     }
 }
@@ -201,39 +192,39 @@ pub fn centred<A, F>(share: f32, control: Control<A, F>) -> Control<A, F> {
     joined([side(), control.weight(share), side()])
 }
 
-pub fn aligned_text<A, F>(text: impl Into<String>, align: Align, tone: Tone) -> Control<A, F> {
+pub fn aligned_text<A, F>(text: impl AsRef<str>, align: Align, tone: Tone) -> Control<A, F> {
     Control::new(Kind::Text { scale: 1.0, align, tone }, text, None)
 }
 
-pub fn text<A, F>(text: impl Into<String>) -> Control<A, F> {
+pub fn text<A, F>(text: impl AsRef<str>) -> Control<A, F> {
     aligned_text(text, Align::Centre, Tone::Plain)
 }
 
 /// Text of less importance.
-pub fn note<A, F>(text: impl Into<String>) -> Control<A, F> {
+pub fn note<A, F>(text: impl AsRef<str>) -> Control<A, F> {
     aligned_text(text, Align::Centre, Tone::Quiet)
 }
 
-pub fn button<A, F>(text: impl Into<String>, action: impl Into<A>) -> Control<A, F> {
+pub fn button<A, F>(text: impl AsRef<str>, action: impl Into<A>) -> Control<A, F> {
     option(text, false, action)
 }
 
 /// A button that stands out while it is `selected`.
-pub fn option<A, F>(text: impl Into<String>, selected: bool, action: impl Into<A>) -> Control<A, F> {
+pub fn option<A, F>(text: impl AsRef<str>, selected: bool, action: impl Into<A>) -> Control<A, F> {
     Control::new(Kind::Button { selected }, text, Some(action.into()))
 }
 
-pub fn tab<A, F>(text: impl Into<String>, selected: bool, action: impl Into<A>) -> Control<A, F> {
+pub fn tab<A, F>(text: impl AsRef<str>, selected: bool, action: impl Into<A>) -> Control<A, F> {
     Control::new(Kind::Tab { selected }, text, Some(action.into()))
 }
 
 /// `share` is the knob's place, from 0 to 1, and `value` says what that means.
-pub fn slider<A, F>(name: impl Into<String>, value: String, share: f32, action: impl Into<A>) -> Control<A, F> {
-    Control::new(Kind::Slider { share, value }, name, Some(action.into()))
+pub fn slider<A, F>(name: impl AsRef<str>, value: &str, share: f32, action: impl Into<A>) -> Control<A, F> {
+    Control::new(Kind::Slider { share, value: value.into() }, name, Some(action.into()))
 }
 
 /// A name between two arrows. `step` is given -1 for back, and 1 for on.
-pub fn chooser<A, F>(name: impl Into<String>, step: impl Fn(i8) -> A) -> Control<A, F> {
+pub fn chooser<A, F>(name: impl AsRef<str>, step: impl Fn(i8) -> A) -> Control<A, F> {
     joined([arrow(-1, step(-1)), text(name), arrow(1, step(1))])
 }
 
@@ -253,7 +244,7 @@ pub fn arrows<A, F>(press: impl Fn(IVec2) -> A) -> Control<A, F> {
         .map(|way| Control::new(Kind::Arrow(way), "", Some(press(way)))))
 }
 
-pub fn figure<A, F>(figure: F, aspect: Option<f32>, caption: impl Into<String>) -> Control<A, F> {
+pub fn figure<A, F>(figure: F, aspect: Option<f32>, caption: impl AsRef<str>) -> Control<A, F> {
     Control::new(Kind::Figure { figure, aspect }, caption, None)
 }
 

@@ -1,6 +1,8 @@
 //! Gives controls their places, by flexbox. Lengths are centimetres of a panel; a flat overlay scales them.
 
 use std::collections::VecDeque;
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
@@ -24,8 +26,6 @@ pub struct Metrics {
     pub line_height: f32,
     pub gap: f32,
     pub padding: Vec2,
-    /// A row wraps before a control with words gets narrower than this.
-    pub narrowest: f32,
 }
 
 /// A control in its place.
@@ -53,7 +53,6 @@ struct Node {
     flow: Option<Flow>,
     width: Width,
     lines: f32,
-    has_words: bool,
     children: usize,
 }
 
@@ -63,7 +62,7 @@ struct Solution {
     rects: Vec<Rect>,
 }
 
-/// Texts and values change in every frame but places seldom do, so it remembers its last few solutions.
+/// Readings change often but places seldom do, so it remembers its last few solutions.
 #[derive(Default)]
 pub struct Layouter {
     solutions: VecDeque<Solution>,
@@ -89,6 +88,24 @@ impl Layouter {
     }
 }
 
+impl<A, F> Widget<A, F> {
+    /// Hashes all that [`paint::widget`](super::paint::widget) reads.
+    pub fn hash_appearance(&self, state: &mut impl Hasher) {
+        (self.rect, &self.text, discriminant(&self.kind)).hash(state);
+        match self.kind {
+            Kind::Text { scale, align, tone } => (scale.to_bits(), align as u8, tone as u8).hash(state),
+            Kind::Button { selected } | Kind::Tab { selected } | Kind::Handle { selected, .. } => selected.hash(state),
+            Kind::Switch { on } => on.hash(state),
+            Kind::Slider { share, ref value } => (share.to_bits(), value).hash(state),
+            Kind::Progress { ref marks, current } => (marks, current).hash(state),
+            Kind::Arrow(way) => way.hash(state),
+            Kind::Loudspeaker { waves } => waves.hash(state),
+            Kind::Swatch { colour, selected } => (colour, selected).hash(state),
+            Kind::Group(_) | Kind::Figure { .. } => {}
+        }
+    }
+}
+
 impl<A: Copy, F> Layout<A, F> {
     /// The index of the control that can be pressed at a place. Each reaches a little into the gaps round it.
     pub fn control_at(&self, place: Vec2) -> Option<usize> {
@@ -105,8 +122,7 @@ fn list_nodes<A, F>(control: &Control<A, F>, nodes: &mut Vec<Node>) {
         Kind::Group(flow) => (Some(flow), &control.children[..]),
         _ => (None, &[][..]),
     };
-    let has_words = control.has_words();
-    nodes.push(Node { flow, width: control.width, lines: control.lines, has_words, children: children.len() });
+    nodes.push(Node { flow, width: control.width, lines: control.lines, children: children.len() });
     for child in children {
         list_nodes(child, nodes);
     }
@@ -153,10 +169,7 @@ fn style(node: &Node, parent: Option<Flow>, metrics: Metrics) -> Style {
         },
         flex_wrap: if node.flow == Some(Flow::Row) { FlexWrap::Wrap } else { FlexWrap::NoWrap },
         gap: length(gap),
-        min_size: Size {
-            width: if node.has_words { length(metrics.narrowest) } else { auto() },
-            height: length(height),
-        },
+        min_size: Size { width: auto(), height: length(height) },
         ..Style::default()
     };
     match (parent, node.width) {

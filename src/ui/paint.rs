@@ -12,7 +12,7 @@ use crate::scene::text::{LINE_EM, TextLayout};
 
 pub const CORNER_RADIUS: f32 = 1.5;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Highlight {
     /// By a hand or the mouse.
     pub hovered: bool,

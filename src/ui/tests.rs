@@ -5,20 +5,17 @@ use crate::scene::Rect;
 
 type Sample = Control<u32, ()>;
 
-const WIDE: Metrics =
-    Metrics { width: 104.0, text_size: 3.0, line_height: 8.0, gap: 2.0, padding: vec2(2.0, 1.0), narrowest: 20.0 };
+const WIDE: Metrics = Metrics { width: 104.0, text_size: 3.0, line_height: 8.0, gap: 2.0, padding: vec2(2.0, 1.0) };
 
 fn rects(control: Sample, metrics: Metrics) -> Vec<Rect> {
     Layouter::default().lay_out(control, metrics).widgets.iter().map(|widget| widget.rect).collect()
 }
 
 #[test]
-fn a_row_shares_its_width_by_weight_and_wraps_on_a_narrow_surface() {
-    let controls = || row([button("one", 1u32), button("two", 2u32).weight(2.0), button("six", 3u32).lines(2.0)]);
+fn a_row_shares_its_width_by_weight() {
+    let controls = row([button("one", 1u32), button("two", 2u32).weight(2.0), button("six", 3u32).lines(2.0)]);
     let wide = [Rect::new(2.0, 1.0, 24.0, 18.0), Rect::new(28.0, 1.0, 48.0, 18.0), Rect::new(78.0, 1.0, 24.0, 18.0)];
-    assert_eq!(rects(controls(), WIDE), wide);
-    let narrow = rects(controls(), Metrics { width: 50.0, ..WIDE });
-    assert_eq!(narrow[2], Rect::new(2.0, 11.0, 46.0, 18.0));
+    assert_eq!(rects(controls, WIDE), wide);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use ash::vk::{self, ImageLayout as Layout};
+use smallvec::SmallVec;
 
 use super::Gpu;
 use super::owned::{Buffer, Image, Owned};
@@ -122,7 +123,7 @@ impl Commands {
     pub fn submit(&self, wait_for: &[vk::Semaphore], signal: &[vk::Semaphore]) -> Result<()> {
         self.has_run.set(true);
         let buffers = [self.raw];
-        let stages = vec![vk::PipelineStageFlags::ALL_COMMANDS; wait_for.len()];
+        let stages = SmallVec::<[_; 8]>::from_elem(vk::PipelineStageFlags::ALL_COMMANDS, wait_for.len());
         let info = vk::SubmitInfo::default()
             .command_buffers(&buffers)
             .wait_dst_stage_mask(&stages)
@@ -343,10 +344,12 @@ impl Commands {
                 let culled = if call.one_sided { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
                 device.cmd_set_cull_mode(self.raw, culled);
             }
-            if last.is_none_or(|last| last.buffers != call.buffers) {
-                let (buffers, index_offset) = call.buffers;
-                device.cmd_bind_vertex_buffers(self.raw, 0, &buffers, &[0; 2]);
-                device.cmd_bind_index_buffer(self.raw, buffers[0], index_offset, vk::IndexType::UINT32);
+            if last.as_ref().is_none_or(|last| last.vertex_buffers != call.vertex_buffers) {
+                device.cmd_bind_vertex_buffers(self.raw, 0, &call.vertex_buffers, &[0; 2]);
+            }
+            if last.is_none_or(|last| last.index_buffer != call.index_buffer) {
+                let (buffer, offset) = call.index_buffer;
+                device.cmd_bind_index_buffer(self.raw, buffer, offset, vk::IndexType::UINT32);
             }
             device.cmd_bind_descriptor_sets(self.raw, graphics, call.layout, 0, sets, &call.uniform_offsets);
             device.cmd_draw_indexed(
@@ -354,7 +357,7 @@ impl Commands {
                 3 * call.triangles.len() as u32,
                 call.instances.len() as u32,
                 3 * call.triangles.start,
-                0,
+                call.first_vertex as i32,
                 call.instances.start,
             );
         }
@@ -388,8 +391,12 @@ pub struct DrawCall {
     pub one_sided: bool,
     pub sets: [vk::DescriptorSet; 4],
     pub uniform_offsets: [u32; 3],
-    /// The mesh's buffer and the instances' buffer, and the byte offset of the indices in the mesh's.
-    pub buffers: ([vk::Buffer; 2], u64),
+    /// The vertices', and the instances'.
+    pub vertex_buffers: [vk::Buffer; 2],
+    /// With the byte offset of the indices in it.
+    pub index_buffer: (vk::Buffer, u64),
+    /// It is added to each index.
+    pub first_vertex: u32,
     pub triangles: std::ops::Range<u32>,
     pub instances: std::ops::Range<u32>,
 }

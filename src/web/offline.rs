@@ -12,7 +12,7 @@ use crate::exhibit::draw::faces::{CastFile, Quality};
 use crate::formats::scenario::Scenario;
 use crate::formats::site::Site;
 use crate::scene::mesh::Mesh;
-use crate::scene::{Geometry, Scene, View};
+use crate::scene::{Scene, View};
 use crate::stations::catalogue;
 use crate::webgl::{Renderer, Target};
 
@@ -87,15 +87,8 @@ impl Studio {
     pub fn export(&self) -> Result<String, JsError> {
         let scene = &self.scene;
         let of_draw = |draw: &crate::scene::Draw| {
-            let one = match &draw.geometry {
-                Geometry::Static(mesh) => Mesh::clone(mesh),
-                Geometry::Dynamic(range) => {
-                    scene
-                        .dynamic_mesh
-                        .extract(&scene.dynamic_mesh.triangles[range.start as usize..range.end as usize])
-                        .0
-                }
-            };
+            let (vertices, triangles) = scene.mesh_of(&draw.geometry);
+            let (one, _) = Mesh { vertices: vertices.into(), triangles: Vec::new() }.extract(triangles);
             let mut mesh = Mesh::default();
             for index in draw.instances.clone() {
                 let placed = if draw.material.kind().pipeline().instanced {

@@ -53,8 +53,16 @@ impl MeshBuffers {
         let layout = Owned::new(gl, gl.create_vertex_array(), Gl::delete_vertex_array)?;
         let [vertices, triangles] = [buffer(gl)?, buffer(gl)?];
         gl.bind_vertex_array(Some(&layout.raw));
-        gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&vertices.raw));
         gl.bind_buffer(Gl::ELEMENT_ARRAY_BUFFER, Some(&triangles.raw));
+        let buffers = MeshBuffers { layout, vertices, _triangles: triangles };
+        buffers.lend_vertices(gl, 0);
+        buffers.write(gl, mesh, Gl::STATIC_DRAW);
+        Ok(buffers)
+    }
+
+    /// Has the layout that is bound read these vertices, from one on.
+    pub fn lend_vertices(&self, gl: &Gl, first: u32) {
+        gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&self.vertices.raw));
         let attributes = [
             (3, offset_of!(Vertex, position)),
             (3, offset_of!(Vertex, normal)),
@@ -64,18 +72,16 @@ impl MeshBuffers {
         ];
         for (location, (size, offset)) in (0..).zip(attributes) {
             gl.enable_vertex_attrib_array(location);
+            let stride = size_of::<Vertex>() as i32;
             gl.vertex_attrib_pointer_with_i32(
                 location,
                 size,
                 Gl::FLOAT,
                 false,
-                size_of::<Vertex>() as i32,
-                offset as i32,
+                stride,
+                first as i32 * stride + offset as i32,
             );
         }
-        let buffers = MeshBuffers { layout, vertices, _triangles: triangles };
-        buffers.write(gl, mesh, Gl::STATIC_DRAW);
-        Ok(buffers)
     }
 
     pub fn write(&self, gl: &Gl, mesh: &Mesh, usage: u32) {

@@ -228,7 +228,7 @@ impl Renderer {
             self.textures.ensure(texture, || objects::upload(gl, texture, self.is_anisotropic))?;
         }
         for draw in scene.draws.iter().chain(scene.sight_draws()) {
-            if let Geometry::Static(mesh) = &draw.geometry {
+            if let Some(mesh) = draw.geometry.fixed_mesh() {
                 self.meshes.ensure(mesh, || MeshBuffers::new(gl, mesh))?;
             }
             for source in draw.material.textures() {
@@ -366,10 +366,15 @@ impl Renderer {
         self.bind_block(2, 2 + 2 * index);
         state::switch(gl, Gl::CULL_FACE, draw.one_sided);
         let (mesh, triangles) = match &draw.geometry {
-            Geometry::Static(mesh) => (self.meshes.get(mesh), 0..mesh.triangles.len() as u32),
+            Geometry::Static(mesh) | Geometry::Posed { triangles: mesh, .. } => {
+                (self.meshes.get(mesh), 0..mesh.triangles.len() as u32)
+            }
             Geometry::Dynamic(triangles) => (&self.dynamic_mesh, triangles.clone()),
         };
         gl.bind_vertex_array(Some(&mesh.layout.raw));
+        if let Geometry::Posed { first_vertex, .. } = draw.geometry {
+            self.dynamic_mesh.lend_vertices(gl, first_vertex);
+        }
         if draw.material.kind().pipeline().instanced {
             // WebGL's instances always start from 0.
             let stride = size_of::<Instance>() as i32;

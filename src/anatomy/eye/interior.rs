@@ -4,8 +4,10 @@
 //! ones (recalled).
 
 use std::f32::consts::PI;
+use std::sync::LazyLock;
 
 use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
+use smallvec::{SmallVec, smallvec};
 
 use super::part::Part;
 use super::{along_surface, limbus_angle, on_surface};
@@ -31,6 +33,11 @@ pub const SEGMENTS: u32 = 48;
 const LENS_POINTS: usize = 35;
 /// The point of the lens's profile that is on its equator.
 pub const LENS_EQUATOR: usize = 17;
+
+/// An outline, with room for a coat's.
+type Profile = SmallVec<[Vec2; 72]>;
+
+static PROCESS: LazyLock<Mesh> = LazyLock::new(|| Mesh::ball(vec3(0.9, 0.22, 0.42), 8));
 
 #[derive(Clone, Copy, Debug)]
 pub struct Interior {
@@ -95,7 +102,7 @@ impl Interior {
         vec2(radius, back + forward * thickness)
     }
 
-    fn iris_band(&self, shares: [f32; 2], depths: [f32; 2]) -> Vec<Vec2> {
+    fn iris_band(&self, shares: [f32; 2], depths: [f32; 2]) -> Profile {
         let edge = |depth| {
             (0..=12).map(move |step| self.in_iris(shares[0].lerp(shares[1], (step as f32 / 12.0).powf(1.4)), depth))
         };
@@ -103,7 +110,7 @@ impl Interior {
     }
 
     /// A part's outline, anticlockwise; empty for those that are not turned about the axis.
-    pub fn profile(&self, part: Part) -> Vec<Vec2> {
+    pub fn profile(&self, part: Part) -> Profile {
         const CORNEA_BACK_MM: f32 = 5.45;
         const SPUR: Vec2 = vec2(6.35, 9.25);
         const SPUR_POLAR: f32 = 0.66;
@@ -139,7 +146,7 @@ impl Interior {
                 .chain(ring)
                 .chain([self.on_coat(3, ORA_SERRATA)])
                 .collect(),
-            Part::Lens => lens.into(),
+            Part::Lens => lens[..].into(),
             Part::Iris => self.iris_band([0.0, 1.0], [0.0, 1.0]),
             Part::Sphincter => self.iris_band([0.03, 0.27], [0.2, 0.8]),
             Part::Dilator => self.iris_band([0.3, 0.98], [0.06, 0.4]),
@@ -147,15 +154,17 @@ impl Interior {
                 .into_iter()
                 .chain(along_surface(back, CORNEA_BACK_MM, 0.0, 14))
                 .collect(),
-            Part::BackChamber => vec![lens[12], ring[2], self.in_iris(1.0, 0.5), self.in_iris(0.0, 0.0), lens[22]],
+            Part::BackChamber => smallvec![lens[12], ring[2], self.in_iris(1.0, 0.5), self.in_iris(0.0, 0.0), lens[22]],
             Part::Vitreous => self
                 .coat(3, ORA_SERRATA, PI)
                 .rev()
                 .chain([ring[3], ring[2]])
                 .chain(lens[..=12].iter().rev().copied())
                 .collect(),
-            Part::Ligaments => vec![lens[12], ring[2] - Vec2::X * 0.7, ring[1] - Vec2::X * 0.5, lens[22], lens[17]],
-            Part::CiliaryProcesses => vec![
+            Part::Ligaments => {
+                smallvec![lens[12], ring[2] - Vec2::X * 0.7, ring[1] - Vec2::X * 0.5, lens[22], lens[17]]
+            }
+            Part::CiliaryProcesses => smallvec![
                 ring[2] + vec2(-0.8, -0.2),
                 ring[2] + vec2(0.3, -0.7),
                 ring[3],
@@ -164,14 +173,15 @@ impl Interior {
                 ring[1] - Vec2::X * 0.5,
             ],
             Part::Pupil => [(0.0, -0.1), (1.0, -0.1), (1.0, 0.6), (0.0, 0.6)]
+                .into_iter()
                 .map(|(out, forward)| self.in_iris(0.0, 0.0) * vec2(out, 1.0) + Vec2::Y * forward)
-                .into(),
-            Part::OpticNerve | Part::Macula | Part::Fovea | Part::OpticDisc => Vec::new(),
+                .collect(),
+            Part::OpticNerve | Part::Macula | Part::Fovea | Part::OpticDisc => Profile::new(),
         }
     }
 
     /// The profile of a closed surface, so that any cut through it can be capped.
-    fn closed_profile(&self, part: Part) -> Vec<Vec2> {
+    fn closed_profile(&self, part: Part) -> Profile {
         let mut profile = self.profile(part);
         if profile[0].x > 0.0 {
             profile.push(profile[0]);
@@ -193,16 +203,26 @@ impl Interior {
         })
     }
 
-    /// A piece of a part that moves, and the number of them round the axis that make the whole.
-    pub fn piece(&self, part: Part) -> (Mesh, u32) {
+    /// Adds a piece of a part that moves, and returns the number of them round the axis that make the whole.
+    pub fn add_piece(&self, part: Part, mesh: &mut Mesh) -> u32 {
         match part {
-            Part::CiliaryProcesses => return (self.process(), PROCESSES),
-            Part::Ligaments => return (self.ligament(), PROCESSES),
-            _ => {}
+            Part::CiliaryProcesses => self.add_process(mesh),
+            Part::Ligaments => self.add_ligament(mesh),
+            _ => self.add_wedge(part, mesh),
         }
+        match part {
+            Part::CiliaryProcesses | Part::Ligaments => PROCESSES,
+            // These show only where they are cut.
+            Part::Sphincter | Part::Dilator => self.segments / 2,
+            _ if part.is_fluid() => self.segments / 2,
+            _ => self.segments,
+        }
+    }
+
+    fn add_wedge(&self, part: Part, mesh: &mut Mesh) {
         let profile = self.closed_profile(part);
         let pupil_mm = self.optics.pupil_radius_mm as f32;
-        let wedge = Mesh::wedge(&profile, |row, vertex| match part {
+        mesh.add_wedge(&profile, |row, vertex| match part {
             // The iris's back is lined with dark pigment.
             Part::Iris => Vertex::new(
                 vertex.position,
@@ -211,8 +231,6 @@ impl Interior {
             ),
             _ => vertex,
         });
-        let only_cut = part.is_fluid() || matches!(part, Part::Sphincter | Part::Dilator);
-        (wedge, if only_cut { self.segments / 2 } else { self.segments })
     }
 
     /// The nerve's middle, `length_mm` behind the disc. It bends towards the orbit's apex.
@@ -236,21 +254,18 @@ impl Interior {
         mesh
     }
 
-    fn process(&self) -> Mesh {
+    fn add_process(&self, mesh: &mut Mesh) {
         let centre = vec2(6.8, 7.35) + self.ring_shift_mm() * 0.95;
         let placement = Affine3A::from_rotation_translation(Quat::from_rotation_y(0.42), vec3(centre.x, 0.0, centre.y));
-        let mut fold = Mesh::ball(vec3(0.9, 0.22, 0.42), 8).transformed(placement);
-        for vertex in &mut fold.vertices {
+        for vertex in mesh.append_at(&PROCESS, placement) {
             vertex.uv = Vec2::ZERO;
         }
-        fold
     }
 
     /// Ribbons from between two processes to the lens's front, equator and back.
-    fn ligament(&self) -> Mesh {
+    fn add_ligament(&self, mesh: &mut Mesh) {
         let lens = &self.lens;
         let anchor = vec2(6.25, 7.6) + self.ring_shift_mm();
-        let mut mesh = Mesh::default();
         let round = Vec2::from_angle(PI / PROCESSES as f32);
         for (fibre, end) in [lens[12], lens[17], lens[22]].into_iter().enumerate() {
             let points: [Vec3; 9] = std::array::from_fn(|step| {
@@ -261,7 +276,6 @@ impl Interior {
             });
             mesh.add_ribbon(&points, |_| (0.022, Part::Ligaments.colour()));
         }
-        mesh
     }
 
     /// The first part that a ray meets, and where. `clip` keeps the side on which it is positive.
@@ -288,7 +302,7 @@ impl Interior {
             FrontChamber,
             Vitreous,
         ];
-        let profiles: Vec<_> = innermost_first
+        let profiles: SmallVec<[_; 15]> = innermost_first
             .into_iter()
             .filter(|part| half_chord > 0.0 && peel < part.peeled_at())
             .map(|part| (part, self.profile(part)))

@@ -1,7 +1,10 @@
 //! The skin round both eyes and their brows as a relief, which can be framed and drawn alone.
 
+use std::sync::Arc;
+
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2};
 
+use super::moving_region::Excerpt;
 use crate::maths::smoothstep;
 use crate::scene::mesh::{Mesh, Vertex};
 
@@ -19,16 +22,17 @@ const BACK_M: f32 = -0.035;
 
 #[derive(Clone)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
-pub struct EyeBand {
-    /// The face's vertices that it uses.
-    sources: Vec<u32>,
-    triangles: Vec<[u32; 3]>,
-}
+pub struct EyeBand(Excerpt);
 
 /// 1 on the rim, which is a rectangle with rounded corners. `point` is from the middle.
 fn outwards(point: Vec2) -> f32 {
+    outwards_to_sixth(point).sqrt().cbrt()
+}
+
+/// It takes no root, which is all that most points need.
+fn outwards_to_sixth(point: Vec2) -> f32 {
     let shares = point / HALF_SIZE_M;
-    (shares * shares * shares).length().cbrt()
+    (shares * shares * shares).length_squared()
 }
 
 impl EyeBand {
@@ -40,8 +44,7 @@ impl EyeBand {
         };
         let inside: Vec<[u32; 3]> =
             triangles.iter().copied().filter(|triangle| triangle.iter().any(is_inside)).collect();
-        let (band, sources) = mesh.extract(&inside);
-        EyeBand { sources, triangles: band.triangles }
+        EyeBand(Excerpt::new(mesh, &inside))
     }
 
     /// The point of the rim in a direction.
@@ -51,24 +54,26 @@ impl EyeBand {
     }
 
     pub fn contains(point: Vec3) -> bool {
-        outwards(point.xy() - MIDDLE_M) < 0.95
+        outwards_to_sixth(point.xy() - MIDDLE_M) < 0.95f32.powi(6)
     }
 
     /// Where a point of the face lies in the relief.
     pub fn pressed(point: Vec3) -> Vec3 {
         let from_middle = point.xy() - MIDDLE_M;
+        if outwards_to_sixth(from_middle) < TRUE_SHARE.powi(6) {
+            return point.with_z(point.z.min(FRONT_M));
+        }
         let share = outwards(from_middle);
         let depth = point.z.min(FRONT_M).lerp(RIM_M, smoothstep(TRUE_SHARE, 0.96, share));
         (MIDDLE_M + from_middle / share.max(1.0)).extend(depth)
     }
 
-    /// Its normals stay the `posed` face's, so that it is lit as that is.
-    pub fn add(&self, posed: &Mesh, mesh: &mut Mesh) {
-        let first = mesh.vertices.len() as u32;
-        mesh.vertices.extend(self.sources.iter().map(|&index| {
-            let vertex = posed.vertices[index as usize];
-            Vertex { position: EyeBand::pressed(vertex.position), ..vertex }
-        }));
-        mesh.triangles.extend(self.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+    pub fn triangles(&self) -> &Arc<Mesh> {
+        &self.0.triangles
+    }
+
+    /// Their normals stay the `posed` face's, so that it is lit as that is.
+    pub fn vertices(&self, posed: &Mesh) -> impl Iterator<Item = Vertex> {
+        self.0.vertices(posed).map(|vertex| Vertex { position: EyeBand::pressed(vertex.position), ..vertex })
     }
 }

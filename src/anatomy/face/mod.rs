@@ -35,7 +35,7 @@ use anyhow::Result;
 use glam::{Affine3A, DQuat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM};
-use crate::rig::{Pair, Side, State};
+use crate::rig::{EyeState, Pair, Side, State};
 use crate::scene::mesh::Mesh;
 use moving_region::{MovingRegion, Shading};
 use photo::PhotoPatch;
@@ -77,6 +77,9 @@ pub struct Face {
     /// The region that the lids alone move, and the larger one of expressions, which mostly rests.
     regions: [MovingRegion; 2],
     is_expressive: bool,
+    /// Those of the last pose.
+    #[cfg_attr(feature = "web", serde(skip))]
+    eyes: Option<Pair<EyeState>>,
 }
 
 impl Face {
@@ -108,6 +111,7 @@ impl Face {
                 MovingRegion::new(lids.moved().chain(by_units), &weld_map, &welded),
             ],
             is_expressive: false,
+            eyes: None,
             offsets: vec![Vec3::ZERO; weld_map.len()],
             weights: UnitWeights::default(),
             areas: vec![Vec3A::ZERO; weld_map.len()],
@@ -129,12 +133,15 @@ impl Face {
         for region in &mut face.regions {
             region.set_exposures(&exposures, &smile_exposures);
         }
+        let [of_lids, of_expressions] = &mut face.regions;
+        of_expressions.confine_blinks_to(of_lids);
         for side in Side::BOTH {
             face.caruncles[side] = caruncle::fitted(&mut face, side, &skin.triangles).into();
         }
         // Both regions then start from the same normals, so that an expression's start does not show.
         face.is_expressive = true;
-        face.update_mesh(&State::default());
+        face.update_mesh(&State::default(), true);
+        face.eyes = None;
         face.brows = hair::plant_brows(&face.mesh, &skin.triangles, &brows);
         face.resting_brows = hair::Hair::ribbons(hair::brows(&face.brows, &face.mesh, 1), hair::BROW_POINTS).into();
         for region in &mut face.regions {
@@ -146,6 +153,15 @@ impl Face {
     /// `mouth` has the face units that the rig does not drive.
     pub fn pose(&mut self, state: &State, mouth: UnitWeights) {
         let weights = mouth.with_brows(Pair::from_fn(|side| state.eyes[side].expression));
+        let earlier = self.eyes.replace(state.eyes);
+        // A screen draws one face in several shots.
+        if earlier == Some(state.eyes) && weights == self.weights {
+            return;
+        }
+        let has_same_brows = |eyes: Pair<EyeState>| {
+            Side::BOTH.into_iter().all(|side| eyes[side].expression == state.eyes[side].expression)
+        };
+        let is_new_expression = weights != self.weights || !earlier.is_some_and(has_same_brows);
         // A face that has just come to rest needs one more pose to get there.
         self.is_expressive = weights != UnitWeights::default() || self.weights != UnitWeights::default();
         if weights != self.weights {
@@ -158,10 +174,11 @@ impl Face {
                 }
             }
         }
-        self.update_mesh(state);
+        self.update_mesh(state, self.is_expressive && is_new_expression);
     }
 
-    fn update_mesh(&mut self, state: &State) {
+    /// Unless it `is_new_expression`, only the lids have moved since the last pose.
+    fn update_mesh(&mut self, state: &State, is_new_expression: bool) {
         if self.is_expressive {
             self.lids.pose(state, &mut self.positions);
         } else {
@@ -173,7 +190,7 @@ impl Face {
             Shading { lids_lowered: 1.0 - openness as f32, smile: self.weights.on_side(Unit::MouthSmile, side) }
         });
         let position = |index: usize| Vec3::from(self.positions[index]) + self.offsets[index];
-        self.regions[usize::from(self.is_expressive)].update(position, shading, &mut self.areas, &mut self.mesh);
+        self.regions[usize::from(is_new_expression)].update(position, shading, &mut self.areas, &mut self.mesh);
     }
 
     /// Whether the last pose moved more than the lids.
@@ -188,12 +205,18 @@ impl Face {
 
     /// Whether any pose can move the surface of this number.
     pub fn can_move(&self, surface: usize) -> bool {
-        self.regions[1].patches[surface].moves()
+        self.regions[1].patches[surface].moving.is_some()
     }
 
     pub fn static_meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        let still = self.regions.iter().flat_map(|region| &region.patches).flat_map(|patch| &patch.still);
-        still.chain([&self.caruncles.left, &self.caruncles.right, &self.resting_brows])
+        let patches = || self.regions.iter().flat_map(|region| &region.patches);
+        let moving = patches().flat_map(|patch| &patch.moving).map(|excerpt| &excerpt.triangles);
+        let bands = self.eye_bands.iter().flatten().map(EyeBand::triangles);
+        patches().flat_map(|patch| &patch.still).chain(moving).chain(bands).chain([
+            &self.caruncles.left,
+            &self.caruncles.right,
+            &self.resting_brows,
+        ])
     }
 
     pub fn margins(&self, side: Side, state: &State) -> [Margin; 2] {

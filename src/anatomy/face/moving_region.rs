@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::head::Surface;
 use crate::rig::Pair;
-use crate::scene::mesh::Mesh;
+use crate::scene::mesh::{Mesh, Vertex};
 
 #[derive(Clone)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
@@ -43,9 +43,17 @@ pub struct Shading {
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct Patch {
     pub still: Option<Arc<Mesh>>,
-    /// The moving triangles, as indices into `moving_vertices`.
-    moving: Vec<[u32; 3]>,
-    moving_vertices: Vec<u32>,
+    pub moving: Option<Excerpt>,
+}
+
+/// Some of a face's triangles, to be drawn in any pose.
+#[derive(Clone)]
+#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
+pub struct Excerpt {
+    /// It has no vertices of its own, and indexes `sources`.
+    pub triangles: Arc<Mesh>,
+    /// The face's vertices that it uses.
+    sources: Vec<u32>,
 }
 
 impl MovingRegion {
@@ -81,6 +89,15 @@ impl MovingRegion {
         }
     }
 
+    /// Beyond the region of the `lids` a blink changes no shading, so that a steady expression need not be posed again.
+    pub fn confine_blinks_to(&mut self, lids: &MovingRegion) {
+        for live in &mut self.live {
+            if lids.live.binary_search_by_key(&live.index, |other| other.index).is_err() {
+                live.exposures = live.exposures.xyxy();
+            }
+        }
+    }
+
     /// Makes the patches, from the finished mesh at rest.
     pub fn build_patches(&mut self, mesh: &Mesh, surfaces: &[Surface]) {
         let mut is_live = vec![false; mesh.vertices.len()];
@@ -91,9 +108,8 @@ impl MovingRegion {
             let (moving, still): (Vec<_>, Vec<_>) = mesh.triangles[surface.triangles.clone()]
                 .iter()
                 .partition(|triangle| triangle.iter().any(|&index| is_live[index as usize]));
-            let (moving, moving_vertices) = mesh.extract(&moving);
             let still = (!still.is_empty()).then(|| mesh.extract(&still).0.into());
-            Patch { still, moving: moving.triangles, moving_vertices }
+            Patch { still, moving: (!moving.is_empty()).then(|| Excerpt::new(mesh, &moving)) }
         };
         self.patches = surfaces.iter().map(patch).collect();
     }
@@ -126,15 +142,14 @@ impl MovingRegion {
     }
 }
 
-impl Patch {
-    pub fn moves(&self) -> bool {
-        !self.moving.is_empty()
+impl Excerpt {
+    pub fn new(mesh: &Mesh, triangles: &[[u32; 3]]) -> Excerpt {
+        let (Mesh { triangles, .. }, sources) = mesh.extract(triangles);
+        Excerpt { triangles: Mesh { vertices: Vec::new(), triangles }.into(), sources }
     }
 
-    /// Adds its moving triangles as they are in `posed`.
-    pub fn add_moving(&self, posed: &Mesh, mesh: &mut Mesh) {
-        let first = mesh.vertices.len() as u32;
-        mesh.vertices.extend(self.moving_vertices.iter().map(|&index| posed.vertices[index as usize]));
-        mesh.triangles.extend(self.moving.iter().map(|&[a, b, c]| [first + a, first + b, first + c]));
+    /// As they are in `posed`.
+    pub fn vertices(&self, posed: &Mesh) -> impl Iterator<Item = Vertex> {
+        self.sources.iter().map(|&index| posed.vertices[index as usize])
     }
 }

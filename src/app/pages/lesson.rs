@@ -50,7 +50,7 @@ fn heading(context: &Context, progress: &LessonProgress) -> Control<Action> {
     let marks: Vec<Mark> = progress.first_outcomes.iter().map(mark).collect();
     let title = progress.lesson.title.in_language(language);
     let text = match context.screen_width {
-        Some(..170.0) => String::new(),
+        Some(..170.0) => "".into(),
         Some(_) if progress.step().is_some() => language
             .format("lesson-step", &[("title", &title), ("step", &(progress.step_index + 1)), ("steps", &marks.len())]),
         _ => title.into(),

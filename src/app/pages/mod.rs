@@ -1,7 +1,9 @@
-//! Describes the panels afresh in each frame: the console's page, and the station's side panels.
+//! Describes the panels: the console's page, and the station's side panels.
 
 mod context;
+mod inputs;
 mod introduction;
+mod layout;
 mod lesson;
 mod menus;
 mod onward;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::inputs::Inputs;
 use crate::app::action::Action;
+use crate::app::snapshot::Signs;
 use crate::exhibit::panels::{Figure, Panel};
 use crate::ui::{Layouter, Widget};
 
@@ -12,6 +14,9 @@ pub struct Panels {
     /// The control that the keyboard is on, counted through all panels.
     pub focus: Option<usize>,
     pub layouter: Layouter,
+    pub signs: Signs,
+    /// What they were described from, unless a station's state has changed since.
+    pub(super) inputs: Option<Inputs>,
 }
 
 fn actions(panels: &[Panel<Action>]) -> impl Iterator<Item = Action> {
@@ -19,6 +24,10 @@ fn actions(panels: &[Panel<Action>]) -> impl Iterator<Item = Action> {
 }
 
 impl Panels {
+    pub fn mark_changed(&mut self) {
+        self.inputs = None;
+    }
+
     /// The keyboard stays on its control if that is still there. On a new page it starts from the top.
     pub fn update(&mut self, panels: Arc<[Panel<Action>]>) {
         if let Some(index) = self.focus {

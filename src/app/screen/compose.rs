@@ -1,10 +1,11 @@
 //! Draws a screen: each shot with only what it shows, and then the overlay.
 
 use glam::{Affine3A, Vec2, vec2, vec3};
+use smallvec::SmallVec;
 
 use crate::app::signs;
 use crate::app::snapshot::Snapshot;
-use crate::exhibit::draw::labels::Label;
+use crate::exhibit::draw::labels::Labels;
 use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Painter};
 use crate::exhibit::object::room_from_object;
@@ -22,7 +23,7 @@ pub fn compose(snapshot: &Snapshot, screen: &Screen, painter: &mut Painter) {
     if screen.frames.iter().any(|frame| frame.rect != frame.goal) {
         add_viewport(painter, screen.overlay_view(), whole, |painter| add_board(Rect::of_size(screen.size), painter));
     }
-    let mut labels = Vec::new();
+    let mut labels = SmallVec::<[Labels; 6]>::new();
     for frame in &screen.frames {
         let view = frame.framing(painter.exhibit).view();
         let area = Rect { corner: frame.rect.corner / screen.size, size: frame.rect.size / screen.size };
@@ -57,7 +58,7 @@ fn add_viewport<T>(painter: &mut Painter, view: View, area: Rect, draw: impl FnO
 }
 
 /// Returns the labels of any large eye in it.
-fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -> Vec<Label> {
+fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -> Labels {
     let exhibit = painter.exhibit;
     match frame.shot {
         Shot::Vision | Shot::Distance | Shot::Gaze => {}
@@ -104,7 +105,7 @@ fn shot(snapshot: &Snapshot, frame: &Frame, view: View, painter: &mut Painter) -
             return labels;
         }
     }
-    Vec::new()
+    Labels::new()
 }
 
 fn add_board(rect: Rect, painter: &mut Painter) {
@@ -118,11 +119,10 @@ fn draw_tools(painter: &mut Painter, on_overlay: bool) {
     draw::tools::draw(painter, &tools);
 }
 
-fn overlay(snapshot: &Snapshot, screen: &Screen, labels: &[Vec<Label>], painter: &mut Painter) {
+fn overlay(snapshot: &Snapshot, screen: &Screen, labels: &[Labels], painter: &mut Painter) {
     let focused = snapshot.focused.as_ref();
-    let mut panels = snapshot.panels.iter().enumerate();
-    let on_boards: Vec<_> = panels.by_ref().take(screen.boards.len()).collect();
-    for ((frame, labels), (index, panel)) in screen.frames.iter().zip(labels).zip(panels) {
+    let panels = || snapshot.panels.iter().enumerate();
+    for ((frame, labels), (index, panel)) in screen.frames.iter().zip(labels).zip(panels().skip(screen.boards.len())) {
         draw::screen::draw(painter, frame, labels);
         if frame.shot == Shot::Room {
             draw::screen::callouts(painter, frame, &snapshot.station.callouts(painter.exhibit));
@@ -138,7 +138,7 @@ fn overlay(snapshot: &Snapshot, screen: &Screen, labels: &[Vec<Label>], painter:
         }
         draw::screen::draw_border(painter, frame);
     }
-    for (&board, (index, panel)) in screen.boards.iter().zip(on_boards) {
+    for (&board, (index, panel)) in screen.boards.iter().zip(panels()) {
         add_board(board, painter);
         draw::panels::draw_controls(painter, panel, index, focused, Material::Flat(Flat::ON_BOARD));
     }

@@ -11,6 +11,7 @@ pub use cursor::{aim_into_shot, cursor_as_hand};
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, vec2};
+use smallvec::SmallVec;
 
 use super::action::Action;
 use super::menus::Page;
@@ -23,19 +24,13 @@ use crate::ui::{Layout, Layouter, Metrics};
 
 /// The width that the stations' controls are written for.
 const CONSOLE_WIDTH: f32 = 132.0;
-const CONSOLE: Metrics = Metrics {
-    width: CONSOLE_WIDTH,
-    text_size: TEXT_SIZE,
-    line_height: TOUCH_SIZE,
-    gap: 0.9,
-    padding: vec2(1.5, 1.2),
-    narrowest: 0.0,
-};
+const CONSOLE: Metrics =
+    Metrics { width: CONSOLE_WIDTH, text_size: TEXT_SIZE, line_height: TOUCH_SIZE, gap: 0.9, padding: vec2(1.5, 1.2) };
 /// A wider console has larger text, up to this.
 const LARGEST_TEXT: f32 = 3.9;
 const TALL_PANEL: f32 = 70.0;
 const SIDE: Metrics =
-    Metrics { width: 78.0, text_size: TEXT_SIZE, line_height: 5.6, gap: 1.3, padding: vec2(2.0, 2.0), narrowest: 0.0 };
+    Metrics { width: 78.0, text_size: TEXT_SIZE, line_height: 5.6, gap: 1.3, padding: vec2(2.0, 2.0) };
 
 /// Lays out afresh what was on an `earlier` screen. The console is the first panel, then any side panel, and then one
 /// for each shot.
@@ -83,12 +78,12 @@ pub fn lay_out_shots(earlier: &Screen, context: &Context) -> (Screen, Arc<[Panel
     let shown = shown_shots(context);
     let places =
         Contents { size, composition: Composition::of(&shown), panel: None, narrowest_console: size.x }.arrange(0.0);
-    let screen = framed(earlier, &places.shots, Vec::new(), context);
+    let screen = framed(earlier, &places.shots, SmallVec::new(), context);
     let panels = shot_panels(&screen, context).collect();
     (screen, panels)
 }
 
-fn framed(earlier: &Screen, shots: &[(Shot, Rect)], boards: Vec<Rect>, context: &Context) -> Screen {
+fn framed(earlier: &Screen, shots: &[(Shot, Rect)], boards: SmallVec<[Rect; 2]>, context: &Context) -> Screen {
     let frame = |(index, &(shot, rect))| Frame { shot, is_main: index == 0, rect, goal: rect, opacity: 1.0 };
     let mut screen = Screen { size: earlier.size, frames: shots.iter().enumerate().map(frame).collect(), boards };
     if !context.exhibit.reduced_motion {

@@ -139,6 +139,20 @@ impl Driver {
                 Effect::Haptic { .. } => {}
             }
         }
+        self.assert_panels_are_fresh();
+    }
+
+    /// Every test thus checks that no change has been missed. See `Station::hash_readings`.
+    fn assert_panels_are_fresh(&mut self) {
+        let visit = &mut self.app.visit;
+        let (shown, signs) = (visit.panels.shown.clone(), visit.panels.signs.clone());
+        visit.lay_out();
+        let mut widgets = shown
+            .iter()
+            .zip(&*visit.panels.shown)
+            .flat_map(|(old, new)| old.layout.widgets.iter().zip(&new.layout.widgets));
+        assert!(shown == visit.panels.shown, "a panel is out of date: {:?}", widgets.find(|(old, new)| old != new));
+        assert_eq!(signs, visit.panels.signs);
     }
 
     pub fn input(&mut self, visitor: Input, seconds: f64) {
@@ -243,7 +257,7 @@ impl Driver {
     }
 
     pub fn is_attracting(&self) -> bool {
-        self.snapshot().banner == self.exhibit().language.text("attract")
+        *self.snapshot().banner == *self.exhibit().language.text("attract")
     }
 
     /// The seconds of each visit that has been counted since the last call.

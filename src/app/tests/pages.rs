@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use glam::{DVec3, IVec3, Quat, Vec3, vec2};
+use glam::{DVec3, IVec3, Quat, Vec3};
 
 use super::site;
 use crate::app::tour::tour;
 use crate::app::{Composer, check_texts, pages};
 use crate::formats::language::message_ids;
 use crate::formats::site::Site;
-use crate::scene::{Geometry, Material, Rect, Scene};
+use crate::scene::{Material, Scene};
 use crate::ui::html::Numbered;
-use crate::ui::{Layouter, Metrics};
 
 /// The names of the values that a message takes. One that was not given shows as its name in braces.
 fn values(text: Option<&str>) -> BTreeSet<&str> {
@@ -56,11 +55,10 @@ fn the_panels_text_is_at_least_1_4_degrees_high_and_can_be_enlarged() {
 fn letters(scene: &Scene, eyes: Vec3) -> Vec<(IVec3, usize)> {
     let mut letters = Vec::new();
     for (index, draw) in scene.draws.iter().enumerate() {
-        let (Material::Flat(_) | Material::Overlay, Geometry::Dynamic(range)) = (&draw.material, &draw.geometry) else {
-            continue;
-        };
-        for triangle in &scene.dynamic_mesh.triangles[range.start as usize..range.end as usize] {
-            let [one, _, opposite] = triangle.map(|index| scene.dynamic_mesh.vertices[index as usize]);
+        let (Material::Flat(_) | Material::Overlay) = draw.material else { continue };
+        let (vertices, triangles) = scene.mesh_of(&draw.geometry);
+        for triangle in triangles {
+            let [one, _, opposite] = triangle.map(|index| vertices[index as usize]);
             let way = draw.room_from_mesh.transform_point3(one.position.midpoint(opposite.position)) - eyes;
             letters.extend((one.uv != opposite.uv).then(|| ((way.normalize() * 115.0).round().as_ivec3(), index)));
         }
@@ -101,10 +99,8 @@ fn in_a_room_no_words_lie_over_others_at_either_size() {
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
-/// In pixels, from a phone's width to a monitor's.
 #[test]
-fn every_page_lays_out_flat_at_any_width_and_as_html_with_the_same_controls() {
-    let mut layouter = Layouter::default();
+fn every_page_has_the_same_controls_as_html() {
     tour(site(), None, &mut |visit, snapshot| {
         for ((_, page), panel) in pages::describe(&visit.page_context()).into_iter().zip(snapshot.panels.iter()) {
             let in_room: Vec<_> = panel.layout.actions().collect();
@@ -114,24 +110,6 @@ fn every_page_lays_out_flat_at_any_width_and_as_html_with_the_same_controls() {
             assert!(!unnamed.any(|(tag, rest)| rest.starts_with("</") && !tag.contains("aria-label")), "{markup}");
             let in_html: Vec<_> = numbered.actions.into_iter().map(|(action, _)| action).collect();
             assert!(in_html.len() == in_room.len() && in_room.iter().all(|action| in_html.contains(action)));
-
-            for width in [360.0, 800.0, 1900.0] {
-                let metrics = Metrics {
-                    width,
-                    text_size: 16.0,
-                    line_height: 44.0,
-                    gap: 6.0,
-                    padding: vec2(8.0, 8.0),
-                    narrowest: 100.0,
-                };
-                let flat = layouter.lay_out(page.clone(), metrics);
-                assert!(flat.actions().eq(in_room.iter().copied()));
-                let surface = Rect::of_size(flat.size);
-                for widget in &flat.widgets {
-                    let is_inside = surface.contains(widget.rect.corner) && surface.contains(widget.rect.at(1.0, 1.0));
-                    assert!(is_inside, "at {width}: {widget:?}");
-                }
-            }
         }
     });
 }

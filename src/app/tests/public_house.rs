@@ -45,7 +45,7 @@ fn each_thing_is_found_when_the_chosen_persons_eyes_do_it_and_not_before() {
             assert_eq!(driver.cues, [Cue::Success]);
             driver.act(StationAction::Pub(PubAction::NextFind));
             driver.wait(0.02);
-            (*guest.eyes.clone().unwrap(), guest)
+            (guest.eyes.unwrap(), guest)
         };
         let (eyes, drinker) = find("1 of 4", "one glass and not two");
         assert!(eyes.vergence_deg > 15.0 && drinker.beer_m.is_some());

@@ -116,7 +116,7 @@ fn the_six_muscles_are_named_at_rest_and_each_while_it_pulls() {
             painter.viewer = camera;
             draw::large_eye::draw(painter, draw::rays::Source::Unseen)
         });
-        labels.into_iter().map(|label| label.text).collect()
+        labels.into_iter().map(|label| label.text.into_string()).collect()
     };
     let language = driver.exhibit().language.clone();
     let six: Vec<&str> = Muscle::VARIANTS.iter().map(|&muscle| language.name("muscle", muscle)).collect();

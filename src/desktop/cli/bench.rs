@@ -32,6 +32,8 @@ struct Sample {
     gpu: Timings,
     flat_ms: f32,
     triangles: u64,
+    draws: usize,
+    uploaded_bytes: usize,
 }
 
 type Measure = fn(&Sample) -> f32;
@@ -61,7 +63,9 @@ fn summary<'a>(samples: impl Iterator<Item = &'a Sample> + Clone) -> Map<String,
             );
         }
     }
-    figures.insert("triangles".into(), samples.map(|sample| sample.triangles).max().into());
+    figures.insert("triangles".into(), samples.clone().map(|sample| sample.triangles).max().into());
+    figures.insert("draws".into(), samples.clone().map(|sample| sample.draws).max().into());
+    figures.insert("uploaded_kb".into(), samples.map(|sample| sample.uploaded_bytes / 1000).max().into());
     figures
 }
 
@@ -139,7 +143,15 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
         flat.renderer.finish()?;
         let (gpu, flat) =
             shaded.renderer.timings().zip(flat.renderer.timings()).context("this device has no timestamps")?;
-        samples.push(Sample { station, cpu_ms, gpu, flat_ms: flat.total_ms(), triangles: scene.triangles() });
+        samples.push(Sample {
+            station,
+            cpu_ms,
+            gpu,
+            flat_ms: flat.total_ms(),
+            triangles: scene.triangles(),
+            draws: scene.draws.len(),
+            uploaded_bytes: scene.dynamic_bytes(),
+        });
         // A live run loads faces on another thread, one at a time.
         composer.run_next_job();
     }

@@ -71,7 +71,7 @@ pub fn write(
             sound.write_sample((sample * f32::from(i16::MAX)) as i16).with_context(cannot_write)?;
         }
         // A film need not say that it is a replay.
-        let picture = draw(Snapshot { banner: String::new(), ..output.snapshot.clone() })?;
+        let picture = draw(Snapshot { banner: Default::default(), ..output.snapshot.clone() })?;
         files::save(&folder.join(format!("frame-{frame:06}.png")), png(&picture)?)?;
         progress.inc(1);
     }

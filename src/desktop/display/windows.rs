@@ -23,6 +23,8 @@ const SOFTWARE_FRAME_MS: f32 = 50.0;
 const SOFTWARE_PIXELS: f32 = 250_000.0;
 const MOST_GPUS: usize = 4;
 
+type PerWindow<T> = smallvec::SmallVec<[T; 8]>;
+
 /// Fields drop in order: the Vulkan objects, the windows, their event loop.
 pub struct Windows {
     /// Made again after the GPU has been lost.
@@ -130,9 +132,9 @@ impl Windows {
     pub fn draw(&mut self, scene: &Scene, contents: &[Content], finish: bool) -> Result<()> {
         let resolution = self.governor.resolution();
         let (timings, budget_ms) = self.with_drawing(|Drawing { renderer, swapchains, surfaces, .. }, events| {
-            let mut targets = Vec::new();
-            let mut acquired = Vec::new();
-            let mut drawn = Vec::new();
+            let mut targets = PerWindow::new();
+            let mut acquired = PerWindow::new();
+            let mut drawn = PerWindow::new();
             for (swapchain, &content) in swapchains.iter().zip(contents) {
                 if let Some(frame) = swapchain.as_ref().and_then(Swapchain::acquired) {
                     targets.push(Target { colour: frame.image, depth: None, content });

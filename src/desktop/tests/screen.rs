@@ -12,7 +12,7 @@ use crate::exhibit::Command;
 use crate::exhibit::screen::{Shot, size_for};
 use crate::formats::site::Site;
 use crate::scene::text::EM_TEXELS;
-use crate::scene::{Geometry, MaterialKind, Rect, Scene};
+use crate::scene::{MaterialKind, Rect, Scene};
 use crate::settings::IrisColour;
 use crate::stations::StationId;
 
@@ -101,10 +101,9 @@ fn letter_sizes(scene: &Scene) -> impl Iterator<Item = f32> {
     let draws = &scene.draws[scene.viewports.last().unwrap().draws.clone()];
     let flat = draws.iter().filter(|draw| matches!(draw.material.kind(), MaterialKind::Flat | MaterialKind::Overlay));
     flat.flat_map(|draw| {
-        let Geometry::Dynamic(triangles) = &draw.geometry else { panic!("text is made in each frame") };
-        let triangles = &scene.dynamic_mesh.triangles[triangles.start as usize..triangles.end as usize];
+        let (vertices, triangles) = scene.mesh_of(&draw.geometry);
         triangles.iter().filter_map(|triangle| {
-            let [one, other, _] = triangle.map(|index| scene.dynamic_mesh.vertices[index as usize]);
+            let [one, other, _] = triangle.map(|index| vertices[index as usize]);
             let length = 100.0 * draw.room_from_mesh.transform_vector3(other.position - one.position).xy().length();
             (one.uv != other.uv).then(|| EM_TEXELS * length / one.uv.distance(other.uv))
         })

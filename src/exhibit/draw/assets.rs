@@ -16,9 +16,9 @@ use crate::anatomy::face::hair::{BROW_POINTS, Hair, LASH_POINTS};
 use crate::anatomy::{eye, textures};
 use crate::exhibit::prop::{Prop, built_in_model};
 use crate::formats::gltf::Part;
-use crate::scene::Scene;
 use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
+use crate::scene::{KeptMeshes, Scene};
 use crate::settings::IrisColour;
 
 #[derive(Clone)]
@@ -38,6 +38,7 @@ pub struct Assets {
     pub hinge_m: f32,
     pub retinal_image: RetinalImage,
     pub wardrobe: Wardrobe,
+    pub kept: KeptMeshes,
     /// Those of the site's own people.
     pub own_bodies: Vec<Arc<OwnBody>>,
     /// These two are made again when the subject changes.
@@ -78,6 +79,7 @@ impl Assets {
             wings: has_wings.then(|| [1.0, -1.0].map(|sign| object.half(sign))),
             object,
             wardrobe: Wardrobe::default(),
+            kept: KeptMeshes::default(),
             own_bodies,
             coats: Coats::default(),
             hess: HessFields::default(),

@@ -1,6 +1,7 @@
 //! A face's surfaces: skin, hair, mouth and clothes.
 
 use glam::{Affine3A, Vec4, vec2, vec4};
+use smallvec::{SmallVec, smallvec};
 
 use super::assets::Textures;
 use super::faces::Wig;
@@ -49,7 +50,7 @@ impl Bust<'_> {
     pub fn draw_eye_band(&self, scene: &mut Scene) {
         for (surface, band) in self.face.surfaces.iter().zip(&self.face.eye_bands) {
             let Some(band) = band else { continue };
-            let geometry = scene.dynamic(|mesh| band.add(&self.face.mesh, mesh));
+            let geometry = scene.posed(band.triangles(), band.vertices(&self.face.mesh));
             let skin = Draw::new(Material::Skin(self.skin(&surface.material)), geometry, self.room_from_face);
             scene.add(skin.coloured(self.colour(surface)));
         }
@@ -73,7 +74,8 @@ impl Bust<'_> {
     }
 
     fn surface(&self, surface: &Surface, patch: &Patch, scene: &mut Scene) {
-        let moving = patch.moves().then(|| scene.dynamic(|mesh| patch.add_moving(&self.face.mesh, mesh)));
+        let moving =
+            patch.moving.as_ref().map(|moving| scene.posed(&moving.triangles, moving.vertices(&self.face.mesh)));
         self.add_passes(surface, &[moving, patch.still.as_ref().map(Geometry::from)], scene);
     }
 
@@ -92,26 +94,26 @@ impl Bust<'_> {
     }
 
     /// One for each pass.
-    fn materials(&self, Surface { role, material: source, .. }: &Surface) -> Vec<Material> {
+    fn materials(&self, Surface { role, material: source, .. }: &Surface) -> SmallVec<[Material; 2]> {
         let solidity = self.looks.solidity;
         let material = model::material(source, 0.4, 0.0);
         match role {
-            Role::Skin if self.looks.is_glass => vec![GLASS],
-            _ if self.looks.is_glass => Vec::new(),
+            Role::Skin if self.looks.is_glass => smallvec![GLASS],
+            _ if self.looks.is_glass => SmallVec::new(),
             Role::Skin => {
                 let skin = self.skin(source);
-                vec![if solidity < 1.0 { Material::FadedSkin(skin) } else { Material::Skin(skin) }]
+                smallvec![if solidity < 1.0 { Material::FadedSkin(skin) } else { Material::Skin(skin) }]
             }
             // Solid clothes under a faded head would look empty.
-            Role::Clothes if solidity < 1.0 => vec![Material::FadedSkin(self.skin(source))],
+            Role::Clothes if solidity < 1.0 => smallvec![Material::FadedSkin(self.skin(source))],
             Role::Clothes if self.looks.has_shoulders => model::passes(material).collect(),
-            Role::Clothes => Vec::new(),
+            Role::Clothes => SmallVec::new(),
             // Whatever is not skin fades away altogether, to leave the eyes and their muscles clear.
-            Role::Mouth if solidity < 1.0 => Vec::new(),
-            _ if solidity < 0.3 => Vec::new(),
-            Role::Hair if solidity < 1.0 => vec![Material::HairCards(material)],
-            _ if solidity < 1.0 => vec![Material::BlendedModel(material)],
-            Role::Hair => vec![model::depth_pass(&material), Material::HairCards(material)],
+            Role::Mouth if solidity < 1.0 => SmallVec::new(),
+            _ if solidity < 0.3 => SmallVec::new(),
+            Role::Hair if solidity < 1.0 => smallvec![Material::HairCards(material)],
+            _ if solidity < 1.0 => smallvec![Material::BlendedModel(material)],
+            Role::Hair => smallvec![model::depth_pass(&material), Material::HairCards(material)],
             _ => model::passes(material).collect(),
         }
     }

@@ -1,10 +1,12 @@
 //! Words that point to a place in a station's own room.
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
+use smallvec::SmallVec;
 
 use super::painter::{Painter, billboard};
 use crate::exhibit::readouts::Response;
 use crate::exhibit::state::Exhibit;
+use crate::formats::language::Phrase;
 use crate::scene::colour::rgb;
 use crate::scene::material::Ribbon;
 use crate::scene::{Draw, Material};
@@ -14,8 +16,11 @@ use crate::ui::theme::{RECESS, Tone};
 /// Longer words take two lines.
 pub const WIDEST_EM: f32 = 11.0;
 
+pub type PerCallout<T> = SmallVec<[T; 16]>;
+pub type Callouts = PerCallout<Callout>;
+
 pub struct Callout {
-    pub text: String,
+    pub text: Phrase,
     /// In the room: what it points to, and where its words are.
     pub anchor: Vec3,
     pub place: Vec3,

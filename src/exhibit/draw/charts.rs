@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{DVec2, Vec2, Vec4, vec2};
 
+use crate::exhibit::state::PLOT_SAMPLES;
 use crate::rig::field::Field;
 use crate::rig::{Conditions, Pair, Side, hess};
 use crate::scene::Rect;
@@ -13,6 +14,8 @@ use crate::ui::paint::CORNER_RADIUS;
 use crate::ui::theme::{ACCENT, CONTROL, HOVERED, RECESS, Tone};
 
 const LOST: u32 = 0x4c5058;
+
+type Curve = smallvec::SmallVec<[Vec2; PLOT_SAMPLES]>;
 
 /// The last few seconds, with the present at the right.
 pub fn plot(
@@ -39,9 +42,9 @@ pub fn plot(
 }
 
 /// Leaves out the points of a curve that lie on a straight run, which is most of a steady one.
-pub fn simplified(points: impl ExactSizeIterator<Item = Vec2>) -> Vec<Vec2> {
+pub fn simplified(points: impl Iterator<Item = Vec2>) -> Curve {
     const TOLERANCE_CM: f32 = 0.03;
-    let mut kept: Vec<Vec2> = Vec::with_capacity(points.len());
+    let mut kept = Curve::new();
     let mut heading = Vec2::ZERO;
     for point in points {
         match &mut kept[..] {

@@ -6,7 +6,7 @@ use glam::{Vec3, vec2, vec3};
 
 use crate::anatomy::eye::interior::{self, Interior};
 use crate::anatomy::eye::part::Part;
-use crate::scene::mesh::Mesh;
+use crate::scene::mesh::{Mesh, bounds};
 use crate::scene::{Geometry, Scene};
 
 const COATS: [Part; 5] = [Part::Sclera, Part::Choroid, Part::Retina, Part::OpticNerve, Part::Cornea];
@@ -43,10 +43,7 @@ impl Coats {
     }
 
     pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        self.parts.as_flattened().iter().filter_map(|part| match &part.geometry {
-            Geometry::Static(mesh) => Some(mesh),
-            Geometry::Dynamic(_) => None,
-        })
+        self.parts.as_flattened().iter().filter_map(|part| part.geometry.fixed_mesh())
     }
 
     /// A coat, or a wedge of any other part as it is in this frame.
@@ -54,10 +51,11 @@ impl Coats {
         if let Some(index) = COATS.iter().position(|&coat| coat == part) {
             return self.parts[usize::from(interior.segments > SEGMENTS[0])][index].clone();
         }
-        let (wedge, copies) = interior.piece(part);
-        let (low, high) = wedge.bounds();
-        let bounds = (vec3(-high.x, -high.x, low.z), vec3(high.x, high.x, high.z));
-        PartMesh { geometry: scene.dynamic_copy(&wedge), copies, bounds }
+        let first = scene.dynamic_mesh.vertices.len();
+        let mut copies = 0;
+        let geometry = scene.dynamic(|mesh| copies = interior.add_piece(part, mesh));
+        let (low, high) = bounds(&scene.dynamic_mesh.vertices[first..]);
+        PartMesh { geometry, copies, bounds: (vec3(-high.x, -high.x, low.z), vec3(high.x, high.x, high.z)) }
     }
 }
 

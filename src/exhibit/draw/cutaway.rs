@@ -1,11 +1,12 @@
 //! The large right eye, cut open.
 
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec3};
+use smallvec::SmallVec;
 use strum::VariantArray;
 
 use super::coats::{PartMesh, SEGMENTS};
 use super::cutaway_names;
-use super::labels::Label;
+use super::labels::Labels;
 use super::painter::Painter;
 use super::rays::{self, Source};
 use super::retinal_image;
@@ -20,20 +21,20 @@ use crate::rig::optics::Optics;
 use crate::rig::{Condition, Side};
 use crate::scene::colour::rgb;
 use crate::scene::material::{Glass, LensCap, Ribbon, Solid};
-use crate::scene::mesh::Mesh;
+use crate::scene::mesh::{Mesh, transform_vertices};
 use crate::scene::{Draw, Material};
 use crate::ui::theme::ACCENT;
 
 const MOIST: Solid = Solid::dielectric(0.5, 0.8).glowing(0.1);
 const CLEAR: Material = Material::Glass(Glass { rim_opacity: 0.35, reflection: 0.6, roughness: 0.03 });
 
-pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
+pub fn draw(painter: &mut Painter, source: Source) -> Labels {
     let exhibit = painter.exhibit;
     let viewing = &exhibit.settings.viewing;
     let is_fine = painter.detail > 0.0 && exhibit.arrangement.large_eye != LargeEye::Inset;
     let interior = Interior { segments: SEGMENTS[usize::from(is_fine)], ..exhibit.interior() };
     painter.assets.coats.update(&interior);
-    let mut solids = Vec::new();
+    let mut solids = SmallVec::<[_; 16]>::new();
     for &part in Part::VARIANTS {
         let misleads = part == Part::OpticNerve && (source != Source::Unseen || !shows_nerve(exhibit));
         if part.is_solid() && !is_peeled(part, exhibit) && !misleads {
@@ -59,7 +60,11 @@ pub fn draw(painter: &mut Painter, source: Source) -> Vec<Label> {
     if let Source::Drawn { distance_mm } = source {
         rays::draw_object(painter, distance_mm);
     }
-    if exhibit.large_eye_growth < 1.0 { Vec::new() } else { cutaway_names::labels(exhibit, &interior, painter.viewer) }
+    if exhibit.large_eye_growth < 1.0 {
+        Labels::new()
+    } else {
+        cutaway_names::labels(exhibit, &interior, painter.viewer)
+    }
 }
 
 /// The retina alone and whole, with the object's picture on it, for a camera inside the eye.
@@ -129,7 +134,8 @@ fn surface(painter: &mut Painter, part: Part, mesh: &PartMesh) {
 fn cut_face(painter: &mut Painter, part: Part, mesh: &PartMesh, interior: &Interior) {
     let exhibit = painter.exhibit;
     let cap = if part == Part::Lens { Material::LensCap(lens_cap(exhibit, interior)) } else { Material::Cap };
-    let rectangle = painter.scene.dynamic_copy(&cut_rectangle(exhibit.settings.viewing.eye_from_cut(), mesh.bounds));
+    let rectangle =
+        painter.scene.dynamic(|cut| add_cut_rectangle(cut, exhibit.settings.viewing.eye_from_cut(), mesh.bounds));
     painter.scene.add(clipped(Material::CapMask, mesh, exhibit));
     painter.scene.add(Draw::new(cap, rectangle, exhibit.room_from_eye()).coloured(colour(part, exhibit)));
 }
@@ -149,20 +155,24 @@ fn lens_cap(exhibit: &Exhibit, Interior { lens, .. }: &Interior) -> LensCap {
 }
 
 /// A rectangle of the cut's plane that is just large enough for a part, since every pixel of it costs.
-fn cut_rectangle(eye_from_cut: Affine3A, (low, high): (Vec3, Vec3)) -> Mesh {
+fn add_cut_rectangle(mesh: &mut Mesh, eye_from_cut: Affine3A, (low, high): (Vec3, Vec3)) {
     const SPARE_MM: f32 = 0.6;
     let cut_from_eye = eye_from_cut.inverse();
     let middle = cut_from_eye.transform_point3(low.midpoint(high));
     let half_size = cut_from_eye.matrix3.abs() * ((high - low) / 2.0 + SPARE_MM);
-    Mesh::rectangle(half_size.truncate()).transformed(eye_from_cut * Affine3A::from_translation(middle.with_z(0.0)))
+    let eye_from_rectangle = eye_from_cut * Affine3A::from_translation(middle.with_z(0.0));
+    transform_vertices(mesh.add_rectangle(half_size.truncate()), eye_from_rectangle);
 }
 
 /// The lens changes by only half a millimetre, so its relaxed shape is dashed in for comparison.
 pub fn relaxed_lens(painter: &mut Painter, interior: &Interior, material: Material, colour: Vec4) {
+    let opacity = smoothstep(0.6, 2.0, interior.shape_d);
+    if opacity == 0.0 {
+        return;
+    }
     let settings = &painter.exhibit.settings;
     let profile = lens_profile(&Optics::live(&settings.subject, Side::Right, 0.0, 0.0, 4.0), 0.0);
     let outline = section_outline(&profile);
-    let opacity = smoothstep(0.6, 2.0, interior.shape_d);
     let dashes = painter.scene.dynamic(|mesh| {
         for dash in outline.as_chunks::<2>().0 {
             mesh.add_ribbon(dash, |_| (0.06, colour.with_w(opacity)));
@@ -180,7 +190,7 @@ fn changing_lens(painter: &mut Painter, interior: &Interior) {
 }
 
 /// Round a lens's profile, just before the usual cut.
-fn section_outline(profile: &[Vec2]) -> Vec<Vec3> {
+fn section_outline(profile: &[Vec2]) -> SmallVec<[Vec3; 70]> {
     let upper = profile.iter().map(|point| vec3(-0.03, point.x, point.y));
     let lower = profile.iter().rev().map(|point| vec3(-0.03, -point.x, point.y));
     upper.chain(lower).collect()
@@ -191,7 +201,7 @@ pub fn draw_handle(painter: &mut Painter) {
     let Some(knob) = exhibit.cut_handle_in_room() else { return };
     let (opacity, radius_m) = if exhibit.is_pointed_at(Thing::CutHandle) { (0.9, 0.04) } else { (0.3, 0.032) };
     let on_ring = |step| (Vec2::from_angle(step as f32 * 5f32.to_radians()) * CUT_HANDLE_MM.length()).extend(0.0);
-    let ring: Vec<Vec3> = (0..=72).map(on_ring).collect();
+    let ring: [Vec3; 73] = std::array::from_fn(on_ring);
     painter.add_lines(exhibit.room_from_cut(), |mesh| mesh.add_ribbon(&ring, |_| (0.05, rgb(ACCENT).with_w(opacity))));
     let room_from_knob = Affine3A::from_translation(knob) * Affine3A::from_scale(Vec3::splat(radius_m));
     let finish = Solid::dielectric(0.4, 0.3).glowing(0.25);

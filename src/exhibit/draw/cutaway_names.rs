@@ -1,9 +1,10 @@
 //! Where the cut eye's labels point: to places on their own parts that the viewer can see.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec2};
+use smallvec::SmallVec;
 
 use super::cutaway::{is_peeled, shows_nerve};
-use super::labels::Label;
+use super::labels::{Label, Labels};
 use super::suspension::ligaments_text;
 use crate::anatomy::eye::interior::{Interior, LENS_EQUATOR};
 use crate::anatomy::eye::part::Part;
@@ -14,7 +15,9 @@ use crate::ui::theme::Tone;
 /// The nerve may hide what is this near to its root.
 const NERVE_SHADOW_MM: f32 = 8.0;
 
-pub fn labels(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<Label> {
+type Anchors = SmallVec<[(Part, Vec3); 8]>;
+
+pub fn labels(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Labels {
     let room_from_eye = exhibit.room_from_eye();
     let label = |(part, anchor): (Part, Vec3)| {
         let text = match part {
@@ -37,25 +40,25 @@ pub fn labels(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<Label
 }
 
 /// In the eye's frame.
-fn anchors(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<(Part, Vec3)> {
+fn anchors(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Anchors {
     let plane = exhibit.cut_plane();
     let is_kept = |point: Vec3| plane.dot(point.extend(1.0)) > 0.0;
     let mut anchors = on_cut(interior, plane);
     if is_kept(viewer) || anchors.is_empty() {
         anchors = from_outside(exhibit, interior, viewer);
         let is_behind_nerve = |anchor: Vec3| anchor.distance(interior.along_nerve(1.5)) < NERVE_SHADOW_MM;
-        anchors.retain(|&(_, anchor)| is_kept(anchor) && !is_behind_nerve(anchor));
+        anchors.retain(|&mut (_, anchor)| is_kept(anchor) && !is_behind_nerve(anchor));
     }
     let nerve = interior.along_nerve(7.5) - Vec3::Y;
     let line = (viewer - nerve).normalize();
     let is_behind_globe = nerve.dot(line) < 0.0 && nerve.reject_from_normalized(line).length() < SCLERA_RADIUS_MM + 0.5;
     anchors.extend((shows_nerve(exhibit) && is_kept(nerve) && !is_behind_globe).then_some((Part::OpticNerve, nerve)));
-    anchors.retain(|&(part, _)| !is_peeled(part, exhibit));
+    anchors.retain(|&mut (part, _)| !is_peeled(part, exhibit));
     anchors
 }
 
 /// Each part is a ring about the axis, which the cut crosses above and below if at all.
-fn on_cut(interior: &Interior, plane: Vec4) -> Vec<(Part, Vec3)> {
+fn on_cut(interior: &Interior, plane: Vec4) -> Anchors {
     let lens = &interior.lens;
     let in_coat = |coat: usize, polar| interior.on_coat(coat, polar).midpoint(interior.on_coat(coat + 1, polar));
     let rings = [
@@ -78,9 +81,9 @@ fn on_cut(interior: &Interior, plane: Vec4) -> Vec<(Part, Vec3)> {
 }
 
 /// The outermost coat's top, and the cornea if that faces the viewer.
-fn from_outside(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Vec<(Part, Vec3)> {
+fn from_outside(exhibit: &Exhibit, interior: &Interior, viewer: Vec3) -> Anchors {
     let coat = exhibit.settings.viewing.peel as usize;
-    let Some(&part) = [Part::Sclera, Part::Choroid, Part::Retina].get(coat) else { return Vec::new() };
+    let Some(&part) = [Part::Sclera, Part::Choroid, Part::Retina].get(coat) else { return Anchors::new() };
     let towards = viewer.normalize();
     let way = (towards + 0.9 * Vec3::Y.reject_from_normalized(towards).normalize_or(Vec3::X)).normalize();
     let polar = way.z.acos().max(if coat == 0 { 0.75 } else { 1.25 });

@@ -10,8 +10,8 @@ use crate::anatomy::face::BASE_M;
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Flat, Hall, Solid};
-use crate::scene::mesh::Mesh;
-use crate::scene::{Draw, Material, Rect, View};
+use crate::scene::mesh::{Mesh, transform_vertices};
+use crate::scene::{Draw, FewDraws, Material, Rect, View};
 use crate::ui::theme::{CONTROL, RECESS};
 
 /// Just beyond the object's furthest place.
@@ -64,13 +64,14 @@ pub fn draw_backdrop(painter: &mut Painter, view: View) {
     let view_from_glow = Affine3A::from_translation(vec3(left.midpoint(right), up.midpoint(down), -DISTANCE_M))
         * Affine3A::from_scale(vec3((right - left) / 5.0, (up - down) / 1.6, 1.0) * 1.02)
         * Affine3A::from_translation(Vec3::NEG_Y * 1.5);
-    let glow = Mesh::rectangle(vec2(2.5, 0.8)).transformed(Affine3A::from_translation(Vec3::Y * 1.5));
-    let geometry = painter.scene.dynamic_copy(&glow);
+    let geometry = painter.assets.kept.get((), |mesh| {
+        transform_vertices(mesh.add_rectangle(vec2(2.5, 0.8)), Affine3A::from_translation(Vec3::Y * 1.5));
+    });
     painter.scene.add(Draw::new(Material::Backdrop, geometry, room_from_view * view_from_glow));
 }
 
 /// What both the visitor and the subject see of the room.
-pub fn room(painter: &mut Painter) -> Vec<Draw> {
+pub fn room(painter: &mut Painter) -> FewDraws {
     let exhibit = painter.exhibit;
     let room_from_floor = exhibit.placement.room_from_floor();
     let shadow_under = |top: Vec3, radius_m| {
@@ -87,7 +88,7 @@ pub fn room(painter: &mut Painter) -> Vec<Draw> {
     let hall = Hall { head_shadow, dimmed_from, eye_shadow, dimmed_to };
     let picture = &painter.assets.textures.hall;
     let [floor, wall] = &*SURFACES;
-    let mut draws = vec![
+    let mut draws: FewDraws = smallvec::smallvec![
         Draw::new(Material::Floor(hall, picture.clone()), floor, room_from_floor),
         Draw::new(Material::Wall(hall, picture.clone()), wall, room_from_floor),
     ];
@@ -101,13 +102,15 @@ fn eye_chart(painter: &mut Painter) -> [Draw; 3] {
         * Affine3A::from_translation(vec3(0.0, 0.3, CHART_M))
         * Affine3A::from_scale(vec3(-0.01, -0.01, 0.01));
     // It keeps the busy wall from the chart's edge and from a distant object.
-    let mount = painter.canvas(Material::Board, surface * Affine3A::from_translation(Vec3::Z * 6.0), |canvas| {
-        canvas.rounded(Rect::new(-48.0, -72.0, 96.0, 130.0), 3.0, rgb(CONTROL));
-    });
-    let board = painter.canvas(Material::Board, surface * Affine3A::from_translation(Vec3::Z * 3.0), |canvas| {
-        canvas.rounded(Rect::new(-32.0, -42.0, 64.0, 94.0), 3.0, rgb(0xc9c6bc));
-    });
-    let letters = painter.canvas(Material::Flat(Flat::FREE), surface, |canvas| {
+    let mount =
+        painter.kept_canvas((), Material::Board, surface * Affine3A::from_translation(Vec3::Z * 6.0), |canvas| {
+            canvas.rounded(Rect::new(-48.0, -72.0, 96.0, 130.0), 3.0, rgb(CONTROL));
+        });
+    let board =
+        painter.kept_canvas((), Material::Board, surface * Affine3A::from_translation(Vec3::Z * 3.0), |canvas| {
+            canvas.rounded(Rect::new(-32.0, -42.0, 64.0, 94.0), 3.0, rgb(0xc9c6bc));
+        });
+    let letters = painter.kept_canvas((), Material::Flat(Flat::FREE), surface, |canvas| {
         let mut top = -41.0;
         for (letters, size) in CHART_LINES {
             canvas.text(letters, vec2(0.0, top + size / 2.0), size, Align::Centre, rgb(RECESS));

@@ -1,6 +1,7 @@
 //! A head and its eyes: the exhibit's own, or an avatar's.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use glam::{Affine3A, DQuat, Vec2, Vec3, Vec3Swizzles, Vec4, vec3, vec4};
 
@@ -21,7 +22,7 @@ use crate::rig::optics::PUPIL_MAGNIFICATION;
 use crate::rig::{Condition, Conditions, Pair, Side, State};
 use crate::scene::colour::rgb;
 use crate::scene::material::{Eye, Glass, Ribbon, Solid};
-use crate::scene::{Draw, Instance, Material, Scene};
+use crate::scene::{Draw, Geometry, Instance, Material, Scene};
 use crate::settings::{FaceId, IrisColour};
 
 const TEARS: Material = Material::Glass(Glass { rim_opacity: 0.0, reflection: 1.2, roughness: 0.12 });
@@ -214,14 +215,21 @@ pub fn eyes_alone(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A
     let Painter { assets, faces, scene, .. } = painter;
     let face = faces.get(looks.id, looks.quality);
     Bust { face, looks, textures: &assets.textures, room_from_face }.draw_eye_band(scene);
-    let posed = PosedFace { face, looks, assets, room_from_face };
     let thinning = 2 * hair_thinning(looks.quality == Quality::Fine);
-    let brows =
+    let brows = || {
         hair::brows(&face.brows, &face.mesh, thinning).filter(|hair| EyeBand::contains(hair.root)).map(|mut hair| {
             hair.root = EyeBand::pressed(hair.root) + Vec3::Z * BROW_LIFT_M;
             hair
-        });
-    posed.add_brow_hairs(brows, scene);
+        })
+    };
+    let inputs = (Arc::as_ptr(&face.resting_brows), thinning);
+    let resting = (!face.is_expressive())
+        .then(|| assets.kept.get(inputs, |mesh| *mesh = Hair::ribbons(brows(), hair::BROW_POINTS)));
+    let posed = PosedFace { face, looks, assets, room_from_face };
+    match resting {
+        Some(ribbons) => posed.add_brow_ribbons(ribbons, scene),
+        None => posed.add_brow_hairs(brows(), scene),
+    }
     for side in Side::BOTH {
         posed.eye(side, scene);
     }
@@ -243,11 +251,14 @@ impl PosedFace<'_> {
 
     fn brows(&self, scene: &mut Scene) {
         if self.looks.quality == Quality::Fine && !self.face.is_expressive() {
-            let resting = Draw::new(Material::Ribbon(Ribbon::HAIR), &self.face.resting_brows, self.room_from_face);
-            scene.add(resting.coloured(self.brow_colour()));
+            self.add_brow_ribbons((&self.face.resting_brows).into(), scene);
         } else {
             self.add_brow_hairs(self.brow_hairs(), scene);
         }
+    }
+
+    fn add_brow_ribbons(&self, ribbons: Geometry, scene: &mut Scene) {
+        scene.add(Draw::new(Material::Ribbon(Ribbon::HAIR), ribbons, self.room_from_face).coloured(self.brow_colour()));
     }
 
     fn brow_hairs(&self) -> impl Iterator<Item = Hair> {

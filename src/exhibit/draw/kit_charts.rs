@@ -7,6 +7,7 @@ use glam::{Vec2, Vec4, vec2};
 use super::charts::simplified;
 use crate::exhibit::state::{Exhibit, POSITION_STEP_S};
 use crate::exhibit::tools::retinoscope::{Reflex, STREAK_COLOUR, STREAK_HALF_WIDTH_MM};
+use crate::formats::language::phrase;
 use crate::rig::Side;
 use crate::scene::Rect;
 use crate::scene::canvas::{Align, Canvas};
@@ -52,7 +53,7 @@ pub fn positions(canvas: &mut Canvas, rect: Rect, text_size: f32, exhibit: &Exhi
         }
         let top = |across| inside.at(across, 0.0) + Vec2::Y * 0.35 * text_size;
         canvas.text(language.name("eye", side.id()), top(0.0), text_size, Align::Left, Tone::Plain.colour());
-        let scale = format!("±{}", language.measure(range_deg.into(), 0, "°"));
+        let scale = phrase(format_args!("±{}", language.measure(range_deg.into(), 0, "°")));
         canvas.text(&scale, top(1.0), text_size, Align::Right, Tone::Quiet.colour());
     }
 }
@@ -87,7 +88,7 @@ pub fn pupils(canvas: &mut Canvas, rect: Rect, text_size: f32, exhibit: &Exhibit
             canvas.line([foot, foot + Vec2::Y * 0.3 * text_size], 0.25, Tone::Plain.colour());
             if mark % 2 == 0 {
                 canvas.text(
-                    &mark.to_string(),
+                    &phrase(mark),
                     foot + Vec2::Y * 0.85 * text_size,
                     text_size,
                     Align::Centre,

@@ -1,25 +1,22 @@
-//! The names round the large eye, and the plaque under it. Places are centimetres from the eye's
+//! The names round the large eye. Places are centimetres from the eye's
 //! centre, on an upright surface that faces the visitor, with y down.
 
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
+use smallvec::SmallVec;
 
 use super::painter::Painter;
+use super::plaque;
 use crate::anatomy::eye::part::Part;
-use crate::exhibit::arrangement::LargeEye;
-use crate::exhibit::state::{EXAGGERATION, Exhibit};
-use crate::scene::canvas::{Align, Canvas};
-use crate::scene::colour::rgb;
-use crate::scene::material::{Flat, Ribbon};
-use crate::scene::{Draw, Material, Rect};
-use crate::ui::theme::{ACCENT, RECESS, Tone};
+use crate::formats::language::Phrase;
+use crate::scene::canvas::Align;
+use crate::scene::material::Ribbon;
+use crate::scene::{Draw, Material};
+use crate::ui::theme::Tone;
 
-const TEXT_CM: f32 = 5.4;
+pub const TEXT_CM: f32 = 5.4;
 /// Longer names take two lines.
 pub const LABEL_EM: f32 = 6.0;
 const ROWS_CM: Rows = Rows { heights: [-71.0, 71.0], ends: [-62.0, 125.0], gap: 4.0 };
-const PLAQUE: Rect = Rect::new(-61.0, 80.0, 136.0, 26.0);
-/// An audience has captions under the eye, so the plaque's corner is over it.
-const SEATED_PLAQUE_CM: Vec2 = vec2(-155.0, -130.0);
 
 /// Where the two rows of labels are: their middles' heights, and how far to the left and right they may reach.
 #[derive(Clone, Copy)]
@@ -29,9 +26,13 @@ pub struct Rows {
     pub gap: f32,
 }
 
+/// One for each label round an eye.
+pub type PerLabel<T> = SmallVec<[T; 8]>;
+pub type Labels = PerLabel<Label>;
+
 pub struct Label {
     pub part: Option<Part>,
-    pub text: String,
+    pub text: Phrase,
     /// In the room.
     pub anchor: Vec3,
     pub colour: Vec4,
@@ -42,16 +43,17 @@ pub fn draw(painter: &mut Painter, labels: &[Label]) {
     if painter.exhibit.settings.viewing.labels {
         names(painter, labels, surface);
     }
-    plaque(painter, surface);
+    plaque::draw(painter, surface);
 }
 
 fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
-    let layouts: Vec<_> = labels.iter().map(|label| painter.typesetter.layout(&label.text, Some(LABEL_EM))).collect();
+    let layouts: PerLabel<_> =
+        labels.iter().map(|label| painter.typesetter.layout(&label.text, Some(LABEL_EM))).collect();
     let surface_from_room = surface.inverse();
-    let anchors: Vec<Vec2> =
+    let anchors: PerLabel<Vec2> =
         labels.iter().map(|label| surface_from_room.transform_point3(label.anchor).truncate()).collect();
     let arranged = |scale: f32| {
-        let widths_cm: Vec<f32> = layouts.iter().map(|layout| scale * TEXT_CM * layout.width).collect();
+        let widths_cm: PerLabel<f32> = layouts.iter().map(|layout| scale * TEXT_CM * layout.width).collect();
         let rows =
             Rows { ends: [scale * ROWS_CM.ends[0], ROWS_CM.ends[1]], gap: scale * scale * ROWS_CM.gap, ..ROWS_CM };
         Some((scale * TEXT_CM, arrange(&anchors, &widths_cm, rows)?))
@@ -83,11 +85,11 @@ fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
 
 /// The middle of each label: half go in a row above and half below, each as near to its anchor as
 /// its neighbours allow. Nothing, if a row is too long.
-pub fn arrange(anchors: &[Vec2], widths: &[f32], rows: Rows) -> Option<Vec<Vec2>> {
-    let mut order: Vec<usize> = (0..anchors.len()).collect();
+pub fn arrange(anchors: &[Vec2], widths: &[f32], rows: Rows) -> Option<PerLabel<Vec2>> {
+    let mut order: PerLabel<usize> = (0..anchors.len()).collect();
     order.sort_by(|&a, &b| anchors[a].y.total_cmp(&anchors[b].y));
     let (above, below) = order.split_at_mut(anchors.len().div_ceil(2));
-    let mut middles = vec![Vec2::ZERO; anchors.len()];
+    let mut middles = PerLabel::from_elem(Vec2::ZERO, anchors.len());
     let half_width = |index: usize| (widths[index] + rows.gap) / 2.0;
     let [left, right] = [rows.ends[0] - rows.gap / 2.0, rows.ends[1] + rows.gap / 2.0];
     for (row, y) in [above, below].into_iter().zip(rows.heights) {
@@ -112,76 +114,6 @@ pub fn arrange(anchors: &[Vec2], widths: &[f32], rows: Rows) -> Option<Vec<Vec2>
         }
     }
     Some(middles)
-}
-
-fn plaque(painter: &mut Painter, surface: Affine3A) {
-    let exhibit = painter.exhibit;
-    let language = &exhibit.language;
-    // It grows from its upper outer corner.
-    let corner = if exhibit.is_seated() { SEATED_PLAQUE_CM } else { PLAQUE.corner };
-    let surface = surface
-        * Affine3A::from_translation((corner - PLAQUE.corner * exhibit.text_scale()).extend(0.0))
-        * Affine3A::from_scale(Vec3::splat(exhibit.text_scale()));
-    let line =
-        |top_cm, height_cm| Rect::new(PLAQUE.corner.x + 3.0, PLAQUE.corner.y + top_cm, PLAQUE.size.x - 6.0, height_cm);
-    let top = line(2.5, 8.0);
-    let bottom = line(12.0, 12.5);
-    painter.add_board(surface, PLAQUE);
-    painter.add_canvas(Material::Flat(Flat::ON_BOARD), surface, |canvas| {
-        if let Some(part) = exhibit.pointers.iter().flatten().find_map(|pointer| pointer.part) {
-            let (name, about) = language.name_and_about("part", part);
-            canvas.text_in(name, top, 1.2 * TEXT_CM, Align::Centre, rgb(ACCENT));
-            canvas.text_in(about, bottom, TEXT_CM, Align::Centre, Tone::Plain.colour());
-        } else if exhibit.arrangement.large_eye == LargeEye::InMuscles {
-            canvas.text_in(language.text("muscles-glow"), top, TEXT_CM, Align::Centre, Tone::Plain.colour());
-            canvas.text_in(language.text("muscles-hint"), bottom, TEXT_CM, Align::Centre, Tone::Quiet.colour());
-        } else {
-            if exhibit.shows_details {
-                power_bar(canvas, top, exhibit);
-            } else {
-                canvas.text_in(language.text("cornea-bends"), top, TEXT_CM, Align::Centre, Tone::Plain.colour());
-            }
-            lens_note(canvas, bottom, exhibit);
-        }
-    });
-}
-
-/// The lens's and the cornea's shares of the eye's power.
-fn power_bar(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
-    let (cornea_d, whole_d) = exhibit.interior().optics.powers_d();
-    let share = (cornea_d / whole_d) as f32;
-    let lens = exhibit.language.format("lens-power", &[("power", &(whole_d - cornea_d).round())]);
-    let cornea = cornea_power(exhibit, (cornea_d, whole_d));
-    // The two parts are to scale, as far as their words allow.
-    let join = (1.0 - share).clamp(0.3, 0.36);
-    let parts = [
-        (rect.columns(0.0, join - 0.005), Tone::Lens.colour(), lens),
-        (rect.columns(join + 0.005, 1.0), rgb(0xa5dcf2), cornea),
-    ];
-    for (part, colour, text) in parts {
-        canvas.rounded(part, 1.5, colour);
-        canvas.text_in(&text, part, TEXT_CM, Align::Centre, rgb(RECESS));
-    }
-}
-
-pub fn cornea_power(exhibit: &Exhibit, (cornea_d, whole_d): (f64, f64)) -> String {
-    let percent = (100.0 * cornea_d / whole_d).round();
-    exhibit.language.format("cornea-power", &[("power", &cornea_d.round()), ("share", &percent)])
-}
-
-fn lens_note(canvas: &mut Canvas, rect: Rect, exhibit: &Exhibit) {
-    let language = &exhibit.language;
-    let (note, colour) = if exhibit.settings.viewing.exaggerate {
-        (language.format("exaggerated", &[("times", &EXAGGERATION)]), rgb(ACCENT))
-    } else if !exhibit.arrangement.focus_range {
-        (language.text("relaxed-lens").into(), Tone::Quiet.colour())
-    } else if let Some(range_m) = exhibit.settings.subject.focus_range_m() {
-        let [near, far] = range_m.map(|distance_m| language.distance(distance_m));
-        (language.format("focus-range", &[("near", &near), ("far", &far)]), Tone::Plain.colour())
-    } else {
-        (language.text("no-focus").into(), Tone::Plain.colour())
-    };
-    canvas.text_in(&note, rect, TEXT_CM, Align::Centre, colour);
 }
 
 #[cfg(test)]

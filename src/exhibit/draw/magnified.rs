@@ -70,7 +70,7 @@ pub fn draw(painter: &mut Painter, looks: &Looks) {
     // The frame stands clear of the nose, and is shrunk to hide the rim all the same.
     let distance_m = painter.viewer.distance(room_from_eyes.translation.into()).max(PLACE_M.length());
     let shrinking = 1.0 - FRAME_M / (distance_m / magnification(exhibit) - RIM_M);
-    let rim_mm = |step: f32| 1000.0 * shrinking * EyeBand::rim(-step / 96.0 * TAU) * vec2(1.0, -1.0);
+    let rim_mm = |step: f32| 1000.0 * EyeBand::rim(-step / 96.0 * TAU) * vec2(1.0, -1.0);
     let rim = if exhibit.arrangement.room == Room::Pub { ACCENT } else { BOARD_RIM };
     for (widths_mm, colour) in [([-0.6, 2.6], BOARD), ([2.6, 3.0], rim)] {
         let edges = |step: u8| {
@@ -78,9 +78,10 @@ pub fn draw(painter: &mut Painter, looks: &Looks) {
             let outwards = (before - after).perp().normalize();
             [widths_mm[1], widths_mm[0]].map(|width_mm| on_rim + outwards * width_mm)
         };
-        painter.add_canvas(Material::Board, surface(RIM_M + FRAME_M), |canvas| {
-            canvas.band((0..=96).map(edges), rgb(colour))
-        });
+        let placed = surface(RIM_M + FRAME_M) * Affine3A::from_scale(Vec3::splat(shrinking));
+        let band = painter
+            .kept_canvas(colour, Material::Board, placed, |canvas| canvas.band((0..=96).map(edges), rgb(colour)));
+        painter.scene.add(band);
     }
     head::eyes_alone(painter, looks, room_from_eyes);
 

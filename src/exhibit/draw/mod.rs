@@ -24,6 +24,7 @@ pub mod object;
 pub mod own_models;
 mod painter;
 pub mod panels;
+mod plaque;
 mod pointing_hand;
 pub mod projection;
 pub mod rays;

@@ -3,9 +3,10 @@
 use glam::{Affine3A, Vec3, Vec4, vec4};
 use strum::VariantArray;
 
-use super::labels::Label;
+use super::labels::{Label, Labels};
 use super::painter::Painter;
-use crate::anatomy::eye::muscles::{self, Course};
+use crate::anatomy::eye::muscles::{self, Course, PerMuscle};
+use crate::formats::language::Phrase;
 use crate::maths::smoothstep;
 use crate::rig::muscle::Muscle;
 use crate::rig::{Condition, EyeState, Side};
@@ -21,9 +22,11 @@ const PLATE_SHUT_DEG: f32 = 8.0;
 const PARALYSED: Vec4 = vec4(0.55, 1.6, 1.9, 1.0);
 const PULLING: Vec4 = vec4(1.3, 3.4, 0.7, 1.0);
 
+#[derive(Default)]
 pub struct Drawn {
-    /// Each one's name, course and glow.
-    muscles: Vec<(String, Course, f32)>,
+    courses: PerMuscle<Course>,
+    /// Each one's name and glow.
+    names: PerMuscle<(Phrase, f32)>,
 }
 
 /// It is 0 at rest, and 1 where the muscle glows in full. The obliques never have as much to do as the recti.
@@ -34,13 +37,14 @@ pub fn effort(eye: &EyeState, muscle: Muscle) -> f32 {
 pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Drawn {
     let language = &painter.exhibit.language;
     let eye = &painter.exhibit.state.eyes[side];
-    let trochlea = painter.scene.dynamic_copy(&muscles::trochlea(side));
+    let trochlea = painter.assets.kept.get(side as u8, |mesh| *mesh = muscles::trochlea(side));
     painter.scene.add(Draw::new(Solid::dielectric(0.4, 0.4), trochlea, room_from_socket).coloured(rgb(0xcfdce6)));
 
-    let mut drawn = Vec::new();
+    let mut drawn = Drawn::default();
     let mut add = |name: &str, course: Course, activation: f64, effort: f32| {
         add_course(&course, activation, effort, room_from_socket, painter.scene);
-        drawn.push((name.to_owned(), course, effort));
+        drawn.courses.push(course);
+        drawn.names.push((name.into(), effort));
     };
     for &muscle in Muscle::VARIANTS {
         add(
@@ -61,7 +65,7 @@ pub fn draw(painter: &mut Painter, side: Side, room_from_socket: Affine3A) -> Dr
         let course = Course::levator(side, plate_deg).thinned(presence);
         add(language.text("muscle-levator"), course, eye.levator_activation, lifting);
     }
-    Drawn { muscles: drawn }
+    drawn
 }
 
 pub fn draw_one(painter: &mut Painter, muscle: Muscle, side: Side, room_from_socket: Affine3A) {
@@ -77,21 +81,20 @@ fn glow(eye: &EyeState, muscle: Muscle) -> f32 {
 fn add_course(course: &Course, activation: f64, glow: f32, room_from_socket: Affine3A, scene: &mut Scene) {
     // One that cannot pull at all is pale.
     let tone = smoothstep(0.0, 0.03, activation as f32);
-    let geometry = scene.dynamic_copy(&course.mesh(PARALYSED.lerp(Vec4::ONE, tone).lerp(PULLING, glow)));
+    let geometry = scene.dynamic(|mesh| course.add_strap(PARALYSED.lerp(Vec4::ONE, tone).lerp(PULLING, glow), mesh));
     scene.add(Draw::new(Solid::dielectric(0.42, 0.5).glowing(0.08 + 0.6 * glow), geometry, room_from_socket));
 }
 
 impl Drawn {
     /// Those of the right eye's muscles that can be seen.
-    pub fn labels(self, painter: &Painter, room_from_socket: Affine3A) -> Vec<Label> {
+    pub fn labels(self, painter: &Painter, room_from_socket: Affine3A) -> Labels {
         let viewer = room_from_socket.inverse().transform_point3(painter.viewer);
         let nerve = Course::optic_nerve(&painter.exhibit.state.eyes.right);
-        let points =
-            muscles::label_points(&Vec::from_iter(self.muscles.iter().map(|(_, course, _)| course)), &nerve, viewer);
-        let label = |((text, _, glow), point): ((String, Course, f32), Option<Vec3>)| {
+        let points = muscles::label_points(&self.courses, &nerve, viewer);
+        let label = |((text, glow), point): ((Phrase, f32), Option<Vec3>)| {
             let colour = Tone::Plain.colour().lerp(rgb(ACCENT), glow);
             Some(Label { part: None, text, anchor: room_from_socket.transform_point3(point?), colour })
         };
-        self.muscles.into_iter().zip(points).filter_map(label).collect()
+        self.names.into_iter().zip(points).filter_map(label).collect()
     }
 }

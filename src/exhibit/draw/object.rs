@@ -14,7 +14,7 @@ use crate::rig::Side;
 use crate::scene::colour::rgb;
 use crate::scene::material::Flat;
 use crate::scene::mesh::Mesh;
-use crate::scene::{Draw, Material};
+use crate::scene::{FewDraws, Material};
 use crate::ui::paint::tag;
 use crate::ui::theme::{ACCENT, RECESS, Tone};
 
@@ -101,7 +101,7 @@ pub fn add(painter: &mut Painter, room_from_object: Affine3A, glow: f32) {
 }
 
 /// The butterfly is drawn in two halves, which fold about its body.
-pub fn draws(painter: &Painter, room_from_object: Affine3A, glow: f32) -> Vec<Draw> {
+pub fn draws(painter: &Painter, room_from_object: Affine3A, glow: f32) -> FewDraws {
     let Some(wings) = &painter.assets.wings else {
         return painter.assets.object.draws(room_from_object, glow).collect();
     };

@@ -1,3 +1,5 @@
+use std::hash::Hash;
+
 use glam::{Affine3A, Vec3, vec3};
 
 use super::assets::Assets;
@@ -33,6 +35,20 @@ impl Painter<'_> {
         Canvas::draw(self.scene, self.typesetter, material, room_from_surface, paint)
     }
 
+    /// The same, painted only when its `inputs` change. See [`KeptMeshes`](crate::scene::KeptMeshes).
+    #[track_caller]
+    pub fn kept_canvas(
+        &mut self,
+        inputs: impl Hash,
+        material: Material,
+        room_from_surface: Affine3A,
+        paint: impl FnOnce(&mut Canvas),
+    ) -> Draw {
+        let inputs = (inputs, self.typesetter.generation());
+        let geometry = self.assets.kept.get(inputs, |mesh| paint(&mut Canvas::on(mesh, self.typesetter)));
+        Draw::new(material, geometry, room_from_surface).one_sided()
+    }
+
     pub fn add_canvas(&mut self, material: Material, room_from_surface: Affine3A, paint: impl FnOnce(&mut Canvas)) {
         let draw = self.canvas(material, room_from_surface, paint);
         self.scene.add(draw);
@@ -53,7 +69,7 @@ impl Painter<'_> {
     pub fn add_board(&mut self, room_from_surface: Affine3A, rect: Rect) {
         for (behind_cm, rim_cm, colour) in [(0.4, 0.0, BOARD), (0.9, 0.35, BOARD_RIM)] {
             let behind = room_from_surface * Affine3A::from_translation(Vec3::Z * behind_cm);
-            let plate = self.canvas(Material::Board, behind, |canvas| {
+            let plate = self.kept_canvas((rect, colour), Material::Board, behind, |canvas| {
                 canvas.rounded(rect.grown(rim_cm), 3.0 + rim_cm, rgb(colour));
             });
             self.scene.add(Draw { one_sided: false, ..plate });

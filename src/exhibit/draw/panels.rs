@@ -1,8 +1,10 @@
 //! Panels in the room, with the figures on them.
 
 use std::f32::consts::PI;
+use std::hash::{Hash, Hasher};
 
 use glam::{Affine3A, vec2};
+use rustc_hash::FxHasher;
 
 use super::assets::Assets;
 use super::charts;
@@ -15,7 +17,6 @@ use crate::exhibit::tool_poses;
 use crate::scene::canvas::{Align, Canvas};
 use crate::scene::colour::rgb;
 use crate::scene::material::Flat;
-use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Material, Rect};
 use crate::ui::paint::{self, CORNER_RADIUS, Highlight};
 use crate::ui::theme::{ACCENT, RECESS, Tone};
@@ -43,19 +44,33 @@ pub fn draw_controls<A: PartialEq>(
     for widget in &layout.widgets {
         picture(painter, widget, panel.room_from_panel);
     }
+    let highlight = |number: usize| {
+        let target = Target::Panel { panel: index, widget: Some(number) };
+        Highlight {
+            hovered: exhibit.pointers.iter().flatten().any(|pointer| pointer.target == Some(target)),
+            focused: focused.is_some() && layout.widgets[number].action.as_ref() == focused,
+        }
+    };
+    let highlighted = || layout.widgets.iter().enumerate().map(|(number, widget)| (widget, highlight(number)));
+
+    let mut appearance = FxHasher::default();
+    for (widget, highlight) in highlighted() {
+        widget.hash_appearance(&mut appearance);
+        highlight.hash(&mut appearance);
+    }
+    let inputs = (appearance.finish(), layout.text_size.to_bits());
+    let controls = painter.kept_canvas(inputs, material.clone(), panel.room_from_panel, |canvas| {
+        highlighted().for_each(|(widget, highlight)| paint::widget(canvas, widget, layout.text_size, highlight));
+    });
+    painter.scene.add(controls);
+
     let assets = &mut *painter.assets;
-    let face = Canvas::draw(painter.scene, painter.typesetter, material, panel.room_from_panel, |canvas| {
-        for (number, widget) in layout.widgets.iter().enumerate() {
-            let target = Target::Panel { panel: index, widget: Some(number) };
-            let highlight = Highlight {
-                hovered: exhibit.pointers.iter().flatten().any(|pointer| pointer.target == Some(target)),
-                focused: focused.is_some() && widget.action.as_ref() == focused,
-            };
-            paint::widget(canvas, widget, layout.text_size, highlight);
+    let diagrams = Canvas::draw(painter.scene, painter.typesetter, material, panel.room_from_panel, |canvas| {
+        for (widget, highlight) in highlighted() {
             diagram(canvas, widget, layout.text_size, highlight, exhibit, assets);
         }
     });
-    painter.scene.add(face);
+    painter.scene.add(diagrams);
 }
 
 /// A figure with no caption, since a web page has that.
@@ -96,7 +111,7 @@ fn picture<A>(painter: &mut Painter, widget: &Widget<A, Figure>, room_from_panel
             vision::draw(painter, room_from_picture, widget.rect.size, vision::field_deg(painter.exhibit))
         }
         Figure::Photo(photo) => {
-            let rectangle = painter.scene.dynamic_copy(&Mesh::rectangle(widget.rect.size / 2.0));
+            let rectangle = painter.scene.rectangle(widget.rect.size / 2.0);
             let material = Material::Picture { albedo: Some(photo.texture.clone()) };
             painter.scene.add(Draw::new(material, rectangle, room_from_picture));
         }
@@ -104,12 +119,12 @@ fn picture<A>(painter: &mut Painter, widget: &Widget<A, Figure>, room_from_panel
             // It is cropped to its place.
             let place = illustration(widget.rect);
             let shown = (place.size / vec2(picture.aspect(), 1.0)).normalize();
-            let mut rectangle = Mesh::rectangle(place.size / 2.0);
-            for vertex in &mut rectangle.vertices {
-                vertex.position.y += widget.rect.centre().y - place.centre().y;
-                vertex.uv = 0.5 + (vertex.uv - 0.5) * shown / shown.max_element();
-            }
-            let geometry = painter.scene.dynamic_copy(&rectangle);
+            let geometry = painter.scene.dynamic(|mesh| {
+                for vertex in mesh.add_rectangle(place.size / 2.0) {
+                    vertex.position.y += widget.rect.centre().y - place.centre().y;
+                    vertex.uv = 0.5 + (vertex.uv - 0.5) * shown / shown.max_element();
+                }
+            });
             painter.scene.add(Draw::new(
                 Material::Picture { albedo: Some(picture.texture.clone()) },
                 geometry,
@@ -120,7 +135,7 @@ fn picture<A>(painter: &mut Painter, widget: &Widget<A, Figure>, room_from_panel
     }
 }
 
-/// The figures that are painted with the controls.
+/// The figures that are painted over the controls, in every frame.
 fn diagram<A>(
     canvas: &mut Canvas,
     widget: &Widget<A, Figure>,

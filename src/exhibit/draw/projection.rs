@@ -18,9 +18,8 @@ use crate::rig::Side;
 use crate::rig::optics::Optics;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Projection, ProjectionMaterial};
-use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
-use crate::scene::{Draw, Material, Sight, View};
+use crate::scene::{Draw, FewDraws, Material, Sight, View};
 use crate::ui::theme::RECESS;
 
 pub static LANDSCAPE: LazyLock<Arc<Texture>> = LazyLock::new(|| textures::meadow().into());
@@ -135,7 +134,7 @@ pub fn request_object(painter: &mut Painter) {
     );
     let object = super::object::draws(painter, room_from_object(exhibit), 0.35);
     painter.scene.sight =
-        Some(Sight { views: [view; 2], object_views: [view; 2], scale: 1.0, room: Vec::new(), object });
+        Some(Sight { views: [view; 2], object_views: [view; 2], scale: 1.0, room: FewDraws::new(), object });
 }
 
 /// The direction that the optic disc cannot see, in the eye's frame, and its radius in radians.
@@ -159,11 +158,11 @@ pub fn draw_view(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2)
     material.values.node_z = 1.0;
     let holds_gaze = painter.exhibit.settings.holds_gaze;
     let per_tangent = (size / 2.0 / if holds_gaze { HALF_FIELD.with_x(WIDENED) } else { HALF_FIELD }).min_element();
-    let mut picture = Mesh::rectangle(size / 2.0 / per_tangent);
-    for vertex in &mut picture.vertices {
-        vertex.exposure = Vec2::X;
-    }
-    let geometry = painter.scene.dynamic_copy(&picture);
+    let geometry = painter.scene.dynamic(|mesh| {
+        for vertex in mesh.add_rectangle(size / 2.0 / per_tangent) {
+            vertex.exposure = Vec2::X;
+        }
+    });
     let upright = room_from_picture * Affine3A::from_scale(Vec3::new(1.0, -1.0, 1.0) * per_tangent);
     painter.scene.add(Draw::new(Material::Projection(material), geometry, upright));
     if holds_gaze {

@@ -4,6 +4,7 @@
 //! but much further off the axis, and a screen draws it close by.
 
 use glam::{Affine3A, DVec2, DVec3, FloatExt, Quat, Vec3, Vec4, vec2, vec3};
+use smallvec::SmallVec;
 
 use super::painter::Painter;
 use super::retinal_image;
@@ -142,7 +143,10 @@ fn spectacle_lens(painter: &mut Painter, [front, back]: [Surface; 2]) {
 
 fn pinhole(painter: &mut Painter) {
     let at_mm = from_optics(DVec3::NEG_Z * 12.0).z;
-    let plate = painter.scene.dynamic_copy(&Mesh::lathe(&[vec2(7.0, at_mm), vec2(0.5, at_mm)], 32, |_, vertex| vertex));
+    let plate = painter
+        .assets
+        .kept
+        .get((), |mesh| _ = mesh.add_lathe(&[vec2(7.0, at_mm), vec2(0.5, at_mm)], 32, |_, vertex| vertex));
     let finish = Solid::dielectric(0.7, 0.5).glowing(0.1);
     painter.scene.add(Draw::new(finish, plate, painter.exhibit.room_from_eye()).coloured(rgb(0x566070)));
 }
@@ -162,7 +166,7 @@ struct Fan {
 
 impl Fan {
     fn add(&self, mesh: &mut Mesh, optics: &Optics, colour: Vec4) {
-        let paths: Vec<Path> =
+        let paths: SmallVec<[Path; FAN.len()]> =
             FAN.iter().filter_map(|&height| optics.trace_through(self.source, DVec2::Y * height)).collect();
         for path in &paths {
             self.add_ray(mesh, path, optics.glasses.is_some(), colour);
@@ -175,14 +179,15 @@ impl Fan {
     }
 
     fn add_ray(&self, mesh: &mut Mesh, path: &Path, has_glasses: bool, colour: Vec4) {
-        let mut points: Vec<Vec3> = path.points.iter().copied().map(from_optics).collect();
+        let mut points: SmallVec<[Vec3; 8]> = path.points.iter().copied().map(from_optics).collect();
         let entry_z = self.entry_z;
         let first_hit = points[1];
         let entry = first_hit + (points[0] - first_hit) * (entry_z - first_hit.z) / (points[0].z - first_hit.z);
         points[0] = self.start.unwrap_or(entry.lerp(first_hit, 0.25));
         if let Some(start) = self.start.filter(|_| has_glasses) {
             let at_glasses = through_glasses(start, points[1].midpoint(points[2]).z, points[3], self.glasses_d);
-            points.splice(1..3, [at_glasses]);
+            points.remove(2);
+            points[1] = at_glasses;
         }
         if self.start.is_none() {
             mesh.add_ribbon(&[entry, points[0]], |share| (0.04, colour.with_w(colour.w * share)));

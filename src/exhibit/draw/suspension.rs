@@ -2,10 +2,11 @@
 //! eye round the cutaway's own.
 
 use std::f32::consts::{PI, TAU};
+use std::sync::LazyLock;
 
 use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
-use super::labels::Label;
+use super::labels::{Label, Labels};
 use super::painter::Painter;
 use crate::anatomy::eye::interior::{Interior, LENS_EQUATOR, PROCESSES};
 use crate::anatomy::eye::part::Part;
@@ -44,9 +45,9 @@ impl Staging {
             .clipped(self.clip)
     }
 
-    pub fn add_tissue(&self, painter: &mut Painter, mesh: &Mesh, copies: u32, values: Tissue) {
+    pub fn add_tissue(&self, painter: &mut Painter, copies: u32, values: Tissue, build: impl FnOnce(&mut Mesh)) {
         let material = Material::Tissue { values, grain: painter.assets.textures.pores.clone() };
-        let geometry = painter.scene.dynamic_copy(mesh);
+        let geometry = painter.scene.dynamic(build);
         painter.scene.add(self.draw(material, geometry, copies));
     }
 }
@@ -77,11 +78,12 @@ pub fn effort(exhibit: &Exhibit) -> f32 {
 pub fn draw(painter: &mut Painter, interior: &Interior, staging: Staging) {
     let effort = effort(painter.exhibit);
     let muscle = Tissue { grain: vec2(1.0, 0.9), glow: 0.25 * effort, wetness: 0.35 };
-    let bundles = swept(&ring_profile(interior, effort), |row| (rgb(0xb83038), 0.4 + 0.5 * bulge(row)));
-    staging.add_tissue(painter, &bundles, SEGMENTS, muscle);
+    staging.add_tissue(painter, SEGMENTS, muscle, |mesh| {
+        add_swept(mesh, &ring_profile(interior, effort), |row| (rgb(0xb83038), 0.4 + 0.5 * bulge(row)));
+    });
     let folds = Tissue { grain: vec2(1.0, 0.2), glow: 0.03, wetness: 0.4 };
-    staging.add_tissue(painter, &process(interior), PROCESSES, folds);
-    let fibres = painter.scene.dynamic_copy(&ligament(interior));
+    staging.add_tissue(painter, PROCESSES, folds, |mesh| add_process(mesh, interior));
+    let fibres = painter.scene.dynamic(|mesh| add_ligament(mesh, interior));
     painter.scene.add(staging.draw(Material::Ribbon(Ribbon::LINE), fibres, PROCESSES));
 
     let [back, equator, front] = [0, LENS_EQUATOR, interior.lens.len() - 1].map(|index| interior.lens[index]);
@@ -93,7 +95,7 @@ pub fn draw(painter: &mut Painter, interior: &Interior, staging: Staging) {
         iris_z: pupil.y,
         pupil_radius: if staging.has_pupil { pupil.x } else { -99.0 },
     };
-    let body = painter.scene.dynamic_copy(&Mesh::wedge(&interior.lens, |_, vertex| vertex));
+    let body = painter.scene.dynamic(|mesh| _ = mesh.add_wedge(&interior.lens, |_, vertex| vertex));
     let colour = staging.tint * lens_colour(painter.exhibit, staging.has_pupil);
     painter.scene.add(staging.draw(Material::Lens(values), body, 64).coloured(colour).clipped(Vec4::W).one_sided());
 }
@@ -108,7 +110,7 @@ fn lens_colour(exhibit: &Exhibit, has_pupil: bool) -> Vec4 {
 }
 
 /// From the side, with the near half of the ring taken away. Returns the labels of its parts.
-pub fn draw_alone(painter: &mut Painter) -> Vec<Label> {
+pub fn draw_alone(painter: &mut Painter) -> Labels {
     let exhibit = painter.exhibit;
     let interior = exhibit.interior();
     let room_from_eye = exhibit.room_from_eye();
@@ -128,7 +130,7 @@ pub fn draw_alone(painter: &mut Painter) -> Vec<Label> {
         text: text.into(),
         anchor: room_from_eye.transform_point3(vec3(0.0, sign * point.x, point.y)),
     };
-    vec![
+    smallvec::smallvec![
         label(Part::CiliaryMuscle, exhibit.language.name("part", Part::CiliaryMuscle), ring_mm(&interior), 1.0),
         label(Part::Ligaments, ligaments_text(&interior, exhibit), ligament_mm(&interior), -1.0),
     ]
@@ -146,12 +148,12 @@ pub fn draw_end_view(painter: &mut Painter, aside_mm: f32) {
 }
 
 /// A wedge whose `uv.y` is the distance along its profile. `look` gives a point's colour and its share of the light.
-pub fn swept(profile: &[Vec2], look: impl Fn(usize) -> (Vec4, f32)) -> Mesh {
-    Mesh::wedge(profile, |row, vertex| {
+pub fn add_swept(mesh: &mut Mesh, profile: &[Vec2], look: impl Fn(usize) -> (Vec4, f32)) {
+    mesh.add_wedge(profile, |row, vertex| {
         let along_mm = profile[..=row].windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         let (colour, exposure) = look(row);
         Vertex { exposure: Vec2::splat(exposure), ..Vertex::new(vertex.position, vertex.uv.with_y(along_mm), colour) }
-    })
+    });
 }
 
 /// How far a point of the ring's profile is up the side of its bundle.
@@ -168,17 +170,16 @@ fn ring_profile(interior: &Interior, effort: f32) -> [Vec2; 41] {
 }
 
 /// One fold, from the ring towards the lens.
-fn process(interior: &Interior) -> Mesh {
+fn add_process(mesh: &mut Mesh, interior: &Interior) {
+    static FOLD: LazyLock<Mesh> = LazyLock::new(|| Mesh::ball(vec3(0.42, 0.22, 0.9), 10));
     let centre = vec2(6.65, 7.5) + 0.95 * interior.ring_shift_mm();
     let turn = Quat::from_rotation_y(0.5 + PI / 2.0);
     let placement = Affine3A::from_rotation_translation(turn, vec3(centre.x, 0.0, centre.y));
-    let mut fold = Mesh::ball(vec3(0.42, 0.22, 0.9), 10).transformed(placement);
-    for vertex in &mut fold.vertices {
+    for vertex in mesh.append_at(&FOLD, placement) {
         vertex.uv = vec2(0.0, vertex.position.x + vertex.position.y);
         vertex.colour = rgb(0xd89888).into();
         vertex.exposure = Vec2::splat(0.3 + 0.6 * smoothstep(0.2, -0.9, vertex.normal.z));
     }
-    fold
 }
 
 fn ligament_root_mm(interior: &Interior) -> Vec2 {
@@ -186,10 +187,9 @@ fn ligament_root_mm(interior: &Interior) -> Vec2 {
 }
 
 /// One bundle, from between two folds to the lens's back, equator and front. It waves as one when it is slack.
-fn ligament(interior: &Interior) -> Mesh {
+fn add_ligament(mesh: &mut Mesh, interior: &Interior) {
     let root = ligament_root_mm(interior);
     let round = Vec2::from_angle(PI / PROCESSES as f32);
-    let mut mesh = Mesh::default();
     for (end, aside_mm) in [(12, 0.0), (16, -0.1), (21, 0.1)] {
         let points: [Vec3; 13] = std::array::from_fn(|step| {
             let t = step as f32 / 12.0;
@@ -199,5 +199,4 @@ fn ligament(interior: &Interior) -> Mesh {
         });
         mesh.add_ribbon(&points, |along| (0.014.lerp(0.007, along), rgb(0xfff6dc).with_w(0.8)));
     }
-    mesh
 }

@@ -14,8 +14,7 @@ use crate::rig::field::{self, Field};
 use crate::rig::optics::PINHOLE_MM;
 use crate::rig::{Condition, Pair, Side, angles};
 use crate::scene::material::{EyeFocus, Vision};
-use crate::scene::mesh::Mesh;
-use crate::scene::{Draw, Material, Sight, View};
+use crate::scene::{Draw, FewDraws, Material, Sight, View};
 use crate::settings::Settings;
 
 /// The usual field, from the top of the view to its bottom.
@@ -48,7 +47,7 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
     }
     let subject = &exhibit.settings.subject;
     let half_field = vec2(size.x / size.y, 1.0) * (field_deg / 2.0).to_radians().tan();
-    let mut object = Vec::new();
+    let mut object = FewDraws::new();
     if exhibit.settings.object_shown {
         // So near, its raised wings would be seen edge on, and two of it would look like four things.
         let flattening = smoothstep(0.1, 0.05, exhibit.settings.object_m.length() as f32);
@@ -70,7 +69,7 @@ pub fn draw(painter: &mut Painter, room_from_picture: Affine3A, size: Vec2, fiel
         taps: TAPS[0].lerp(TAPS[1], painter.detail).round(),
         paling: 0.85 * widening,
     };
-    let picture = painter.scene.dynamic_copy(&Mesh::rectangle(size / 2.0));
+    let picture = painter.scene.rectangle(size / 2.0);
     painter.scene.add(Draw::new(Material::Vision(values), picture, room_from_picture).one_sided());
     hide_lost_field(painter, room_from_picture, size, field_deg);
 }

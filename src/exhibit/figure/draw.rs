@@ -64,7 +64,7 @@ impl Figure<'_> {
     pub fn draw_body(&self, painter: &mut Painter) {
         match self.own_body(painter) {
             Some(own) => self.add_own_body(&own, Detail::Near, painter.scene),
-            None => self.add(self.body(), Detail::Near, &self.values().into(), painter),
+            None => self.add(self.body(), Detail::Near, &painter.scene.share(self.values()), painter),
         }
     }
 
@@ -73,7 +73,7 @@ impl Figure<'_> {
         if let Some(own) = self.own_body(painter) {
             return self.add_own_body(&own, detail, painter.scene);
         }
-        let values = self.values().into();
+        let values = painter.scene.share(self.values());
         for piece in [self.body(), Piece::Head].into_iter().chain(self.avatar.hair.owner().map(Piece::Hair)) {
             self.add(piece, detail, &values, painter);
         }
@@ -120,7 +120,8 @@ impl Figure<'_> {
                 Alpha::Mask(cutoff) => cutoff,
                 Alpha::Blend => 0.5,
             };
-            let draw = self.placed(Material::OwnBody(Body { cutoff, ..values }.into(), material.albedo.clone()), mesh);
+            let values = scene.share(Body { cutoff, ..values });
+            let draw = self.placed(Material::OwnBody(values, material.albedo.clone()), mesh);
             scene.add(Draw { one_sided: !material.is_double_sided, ..draw });
         }
     }

@@ -1,6 +1,7 @@
 //! The controls that lie on a shot: the object's tracks, and the button that makes it fill the screen.
 
 use glam::{Vec2, vec2};
+use smallvec::{SmallVec, smallvec};
 
 use super::{Frame, Shot, TEXT_SIZE, TOUCH_SIZE, room_from_overlay};
 use crate::exhibit::command::Command;
@@ -37,20 +38,20 @@ pub fn panel<A: From<Command>>(frame: &Frame, fill: Option<(A, bool)>, exhibit: 
 }
 
 /// Each with the rectangle in which a press takes the object, and the one that it moves in.
-pub fn tracks(frame: &Frame, exhibit: &Exhibit) -> Vec<(Track, Rect, Rect)> {
+pub fn tracks(frame: &Frame, exhibit: &Exhibit) -> SmallVec<[(Track, Rect, Rect); 2]> {
     let inside = frame.rect.grown(-1.2);
     if frame.shot == Shot::Gaze {
         let share = if inside.size.x < NARROW_GAZE { 0.38 } else { 0.52 };
         let field = inside.columns(0.0, share);
         let ruler = Rect::around(inside.at(share.midpoint(1.0), 0.5), vec2((1.0 - share) * inside.size.x / 2.0, 8.0));
         let along = Rect::around(ruler.centre(), vec2(ruler.size.x / 2.0 - 7.0, 0.5));
-        return vec![(Track::Direction, field, field.grown(-5.5)), (Track::Distance, ruler, along)];
+        return smallvec![(Track::Direction, field, field.grown(-5.5)), (Track::Distance, ruler, along)];
     }
     if !frame.shot.has_ruler() {
-        return Vec::new();
+        return SmallVec::new();
     }
     let [near, far] = frame.object_path(exhibit);
     let corner = (near - OBJECT_REACH).max(inside.corner).with_y(inside.corner.y);
     let along = Rect::around(near.midpoint(far), vec2((far.x - near.x) / 2.0, 0.5));
-    vec![(Track::Distance, Rect { corner, size: inside.at(1.0, 1.0) - corner }, along)]
+    smallvec![(Track::Distance, Rect { corner, size: inside.at(1.0, 1.0) - corner }, along)]
 }

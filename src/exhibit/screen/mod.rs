@@ -15,6 +15,7 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::input::Pose;
 use crate::maths::easing;
@@ -37,9 +38,9 @@ const EASE_S: f32 = 0.11;
 pub struct Screen {
     pub size: Vec2,
     /// The main one is the first.
-    pub frames: Vec<Frame>,
+    pub frames: SmallVec<[Frame; 6]>,
     /// What is behind the console, and behind any side panel. Those are the first of the panels.
-    pub boards: Vec<Rect>,
+    pub boards: SmallVec<[Rect; 2]>,
 }
 
 /// A shot in its place.
@@ -88,7 +89,7 @@ pub fn is_on_overlay(point: Vec3) -> bool {
 impl Screen {
     /// One that has yet to be laid out.
     pub fn empty(size: Vec2) -> Screen {
-        Screen { size, frames: Vec::new(), boards: Vec::new() }
+        Screen { size, frames: SmallVec::new(), boards: SmallVec::new() }
     }
 
     pub fn overlay_view(&self) -> View {

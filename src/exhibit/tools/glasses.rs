@@ -112,7 +112,7 @@ impl Behaviour for Glasses {
         if self.pinhole {
             language.text("tool-pinholes").into()
         } else if self.cylinder_d > 0.0 {
-            language.format("tool-cylinder", &[("power", &language.measure(self.cylinder_d, 0, "D"))])
+            language.format("tool-cylinder", &[("power", &language.measure(self.cylinder_d, 0, "D"))]).into_string()
         } else {
             format!("{:+} D", self.sphere_d)
         }

@@ -10,6 +10,7 @@ use super::behaviour::{Behaviour, Look, Spec, before_eye, from_lettering};
 use crate::exhibit::draw::Painter;
 use crate::exhibit::prop::{Prop, built_in_model};
 use crate::exhibit::state::Exhibit;
+use crate::formats::language::phrase;
 use crate::rig::Side;
 use crate::scene::colour::rgb;
 use crate::scene::material::Glass;
@@ -76,7 +77,7 @@ impl Behaviour for PrismBar {
         let power = |axis: usize, bases: [&str; 2]| {
             let power_pd = settings.subject.prism_pd[side][axis];
             let base = language.text(bases[usize::from(power_pd >= 0.0)]);
-            (power_pd != 0.0).then(|| format!("{base} {}", language.measure(power_pd.abs(), 0, "Δ")))
+            (power_pd != 0.0).then(|| phrase(format_args!("{base} {}", language.measure(power_pd.abs(), 0, "Δ"))))
         };
         let powers = [power(0, ["base-in", "base-out"]), power(1, ["base-down", "base-up"])];
         let is_from_behind = look.room_from_tool.inverse().transform_point3(painter.viewer).z < 0.0;

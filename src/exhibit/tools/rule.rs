@@ -9,6 +9,7 @@ use super::Tool;
 use super::behaviour::{Behaviour, Look, Spec, from_lettering};
 use crate::exhibit::draw::Painter;
 use crate::exhibit::prop::{Prop, built_in_model};
+use crate::formats::language::phrase;
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::settings::Settings;
@@ -65,7 +66,7 @@ impl Behaviour for Rule {
         painter.add_flat(look.room_from_tool * top * from_lettering(), |canvas| {
             for centimetres in (6..=24u8).step_by(2) {
                 let place = vec2(2.5, 10.0 * f32::from(centimetres));
-                canvas.text(&centimetres.to_string(), place, 8.5, Align::Centre, rgb(RECESS));
+                canvas.text(&phrase(centimetres), place, 8.5, Align::Centre, rgb(RECESS));
             }
         });
     }

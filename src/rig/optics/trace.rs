@@ -1,6 +1,7 @@
 //! Exact rays through the eye.
 
 use glam::{DVec2, DVec3};
+use smallvec::SmallVec;
 
 use super::{Optics, PINHOLE_MM, PUPIL_MAGNIFICATION, Ray, VERTEX_DISTANCE_M};
 
@@ -12,7 +13,7 @@ const ENTRANCE_PUPIL_MM: f64 = 3.0;
 #[derive(Clone, Debug)]
 pub struct Path {
     /// The source, each surface that bends it, and the retina.
-    pub points: Vec<DVec3>,
+    pub points: SmallVec<[DVec3; 8]>,
     /// As it leaves the lens.
     pub last: Ray,
 }
@@ -20,7 +21,7 @@ pub struct Path {
 impl Optics {
     /// Follows a ray, or gives nothing if the iris or a pinhole stops it.
     pub fn trace(&self, ray: Ray) -> Option<Path> {
-        let mut points = Vec::with_capacity(8);
+        let mut points = SmallVec::<[DVec3; 8]>::new();
         let mut last = ray;
         let mut index = 1.0;
         points.push(ray.origin);

@@ -51,6 +51,8 @@ type Layouts = Vec<(Option<f32>, Arc<TextLayout>)>;
 pub struct Typesetter {
     fonts: Fonts,
     atlas: Atlas,
+    /// It changes whenever text that has been painted must be painted again.
+    generation: u32,
     cache: FxHashMap<String, Layouts>,
     /// Characters that have been asked for, and that no font has.
     pub missing: BTreeSet<char>,
@@ -64,6 +66,7 @@ impl Typesetter {
         Typesetter {
             fonts: Fonts::new(site_fonts),
             atlas: Atlas::new(),
+            generation: 0,
             cache: FxHashMap::default(),
             missing: BTreeSet::new(),
             overflowing: Vec::new(),
@@ -82,12 +85,18 @@ impl Typesetter {
     pub fn forget_layouts(&mut self) {
         self.cache.clear();
         self.missing.clear();
+        self.generation += 1;
+    }
+
+    pub fn generation(&self) -> u32 {
+        self.generation
     }
 
     pub fn begin_frame(&mut self) {
         self.overflowing.clear();
         if self.atlas.is_full() {
             self.atlas = Atlas::new();
+            self.generation += 1;
             self.cache.clear();
         }
         if self.cache.len() > MOST_CACHED_TEXTS {

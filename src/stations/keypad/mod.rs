@@ -1,5 +1,7 @@
 //! The 30 parameters of Adamo-Villani, Beni & White 2005, a mode at a time. Mode 4 is their speed window.
 
+use std::hash::{Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Spec, Start, Station};
@@ -7,6 +9,7 @@ use crate::exhibit::controls::{describe, label, switch};
 use crate::exhibit::panels::Control;
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Command, Context, Exhibit};
+use crate::formats::language::{Phrase, phrase};
 use crate::settings::Parameter;
 use crate::settings::parameter::{KEYPAD, MODES, Steps};
 use crate::ui::{button, grid, joined, option};
@@ -41,6 +44,12 @@ impl Station for Keypad {
         vec![grid(columns, std::iter::once(title).chain(parameters)).lines(4.0)]
     }
 
+    fn hash_readings(&self, exhibit: &Exhibit, state: &mut impl Hasher) {
+        for parameter in &KEYPAD[MODES[exhibit.keypad.mode].clone()] {
+            value(parameter, exhibit).hash(state);
+        }
+    }
+
     fn act(&mut self, _: NextMode, context: &mut Context) {
         let keypad = &mut context.exhibit.keypad;
         keypad.set_mode(keypad.mode + 1);
@@ -61,8 +70,8 @@ fn control(parameter: &'static Parameter, exhibit: &Exhibit) -> Control<Action<N
     }
     let typed = exhibit.keypad.entry.as_ref().filter(|(entered, _)| *entered == parameter);
     let value = match typed {
-        Some((_, text)) => format!("{text}_"),
-        None => describe(parameter, parameter.get(&exhibit.settings, &exhibit.state), &exhibit.language),
+        Some((_, text)) => phrase(format_args!("{text}_")),
+        None => value(parameter, exhibit),
     };
     let width = if exhibit.screen.is_some() { 1.0 } else { 0.52 };
     joined([
@@ -70,4 +79,8 @@ fn control(parameter: &'static Parameter, exhibit: &Exhibit) -> Control<Action<N
         option(format!("{}\n{value}", label(parameter, &exhibit.language)), typed.is_some(), Command::Type(parameter)),
         button("+", Command::Step(parameter, 1)).fixed_width(width),
     ])
+}
+
+fn value(parameter: &Parameter, exhibit: &Exhibit) -> Phrase {
+    describe(parameter, parameter.get(&exhibit.settings, &exhibit.state), &exhibit.language)
 }

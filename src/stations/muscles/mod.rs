@@ -1,5 +1,7 @@
 //! The muscles: each is shown at work, and behind the details are the clinic's controls.
 
+use std::hash::{Hash, Hasher};
+
 use glam::{Affine3A, DVec2, Quat, Vec3, dvec2};
 use strum::VariantArray;
 
@@ -99,6 +101,10 @@ impl Station for Muscles {
             row(Muscle::VARIANTS.iter().map(movement)),
             centred(0.8, row([see_through.weight(1.6), switch("labels", exhibit)])),
         ]
+    }
+
+    fn hash_readings(&self, exhibit: &Exhibit, state: &mut impl Hasher) {
+        hardest_at_work(exhibit).map(|muscle| muscle as u8).hash(state);
     }
 
     fn act(&mut self, muscle: Muscle, context: &mut Context) {

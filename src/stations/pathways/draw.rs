@@ -165,7 +165,7 @@ impl Pathways {
                 let signal = signals[usize::from(along_mm > middle_mm)];
                 if signal > FAINTEST {
                     let radius_mm = radius_mm + 0.2 + 0.8 * signal as f32;
-                    mesh.append(&BEAD.clone().transformed(ball(curve.at(along_mm), radius_mm)));
+                    mesh.append_at(&BEAD, ball(curve.at(along_mm), radius_mm));
                 }
             }
         });
@@ -191,7 +191,8 @@ impl Pathways {
         for path in self.shown(exhibit) {
             let signal = self.lesions(exhibit).signal(path, side, &exhibit.state)[1];
             let ring = |painter: &mut Painter, [radius_mm, z_mm]: [f32; 2]| {
-                let mesh = painter.scene.dynamic_copy(&shapes::ring(radius_mm, z_mm, 0.9 + 0.6 * signal as f32));
+                let mesh =
+                    painter.scene.dynamic(|mesh| shapes::add_ring(mesh, radius_mm, z_mm, 0.9 + 0.6 * signal as f32));
                 let ring = Draw::new(glowing(0.15 + 0.6 * signal as f32), mesh, room_from_globe);
                 painter.scene.add(ring.coloured(self.lit_colour(path, side, signal)));
             };

@@ -9,6 +9,8 @@ mod stage;
 #[cfg(test)]
 mod tests;
 
+use std::hash::{Hash, Hasher};
+
 use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -17,7 +19,7 @@ use super::Action::Own;
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::controls::findings;
 use crate::exhibit::draw::Painter;
-use crate::exhibit::draw::callouts::Callout;
+use crate::exhibit::draw::callouts::Callouts;
 use crate::exhibit::object::FARTHEST_M;
 use crate::exhibit::panels::{Control, Slot};
 use crate::exhibit::screen::Shot;
@@ -120,6 +122,10 @@ impl Station for Pathways {
         if self.pathway == Pathway::Sight { readouts::side_panels(exhibit, in_lesson) } else { Vec::new() }
     }
 
+    fn hash_readings(&self, _: &Exhibit, state: &mut impl Hasher) {
+        (self.pathway as u8).hash(state);
+    }
+
     fn act(&mut self, action: PathwaysAction, context: &mut Context) {
         match action {
             PathwaysAction::Show(pathway) => {
@@ -176,8 +182,8 @@ impl Station for Pathways {
         }
     }
 
-    fn callouts(view: &Pathways, exhibit: &Exhibit) -> Vec<Callout> {
-        if view.entrance < 1.0 { Vec::new() } else { view.name_parts(exhibit) }
+    fn callouts(view: &Pathways, exhibit: &Exhibit) -> Callouts {
+        if view.entrance < 1.0 { Callouts::new() } else { view.name_parts(exhibit) }
     }
 
     fn draw(view: &Pathways, painter: &mut Painter) {

@@ -7,7 +7,8 @@ use super::paths::{Path, Pathway, along_cortex_mm};
 use super::shapes::{CAROTID_MM, Curve, LUNG_MM, in_head};
 use super::stage::{STAGE_M, room_from_stage};
 use crate::exhibit::Exhibit;
-use crate::exhibit::draw::callouts::Callout;
+use crate::exhibit::draw::callouts::{Callout, Callouts, PerCallout};
+use crate::formats::language::Phrase;
 use crate::rig::{Pair, Side};
 use crate::ui::theme::Tone;
 
@@ -17,7 +18,7 @@ const FIELD_DEG: f64 = 90.0;
 const INITIAL_MM: Vec3 = vec3(54.0, -4.0, 14.0);
 
 struct Name {
-    text: String,
+    text: Phrase,
     /// On the stage.
     places: Pair<Vec3>,
     /// The one that it must point to, if either.
@@ -35,12 +36,12 @@ impl Name {
 }
 
 /// The left and the right. A name that must point to one side goes there, and the rest make the two even.
-fn columns(mut names: Vec<Name>) -> [Vec<Name>; 2] {
+fn columns(mut names: PerCallout<Name>) -> [PerCallout<Name>; 2] {
     let middle =
         names.iter().map(|name| name.anchor(-1.0).x.midpoint(name.anchor(1.0).x)).sum::<f32>() / names.len() as f32;
     names.sort_by(|a, b| b.places.right.y.total_cmp(&a.places.right.y));
     names.sort_by_key(|name| name.side.is_none());
-    let mut columns = [Vec::new(), Vec::new()];
+    let mut columns = [PerCallout::new(), PerCallout::new()];
     for name in names {
         let is_on_right = name.side.map_or(columns[1].len() < columns[0].len(), |side| name.places[side].x > middle);
         columns[usize::from(is_on_right)].push(name);
@@ -50,7 +51,7 @@ fn columns(mut names: Vec<Name>) -> [Vec<Name>; 2] {
 
 impl Pathways {
     /// In a column on each side, in the order of their heights. The name of a cut path is lit, and points to the cut.
-    pub fn name_parts(&self, exhibit: &Exhibit) -> Vec<Callout> {
+    pub fn name_parts(&self, exhibit: &Exhibit) -> Callouts {
         let room_from_stage = room_from_stage(exhibit);
         // They keep clear of the fields, and of the eyes.
         let [top, bottom] = match self.pathway {
@@ -58,7 +59,7 @@ impl Pathways {
             Pathway::Sympathetic => [0.4, -0.3],
             Pathway::Gaze | Pathway::Sight => [0.16, -0.27],
         };
-        let mut callouts: Vec<Callout> = self.initials(exhibit).collect();
+        let mut callouts: Callouts = self.initials(exhibit).collect();
         for (mut column, across) in columns(self.names(exhibit)).into_iter().zip([-1.0, 1.0]) {
             column.sort_by(|a, b| b.anchor(across).y.total_cmp(&a.anchor(across).y));
             for (index, name) in column.iter().enumerate() {
@@ -82,7 +83,7 @@ impl Pathways {
         })
     }
 
-    fn names(&self, exhibit: &Exhibit) -> Vec<Name> {
+    fn names(&self, exhibit: &Exhibit) -> PerCallout<Name> {
         let language = &exhibit.language;
         let stage_from_model = room_from_stage(exhibit).inverse() * self.room_from_model(exhibit);
         let is_working = |path, side| self.is_working(path, side, exhibit);
@@ -100,7 +101,7 @@ impl Pathways {
             let working = Side::BOTH.into_iter().find(is_alone).filter(|_| self.pathway == Pathway::Gaze);
             Name { side: working.or(name.side), tone: path.tone().unwrap_or(Tone::Plain), ..name }
         };
-        let mut names = Vec::new();
+        let mut names = PerCallout::new();
         for path in self.shown(exhibit).filter(|path| path.is_named()) {
             let cut = self.cut_side(path, exhibit);
             let place = |curve: &Curve| {

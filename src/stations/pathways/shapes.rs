@@ -142,9 +142,10 @@ fn on_both_sides(knots_mm: &[[f32; 4]]) -> Arc<Mesh> {
 }
 
 /// Round the Z axis.
-pub fn ring(radius_mm: f32, z_mm: f32, thickness_mm: f32) -> Mesh {
-    let place = |step: u8| (radius_mm * Vec2::from_angle(TAU * f32::from(step) / 24.0)).extend(z_mm);
-    tube(&(0..=25).map(|step| place(step).extend(thickness_mm / 2.0)).collect::<Vec<_>>(), 6)
+pub fn add_ring(mesh: &mut Mesh, radius_mm: f32, z_mm: f32, thickness_mm: f32) {
+    let place = |step: usize| (radius_mm * Vec2::from_angle(TAU * step as f32 / 24.0)).extend(z_mm);
+    let rings: [Vec4; 26] = std::array::from_fn(|step| place(step).extend(thickness_mm / 2.0));
+    add_tube(mesh, &rings, 6);
 }
 
 /// A Catmull-Rom curve through them.
@@ -159,13 +160,17 @@ fn smoothed(knots: &[Vec4]) -> Vec<Vec4> {
     (0..=last * POINTS_A_STRETCH).map(point).collect()
 }
 
-/// Each ring is a centre and a radius.
 fn tube(rings: &[Vec4], sides: usize) -> Mesh {
+    Mesh::built(|mesh| add_tube(mesh, rings, sides))
+}
+
+/// Each ring is a centre and a radius.
+fn add_tube(mesh: &mut Mesh, rings: &[Vec4], sides: usize) {
     let mut across = Vec3::X;
-    Mesh::grid(sides + 1, rings.len(), |column, row| {
+    mesh.add_grid(sides + 1, rings.len(), |column, row| {
         let along = (rings[(row + 1).min(rings.len() - 1)] - rings[row.saturating_sub(1)]).truncate().normalize();
         across = across.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
         let outward = Quat::from_axis_angle(along, TAU * column as f32 / sides as f32) * across;
         Vertex::at(rings[row].truncate() + rings[row].w * outward)
-    })
+    });
 }

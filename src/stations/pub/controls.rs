@@ -7,7 +7,7 @@ use super::finds::{Find, Search};
 use super::{Pub, PubAction};
 use crate::exhibit::Exhibit;
 use crate::exhibit::panels;
-use crate::formats::language::{Language, message_id};
+use crate::formats::language::{Language, Phrase, message_id};
 use crate::stations::Action::{self, Own};
 use crate::ui::{button, chooser, grid, note, option, row, stacked, text};
 
@@ -46,7 +46,7 @@ pub fn console(station: &Pub, exhibit: &Exhibit) -> Vec<Control> {
 }
 
 /// What is to be found or has been, and the button that goes on from there.
-fn task(search: &Search, language: &Language) -> (String, Control) {
+fn task(search: &Search, language: &Language) -> (Phrase, Control) {
     match search.measured() {
         Some(figure) => {
             let figure = language.measure(figure, usize::from(search.sought == Find::Television), "");
@@ -73,11 +73,11 @@ fn remark<'a>(station: &Pub, language: &'a Language) -> &'a str {
     }
 }
 
-fn description(station: &Pub, exhibit: &Exhibit) -> String {
+fn description(station: &Pub, exhibit: &Exhibit) -> Phrase {
     let language = &exhibit.language;
     let selected = station.view.selected();
     let who = match (selected.avatar.own, selected.id) {
-        (Some(index), _) => station.own_names[index].clone(),
+        (Some(index), _) => station.own_names[index].as_str().into(),
         (None, BARMAN) => language.text("barman").into(),
         (None, number) => language.format("guest", &[("number", &number)]),
     };

@@ -15,6 +15,7 @@ mod vantage;
 
 pub use crowd::{Guest, MOST_PEOPLE, Order};
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{Affine3A, FloatExt, Vec3, Vec3Swizzles, vec2, vec3};
@@ -36,6 +37,7 @@ use crate::input::Pose;
 use crate::maths::easing;
 use crate::scene::Scene;
 use crate::settings::Mood;
+use crate::speech::Mouth;
 use crowd::{Activity, Crowd, CrowdView};
 use finds::{Find, Search};
 use vantage::Vantage;
@@ -58,6 +60,8 @@ pub struct Pub {
     own_names: Arc<[String]>,
     /// As of the last update.
     view: Arc<PubView>,
+    /// The one before, which no snapshot still has. The next is made in its memory.
+    spare_view: Arc<PubView>,
     search: Search,
     /// How long it is since anyone did what is sought.
     unshown_s: f32,
@@ -174,11 +178,12 @@ impl Station for Pub {
         let own = start.site.people.iter().enumerate().map(|(index, person)| person.avatar(index)).collect();
         let crowd = Crowd::with_guests(REGULARS, own, start.seed);
         let own_names = start.site.people.iter().map(|person| person.name.clone()).collect();
-        let view = PubView { crowd: crowd.view(Vec3::ZERO), vantage: None, shows_gazes: false }.into();
+        let view = PubView { crowd: crowd.view(Vec3::ZERO), vantage: None, shows_gazes: false };
         Pub {
             crowd,
             own_names,
-            view,
+            spare_view: view.clone().into(),
+            view: view.into(),
             search: Search::default(),
             unshown_s: 0.0,
             lender: None,
@@ -199,6 +204,13 @@ impl Station for Pub {
 
     fn side_panels(&self, exhibit: &Exhibit, _: bool) -> Vec<(Slot, Control<Action<PubAction>>)> {
         Vec::from_iter(readouts::responses(exhibit, false))
+    }
+
+    fn hash_readings(&self, _: &Exhibit, state: &mut impl Hasher) {
+        let selected = self.view.selected();
+        (selected.id, selected.activity as u8, selected.mood as u8).hash(state);
+        (self.search.sought as u8, self.search.measured().map(f64::to_bits)).hash(state);
+        (self.choosing_partner_s > 0.0, self.has_chosen, self.view.vantage.is_some()).hash(state);
     }
 
     fn act(&mut self, action: PubAction, context: &mut Context) {
@@ -269,7 +281,9 @@ impl Station for Pub {
                 self.lender = Some(selected);
             }
         });
-        let crowd = self.crowd.view(visitor);
+        let view = Arc::make_mut(&mut self.spare_view);
+        self.crowd.update_view(&mut view.crowd, visitor);
+        let crowd = &view.crowd;
         if crowd.large != self.view.crowd.large {
             exhibit.fade_in = 0.0;
         }
@@ -278,9 +292,10 @@ impl Station for Pub {
         shot.camera_m.x = self.pan_m;
         shot.middle_m.x = self.pan_m;
         exhibit.arrangement.room_shot = shot;
-        let vantage = self.vantage.as_mut().map(|vantage| vantage.follow(&crowd.guests[0], seconds, exhibit));
+        view.vantage = self.vantage.as_mut().map(|vantage| vantage.follow(&crowd.guests[0], seconds, exhibit));
         exhibit.arrangement.room_shot.size_m *= self.vantage.as_ref().map_or(1.0, |vantage| vantage.field);
-        self.view = PubView { crowd, vantage, shows_gazes: self.view.shows_gazes }.into();
+        view.shows_gazes = self.view.shows_gazes;
+        std::mem::swap(&mut self.view, &mut self.spare_view);
         let was_found = self.search.found.is_some();
         self.update_search(seconds);
         exhibit.has_succeeded = self.search.found.is_some() && !was_found;
@@ -292,18 +307,18 @@ impl Station for Pub {
         let pub_from_room = self.view.room_from_pub(exhibit).inverse();
         let origin = pub_from_room.transform_point3(aim.position);
         let direction = pub_from_room.transform_vector3(aim.forward());
-        let mut hits = Vec::new();
-        for guest in &self.view.crowd.guests[usize::from(self.view.vantage.is_some())..] {
+        let on_person = |guest: &Guest| {
             let eyes_m = guest.posture.eyes_m();
             let along = (eyes_m - origin).xz().dot(direction.xz()) / direction.xz().length_squared();
             let nearest = origin + direction * along;
-            if nearest.xz().distance(eyes_m.xz()) < PERSON_RADIUS_M && (0.0..eyes_m.y + 0.15).contains(&nearest.y) {
-                hits.push((Target::Item(guest.id), along));
-            }
-        }
-        hits.push((Target::Floor, -origin.y / direction.y));
-        hits.retain(|(_, along)| (0.0..LONGEST_RAY_M).contains(along));
-        let (target, along) = hits.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+            let is_met =
+                nearest.xz().distance(eyes_m.xz()) < PERSON_RADIUS_M && (0.0..eyes_m.y + 0.15).contains(&nearest.y);
+            is_met.then_some((Target::Item(guest.id), along))
+        };
+        let people = self.view.crowd.guests[usize::from(self.view.vantage.is_some())..].iter().filter_map(on_person);
+        let hits = people.chain([(Target::Floor, -origin.y / direction.y)]);
+        let within_reach = hits.filter(|(_, along)| (0.0..LONGEST_RAY_M).contains(along));
+        let (target, along) = within_reach.min_by(|a, b| a.1.total_cmp(&b.1))?;
         Some((target, aim.position + aim.forward() * along))
     }
 
@@ -351,7 +366,9 @@ impl Station for Pub {
     /// At life size the eyes are too small to watch, so the selected person's are shown again.
     fn draw(view: &Arc<PubView>, painter: &mut Painter) {
         let selected = view.selected();
-        let looks = figure::draw::looks_of(painter, &selected.avatar, selected.features.mouth);
+        // Speech moves nothing that is shown here, and would have the whole face posed in every frame.
+        let mouth = Mouth { feeling: selected.features.mouth.feeling, ..Mouth::default() };
+        let looks = figure::draw::looks_of(painter, &selected.avatar, mouth);
         painter.faces.get(looks.id, looks.quality).pose(looks.state, looks.mouth);
         if view.vantage.is_none() {
             let crown_m = selected.posture.eyes_m() + Vec3::Y * marks::PIN_ABOVE_EYES_M;

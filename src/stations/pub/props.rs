@@ -4,13 +4,14 @@ use std::f32::consts::TAU;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
+use smallvec::SmallVec;
 
 use crate::exhibit::draw::Painter;
 use crate::exhibit::figure::held::{FULL_M, MENU_SIZE_M, RIM_M};
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Glass, Solid};
-use crate::scene::mesh::Mesh;
+use crate::scene::mesh::{Mesh, transform_vertices};
 use crate::scene::{Draw, Material, Rect, Scene};
 
 /// From the middle of the base to the middle of the froth: a share of the glass's radius, any depth under the froth's
@@ -41,21 +42,22 @@ struct Meshes {
 }
 
 static MESHES: LazyLock<Meshes> = LazyLock::new(|| Meshes {
-    far_beer: beer(FULL_M, Vec2::ZERO, &[1, 2, 4, 5], 5).into(),
-    wall: upright(Mesh::lathe(&WALL_M, 16, |_, vertex| vertex)).into(),
+    far_beer: Mesh::built(|mesh| add_beer(mesh, FULL_M, Vec2::ZERO, &[1, 2, 4, 5], 5)).into(),
+    wall: Mesh::lathe(&WALL_M, 16, |_, vertex| vertex).transformed(upright()).into(),
     menu: Mesh::rectangle(MENU_SIZE_M / 2.0).into(),
 });
 
-fn upright(mesh: Mesh) -> Mesh {
-    mesh.transformed(Affine3A::from_rotation_x(-TAU / 4.0))
+fn upright() -> Affine3A {
+    Affine3A::from_rotation_x(-TAU / 4.0)
 }
 
 /// Its top is at `level_m` in the middle, and rises by `slope` along the glass's x and z.
-fn beer(level_m: f32, slope: Vec2, rows: &[usize], segments: usize) -> Mesh {
+fn add_beer(mesh: &mut Mesh, level_m: f32, slope: Vec2, rows: &[usize], segments: usize) {
     let radius_m = |height_m: f32| INSIDE_M + FLARE * height_m;
-    let profile: Vec<Vec2> = rows.iter().map(|&row| vec2(BEER[row].0, row as f32)).collect();
-    let mut mesh = upright(Mesh::lathe(&profile, segments, |_, vertex| vertex));
-    for (ring, &row) in mesh.vertices.chunks_mut(segments + 1).zip(rows) {
+    let profile: SmallVec<[Vec2; BEER.len()]> = rows.iter().map(|&row| vec2(BEER[row].0, row as f32)).collect();
+    let vertices = mesh.add_lathe(&profile, segments, |_, vertex| vertex);
+    transform_vertices(vertices, upright());
+    for (ring, &row) in vertices.chunks_mut(segments + 1).zip(rows) {
         let (share, depth_m, colour) = BEER[row];
         for vertex in ring {
             let way = vertex.position.xz();
@@ -67,7 +69,6 @@ fn beer(level_m: f32, slope: Vec2, rows: &[usize], segments: usize) -> Mesh {
             vertex.colour = rgb(colour).into();
         }
     }
-    mesh
 }
 
 pub fn preload(scene: &mut Scene) {
@@ -79,7 +80,7 @@ pub fn preload(scene: &mut Scene) {
 pub fn draw_glass(room_from_glass: Affine3A, beer_m: f32, is_near: bool, scene: &mut Scene) {
     let up = room_from_glass.inverse().transform_vector3(Vec3::Y);
     let beer = match is_near {
-        true => scene.dynamic_copy(&beer(beer_m, -up.xz() / up.y.max(0.1), &[0, 1, 2, 3, 4, 5], 16)),
+        true => scene.dynamic(|mesh| add_beer(mesh, beer_m, -up.xz() / up.y.max(0.1), &[0, 1, 2, 3, 4, 5], 16)),
         false => (&MESHES.far_beer).into(),
     };
     scene.add(Draw::new(Solid::dielectric(0.25, 0.8).glowing(0.14), beer, room_from_glass).one_sided());
@@ -134,7 +135,7 @@ mod tests {
         for level_m in [FULL_M, 0.03, 0.0] {
             let tipped = Affine3A::from_rotation_x(-pouring_tilt(level_m));
             let up = tipped.inverse().transform_vector3(Vec3::Y);
-            let froth = beer(level_m, -up.xz() / up.y, &[4, 5], 16);
+            let froth = Mesh::built(|mesh| add_beer(mesh, level_m, -up.xz() / up.y, &[4, 5], 16));
             assert!(RIM_M.y - froth.bounds().1.y < 0.016, "it stops at {}", froth.bounds().1.y);
             let (low, high) = froth.transformed(tipped).bounds();
             assert!(high.y - low.y < 0.006, "its top is {} m out of level", high.y - low.y);

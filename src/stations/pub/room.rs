@@ -152,7 +152,7 @@ pub fn draw(view: &CrowdView, room_from_pub: Affine3A, painter: &mut Painter) {
         let material = Material::Baked { albedo: PIECES.atlas(), light: Some(room.light.clone()) };
         painter.scene.add(Draw::new(material, mesh, room_from_mesh).one_sided());
     }
-    let screen = painter.scene.dynamic_copy(&programme(view.television));
+    let screen = painter.scene.dynamic(|mesh| add_programme(mesh, view.television));
     let material = Material::Picture { albedo: Some(LANDSCAPE.clone()) };
     painter.scene.add(Draw::new(
         material,
@@ -162,28 +162,27 @@ pub fn draw(view: &CrowdView, room_from_pub: Affine3A, painter: &mut Painter) {
 }
 
 /// A camera that pans over the meadow, by day and by night.
-fn programme((clock_s, daylight): (f32, f32)) -> Mesh {
+fn add_programme(mesh: &mut Mesh, (clock_s, daylight): (f32, f32)) {
     let middle = vec2(0.5 + 0.12 * (clock_s * TAU / 24.0).sin(), 0.47);
-    let mut screen = Mesh::rectangle(TELEVISION_SIZE_M / 2.0);
-    for vertex in &mut screen.vertices {
+    for vertex in mesh.add_rectangle(TELEVISION_SIZE_M / 2.0) {
         vertex.uv = middle + vertex.position.truncate() * vec2(0.4, -0.4);
         vertex.colour = vec4(0.02, 0.035, 0.11, 1.0).lerp(vec4(1.25, 1.25, 1.25, 1.0), daylight).into();
     }
-    screen
 }
 
 /// The air glows round each lamp.
 pub fn draw_haloes(view: &CrowdView, room_from_pub: Affine3A, painter: &mut Painter) {
     const RINGS: [(f32, f32); 4] = [(0.0, 0.6), (0.35, 0.13), (0.65, 0.025), (1.0, 0.0)];
+    static DISC: LazyLock<Mesh> = LazyLock::new(|| {
+        let profile = RINGS.map(|(radius, _)| Vec2::X * radius);
+        Mesh::lathe(&profile, 12, |ring, vertex| Vertex { colour: rgb(HALO).with_w(RINGS[ring].1).into(), ..vertex })
+    });
     let viewer = room_from_pub.inverse().transform_point3(painter.viewer);
-    let profile = RINGS.map(|(radius, _)| Vec2::X * radius);
-    let halo =
-        Mesh::lathe(&profile, 12, |ring, vertex| Vertex { colour: rgb(HALO).with_w(RINGS[ring].1).into(), ..vertex });
     let haloes = painter.scene.dynamic(|mesh| {
         for lamp in Room::of(view).lamps.iter().filter(|lamp| lamp.halo_m > 0.0) {
             let way = (viewer - lamp.position).normalize();
             let place = Pose::looking(lamp.position, way).affine();
-            mesh.append(&halo.clone().transformed(place * Affine3A::from_scale(Vec3::splat(lamp.halo_m))));
+            mesh.append_at(&DISC, place * Affine3A::from_scale(Vec3::splat(lamp.halo_m)));
         }
     });
     painter.scene.add(Draw::new(Material::Picture { albedo: None }, haloes, room_from_pub));

@@ -1,6 +1,7 @@
 //! People's shadows on the floor.
 
 use glam::{Vec3, Vec3Swizzles, Vec4};
+use smallvec::SmallVec;
 
 use super::crowd::CrowdView;
 use super::light::Lamp;
@@ -41,8 +42,9 @@ fn under_feet(canvas: &mut Canvas, posture: &Posture) {
 /// The two brightest lamps each cast one. It fades as the third takes over, so that none appears at once.
 fn from_lamps(canvas: &mut Canvas, posture: &Posture, hips_m: Vec3, lamps: &[Lamp]) {
     let overhead = lamps.iter().filter(|lamp| lamp.position.y > 1.9);
-    let mut lights: Vec<_> = overhead.map(|lamp| (lamp.light_at(hips_m.with_y(0.5)).y, lamp.position)).collect();
-    lights.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let mut lights: SmallVec<[_; 32]> =
+        overhead.map(|lamp| (lamp.light_at(hips_m.with_y(0.5)).y, lamp.position)).collect();
+    lights.sort_unstable_by(|one, other| other.0.total_cmp(&one.0));
     let total: f32 = lights[..3].iter().map(|(light, _)| light).sum();
     let capsules = capsules(&posture.physique, &bone_transforms(posture));
     for &(light, position) in &lights[..2] {

@@ -5,7 +5,7 @@ use super::{Control, QuizAction};
 use crate::exhibit::kit::{KitCommand, Sheet};
 use crate::exhibit::{Command, Exhibit, readouts};
 use crate::formats::case::{Diagnosis, Measure, Procedure, Scale};
-use crate::formats::language::Language;
+use crate::formats::language::{Language, Phrase};
 use crate::rig::Side;
 use crate::stations::Action::Own;
 use crate::ui::{button, column, grid, note, option, row, slider, space, stepper, text};
@@ -18,7 +18,7 @@ pub fn patient(question: &Question, exam: Option<Control>, exhibit: &Exhibit) ->
     column([
         note(language.format("quiz-patient", &[("years", &question.patient.subject.age_years)])),
         text(language.format("quiz-says", &[("words", &complaint)])).lines(3.2),
-        note(sight.unwrap_or_default()),
+        note(sight.as_deref().unwrap_or_default()),
         text(language.text("quiz-task")),
         option(language.text("sheet-answer"), true, Command::Kit(KitCommand::Show(Sheet::Answer))).lines(1.4),
         exam.unwrap_or(space()).lines(1.4),
@@ -41,7 +41,7 @@ pub fn answer(question: &Question, language: &Language) -> Control {
         let Scale { low, high, .. } = measure.scale();
         let share = (answer.value.unwrap_or(0.0) - low) / (high - low);
         let value = answer.value.map_or("?".into(), |value| written(measure, value, language));
-        let track = slider(language.name("measure", measure), value, share.max(0.0) as f32, Own(QuizAction::Record));
+        let track = slider(language.name("measure", measure), &value, share.max(0.0) as f32, Own(QuizAction::Record));
         stepper(track, 1.5, |way| Own(QuizAction::Nudge(way)))
     });
     let last = match answer.diagnosis.and(answer.side) {
@@ -93,7 +93,7 @@ fn test_name(test: Procedure, language: &Language) -> &str {
     language.name(if let Procedure::Drops(_) = test { "drug" } else { "test" }, test.id())
 }
 
-fn written(measure: Measure, value: f64, language: &Language) -> String {
+fn written(measure: Measure, value: f64, language: &Language) -> Phrase {
     match measure {
         Measure::Sphere => language.signed_power(value),
         Measure::Cylinder => language.measure(value, 2, "D"),

@@ -4,6 +4,8 @@ mod wearer;
 
 pub use wearer::Wearer;
 
+use std::hash::{Hash, Hasher};
+
 use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -80,6 +82,10 @@ impl Station for Sight {
             row(distance_buttons(language).into_iter().chain(conditions)),
             row(trays(Glasses::ANY, language)),
         ]
+    }
+
+    fn hash_readings(&self, exhibit: &Exhibit, state: &mut impl Hasher) {
+        readouts::is_sharp(exhibit, Side::Right).hash(state);
     }
 
     fn act(&mut self, action: SightAction, context: &mut Context) {

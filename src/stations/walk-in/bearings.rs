@@ -12,7 +12,7 @@ use crate::exhibit::draw::Painter;
 use crate::exhibit::draw::callouts::Callout;
 use crate::input::Pose;
 use crate::scene::colour::rgb;
-use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::mesh::Vertex;
 use crate::scene::{Draw, Material};
 use crate::ui::theme::{ACCENT, RECESS, Tone};
 
@@ -44,11 +44,11 @@ fn near_cells(cells: Receptors, view: &View, exhibit: &Exhibit) -> impl Fn(Vec2)
 pub fn draw(cells: Receptors, view: &View, painter: &mut Painter) {
     let exhibit = painter.exhibit;
     let room_from_map = room_from_map(exhibit);
-    let map = Mesh::grid(5, 33, |ring, spoke| {
+    let on_map = |ring: usize, spoke: usize| {
         let place = Vec2::from_angle(TAU * spoke as f32 / 32.0) * MAP_MM * ring as f32 / 4.0;
         Vertex { uv: chart(retina::in_eye(place) * vec3(1.0, 1.0, -1.0)), ..Vertex::at(place.extend(0.0)) }
-    });
-    let map = painter.scene.dynamic_copy(&map);
+    };
+    let map = painter.assets.kept.get((), |mesh| _ = mesh.add_grid(5, 33, on_map));
     let fundus = Material::Picture { albedo: Some(painter.assets.textures.fundus.clone()) };
     painter.scene.add(Draw::new(fundus, map, room_from_map));
     let before_map = room_from_map * Affine3A::from_translation(Vec3::Z * 0.1) * Affine3A::from_rotation_x(TAU / 2.0);

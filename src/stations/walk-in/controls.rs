@@ -7,6 +7,7 @@ use crate::exhibit::controls::{self, switch};
 use crate::exhibit::draw::projection;
 use crate::exhibit::panels::Control;
 use crate::exhibit::{Command, EXAGGERATION, Exhibit, Slider};
+use crate::formats::language::Phrase;
 use crate::rig::Blink;
 use crate::stations::Action;
 use crate::ui::{Kind, button, row, slider, space, tab, text};
@@ -21,12 +22,11 @@ pub fn console(view: &View, exhibit: &Exhibit) -> Vec<Control<Action<WalkInActio
         let z_mm = view.card_mm;
         let [back_mm, front_mm] = card_range_mm(exhibit);
         let depth = language.measure((z_mm - back_mm + CARD_CLEARANCE_MM).into(), 1, "mm");
-        slider(language.text("from-retina"), depth, (z_mm - back_mm) / (front_mm - back_mm), Action::Own(MoveCard))
+        slider(language.text("from-retina"), &depth, (z_mm - back_mm) / (front_mm - back_mm), Action::Own(MoveCard))
     } else if settings.holds_gaze {
-        let object = projection::object_in_eye(exhibit).as_dvec3();
-        let aside_deg = (-object.x).atan2(object.z).to_degrees();
+        let aside_deg = aside_deg(exhibit);
         let share = (aside_deg / SLIDE_DEG).clamp(0.0, 1.0) as f32;
-        slider(language.text("aside"), language.measure(aside_deg, 0, "°"), share, Action::Own(SlideObject))
+        slider(language.text("aside"), &language.measure(aside_deg, 0, "°"), share, Action::Own(SlideObject))
     } else if exhibit.shows_details {
         switch("exaggerate", exhibit)
     } else {
@@ -45,7 +45,13 @@ pub fn console(view: &View, exhibit: &Exhibit) -> Vec<Control<Action<WalkInActio
     rows
 }
 
-fn hint(view: &View, exhibit: &Exhibit) -> String {
+/// How far the object is from the line of sight, to a tenth of a degree.
+pub fn aside_deg(exhibit: &Exhibit) -> f64 {
+    let object = projection::object_in_eye(exhibit).as_dvec3();
+    (10.0 * (-object.x).atan2(object.z).to_degrees()).round() / 10.0
+}
+
+fn hint(view: &View, exhibit: &Exhibit) -> Phrase {
     let message = match view.place {
         Place::Cones => "cones-hint",
         Place::Rods => "rods-hint",

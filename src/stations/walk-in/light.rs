@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
+use smallvec::SmallVec;
 
 use super::View;
 use crate::anatomy::eye::interior::Interior;
@@ -12,7 +13,7 @@ use crate::exhibit::draw::{Painter, projection};
 use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
 use crate::scene::material::Ribbon;
-use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::mesh::Vertex;
 use crate::scene::{Draw, Material};
 
 const RAYS: usize = 20;
@@ -32,7 +33,7 @@ pub fn landing(exhibit: &Exhibit, interior: &Interior) -> Option<Vec3> {
 }
 
 /// Each ray round the pupil's rim, from there to the lens's back and on to the retina.
-fn rays(exhibit: &Exhibit, interior: &Interior) -> Option<Vec<[Vec3; 3]>> {
+fn rays(exhibit: &Exhibit, interior: &Interior) -> Option<SmallVec<[[Vec3; 3]; RAYS + 1]>> {
     let ray = |index: usize| {
         let in_stop = 0.95 * DVec2::from_angle(TAU * index as f64 / RAYS as f64);
         Some(interior.optics.trace_through(source(exhibit), in_stop)?.points.last_chunk()?.map(from_optics))
@@ -50,13 +51,13 @@ pub fn draw(view: &View, interior: &Interior, painter: &mut Painter) {
         0 => pupil,
         _ => lens.lerp(end, (step - 1) as f32 / (STEPS - 1) as f32),
     };
-    let cone = Mesh::grid(RAYS + 1, STEPS + 1, |ray, step| {
+    let on_cone = |ray: usize, step: usize| {
         // The same light fills less and less room.
         let opacity = 0.07 + 0.14 * (step as f32 / STEPS as f32).powi(2);
         let point = along(&rays[ray], step);
         Vertex::new(point, Vec2::ZERO, rgb(COLOUR).with_w(opacity * brightness(point)))
-    });
-    let cone = painter.scene.dynamic_copy(&cone);
+    };
+    let cone = painter.scene.dynamic(|mesh| _ = mesh.add_grid(RAYS + 1, STEPS + 1, on_cone));
     painter.scene.add(Draw::new(Material::Beam, cone, view.room_from_eye));
 
     let travel_mm = if exhibit.reduced_motion { 0.0 } else { exhibit.state.time_s * PULSE_MM_S };

@@ -12,12 +12,14 @@ mod wall;
 
 pub use place::Place;
 
+use std::hash::{Hash, Hasher};
+
 use glam::{Affine3A, DQuat, DVec3, FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{Action, Spec, Start, Station};
-use crate::exhibit::draw::callouts::Callout;
+use crate::exhibit::draw::callouts::Callouts;
 use crate::exhibit::draw::{Painter, large_eye, projection};
 use crate::exhibit::panels::{Control, Slot};
 use crate::exhibit::screen::Shot;
@@ -162,6 +164,11 @@ impl Station for WalkIn {
         })
     }
 
+    fn hash_readings(&self, exhibit: &Exhibit, state: &mut impl Hasher) {
+        exhibit.settings.holds_gaze.then(|| controls::aside_deg(exhibit).to_bits()).hash(state);
+        self.view.card_mm.to_bits().hash(state);
+    }
+
     fn act(&mut self, action: WalkInAction, context: &mut Context) {
         let exhibit = &mut *context.exhibit;
         match action {
@@ -276,7 +283,7 @@ impl Station for WalkIn {
         large_eye::draw_emblem(painter, room_from_emblem);
     }
 
-    fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
+    fn callouts(view: &View, exhibit: &Exhibit) -> Callouts {
         names::callouts(view, exhibit)
     }
 

@@ -6,12 +6,12 @@ use super::{Place, View, bearings, light, specimens, wall};
 use crate::anatomy::eye::part::Part;
 use crate::anatomy::eye::retina;
 use crate::exhibit::Exhibit;
-use crate::exhibit::draw::callouts::Callout;
+use crate::exhibit::draw::callouts::{Callout, Callouts};
 use crate::exhibit::draw::suspension;
 use crate::exhibit::readouts::Response;
 use crate::rig::Side;
 
-pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
+pub fn callouts(view: &View, exhibit: &Exhibit) -> Callouts {
     let language = &exhibit.language;
     let interior = exhibit.interior();
     // The words stand this far from what they point to, in the eye's millimetres. An audience sits nearer.
@@ -23,7 +23,7 @@ pub fn callouts(view: &View, exhibit: &Exhibit) -> Vec<Callout> {
     let round = |point: Vec2, degrees: f32| (Vec2::from_angle(degrees.to_radians()) * point.x).extend(point.y);
     let on_retina = |place: Vec2| interior.retina_stretch().transform_point3(retina::in_eye(place));
 
-    let mut callouts = Vec::new();
+    let mut callouts = Callouts::new();
     let is_whole = view.place == Place::Whole;
     if is_whole && !exhibit.is_seated() || view.place == Place::Lens {
         let lens = named(Part::Lens, round(interior.lens[5], 100.0), vec3(4.0, 0.6, -4.0));

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Vec2, Vec3, vec2};
+use smallvec::{SmallVec, smallvec};
 
 use super::bearings::room_from_sign;
 use crate::anatomy::eye::retina::Receptors;
@@ -11,7 +12,7 @@ use crate::exhibit::draw::Painter;
 use crate::exhibit::draw::callouts::Callout;
 use crate::scene::colour::rgb;
 use crate::scene::material::Solid;
-use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::mesh::Vertex;
 use crate::scene::{Draw, Rect};
 
 /// Radii by height, from the synapse through the nucleus and the inner segment to the tip that senses light. They are
@@ -46,13 +47,13 @@ struct Specimen {
 }
 
 /// Each kind that is among these cells.
-fn specimens(cells: Receptors) -> Vec<Specimen> {
+fn specimens(cells: Receptors) -> SmallVec<[Specimen; 3]> {
     let cone = |colour, across, message| Specimen { outline: CONE, colour, across, message };
     if cells.rods_per_mm2 > 0.0 {
         let rod = Specimen { outline: ROD, colour: 0xb0aad0, across: -13.0, message: Some("a-rod") };
-        vec![rod, cone(0x58b860, 13.0, Some("a-cone"))]
+        smallvec![rod, cone(0x58b860, 13.0, Some("a-cone"))]
     } else {
-        vec![cone(0xd85848, -17.0, None), cone(0x58b860, 0.0, Some("three-cones")), cone(0x5870e0, 17.0, None)]
+        smallvec![cone(0xd85848, -17.0, None), cone(0x58b860, 0.0, Some("three-cones")), cone(0x5870e0, 17.0, None)]
     }
 }
 
@@ -61,9 +62,9 @@ pub fn draw(cells: Receptors, painter: &mut Painter) {
     painter.add_board(room_from_board, Rect::around(Vec2::ZERO, vec2(30.0, 42.0)));
     for Specimen { outline, colour, across, .. } in specimens(cells) {
         let shade = |row: usize| rgb(colour).lerp(rgb(0xf0e0d0), if row < TIP { 0.55 } else { 0.0 });
-        let cell =
-            Mesh::lathe(&outline.map(Vec2::from), 14, |row, vertex| Vertex { colour: shade(row).into(), ..vertex });
-        let geometry = painter.scene.dynamic_copy(&cell);
+        let geometry = painter.assets.kept.get(colour, |mesh| {
+            mesh.add_lathe(&outline.map(Vec2::from), 14, |row, vertex| Vertex { colour: shade(row).into(), ..vertex });
+        });
         let upright = Affine3A::from_translation(Vec3::new(across, 23.0, -3.0)) * Affine3A::from_rotation_x(FRAC_PI_2);
         painter.scene.add(Draw::new(Solid::dielectric(0.45, 0.7).glowing(0.25), geometry, room_from_board * upright));
     }

@@ -13,7 +13,7 @@ use crate::exhibit::draw::Painter;
 use crate::exhibit::draw::projection::{self, Plane};
 use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
-use crate::scene::material::{Mosaic, Ribbon};
+use crate::scene::material::{Flat, Mosaic, Ribbon};
 use crate::scene::mesh::{Mesh, Vertex};
 use crate::scene::{Draw, Material, Rect, Scene};
 use crate::ui::theme::{ACCENT, BOARD_RIM};
@@ -123,11 +123,12 @@ fn knot(receptors: Receptors) -> [f32; 4] {
 /// It catches only a little of the light, so the retina keeps its picture.
 pub fn draw_card(view: &View, interior: &Interior, painter: &mut Painter) {
     let eye_from_card = Affine3A::from_translation(Vec3::Z * view.card_mm);
-    let mut paper = Mesh::rectangle(CARD_MM).transformed(eye_from_card);
-    for vertex in &mut paper.vertices {
-        vertex.exposure = vec2(0.6, 0.0);
-    }
-    let paper = painter.scene.dynamic_copy(&paper);
+    let paper = painter.scene.dynamic(|mesh| {
+        for vertex in mesh.add_rectangle(CARD_MM) {
+            vertex.position.z = view.card_mm;
+            vertex.exposure = vec2(0.6, 0.0);
+        }
+    });
     let material = Material::Projection(Plane::new(interior, view.card_mm).material(painter));
     painter.scene.add(Draw::new(material, paper, view.room_from_eye).coloured(view.tint().with_w(0.94)));
 
@@ -143,10 +144,12 @@ pub fn draw_card(view: &View, interior: &Interior, painter: &mut Painter) {
 /// A glass floor, which stays put when the eye turns.
 pub fn draw_platform(painter: &mut Painter) {
     let ahead = Affine3A::from_translation(Vec3::NEG_Z * 0.25) * Affine3A::from_rotation_x(TAU / 4.0);
-    painter.add_flat(painter.exhibit.placement.room_from_floor() * ahead, |canvas| {
+    let floor = painter.exhibit.placement.room_from_floor() * ahead;
+    let platform = painter.kept_canvas((), Material::Flat(Flat::FREE), floor, |canvas| {
         canvas.disc(Vec2::ZERO, PLATFORM_RADIUS_M, rgb(BOARD_RIM).with_w(0.55));
         for (share, width_m) in [(1.0, 0.02), (0.66, 0.004), (0.33, 0.004)] {
             canvas.ring(Vec2::ZERO, share * PLATFORM_RADIUS_M, width_m, rgb(0xb8e0ff).with_w(0.8));
         }
     });
+    painter.scene.add(platform);
 }

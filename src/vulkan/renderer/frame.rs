@@ -1,11 +1,13 @@
 //! What one frame in flight writes to.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use ash::vk::BufferUsageFlags as Usage;
 
 use crate::scene::mesh::Mesh;
+use crate::scene::pipeline::Phase;
 use crate::scene::uniforms::{BLOCK_BYTES, DrawUniforms, LARGEST_BLOCK_BYTES, PassUniforms, padded_bytes};
 use crate::scene::{Draw, Instance, Scene};
 use crate::vulkan::bindings::{Bindings, Set};
@@ -27,11 +29,27 @@ pub struct DrawBlocks {
     pub material: Block,
 }
 
+/// Some draws whose uniforms have been written.
+#[derive(Clone)]
+pub struct DrawList<'a> {
+    draws: &'a [Draw],
+    /// Of [`Frame::written`].
+    written: Range<usize>,
+}
+
+struct WrittenDraw {
+    phase: Phase,
+    /// In its list.
+    index: usize,
+    blocks: DrawBlocks,
+}
+
 pub struct Frame {
     pub commands: Commands,
     pub uniform_set: Set,
     uniforms: Buffer,
     blocks_used: usize,
+    written: Vec<WrittenDraw>,
     pub dynamic_mesh: MeshBuffer,
     pub instances: Buffer,
     pub staging: Vec<Buffer>,
@@ -45,6 +63,7 @@ impl Frame {
             uniform_set: bindings.uniform_set(&uniforms)?,
             uniforms,
             blocks_used: 0,
+            written: Vec::new(),
             dynamic_mesh: MeshBuffer::new(gpu, &Mesh::default(), DYNAMIC_MESH_BYTES)?,
             instances: Buffer::new(gpu, MOST_INSTANCES * size_of::<Instance>(), Usage::VERTEX_BUFFER)?,
             staging: Vec::new(),
@@ -55,6 +74,7 @@ impl Frame {
     pub fn begin(&mut self) -> Result<()> {
         self.commands.begin()?;
         self.blocks_used = 0;
+        self.written.clear();
         self.staging.clear();
         Ok(())
     }
@@ -83,18 +103,31 @@ impl Frame {
     }
 
     pub fn write_draw(&mut self, draw: &Draw) -> Result<DrawBlocks> {
-        Ok(DrawBlocks {
-            draw: self.write(bytemuck::bytes_of(&DrawUniforms::from(draw)))?,
-            material: self.write(draw.material.values())?,
-        })
+        Ok(DrawBlocks { draw: self.write_placement(draw)?, material: self.write(draw.material.values())? })
     }
 
-    /// Returns them in the order in which they are drawn.
-    pub fn write_draws<'a>(&mut self, draws: &'a [Draw]) -> Result<Vec<(&'a Draw, DrawBlocks)>> {
-        let mut written = draws.iter().map(|draw| Ok((draw, self.write_draw(draw)?))).collect::<Result<Vec<_>>>()?;
-        // The sort is stable, so each phase keeps the scene's order.
-        written.sort_by_key(|(draw, _)| draw.material.kind().pipeline().phase);
-        Ok(written)
+    pub fn write_draws<'a>(&mut self, draws: &'a [Draw]) -> Result<DrawList<'a>> {
+        let first = self.written.len();
+        for (index, draw) in draws.iter().enumerate() {
+            // A person's body, head and hair share one large block.
+            let shares_values = index > 0 && std::ptr::eq(draw.material.values(), draws[index - 1].material.values());
+            let blocks = match self.written.last().filter(|_| shares_values) {
+                Some(&WrittenDraw { blocks, .. }) => DrawBlocks { draw: self.write_placement(draw)?, ..blocks },
+                None => self.write_draw(draw)?,
+            };
+            self.written.push(WrittenDraw { phase: draw.material.kind().pipeline().phase, index, blocks });
+        }
+        self.written[first..].sort_unstable_by_key(|written| (written.phase, written.index));
+        Ok(DrawList { draws, written: first..self.written.len() })
+    }
+
+    /// By their phases, and within each in the scene's order.
+    pub fn in_order<'a>(&self, list: &DrawList<'a>) -> impl Iterator<Item = (&'a Draw, DrawBlocks)> {
+        self.written[list.written.clone()].iter().map(|written| (&list.draws[written.index], written.blocks))
+    }
+
+    fn write_placement(&mut self, draw: &Draw) -> Result<Block> {
+        self.write(bytemuck::bytes_of(&DrawUniforms::from(draw)))
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<Block> {

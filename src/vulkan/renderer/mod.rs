@@ -22,7 +22,7 @@ use crate::scene::mesh::Mesh;
 use crate::scene::pipeline::Phase;
 use crate::scene::resident::{FRAMES_IN_FLIGHT, ImagePool, ResourceCache};
 use crate::scene::texture::Texture;
-use crate::scene::{Content, Draw, Geometry, MaterialKind, Scene, Tile};
+use crate::scene::{Content, Draw, MaterialKind, Scene, Tile};
 use frame::Frame;
 
 /// The materials that the subject's own view can have.
@@ -234,7 +234,7 @@ impl Renderer {
 
     /// These three upload only what the GPU has no copy of.
     fn upload_draw(&mut self, draw: &Draw) -> Result<()> {
-        if let Geometry::Static(mesh) = &draw.geometry {
+        if let Some(mesh) = draw.geometry.fixed_mesh() {
             self.upload_mesh(mesh)?;
         }
         for source in draw.material.textures() {

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use ash::vk::{self, ImageLayout as Layout};
 use glam::{Affine3A, UVec2, uvec2};
+use smallvec::SmallVec;
 
 use super::Renderer;
-use super::frame::{Block, DrawBlocks};
+use super::frame::{Block, DrawBlocks, DrawList};
 use crate::rig::Side;
 use crate::scene::material::{LensMask, TextureSource};
 use crate::scene::uniforms::PassUniforms;
@@ -15,14 +16,21 @@ use crate::vulkan::pipelines::Pipelines;
 use crate::vulkan::resident::Sampled;
 use crate::vulkan::{Image, Shape, Target};
 
-/// Draws whose uniforms have been written, in the order of their phases.
-pub(super) type Draws<'a> = &'a [(&'a Draw, DrawBlocks)];
-
 /// A part of a target, the uniforms of the camera that fills it, and what that sees.
 pub(super) struct Camera<'a> {
-    pub area: vk::Rect2D,
-    pub uniforms: Block,
-    pub draws: Draws<'a>,
+    area: vk::Rect2D,
+    uniforms: Block,
+    draws: DrawList<'a>,
+    /// What a headset's lenses hide, which is drawn first.
+    mask: Option<(&'a Draw, DrawBlocks)>,
+    /// Whether to leave out what is drawn whole over the stretched picture.
+    pub defers_text: bool,
+}
+
+impl<'a> Camera<'a> {
+    pub fn new(area: vk::Rect2D, uniforms: Block, draws: DrawList<'a>) -> Camera<'a> {
+        Camera { area, uniforms, draws, mask: None, defers_text: false }
+    }
 }
 
 struct Pass<'a> {
@@ -38,7 +46,7 @@ struct Pass<'a> {
 impl Renderer {
     pub(super) fn draw_views(
         &mut self,
-        draws: Draws,
+        draws: &DrawList,
         lighting: &Lighting,
         views: &[View],
         target: &Target,
@@ -49,12 +57,12 @@ impl Renderer {
             let tangents = [views[0], views[views.len() - 1]].map(|view| view.angles.map(f32::tan));
             Draw::new(Material::LensMask(LensMask { tangents }), hidden, Affine3A::IDENTITY)
         });
-        let mut draws = draws.to_vec();
+        let mut camera = Camera::new(whole(extent), block, draws.clone());
         if let Some(mask) = &mask {
             self.upload_draw(mask)?;
-            draws.insert(0, (mask, self.frames[0].write_draw(mask)?));
+            camera.mask = Some((mask, self.frames[0].write_draw(mask)?));
         }
-        self.draw_to_target(&[Camera { area: whole(extent), uniforms: block, draws: &draws }], target)
+        self.draw_to_target(&[camera], target)
     }
 
     pub(super) fn draw_to_target(&mut self, cameras: &[Camera], target: &Target) -> Result<()> {
@@ -75,7 +83,7 @@ impl Renderer {
                     pipelines: self.sight_pipelines.as_ref().unwrap_or(&self.pipelines),
                     colour: &self.sight_target,
                     depth: None,
-                    cameras: &[Camera { area: whole(extent), uniforms: block, draws: &draws }],
+                    cameras: &[Camera::new(whole(extent), block, draws.clone())],
                     extent,
                     eye: None,
                 });
@@ -89,19 +97,19 @@ impl Renderer {
     /// Draws each tile's picture, and then lays them all on `colour`, which is the frame's target number `target`.
     pub(super) fn draw_tiles(
         &mut self,
-        draws: Draws,
+        draws: &DrawList,
         lighting: &Lighting,
         tiles: &[Tile],
         target: usize,
         colour: &Image,
     ) -> Result<()> {
-        let mut calls = Vec::new();
+        let mut calls = SmallVec::<[DrawCall; 12]>::new();
         for (index, tile) in tiles.iter().enumerate() {
             let extent = tile.pixels(self.extent(colour.shape).as_vec2());
             let mut picture = None;
             if let Some(view) = tile.view {
                 let uniforms = self.frames[0].write_pass(&PassUniforms::new(&[view], extent.y, lighting))?;
-                let cameras = [Camera { area: whole(extent), uniforms, draws }];
+                let cameras = [Camera::new(whole(extent), uniforms, draws.clone())];
                 picture = Some(self.draw_picture(&cameras, tile.eye, (target, index, extent))?);
             }
             calls.push(self.tile_call(&tile.draw(), picture, colour)?);
@@ -128,7 +136,7 @@ impl Renderer {
         Ok(call)
     }
 
-    pub(super) fn composite(&self, calls: Vec<DrawCall>, colour: &Image) {
+    pub(super) fn composite(&self, calls: impl IntoIterator<Item = DrawCall>, colour: &Image) {
         let commands = &self.frames[0].commands;
         let extent = uvec2(colour.shape.width, colour.shape.height);
         commands.pass(Attachment { drawn: colour, resolved: None, kept: true }, None, extent, || {
@@ -178,7 +186,6 @@ impl Renderer {
                 Attachment { drawn: pass.depth.unwrap_or(depth), resolved: None, kept: pass.depth.is_some() },
             ),
         };
-        let is_seen = |(draw, _): &&(&Draw, DrawBlocks)| draw.eye.is_none_or(|eye| pass.eye == Some(eye));
         let commands = &self.frames[0].commands;
         commands.pass(colour, Some(depth), pass.extent, || {
             for (index, camera) in pass.cameras.iter().enumerate() {
@@ -186,7 +193,13 @@ impl Renderer {
                 if index > 0 {
                     commands.clear_depth(camera.area);
                 }
-                for &(draw, blocks) in camera.draws.iter().filter(is_seen) {
+                let is_seen = |(draw, _): &(&Draw, DrawBlocks)| {
+                    let is_deferred = camera.defers_text && draw.material.is_wholly_deferred();
+                    !is_deferred && draw.eye.is_none_or(|eye| pass.eye == Some(eye))
+                };
+                for (draw, blocks) in
+                    camera.mask.into_iter().chain(self.frames[0].in_order(&camera.draws).filter(is_seen))
+                {
                     let call = self.call(pass.pipelines, draw.material.kind(), draw, camera.uniforms, blocks);
                     // SAFETY: the renderer made it from its own resident objects, which outlast the frame.
                     unsafe { commands.draw(call) };
@@ -204,9 +217,13 @@ impl Renderer {
         blocks: DrawBlocks,
     ) -> DrawCall {
         let frame = &self.frames[0];
-        let (mesh, triangles) = match &draw.geometry {
-            Geometry::Static(mesh) => (self.meshes.get(mesh), 0..mesh.triangles.len() as u32),
-            Geometry::Dynamic(triangles) => (&frame.dynamic_mesh, triangles.clone()),
+        let indexed = draw.geometry.fixed_mesh().map_or(&frame.dynamic_mesh, |mesh| self.meshes.get(mesh));
+        let (vertices, first_vertex, triangles) = match &draw.geometry {
+            Geometry::Static(mesh) => (indexed, 0, 0..mesh.triangles.len() as u32),
+            Geometry::Dynamic(triangles) => (indexed, 0, triangles.clone()),
+            Geometry::Posed { triangles, first_vertex } => {
+                (&frame.dynamic_mesh, *first_vertex, 0..triangles.triangles.len() as u32)
+            }
         };
         let [first, second, third] = draw.material.textures().map(|source| match source {
             TextureSource::White => self.textures.get(&self.white),
@@ -221,7 +238,9 @@ impl Renderer {
             one_sided: draw.one_sided,
             sets: [frame.uniform_set.raw, first.set.raw, second.set.raw, third.set.raw],
             uniform_offsets: [pass, blocks.draw, blocks.material],
-            buffers: ([mesh.buffer.handle.raw, frame.instances.handle.raw], mesh.index_offset as u64),
+            vertex_buffers: [vertices.buffer.handle.raw, frame.instances.handle.raw],
+            index_buffer: (indexed.buffer.handle.raw, indexed.index_offset as u64),
+            first_vertex,
             triangles,
             instances: draw.instances.clone(),
         }

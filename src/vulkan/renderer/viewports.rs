@@ -3,58 +3,64 @@
 use anyhow::Result;
 use ash::vk;
 use glam::Affine3A;
+use smallvec::SmallVec;
 
 use super::Renderer;
+use super::frame::{Block, DrawList};
 use super::passes::Camera;
 use crate::scene::uniforms::PassUniforms;
 use crate::scene::{Draw, Material, Scene};
 use crate::vulkan::Target;
-use crate::vulkan::commands::whole;
+use crate::vulkan::commands::{DrawCall, whole};
 
 impl Renderer {
     /// Below full resolution the picture is drawn small and stretched, and then the overlay's text and panels are drawn
     /// over it at the target's own. `index` is the target's number in the frame.
     pub(super) fn draw_viewports(&mut self, scene: &Scene, index: usize, target: &Target) -> Result<()> {
         let extent = self.extent(target.colour.shape);
-        let defers_text = self.resolution < 1.0;
-        let mut written = Vec::new();
-        let mut deferred_calls = Vec::new();
+        let is_stretched = self.resolution < 1.0;
+        let mut cameras = SmallVec::<[Camera; 8]>::new();
+        let mut overlay = None;
         for (number, viewport) in (1..).zip(&scene.viewports) {
             let Some([corner, size]) = viewport.in_pixels(extent) else { continue };
             let area = whole(size).offset(vk::Offset2D { x: corner.x as i32, y: corner.y as i32 });
             let mut uniforms = PassUniforms::new(&[viewport.view], area.extent.height, &viewport.lighting);
-            let mut draws = self.frames[0].write_draws(&scene.draws[viewport.draws.clone()])?;
-            if defers_text && number == scene.viewports.len() {
-                let pass = self.frames[0].write_pass(&uniforms)?;
-                for &(draw, blocks) in &draws {
-                    let Some(material) = draw.material.deferred() else { continue };
-                    deferred_calls.push(self.call(
-                        self.tile_pipelines(target.colour),
-                        material.kind(),
-                        draw,
-                        pass,
-                        blocks,
-                    ));
-                }
+            let draws = self.frames[0].write_draws(&scene.draws[viewport.draws.clone()])?;
+            let defers_text = is_stretched && number == scene.viewports.len();
+            if defers_text {
+                overlay = Some((self.frames[0].write_pass(&uniforms)?, draws.clone()));
                 uniforms.defers_text = 1.0;
-                draws.retain(|(draw, _)| !draw.material.is_wholly_deferred());
             }
-            written.push((area, self.frames[0].write_pass(&uniforms)?, draws));
+            let mut camera = Camera::new(area, self.frames[0].write_pass(&uniforms)?, draws);
+            camera.defers_text = defers_text;
+            cameras.push(camera);
         }
-        let cameras: Vec<Camera> =
-            written.iter().map(|&(area, uniforms, ref draws)| Camera { area, uniforms, draws }).collect();
-        if !defers_text {
+        if !is_stretched {
             return self.draw_to_target(&cameras, target);
         }
 
         let picture = self.draw_picture(&cameras, None, (index, 0, extent))?;
         let stretched =
             Draw::new(Material::Stretched(self.whole_tile.layout()), &self.whole_tile.mesh, Affine3A::IDENTITY);
-        for call in &mut deferred_calls {
-            call.sets[2] = picture;
-        }
-        deferred_calls.insert(0, self.tile_call(&stretched, Some(picture), target.colour)?);
-        self.composite(deferred_calls, target.colour);
+        let stretched = self.tile_call(&stretched, Some(picture), target.colour)?;
+        let text = overlay.iter().flat_map(|(pass, draws)| self.deferred_calls(draws, *pass, picture, target));
+        self.composite(std::iter::once(stretched).chain(text), target.colour);
         Ok(())
+    }
+
+    /// `picture` is the small one.
+    fn deferred_calls(
+        &self,
+        draws: &DrawList,
+        pass: Block,
+        picture: vk::DescriptorSet,
+        target: &Target,
+    ) -> impl Iterator<Item = DrawCall> {
+        let pipelines = self.tile_pipelines(target.colour);
+        self.frames[0].in_order(draws).filter_map(move |(draw, blocks)| {
+            let mut call = self.call(pipelines, draw.material.deferred()?.kind(), draw, pass, blocks);
+            call.sets[2] = picture;
+            Some(call)
+        })
     }
 }

@@ -2,14 +2,17 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{ARC_POINTS, Course, Section};
+use super::{ARC_POINTS, Course, PerPoint, Section};
 use crate::lids::SCLERA_RADIUS_MM;
 
+/// The six, and the levator.
+pub type PerMuscle<T> = smallvec::SmallVec<[T; 7]>;
+
 /// For each muscle, a point near its belly that nothing hides from `viewer`, if it has one.
-pub fn label_points(muscles: &[&Course], nerve: &Course, viewer: Vec3) -> Vec<Option<Vec3>> {
+pub fn label_points(muscles: &[Course], nerve: &Course, viewer: Vec3) -> PerMuscle<Option<Vec3>> {
     // Each is taken as three rows of spheres, side by side.
     const ACROSS: [f32; 3] = [0.0, -0.6, 0.6];
-    let spheres = |course: &&Course| -> Vec<[(Vec3, f32); 3]> {
+    let spheres = |course: &Course| -> PerPoint<[(Vec3, f32); 3]> {
         let sections = course.sections(Vec4::ONE);
         let row = |(index, section): (usize, &Section)| {
             let neighbours = &sections[index.saturating_sub(1)..sections.len().min(index + 2)];
@@ -19,8 +22,8 @@ pub fn label_points(muscles: &[&Course], nerve: &Course, viewer: Vec3) -> Vec<Op
         };
         sections.iter().enumerate().map(row).collect()
     };
-    let all: Vec<_> = muscles.iter().map(spheres).collect();
-    let label_point = |(own, course): (usize, &&Course)| {
+    let all: PerMuscle<_> = muscles.iter().map(spheres).collect();
+    let label_point = |(own, course): (usize, &Course)| {
         let is_seen = |point: &Vec3| {
             let line = (viewer - point).normalize();
             let hides = |&(centre, radius_mm): &(Vec3, f32)| {
@@ -34,8 +37,8 @@ pub fn label_points(muscles: &[&Course], nerve: &Course, viewer: Vec3) -> Vec<Op
             !is_behind_globe && !nerve.points.iter().any(|&at| hides(&(at, 2.6))) && !others.any(hides)
         };
         let belly = if course.tendon > 0.4 { course.points.len() - 9 } else { ARC_POINTS + 2 };
-        let mut order: Vec<usize> = (1..course.points.len() - 2).collect();
-        order.sort_by_key(|index| index.abs_diff(belly));
+        let mut order: PerPoint<usize> = (1..course.points.len() - 2).collect();
+        order.sort_unstable_by_key(|&index| (index.abs_diff(belly), index));
         (0..ACROSS.len()).find_map(|across| order.iter().map(|&index| all[own][index][across].0).find(is_seen))
     };
     muscles.iter().enumerate().map(label_point).collect()
@@ -62,8 +65,8 @@ mod tests {
         let nerve = Course::optic_nerve(&eye);
         let solid =
             |mesh: Mesh| TriMesh::new(mesh.vertices.iter().map(|vertex| vertex.position).collect(), mesh.triangles);
-        let meshes = courses.iter().map(|course| course.mesh(Vec4::ONE));
-        let fixed = [crate::anatomy::eye::globe(), nerve.tube(), socket::tendinous_ring()];
+        let meshes = courses.iter().map(|course| Mesh::built(|mesh| course.add_strap(Vec4::ONE, mesh)));
+        let fixed = [crate::anatomy::eye::globe(), Mesh::built(|mesh| nerve.add_tube(mesh)), socket::tendinous_ring()];
         let mut solids: Vec<TriMesh> = meshes.chain(fixed).map(|mesh| solid(mesh).unwrap()).collect();
         let rng = &mut fastrand::Rng::with_seed(3);
         let mut count = 0;
@@ -72,7 +75,7 @@ mod tests {
             let viewer = 100.0 * (Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5).normalize();
             solids.truncate(courses.len() + 3);
             solids.push(solid(socket::bone(viewer)).unwrap());
-            for (index, point) in label_points(&Vec::from_iter(&courses), &nerve, viewer).into_iter().enumerate() {
+            for (index, point) in label_points(&courses, &nerve, viewer).into_iter().enumerate() {
                 let Some(point) = point else { continue };
                 let ray = Ray::new(viewer, point - viewer);
                 let reach = |solid: usize| solids[solid].cast_local_ray(&ray, 2.0, true).unwrap_or(f32::MAX);

@@ -2,11 +2,12 @@
 
 mod labels;
 
-pub use labels::label_points;
+pub use labels::{PerMuscle, label_points};
 
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, DQuat, FloatExt, Quat, Vec2, Vec3, Vec4, vec2, vec3};
+use smallvec::SmallVec;
 
 use super::{retina, socket};
 use crate::lids::SCLERA_RADIUS_MM;
@@ -20,9 +21,12 @@ const ARC_POINTS: usize = 12;
 const FREE_POINTS: usize = 14;
 const AROUND: usize = 20;
 
+/// One for each point of a course.
+type PerPoint<T> = SmallVec<[T; ARC_POINTS + FREE_POINTS + 6]>;
+
 /// A muscle's course from its insertion to its origin.
 pub struct Course {
-    pub points: Vec<Vec3>,
+    pub points: PerPoint<Vec3>,
     /// Its width at the insertion and at the belly, and the belly's thickness.
     size_mm: [f32; 3],
     /// The share of its length that is tendon.
@@ -51,7 +55,7 @@ fn length_mm(points: &[Vec3]) -> f32 {
 }
 
 /// Over the globe from `insertion` until it can leave straight for `pulley`.
-fn wrapped(insertion: Vec3, pulley: Vec3) -> Vec<Vec3> {
+fn wrapped(insertion: Vec3, pulley: Vec3) -> PerPoint<Vec3> {
     let leaves = (insertion.length() / pulley.length()).min(1.0).acos();
     let axis = insertion.cross(pulley).normalize();
     let arc = (insertion.angle_between(pulley) - leaves).max(0.04);
@@ -66,7 +70,7 @@ fn curve(from: Vec3, by: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
         .map(move |t| from.lerp(by, t).lerp(by.lerp(to, t), t))
 }
 
-fn path(muscle: Muscle, side: Side, turn: Quat) -> Vec<Vec3> {
+fn path(muscle: Muscle, side: Side, turn: Quat) -> PerPoint<Vec3> {
     let anatomy = muscle.anatomy();
     let insertion = turn * point(anatomy.insertion, side).normalize() * SCLERA_RADIUS_MM;
     let origin = point(anatomy.origin, side);
@@ -145,27 +149,29 @@ impl Course {
     }
 
     /// A round cord.
-    pub fn tube(&self) -> Mesh {
-        Mesh::grid(AROUND + 1, self.points.len(), |column, row| {
+    pub fn add_tube(&self, mesh: &mut Mesh) {
+        mesh.add_grid(AROUND + 1, self.points.len(), |column, row| {
             let next = (row + 1).min(self.points.len() - 1);
             let turn = Quat::from_rotation_arc(Vec3::NEG_Z, (self.points[next] - self.points[next - 1]).normalize());
             let round = Vec2::from_angle(-TAU * column as f32 / AROUND as f32) * self.size_mm[0] / 2.0;
             Vertex::at(self.points[row] + turn * round.extend(0.0))
-        })
+        });
     }
 
     /// `tint` colours its flesh.
-    fn sections(&self, tint: Vec4) -> Vec<Section> {
+    fn sections(&self, tint: Vec4) -> PerPoint<Section> {
         let total_mm = length_mm(&self.points);
         let last = self.points.len() - 1;
         let flesh = rgb(0xb5343a) * tint;
         let sinew = rgb(0xefe3d6);
         let mut across = self.points[0].cross(self.points[1]).normalize();
-        let mut sections = Vec::with_capacity(last + 1);
+        let mut sections = PerPoint::new();
+        let mut along_mm = 0.0;
         for index in 0..=last {
             let forward = (self.points[(index + 1).min(last)] - self.points[index.saturating_sub(1)]).normalize();
             across = across.reject_from_normalized(forward).normalize();
-            let share = length_mm(&self.points[..=index]) / total_mm;
+            along_mm += self.points[index.saturating_sub(1)].distance(self.points[index]);
+            let share = along_mm / total_mm;
             let belly = smoothstep(self.tendon - 0.06, self.tendon + 0.3, share) * smoothstep(1.2, 0.7, share);
             let [insertion_mm, width_mm, thickness_mm] = self.size_mm;
             let cord = if self.tendon > 0.4 { 1.5 } else { width_mm } * smoothstep(1.25, 0.6, share);
@@ -186,14 +192,14 @@ impl Course {
     }
 
     /// A flat strap that lies on the globe and swells into a belly behind it.
-    pub fn mesh(&self, tint: Vec4) -> Mesh {
+    pub fn add_strap(&self, tint: Vec4, mesh: &mut Mesh) {
         let sections = self.sections(tint);
         let rounds: [Vec2; AROUND + 1] =
             std::array::from_fn(|column| Vec2::from_angle(TAU * column as f32 / AROUND as f32 - TAU / 4.0));
-        Mesh::grid(AROUND + 1, sections.len(), |column, row| {
+        mesh.add_grid(AROUND + 1, sections.len(), |column, row| {
             let fibre = if column % 2 == 0 { 1.0 } else { 0.74 };
             Vertex::new(sections[row].point(rounds[column]), Vec2::ZERO, (sections[row].colour * fibre).with_w(1.0))
-        })
+        });
     }
 }
 
@@ -246,7 +252,8 @@ mod tests {
     #[test]
     fn a_muscle_thickens_as_it_shortens() {
         let thickness = |x| {
-            let mesh = Course::of(Muscle::LateralRectus, Side::Left, &looking_at(x, 0.0).left).mesh(glam::Vec4::ONE);
+            let course = Course::of(Muscle::LateralRectus, Side::Left, &looking_at(x, 0.0).left);
+            let mesh = Mesh::built(|mesh| course.add_strap(glam::Vec4::ONE, mesh));
             mesh.vertices.chunks(21).map(|ring| ring[0].position.distance(ring[10].position)).fold(0.0, f32::max)
         };
         assert!(thickness(4.0) > 1.3 * thickness(-4.0));

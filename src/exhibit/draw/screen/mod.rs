@@ -15,6 +15,7 @@ use crate::exhibit::arrangement::{LargeEye, Room};
 use crate::exhibit::panels::side_aspect;
 use crate::exhibit::readouts;
 use crate::exhibit::screen::{Frame, Shot, TEXT_SIZE, room_from_overlay};
+use crate::formats::language::phrase;
 use crate::rig::Side;
 use crate::scene::canvas::Canvas;
 use crate::scene::colour::rgb;
@@ -142,7 +143,7 @@ fn hess_charts(painter: &mut Painter, rect: Rect) {
     let hess: &mut charts::HessFields = &mut painter.assets.hess;
     let draw = Canvas::draw(painter.scene, painter.typesetter, Material::Overlay, room_from_overlay(), |canvas| {
         canvas.rounded(rect, 0.0, rgb(BOARD));
-        let title = format!("{}: {}", language.text("setting-hess-chart"), language.text("hess-scale"));
+        let title = phrase(format_args!("{}: {}", language.text("setting-hess-chart"), language.text("hess-scale")));
         let heading = tag_in(canvas, &title, beside_button(rect), Vec2::ZERO, size, Tone::Plain.colour());
         let area = rect.rows((heading.size.y + MARGIN) / rect.size.y, 1.0);
         let side_length = (area.size * vec2(0.5, 1.0)).min_element() - 1.5;

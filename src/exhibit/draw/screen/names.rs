@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec4, vec2};
 
 use super::{MARGIN, beside_button, round_lens, tag_in};
 use crate::anatomy::eye::part::Part;
-use crate::exhibit::draw::callouts::{self, Callout};
-use crate::exhibit::draw::labels::{self, LABEL_EM, Label, Rows};
+use crate::exhibit::draw::callouts::{self, Callout, PerCallout};
+use crate::exhibit::draw::labels::{self, LABEL_EM, Label, PerLabel, Rows};
 use crate::exhibit::draw::{Painter, rays};
 use crate::exhibit::screen::Frame;
 use crate::exhibit::state::Exhibit;
@@ -41,7 +41,7 @@ pub fn in_rows(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
             return;
         }
         let shown = labels.iter().filter(|_| exhibit.settings.viewing.labels);
-        let mut shown: Vec<_> = shown
+        let mut shown: PerLabel<_> = shown
             .map(|label| {
                 (canvas.typesetter.layout(&label.text, Some(LABEL_EM)), framing.project(label.anchor), label.colour)
             })
@@ -54,7 +54,7 @@ pub fn in_rows(painter: &mut Painter, frame: &Frame, labels: &[Label]) {
             gap: GAP,
         };
         let middles = loop {
-            let (widths, anchors): (Vec<f32>, Vec<Vec2>) =
+            let (widths, anchors): (PerLabel<f32>, PerLabel<Vec2>) =
                 shown.iter().map(|(layout, anchor, _)| (tag_size(layout, size).x - 1.4, *anchor)).unzip();
             match labels::arrange(&anchors, &widths, rows) {
                 Some(middles) => break middles,
@@ -162,10 +162,10 @@ pub fn callouts(painter: &mut Painter, frame: &Frame, all: &[Callout]) {
     };
     let size = painter.words_size() * if frame.goal.size.y > ROOMY_HEIGHT { 1.15 } else { 1.0 };
     let inside = frame.rect.grown(-MARGIN);
-    let mut seen: Vec<_> = all.iter().filter(|callout| is_seen(callout.anchor)).collect();
+    let mut seen: PerCallout<_> = all.iter().filter(|callout| is_seen(callout.anchor)).collect();
     seen.sort_by(|a, b| framing.project(a.place).y.total_cmp(&framing.project(b.place).y));
     painter.add_overlay(|canvas| {
-        let mut pills: Vec<(Rect, _, &Callout)> = Vec::new();
+        let mut pills: PerCallout<(Rect, _, &Callout)> = PerCallout::new();
         for callout in seen {
             let layout = canvas.typesetter.layout(&callout.text, Some(callouts::WIDEST_EM));
             let half_size = tag_size(&layout, size) / 2.0;

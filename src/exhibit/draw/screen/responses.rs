@@ -3,10 +3,11 @@
 use glam::{DQuat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::tag_in;
-use crate::exhibit::draw::{Painter, labels, suspension};
+use crate::exhibit::draw::{Painter, plaque, suspension};
 use crate::exhibit::readouts::{Change, Response};
 use crate::exhibit::screen::Frame;
 use crate::exhibit::state::{EXAGGERATION, Exhibit};
+use crate::formats::language::{Phrase, phrase};
 use crate::maths::smoothstep;
 use crate::rig::{Pair, Side};
 use crate::scene::Rect;
@@ -33,7 +34,7 @@ fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, 
     let words = response.words(exhibit).unwrap_or(language.text(at_rest));
     let reading = response.reading(exhibit, false);
     let text = match (change, response) {
-        _ if exhibit.shows_details => format!("{words}: {reading}"),
+        _ if exhibit.shows_details => phrase(format_args!("{words}: {reading}")),
         // It explains the ring. Only the right eye's past is kept, and a patient's two may differ.
         (Some(Change { from, .. }), Response::Pupil) if exhibit.settings.subject.conditions == Pair::default() => {
             let from = language.measure(from.into(), 1, "");
@@ -137,7 +138,7 @@ pub fn on_lens(painter: &mut Painter, frame: &Frame) {
     let note = match (exhibit.settings.viewing.exaggerate, exhibit.shows_details) {
         (true, _) => Some((exaggeration(exhibit), Tone::Quiet.colour())),
         (false, true) => {
-            Some((labels::cornea_power(exhibit, exhibit.interior().optics.powers_d()), Tone::Plain.colour()))
+            Some((plaque::cornea_power(exhibit, exhibit.interior().optics.powers_d()), Tone::Plain.colour()))
         }
         (false, false) => None,
     };
@@ -169,7 +170,7 @@ pub fn on_inset(painter: &mut Painter, frame: &Frame) {
     });
 }
 
-fn exaggeration(exhibit: &Exhibit) -> String {
+fn exaggeration(exhibit: &Exhibit) -> Phrase {
     exhibit.language.format("exaggerated", &[("times", &EXAGGERATION)])
 }
 

@@ -1,6 +1,7 @@
 //! The object on a screen, with the ruler and the field that it is dragged over.
 
 use glam::{Affine3A, DVec2, Quat, Vec2, Vec3, vec2};
+use smallvec::SmallVec;
 
 use crate::exhibit::draw::{self, Painter};
 use crate::exhibit::object::{FARTHEST_M, FIELD_DEG, NEAREST_M, Track, ruler_share};
@@ -8,6 +9,7 @@ use crate::exhibit::pointer::Thing;
 use crate::exhibit::screen::controls::tracks;
 use crate::exhibit::screen::{Frame, Shot, room_from_overlay};
 use crate::exhibit::state::Exhibit;
+use crate::formats::language::phrase;
 use crate::rig::Side;
 use crate::rig::angles::fick_of;
 use crate::scene::Rect;
@@ -124,7 +126,8 @@ fn ruler(painter: &mut Painter, along: Rect) {
             focus_range(canvas, [near_m, far_m], along, exhibit, size);
         }
         let reading = canvas.typesetter.layout(&language.distance(distance_m), None);
-        let mut taken = vec![(at(distance_m).x, tag_size(&reading, size).x)];
+        let mut taken: SmallVec<[_; 1 + MARKS_M.len()]> =
+            smallvec::smallvec![(at(distance_m).x, tag_size(&reading, size).x)];
         for mark_m in MARKS_M {
             canvas.line([-1.0, 1.0].map(|end| at(mark_m) + Vec2::Y * end), 0.35, Tone::Quiet.colour());
             let text = language.round_distance(mark_m);
@@ -146,8 +149,8 @@ fn focus_range(canvas: &mut Canvas, range_m: [f64; 2], along: Rect, exhibit: &Ex
     let colour = Tone::Lens.colour();
     canvas.line([near, far], 1.3, colour);
     let [near_name, far_name] = ["near-point", "far-point"].map(|message| exhibit.language.text(message));
-    let beyond = format!("{far_name}: {}", exhibit.language.distance(range_m[1]));
-    let far_name = if range_m[1] > FARTHEST_M { &beyond } else { far_name };
+    let beyond = phrase(format_args!("{far_name}: {}", exhibit.language.distance(range_m[1])));
+    let far_name = if range_m[1] > FARTHEST_M { &*beyond } else { far_name };
     let [near_width, far_width] = [near_name, far_name].map(|name| size * (canvas.typesetter.width(name) + 1.0));
     // Names that would overlap are pushed apart.
     let far_x = far.x.max((near.x + far.x + near_width.midpoint(far_width)) / 2.0);

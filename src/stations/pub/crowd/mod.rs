@@ -23,6 +23,7 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 use glam::{IVec2, Vec3, Vec3Swizzles};
+use smallvec::SmallVec;
 
 use crate::formats::avatar::Avatar;
 use crate::maths::smoothstep;
@@ -177,8 +178,8 @@ impl Crowd {
     pub fn advance(&mut self, seconds: f32, visitor: Vec3, mut on_eye_step: impl FnMut(&State)) {
         let steps = (seconds / LONGEST_STEP_S).ceil();
         let step_s = seconds / steps;
-        let near: Vec<Id> =
-            self.by_importance().into_iter().take(NEAR_EYES).map(|index| self.people[index].id).collect();
+        let near: SmallVec<[Id; NEAR_EYES]> =
+            self.by_importance().take(NEAR_EYES).map(|index| self.people[index].id).collect();
         for _ in 0..steps as u32 {
             self.step_bodies(step_s, visitor);
             let music_s = self.music_s();
@@ -231,14 +232,14 @@ impl Crowd {
     }
 
     /// Indices into `people`: the selected person, then anyone with a photograph, then the nearest.
-    fn by_importance(&self) -> Vec<usize> {
+    fn by_importance(&self) -> impl Iterator<Item = usize> + use<> {
         let rank = |person: &Person| {
             let distance_m = person.body.posture.position.distance(self.viewpoint.xz());
             (person.id != self.selected, person.avatar.photo.is_none(), (100.0 * distance_m) as u32)
         };
-        let mut order: Vec<usize> = (0..self.people.len()).collect();
-        order.sort_by_cached_key(|&index| rank(&self.people[index]));
-        order
+        let mut ranks: SmallVec<[_; MOST_PEOPLE]> = self.people.iter().map(rank).zip(0..).collect();
+        ranks.sort_unstable();
+        ranks.into_iter().map(|(_, index)| index)
     }
 
     /// The programme's clock and brightness: day and night scenes in turn, with slow fades so that nothing flashes.

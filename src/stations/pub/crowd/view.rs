@@ -15,7 +15,7 @@ use crate::settings::Mood;
 /// A look that passes this near to someone's eyes is on their face.
 const FACE_M: f32 = 0.13;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CrowdView {
     pub large: bool,
     pub door_open: f32,
@@ -33,7 +33,7 @@ pub struct Guest {
     pub posture: Posture,
     pub features: Features,
     /// Only those who are near need it whole.
-    pub eyes: Option<Box<State>>,
+    pub eyes: Option<State>,
     /// Where their eyes point, at the distance of what they attend to.
     pub fixation_m: Vec3,
     /// Whether that is on their partner's face, or the visitor's.
@@ -49,13 +49,19 @@ pub struct Guest {
 
 impl Crowd {
     pub fn view(&self, visitor: Vec3) -> CrowdView {
+        let mut view = CrowdView::default();
+        self.update_view(&mut view, visitor);
+        view
+    }
+
+    /// The same, in the memory of an earlier one.
+    pub fn update_view(&self, view: &mut CrowdView, visitor: Vec3) {
         let guest = |(rank, index): (usize, usize)| self.guest(&self.people[index], rank < NEAR_EYES, visitor);
-        CrowdView {
-            large: self.plan.large,
-            door_open: self.door_open,
-            television: self.television(),
-            guests: self.by_importance().into_iter().enumerate().map(guest).collect(),
-        }
+        view.large = self.plan.large;
+        view.door_open = self.door_open;
+        view.television = self.television();
+        view.guests.clear();
+        view.guests.extend(self.by_importance().enumerate().map(guest));
     }
 
     fn guest(&self, person: &Person, is_near: bool, visitor: Vec3) -> Guest {
@@ -73,7 +79,7 @@ impl Crowd {
             avatar: person.avatar.clone(),
             posture: person.body.posture,
             features,
-            eyes: is_near.then(|| Box::new(*state)),
+            eyes: is_near.then_some(*state),
             fixation_m,
             looks_at_face: partner.into_iter().chain([visitor]).any(|face| face.distance(fixation_m) < FACE_M),
             activity: person.activity(),

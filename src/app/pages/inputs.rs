@@ -1,0 +1,83 @@
+//! All that the panels are described from. While it stays the same they are left as they are, which spares a frame
+//! that work and its allocations.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use glam::DVec3;
+use rustc_hash::FxHasher;
+
+use crate::app::action::Action;
+use crate::app::menus::Menus;
+use crate::app::visit::Visit;
+use crate::exhibit::readouts::{self, Response};
+use crate::exhibit::{Arrangement, Command, Exhibit, controls};
+use crate::stations::StationId;
+
+#[derive(PartialEq)]
+pub struct Inputs {
+    exhibit: Exhibit,
+    menus: Menus,
+    station: StationId,
+    /// Of the rest, and of what the panels show of whatever has been left out of the exhibit.
+    hash: u64,
+}
+
+impl Inputs {
+    pub fn of(visit: &Visit) -> Inputs {
+        let mut state = FxHasher::default();
+        hash_readings(visit, &mut state);
+        visit.stations.hash_readings(visit.station, &visit.exhibit, &mut state);
+        if let Some(progress) = &visit.lesson {
+            (Arc::as_ptr(&progress.lesson), progress.step_index, &progress.caption).hash(&mut state);
+            (progress.outcome, &progress.first_outcomes).hash(&mut state);
+        }
+        let simulation = &visit.simulation;
+        (simulation.pace.to_bits(), simulation.recorder.is_some(), simulation.replay.is_some()).hash(&mut state);
+        visit.subtitle().hash(&mut state);
+        Inputs {
+            exhibit: without_motion(visit),
+            menus: visit.menus.clone(),
+            station: visit.station,
+            hash: state.finish(),
+        }
+    }
+}
+
+/// The exhibit, less what changes in every frame.
+fn without_motion(visit: &Visit) -> Exhibit {
+    let mut exhibit = Exhibit {
+        state: Default::default(),
+        mouth: None,
+        plot: Default::default(),
+        positions: Default::default(),
+        viewer: Default::default(),
+        pointers: [None; 2],
+        head_from_face: None,
+        ..visit.exhibit.clone()
+    };
+    // A screen's camera pans in the pub.
+    exhibit.arrangement.room_shot = Arrangement::USUAL.room_shot;
+    if visit.is_head_free() {
+        let settings = &mut exhibit.settings;
+        settings.object_m = DVec3::ZERO;
+        settings.asked.head_yaw_deg = 0.0;
+        settings.asked.head_pitch_deg = 0.0;
+        settings.asked.head_tilt_deg = 0.0;
+    }
+    exhibit
+}
+
+/// Those that any station may have.
+fn hash_readings(visit: &Visit, state: &mut impl Hasher) {
+    let exhibit = &visit.exhibit;
+    readouts::verdict(exhibit).hash(state);
+    if exhibit.shows_details {
+        Response::ALL.map(|response| response.reading(exhibit, true)).hash(state);
+    }
+    for action in visit.panels.shown.iter().flat_map(|panel| panel.layout.actions()) {
+        if let Action::Exhibit(Command::Slide(slider)) = action {
+            (controls::reading(slider, exhibit), slider.knob(exhibit).to_bits()).hash(state);
+        }
+    }
+}
