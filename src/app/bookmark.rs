@@ -2,8 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::lesson::Outcome;
+use super::visit::Visit;
 use super::{App, perform};
 use crate::exhibit::opening_settings;
 use crate::formats::error::ParseError;
@@ -28,7 +30,7 @@ pub struct Link {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
-    /// Of this format.
+    /// Of this format, so that a later release can migrate it.
     version: u32,
     language: String,
     station: String,
@@ -49,11 +51,10 @@ fn find<'a>(key: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone)
     place.with_context(|| format!("the {key} `{name}` {}", ParseError::unknown(name, known)))
 }
 
-fn offered_station(id: &str, site: &Site) -> Result<StationId> {
-    let catalogue = catalogue();
-    let offered = catalogue.stations.iter().filter(|station| !station.is_optional || site.offers(station.id));
-    let ids: Vec<&str> = offered.map(|station| station.id).collect();
-    Ok(StationId::find(ids[find("station", id, ids.iter().copied())?]).expect("the catalogue has only stations"))
+fn offered_station(id: &str, visit: &Visit) -> Result<StationId> {
+    let is_offered = |station: &StationId| station.is_offered(&visit.site, visit.is_kiosk);
+    let offered: Vec<StationId> = StationId::VARIANTS.iter().copied().filter(is_offered).collect();
+    Ok(offered[find("station", id, offered.iter().map(|station| station.spec().id))?])
 }
 
 impl Link {
@@ -92,7 +93,7 @@ impl App {
         let visit = &mut self.visit;
         let site = visit.site.clone();
         if let Some(id) = link.station.as_deref().or(link.case.as_ref().map(|_| StationId::Quiz.spec().id)) {
-            visit.go_to(offered_station(id, &site)?);
+            visit.go_to(offered_station(id, visit)?);
         }
         if let Some(name) = &link.lesson {
             let lesson = &site.lessons[find("lesson", name, site.lessons.iter().map(|lesson| lesson.name.as_str()))?];
@@ -112,11 +113,11 @@ impl App {
     pub fn changes(&self, keys: &str) -> Result<Changes> {
         ensure!(keys.len() <= LONGEST_SET, "`set` has more than {LONGEST_SET} letters");
         let changes = Changes::parse_keys(keys, &catalogue())?;
-        changes.station().map(|id| offered_station(id, &self.visit.site)).transpose()?;
+        changes.station().map(|id| offered_station(id, &self.visit)).transpose()?;
         Ok(changes)
     }
 
-    /// To the lesson that is under way, or else to the present state. That of a patient would give the answer away.
+    /// To the lesson that is under way, or else to the present settings. A quiz's link has none, since they are its answer.
     pub fn link(&self) -> Link {
         let exhibit = &self.visit.exhibit;
         let spec = self.visit.station.spec();

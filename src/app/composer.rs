@@ -7,7 +7,7 @@ use super::{pages, screen, signs};
 use crate::anatomy::body;
 use crate::anatomy::face::{self, Face};
 use crate::exhibit::draw::faces::{CastFile, CastSource, Faces};
-use crate::exhibit::draw::head::Looks;
+use crate::exhibit::draw::looks::Looks;
 use crate::exhibit::draw::own_models::OwnModels;
 use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Assets, Painter};
@@ -21,6 +21,8 @@ use crate::scene::{Draw, Lighting, Material, Scene};
 use crate::settings::{FaceId, Person};
 use crate::stations;
 
+/// A shell starts no [`Job`] before this many, because the first frames compile shaders and upload.
+pub const FRAMES_BEFORE_LOADING: u64 = 4;
 /// The `fade_in` at which nothing shows.
 pub const FADED_OUT: f32 = 0.3;
 
@@ -32,7 +34,7 @@ pub struct Composer {
     pub typesetter: Typesetter,
     assets: Assets,
     faces: Faces,
-    has_shared_models: bool,
+    pub has_shared_models: bool,
 }
 
 /// Slow work, which a shell runs behind its frames. Its result goes to [`Composer::receive`].
@@ -75,13 +77,13 @@ impl Composer {
         }
     }
 
-    /// The most pressing that the last frame lacked.
+    /// The first face to fetch, of those that the last frame wanted and did not have.
     #[cfg(feature = "web")]
     pub fn missing_face(&self) -> Option<CastFile> {
         self.faces.missing()
     }
 
-    /// The most pressing of what the last frame lacked.
+    /// The shared models come first, and then any face that the last frame wanted and did not have.
     pub fn next_job(&self) -> Option<Job> {
         if !self.has_shared_models {
             return Some(Box::new(|| {
@@ -110,7 +112,7 @@ impl Composer {
     }
 
     /// Does it at once, and returns whether there was one.
-    pub fn run_next_job(&mut self) -> bool {
+    fn run_next_job(&mut self) -> bool {
         let Some(job) = self.next_job() else { return false };
         self.receive(job());
         true
@@ -181,13 +183,11 @@ impl Composer {
 
     /// Adds to a scene all that any station draws, to be uploaded before it is needed.
     pub fn preload(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
+        scene.preload_limit = None;
         self.assets.coats.update(&snapshot.exhibit.interior());
         self.assets.preload(scene);
         for face in self.faces.loaded() {
-            scene.preloaded_meshes.extend(face.static_meshes().cloned());
-            scene
-                .preloaded_textures
-                .extend(face.surfaces.iter().flat_map(|surface| surface.material.textures()).cloned());
+            face.preload(scene);
         }
         preload_shared(scene);
     }

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, dvec2, dvec3};
 
 use crate::exhibit::Exhibit;
 use crate::exhibit::figure::EYES_ALONE_DEG;
+use crate::maths::easing;
 use crate::rig::angles::aim_of;
 use crate::settings::Mood;
 
@@ -13,7 +14,7 @@ use crate::settings::Mood;
 /// tuned).
 const HEAD_SHARE: f64 = 0.7;
 const FURTHEST_DEG: DVec2 = dvec2(25.0, 12.0);
-const TIME_CONSTANT_S: f64 = 0.35;
+const TIME_CONSTANT_S: f32 = 0.35;
 const BOW_DEG: f64 = 16.0;
 /// The head follows only a tenth of this, since a laugh is so quick.
 const LAUGH_NOD_DEG: f64 = 12.0;
@@ -56,7 +57,7 @@ impl HeadMotion {
         goal_deg += DRIFT_DEG * (TAU * exhibit.state.time_s / DRIFT_PERIODS_S).map(f64::sin);
         goal_deg.y += LAUGH_NOD_DEG * f64::from(exhibit.laugh_note());
         let goal_deg = goal_deg.extend(0.0) + carriage_deg(settings.viewing.mood);
-        let step_deg = (goal_deg - self.turn_deg) * (1.0 - (-seconds / TIME_CONSTANT_S).exp());
+        let step_deg = (goal_deg - self.turn_deg) * f64::from(easing(seconds as f32, TIME_CONSTANT_S));
         self.turn_deg += step_deg;
         exhibit.turn_head_about_neck(|head| {
             head.head_yaw_deg += step_deg.x;

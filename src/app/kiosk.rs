@@ -105,7 +105,7 @@ impl Kiosk {
 
 fn attract(shot: usize, visit: &mut Visit) {
     let (station, filled_shot, distance_m) = ATTRACT_LOOP[shot % ATTRACT_LOOP.len()];
-    visit.change_station(if visit.site.offers(station.spec().id) { station } else { StationId::Welcome });
+    visit.change_station(if station.is_offered(&visit.site, visit.is_kiosk) { station } else { StationId::Welcome });
     visit.menus.filled_shot = filled_shot;
     let exhibit = &mut visit.exhibit;
     exhibit.settings.set_mood(if distance_m.is_some() { Mood::Neutral } else { Mood::Joy });

@@ -43,7 +43,7 @@ mod visit;
 
 pub use action::{Action, Use};
 pub use camera::Camera;
-pub use composer::{Composer, Loaded};
+pub use composer::{Composer, FRAMES_BEFORE_LOADING, Loaded};
 pub use snapshot::Snapshot;
 pub use still::{still, still_in_room};
 #[cfg(test)]
@@ -131,8 +131,8 @@ pub struct FrameInput {
 
 pub struct FrameOutput<'a> {
     pub snapshot: &'a Snapshot,
-    /// That window's steady picture, if the input had a `teacher`.
-    pub audience: Option<Snapshot>,
+    /// The flat window's picture, if the input had a `teacher`: a class's steady shots, or a seated show's controls.
+    pub window: Option<Snapshot>,
     pub effects: Vec<Effect>,
     pub soundscape: Soundscape,
 }
@@ -220,7 +220,7 @@ impl App {
 
         self.visit.lay_out_if_changed();
         let snapshot = snapshot_of(&self.visit, self.kiosk.as_mut());
-        let audience = if let Some(seats) = &mut self.seats {
+        let window = if let Some(seats) = &mut self.seats {
             seats.update(&mut self.snapshot, &snapshot, &self.visit, seconds as f32);
             has_window.then_some(snapshot)
         } else {
@@ -228,7 +228,7 @@ impl App {
             has_window.then(|| self.teacher.audience(&self.snapshot, &mut self.visit))
         };
         let effects = std::mem::take(&mut self.visit.effects);
-        FrameOutput { snapshot: &self.snapshot, audience, effects, soundscape: self.visit.soundscape() }
+        FrameOutput { snapshot: &self.snapshot, window, effects, soundscape: self.visit.soundscape() }
     }
 
     /// Applies the visitor's input, and then runs the eyes.
@@ -236,7 +236,9 @@ impl App {
         let visit = &mut self.visit;
         let before_keys = visit.choices();
         self.keyboard.update(&input.keys, seconds, visit);
-        uses.into_iter().for_each(|used| perform::use_page(visit, used));
+        for used in uses {
+            perform::use_page(visit, used);
+        }
         if input.wheel != 0.0 {
             object::bring_nearer(&mut visit.exhibit, input.wheel.into());
         }

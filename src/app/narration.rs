@@ -60,8 +60,10 @@ impl Visit {
             self.effects.extend(request);
         }
         // A screen's shots would move under a hand as its caption went.
-        let is_holding = self.exhibit.pointers.iter().flatten().any(|pointer| pointer.holding);
-        self.greeting.take_if(|_| self.narrator.has_finished() && !is_holding);
+        let is_holding = self.exhibit.is_anything_held();
+        if self.narrator.has_finished() && !is_holding {
+            self.greeting = None;
+        }
         if let Some(progress) = &mut self.lesson
             && progress.caption.as_deref() != self.narrator.caption()
         {

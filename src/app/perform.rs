@@ -124,6 +124,7 @@ fn set_keypad_mode(visit: &mut Visit, mode: usize) {
     visit.exhibit.keypad.set_mode(mode);
     let is_busy = visit.lesson.is_some() || visit.stations.has_task_under_way(visit.station);
     if visit.exhibit.arrangement.head_and_object && !is_busy {
+        visit.leave_for(StationId::Keypad);
         visit.exhibit.settings.viewing.enter(StationId::Keypad.spec().preset);
         visit.set_station_keeping_settings(StationId::Keypad);
         visit.menus.page = Page::Station;
@@ -251,7 +252,7 @@ pub fn set(visit: &mut Visit, changes: &Changes) {
 
 /// A file that has been dropped on the window goes to the avatar creator.
 pub fn open_dropped(visit: &mut Visit, path: &Path) {
-    if visit.site.offers(StationId::Avatar.spec().id) {
+    if StationId::Avatar.is_offered(&visit.site, visit.is_kiosk) {
         visit.go_to(StationId::Avatar);
         visit.effects.push(Effect::Storage(StorageRequest::OpenDropped(path.into())));
     }

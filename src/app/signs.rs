@@ -76,7 +76,9 @@ pub fn banner_and_caption(snapshot: &Snapshot, painter: &mut Painter) {
     let Snapshot { banner, caption, subtitle, .. } = snapshot;
     if let Some(seating) = painter.exhibit.placement.seating {
         let text = [subtitle, caption, banner].into_iter().find(|text| !text.is_empty());
-        text.into_iter().for_each(|text| caption_for_seats(text, seating, painter));
+        if let Some(text) = text {
+            caption_for_seats(text, seating, painter);
+        }
     } else if painter.exhibit.placement.walls_deg.is_none() {
         sign(banner, BANNER_M, 1.0, painter);
         sign(if subtitle.is_empty() { caption } else { subtitle }, CAPTION_M, 0.72, painter);

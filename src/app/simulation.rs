@@ -64,7 +64,7 @@ impl Simulation {
         let is_ramping = self.ramps.advance(exhibit.state.time_s + seconds, &mut exhibit.settings);
         let visitor_m = exhibit.room_from_head().inverse().transform_point3(exhibit.viewer.position);
         let goal = Stimulus { visitor_m: Some(visitor_m.as_dvec3().into()), ..exhibit.settings.stimulus() };
-        let glides = object_is_moving || is_ramping || exhibit.pointers.iter().flatten().any(|pointer| pointer.holding);
+        let glides = object_is_moving || is_ramping || exhibit.is_anything_held();
         self.rig.set_subject(&exhibit.settings.subject);
         for (step, mut stimulus) in (1..).zip(self.stepper.towards(goal, seconds, glides)) {
             if let Some(performance) = &mut speech {

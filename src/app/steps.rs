@@ -93,7 +93,9 @@ impl Visit {
             self.simulation.blink(blink, exhibit);
         }
         // A flight would show it again.
-        exhibit.object_goal_m.take_if(|_| !exhibit.settings.object_shown);
+        if !exhibit.settings.object_shown {
+            exhibit.object_goal_m = None;
+        }
         exhibit.named_responses = step.highlight;
         exhibit.object_is_finger = step.shows_finger;
         if let Some(goal_m) = step.fly_to_m {

@@ -4,11 +4,9 @@ use glam::Vec3;
 
 use super::action::Action;
 use crate::exhibit::panels::Panel;
-use crate::input::{Device, Hand, Pose};
+use crate::input::{Device, Hand, INDEX_TIP, Pose};
 use crate::scene::Rect;
 
-/// In OpenXR's order of joints.
-const INDEX_TIP: usize = 10;
 /// A tip hovers this far before a panel, and may be pushed this far through it.
 const HOVER_M: f32 = 0.05;
 const THROUGH_M: f32 = 0.08;

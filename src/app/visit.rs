@@ -147,7 +147,7 @@ impl Visit {
                 Request::Praise => self.sound_cue(Cue::Success, None),
                 Request::Reset => self.reset(),
                 Request::Reenter => self.go_to(self.station),
-                Request::GoTo(id) => StationId::find(id).into_iter().for_each(|station| self.go_to(station)),
+                Request::GoTo(id) => self.go_to(StationId::find(id).expect("stations ask only for each other")),
                 Request::Broadcast(event) => {
                     for &station in StationId::VARIANTS {
                         self.notify(station, &event);
@@ -200,9 +200,7 @@ impl Visit {
 
     /// Clears away what the last station left on the face.
     pub fn change_station(&mut self, station: StationId) {
-        if station != self.station {
-            self.notify(self.station, &Event::Left);
-        }
+        self.leave_for(station);
         let spec = station.spec();
         let settings = &mut self.exhibit.settings;
         if let Some(own) = self.set_aside.take() {
@@ -214,9 +212,6 @@ impl Visit {
             *settings = Settings { viewing: settings.viewing, object_shown: false, ..opening_settings() };
             self.exhibit.object_goal_m = None;
         }
-        if spec.arrangement.room != self.exhibit.arrangement.room {
-            self.exhibit.fade_in = 0.0;
-        }
         self.exhibit.grow_large_eye(f32::INFINITY);
         self.exhibit.clear_face();
         self.head_motion = HeadMotion::default();
@@ -226,6 +221,16 @@ impl Visit {
         self.simulation.ramps = Ramps::default();
         self.hands.let_go(&mut self.exhibit);
         self.set_station_keeping_settings(station);
+    }
+
+    /// Tells the present station, and fades into any other room.
+    pub fn leave_for(&mut self, station: StationId) {
+        if station != self.station {
+            self.notify(self.station, &Event::Left);
+        }
+        if station.spec().arrangement.room != self.exhibit.arrangement.room {
+            self.exhibit.fade_in = 0.0;
+        }
     }
 
     /// Changes the station and leaves the settings as they are.

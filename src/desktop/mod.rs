@@ -9,6 +9,7 @@ pub mod display;
 pub mod faces;
 pub mod files;
 mod input;
+mod loader;
 mod pattern;
 mod run;
 mod shutdown;

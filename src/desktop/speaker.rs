@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
@@ -113,7 +113,7 @@ fn keep_open(wanted: Option<&str>, changes: &Sender<Option<Open>>, stopped: &Rec
 /// For `doctor`: which one opens unless a site names another, and then each that there is.
 pub fn report() -> String {
     let _complaints = hush_alsa();
-    let usual = open(None).map_or_else(|error| format!("no; {error}"), |(name, ..)| format!("yes, on {name}"));
+    let usual = open(None).map_or_else(|error| format!("no; {error:#}"), |(name, ..)| format!("yes, on {name}"));
     devices().iter().fold(usual, |report, device| format!("{report}\n        {}", name_of(device)))
 }
 
@@ -139,11 +139,14 @@ fn name_of(device: &Device) -> String {
 fn open(wanted: Option<&str>) -> Result<(String, Stream, Open)> {
     let _complaints = hush_alsa();
     let Some(wanted) = wanted else {
-        let device = cpal::default_host().default_output_device();
-        return device.and_then(|device| start(&device).ok()).context("no sound device will open");
+        let device = cpal::default_host().default_output_device().context("there is none");
+        return device.and_then(|device| start(&device)).context("no sound device will open");
     };
     let is_wanted = |device: &&Device| name_of(device).to_lowercase().contains(&wanted.to_lowercase());
-    let started = devices().iter().filter(is_wanted).find_map(|device| start(device).ok());
+    let mut started = Err(anyhow!("there is none"));
+    for device in devices().iter().filter(is_wanted) {
+        started = started.or_else(|_| start(device));
+    }
     started.with_context(|| format!("no sound device called `{wanted}` will open; `ocularium doctor` lists them"))
 }
 

@@ -8,6 +8,7 @@ pub mod controls;
 pub mod draw;
 pub mod figure;
 pub mod kit;
+mod large_eye;
 pub mod object;
 pub mod panels;
 pub mod placement;
@@ -23,8 +24,9 @@ pub mod tools;
 pub use arrangement::{Arrangement, LargeEye, Room, RoomShot};
 pub use command::Command;
 pub use context::{Context, Event, Request};
+pub use large_eye::EXAGGERATION;
 pub use pointer::{Pointer, Target, Thing};
 pub use slider::Slider;
 #[cfg(test)]
 pub use state::POSITION_STEP_S;
-pub use state::{EXAGGERATION, Exhibit, opening_settings};
+pub use state::{Exhibit, opening_settings};

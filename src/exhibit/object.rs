@@ -15,8 +15,8 @@ use crate::rig::angles::direction_of_fick;
 pub const NEAREST_M: f64 = 0.04;
 /// One click of the wheel, or one key, changes the distance by this factor.
 const NEARER: f64 = 0.87;
-/// Half a metre of arm covers 8 to 50 cm of life.
-const LIFE_PER_ARM: f32 = (0.50 - 0.08) / 0.5;
+/// Drawing a hand back by half a metre takes the object from 8 to 50 cm, at the face's own scale.
+const OBJECT_PER_HAND: f32 = (0.50 - 0.08) / 0.5;
 const WIDEST_DEG: f64 = 60.0;
 /// Above the room's floor.
 const LOWEST_M: f32 = 0.15;
@@ -94,7 +94,7 @@ pub fn carry(exhibit: &mut Exhibit, anchor: Vec3, drawn_back_m: f32) {
     let eyes = resting_eyes(exhibit);
     let head_from_room = exhibit.room_from_head().inverse();
     let anchor_m = head_from_room.transform_vector3(anchor - eyes);
-    let distance_m = anchor_m.length() + (LIFE_PER_ARM - exhibit.placement.head_scale().recip()) * drawn_back_m;
+    let distance_m = anchor_m.length() + (OBJECT_PER_HAND - exhibit.placement.head_scale().recip()) * drawn_back_m;
     // An anchor that has been pushed through the face leaves the object in front of it.
     let in_front = anchor_m.with_z(anchor_m.z.max(NEAREST_M as f32));
     let distance_m = if anchor_m.z > 0.0 { distance_m.max(0.001) } else { 0.001 };

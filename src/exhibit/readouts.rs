@@ -17,7 +17,7 @@ pub use crate::settings::Response;
 use crate::ui::theme::Tone;
 use crate::ui::{Kind, aligned_text, column, figure, row, slider, stacked};
 
-/// Less blur than this goes unnoticed at a 3 mm pupil, as a pupil times a defocus in mm × D.
+/// A pupil times a defocus, under which a picture is called sharp: 1 D at 3 mm (set by eye).
 const SHARP_MM_D: f64 = 3.0;
 /// The two eyes' readings are shown apart when they differ by more.
 const SAME_READING: f64 = 0.15;

@@ -5,6 +5,9 @@ pub mod pinch;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+/// Among a hand's joints, which are in OpenXR's order.
+pub const INDEX_TIP: usize = 10;
+
 /// A place and a direction in the room. It points along its -Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {

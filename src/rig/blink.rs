@@ -12,6 +12,7 @@ const REFLEX: Timing = Timing { down_s: 0.070, up_s: 0.140 };
 /// The muscle answers a tap in 21 to 40 ms (Kugelberg), and a flash in 50 to 80 ms (docs/validation.md).
 const TOUCH_LATENCY_S: f64 = 0.040;
 const FLASH_LATENCY_S: f64 = 0.065;
+/// Between spontaneous blinks (tuned).
 const SHORTEST_INTERVAL_S: f64 = 1.0;
 /// Tuned: a flash is this much brighter than the moment before, so that a pen torch is not one.
 const FLASH_RISE_CD_M2: f64 = 3000.0;

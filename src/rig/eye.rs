@@ -17,6 +17,7 @@ const COUNTER_ROLL_GAIN: f64 = 0.19;
 const ADAPTED_COUNTER_ROLL_GAIN: f64 = 0.5;
 /// What the usual gain gives with the head on its side.
 const MOST_COUNTER_ROLL_DEG: f64 = 90.0 * COUNTER_ROLL_GAIN;
+/// Its time constant (tuned).
 const COUNTER_ROLL_S: f64 = 0.06;
 /// 1 to 5° down and a little in (Collewijn 1985).
 const BLINK_IN_DEG: f64 = 0.5;
@@ -25,7 +26,9 @@ const BLINK_DOWN_DEG: f64 = 1.5;
 /// give a ratio of peak speeds within the usual 1.3 to 3 (recalled).
 const INO_REACH_LOSS: f64 = 0.35;
 const INO_PULSE_LOSS: f64 = 0.4;
+/// The time constant of the slow end to its saccades (tuned).
 const INO_GLISSADE_S: f64 = 0.15;
+/// Not physiology: it smooths an aim that is set by hand.
 const OWN_AIM_S: f64 = 0.05;
 
 /// The gaze command that both eyes share.

@@ -10,12 +10,14 @@ use super::{Condition, Side, Subject};
 
 /// AC/A in metre angles a dioptre, and the share of a target's nearness that converges the eyes by itself. They are
 /// tuned to Morgan's phorias, and to the usual angles of the two kinds of accommodative esotropia.
-const USUAL_LINK: f64 = 0.75;
-const LONG_SIGHTED_LINK: f64 = 0.95;
-const HIGH_LINK: f64 = 1.1;
+const USUAL_ACA_MA_PER_D: f64 = 0.75;
+const LONG_SIGHTED_ACA_MA_PER_D: f64 = 0.95;
+const HIGH_ACA_MA_PER_D: f64 = 1.1;
 const USUAL_NEARNESS_SHARE: f64 = 0.2;
 const HIGH_NEARNESS_SHARE: f64 = 0.85;
-/// Over this much long sight, the link becomes that of a child who squints from it.
+/// The share of AC/A that a convergence insufficiency takes (tuned).
+const INSUFFICIENT_ACA_LOSS: f64 = 0.5;
+/// Over this much long sight, AC/A becomes that of a child who squints from it.
 const LONG_SIGHT_D: [f64; 2] = [3.0, 5.0];
 /// A phoria in full, in prism dioptres, and the share of it for which the reserves have long since grown (both tuned).
 const PHORIA_PD: f64 = 12.0;
@@ -32,12 +34,13 @@ const EFFORT_PD_PER_MA: f64 = 3.8;
 /// Tuned: adaptation, which is not modelled, widens the reserve against what this much extra focusing drags.
 const ADAPTED_DIVERGING: Reserve = Reserve { break_pd: 18.0, recovery_pd: 14.0 };
 const ADAPTED_D: f64 = 3.0;
-/// The same for this much less focusing.
+/// Tuned: it widens the converging reserve likewise, over this much less focusing.
 const SPARED_D: f64 = 8.0;
 /// It breaks at 2.5 to 3 Δ (Arch Ophthalmol 1953, 49:313). The recovery is tuned.
 const VERTICAL: Reserve = Reserve { break_pd: 2.9, recovery_pd: 2.0 };
 /// Under 6 cm is normal (the convergence insufficiency trials' criterion).
 const NEAR_POINT_M: f64 = 0.05;
+/// Tuned: well past that limit, so that a student cannot miss it.
 const INSUFFICIENT_NEAR_POINT_M: f64 = 0.18;
 /// Tuned: fusion returns only this far inside the near point's nearness.
 const NEAR_RECOVERY_SHARE: f64 = 0.85;
@@ -67,10 +70,11 @@ impl Alignment {
         let excess = degree(Condition::HighAca);
         let long_sight_d = subject.eye_refraction_d(Side::Left).min(subject.eye_refraction_d(Side::Right));
         let long_sight = ease(f64::inverse_lerp(LONG_SIGHT_D[0], LONG_SIGHT_D[1], long_sight_d));
-        let link_ma_per_d = USUAL_LINK.lerp(LONG_SIGHTED_LINK, long_sight).lerp(HIGH_LINK, excess);
+        let link_ma_per_d =
+            USUAL_ACA_MA_PER_D.lerp(LONG_SIGHTED_ACA_MA_PER_D, long_sight).lerp(HIGH_ACA_MA_PER_D, excess);
         let pd_per_ma = subject.pupil_distance_mm / 10.0;
         Alignment {
-            link_ma_per_d: link_ma_per_d * (1.0 - 0.5 * insufficiency),
+            link_ma_per_d: link_ma_per_d * (1.0 - INSUFFICIENT_ACA_LOSS * insufficiency),
             nearness_share: USUAL_NEARNESS_SHARE.lerp(HIGH_NEARNESS_SHARE, excess) * (1.0 - insufficiency),
             phoria_ma: PHORIA_PD * (degree(Condition::Esophoria) - degree(Condition::Exophoria)) / pd_per_ma,
             excess,

@@ -17,6 +17,7 @@ const PRIMARY_GAIN: f64 = 0.9;
 const FOLLOW_UP_LATENCY_S: f64 = 0.13;
 /// Tuned: smaller errors are left to the slow control of fixation.
 const DEAD_ZONE_DEG: f64 = 0.35;
+/// That control's time constant (tuned).
 const FIXATION_S: f64 = 0.8;
 /// Latency about 150 ms, of which the window is part (Bahill & McDonald 1983), and gain under 0.95 (Collewijn &
 /// Tamminga 1984).

@@ -9,6 +9,9 @@ use super::{Condition, Pair, STEP_S, Side, Stimulus, Subject, limits};
 /// Hertz and dioptres of the slow and fast microfluctuations: 0.1 D rms together (Charman & Heron
 /// 1988, recalled).
 const FLUCTUATIONS: [(f64, f64); 2] = [(0.5, 0.2), (1.8, 0.08)];
+/// They are smallest in a relaxed eye, and full from 2 D (tuned).
+const RELAXED_FLUCTUATION_SHARE: f64 = 0.4;
+const FLUCTUATION_SHARE_PER_D: f64 = 0.3;
 /// A tonic ciliary muscle takes seconds (Loewenfeld 1993, recalled).
 const TONIC_LAG_S: f64 = 1.5;
 /// 1 to 5 D in the young (recalled).
@@ -26,8 +29,8 @@ impl Ciliary {
     pub fn step(&mut self, command_d: f64, subject: &Subject, stimulus: &Stimulus, rng: &mut Rng) {
         let waves = self.fluctuations.iter_mut().zip(FLUCTUATIONS);
         let noise: f64 = waves.map(|(wave, (hertz, size))| size * wave.step(hertz, stimulus.spontaneous, rng)).sum();
-        // Microfluctuations are smallest in a relaxed eye.
-        let live_d = limits::ACCOMMODATION_D.hold(command_d + noise * (0.4 + 0.3 * command_d).clamp(0.0, 1.0));
+        let noise_share = (RELAXED_FLUCTUATION_SHARE + FLUCTUATION_SHARE_PER_D * command_d).clamp(0.0, 1.0);
+        let live_d = limits::ACCOMMODATION_D.hold(command_d + noise * noise_share);
         let shown_d = self.manual.step(live_d, stimulus.auto_accommodation, stimulus.accommodation_d);
         for side in Side::BOTH {
             let lag_s = STEP_S + TONIC_LAG_S * subject.conditions[side].degree(Condition::Adie);

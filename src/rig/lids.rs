@@ -21,6 +21,10 @@ const ELEVATION_DEG: DVec2 = dvec2(14.0, -2.0);
 const AU4_DEG: DVec2 = dvec2(-2.5, 0.0);
 const AU7_DEG: DVec2 = dvec2(-3.5, 9.0);
 const AU44_DEG: DVec2 = dvec2(-11.0, 12.0);
+/// The levator's activation with the lid at rest, and for each degree that the lid rises (set by eye).
+const LEVATOR_TONE: f64 = 0.06;
+const LEVATOR_PER_DEG: f64 = 0.003;
+/// Not physiology: it smooths a closure or a lift that is set by hand.
 const LAG_S: f64 = 0.04;
 /// A finger's lift, and the time that it takes (set by eye).
 const FINGER_DEG: f64 = 6.0;
@@ -65,7 +69,7 @@ impl Lid {
         let opening_deg = open * (REST_OPENING_DEG + upper_deg - lower_deg).max(0.0);
         eye.lid_closure = 1.0 - open;
         eye.lid_gap_mm = 2.0 * RADIUS_MM * (opening_deg.to_radians() / 2.0).sin();
-        eye.levator_activation = (unaided * (0.06 + 0.003 * upper_deg)).max(0.0);
+        eye.levator_activation = (unaided * (LEVATOR_TONE + LEVATOR_PER_DEG * upper_deg)).max(0.0);
     }
 }
 

@@ -24,9 +24,9 @@ const VERGENCE_TO_LENS_D_PER_MA: f64 = 0.60;
 const HEIGHT_LAG_S: f64 = 0.5;
 /// What the depth of focus lets the lens leave undone. It is tuned to the usual lag of 0.25 to 0.75 D at 40 cm, and
 /// fades as the loop's own lag grows.
-const SLACK_D: f64 = 0.27;
+const DEPTH_OF_FOCUS_D: f64 = 0.27;
 /// The near commands at which it starts, is greatest and has gone.
-const SLACK_FROM_D: [f64; 3] = [1.0, 2.4, 10.5];
+const DEPTH_OF_FOCUS_FROM_D: [f64; 3] = [1.0, 2.4, 10.5];
 
 /// What the loops are asked for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -102,10 +102,10 @@ impl NearResponse {
 
     /// What goes to the ciliary muscles.
     pub fn lens_command_d(&self) -> f64 {
-        let [start_d, peak_d, end_d] = SLACK_FROM_D;
+        let [start_d, peak_d, end_d] = DEPTH_OF_FOCUS_FROM_D;
         let near_d = self.accommodation_d.min(self.vergence_ma);
         let share = ((near_d - start_d) / (peak_d - start_d)).min((end_d - near_d) / (end_d - peak_d));
-        self.accommodation_d - SLACK_D * share.max(0.0)
+        self.accommodation_d - DEPTH_OF_FOCUS_D * share.max(0.0)
     }
 
     /// The effort that narrows the pupil: zero at distance and in the dark.

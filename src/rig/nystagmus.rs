@@ -11,6 +11,7 @@ use super::{Condition, Conditions, Pair, STEP_S, Side};
 /// About three beats a second. A slow drift goes on for longer, until there is something to undo (tuned).
 const SLOW_PHASE_S: [f64; 2] = [0.31, 0.7];
 const SMALLEST_BEAT_DEG: f64 = 1.2;
+/// The slow phase of a full vestibular loss, in the dark (tuned).
 const VESTIBULAR_DEG_S: f64 = 10.0;
 /// Alexander's law: it is faster looking towards the fast phase (Bockisch 2013).
 const ALEXANDER_PER_S: f64 = 0.35;
@@ -18,6 +19,7 @@ const ALEXANDER_PER_S: f64 = 0.35;
 const FIXATED_SHARE: f64 = 0.3;
 /// The time constant of a leaky gaze-holding integrator: 1 to 5 s (recalled).
 const LEAK_S: f64 = 2.0;
+/// An infantile slow phase speeds up: its first speed, and the time constant of its growth (tuned).
 const INFANTILE_START_DEG_S: f64 = 3.0;
 const INFANTILE_GROWTH_S: f64 = 0.12;
 /// The null is usually within 10° of the centre (recalled). The other four are tuned.
@@ -28,11 +30,13 @@ const CONVERGED_SHARE: f64 = 0.6;
 const UNFIXATED_SHARE: f64 = 0.5;
 /// Convergence has done all that it can by 33 cm.
 const CONVERGED_MA: f64 = 3.0;
+/// The slow phase of the abducting eye in an internuclear ophthalmoplegia (tuned).
 const DISSOCIATED_DEG_S: f64 = 7.0;
 /// The optokinetic gain is 0.8 to 0.9 up to 40°/s, and then falls (recalled). Vertically the speed levels off at 40°/s
 /// (J Vestib Res 1992, 2:99).
 const OPTOKINETIC_GAIN: [f64; 2] = [0.85, 0.3];
 const OPTOKINETIC_KNEE_DEG_S: f64 = 40.0;
+/// How soon the eyes take up the stripes' speed (tuned).
 const OPTOKINETIC_LAG_S: f64 = 0.12;
 
 #[derive(Clone, Debug, Default)]

@@ -16,6 +16,7 @@ const PLANT_S: f64 = 0.224;
 /// Pulls are in degrees: the angle at which each would hold the eye alone. These resting pulls of
 /// the three pairs are tuned to the usual size of complete sixth and fourth nerve palsies.
 const TONE_DEG: DVec3 = DVec3::new(14.0, 12.0, 10.0);
+/// At an activation of 1 (tuned).
 const GREATEST_PULL_DEG: f64 = 250.0;
 
 #[derive(Clone, Debug)]

@@ -44,6 +44,11 @@ impl Mesh {
         mesh
     }
 
+    #[cfg(feature = "exhibit")]
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.vertices[..]) + size_of_val(&self.triangles[..])
+    }
+
     pub fn add_quad(&mut self, [a, b, c, d]: [u32; 4]) {
         self.triangles.extend([[a, b, c], [a, c, d]]);
     }

@@ -49,6 +49,8 @@ pub struct Scene {
     /// Not drawn, but uploaded now so that no frame is late when they are.
     pub preloaded_meshes: Vec<Arc<Mesh>>,
     pub preloaded_textures: Vec<Arc<Texture>>,
+    /// How many of their bytes need be on the GPU so far, counting the meshes' first. With none, all must be.
+    pub preload_limit: Option<usize>,
     /// Used again in every frame. This frame has taken the first `bodies_taken`.
     bodies: Vec<Arc<Body>>,
     bodies_taken: usize,
@@ -138,6 +140,13 @@ impl Scene {
         self.bodies_taken = 0;
         self.preloaded_meshes.clear();
         self.preloaded_textures.clear();
+        self.preload_limit = None;
+    }
+
+    #[cfg(feature = "exhibit")]
+    pub fn preloaded_bytes(&self) -> usize {
+        let meshes = self.preloaded_meshes.iter().map(|mesh| mesh.bytes());
+        meshes.chain(self.preloaded_textures.iter().map(|texture| texture.bytes())).sum()
     }
 
     /// The triangles that `build` adds, as geometry for this frame.
@@ -183,8 +192,7 @@ impl Scene {
     /// What a renderer must copy to the GPU in every frame, beside the draws' own values.
     #[cfg(feature = "exhibit")]
     pub fn dynamic_bytes(&self) -> usize {
-        let Mesh { vertices, triangles } = &self.dynamic_mesh;
-        size_of_val(&vertices[..]) + size_of_val(&triangles[..]) + size_of_val(&self.instances[..])
+        self.dynamic_mesh.bytes() + size_of_val(&self.instances[..])
     }
 
     pub fn add(&mut self, draw: Draw) {

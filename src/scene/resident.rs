@@ -31,6 +31,11 @@ impl<T, Uploaded> ResourceCache<T, Uploaded> {
         Ok(())
     }
 
+    #[cfg(feature = "exhibit")]
+    pub fn contains(&self, original: &Arc<T>) -> bool {
+        self.0.contains_key(&Arc::as_ptr(original))
+    }
+
     pub fn get(&self, original: &Arc<T>) -> &Uploaded {
         &self.0[&Arc::as_ptr(original)].copy
     }

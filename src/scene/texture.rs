@@ -33,6 +33,17 @@ impl Texture {
         Texture::new(image, srgb)
     }
 
+    /// The largest first.
+    #[cfg(any(feature = "exhibit", feature = "web"))]
+    pub fn levels(&self) -> impl Iterator<Item = &RgbaImage> {
+        std::iter::once(&self.image).chain(&self.mipmaps)
+    }
+
+    #[cfg(feature = "exhibit")]
+    pub fn bytes(&self) -> usize {
+        self.levels().map(|level| level.len()).sum()
+    }
+
     /// The linear value of the nearest texel. The picture repeats.
     pub fn at(&self, uv: Vec2) -> Vec4 {
         let size = UVec2::from(self.image.dimensions());

@@ -121,7 +121,8 @@ impl Settings {
         let has_lens = self.subject.lens_d != Pair::default() || self.subject.prism_pd != Pair::default();
         let acts =
             self.kit.fixation_light || self.asked.stripes_deg_s != DVec2::ZERO || self.drops_clock_min().is_some();
-        has_lens || acts || EyeTool::VARIANTS.iter().any(|tool| tool.side(self).is_some())
+        let is_on_face = self.kit.rule || self.kit.trial_frame;
+        has_lens || acts || is_on_face || EyeTool::VARIANTS.iter().any(|tool| tool.side(self).is_some())
     }
 
     /// Takes every tool from the face. Drops stay in.

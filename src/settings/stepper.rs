@@ -29,7 +29,8 @@ impl Stepper {
         self.last = stimulus;
     }
 
-    /// A stimulus for each step that is due. If it `glides`, the target and the head move evenly to `goal`.
+    /// A stimulus for each step that is due. If it `glides`, what the eyes' reflexes take the speed of moves
+    /// evenly to `goal`: the target, and the head's yaw and pitch.
     pub fn towards(&mut self, goal: Stimulus, seconds: f64, glides: bool) -> impl Iterator<Item = Stimulus> + use<> {
         let from = self.last;
         let steps = self.due(seconds);

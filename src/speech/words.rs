@@ -79,7 +79,9 @@ pub fn aligned(text: &str, phrases: &[Span]) -> Vec<Word> {
     for (mut mark, piece) in marked(text).into_iter().filter(|_| !phrases.is_empty()) {
         for written in piece.split_whitespace().flat_map(|run| run.split_inclusive(UNSPACED)) {
             let word = Word { written: written.into(), mark, span: 0.0..0.0 };
-            mark.take_if(|_| word.ends_sentence());
+            if word.ends_sentence() {
+                mark = None;
+            }
             words.push(word);
         }
     }

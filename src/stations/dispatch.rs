@@ -58,6 +58,12 @@ macro_rules! stations {
                 }
             }
 
+            /// Whether a visitor can reach it.
+            pub fn is_offered(self, site: &crate::formats::site::Site, is_kiosk: bool) -> bool {
+                let spec = self.spec();
+                !spec.is_optional || site.offers(spec.id) && (spec.is_in_kiosk || !is_kiosk)
+            }
+
             pub fn find(id: &str) -> Option<StationId> {
                 Self::VARIANTS.iter().copied().find(|station| station.spec().id == id)
             }

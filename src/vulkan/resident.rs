@@ -1,6 +1,7 @@
 //! The GPU's copies of meshes and textures.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
@@ -21,14 +22,10 @@ pub struct MeshBuffer {
 impl MeshBuffer {
     pub fn new(gpu: &Rc<Gpu>, mesh: &Mesh, spare_bytes: usize) -> Result<MeshBuffer> {
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
-        let buffer = Buffer::new(gpu, Self::bytes_for(mesh) + spare_bytes, usage)?;
+        let buffer = Buffer::new(gpu, mesh.bytes() + spare_bytes, usage)?;
         let mut made = MeshBuffer { buffer, index_offset: 0 };
         made.write(mesh);
         Ok(made)
-    }
-
-    pub fn bytes_for(mesh: &Mesh) -> usize {
-        size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.triangles[..])
     }
 
     pub fn write(&mut self, mesh: &Mesh) {
@@ -51,25 +48,41 @@ impl Sampled {
         Ok(Sampled { set: bindings.texture_set(&image)?, image })
     }
 
-    /// Also returns the staging buffer, which must outlive the commands.
-    pub fn upload(
-        gpu: &Rc<Gpu>,
-        bindings: &Bindings,
-        commands: &Commands,
-        texture: &Texture,
-    ) -> Result<(Sampled, Buffer)> {
-        let format = if texture.srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
-        let shape = Shape::flat(texture.image.width(), texture.image.height(), 1, format).with_mipmaps();
-        let sampled = Sampled::new(gpu, bindings, shape)?;
-        let levels = || std::iter::once(&texture.image).chain(&texture.mipmaps);
-        let total_bytes: usize = levels().map(|level| level.len()).sum();
-        let mut staging = Buffer::new(gpu, total_bytes, vk::BufferUsageFlags::TRANSFER_SRC)?;
-        let mut offset = 0;
-        for level in levels() {
-            staging.write(offset, level);
-            offset += level.len();
+    /// The staging must be full, and its buffer must outlive the commands.
+    pub fn upload(gpu: &Rc<Gpu>, bindings: &Bindings, commands: &Commands, staging: &Staging) -> Result<Sampled> {
+        let Texture { image, srgb, .. } = &*staging.texture;
+        let format = if *srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
+        let sampled =
+            Sampled::new(gpu, bindings, Shape::flat(image.width(), image.height(), 1, format).with_mipmaps())?;
+        commands.upload(&staging.buffer, &sampled.image);
+        Ok(sampled)
+    }
+}
+
+/// A texture's levels, on their way to the GPU.
+pub struct Staging {
+    pub texture: Arc<Texture>,
+    pub buffer: Buffer,
+    filled_bytes: usize,
+}
+
+impl Staging {
+    pub fn new(gpu: &Rc<Gpu>, texture: &Arc<Texture>) -> Result<Staging> {
+        let buffer = Buffer::new(gpu, texture.bytes(), vk::BufferUsageFlags::TRANSFER_SRC)?;
+        Ok(Staging { texture: texture.clone(), buffer, filled_bytes: 0 })
+    }
+
+    /// Copies whatever it lacks of the first `bytes`.
+    pub fn fill_to(&mut self, bytes: usize) {
+        let mut level_start = 0;
+        for level in self.texture.levels() {
+            let end = bytes.min(level_start + level.len());
+            if self.filled_bytes < end {
+                self.buffer
+                    .write(self.filled_bytes, &level.as_raw()[self.filled_bytes - level_start..end - level_start]);
+                self.filled_bytes = end;
+            }
+            level_start += level.len();
         }
-        commands.upload(&staging, &sampled.image);
-        Ok((sampled, staging))
     }
 }

@@ -4,12 +4,11 @@ use glam::{UVec2, Vec3};
 use serde::Deserialize;
 
 use crate::input::pinch::{self, Latch};
-use crate::input::{Device, Hand, Input, Pose, without_dead_zone};
+use crate::input::{Device, Hand, INDEX_TIP, Input, Pose, without_dead_zone};
 use crate::scene::View;
 
 /// In OpenXR's order, which is WebXR's with the palm before it.
 const THUMB_TIP: usize = 5;
-const INDEX_TIP: usize = 10;
 const MIDDLE_BASE: [usize; 2] = [11, 12];
 
 #[derive(Deserialize)]

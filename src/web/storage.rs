@@ -51,6 +51,16 @@ fn clip_path(clip: &Clip) -> Option<String> {
     if let Clip::BuiltIn(name) = clip { Some(format!("voice/{name}")) } else { None }
 }
 
+/// The visitor is told only that it failed, and the browser's console why.
+fn logged<T>(result: Result<T>) -> Option<T> {
+    result.inspect_err(|error| web_sys::console::warn_1(&format!("{error:#}").into())).ok()
+}
+
+/// A scenario has a length, and an avatar none. A file that is not TOML gets either's error.
+fn is_scenario(text: &str) -> bool {
+    text.parse::<toml::Table>().is_ok_and(|table| table.contains_key("duration_s"))
+}
+
 fn replay_of(text: &str) -> Result<Reply> {
     let scenario = Scenario::parse(text, &catalogue())?;
     ensure!(scenario.sayings.is_empty(), "it has a `say`, and a page cannot open the sound files beside it");
@@ -64,7 +74,7 @@ impl Storage {
         let reply = match request {
             // Nobody could collect them.
             StorageRequest::CountVisit { .. } | StorageRequest::CountFinishedLesson => None,
-            StorageRequest::SaveMark(mark) => Some(self.add_mark(mark, now).unwrap_or(Reply::NotSaved)),
+            StorageRequest::SaveMark(mark) => Some(logged(self.add_mark(mark, now)).unwrap_or(Reply::NotSaved)),
             StorageRequest::SaveRecording(recording, language) => {
                 let table = trace::table(&recording.states).and_then(|table| Ok(String::from_utf8(table)?));
                 self.recording = Some(recording.scenario.clone());
@@ -78,7 +88,7 @@ impl Storage {
                 Some(reply)
             }
             StorageRequest::OpenLatestRecording => {
-                Some(self.recording.as_deref().and_then(|text| replay_of(text).ok()).unwrap_or(Reply::NotLoaded))
+                Some(self.recording.as_deref().and_then(|text| logged(replay_of(text))).unwrap_or(Reply::NotLoaded))
             }
             StorageRequest::OpenNextAvatar if self.avatar.is_some() => self.avatar.take().map(Reply::Avatar),
             StorageRequest::OpenNextAvatar | StorageRequest::OpenNextPhoto => {
@@ -95,7 +105,7 @@ impl Storage {
     }
 
     fn download(&mut self, name: &str, ending: &str, text: Result<String>) -> Reply {
-        let Ok(text) = text else { return Reply::NotSaved };
+        let Some(text) = logged(text) else { return Reply::NotSaved };
         self.errands.push(Errand::Download { name: format!("{name}.{ending}"), text });
         Reply::Saved(name.into())
     }
@@ -121,7 +131,7 @@ impl Storage {
                 let bytes = clip_path(clip).and_then(|path| fetched::find(&path));
                 sound::decode(Cursor::new(bytes.context("the clip could not be fetched")?))
             };
-            self.replies.push(Reply::Line { number, speech: voice::join(&parts, open).ok() });
+            self.replies.push(Reply::Line { number, speech: logged(voice::join(&parts, open)) });
         }
         std::mem::take(&mut self.replies)
     }
@@ -135,7 +145,7 @@ impl Storage {
         }
         let reply = if !is_text {
             Reply::Photo(Picture::from_user_file(bytes, PHOTO_PIXELS)?)
-        } else if text(bytes)?.contains("duration_s") {
+        } else if is_scenario(text(bytes)?) {
             self.replies.push(replay_of(text(bytes)?)?);
             return Ok(false);
         } else {

@@ -17,7 +17,7 @@ use super::storage::{Errand, Storage};
 use super::{faces, fetched, for_script, site};
 use crate::app::bookmark::{Bookmark, Link};
 use crate::app::document::Document;
-use crate::app::{Action, App, Composer, FrameInput, Loaded, Options, Use, trace};
+use crate::app::{Action, App, Composer, FRAMES_BEFORE_LOADING, FrameInput, Loaded, Options, Use, trace};
 use crate::effect::Effect;
 use crate::exhibit::panels::Figure;
 use crate::exhibit::screen::TEXT_SIZE;
@@ -33,8 +33,6 @@ use crate::webgl::{Renderer, Target, is_software};
 
 /// A page is worth no coarser a picture for more frames than these. A tablet that saves power allows no more.
 const PAGE_BUDGET_MS: f32 = 1000.0 / 30.0;
-/// The first frames link shaders and upload, and loading would slow them.
-const FRAMES_BEFORE_LOADING: u64 = 4;
 
 #[derive(Deserialize)]
 struct Start {

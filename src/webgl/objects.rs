@@ -109,7 +109,7 @@ pub fn upload(gl: &Gl, texture: &Texture, is_anisotropic: bool) -> Result<Image>
     if is_anisotropic {
         gl.tex_parameterf(Gl::TEXTURE_2D_ARRAY, MAX_ANISOTROPY, ANISOTROPY);
     }
-    for (level, pixels) in (0..).zip(std::iter::once(&texture.image).chain(&texture.mipmaps)) {
+    for (level, pixels) in (0..).zip(texture.levels()) {
         let [width, height] = [pixels.width() as i32, pixels.height() as i32];
         let bytes = Some(&pixels.as_raw()[..]);
         gl.tex_sub_image_3d_with_opt_u8_array(

@@ -36,6 +36,7 @@ use glam::{Affine3A, DQuat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM};
 use crate::rig::{EyeState, Pair, Side, State};
+use crate::scene::Scene;
 use crate::scene::mesh::Mesh;
 use moving_region::{MovingRegion, Shading};
 use photo::PhotoPatch;
@@ -154,6 +155,8 @@ impl Face {
     pub fn pose(&mut self, state: &State, mouth: UnitWeights) {
         let weights = mouth.with_brows(Pair::from_fn(|side| state.eyes[side].expression));
         let earlier = self.eyes.replace(state.eyes);
+        // A face that has just come to rest needs one more pose to get there.
+        self.is_expressive = weights != UnitWeights::default() || self.weights != UnitWeights::default();
         // A screen draws one face in several shots.
         if earlier == Some(state.eyes) && weights == self.weights {
             return;
@@ -162,8 +165,6 @@ impl Face {
             Side::BOTH.into_iter().all(|side| eyes[side].expression == state.eyes[side].expression)
         };
         let is_new_expression = weights != self.weights || !earlier.is_some_and(has_same_brows);
-        // A face that has just come to rest needs one more pose to get there.
-        self.is_expressive = weights != UnitWeights::default() || self.weights != UnitWeights::default();
         if weights != self.weights {
             self.weights = weights;
             self.offsets.fill(Vec3::ZERO);
@@ -208,7 +209,12 @@ impl Face {
         self.regions[1].patches[surface].moving.is_some()
     }
 
-    pub fn static_meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+    pub fn preload(&self, scene: &mut Scene) {
+        scene.preloaded_meshes.extend(self.static_meshes().cloned());
+        scene.preloaded_textures.extend(self.surfaces.iter().flat_map(|surface| surface.material.textures()).cloned());
+    }
+
+    fn static_meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
         let patches = || self.regions.iter().flat_map(|region| &region.patches);
         let moving = patches().flat_map(|patch| &patch.moving).map(|excerpt| &excerpt.triangles);
         let bands = self.eye_bands.iter().flatten().map(EyeBand::triangles);

@@ -82,10 +82,7 @@ pub fn preferences(context: &Context) -> Control<Action> {
 
 /// It has as many columns as it takes to fit in these rows.
 pub fn stations(context: &Context, rows: usize) -> Control<Action> {
-    let is_offered = |station: &StationId| {
-        let spec = station.spec();
-        context.site.offers(spec.id) && (spec.is_in_kiosk || !context.is_kiosk) || !spec.is_optional
-    };
+    let is_offered = |station: &StationId| station.is_offered(context.site, context.is_kiosk);
     let offered: Vec<StationId> = StationId::VARIANTS.iter().copied().filter(is_offered).collect();
     let columns = offered.len().max(12).div_ceil(rows);
     let choice = |station: StationId| {

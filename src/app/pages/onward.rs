@@ -54,7 +54,7 @@ pub fn preload(scene: &mut Scene) {
 
 /// A picture for each of those that the site offers. The cutaway has one only where nobody can step inside.
 pub fn page(context: &Context) -> Control<Action> {
-    let offers = |station: StationId| context.site.offers(station.spec().id);
+    let offers = |station: StationId| station.is_offered(context.site, context.is_kiosk);
     let is_replaced = |station| station == StationId::Inside && offers(StationId::WalkIn);
     let offered = WAYS_ONWARD.iter().filter(|way| offers(way.station) && !is_replaced(way.station));
     let in_room = if context.exhibit.placement.walls_deg.is_some() { 4.0 } else { 5.0 };

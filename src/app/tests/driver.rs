@@ -127,7 +127,7 @@ impl Driver {
     pub fn frame(&mut self, input: FrameInput, seconds: f64) {
         self.time += Duration::from_secs_f64(seconds);
         let output = self.app.frame(FrameInput { time: self.time, ..input });
-        self.last_audience = output.audience;
+        self.last_audience = output.window;
         self.soundscape = output.soundscape;
         self.haptic = None;
         for effect in output.effects {

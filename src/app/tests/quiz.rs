@@ -198,6 +198,16 @@ fn an_exam_gives_each_candidate_the_same_patients_and_a_row_of_marks_for_each() 
 }
 
 #[test]
+fn choosing_the_quiz_again_in_an_exam_does_not_show_the_cases_own_tools() {
+    let mut driver = at_quiz(configured("exam = { seed = 7, patients = 3 }", site()).unwrap(), 1);
+    press(&mut driver, QuizAction::OpenExam);
+    press(&mut driver, QuizAction::BeginExam);
+    let tools = driver.console_actions();
+    driver.act(Action::GoTo(StationId::Quiz));
+    assert_eq!(driver.console_actions(), tools);
+}
+
+#[test]
 fn a_mistake_in_a_case_or_an_exam_is_named_with_its_line() {
     let start = "complaint = 'Help'\n";
     for (rest, cause) in [

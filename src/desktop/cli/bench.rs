@@ -13,6 +13,7 @@ use strum::VariantArray;
 use super::arguments::Bench;
 use crate::app::{Action, App, FrameInput};
 use crate::desktop::display::offscreen::Offscreen;
+use crate::desktop::loader::Loader;
 use crate::desktop::site;
 use crate::input::{Device, Hand, Input, Pose};
 use crate::scene::{Content, Scene, View};
@@ -112,6 +113,7 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
     let site = Arc::new(site::built_in());
     let mut composer = super::composer(None, &site)?.ready();
     let mut app = App::new(crate::app::Options::new(site));
+    let mut loader = Loader::default();
     let mut scene = Scene::default();
     let views = stereo_views();
 
@@ -133,6 +135,7 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
         let start = Instant::now();
         let snapshot = app.frame(input).snapshot;
         composer.compose(snapshot, &mut scene);
+        loader.update(&mut composer, snapshot, &mut scene, Duration::from_secs_f64(FRAME_S));
         if frame == 0 {
             composer.preload(snapshot, &mut scene);
         }
@@ -152,8 +155,8 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
             draws: scene.draws.len(),
             uploaded_bytes: scene.dynamic_bytes(),
         });
-        // A live run loads faces on another thread, one at a time.
-        composer.run_next_job();
+        // Its thread would take a core from the next frame's timing.
+        loader.finish_job();
     }
     Ok(samples.split_off(stations.len()))
 }

@@ -34,7 +34,9 @@ pub fn run(arguments: &Render) -> Result<()> {
     let avatar = arguments.avatar.as_deref().map(|path| files::read(path, Avatar::parse)).transpose()?;
     let with_own_face = |mut snapshot: Snapshot| {
         snapshot.exhibit.avatar.clone_from(&avatar);
-        snapshot.exhibit.settings.viewing.face.take_if(|_| arguments.models.head.head.is_some());
+        if arguments.models.head.head.is_some() {
+            snapshot.exhibit.settings.viewing.face = None;
+        }
         snapshot
     };
     let mut composer = composer(arguments.models.object.as_deref(), &site)?.waiting();

@@ -2,7 +2,6 @@
 //! beside a headset, on a thread of its own. `node` draws what a cluster's leader sends.
 
 mod clock;
-mod loader;
 #[cfg(feature = "cluster")]
 mod node;
 mod output;
@@ -54,7 +53,7 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
         let opened = open(arguments, &site);
         (composer.join().expect("making the composer does not panic"), opened)
     });
-    // Swapping the fine face in costs one late frame, which a headset must not have.
+    // A headset shows nothing until it is ready, so its wearer need never see the coarse face.
     let is_headset = matches!(&opened, Ok(Opened::Other(supervisor)) if supervisor.is_headset());
     let composer = if is_headset { composer?.ready() } else { composer? };
     let spectators_composer = (is_headset && !arguments.no_spectator).then(|| composer.clone());

@@ -4,26 +4,24 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::loader::Loader;
 use crate::app::trace::Trace;
-use crate::app::{Composer, Snapshot};
+use crate::app::{Composer, FRAMES_BEFORE_LOADING, Snapshot};
 use crate::desktop::cave::{Calibration, Fit};
 use crate::desktop::cli::arguments::Run;
 use crate::desktop::display::{Display, Haptics};
 use crate::desktop::files;
+use crate::desktop::loader::Loader;
 use crate::desktop::pattern::Pattern;
 use crate::desktop::shutdown;
 use crate::scene::Scene;
-
-/// The first frames compile shaders and upload, and loading would slow them.
-const FRAMES_BEFORE_LOADING: u32 = 4;
 
 pub struct Output {
     /// Shown on the `room`'s screens, in the exhibit's place.
     pub pattern: Option<Pattern>,
     pub room: Option<(Calibration, Fit)>,
     composer: Composer,
-    frames_drawn: u32,
+    frames_drawn: u64,
+    last_frame: Instant,
     loader: Loader,
     scene: Scene,
     trace: Option<Trace>,
@@ -31,7 +29,7 @@ pub struct Output {
     full_quality: bool,
     seconds: Option<f64>,
     first_frame: Option<Instant>,
-    /// Whether the display has yet to be given what other stations will draw.
+    /// Whether the display is to be given, in one frame, all that other stations will draw.
     pub needs_preload: bool,
 }
 
@@ -40,8 +38,11 @@ impl Output {
         let mut output = Output {
             pattern: None,
             room: None,
+            // Otherwise the loader brings them, and the first picture does not wait.
+            needs_preload: composer.has_shared_models,
             composer,
             frames_drawn: 0,
+            last_frame: Instant::now(),
             loader: Loader::default(),
             scene: Scene::default(),
             trace: None,
@@ -49,7 +50,6 @@ impl Output {
             full_quality: arguments.full_quality,
             seconds: arguments.seconds,
             first_frame: None,
-            needs_preload: true,
         };
         match arguments.trace.as_deref().map(|path| files::create_trace(Some(path), true)).transpose() {
             Ok(trace) => output.trace = trace,
@@ -74,7 +74,6 @@ impl Output {
         operators: Option<&Snapshot>,
         haptics: Haptics,
     ) -> Result<()> {
-        self.load_in_background();
         self.composer.detail = if self.full_quality { display.at_full_quality() } else { display.detail() };
         let mut viewpoint = snapshot.exhibit.viewpoint();
         match (self.pattern.zip(self.room.as_ref()), operators) {
@@ -84,16 +83,18 @@ impl Output {
             (None, Some(operators)) => self.composer.compose_both(snapshot, operators, &mut self.scene),
             (None, None) => self.composer.compose(snapshot, &mut self.scene),
         }
+        self.load_in_background(snapshot);
         if std::mem::take(&mut self.needs_preload) {
             self.composer.preload(snapshot, &mut self.scene);
         }
         display.show(&self.scene, &viewpoint, haptics)
     }
 
-    fn load_in_background(&mut self) {
-        self.frames_drawn = self.frames_drawn.saturating_add(1);
+    fn load_in_background(&mut self, snapshot: &Snapshot) {
+        self.frames_drawn += 1;
+        let last_frame = std::mem::replace(&mut self.last_frame, Instant::now());
         if self.frames_drawn >= FRAMES_BEFORE_LOADING {
-            self.needs_preload |= self.loader.update(&mut self.composer);
+            self.loader.update(&mut self.composer, snapshot, &mut self.scene, last_frame.elapsed());
         }
     }
 

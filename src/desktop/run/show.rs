@@ -154,14 +154,14 @@ impl Show {
             speaker.play(&output.soundscape, &output.effects);
         }
 
-        match (&self.spectator, output.audience) {
+        match (&self.spectator, output.window) {
             (Some(spectator), Some(mut audience)) => {
                 if headset_is_absent {
                     audience.banner = audience.exhibit.language.text("waiting-for-headset").into();
                 }
                 spectator.show(audience, true);
             }
-            (_, audience) => self.operators = audience,
+            (_, window) => self.operators = window,
         }
         let mut haptics = Haptics::default();
         for effect in output.effects {

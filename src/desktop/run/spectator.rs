@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::loader::Loader;
 use super::{PAUSE, RETRY};
 use crate::app::{Composer, Snapshot};
 use crate::desktop::cli::arguments::Run;
 use crate::desktop::display::window::Window;
 use crate::desktop::display::{Display, Haptics, Next, is_device_lost};
+use crate::desktop::loader::Loader;
 use crate::input::Input;
 use crate::scene::Scene;
 
@@ -77,6 +77,7 @@ fn watch(
 ) -> Result<()> {
     let mut scene = Scene::default();
     let mut loader = Loader::default();
+    let mut last_start = Instant::now();
     let mut is_lost = false;
     loop {
         let (input, visible) = match window.next(&snapshot.exhibit.viewpoint()) {
@@ -95,8 +96,9 @@ fn watch(
         }
         let start = Instant::now();
         composer.detail = if full_quality { window.at_full_quality() } else { window.detail() };
-        loader.update(&mut composer);
         composer.compose(&snapshot, &mut scene);
+        loader.update(&mut composer, &snapshot, &mut scene, start - last_start);
+        last_start = start;
         match window.show(&scene, &snapshot.exhibit.viewpoint(), Haptics::default()).and_then(|()| window.present()) {
             Err(error) if !is_device_lost(&error) => return Err(error),
             Err(_) if !is_lost => {

@@ -115,7 +115,8 @@ fn the_object_stays_before_the_audience_however_far_it_goes() {
         };
         let mut own = places(&scene);
         theatre.composer.compose(&without, &mut scene);
-        own.retain(|place| !places(&scene).contains(place));
+        // Lines are given in the room's own frame.
+        own.retain(|place| *place != Vec3::ZERO && !places(&scene).contains(place));
         let viewer = without.exhibit.viewer.position;
         let angles_deg: Vec<f32> =
             own.iter().map(|&place| (place - viewer).angle_between(Vec3::NEG_Z).to_degrees()).collect();

@@ -3,10 +3,13 @@
 mod dome;
 mod flashes;
 mod keypad;
+mod loading;
+mod loudspeaker;
 mod people;
 mod pictures;
 mod screen;
 mod soak;
+mod steady;
 mod voice;
 mod walk_in;
 

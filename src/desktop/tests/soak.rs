@@ -1,4 +1,4 @@
-//! Many random visits to a kiosk, drawn under Vulkan's validation.
+//! Many random visits to a kiosk, drawn under Vulkan's validation, and with their sound mixed.
 
 use std::io::Write;
 
@@ -7,6 +7,7 @@ use glam::{Quat, Vec3, vec2};
 use strum::VariantArray;
 
 use super::Studio;
+use super::loudspeaker::Loudspeaker;
 use crate::app::tests::{Driver, photo, pointing_at, site};
 use crate::app::{Action, Camera};
 use crate::effect::StorageRequest;
@@ -62,15 +63,26 @@ fn fidget(driver: &mut Driver, rng: &mut Rng) {
     }
 }
 
-/// It ends on the attract loop, with the visit's pictures and meshes freed.
-fn visit(station: StationId, driver: &mut Driver, studio: &mut Studio, rng: &mut Rng) {
+/// It ends on the attract loop, with the visit's pictures and meshes freed. Returns whether anything was heard.
+fn visit(
+    station: StationId,
+    driver: &mut Driver,
+    studio: &mut Studio,
+    speaker: &mut Loudspeaker,
+    rng: &mut Rng,
+) -> bool {
     let screen = Some(2000.0 * vec2(rng.f32(), rng.f32()));
     let head = rng.bool().then_some(Pose { position: Vec3::Y * 1.6, ..Pose::default() });
     driver.input(Input { screen, head, ..Input::default() }, 0.0);
     driver.tap("Shift");
     driver.act(Action::GoTo(station));
     driver.reply(photo());
+    let mut is_heard = false;
     for fidgets in 0..=30 {
+        speaker.answer(driver);
+        let samples = speaker.mix(driver, 0.2);
+        assert!(samples.iter().all(|sample| sample.abs() <= 1.0));
+        is_heard |= samples.iter().any(|sample| sample.abs() > 0.01);
         let view = studio.compose(Camera::Exhibit, driver.snapshot());
         assert!(studio.scene.draws.iter().all(|draw| draw.room_from_mesh.is_finite()));
         if fidgets % 15 == 0 {
@@ -80,6 +92,9 @@ fn visit(station: StationId, driver: &mut Driver, studio: &mut Studio, rng: &mut
     }
     driver.wait_in_steps(2.5, 0.5);
     assert!(driver.is_attracting() && driver.take_visits().len() == 1);
+    // The last line fades out, and is freed.
+    (0..3).for_each(|_| _ = speaker.mix(driver, 0.2));
+    is_heard
 }
 
 /// The GPU's objects and bytes, once the opening scene has been drawn for long enough to free the rest.
@@ -106,9 +121,11 @@ fn a_soak_of_random_visits_ends_with_the_memory_and_the_gpu_objects_that_it_had(
     let mut driver = Driver::kiosk(Site { idle_s: 1.0, countdown_s: 1.0, ..site() });
     let mut studio = Studio::new((96, 54), |_| {});
     let mut rng = Rng::with_seed(7);
+    let mut speaker = Loudspeaker::new();
+    let mut heard = 0;
     let mut half = || {
         for &station in StationId::VARIANTS.iter().cycle().take(visits / 2) {
-            visit(station, &mut driver, &mut studio, &mut rng);
+            heard += usize::from(visit(station, &mut driver, &mut studio, &mut speaker, &mut rng));
         }
         gpu_usage_at_rest(&mut driver, &mut studio)
     };
@@ -119,6 +136,7 @@ fn a_soak_of_random_visits_ends_with_the_memory_and_the_gpu_objects_that_it_had(
     println!(
         "the second half kept {kept_bytes} bytes; the GPU's objects and bytes went from {halfway:?} to {at_end:?}"
     );
+    assert!(heard > visits * 3 / 4, "only {heard} visits were heard");
     assert_eq!(at_end, halfway);
     // Buffers may still grow once to fit a busier scene.
     assert!(kept_bytes < 3 << 20, "{kept_bytes}");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use strum::VariantArray;
 
+use super::loudspeaker::Loudspeaker;
 use crate::app::tests::{Driver, SCREENS, pointing_at, site};
 use crate::app::{Action, Options};
 use crate::desktop::{files, voices};
@@ -13,29 +14,24 @@ use crate::formats::lesson::Task;
 use crate::formats::site::Site;
 use crate::formats::voice::{Clip, Guide};
 use crate::input::{Input, Pose};
-use crate::mixer::{Mixer, Renderer};
 use crate::settings::{FaceId, Person};
 use crate::stations::StationId;
 
-const RATE_HZ: u32 = 48_000;
 const FRAME_S: f64 = 0.01;
 
 /// A shell that answers for clips at once, and keeps what each frame mixes.
 struct Listening {
     driver: Driver,
-    mixer: Mixer,
-    renderer: Renderer,
+    loudspeaker: Loudspeaker,
     /// Left and right in turn.
     mixed: Vec<f32>,
     mouths: Vec<f32>,
-    clips: Vec<Clip>,
     head: Option<Pose>,
 }
 
 impl Listening {
     fn to(driver: Driver) -> Listening {
-        let (mixer, renderer) = Mixer::new(RATE_HZ, voices::pub_sounds());
-        Listening { driver, mixer, renderer, mixed: Vec::new(), mouths: Vec::new(), clips: Vec::new(), head: None }
+        Listening { driver, loudspeaker: Loudspeaker::new(), mixed: Vec::new(), mouths: Vec::new(), head: None }
     }
 
     fn at(site: Site, action: Action) -> Listening {
@@ -48,17 +44,9 @@ impl Listening {
     fn wait(&mut self, seconds: f64) -> [f32; 2] {
         let start = self.mixed.len();
         for _ in 0..(seconds / FRAME_S).round() as usize {
-            if let Some((number, parts)) = self.driver.line.take() {
-                self.driver.reply(Reply::Line { number, speech: voices::open_line(&parts).ok() });
-                self.clips = parts.into_iter().map(|(clip, _)| clip).collect();
-            }
+            self.loudspeaker.answer(&mut self.driver);
             self.driver.input(Input { head: self.head, ..Input::default() }, FRAME_S);
-            self.mixer.update(&self.driver.soundscape, 0.0);
-            self.driver.cues.drain(..).for_each(|cue| self.mixer.cue(cue, None));
-            let mut block = [0.0; 2 * (RATE_HZ as f64 * FRAME_S) as usize];
-            self.renderer.on_start_processing();
-            self.renderer.process(&mut block, 2);
-            self.mixed.extend(block);
+            self.mixed.extend(self.loudspeaker.mix(&mut self.driver, FRAME_S));
             self.mouths.push(self.driver.exhibit().mouth.map_or(0.0, |mouth| mouth.open));
         }
         [0, 1].map(|ear| rms(self.mixed[start + ear..].iter().step_by(2)))
@@ -98,10 +86,8 @@ fn the_mixed_sound_is_within_50_ms_of_the_lips_and_stays_so_through_a_stall_and_
         println!("{guide:?}: {} s", listening.lag_s(0));
         assert!(listening.lag_s(0).abs() < 0.05);
     }
-    let upsets: [fn(&mut Listening); 2] = [
-        |listening| listening.driver.wait(0.3),
-        |listening| (listening.mixer, listening.renderer) = Mixer::new(RATE_HZ, voices::pub_sounds()),
-    ];
+    let upsets: [fn(&mut Listening); 2] =
+        [|listening| listening.driver.wait(0.3), |listening| listening.loudspeaker = Loudspeaker::new()];
     for upset in upsets {
         let mut listening = Listening::at(site(), Action::StartLesson(0));
         listening.wait(1.0);
@@ -142,7 +128,7 @@ fn a_guide_speaks_for_themselves_and_unseen_of_any_other_face() {
         assert!(listening.wait(1.5)[0] > 0.03);
         let caption = &listening.driver.snapshot().caption;
         assert!(caption.contains(words) && listening.face_speaks() == (person != Person::Boy), "{caption}");
-        assert_eq!(listening.clips, [clip]);
+        assert_eq!(listening.loudspeaker.clips, [clip]);
     }
 }
 
@@ -150,7 +136,7 @@ fn a_guide_speaks_for_themselves_and_unseen_of_any_other_face() {
 fn a_question_is_read_with_its_choices_and_an_answer_cuts_it_off_with_no_click() {
     let mut listening = Listening::at(site(), Action::StartLesson(0));
     listening.wait(1.3);
-    assert_eq!(listening.clips.len(), 4);
+    assert_eq!(listening.loudspeaker.clips.len(), 4);
     let cut = listening.mixed.len();
     listening.driver.act(Action::Predict(1));
     listening.driver.input(Input::default(), FRAME_S);
@@ -272,7 +258,7 @@ fn a_sites_recordings_come_first_and_a_reworded_text_loses_its_clip() {
         let mut listening = Listening::at(site.clone(), Action::GoTo(station));
         (0..languages).for_each(|_| listening.driver.act(Action::NextLanguage));
         assert!((listening.wait(1.0)[0] > 0.0) == is_heard && listening.face_speaks() == is_heard, "{station:?}");
-        assert!(listening.clips.iter().all(|clip| matches!(clip, Clip::Own(_))));
+        assert!(listening.loudspeaker.clips.iter().all(|clip| matches!(clip, Clip::Own(_))));
         assert!(!listening.driver.snapshot().subtitle.is_empty());
     }
 }

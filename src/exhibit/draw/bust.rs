@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::assets::Textures;
 use super::faces::Wig;
-use super::head::Looks;
+use super::looks::Looks;
 use super::model;
 use crate::anatomy::face::{Face, Patch, Role, Surface, Unit};
 use crate::formats::avatar::{Hair, Region};

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::head::Looks;
+use super::looks::Looks;
 use super::object::add_dashes;
 use super::painter::Painter;
 use crate::exhibit::object::room_from_object;

@@ -1,156 +1,35 @@
 //! A head and its eyes: the exhibit's own, or an avatar's.
 
-use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Affine3A, DQuat, Vec2, Vec3, Vec3Swizzles, Vec4, vec3, vec4};
+use glam::{Affine3A, Vec3, Vec4, vec3, vec4};
 
 use super::assets::Assets;
 use super::bust::Bust;
 use super::faces::{CastFile, Quality};
+use super::globe::eyeball;
+use super::looks::Looks;
 use super::painter::Painter;
 use super::{gallery, muscles};
-use crate::anatomy::eye::IRIS_PLANE_MM;
 use crate::anatomy::face::hair::{self, Hair};
-use crate::anatomy::face::{BASE_M, EyeBand, Face, SPACING_MM, Unit, UnitWeights, tear_line};
-use crate::exhibit::state::Exhibit;
-use crate::exhibit::tools::retinoscope::{Reflex, STREAK_HALF_WIDTH_MM};
-use crate::formats::avatar::{Avatar, Photo, Region};
-use crate::lids::{MARGIN_POINTS, Margin};
+use crate::anatomy::face::{EyeBand, Face, SPACING_MM, tear_line};
+use crate::formats::avatar::Region;
 use crate::maths::smoothstep;
-use crate::rig::optics::PUPIL_MAGNIFICATION;
-use crate::rig::{Condition, Conditions, Pair, Side, State};
+use crate::rig::{Pair, Side};
 use crate::scene::colour::rgb;
-use crate::scene::material::{Eye, Glass, Ribbon, Solid};
+use crate::scene::material::{Glass, Ribbon, Solid};
 use crate::scene::{Draw, Geometry, Instance, Material, Scene};
-use crate::settings::{FaceId, IrisColour};
+use crate::settings::FaceId;
 
 const TEARS: Material = Material::Glass(Glass { rim_opacity: 0.0, reflection: 1.2, roughness: 0.12 });
-/// An examiner dims the room, so that its lamps are not taken for their own light.
-const OTHER_REFLECTIONS: f32 = 0.03;
-/// So that a face's two irises differ.
-const OTHER_IRIS_TURN: f32 = 0.37;
 /// The radii of what lines a socket.
 const LINING_MM: Vec3 = vec3(17.0, 9.0, 5.0);
 /// Hairs follow the brow's own curve, and would sink into one that has been pressed flat.
 const BROW_LIFT_M: f32 = 0.002;
-/// Keeps what is above the plinth.
-pub const ABOVE_BASE: Vec4 = vec4(0.0, 1.0, 0.0, -BASE_M);
-/// An adult at rest breathes 12 to 20 times a minute (recalled).
-const BREATH_S: f64 = 4.2;
-/// How far a breath swells the bust about its base, across, up and forwards (set by eye).
-const BREATH: Vec3 = vec3(0.003, 0.009, 0.014);
-/// With each note of a laugh: how far the jaw opens, and the shoulders' shake in breaths (set by eye).
-const LAUGH_JAW: f32 = 0.1;
-const LAUGH_SHAKE: f32 = 3.0;
-
-/// All that decides how a face is drawn.
-pub struct Looks<'a> {
-    pub id: FaceId,
-    pub quality: Quality,
-    /// That of its globes and lashes, where it should be less.
-    pub eye_quality: Quality,
-    /// That of an avatar's hair, likewise.
-    pub hair_quality: Quality,
-    pub state: &'a State,
-    pub mouth: UnitWeights,
-    pub conditions: Pair<Conditions>,
-    pub reflex: Option<Reflex>,
-    /// In the head frame.
-    pub fixation_light_m: Option<Vec3>,
-    pub iris: IrisColour,
-    pub skin_tone: Option<f64>,
-    /// Its colours and its photograph go on the face.
-    pub avatar: Option<&'a Avatar>,
-    /// Under 1, the skin fades.
-    pub solidity: f32,
-    /// Whether faded skin is clear glass.
-    pub is_glass: bool,
-    /// See [`Draw::torso`].
-    pub torso: Affine3A,
-    /// The plane in the head frame at which it ends, which is at the neck if it has no shoulders.
-    pub cut: Vec4,
-    pub has_shoulders: bool,
-}
-
-impl<'a> Looks<'a> {
-    pub fn of_subject(painter: &Painter<'a>) -> Looks<'a> {
-        let exhibit = painter.exhibit;
-        let settings = &exhibit.settings;
-        let mut mouth = UnitWeights::of(&settings.viewing, exhibit.face());
-        mouth.add(Unit::JawOpen, LAUGH_JAW * exhibit.laugh_note());
-        Looks {
-            id: exhibit.face(),
-            quality: if painter.detail > 0.0 { Quality::Fine } else { Quality::Coarse },
-            eye_quality: Quality::Fine,
-            hair_quality: Quality::Fine,
-            state: &exhibit.state,
-            mouth: mouth.speaking(exhibit.mouth, exhibit.face()),
-            conditions: settings.subject.conditions,
-            reflex: Reflex::of(exhibit),
-            fixation_light_m: settings.kit.fixation_light.then(|| settings.object_m.as_vec3()),
-            iris: exhibit.iris(),
-            skin_tone: settings.viewing.skin_tone,
-            avatar: None,
-            solidity: 1.0 - settings.viewing.skin_fade as f32,
-            is_glass: false,
-            torso: torso(exhibit),
-            cut: ABOVE_BASE,
-            has_shoulders: true,
-        }
-    }
-
-    /// The same pose, with an avatar's face.
-    pub fn of_avatar(self, avatar: &'a Avatar) -> Looks<'a> {
-        Looks {
-            id: FaceId::Cast(avatar.face),
-            iris: avatar.iris,
-            skin_tone: None,
-            avatar: Some(avatar),
-            solidity: 1.0,
-            ..self
-        }
-    }
-
-    pub fn photo(&self) -> Option<&'a Photo> {
-        self.avatar?.photo.as_ref()
-    }
-
-    /// What takes a face's own `colour` to any avatar's.
-    pub fn avatar_tint(&self, region: Region, colour: Vec4) -> Option<Vec4> {
-        Some(rgb(self.avatar?.colour(region)) / colour.max(Vec4::splat(1e-3)))
-    }
-
-    pub fn skin_tint(&self, face: &Face) -> Vec4 {
-        self.avatar_tint(Region::Skin, face.mean_skin).unwrap_or(face.skin_tint(self.id, self.skin_tone))
-    }
-
-    /// Darker skin goes with some pigment in the conjunctiva, and age yellows it (set by eye).
-    fn sclera_tint(&self) -> Vec4 {
-        let traits = self.id.traits();
-        let by_tone = smoothstep(0.3, 0.9, self.skin_tone.unwrap_or(traits.skin_tone) as f32);
-        Vec4::ONE.lerp(vec4(0.66, 0.6, 0.52, 1.0), by_tone.max(0.55 * traits.age))
-    }
-
-    fn has_fine_eyes(&self) -> bool {
-        self.quality == Quality::Fine && self.eye_quality == Quality::Fine
-    }
-}
 
 /// Only one hair in so many is drawn. Those are thicker, to the same weight.
 fn hair_thinning(is_fine: bool) -> usize {
     if is_fine { 1 } else { 4 }
-}
-
-/// The shoulders stay on the plinth as the head turns, and rise with each breath or laugh.
-fn torso(exhibit: &Exhibit) -> Affine3A {
-    let is_alive = exhibit.settings.asked.spontaneous;
-    let breath = if is_alive { (TAU * exhibit.state.time_s / BREATH_S).sin() as f32 } else { 0.0 };
-    let base = vec3(0.0, BASE_M, -0.15);
-    let swelling = Affine3A::from_translation(base)
-        * Affine3A::from_scale(1.0 + (breath + LAUGH_SHAKE * exhibit.laugh_note()) * BREATH)
-        * Affine3A::from_translation(-base);
-    exhibit.room_from_head().inverse() * exhibit.placement.room_from_mount() * swelling
 }
 
 /// The exhibit's own head.
@@ -281,7 +160,13 @@ impl PosedFace<'_> {
         let is_fine = looks.has_fine_eyes();
         let margins = face.margins(side, looks.state);
         let room_from_socket = room_from_face * face.head_from_socket(side);
-        scene.add(globe(assets, looks, side, room_from_face * face.head_from_globe(side, looks.state), Some(&margins)));
+        scene.add(eyeball(
+            assets,
+            looks,
+            side,
+            room_from_face * face.head_from_globe(side, looks.state),
+            Some(&margins),
+        ));
         if looks.solidity > 0.5 {
             let caruncle = Draw::new(Solid::dielectric(0.3, 0.6), &face.caruncles[side], room_from_socket);
             scene.add(caruncle.coloured(self.caruncle_tint()).one_sided());
@@ -308,64 +193,4 @@ impl PosedFace<'_> {
 
 fn hair_instance(hair: Hair) -> Instance {
     Instance::new(hair.bend(), hair.colour)
-}
-
-/// A whole eyeball, with the margins of any lids that shade it.
-pub fn globe(
-    assets: &Assets,
-    looks: &Looks,
-    side: Side,
-    room_from_globe: Affine3A,
-    lids: Option<&[Margin; 2]>,
-) -> Draw {
-    let eye = &looks.state.eyes[side];
-    let traits = looks.id.traits();
-    let mut values = Eye {
-        rotation: DQuat::from_array(eye.rotation).as_quat().into(),
-        margins: [[0.0; 8]; 2],
-        streak: [0.0; 4],
-        fixation_light: Vec4::W.into(),
-        reflex_mm: Vec2::ZERO,
-        reflex_brightness: 0.0,
-        corners: Vec2::X,
-        lid_shade: 0.0,
-        pupil_radius_mm: (eye.pupil_mm / PUPIL_MAGNIFICATION / 2.0) as f32,
-        iris_plane_mm: IRIS_PLANE_MM,
-        iris_turn: traits.iris_turn + OTHER_IRIS_TURN * f32::from(side == Side::Right),
-        iris_shade: traits.iris_shade,
-        pupillary_zone: traits.pupillary_zone,
-        arcus: smoothstep(0.7, 1.0, traits.age),
-        cataract: looks.conditions[side].degree(Condition::Cataract) as f32,
-        pupil_irregularity: looks.conditions[side].degree(Condition::ArgyllRobertson) as f32,
-    };
-    if let Some(reflex) = looks.reflex.filter(|reflex| reflex.side == side) {
-        values.streak = [reflex.way.x, reflex.way.y, reflex.streak_mm, STREAK_HALF_WIDTH_MM];
-        values.reflex_mm = Vec2::new(reflex.middle_mm, reflex.half_width_mm);
-        values.reflex_brightness = reflex.brightness;
-        values.fixation_light[3] = OTHER_REFLECTIONS;
-    }
-    if let Some(light_m) = looks.fixation_light_m {
-        let to_light = (light_m - Vec3::X * (side.sign() * SPACING_MM / 2000.0) as f32).normalize_or(Vec3::Z);
-        values.fixation_light =
-            (DQuat::from_array(eye.rotation).as_quat().inverse() * to_light).extend(OTHER_REFLECTIONS).into();
-    }
-    if let Some(margins) = lids {
-        values.corners = [0, MARGIN_POINTS - 1].map(|index| margins[0][index][0].normalize().x).into();
-        values.margins = margins.each_ref().map(|margin| elevation_sines(margin, values.corners));
-        values.lid_shade = looks.solidity;
-    }
-    let mesh = if !looks.has_fine_eyes() && lids.is_some() { &assets.coarse_globe } else { &assets.globe };
-    let material =
-        Material::Eye { values, iris: assets.textures.iris(looks.iris), sclera: assets.textures.sclera.clone() };
-    Draw::new(material, mesh, room_from_globe).coloured(looks.sclera_tint()).one_sided()
-}
-
-/// At even steps of x from one corner to the other.
-fn elevation_sines(margin: &Margin, corners: Vec2) -> [f32; 8] {
-    let points = margin.map(|[inner, _]| inner.normalize());
-    std::array::from_fn(|sample| {
-        let x = corners[0] + (corners[1] - corners[0]) * sample as f32 / 7.0;
-        let nearest = points.iter().min_by(|a, b| (a.x - x).abs().total_cmp(&(b.x - x).abs()));
-        nearest.map_or(0.0, |point| point.yz().normalize().x)
-    })
 }

@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, DQuat, Vec3, Vec4};
 
-use super::head::{self, Looks};
+use super::globe::eyeball;
 use super::labels::Labels;
+use super::looks::Looks;
 use super::painter::Painter;
 use super::rays::Source;
 use super::{cutaway, muscles};
@@ -27,7 +28,7 @@ pub fn draw(painter: &mut Painter, source: Source) -> Labels {
 /// The whole right globe, as it turns in its socket.
 pub fn globe(painter: &mut Painter, room_from_socket: Affine3A) {
     let turn = Affine3A::from_quat(DQuat::from_array(painter.exhibit.state.eyes.right.rotation).as_quat());
-    let globe = head::globe(painter.assets, &Looks::of_subject(painter), Side::Right, room_from_socket * turn, None);
+    let globe = eyeball(painter.assets, &Looks::of_subject(painter), Side::Right, room_from_socket * turn, None);
     painter.scene.add(globe);
 }
 

@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
-use super::head::{self, Looks};
+use super::head;
+use super::looks::Looks;
 use super::painter::Painter;
 use super::screen::responses;
 use crate::anatomy::face::{EyeBand, FRONT_M, RIM_M, SPACING_MM};

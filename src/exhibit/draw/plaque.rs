@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec4, vec2};
 use super::labels::TEXT_CM;
 use super::painter::Painter;
 use crate::exhibit::arrangement::LargeEye;
-use crate::exhibit::state::{EXAGGERATION, Exhibit};
+use crate::exhibit::{EXAGGERATION, Exhibit};
 use crate::formats::language::Phrase;
 use crate::scene::canvas::{Align, Canvas};
 use crate::scene::colour::rgb;

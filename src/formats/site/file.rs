@@ -167,7 +167,8 @@ impl Site {
         if let Some(names) = file.cases {
             self.cases = chosen(text, names.get_ref(), &self.cases, |case| &case.name)?;
             if self.cases.is_empty() {
-                let advice = "name a case in `cases`, or leave \"quiz\" out of `stations`";
+                let advice =
+                    "name a case in `cases`; for no quiz, delete this line and leave \"quiz\" out of `stations`";
                 return Err(ParseError::at(text, names.span(), advice.into()).into());
             }
         }
@@ -195,7 +196,9 @@ impl Site {
         let cast = Person::VARIANTS.iter().map(|&person| (id_of(person), FaceId::Cast(person)));
         let faces: Vec<(String, FaceId)> = own.chain(cast).collect();
         self.face = chosen(text, file.face.as_slice(), &faces, |(name, _)| name)?.pop().map(|(_, face)| face);
-        self.introduction.take_if(|_| file.introduction == Some(false));
+        if file.introduction == Some(false) {
+            self.introduction = None;
+        }
         self.reading = file.reading;
         self.large_text = file.large_text;
         self.reduced_motion = file.reduced_motion;

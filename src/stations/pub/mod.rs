@@ -24,7 +24,8 @@ use strum::VariantArray;
 
 use super::{Action, Spec, Start, Station};
 use crate::exhibit::draw::faces::Quality;
-use crate::exhibit::draw::head::{self, Looks};
+use crate::exhibit::draw::head;
+use crate::exhibit::draw::looks::Looks;
 use crate::exhibit::draw::{Painter, magnified};
 use crate::exhibit::figure::held;
 use crate::exhibit::panels::{Control, Slot};

@@ -199,7 +199,7 @@ impl Station for Quiz {
         }
         let Some(before_s) = self.replay_s else { return };
         let [before, beat] = [before_s, before_s + seconds].map(|time_s| (time_s / procedure::BEAT_S) as usize);
-        let is_taken_over = exhibit.pointers.iter().flatten().any(|pointer| pointer.holding);
+        let is_taken_over = exhibit.is_anything_held();
         self.replay_s = (beat < procedure::BEATS && !is_taken_over).then_some(before_s + seconds);
         if self.replay_s.is_some() && beat != before {
             procedure::demonstrate(question.case.tests[0], beat, question.patient.side, exhibit);
@@ -248,6 +248,10 @@ impl Quiz {
         *settings = Settings { subject: question.patient.subject, asked, viewing: settings.viewing, ..opening };
         settings.set_mood(Mood::Neutral);
         settings.viewing.choose_face(Some(FaceId::Cast(question.patient.person)));
+        if self.sitting.is_some() {
+            // In an exam, a case's own tools would be a hint.
+            KitCommand::MoreTools.apply(exhibit);
+        }
         self.last_case = Some(question.case.name.clone());
         self.replay_s = None;
         self.question = Some(question);
@@ -259,8 +263,6 @@ impl Quiz {
             Some((exam, case)) => {
                 let rng = &mut Rng::with_seed(exam.seed.wrapping_mul(1000).wrapping_add(index as u64));
                 self.call(Question::new(case.clone(), &self.cases, rng), exhibit);
-                // A case's own tools would be a hint.
-                KitCommand::MoreTools.apply(exhibit);
             }
             None => self.dismiss(exhibit),
         }

@@ -5,6 +5,7 @@ use glam::{FloatExt, Vec3, vec2};
 use super::{Place, WalkIn, card_range_mm, wall};
 use crate::exhibit::{Exhibit, Target};
 use crate::input::Pose;
+use crate::maths::easing;
 
 const CARD_EASE_S: f32 = 0.08;
 /// Up or down, in radians.
@@ -39,7 +40,7 @@ impl WalkIn {
         if target == wall::CARD {
             let [back_mm, front_mm] = card_range_mm(exhibit);
             let goal_mm = self.along_axis(aim).clamp(back_mm, front_mm);
-            self.view.card_mm = goal_mm.lerp(self.view.card_mm, (-seconds / CARD_EASE_S).exp());
+            self.view.card_mm = self.view.card_mm.lerp(goal_mm, easing(seconds, CARD_EASE_S));
         } else {
             let angles = |aim: Pose| {
                 let way = exhibit.placement.room_from_visitor().inverse().transform_vector3(aim.forward()).normalize();

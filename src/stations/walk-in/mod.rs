@@ -179,8 +179,7 @@ impl Station for WalkIn {
             }
             WalkInAction::ToggleBlindSpot => {
                 let direction = projection::blind_spot(&exhibit.interior()).truncate().as_dvec3();
-                exhibit.flutter_goal_m = Some(beside_gaze(direction, exhibit, BLIND_SPOT_M));
-                exhibit.object_goal_m = exhibit.flutter_goal_m;
+                object::flutter_to(exhibit, beside_gaze(direction, exhibit, BLIND_SPOT_M));
                 exhibit.settings.holds_gaze = true;
                 self.go(Place::Retina, exhibit);
             }
@@ -245,7 +244,7 @@ impl Station for WalkIn {
             false => RECOVER_S,
         };
         let time_constant_s = if exhibit.reduced_motion { GENTLE_S } else { usual_s };
-        self.view.light = light.lerp(self.view.light, (-seconds / time_constant_s).exp());
+        self.view.light = self.view.light.lerp(light, easing(seconds, time_constant_s));
     }
 
     fn pick(&self, aim: Pose, exhibit: &Exhibit) -> Option<(Target, Vec3)> {

@@ -87,7 +87,7 @@ impl Frame {
 
     /// Copies the geometry that lasts for one frame.
     pub fn fill(&mut self, gpu: &Rc<Gpu>, scene: &Scene) -> Result<()> {
-        let bytes = MeshBuffer::bytes_for(&scene.dynamic_mesh);
+        let bytes = scene.dynamic_mesh.bytes();
         if bytes > self.dynamic_mesh.buffer.size {
             self.dynamic_mesh = MeshBuffer::new(gpu, &scene.dynamic_mesh, bytes / 2)?;
         } else {

@@ -2,6 +2,7 @@
 
 mod frame;
 mod passes;
+mod uploads;
 mod viewports;
 
 use std::rc::Rc;
@@ -15,14 +16,13 @@ use strum::VariantArray;
 
 use super::bindings::Bindings;
 use super::pipelines::{Pipelines, Surface};
-use super::resident::{MeshBuffer, Sampled};
+use super::resident::{MeshBuffer, Sampled, Staging};
 use super::{AfterDraw, Gpu, Image, Options, Shape, Target, Timings};
-use crate::scene::material::TextureSource;
 use crate::scene::mesh::Mesh;
 use crate::scene::pipeline::Phase;
 use crate::scene::resident::{FRAMES_IN_FLIGHT, ImagePool, ResourceCache};
 use crate::scene::texture::Texture;
-use crate::scene::{Content, Draw, MaterialKind, Scene, Tile};
+use crate::scene::{Content, MaterialKind, Scene, Tile};
 use frame::Frame;
 
 /// The materials that the subject's own view can have.
@@ -63,6 +63,8 @@ pub struct Renderer {
     sight_layers: Vec<Sampled>,
     meshes: ResourceCache<Mesh, MeshBuffer>,
     textures: ResourceCache<Texture, Sampled>,
+    /// A preloaded texture whose copying goes on in the next frame.
+    part_staged: Option<Staging>,
     white: Arc<Texture>,
     /// What a small picture is stretched over.
     whole_tile: Tile,
@@ -125,6 +127,7 @@ impl Renderer {
                 .collect::<Result<_>>()?,
             meshes: ResourceCache::new(),
             textures: ResourceCache::new(),
+            part_staged: None,
             white: Arc::new(Texture::bake(1, 1, false, |_| glam::Vec4::ONE)),
             whole_tile: Tile::whole(None),
             glyphs: None,
@@ -214,48 +217,6 @@ impl Renderer {
         }
         self.frames.rotate_left(1);
         Ok(())
-    }
-
-    fn upload(&mut self, scene: &Scene) -> Result<()> {
-        self.frames[0].fill(&self.gpu, scene)?;
-        self.glyphs.clone_from(&scene.glyphs);
-        self.upload_texture(&self.white.clone())?;
-        for draw in scene.draws.iter().chain(scene.sight_draws()) {
-            self.upload_draw(draw)?;
-        }
-        for mesh in &scene.preloaded_meshes {
-            self.upload_mesh(mesh)?;
-        }
-        for texture in scene.preloaded_textures.iter().chain(&scene.glyphs) {
-            self.upload_texture(texture)?;
-        }
-        Ok(())
-    }
-
-    /// These three upload only what the GPU has no copy of.
-    fn upload_draw(&mut self, draw: &Draw) -> Result<()> {
-        if let Some(mesh) = draw.geometry.fixed_mesh() {
-            self.upload_mesh(mesh)?;
-        }
-        for source in draw.material.textures() {
-            if let TextureSource::Own(texture) = source {
-                self.upload_texture(texture)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn upload_mesh(&mut self, mesh: &Arc<Mesh>) -> Result<()> {
-        self.meshes.ensure(mesh, || MeshBuffer::new(&self.gpu, mesh, 0))
-    }
-
-    fn upload_texture(&mut self, texture: &Arc<Texture>) -> Result<()> {
-        let frame = &mut self.frames[0];
-        self.textures.ensure(texture, || {
-            let (sampled, staging) = Sampled::upload(&self.gpu, &self.bindings, &frame.commands, texture)?;
-            frame.staging.push(staging);
-            Ok(sampled)
-        })
     }
 }
 

@@ -73,10 +73,12 @@ impl<F: FnMut(LinkEvent)> Worker<F> {
     fn run_vrpn(&mut self) -> Result<()> {
         let Address { host, port, .. } = &self.addresses[0];
         let endpoints = (host.as_str(), *port).to_socket_addrs().context("its host's name is not known")?;
-        let mut stream = endpoints
-            .into_iter()
-            .find_map(|endpoint| TcpStream::connect_timeout(&endpoint, IO_TIMEOUT).ok())
-            .context("no server answers; start it, and check the host, the port and any firewall")?;
+        let mut connected = Err(std::io::ErrorKind::AddrNotAvailable.into());
+        for endpoint in endpoints {
+            connected = connected.or_else(|_: std::io::Error| TcpStream::connect_timeout(&endpoint, IO_TIMEOUT));
+        }
+        let mut stream =
+            connected.context("no server answers; start it, and check the host, the port and any firewall")?;
         stream.set_read_timeout(Some(POLL))?;
         stream.set_write_timeout(Some(IO_TIMEOUT))?;
         let devices: Vec<String> = self.addresses.iter().filter_map(|address| address.device.clone()).collect();

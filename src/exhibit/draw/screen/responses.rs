@@ -6,7 +6,7 @@ use super::tag_in;
 use crate::exhibit::draw::{Painter, plaque, suspension};
 use crate::exhibit::readouts::{Change, Response};
 use crate::exhibit::screen::Frame;
-use crate::exhibit::state::{EXAGGERATION, Exhibit};
+use crate::exhibit::{EXAGGERATION, Exhibit};
 use crate::formats::language::{Phrase, phrase};
 use crate::maths::smoothstep;
 use crate::rig::{Pair, Side};

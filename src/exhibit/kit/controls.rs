@@ -1,24 +1,17 @@
-//! The examination kit's controls, and the sheets beside them.
+//! The console's rows for the kit.
 
-use glam::{DVec2, IVec2};
-use serde::{Deserialize, Serialize};
-use strum::{IntoEnumIterator, VariantArray};
+use glam::IVec2;
 
-use super::command::Command;
-use super::controls::{setting_slider, slider, trays};
-use super::object::FARTHEST_M;
-use super::panels::{Control, Figure, Slot};
-use super::readouts;
-use super::slider::Slider;
-use super::state::Exhibit;
-use super::tools::Tool;
-use super::tools::drum::STRIPES_DEG_S;
-use super::tools::retinoscope::WORKING_M;
+use super::{KitCommand, TOOLS_A_PAGE, all_tools};
+use crate::exhibit::controls::{setting_slider, slider, trays};
+use crate::exhibit::object::FARTHEST_M;
+use crate::exhibit::panels::Control;
+use crate::exhibit::tools::Tool;
+use crate::exhibit::{Command, Exhibit, Slider};
 use crate::formats::case::{BRIGHT_CD_M2, Case, Measure, NEAR_TEST_M, Procedure};
 use crate::rig::Side;
-use crate::rig::drops::Drug;
 use crate::settings::{EyeTool, Parameter};
-use crate::ui::{self, arrows, button, chooser, column, figure, joined, next_in, note, option, row, tab};
+use crate::ui::{self, arrows, button, chooser, joined, note, option, row};
 
 /// Each light's message and its luminance in cd/m².
 const LIGHTS: [(&str, f64); 3] = [("light-dark", 0.0), ("light-dim", 3.0), ("light-bright", BRIGHT_CD_M2)];
@@ -26,111 +19,10 @@ const LIGHTS: [(&str, f64); 3] = [("light-dark", 0.0), ("light-dim", 3.0), ("lig
 pub const WAIT_MIN: f64 = 40.0;
 /// As the examiner faces them, the right eye is on the left.
 const FACING: [Side; 2] = [Side::Right, Side::Left];
-/// Beyond this, focusing on the object changes a refraction by under 0.25 D.
-const RELAXED_M: f64 = 4.0;
-const TOOLS_A_PAGE: usize = 5;
-/// Under a side panel's tabs.
-pub const SHEET_LINES: f32 = 9.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct KitPanel {
-    /// The one whose controls are shown.
-    tool: Option<Tool>,
-    /// Of all the tools, once they have been asked for.
-    page: Option<usize>,
-    pub sheet: Sheet,
-}
-
-/// A page of the side panel. A station draws any but the three charts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Sheet {
-    #[default]
-    #[serde(rename = "case")]
-    Case,
-    /// Each eye's position against time, or what a retinoscope shows.
-    #[serde(rename = "plot")]
-    Plot,
-    #[serde(rename = "gazes")]
-    Gazes,
-    #[serde(rename = "pupils")]
-    Pupils,
-    #[serde(rename = "view")]
-    View,
-    #[serde(rename = "answer")]
-    Answer,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum KitCommand {
-    Place(EyeTool, Option<Side>),
-    LightBothEyes,
-    SwapCover,
-    TurnStreak,
-    /// One notch down (-1) or up (1).
-    Nudge(Slider, i8),
-    ChooseDrug(i8),
-    GiveDrop(Side),
-    /// The way that the stripes go as the examiner sees them, with y down.
-    SpinDrum(IVec2),
-    /// All of them, a page at a time.
-    MoreTools,
-    Show(Sheet),
-}
-
-impl From<KitCommand> for Command {
-    fn from(command: KitCommand) -> Command {
-        Command::Kit(command)
-    }
-}
-
-impl KitPanel {
-    pub fn take_up(&mut self, tool: Tool) {
-        self.tool = Some(tool);
-        if tool == Tool::Retinoscope {
-            self.sheet = Sheet::Plot;
-        }
-    }
-}
-
-impl KitCommand {
-    pub fn apply(self, exhibit: &mut Exhibit) {
-        let settings = &mut exhibit.settings;
-        match self {
-            KitCommand::Place(tool, side) => {
-                tool.place(side, settings);
-                settings.kit.fixation_light &= tool != EyeTool::Torch;
-            }
-            KitCommand::LightBothEyes => {
-                settings.torch = None;
-                settings.kit.fixation_light = true;
-            }
-            KitCommand::SwapCover => {
-                EyeTool::Cover.place(Some(settings.cover().map_or(Side::Right, Side::other)), settings)
-            }
-            KitCommand::TurnStreak => settings.kit.sweep_deg = if settings.kit.sweep_deg == 0.0 { 90.0 } else { 0.0 },
-            KitCommand::Nudge(slider, way) => slider.nudge(way, exhibit),
-            KitCommand::ChooseDrug(way) => settings.kit.drug = next_in(Drug::VARIANTS, &settings.kit.drug, way),
-            KitCommand::GiveDrop(side) => settings.give_drop(side),
-            KitCommand::SpinDrum(way) => {
-                settings.asked.stripes_deg_s = way.as_dvec2() * DVec2::new(STRIPES_DEG_S, -STRIPES_DEG_S)
-            }
-            KitCommand::MoreTools => {
-                let pages = all_tools().count().div_ceil(TOOLS_A_PAGE);
-                exhibit.kit_panel.page = Some(exhibit.kit_panel.page.map_or(0, |page| (page + 1) % pages));
-            }
-            KitCommand::Show(sheet) => exhibit.kit_panel.sheet = sheet,
-        }
-    }
-}
 
 /// Whether a lesson gives it a whole row, for its tray and its own controls.
 pub fn needs_controls(tool: Tool) -> bool {
     !matches!(tool, Tool::Glasses(_) | Tool::Torch | Tool::Occluder | Tool::Finger)
-}
-
-/// Trial lenses take the place of the glasses.
-fn all_tools() -> impl Iterator<Item = Tool> {
-    Tool::iter().filter(|tool| !matches!(tool, Tool::Glasses(_)))
 }
 
 /// Every examination has the torch and the cover.
@@ -260,53 +152,4 @@ fn lens(side: Side, exhibit: &Exhibit) -> Control<Command> {
 /// Its notches are too fine to be hit by dragging alone.
 fn with_notches(slider: Slider, control: Control<Command>) -> Control<Command> {
     ui::stepper(control, 1.0, |way| KitCommand::Nudge(slider, way).into())
-}
-
-/// A side panel's tabs, over the chosen chart or else over what the station has for that sheet.
-pub fn sheets<A: From<Command>>(exhibit: &Exhibit, last: Sheet, own: impl FnOnce(Sheet) -> Control<A>) -> Control<A> {
-    let language = &exhibit.language;
-    let shown = exhibit.kit_panel.sheet;
-    let tab = |sheet: Sheet| {
-        let is_reflex = sheet == Sheet::Plot && exhibit.settings.kit.retinoscope.is_some();
-        let name = if is_reflex { language.text("sheet-reflex") } else { language.name("sheet", sheet) };
-        // Five fit only if each has room by its length.
-        let letters = name.chars().count() as f32;
-        tab(name, sheet == shown, Command::Kit(KitCommand::Show(sheet))).weight(letters + 2.0)
-    };
-    let content = match shown {
-        Sheet::Plot => plot(exhibit),
-        Sheet::Gazes => chart(Figure::NineGazes, language.text("gazes-about")),
-        Sheet::Pupils => chart(Figure::Pupils, language.text("pupils-about")),
-        other => own(other),
-    };
-    column([
-        row([Sheet::Case, Sheet::Plot, Sheet::Gazes, Sheet::Pupils, last].map(tab)).lines(1.4),
-        content.lines(SHEET_LINES),
-    ])
-}
-
-/// A lesson has the usual panels, unless it is using the retinoscope.
-pub fn lesson_panels<A: From<Command>>(exhibit: &Exhibit) -> Vec<(Slot, Control<A>)> {
-    match exhibit.settings.kit.retinoscope {
-        Some(_) => vec![(Slot::WholeSide, plot(exhibit))],
-        None => readouts::side_panels(exhibit, true),
-    }
-}
-
-/// What a retinoscope shows while one is in use, or else each eye's position against time.
-fn plot<A>(exhibit: &Exhibit) -> Control<A> {
-    let language = &exhibit.language;
-    if exhibit.settings.kit.retinoscope.is_none() {
-        return chart(Figure::EyePositions, language.text("positions-about"));
-    }
-    if exhibit.settings.object_m.length() < RELAXED_M {
-        return chart(Figure::Reflex, language.text("reflex-too-near"));
-    }
-    let allowance = language.measure(1.0 / WORKING_M, 1, "D");
-    let distance = language.distance(WORKING_M);
-    chart(Figure::Reflex, &language.format("reflex-about", &[("distance", &distance), ("power", &allowance)]))
-}
-
-fn chart<A>(chart: Figure, about: &str) -> Control<A> {
-    column([figure(chart, None, "").lines(SHEET_LINES - 2.2), note(about).lines(2.2)])
 }

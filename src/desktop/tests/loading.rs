@@ -1,0 +1,36 @@
+//! A face that is loaded behind the frames.
+
+use std::time::Duration;
+
+use super::Studio;
+use crate::app::tests::{Driver, site};
+use crate::app::{Camera, Composer};
+use crate::desktop::faces;
+use crate::desktop::loader::Loader;
+use crate::settings::{FaceId, Person};
+
+#[test]
+fn a_face_is_uploaded_over_many_frames_and_then_looks_as_if_it_had_been_waited_for() {
+    let mut snapshot = Driver::quiet().snapshot().clone();
+    snapshot.exhibit.settings.viewing.choose_face(Some(FaceId::Cast(Person::Man)));
+    let mut studio = Studio::new((160, 90), |_| {});
+    let view = studio.compose(Camera::Face, &snapshot);
+    let waited_for = studio.picture(view);
+
+    studio.composer = Composer::new(faces::cast, Default::default(), None, &site()).ready();
+    let mut loader = Loader::default();
+    let mut frames_of_uploading = 0;
+    let picture = loop {
+        let view = studio.compose(Camera::Face, &snapshot);
+        let is_whole = studio.composer.next_job().is_none();
+        loader.update(&mut studio.composer, &snapshot, &mut studio.scene, Duration::from_millis(11));
+        frames_of_uploading += u32::from(studio.scene.preload_limit.is_some());
+        let picture = studio.picture(view);
+        if is_whole {
+            break picture;
+        }
+        loader.finish_job();
+    };
+    assert!((10..90).contains(&frames_of_uploading), "{frames_of_uploading}");
+    assert!(picture == waited_for);
+}

@@ -1,0 +1,103 @@
+//! What a frame costs when nothing is happening but life: a hand wavers, and the eyes drift and blink.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::{Vec2, Vec3, vec2};
+use strum::VariantArray;
+
+use super::Studio;
+use crate::app::tests::site;
+use crate::app::{Action, App, Camera, FrameInput, Options};
+use crate::input::{Cursor, Device, Hand, Input, Pose};
+use crate::scene::Content;
+use crate::stations::StationId;
+
+const FRAME: Duration = Duration::from_millis(11);
+const FRAMES: u32 = 100;
+/// The others show a new reading, or in the pub have someone find a path.
+const LEAST_STEADY_FRAMES: u32 = 95;
+
+struct Stay {
+    app: App,
+    screen: Option<Vec2>,
+    time: Duration,
+}
+
+impl Stay {
+    /// Once the greeting has ended, and everything has come to rest.
+    fn after(actions: Vec<Action>, screen: Option<Vec2>, studio: &mut Studio) -> Stay {
+        let mut stay = Stay { app: App::new(Options::new(Arc::new(site()))), screen, time: Duration::ZERO };
+        stay.app.frame(FrameInput { actions, ..stay.input() });
+        for step in [Duration::from_millis(500); 30].into_iter().chain([FRAME; 30]) {
+            stay.time += step;
+            stay.app.frame(stay.input());
+        }
+        (0..3).for_each(|_| _ = stay.allocations_in_frame(studio));
+        stay
+    }
+
+    fn input(&self) -> FrameInput {
+        let waver = 0.002 * self.time.as_secs_f32().sin();
+        let visitor = match self.screen {
+            Some(_) => {
+                let cursor = Some(Cursor { place: Vec2::splat(0.3 + waver), is_pressed: false });
+                Input { screen: self.screen, cursor, ..Input::default() }
+            }
+            None => {
+                let head = Pose { position: Vec3::new(waver, 1.6, 0.0), ..Pose::default() };
+                let aim = Pose::looking(Vec3::new(0.2, 1.3, -0.2), Vec3::new(-0.9 + waver, 0.1, -1.0));
+                Input {
+                    head: Some(head),
+                    hands: [None, Some(Hand::pointing(Device::Controller, aim))],
+                    ..Input::default()
+                }
+            }
+        };
+        FrameInput { time: self.time, visitor, ..FrameInput::default() }
+    }
+
+    /// From the input to the finished scene.
+    fn allocations_in_frame(&mut self, studio: &mut Studio) -> u64 {
+        self.time += FRAME;
+        let input = self.input();
+        allocations(|| _ = studio.compose(Camera::Exhibit, self.app.frame(input).snapshot))
+    }
+}
+
+fn allocations(work: impl FnOnce()) -> u64 {
+    allocation_counter::measure(work).count_total
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_at_any_station_or_in_a_lesson() {
+    let mut studio = Studio::new((32, 18), |_| {});
+    let stations = StationId::VARIANTS.iter().map(|&station| Action::GoTo(station));
+    let mut wasteful = Vec::new();
+    for action in stations.chain([Action::StartLesson(0)]) {
+        for screen in [None, Some(vec2(1280.0, 720.0))] {
+            let mut stay = Stay::after(vec![action], screen, &mut studio);
+            let steady = (0..FRAMES).filter(|_| stay.allocations_in_frame(&mut studio) == 0).count() as u32;
+            println!(
+                "{action:?} {screen:?} {steady} {} kB {} draws",
+                studio.scene.dynamic_bytes() / 1000,
+                studio.scene.draws.len()
+            );
+            wasteful.extend((steady < LEAST_STEADY_FRAMES).then_some((action, screen, steady)));
+        }
+    }
+    assert_eq!(wasteful, []);
+}
+
+#[test]
+fn drawing_a_scene_again_allocates_nothing() {
+    let mut studio = Studio::new((32, 18), |options| options.tiled_layers = [true, false]);
+    for (screen, resolution) in [(None, 1.0), (Some(vec2(1280.0, 720.0)), 1.0), (Some(vec2(1280.0, 720.0)), 0.5)] {
+        let stay = Stay::after(vec![Action::GoTo(StationId::Near)], screen, &mut studio);
+        let view = studio.compose(Camera::Exhibit, stay.app.snapshot());
+        studio.offscreen.renderer.resolution = resolution;
+        let mut draw = || studio.offscreen.draw(&studio.scene, Content::of(&view)).unwrap();
+        (0..2 * crate::vulkan::FRAMES_IN_FLIGHT + 1).for_each(|_| draw());
+        assert_eq!(allocations(draw), 0, "{screen:?} at {resolution}");
+    }
+}
