@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { checkSite, initSync, missingLateAssets } from "core";
@@ -21,16 +21,28 @@ const COPIED = {
   "icon.svg": "web/icon.svg",
   "typeface.ttf": "assets/fonts/AtkinsonHyperlegibleNext-Medium.ttf",
 };
-const NOTICES = ["LICENSE-MIT", "LICENSE-APACHE", "assets/fonts/OFL.txt", "assets/voice/LICENSE-VADER.txt"];
-const CREDITS = ["", "cast/", "people/", "props/", "voice/"].map((folder) => `assets/${folder}README.md`);
+/** The folders of the npm packages that have gone into a bundle. */
+const packages = new Set<string>();
 
 function bundled(entry: string, constants: Record<string, unknown>, format: "esm" | "iife"): Uint8Array {
   const define = Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]));
   const options = { bundle: true, minify: true, write: false, format, target: "es2022", define };
-  return (
-    buildSync({ ...options, alias: { core: "./target/web-core/core.js" }, entryPoints: [entry] }).outputFiles?.[0]
-      ?.contents ?? new Uint8Array()
-  );
+  const alias = { core: "./target/web-core/core.js" };
+  const { outputFiles, metafile } = buildSync({ ...options, alias, metafile: true, entryPoints: [entry] });
+  for (const path of Object.keys(metafile.inputs)) {
+    const folder = /^.*node_modules\/[^/]+/.exec(path);
+    if (folder) packages.add(folder[0]);
+  }
+  return outputFiles?.[0]?.contents ?? new Uint8Array();
+}
+
+/** The core's and the assets', which `scripts/web` has gathered, and then those of the packages bundled so far. */
+function licences(): Uint8Array {
+  const ofPackages = [...packages].sort().flatMap((folder) => {
+    const texts = readdirSync(folder).filter((name) => /^licen[cs]e/i.test(name));
+    return [`======== From ${basename(folder)} ========`, ...texts.map((name) => readFileSync(join(folder, name), "utf8"))];
+  });
+  return Buffer.from([readFileSync("target/web-core/licences.txt", "utf8"), ...ofPackages].join("\n\n"));
 }
 
 /** Those that are fetched once the exhibit is running. */
@@ -62,7 +74,7 @@ function edition(core: Uint8Array, gathered: string, site: SiteFacts): Map<strin
     ...[...own].map(([path, bytes]) => [`${folder}/${path}`, bytes] as const),
     ["index.html", Buffer.from(template.replace(/%([A-Z]+)%/g, (_, name: string) => escape(fields[name])))],
     ["worker.js", bundled("web/src/worker/main.ts", { FOLDER: folder, FILES: [...own.keys()] }, "iife")],
-    ["licences.txt", Buffer.from([...CREDITS, ...NOTICES].map((path) => readFileSync(path, "utf8")).join("\n\n"))],
+    ["licences.txt", licences()],
   ]);
 }
 

@@ -68,7 +68,8 @@ export class Assets {
     this.underWay.add(path);
     try {
       await receive(path, await bytesOf(await fetched(path)));
-    } catch {
+    } catch (error) {
+      console.warn(`${path} will be tried again:`, error);
       this.failed.add(path);
       setTimeout(() => this.failed.delete(path), RETRY_MS);
     }
