@@ -110,7 +110,15 @@ impl Renderer {
             if let Some(view) = tile.view {
                 let uniforms = self.frames[0].write_pass(&PassUniforms::new(&[view], extent.y, lighting))?;
                 let cameras = [Camera::new(whole(extent), uniforms, draws.clone())];
-                picture = Some(self.draw_picture(&cameras, tile.eye, (target, index, extent))?);
+                let key = (target, index, extent);
+                self.draw_picture(&cameras, tile.eye, key)?;
+                let Sampled { image, set } = self.pictures.get(key);
+                self.frames[0].commands.transition(
+                    image,
+                    Layout::COLOR_ATTACHMENT_OPTIMAL,
+                    Layout::SHADER_READ_ONLY_OPTIMAL,
+                );
+                picture = Some(set.raw);
             }
             calls.push(self.tile_call(&tile.draw(), picture, colour)?);
         }
@@ -147,21 +155,20 @@ impl Renderer {
         });
     }
 
-    /// Returns the set that samples it. `key` has its target's and its tile's place, and its size.
+    /// Into `pictures`. `key` has its target's and its tile's place, and its size.
     pub(super) fn draw_picture(
         &mut self,
         cameras: &[Camera],
         eye: Option<Side>,
         key: (usize, usize, UVec2),
-    ) -> Result<vk::DescriptorSet> {
+    ) -> Result<()> {
         let (_, _, extent) = key;
         let shape = Shape::flat(extent.x, extent.y, 1, self.options.format);
         self.pictures.ensure(key, || Sampled::new(&self.gpu, &self.bindings, shape))?;
         self.ensure_attachments(shape)?;
-        let Sampled { image, set } = self.pictures.get(key);
-        self.record(Pass { pipelines: &self.pipelines, colour: image, depth: None, cameras, extent, eye });
-        self.frames[0].commands.transition(image, Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
-        Ok(set.raw)
+        let colour = &self.pictures.get(key).image;
+        self.record(Pass { pipelines: &self.pipelines, colour, depth: None, cameras, extent, eye });
+        Ok(())
     }
 
     pub(super) fn ensure_attachments(&mut self, shape: Shape) -> Result<()> {
