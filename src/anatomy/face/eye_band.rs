@@ -17,6 +17,8 @@ pub const RIM_M: f32 = 0.009;
 const TRUE_SHARE: f32 = 0.86;
 /// The nose and the brows are pressed back to here, which is just clear of a shut lid.
 pub const FRONT_M: f32 = 0.0165;
+/// The share of its depth that pressed skin keeps, or the inside of a nostril would show through the nose.
+const KEPT_DEPTH: f32 = 0.015;
 /// Skin further back is not the face.
 const BACK_M: f32 = -0.035;
 
@@ -60,11 +62,12 @@ impl EyeBand {
     /// Where a point of the face lies in the relief.
     pub fn pressed(point: Vec3) -> Vec3 {
         let from_middle = point.xy() - MIDDLE_M;
+        let depth = point.z.min(FRONT_M.lerp(point.z, KEPT_DEPTH));
         if outwards_to_sixth(from_middle) < TRUE_SHARE.powi(6) {
-            return point.with_z(point.z.min(FRONT_M));
+            return point.with_z(depth);
         }
         let share = outwards(from_middle);
-        let depth = point.z.min(FRONT_M).lerp(RIM_M, smoothstep(TRUE_SHARE, 0.96, share));
+        let depth = depth.lerp(RIM_M.lerp(point.z, KEPT_DEPTH), smoothstep(TRUE_SHARE, 0.96, share));
         (MIDDLE_M + from_middle / share.max(1.0)).extend(depth)
     }
 

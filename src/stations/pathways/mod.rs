@@ -248,7 +248,12 @@ impl Pathways {
         match self.pathway {
             Pathway::Light | Pathway::Sight => {
                 let label = note(language.text("tool-torch"));
-                [label].into_iter().chain(kit::tool_controls(Tool::Torch, exhibit)).collect()
+                let mut places = kit::tool_controls(Tool::Torch, exhibit);
+                if self.pathway.is_seen_from_behind() {
+                    // The two eyes' buttons, on either side of that for both.
+                    places.swap(0, 2);
+                }
+                [label].into_iter().chain(places).collect()
             }
             Pathway::Near => [("close", 0.12), ("far-away", FARTHEST_M)]
                 .map(|(message, distance_m)| {
