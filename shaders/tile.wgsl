@@ -89,9 +89,14 @@ fn shade_cube_face(in: Fragment) -> @location(0) vec4f {
     return vec4f(masked(sum.rgb / 4.0, in) * in_circle, 1.0);
 }
 
-// This picture's texels come undecoded.
 @fragment
 fn shade_stretched(in: Fragment) -> @location(0) vec4f {
+    return picture_at(in.uv_exposure.xy, 0);
+}
+
+// The same, for a picture whose sampler leaves it in sRGB.
+@fragment
+fn shade_undecoded(in: Fragment) -> @location(0) vec4f {
     let texel = picture_at(in.uv_exposure.xy, 0);
     return vec4f(srgb_decoded(texel.rgb), texel.a);
 }

@@ -181,7 +181,8 @@ impl Composer {
         result
     }
 
-    /// Adds to a scene all that any station draws, to be uploaded before it is needed.
+    /// Adds to a scene all that any station draws, to be uploaded before it is needed. All of it goes in this frame,
+    /// unless the caller then sets a limit.
     pub fn preload(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
         scene.preload_limit = None;
         self.assets.coats.update(&snapshot.exhibit.interior());

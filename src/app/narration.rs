@@ -21,7 +21,7 @@ const PUB_SOURCES_M: [Vec3; 3] = [vec3(-3.0, 0.0, -2.5), vec3(3.0, 0.0, -2.5), v
 
 /// All that decides which line is due.
 #[derive(PartialEq)]
-pub struct Script {
+pub struct LineInputs {
     /// A lesson's address, its step and how that has gone.
     step: Option<(usize, usize, Option<Outcome>)>,
     greeting: Option<&'static str>,
@@ -30,10 +30,10 @@ pub struct Script {
 }
 
 impl Visit {
-    fn script(&self) -> Script {
+    fn line_inputs(&self) -> LineInputs {
         let step =
             |progress: &LessonProgress| (Arc::as_ptr(&progress.lesson).addr(), progress.step_index, progress.outcome);
-        Script {
+        LineInputs {
             step: self.lesson.as_ref().map(step),
             greeting: self.greeting,
             reading: self.menus.reading,
@@ -52,9 +52,9 @@ impl Visit {
     /// To be called once a frame, before the eyes are run.
     pub fn narrate(&mut self, real_seconds: f64) {
         self.narrator.advance(real_seconds);
-        let script = Some(self.script());
-        if self.narrated != script {
-            self.narrated = script;
+        let line_inputs = Some(self.line_inputs());
+        if self.narrated != line_inputs {
+            self.narrated = line_inputs;
             let request =
                 self.narrator.follow(self.due_line(), self.exhibit.face(), &self.exhibit.language, &self.site);
             self.effects.extend(request);

@@ -10,7 +10,7 @@ use super::hands::Hands;
 use super::head_motion::HeadMotion;
 use super::lesson::LessonProgress;
 use super::menus::{Menus, Page, Volume};
-use super::narration::Script;
+use super::narration::LineInputs;
 use super::narrator::Narrator;
 use super::pages::Panels;
 use super::simulation::Simulation;
@@ -40,7 +40,7 @@ pub struct Visit {
     pub lesson: Option<LessonProgress>,
     pub narrator: Narrator,
     /// What the narrator was last given a line for.
-    pub narrated: Option<Script>,
+    pub narrated: Option<LineInputs>,
     /// The guide is saying the message `greeting-NAME`.
     pub greeting: Option<&'static str>,
     /// What each new visitor starts with.

@@ -145,7 +145,10 @@ fn open(wanted: Option<&str>) -> Result<(String, Stream, Open)> {
     let is_wanted = |device: &&Device| name_of(device).to_lowercase().contains(&wanted.to_lowercase());
     let mut started = Err(anyhow!("there is none"));
     for device in devices().iter().filter(is_wanted) {
-        started = started.or_else(|_| start(device));
+        started = start(device);
+        if started.is_ok() {
+            break;
+        }
     }
     started.with_context(|| format!("no sound device called `{wanted}` will open; `ocularium doctor` lists them"))
 }

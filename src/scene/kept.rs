@@ -30,6 +30,9 @@ impl KeptMeshes {
 
     /// Drops what the frame has not asked for.
     pub fn end_frame(&mut self) {
-        self.0.retain(|_, kept| std::mem::take(&mut kept.is_in_use));
+        self.0.retain(|_, kept| kept.is_in_use);
+        for kept in self.0.values_mut() {
+            kept.is_in_use = false;
+        }
     }
 }

@@ -116,7 +116,7 @@ impl MaterialKind {
             Self::LensCap => Pipeline { stencil: Stencil::FillCut, ..blended("place", "shade_lens_cap") },
             Self::Tile => composite(Blend::Screen, "place_tile", "shade_tile"),
             Self::CubeFace => composite(Blend::Replace, "place_tile", "shade_cube_face"),
-            Self::Stretched => composite(Blend::Replace, "place_tile", "shade_stretched"),
+            Self::Stretched => composite(Blend::Replace, "place_tile", "shade_undecoded"),
             Self::DeferredFlat => composite(Blend::Over, "place_deferred_flat", "shade_deferred_flat"),
             Self::LensMask => {
                 Pipeline { phase: Phase::Mask, ..stencil_only(Stencil::MarkHidden, "place_lens_mask", "shade_grey") }

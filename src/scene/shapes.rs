@@ -17,13 +17,13 @@ impl Mesh {
         vertex: impl FnMut(usize, usize) -> Vertex,
     ) -> &mut [Vertex] {
         let (first_vertex, first_triangle) = (self.vertices.len(), self.triangles.len());
-        self.add_unlit_grid(columns, rows, vertex);
+        self.add_grid_with_normals(columns, rows, vertex);
         self.smooth_normals_from(first_vertex, first_triangle);
         &mut self.vertices[first_vertex..]
     }
 
     /// The same, with the normals that `vertex` gives.
-    fn add_unlit_grid(
+    fn add_grid_with_normals(
         &mut self,
         columns: usize,
         rows: usize,
@@ -74,7 +74,7 @@ impl Mesh {
     /// One segment of a lathe, folded flat, for the renderer to open and repeat.
     pub fn add_wedge(&mut self, profile: &[Vec2], vertex: impl Fn(usize, Vertex) -> Vertex) -> &mut [Vertex] {
         let in_plane = |point: Vec2| Vec3::new(point.x, 0.0, point.y);
-        let vertices = self.add_unlit_grid(2, profile.len(), |column, row| {
+        let vertices = self.add_grid_with_normals(2, profile.len(), |column, row| {
             vertex(row, Vertex::new(in_plane(profile[row]), vec2(column as f32, 0.0), Vec4::ONE))
         });
         for (row, pair) in vertices.chunks_mut(2).enumerate() {
@@ -88,7 +88,7 @@ impl Mesh {
 
     /// In the XY plane facing +Z, with `uv` from its top left.
     pub fn add_rectangle(&mut self, half_size: Vec2) -> &mut [Vertex] {
-        self.add_unlit_grid(2, 2, |column, row| {
+        self.add_grid_with_normals(2, 2, |column, row| {
             let corner = vec2(column as f32, row as f32);
             Vertex::new(((2.0 * corner - 1.0) * half_size).extend(0.0), vec2(corner.x, 1.0 - corner.y), Vec4::ONE)
         })

@@ -205,7 +205,7 @@ impl Commands {
             .src_subresource(level_layers(drawn, 0))
             .dst_subresource(level_layers(drawn, 0).base_array_layer(layer))
             .extent(level_copy(drawn, 0).image_extent);
-        // SAFETY: see the module; the two images are of one size and format.
+        // SAFETY: see the module; the two images are of one size, in pixels and in bytes.
         unsafe {
             self.gpu.device.cmd_copy_image(
                 self.raw,

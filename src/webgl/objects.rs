@@ -55,13 +55,13 @@ impl MeshBuffers {
         gl.bind_vertex_array(Some(&layout.raw));
         gl.bind_buffer(Gl::ELEMENT_ARRAY_BUFFER, Some(&triangles.raw));
         let buffers = MeshBuffers { layout, vertices, _triangles: triangles };
-        buffers.lend_vertices(gl, 0);
+        buffers.point_attributes_at(gl, 0);
         buffers.write(gl, mesh, Gl::STATIC_DRAW);
         Ok(buffers)
     }
 
     /// Has the layout that is bound read these vertices, from one on.
-    pub fn lend_vertices(&self, gl: &Gl, first: u32) {
+    pub fn point_attributes_at(&self, gl: &Gl, first: u32) {
         gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&self.vertices.raw));
         let attributes = [
             (3, offset_of!(Vertex, position)),

@@ -208,8 +208,13 @@ impl Renderer {
         let draws: Vec<Draw> = std::iter::once(self.stretched(self.whole_tile.layout())).chain(deferred).collect();
         self.write_blocks(bytemuck::bytes_of(uniforms), &Vec::from_iter(&draws));
         for (index, draw) in draws.iter().enumerate() {
+            let mut pipeline = draw.material.kind().pipeline();
+            if index == 0 {
+                // Here the picture's sampler decodes it.
+                pipeline.fragment = "shade_stretched";
+            }
             // The text's own shader clips away the shapes that are not to be drawn again.
-            self.bind_pipeline(draw.material.kind().pipeline(), index > 0, false)?;
+            self.bind_pipeline(pipeline, index > 0, false)?;
             let picture = &self.pictures.get(small).image;
             self.bind_textures([if index == 0 { picture } else { self.image(TextureSource::Glyphs) }, picture]);
             self.call(draw, index);
@@ -373,7 +378,7 @@ impl Renderer {
         };
         gl.bind_vertex_array(Some(&mesh.layout.raw));
         if let Geometry::Posed { first_vertex, .. } = draw.geometry {
-            self.dynamic_mesh.lend_vertices(gl, first_vertex);
+            self.dynamic_mesh.point_attributes_at(gl, first_vertex);
         }
         if draw.material.kind().pipeline().instanced {
             // WebGL's instances always start from 0.

@@ -26,7 +26,7 @@ fn a_sites_files_load_the_same_from_windows_and_a_mistake_names_its_line() {
     let from_windows = |text: &str| format!("\u{feff}{}", text.replace(".0", "").replace('\n', "\r\n"));
     let clean = site_folder(site, &[("lessons/mine.toml", LESSON)]).succeed("site check site.toml");
     let rest: Vec<&str> = clean.lines().filter(|line| !line.starts_with("not in `stations`")).collect();
-    assert_eq!(rest, ["1 stations and 1 lessons", "en: complete, and everything fits"]);
+    assert_eq!(rest, ["1 station and 1 lesson", "en: complete, and everything fits"]);
     let windows_folder = site_folder(&from_windows(site), &[("lessons/mine.toml", &from_windows(LESSON))]);
     assert_eq!(windows_folder.succeed("site check site.toml"), clean);
 

@@ -40,7 +40,10 @@ function bundled(entry: string, constants: Record<string, unknown>, format: "esm
 function licences(): Uint8Array {
   const ofPackages = [...packages].sort().flatMap((folder) => {
     const texts = readdirSync(folder).filter((name) => /^licen[cs]e/i.test(name));
-    return [`======== From ${basename(folder)} ========`, ...texts.map((name) => readFileSync(join(folder, name), "utf8"))];
+    return [
+      `======== From ${basename(folder)} ========`,
+      ...texts.map((name) => readFileSync(join(folder, name), "utf8")),
+    ];
   });
   return Buffer.from([readFileSync("target/web-core/licences.txt", "utf8"), ...ofPackages].join("\n\n"));
 }

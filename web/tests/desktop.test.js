@@ -103,3 +103,9 @@ test("at a lower resolution, the butterfly on its pad is the same with no extens
   const { changed } = difference(...pictures);
   assert.ok(changed < 0.0005, `${changed}`);
 });
+
+test("at a lower resolution, a picture keeps its colours", async (t) => {
+  const page = await withStudio(t);
+  const { mean } = difference(await pictureOf(page, "face", 0.5), await pictureOf(page, "face", 1));
+  assert.ok(mean < 4, `${mean}`);
+});

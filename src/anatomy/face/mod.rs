@@ -154,7 +154,8 @@ impl Face {
     /// `mouth` has the face units that the rig does not drive.
     pub fn pose(&mut self, state: &State, mouth: UnitWeights) {
         let weights = mouth.with_brows(Pair::from_fn(|side| state.eyes[side].expression));
-        let earlier = self.eyes.replace(state.eyes);
+        let earlier = self.eyes;
+        self.eyes = Some(state.eyes);
         // A face that has just come to rest needs one more pose to get there.
         self.is_expressive = weights != UnitWeights::default() || self.weights != UnitWeights::default();
         // A screen draws one face in several shots.
@@ -178,8 +179,7 @@ impl Face {
         self.update_mesh(state, self.is_expressive && is_new_expression);
     }
 
-    /// Unless it `is_new_expression`, only the lids have moved since the last pose.
-    fn update_mesh(&mut self, state: &State, is_new_expression: bool) {
+    fn update_mesh(&mut self, state: &State, more_than_lids: bool) {
         if self.is_expressive {
             self.lids.pose(state, &mut self.positions);
         } else {
@@ -191,7 +191,7 @@ impl Face {
             Shading { lids_lowered: 1.0 - openness as f32, smile: self.weights.on_side(Unit::MouthSmile, side) }
         });
         let position = |index: usize| Vec3::from(self.positions[index]) + self.offsets[index];
-        self.regions[usize::from(is_new_expression)].update(position, shading, &mut self.areas, &mut self.mesh);
+        self.regions[usize::from(more_than_lids)].update(position, shading, &mut self.areas, &mut self.mesh);
     }
 
     /// Whether the last pose moved more than the lids.

@@ -19,8 +19,8 @@ pub struct Inputs {
     exhibit: Exhibit,
     menus: Menus,
     station: StationId,
-    /// Of the rest, and of what the panels show of whatever has been left out of the exhibit.
-    hash: u64,
+    /// What changes in every frame is left out of `exhibit`. This hashes it as rounded for show, and a lesson's progress.
+    readings_hash: u64,
 }
 
 impl Inputs {
@@ -39,7 +39,7 @@ impl Inputs {
             exhibit: without_motion(visit),
             menus: visit.menus.clone(),
             station: visit.station,
-            hash: state.finish(),
+            readings_hash: state.finish(),
         }
     }
 }

@@ -42,7 +42,8 @@ pub fn check(path: &Path) -> Result<()> {
     let template = site.template();
     let mut out = std::io::stdout().lock();
     let mut faults = 0;
-    writeln!(out, "{} stations and {} lessons", site.stations.len(), site.lessons.len())?;
+    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    writeln!(out, "{} and {}", counted(site.stations.len(), "station"), counted(site.lessons.len(), "lesson"))?;
     if site.offers("quiz") {
         let exam = site.exam.as_ref().map_or(String::new(), |exam| format!(", and an exam of {}", exam.cases.len()));
         writeln!(out, "{} cases{exam}", site.cases.len())?;

@@ -45,7 +45,9 @@ impl PhotoTable {
             self.marks.iter().all(|mark| mark.clamp(Vec2::ZERO, Vec2::ONE) == *mark),
             "its `marks` must be from 0 to 1"
         );
-        let picture = Picture::no_larger_than(BASE64_STANDARD.decode(self.base64)?, PHOTO_PIXELS)?;
+        let bytes =
+            BASE64_STANDARD.decode(self.base64).context("`base64` is damaged; delete the table to do without it")?;
+        let picture = Picture::no_larger_than(bytes, PHOTO_PIXELS)?;
         Ok(Photo { marks: self.marks, picture })
     }
 }

@@ -56,7 +56,7 @@ pub struct Typesetter {
     cache: FxHashMap<String, Layouts>,
     /// Characters that have been asked for, and that no font has.
     pub missing: BTreeSet<char>,
-    /// Texts that have had to be made smaller in this frame.
+    /// Texts that have had to be made smaller in this frame. Those of a kept canvas count only when it is built.
     pub overflowing: Vec<String>,
 }
 

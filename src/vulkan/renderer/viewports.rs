@@ -52,6 +52,7 @@ impl Renderer {
     /// Returns a set that samples it undecoded. A software driver would decode four texels for each of the target's
     /// pixels, which takes a sixth of its frame.
     fn draw_small_picture(&mut self, cameras: &[Camera], index: usize, extent: UVec2) -> Result<vk::DescriptorSet> {
+        // The target has no tiles, so the pool has room for both in their places.
         let [drawn, undecoded] = [0, 1].map(|place| (index, place, extent));
         self.draw_picture(cameras, None, drawn)?;
         let format = match self.options.format {

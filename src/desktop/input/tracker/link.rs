@@ -75,7 +75,10 @@ impl<F: FnMut(LinkEvent)> Worker<F> {
         let endpoints = (host.as_str(), *port).to_socket_addrs().context("its host's name is not known")?;
         let mut connected = Err(std::io::ErrorKind::AddrNotAvailable.into());
         for endpoint in endpoints {
-            connected = connected.or_else(|_: std::io::Error| TcpStream::connect_timeout(&endpoint, IO_TIMEOUT));
+            connected = TcpStream::connect_timeout(&endpoint, IO_TIMEOUT);
+            if connected.is_ok() {
+                break;
+            }
         }
         let mut stream =
             connected.context("no server answers; start it, and check the host, the port and any firewall")?;
