@@ -97,6 +97,15 @@ impl Composer {
         Some(Box::new(move || Loaded::Face(file, file.face(source).into())))
     }
 
+    /// Whether the last frame would still have had a use for it.
+    #[cfg(feature = "exhibit")]
+    pub fn wants(&self, loaded: &Loaded) -> bool {
+        match loaded {
+            Loaded::SharedModels => true,
+            Loaded::Face(file, _) => self.faces.is_wanted(*file),
+        }
+    }
+
     pub fn receive(&mut self, loaded: Loaded) {
         match loaded {
             Loaded::SharedModels => self.has_shared_models = true,

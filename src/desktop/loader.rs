@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::app::{Composer, Loaded, Snapshot};
 use crate::scene::Scene;
 
-/// Copying this much takes about a tenth of any frame.
+/// Copying this much takes a tenth of any frame, or up to a third where the memory is new.
 const BYTES_PER_S: f64 = 100e6;
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Loader {
         if self.thread.as_ref().is_some_and(JoinHandle::is_finished) {
             self.finish_job();
         }
-        if let Some(loaded) = self.uploading.take() {
+        if let Some(loaded) = self.uploading.take().filter(|loaded| composer.wants(loaded)) {
             match &loaded {
                 Loaded::SharedModels => composer.preload(snapshot, scene),
                 Loaded::Face(_, face) => face.preload(scene),

@@ -7,6 +7,7 @@ use crate::app::tests::{Driver, site};
 use crate::app::{Camera, Composer};
 use crate::desktop::faces;
 use crate::desktop::loader::Loader;
+use crate::scene::Scene;
 use crate::settings::{FaceId, Person};
 
 #[test]
@@ -33,4 +34,20 @@ fn a_face_is_uploaded_over_many_frames_and_then_looks_as_if_it_had_been_waited_f
     };
     assert!((10..90).contains(&frames_of_uploading), "{frames_of_uploading}");
     assert!(picture == waited_for);
+}
+
+#[test]
+fn a_face_that_is_no_longer_wanted_is_not_uploaded() {
+    let usual = Driver::quiet().snapshot().clone();
+    let mut other = usual.clone();
+    other.exhibit.settings.viewing.choose_face(Some(FaceId::Cast(Person::Man)));
+    let mut composer = Composer::new(faces::cast, Default::default(), None, &site()).ready();
+    let mut loader = Loader::default();
+    let mut scene = Scene::default();
+    for snapshot in [&other, &usual] {
+        composer.compose(snapshot, &mut scene);
+        loader.update(&mut composer, snapshot, &mut scene, Duration::from_millis(11));
+        loader.finish_job();
+    }
+    assert_eq!(scene.preloaded_bytes(), 0);
 }

@@ -72,9 +72,13 @@ impl Faces {
 
     /// Keeps a face ready, though it may not be drawn yet.
     pub fn want(&mut self, file: CastFile) {
-        if !self.wanted.contains(&file) {
+        if !self.is_wanted(file) {
             self.wanted.push(file);
         }
+    }
+
+    pub fn is_wanted(&self, file: CastFile) -> bool {
+        self.wanted.contains(&file)
     }
 
     /// Asks for the opening scene's fine face.

@@ -51,6 +51,8 @@ impl Renderer {
             let Some(after) = bytes_left.checked_sub(texture.bytes()) else { return Ok(()) };
             bytes_left = after;
         }
+        // Any that is left has been given up.
+        self.part_staged = None;
         Ok(())
     }
 
