@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::lesson::Outcome;
-use super::visit::Visit;
 use super::{App, perform};
 use crate::exhibit::opening_settings;
 use crate::formats::error::ParseError;
@@ -51,8 +50,9 @@ fn find<'a>(key: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone)
     place.with_context(|| format!("the {key} `{name}` {}", ParseError::unknown(name, known)))
 }
 
-fn offered_station(id: &str, visit: &Visit) -> Result<StationId> {
-    let is_offered = |station: &StationId| station.is_offered(&visit.site, visit.is_kiosk);
+/// Staff may link a kiosk to a station that its menu leaves out.
+fn offered_station(id: &str, site: &Site) -> Result<StationId> {
+    let is_offered = |station: &StationId| station.is_offered(site, false);
     let offered: Vec<StationId> = StationId::VARIANTS.iter().copied().filter(is_offered).collect();
     Ok(offered[find("station", id, offered.iter().map(|station| station.spec().id))?])
 }
@@ -93,7 +93,7 @@ impl App {
         let visit = &mut self.visit;
         let site = visit.site.clone();
         if let Some(id) = link.station.as_deref().or(link.case.as_ref().map(|_| StationId::Quiz.spec().id)) {
-            visit.go_to(offered_station(id, visit)?);
+            visit.go_to(offered_station(id, &site)?);
         }
         if let Some(name) = &link.lesson {
             let lesson = &site.lessons[find("lesson", name, site.lessons.iter().map(|lesson| lesson.name.as_str()))?];
@@ -113,7 +113,7 @@ impl App {
     pub fn changes(&self, keys: &str) -> Result<Changes> {
         ensure!(keys.len() <= LONGEST_SET, "`set` has more than {LONGEST_SET} letters");
         let changes = Changes::parse_keys(keys, &catalogue())?;
-        changes.station().map(|id| offered_station(id, &self.visit)).transpose()?;
+        changes.station().map(|id| offered_station(id, &self.visit.site)).transpose()?;
         Ok(changes)
     }
 

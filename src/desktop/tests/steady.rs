@@ -78,11 +78,6 @@ fn a_steady_frame_allocates_nothing_at_any_station_or_in_a_lesson() {
         for screen in [None, Some(vec2(1280.0, 720.0))] {
             let mut stay = Stay::after(vec![action], screen, &mut studio);
             let steady = (0..FRAMES).filter(|_| stay.allocations_in_frame(&mut studio) == 0).count() as u32;
-            println!(
-                "{action:?} {screen:?} {steady} {} kB {} draws",
-                studio.scene.dynamic_bytes() / 1000,
-                studio.scene.draws.len()
-            );
             wasteful.extend((steady < LEAST_STEADY_FRAMES).then_some((action, screen, steady)));
         }
     }
