@@ -53,7 +53,7 @@ pub use tour::{TextReport, check_texts};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::effect::{Cue, Effect, Reply, Soundscape};
+use crate::effect::{Effect, Reply, Soundscape};
 use crate::exhibit::placement::Placement;
 use crate::exhibit::{object, opening_settings};
 use crate::formats::scenario::{Changes, Player, Ramps, Scenario};
@@ -225,7 +225,7 @@ impl App {
             has_window.then_some(snapshot)
         } else {
             self.snapshot = snapshot;
-            has_window.then(|| self.teacher.audience(&self.snapshot, &mut self.visit))
+            has_window.then(|| self.teacher.audience(&self.snapshot, &self.visit))
         };
         let effects = std::mem::take(&mut self.visit.effects);
         FrameOutput { snapshot: &self.snapshot, window, effects, soundscape: self.visit.soundscape() }
@@ -270,9 +270,7 @@ impl App {
 
         if let Some(lesson) = &mut visit.lesson {
             lesson.update(has_acted, seconds as f32, &visit.exhibit);
-            if std::mem::take(&mut lesson.has_succeeded) {
-                visit.sound_cue(Cue::Success, None);
-            }
+            visit.exhibit.has_succeeded |= std::mem::take(&mut lesson.has_succeeded);
         }
         if visit.lesson.as_ref().is_some_and(|lesson| lesson.moves_on(visit.narrator.performance().is_some())) {
             visit.move_step(1);

@@ -99,7 +99,7 @@ impl Visit {
 
     /// Only a headset's sound turns with the head.
     fn placed(&self, position: Vec3) -> Option<Vec3> {
-        (self.exhibit.screen.is_none() && self.exhibit.placement.walls_deg.is_none()).then_some(position)
+        (self.exhibit.screen.is_none() && !self.exhibit.placement.is_on_walls()).then_some(position)
     }
 
     pub fn sound_cue(&mut self, cue: Cue, position: Option<Vec3>) {

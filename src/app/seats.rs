@@ -1,12 +1,13 @@
 //! A seated audience. The visit runs on their presenter's screen, and they are shown its room, with captions.
 
 use std::f32::consts::PI;
+use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 
 use super::action::Action;
 use super::composer::FADED_OUT;
-use super::pages::{self, Context};
+use super::pages::{self, Context, Inputs};
 use super::snapshot::Snapshot;
 use super::visit::Visit;
 use crate::exhibit::panels::Panel;
@@ -39,7 +40,11 @@ pub struct Seats {
     last: Option<(StationId, Option<Action>, f32)>,
     /// From 0 to 1.
     darkness: f32,
-    is_fading_out: bool,
+    pub is_fading_out: bool,
+    side_panels: Arc<[Panel<Action>]>,
+    caption: Arc<str>,
+    /// What those two were made from.
+    inputs: Option<Inputs>,
     layouter: Layouter,
 }
 
@@ -80,24 +85,27 @@ impl Seats {
         exhibit.fade_in = 1.0;
 
         let context = Context { exhibit, ..visit.page_context() };
-        let sides = pages::side_panels(&context, true).into_iter();
-        let mut panels: Vec<_> =
-            sides.map(|(slot, content)| slot.panel(content, exhibit, &mut self.layouter)).collect();
-        if !self.has_window && self.console_s > 0.0 {
-            panels.push(before_seats(&presenters.panels[0], &exhibit.placement));
-            snapshot.caption = Default::default();
-            snapshot.subtitle = Default::default();
-        } else if let Some(step) =
-            visit.lesson.as_ref().filter(|lesson| lesson.outcome.is_none()).and_then(|lesson| lesson.step())
-        {
-            let choices: Vec<String> =
-                step.choices().iter().map(|choice| without_marks(choice.in_language(&exhibit.language))).collect();
-            if !choices.is_empty() {
-                snapshot.caption = format!("{}\n{}", snapshot.caption, choices.join("   •   ")).into();
-            }
+        if self.inputs != Some(Inputs::of(visit, &context, &self.side_panels)) {
+            let sides = pages::side_panels(&context, true).into_iter();
+            self.side_panels = sides.map(|(slot, content)| slot.panel(content, exhibit, &mut self.layouter)).collect();
+            self.caption = with_choices(&presenters.caption, visit).into();
+            self.inputs = Some(Inputs::of(visit, &context, &self.side_panels));
         }
-        Snapshot { panels: panels.into(), ..snapshot }
+        if self.has_window || self.console_s <= 0.0 {
+            return Snapshot { panels: self.side_panels.clone(), caption: self.caption.clone(), ..snapshot };
+        }
+        let console = before_seats(&presenters.panels[0], &exhibit.placement);
+        let panels = self.side_panels.iter().cloned().chain([console]).collect();
+        Snapshot { panels, caption: Arc::default(), subtitle: Arc::default(), ..snapshot }
     }
+}
+
+/// An audience has no buttons, so it reads an open question's choices under its words.
+fn with_choices(caption: &str, visit: &Visit) -> String {
+    let step = visit.lesson.as_ref().filter(|lesson| lesson.outcome.is_none()).and_then(|lesson| lesson.step());
+    let choices = step.into_iter().flat_map(|step| step.choices());
+    let choices: Vec<_> = choices.map(|choice| without_marks(choice.in_language(&visit.exhibit.language))).collect();
+    if choices.is_empty() { caption.into() } else { format!("{caption}\n{}", choices.join("   •   ")) }
 }
 
 fn before_seats(console: &Panel<Action>, placement: &Placement) -> Panel<Action> {

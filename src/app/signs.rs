@@ -79,7 +79,7 @@ pub fn banner_and_caption(snapshot: &Snapshot, painter: &mut Painter) {
         if let Some(text) = text {
             caption_for_seats(text, seating, painter);
         }
-    } else if painter.exhibit.placement.walls_deg.is_none() {
+    } else if !painter.exhibit.placement.is_on_walls() {
         sign(banner, BANNER_M, 1.0, painter);
         sign(if subtitle.is_empty() { caption } else { subtitle }, CAPTION_M, 0.72, painter);
     } else {

@@ -7,7 +7,7 @@ use glam::vec2;
 use super::action::Action;
 use super::keyboard::Keyboard;
 use super::kiosk::Kiosk;
-use super::pages::Context;
+use super::pages::{Context, Inputs};
 use super::perform::perform;
 use super::picking::pick_panel;
 use super::screen;
@@ -15,10 +15,10 @@ use super::snapshot::Snapshot;
 use super::visit::{USUAL_STATION, Visit};
 use crate::exhibit::panels::{self, Panel};
 use crate::exhibit::screen::{Screen, place_of, size_for};
-use crate::exhibit::{Command, Pointer, Target};
+use crate::exhibit::{Command, Exhibit, Pointer, Target};
 use crate::input::{Device, Input};
 use crate::stations::StationId;
-use crate::ui::Widget;
+use crate::ui::{Layouter, Widget};
 
 #[derive(Default)]
 pub struct Teacher {
@@ -26,6 +26,9 @@ pub struct Teacher {
     /// What the window last showed.
     screen: Option<Screen>,
     panels: Arc<[Panel<Action>]>,
+    /// What those were described from.
+    inputs: Option<Inputs>,
+    layouter: Layouter,
 }
 
 fn has_panel(visit: &Visit) -> bool {
@@ -82,26 +85,32 @@ impl Teacher {
     }
 
     /// The visitor's snapshot on a flat screen, with the cut eye even at the opening scene.
-    pub fn audience(&mut self, visitors: &Snapshot, visit: &mut Visit) -> Snapshot {
+    pub fn audience(&mut self, visitors: &Snapshot, visit: &Visit) -> Snapshot {
         let station = if visit.station == StationId::Welcome { USUAL_STATION } else { visit.station };
         let mut snapshot =
             Snapshot { station: visit.stations.view(station), focused: None, grab_hint_s: None, ..visitors.clone() };
         let exhibit = &mut snapshot.exhibit;
         exhibit.arrange(station.spec().arrangement);
-        let earlier = self.screen.take().unwrap_or(Screen::empty(size_for(vec2(16.0, 9.0))));
-        exhibit.screen = Some(earlier.clone());
-
-        let shows_teacher_panel = has_panel(visit);
-        let mut layouter = std::mem::take(&mut visit.panels.layouter);
-        let context = Context { exhibit, station, shows_teacher_panel, ..visit.page_context() };
-        let (screen, panels) = screen::lay_out(&earlier, &context, &mut layouter);
-        visit.panels.layouter = layouter;
-        exhibit.screen = Some(screen.clone());
-        exhibit.trays = panels::trays(&panels);
+        self.lay_out_if_changed(exhibit, station, visit);
+        exhibit.trays = panels::trays(&self.panels);
         self.replace_pointers(&mut exhibit.pointers);
+        Snapshot { panels: self.panels.clone(), ..snapshot }
+    }
+
+    /// Puts `exhibit` on the window's screen.
+    fn lay_out_if_changed(&mut self, exhibit: &mut Exhibit, station: StationId, visit: &Visit) {
+        let earlier = self.screen.get_or_insert_with(|| Screen::empty(size_for(vec2(16.0, 9.0))));
+        exhibit.screen = Some(earlier.clone());
+        let usual = Context { station, shows_teacher_panel: has_panel(visit), ..visit.page_context() };
+        let context = Context { exhibit, ..usual };
+        if self.inputs == Some(Inputs::of(visit, &context, &self.panels)) {
+            return;
+        }
+        let (screen, panels) = screen::lay_out(earlier, &context, &mut self.layouter);
+        self.panels = panels;
         self.screen = Some(screen);
-        self.panels = panels.clone();
-        Snapshot { panels, ..snapshot }
+        exhibit.screen.clone_from(&self.screen);
+        self.inputs = Some(Inputs::of(visit, &Context { exhibit, ..usual }, &self.panels));
     }
 
     /// The visitor's own panels have gone, so their rays to them go too.

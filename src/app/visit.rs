@@ -99,7 +99,7 @@ impl Visit {
         let placement = self.exhibit.placement;
         if let Some(head) = input.head
             && !self.is_placed
-            && placement.walls_deg.is_none()
+            && !placement.is_on_walls()
         {
             self.exhibit.placement =
                 Placement { closeness: placement.closeness, room: placement.room, ..Placement::in_front_of(head) };
@@ -140,11 +140,10 @@ impl Visit {
     pub fn with_context(&mut self, call: impl FnOnce(&mut Stations, &mut Context)) {
         let mut context = Context { exhibit: &mut self.exhibit, rng: &mut self.rng, requests: Vec::new() };
         call(&mut self.stations, &mut context);
-        self.panels.mark_changed();
+        self.panels.station_changes += 1;
         for request in context.requests {
             match request {
                 Request::Blink(blink) => self.simulation.blink(blink, &self.exhibit),
-                Request::Praise => self.sound_cue(Cue::Success, None),
                 Request::Reset => self.reset(),
                 Request::Reenter => self.go_to(self.station),
                 Request::GoTo(id) => self.go_to(StationId::find(id).expect("stations ask only for each other")),

@@ -19,8 +19,6 @@ pub struct Context<'a> {
 }
 
 pub enum Request {
-    /// The visitor has got something right.
-    Praise,
     Blink(Blink),
     /// Goes back to the opening scene.
     Reset,

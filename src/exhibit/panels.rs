@@ -69,14 +69,14 @@ pub enum Slot {
 impl Slot {
     pub fn panel<A>(self, content: Control<A>, exhibit: &Exhibit, layouter: &mut Layouter) -> Panel<A> {
         // Walls cannot show anything that is so near and low.
-        let is_in_reach = self == Slot::Console && exhibit.placement.walls_deg.is_none();
+        let is_in_reach = self == Slot::Console && !exhibit.placement.is_on_walls();
         // There the console is wider, and the side panels make room for it.
-        let side_m = if exhibit.placement.walls_deg.is_some() { 1.8 } else { 1.62 };
+        let side_m = if exhibit.placement.is_on_walls() { 1.8 } else { 1.62 };
         // A panel grows from its anchor, which is given as shares of its size and from the visitor's eyes. Side panels
         // grow away from the face, unless walls end there.
         let side = |down: f32| {
             let turn = Quat::from_rotation_y(-0.52);
-            let across = if exhibit.placement.walls_deg.is_some() { 1.0 } else { 0.0 };
+            let across = if exhibit.placement.is_on_walls() { 1.0 } else { 0.0 };
             let outer_m = vec3(side_m, -0.28 + 0.02 * down, -1.112);
             if exhibit.is_seated() {
                 return (SIDE, vec2(0.0, down), vec3(1.17, 0.1 + 0.02 * down, -1.9), Quat::from_rotation_y(-0.62));

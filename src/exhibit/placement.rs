@@ -125,6 +125,11 @@ impl Placement {
         Placement { eyes: head.position, yaw: (-right.z).atan2(right.x), eye_height_m, ..Placement::default() }
     }
 
+    /// Whether a room's screens fix it, a dome among them.
+    pub fn is_on_walls(&self) -> bool {
+        self.walls_deg.is_some()
+    }
+
     pub fn floor_m(&self) -> f32 {
         self.eyes.y - self.eye_height_m
     }

@@ -67,7 +67,7 @@ pub struct Exhibit {
     pub head_from_face: Option<Affine3A>,
     /// From 0, where a change of place has just blacked the room out, to 1.
     pub fade_in: f32,
-    /// A station sets it as it updates, to have the visitor praised.
+    /// A station or a lesson sets it to have the visitor praised in this frame.
     pub has_succeeded: bool,
     /// Which of the three are named and marked as they change. A lesson may leave some out.
     pub named_responses: [bool; 3],

@@ -14,7 +14,6 @@ use crate::scene::Rect;
 /// The part of a slider's width that its knob does not travel, at each end.
 pub(super) const SLIDER_INSET: f32 = 2.0;
 const HANDLE_RADIUS: f32 = 4.1;
-/// Enough for the visitor's panels and the audience's.
 const CACHED_LAYOUTS: usize = 8;
 
 /// What a surface decides.

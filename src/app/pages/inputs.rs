@@ -7,9 +7,11 @@ use std::sync::Arc;
 use glam::DVec3;
 use rustc_hash::FxHasher;
 
+use super::Context;
 use crate::app::action::Action;
 use crate::app::menus::Menus;
 use crate::app::visit::Visit;
+use crate::exhibit::panels::Panel;
 use crate::exhibit::readouts::{self, Response};
 use crate::exhibit::{Arrangement, Command, Exhibit, controls};
 use crate::stations::StationId;
@@ -19,15 +21,18 @@ pub struct Inputs {
     exhibit: Exhibit,
     menus: Menus,
     station: StationId,
+    station_changes: u64,
     /// What changes in every frame is left out of `exhibit`. This hashes it as rounded for show, and a lesson's progress.
     readings_hash: u64,
 }
 
 impl Inputs {
-    pub fn of(visit: &Visit) -> Inputs {
+    /// `shown` were last described from such a `context`.
+    pub fn of(visit: &Visit, context: &Context, shown: &[Panel<Action>]) -> Inputs {
+        let &Context { exhibit, station, .. } = context;
         let mut state = FxHasher::default();
-        hash_readings(visit, &mut state);
-        visit.stations.hash_readings(visit.station, &visit.exhibit, &mut state);
+        hash_readings(exhibit, shown, &mut state);
+        visit.stations.hash_readings(station, exhibit, &mut state);
         if let Some(progress) = &visit.lesson {
             (Arc::as_ptr(&progress.lesson), progress.step_index, &progress.caption).hash(&mut state);
             (progress.outcome, &progress.first_outcomes).hash(&mut state);
@@ -36,16 +41,17 @@ impl Inputs {
         (simulation.pace.to_bits(), simulation.recorder.is_some(), simulation.replay.is_some()).hash(&mut state);
         visit.subtitle().hash(&mut state);
         Inputs {
-            exhibit: without_motion(visit),
+            exhibit: without_motion(exhibit, visit.is_head_free()),
             menus: visit.menus.clone(),
-            station: visit.station,
+            station,
+            station_changes: visit.panels.station_changes,
             readings_hash: state.finish(),
         }
     }
 }
 
 /// The exhibit, less what changes in every frame.
-fn without_motion(visit: &Visit) -> Exhibit {
+fn without_motion(exhibit: &Exhibit, is_head_free: bool) -> Exhibit {
     let mut exhibit = Exhibit {
         state: Default::default(),
         mouth: None,
@@ -54,11 +60,11 @@ fn without_motion(visit: &Visit) -> Exhibit {
         viewer: Default::default(),
         pointers: [None; 2],
         head_from_face: None,
-        ..visit.exhibit.clone()
+        ..exhibit.clone()
     };
     // A screen's camera pans in the pub.
     exhibit.arrangement.room_shot = Arrangement::USUAL.room_shot;
-    if visit.is_head_free() {
+    if is_head_free {
         let settings = &mut exhibit.settings;
         settings.object_m = DVec3::ZERO;
         settings.asked.head_yaw_deg = 0.0;
@@ -69,13 +75,12 @@ fn without_motion(visit: &Visit) -> Exhibit {
 }
 
 /// Those that any station may have.
-fn hash_readings(visit: &Visit, state: &mut impl Hasher) {
-    let exhibit = &visit.exhibit;
+fn hash_readings(exhibit: &Exhibit, shown: &[Panel<Action>], state: &mut impl Hasher) {
     readouts::verdict(exhibit).hash(state);
     if exhibit.shows_details {
         Response::ALL.map(|response| response.reading(exhibit, true)).hash(state);
     }
-    for action in visit.panels.shown.iter().flat_map(|panel| panel.layout.actions()) {
+    for action in shown.iter().flat_map(|panel| panel.layout.actions()) {
         if let Action::Exhibit(Command::Slide(slider)) = action {
             (controls::reading(slider, exhibit), slider.knob(exhibit).to_bits()).hash(state);
         }

@@ -22,7 +22,7 @@ pub fn page(context: &Context, progress: &LessonProgress) -> Control<Action> {
             let narrowed = Context { screen_width: Some(width - 76.0), ..*context };
             vec![buttons(lesson::words(&narrowed, progress).lines(1.6))]
         }
-        None if context.exhibit.placement.walls_deg.is_none() => vec![buttons(space().weight(11.0))],
+        None if !context.exhibit.placement.is_on_walls() => vec![buttons(space().weight(11.0))],
         _ => vec![lesson::words(context, progress), buttons(space().weight(11.0))],
     };
     column(rows.into_iter().chain(task))

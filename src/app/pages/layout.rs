@@ -25,8 +25,12 @@ impl Visit {
         }
     }
 
+    fn panel_inputs(&self) -> Inputs {
+        Inputs::of(self, &self.page_context(), &self.panels.shown)
+    }
+
     pub fn lay_out_if_changed(&mut self) {
-        if self.panels.inputs.as_ref().is_none_or(|inputs| *inputs != Inputs::of(self)) {
+        if self.panels.inputs != Some(self.panel_inputs()) {
             self.lay_out();
         }
     }
@@ -51,6 +55,6 @@ impl Visit {
         self.panels.update(panels);
         self.exhibit.trays = panels::trays(&self.panels.shown);
         self.panels.signs = Signs::of(self);
-        self.panels.inputs = Some(Inputs::of(self));
+        self.panels.inputs = Some(self.panel_inputs());
     }
 }

@@ -11,6 +11,7 @@ mod panels;
 mod teacher;
 
 pub use context::Context;
+pub use inputs::Inputs;
 pub use onward::{draw_emblems, preload};
 pub use panels::Panels;
 

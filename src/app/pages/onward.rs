@@ -57,7 +57,7 @@ pub fn page(context: &Context) -> Control<Action> {
     let offers = |station: StationId| station.is_offered(context.site, context.is_kiosk);
     let is_replaced = |station| station == StationId::Inside && offers(StationId::WalkIn);
     let offered = WAYS_ONWARD.iter().filter(|way| offers(way.station) && !is_replaced(way.station));
-    let in_room = if context.exhibit.placement.walls_deg.is_some() { 4.0 } else { 5.0 };
+    let in_room = if context.exhibit.placement.is_on_walls() { 4.0 } else { 5.0 };
     let lines = context.screen_width.map_or(in_room, |width| (width / 45.0).clamp(3.0, 5.0));
     let language = &context.exhibit.language;
     let tile = |way: &WayOnward| {

@@ -15,7 +15,9 @@ pub struct Panels {
     pub focus: Option<usize>,
     pub layouter: Layouter,
     pub signs: Signs,
-    /// What they were described from, unless a station's state has changed since.
+    /// Counts the calls that may have changed a station's own state.
+    pub station_changes: u64,
+    /// What they were described from.
     pub(super) inputs: Option<Inputs>,
 }
 
@@ -24,10 +26,6 @@ fn actions(panels: &[Panel<Action>]) -> impl Iterator<Item = Action> {
 }
 
 impl Panels {
-    pub fn mark_changed(&mut self) {
-        self.inputs = None;
-    }
-
     /// The keyboard stays on its control if that is still there. On a new page it starts from the top.
     pub fn update(&mut self, panels: Arc<[Panel<Action>]>) {
         if let Some(index) = self.focus {

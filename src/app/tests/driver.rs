@@ -153,6 +153,19 @@ impl Driver {
             .flat_map(|(old, new)| old.layout.widgets.iter().zip(&new.layout.widgets));
         assert!(shown == visit.panels.shown, "a panel is out of date: {:?}", widgets.find(|(old, new)| old != new));
         assert_eq!(signs, visit.panels.signs);
+
+        visit.panels.station_changes += 1;
+        if let Some(seats) = &mut self.app.seats {
+            let presenters = visit.snapshot();
+            let fresh = seats.snapshot(&presenters, visit);
+            let shown = &self.app.snapshot;
+            // They keep the old scene while it fades out.
+            let is_fading = seats.is_fading_out || shown.exhibit.fade_in < 1.0;
+            assert!(is_fading || (&shown.panels, &shown.caption) == (&fresh.panels, &fresh.caption));
+        } else if let Some(audience) = &self.last_audience {
+            assert_eq!(audience.panels, self.app.teacher.audience(&self.app.snapshot, visit).panels);
+        }
+        visit.lay_out();
     }
 
     pub fn input(&mut self, visitor: Input, seconds: f64) {

@@ -19,7 +19,7 @@ use crate::scene::colour::from_srgb;
 use crate::stations::walk_in::{Place, WalkInAction};
 use crate::stations::{StationAction, StationId, StationView};
 
-const LEVEL_DOME: &str = "[[dome]]\nname = 'dome'\n[[window]]\nviewport = [{ dome = 'dome' }]";
+pub const LEVEL_DOME: &str = "[[dome]]\nname = 'dome'\n[[window]]\nviewport = [{ dome = 'dome' }]";
 const LUMINANCE: glam::Vec4 = glam::vec4(0.2126, 0.7152, 0.0722, 0.0);
 
 struct Theatre {

@@ -9,6 +9,7 @@ use strum::VariantArray;
 use super::Studio;
 use crate::app::tests::site;
 use crate::app::{Action, App, Camera, FrameInput, Options};
+use crate::desktop::cave::{Calibration, Fit};
 use crate::input::{Cursor, Device, Hand, Input, Pose};
 use crate::scene::Content;
 use crate::stations::StationId;
@@ -18,16 +19,29 @@ const FRAMES: u32 = 100;
 /// The others show a new reading, or in the pub have someone find a path.
 const LEAST_STEADY_FRAMES: u32 = 95;
 
+const SCREEN: Vec2 = vec2(1280.0, 720.0);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Venue {
+    Headset,
+    Screen,
+    /// These two have a second window, for a teacher or a presenter.
+    Classroom,
+    Dome,
+}
+
 struct Stay {
     app: App,
-    screen: Option<Vec2>,
+    venue: Venue,
     time: Duration,
 }
 
 impl Stay {
     /// Once the greeting has ended, and everything has come to rest.
-    fn after(actions: Vec<Action>, screen: Option<Vec2>, studio: &mut Studio) -> Stay {
-        let mut stay = Stay { app: App::new(Options::new(Arc::new(site()))), screen, time: Duration::ZERO };
+    fn after(actions: Vec<Action>, venue: Venue, studio: &mut Studio) -> Stay {
+        let dome = || Fit::of(&Calibration::parse(super::dome::LEVEL_DOME).unwrap()).placement;
+        let options = Options { placement: (venue == Venue::Dome).then(dome), ..Options::new(Arc::new(site())) };
+        let mut stay = Stay { app: App::new(options), venue, time: Duration::ZERO };
         stay.app.frame(FrameInput { actions, ..stay.input() });
         for step in [Duration::from_millis(500); 30].into_iter().chain([FRAME; 30]) {
             stay.time += step;
@@ -39,22 +53,19 @@ impl Stay {
 
     fn input(&self) -> FrameInput {
         let waver = 0.002 * self.time.as_secs_f32().sin();
-        let visitor = match self.screen {
-            Some(_) => {
-                let cursor = Some(Cursor { place: Vec2::splat(0.3 + waver), is_pressed: false });
-                Input { screen: self.screen, cursor, ..Input::default() }
-            }
-            None => {
-                let head = Pose { position: Vec3::new(waver, 1.6, 0.0), ..Pose::default() };
-                let aim = Pose::looking(Vec3::new(0.2, 1.3, -0.2), Vec3::new(-0.9 + waver, 0.1, -1.0));
-                Input {
-                    head: Some(head),
-                    hands: [None, Some(Hand::pointing(Device::Controller, aim))],
-                    ..Input::default()
-                }
-            }
+        let cursor = Some(Cursor { place: Vec2::splat(0.3 + waver), is_pressed: false });
+        let on_screen = Input { screen: Some(SCREEN), cursor, ..Input::default() };
+        let head = Some(Pose { position: Vec3::new(waver, 1.6, 0.0), ..Pose::default() });
+        let aim = Pose::looking(Vec3::new(0.2, 1.3, -0.2), Vec3::new(-0.9 + waver, 0.1, -1.0));
+        let in_headset =
+            Input { head, hands: [None, Some(Hand::pointing(Device::Controller, aim))], ..Input::default() };
+        let (visitor, teacher) = match self.venue {
+            Venue::Headset => (in_headset, None),
+            Venue::Screen => (on_screen, None),
+            Venue::Classroom => (in_headset, Some(on_screen)),
+            Venue::Dome => (Input::default(), Some(on_screen)),
         };
-        FrameInput { time: self.time, visitor, ..FrameInput::default() }
+        FrameInput { time: self.time, visitor, teacher, ..FrameInput::default() }
     }
 
     /// From the input to the finished scene.
@@ -75,10 +86,10 @@ fn a_steady_frame_allocates_nothing_at_any_station_or_in_a_lesson() {
     let stations = StationId::VARIANTS.iter().map(|&station| Action::GoTo(station));
     let mut wasteful = Vec::new();
     for action in stations.chain([Action::StartLesson(0)]) {
-        for screen in [None, Some(vec2(1280.0, 720.0))] {
-            let mut stay = Stay::after(vec![action], screen, &mut studio);
+        for venue in [Venue::Headset, Venue::Screen, Venue::Classroom, Venue::Dome] {
+            let mut stay = Stay::after(vec![action], venue, &mut studio);
             let steady = (0..FRAMES).filter(|_| stay.allocations_in_frame(&mut studio) == 0).count() as u32;
-            wasteful.extend((steady < LEAST_STEADY_FRAMES).then_some((action, screen, steady)));
+            wasteful.extend((steady < LEAST_STEADY_FRAMES).then_some((action, venue, steady)));
         }
     }
     assert_eq!(wasteful, []);
@@ -87,12 +98,12 @@ fn a_steady_frame_allocates_nothing_at_any_station_or_in_a_lesson() {
 #[test]
 fn drawing_a_scene_again_allocates_nothing() {
     let mut studio = Studio::new((32, 18), |options| options.tiled_layers = [true, false]);
-    for (screen, resolution) in [(None, 1.0), (Some(vec2(1280.0, 720.0)), 1.0), (Some(vec2(1280.0, 720.0)), 0.5)] {
-        let stay = Stay::after(vec![Action::GoTo(StationId::Near)], screen, &mut studio);
+    for (venue, resolution) in [(Venue::Headset, 1.0), (Venue::Screen, 1.0), (Venue::Screen, 0.5)] {
+        let stay = Stay::after(vec![Action::GoTo(StationId::Near)], venue, &mut studio);
         let view = studio.compose(Camera::Exhibit, stay.app.snapshot());
         studio.offscreen.renderer.resolution = resolution;
         let mut draw = || studio.offscreen.draw(&studio.scene, Content::of(&view)).unwrap();
         (0..2 * crate::vulkan::FRAMES_IN_FLIGHT + 1).for_each(|_| draw());
-        assert_eq!(allocations(draw), 0, "{screen:?} at {resolution}");
+        assert_eq!(allocations(draw), 0, "{venue:?} at {resolution}");
     }
 }

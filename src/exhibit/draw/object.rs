@@ -134,7 +134,7 @@ fn arrow_if_out_of_view(painter: &mut Painter, distance: &str) {
     // Walls end wherever the visitor looks, and a glance at another part of the exhibit does not lose the object. The
     // view is then taken to be towards the face.
     let is_glance = exhibit.viewer.forward().angle_between(to_face).to_degrees() < GLANCE_DEG;
-    let faces_exhibit = exhibit.placement.walls_deg.is_some() || is_glance;
+    let faces_exhibit = exhibit.placement.is_on_walls() || is_glance;
     let viewer = if faces_exhibit { Pose::looking(exhibit.viewer.position, to_face) } else { exhibit.viewer };
     let seen = viewer.affine().inverse().transform_point3(exhibit.object_in_room());
     if seen.angle_between(Vec3::NEG_Z).to_degrees() <= edge_deg {

@@ -299,7 +299,7 @@ impl Station for Pub {
         std::mem::swap(&mut self.view, &mut self.spare_view);
         let was_found = self.search.found.is_some();
         self.update_search(seconds);
-        exhibit.has_succeeded = self.search.found.is_some() && !was_found;
+        exhibit.has_succeeded |= self.search.found.is_some() && !was_found;
         figure::take_as_subject(&self.view.selected().avatar, exhibit);
     }
 

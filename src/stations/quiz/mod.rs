@@ -284,7 +284,7 @@ impl Quiz {
         let Some(question) = &mut self.question else { return };
         question.is_answered = true;
         let Some((sitting, exam)) = self.sitting.as_mut().zip(self.exam.as_ref()) else {
-            context.requests.extend(question.is_sided().then_some(Request::Praise));
+            context.exhibit.has_succeeded |= question.is_sided();
             return self.start_replay(context.exhibit);
         };
         sitting.answered += 1;

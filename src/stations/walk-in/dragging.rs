@@ -26,7 +26,7 @@ impl WalkIn {
         let middle_mm = -origin.dot(way);
         let half_chord_mm =
             (exhibit.interior().depth_mm().powi(2) - (origin + way * middle_mm).length_squared()).max(0.0).sqrt();
-        let can_turn = exhibit.screen.is_some() || exhibit.placement.walls_deg.is_some();
+        let can_turn = exhibit.screen.is_some() || exhibit.placement.is_on_walls();
         can_turn.then(|| (Target::Floor, at(middle_mm + half_chord_mm)))
     }
 
