@@ -1,12 +1,11 @@
 //! Opens a site's file, and the languages, lessons, cases, introduction and recordings beside it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::{files, voices};
-use crate::formats::lesson::Lesson;
-use crate::formats::site::Site;
+use crate::formats::site::{Site, SiteFolder};
 use crate::stations::catalogue;
 
 /// For a run with no site's file.
@@ -16,24 +15,7 @@ pub fn built_in() -> Site {
 
 pub fn load(path: &Path) -> Result<Site> {
     let folder = files::folder_of(path);
-    let catalogue = catalogue();
-    let mut site = Site::built_in(&catalogue);
-    for (tag, path) in files::listed(&folder.join("languages"), &["ftl"]) {
-        files::read(&path, |source| site.add_language(&tag, source))?;
-    }
-    for (name, path) in files::listed(&folder.join("lessons"), &["toml"]) {
-        files::read(&path, |text| site.add_lesson(&name, text, &catalogue))?;
-    }
-    for (name, path) in files::listed(&folder.join("cases"), &["toml"]) {
-        files::read(&path, |text| site.add_case(&name, text))?;
-    }
-    let introduction = folder.join("introduction.toml");
-    if introduction.exists() {
-        let lesson = files::read(&introduction, |text| Lesson::parse_introduction("own-first", text, &catalogue))?;
-        site.introduction = Some(lesson.into());
-    }
-    let load = |name: &Path, limit_mb| files::read_bytes(&files::resolve(folder, name), limit_mb, Ok);
-    files::read(path, |text| site.configure(text, &catalogue, &load))?;
+    let mut site = Site::read(&OnDisk(folder), path, &catalogue())?;
     voices::add_recordings(&folder.join("voice"), &mut site)?;
     site.data = files::resolve(folder, &site.data);
     let heads = site.heads.iter_mut().map(|head| &mut head.file);
@@ -41,4 +23,24 @@ pub fn load(path: &Path) -> Result<Site> {
         *file = files::resolve(folder, file);
     }
     Ok(site)
+}
+
+struct OnDisk<'a>(&'a Path);
+
+impl SiteFolder for OnDisk<'_> {
+    fn listed(&self, subfolder: &str, ending: &str) -> Vec<(String, PathBuf)> {
+        files::listed(&self.0.join(subfolder), &[ending])
+    }
+
+    fn find(&self, name: &str) -> Option<PathBuf> {
+        Some(self.0.join(name)).filter(|path| path.exists())
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        files::read_bytes(path, files::LARGEST_TEXT_MB, Ok)
+    }
+
+    fn read_named(&self, name: &Path, limit_mb: u64) -> Result<Vec<u8>> {
+        files::read_bytes(&files::resolve(self.0, name), limit_mb, Ok)
+    }
 }

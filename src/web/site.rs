@@ -1,16 +1,15 @@
 //! A site's files, as `scripts/web` gathers them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 use crate::exhibit::draw::own_models::OwnModels;
-use crate::formats::lesson::Lesson;
-use crate::formats::site::Site;
-use crate::formats::{gltf, text};
+use crate::formats::gltf;
+use crate::formats::site::{Site, SiteFolder};
 use crate::stations::catalogue;
 
 #[derive(Deserialize)]
@@ -26,46 +25,40 @@ impl Gathered {
         Ok(BASE64_STANDARD.decode(self.files.get(path).with_context(|| format!("there is no {path}"))?)?)
     }
 
-    fn read<T, E: Into<anyhow::Error>>(&self, path: &str, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
-        text(&self.bytes(path)?).and_then(|text| parse(text).map_err(Into::into)).with_context(|| path.to_owned())
-    }
-
     /// A glTF file's own resources lie under its path.
     fn model(&self, file: &Path) -> Result<Vec<gltf::Part>> {
         let path = format!("named/{}", file.display());
         gltf::parse(&self.bytes(&path)?, &|name| self.bytes(&format!("{path}/{name}")))
     }
+}
 
-    /// Each one's name and path.
-    fn listed(&self, folder: &str) -> impl Iterator<Item = (&str, &str)> {
-        self.files.keys().filter_map(move |path| Some((path.strip_prefix(folder)?.rsplit_once('.')?.0, path.as_str())))
+impl SiteFolder for Gathered {
+    /// Only files with the right ending have been gathered.
+    fn listed(&self, subfolder: &str, _: &str) -> Vec<(String, PathBuf)> {
+        let name = |path: &str| Some(path.strip_prefix(subfolder)?.strip_prefix('/')?.rsplit_once('.')?.0.to_owned());
+        self.files.keys().filter_map(|path| Some((name(path)?, path.into()))).collect()
+    }
+
+    fn find(&self, name: &str) -> Option<PathBuf> {
+        self.files.contains_key(name).then(|| name.into())
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.bytes(&path.to_string_lossy())
+    }
+
+    fn read_named(&self, name: &Path, _: u64) -> Result<Vec<u8>> {
+        self.bytes(&format!("named/{}", name.display()))
     }
 }
 
 /// With its own heads and people.
 pub fn load(json: &str) -> Result<(Site, OwnModels)> {
-    const INTRODUCTION: &str = "introduction.toml";
     let gathered: Gathered = serde_json::from_str(json)?;
-    let catalogue = catalogue();
-    let mut site = Site::built_in(&catalogue);
-    let Some(own) = &gathered.site else { return Ok((site, OwnModels::default())) };
-    for (tag, path) in gathered.listed("languages/") {
-        gathered.read(path, |source| site.add_language(tag, source))?;
-    }
-    for (name, path) in gathered.listed("lessons/") {
-        gathered.read(path, |text| site.add_lesson(name, text, &catalogue))?;
-    }
-    for (name, path) in gathered.listed("cases/") {
-        gathered.read(path, |text| site.add_case(name, text))?;
-    }
-    if gathered.files.contains_key(INTRODUCTION) {
-        let lesson = gathered.read(INTRODUCTION, |text| Lesson::parse_introduction("own-first", text, &catalogue))?;
-        site.introduction = Some(lesson.into());
-    }
-    let load = |path: &Path, _| gathered.bytes(&format!("named/{}", path.display()));
-    gathered.read(own, |text| site.configure(text, &catalogue, &load))?;
-    for (_, path) in gathered.listed("fonts/") {
-        site.fonts.push(gathered.bytes(path)?.into());
+    let Some(file) = &gathered.site else { return Ok((Site::built_in(&catalogue()), OwnModels::default())) };
+    let mut site = Site::read(&gathered, Path::new(file), &catalogue())?;
+    for (_, path) in gathered.listed("fonts", "ttf") {
+        site.fonts.push(gathered.read(&path)?.into());
     }
     let own = OwnModels::load(&site, &|file| gathered.model(file))?;
     Ok((site, own))

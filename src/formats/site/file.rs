@@ -82,7 +82,7 @@ type Load<'a> = &'a dyn Fn(&Path, u64) -> Result<Vec<u8>>;
 
 impl Site {
     /// With a built-in language's tag, `source` need only have the messages that it rewords.
-    pub fn add_language(&mut self, tag: &str, source: &str) -> Result<()> {
+    pub(super) fn add_language(&mut self, tag: &str, source: &str) -> Result<()> {
         let namesake = self.languages.iter().find(|language| language.tag.eq_ignore_ascii_case(tag));
         let tag = &namesake.map_or(tag, |language| &language.tag).to_owned();
         let built_in = language::BUILT_IN.iter().find(|(other, _)| *other == tag).map_or("", |(_, source)| source);
@@ -92,7 +92,7 @@ impl Site {
     }
 
     /// It takes the place of any lesson of the same name.
-    pub fn add_lesson(&mut self, name: &str, text: &str, catalogue: &Catalogue) -> Result<(), ParseError> {
+    pub(super) fn add_lesson(&mut self, name: &str, text: &str, catalogue: &Catalogue) -> Result<(), ParseError> {
         // A prefix of its own keeps the built-in translations off an edited copy. Names in other alphabets may be
         // alike once they are plain, so those are numbered.
         let is_namesake = |lesson: &&Arc<Lesson>| {

@@ -1,6 +1,9 @@
 //! What one installation has chosen: its title, languages, stations, lessons and time-outs.
 
 mod file;
+mod folder;
+
+pub use folder::SiteFolder;
 
 use std::path::PathBuf;
 use std::sync::Arc;
