@@ -57,6 +57,16 @@ fn a_site_adds_a_language_and_is_told_what_it_lacks() {
 }
 
 #[test]
+fn a_sites_own_texts_are_listed_for_its_other_languages_until_they_are_translated() {
+    let files = [("lessons/mine.toml", LESSON), ("languages/es.ftl", "own-mine-1-ask-young = ¡Cerca!")];
+    let folder = site_folder("languages = ['en', 'es']\nstations = []\nlessons = ['mine']", &files);
+    let report = folder.succeed("site check site.toml");
+    let (english, spanish) = report.split_once("\nes:").unwrap();
+    assert!(spanish.contains("as it was written: own-mine\n") && !english.contains("own-mine"), "{report}");
+    assert!(!spanish.contains("own-mine-1-ask-young"), "{report}");
+}
+
+#[test]
 fn lessons_named_in_another_alphabet_are_translated_apart_and_a_word_too_long_to_draw_is_reported() {
     let files = [
         ("lessons/глаз.toml", LESSON),

@@ -220,6 +220,21 @@ fn site_check_names_recordings_that_are_misnamed_or_will_not_open() {
     assert!(!output.status.success() && !report.contains("greeting-near"));
 }
 
+#[test]
+fn site_check_names_the_choice_whose_missing_recording_silences_the_others() {
+    let (folder, _) = talk(1);
+    run(&folder, "touch site.toml; mkdir -p voice/en lessons");
+    let lesson = "title = 'T'\n[[step]]\nask = 'Which?'\nchoices = ['This', 'That']\nanswer = 1\nexplain = 'So'";
+    std::fs::write(folder.path("lessons/t.toml"), lesson).unwrap();
+    let report_with = |name: &str| {
+        run(&folder, &format!("cp talk.wav voice/en/own-t-1-{name}.wav"));
+        folder.succeed("site check site.toml")
+    };
+    assert!(!report_with("ask-young").contains("not read"));
+    assert!(report_with("choice-1").contains("not read, since own-t-1-choice-2 has no recording"));
+    assert!(!report_with("choice-2").contains("not read"));
+}
+
 /// PulseAudio with one output that plays nowhere, and a recording of that.
 struct SoundServer {
     _recorder: Child,

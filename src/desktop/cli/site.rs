@@ -10,6 +10,7 @@ use crate::app::{TextReport, check_texts};
 use crate::desktop::{files, site};
 use crate::formats::error::ParseError;
 use crate::formats::language::{Language, message_ids, variables_by_message};
+use crate::formats::lesson::{Step, Text};
 use crate::formats::picture::PICTURE_ENDINGS;
 use crate::formats::site::{EXAMPLE, Site};
 use crate::formats::sound::SOUND_ENDINGS;
@@ -75,16 +76,19 @@ pub fn check(path: &Path) -> Result<()> {
     let known = variables_by_message(&(site::built_in().template() + &template));
     for language in &site.languages {
         let mismatches = mismatched_variables(language, &known);
-        // A site's own lessons speak as they were written until someone translates them.
-        let untranslated: Vec<&str> = message_ids(&template)
-            .filter(|id| language.tag != "en" && !id.starts_with("own-") && !language.translates(id))
-            .collect();
+        // A site's own texts are taken to be in its first language. Elsewhere they are no fault, but worth knowing of.
+        let (own, mut untranslated): (Vec<&str>, _) =
+            message_ids(&template).filter(|id| !language.translates(id)).partition(|id| id.starts_with("own-"));
+        untranslated.retain(|_| language.tag != "en");
         let TextReport { overflowing, missing } =
             check_texts(Site { languages: vec![language.clone()], ..site.clone() }, &mut composer);
         let count = untranslated.len() + mismatches.len() + overflowing.len() + usize::from(!missing.is_empty());
         writeln!(out, "{}: {}", language.tag, if count == 0 { "complete, and everything fits" } else { "needs work" })?;
         for id in untranslated {
             writeln!(out, "  not translated: {id}")?;
+        }
+        for id in own.into_iter().filter(|_| language.tag != site.languages[0].tag) {
+            writeln!(out, "  the site's own, and shown as it was written: {id}")?;
         }
         for mismatch in mismatches {
             writeln!(out, "  {mismatch}")?;
@@ -127,8 +131,20 @@ fn check_recordings(site: &Site, folder: &Path, out: &mut impl Write) -> Result<
                 faults += 1;
             }
         }
+        for id in missing_choices(site, language) {
+            writeln!(out, "{}: its question's other choices are not read, since {id} has no recording", language.tag)?;
+        }
     }
     Ok(faults)
+}
+
+/// The ids of those that have no recording, in questions where some have one.
+fn missing_choices<'a>(site: &'a Site, language: &Language) -> Vec<&'a str> {
+    let is_recorded =
+        |text: &Text| site.voices.own.contains_key(&(language.tag.clone(), text.in_language(language).to_owned()));
+    let steps = site.introduction.iter().chain(&site.lessons).flat_map(|lesson| &lesson.steps);
+    let recorded = steps.filter(|step| step.ask.iter().any(is_recorded) && step.choices().iter().any(is_recorded));
+    recorded.flat_map(Step::choices).filter(|choice| !is_recorded(choice)).map(|choice| choice.id.as_str()).collect()
 }
 
 /// Where a translation's variables are not those of the `known` message.
