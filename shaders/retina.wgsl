@@ -186,6 +186,12 @@ fn shade_mosaic(in: Fragment) -> @location(0) vec4f {
         let rise = mosaic.knots[knot] - mosaic.knots[knot - 1u];
         cone_radius += rise.w * saturate((radius - mosaic.knots[knot - 1u].x) / rise.x);
     }
+    let wall = projected(in, mosaic.projection);
+    let shown = fade_out(0.7, 1.5, pixel / cone_radius);
+    // No derivative may follow this.
+    if shown == 0.0 {
+        return vec4f(wall, 1.0);
+    }
     let cone = nearest_cell(radius, turns, 1u);
     let rod = nearest_cell(radius, turns, 2u);
     let has_rod = step(ROD_FREE_RADIUS, radius) * step(cone_radius, distance(cone.offset, rod.offset));
@@ -194,12 +200,11 @@ fn shade_mosaic(in: Fragment) -> @location(0) vec4f {
     // long (recalled).
     let is_short = cone.random < 0.07 && radius > 0.05;
     let dye = select(select(vec3f(0.2, 0.72, 0.2), vec3f(0.95, 0.2, 0.13), cone.random > 0.38), vec3f(0.12, 0.3, 1.0), is_short);
-    let wall = projected(in, mosaic.projection);
     let light = 0.45 * draw.colour.g + dot(wall, vec3f(0.5));
     let rods = cell_shade(rod, ROD_RADIUS, vec3f(0.62, 0.6, 0.78) * (0.8 + 0.3 * rod.random), pixel);
     let cones = cell_shade(cone, cone_radius, dye, pixel);
     let cells = light * mix(mix(vec3f(0.05, 0.018, 0.012), rods.rgb, rods.a * has_rod), cones.rgb, cones.a);
-    return vec4f(mix(wall, cells, fade_out(0.7, 1.5, pixel / cone_radius)), 1.0);
+    return vec4f(mix(wall, cells, shown), 1.0);
 }
 
 // Wet tissue, lit by the lens and by what the retina throws back.

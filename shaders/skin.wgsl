@@ -25,6 +25,26 @@ struct Skin {
 const BROAD_GLOSS = 0.62;
 const TIGHT_GLOSS = 0.16;
 
+// The skin round the eyes, pressed into a relief with a flat rim. src/anatomy/face/eye_band.rs explains its figures.
+// Normals stay the face's, so that it is lit as that is.
+@vertex
+fn place_eye_band(face: Vertex, @builtin(view_index) view: u32) -> Placed {
+    const MIDDLE = vec2f(0.0, 0.0075);
+    const HALF_SIZE = vec2f(0.056, 0.0235);
+    const RIM_DEPTH = 0.009;
+    const TRUE_SHARE = 0.86;
+    const FRONT = 0.0165;
+    const KEPT_DEPTH = 0.015;
+    let from_middle = face.position.xy - MIDDLE;
+    let shares = from_middle / HALF_SIZE;
+    let outwards = pow(max(length(shares * shares * shares), 1e-6), 1.0 / 3.0);
+    let depth = min(face.position.z, mix(FRONT, face.position.z, KEPT_DEPTH));
+    let flattened = mix(depth, mix(RIM_DEPTH, face.position.z, KEPT_DEPTH), smoothstep(TRUE_SHARE, 0.96, outwards));
+    var vertex = face;
+    vertex.position = vec3f(MIDDLE + from_middle / max(outwards, 1.0), flattened);
+    return placed(vertex, in_room(vertex.position), view);
+}
+
 fn depths(lines: ExpressionLines) -> vec4f {
     return vec4f(lines.inner_forehead, lines.outer_forehead, lines.frown, lines.crows_feet);
 }

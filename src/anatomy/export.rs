@@ -182,7 +182,7 @@ fn hairs(face: &Face, id: FaceId, state: &State) -> Mesh {
     let mut all = opened(Hair::ribbons(hair::brows(&face.brows, &face.mesh, 1), hair::BROW_POINTS));
     for side in Side::BOTH {
         let lashes = Hair::ribbons(
-            hair::lashes(side, &face.margins(side, state), id.traits().lash_length, 1),
+            hair::lashes(side, &face.margins(side, state), id.traits().lash_length, true),
             hair::LASH_POINTS,
         );
         all.append(&opened(lashes).transformed(face.head_from_socket(side)));

@@ -1,5 +1,7 @@
 //! Turns a [`Snapshot`] into a scene.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3, Vec4, vec2};
 
 use super::snapshot::Snapshot;
@@ -16,6 +18,7 @@ use crate::formats::gltf::Part;
 use crate::formats::site::Site;
 use crate::maths::smoothstep;
 use crate::rig::Subject;
+use crate::scene::mesh::Mesh;
 use crate::scene::text::Typesetter;
 use crate::scene::{Draw, Lighting, Material, Scene};
 use crate::settings::{FaceId, Person};
@@ -35,6 +38,21 @@ pub struct Composer {
     assets: Assets,
     faces: Faces,
     pub has_shared_models: bool,
+    /// What the last frame let go of. Freeing it takes milliseconds, so a shell may take it, to do that behind its frames.
+    pub unused: Unused,
+}
+
+#[derive(Clone, Default)]
+pub struct Unused {
+    faces: Vec<Face>,
+    meshes: Vec<Arc<Mesh>>,
+}
+
+impl Unused {
+    #[cfg(feature = "exhibit")]
+    pub fn is_empty(&self) -> bool {
+        self.faces.is_empty() && self.meshes.is_empty()
+    }
 }
 
 /// Slow work, which a shell runs behind its frames. Its result goes to [`Composer::receive`].
@@ -58,6 +76,7 @@ impl Composer {
             faces,
             typesetter,
             has_shared_models: false,
+            unused: Unused::default(),
         }
     }
 
@@ -156,8 +175,8 @@ impl Composer {
         self.typesetter.begin_frame();
         self.faces.begin_frame();
         let result = work(self);
-        self.faces.end_frame();
-        self.assets.wardrobe.end_frame();
+        self.unused =
+            Unused { faces: self.faces.end_frame().collect(), meshes: self.assets.wardrobe.end_frame().collect() };
         self.assets.kept.end_frame();
         result
     }

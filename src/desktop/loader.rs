@@ -1,4 +1,5 @@
 //! Runs a composer's slow jobs on a thread, one at a time, and spreads the upload of each result over some frames.
+//! What the composer has finished with is freed on another thread too.
 
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -20,6 +21,10 @@ pub struct Loader {
 impl Loader {
     /// To be called once each `scene` has been composed. `frame` is the time since the last.
     pub fn update(&mut self, composer: &mut Composer, snapshot: &Snapshot, scene: &mut Scene, frame: Duration) {
+        if !composer.unused.is_empty() {
+            let unused = std::mem::take(&mut composer.unused);
+            rayon::spawn(move || drop(unused));
+        }
         if self.thread.as_ref().is_some_and(JoinHandle::is_finished) {
             self.finish_job();
         }

@@ -1,6 +1,6 @@
 //! Everything that the exhibit says, through Fluent.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Write};
 use std::sync::Mutex;
 
@@ -39,7 +39,7 @@ pub struct Language {
     pub tag: String,
     bundle: FluentBundle<FluentResource>,
     /// Messages that need no values, formatted once.
-    plain: HashMap<String, String>,
+    plain: FxHashMap<String, String>,
     /// Other messages, by their ids and values.
     formatted: Mutex<FxHashMap<String, String>>,
     /// The messages that it gives itself, with the variables of each.
@@ -66,7 +66,7 @@ impl Contents for Language {
         }
         let translated = pieces.flat_map(variables_by_message).collect();
         let mut language =
-            Language { tag: tag.into(), bundle, plain: HashMap::new(), formatted: Mutex::default(), translated };
+            Language { tag: tag.into(), bundle, plain: FxHashMap::default(), formatted: Mutex::default(), translated };
         language.plain = ids.into_iter().map(|id| (id.into(), language.format_afresh(id, &[]))).collect();
         Ok(language)
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec4};
 
-use super::Material;
 use super::mesh::Mesh;
+use super::{Bounds, Material};
 use crate::rig::Side;
 
 #[derive(Clone, Debug)]
@@ -15,11 +15,15 @@ pub enum Geometry {
     Static(Arc<Mesh>),
     /// A run of [`Scene::dynamic_mesh`](super::Scene::dynamic_mesh)'s triangles.
     Dynamic(Range<u32>),
-    /// A mesh that has only triangles, which index the dynamic mesh's vertices from one on.
+    /// A mesh whose triangles index the dynamic mesh's vertices from one on, and not any of its own.
     Posed { triangles: Arc<Mesh>, first_vertex: u32 },
 }
 
 impl Geometry {
+    pub fn static_mesh(&self) -> Option<&Arc<Mesh>> {
+        if let Geometry::Static(mesh) = self { Some(mesh) } else { None }
+    }
+
     /// What of it is uploaded only once.
     pub fn fixed_mesh(&self) -> Option<&Arc<Mesh>> {
         match self {
@@ -53,6 +57,8 @@ pub struct Draw {
     pub instances: Range<u32>,
     /// The only eye that sees it, on displays that draw one at a time.
     pub eye: Option<Side>,
+    /// In the mesh's frame, round all that is drawn. A renderer knows those of a static mesh that keeps its shape.
+    pub bounds: Option<Bounds>,
 }
 
 impl Draw {
@@ -67,6 +73,7 @@ impl Draw {
             one_sided: false,
             instances: 0..1,
             eye: None,
+            bounds: None,
         }
     }
 
@@ -76,6 +83,10 @@ impl Draw {
 
     pub fn clipped(self, clip: Vec4) -> Draw {
         Draw { clip, ..self }
+    }
+
+    pub fn within(self, bounds: Bounds) -> Draw {
+        Draw { bounds: Some(bounds), ..self }
     }
 
     pub fn one_sided(self) -> Draw {

@@ -31,6 +31,8 @@ pub enum Material {
     Skin(SkinMaterial),
     /// Skin that is blended by its colour's alpha.
     FadedSkin(SkinMaterial),
+    /// Skin round the eyes, which is pressed into a relief.
+    EyeBand(SkinMaterial),
     /// A whole globe, with its iris seen through the cornea.
     Eye {
         values: Eye,
@@ -481,7 +483,7 @@ impl Material {
         match self {
             Solid { values, .. } | Embedded(values) => bytes_of(values),
             Model(model) | BlendedModel(model) | HairCards(model) | Depth(model) => bytes_of(&model.values),
-            Skin(skin) | FadedSkin(skin) => bytes_of(&skin.values),
+            Skin(skin) | FadedSkin(skin) | EyeBand(skin) => bytes_of(&skin.values),
             Eye { values, .. } => bytes_of(values),
             Floor(values, _) | Wall(values, _) => bytes_of(values),
             Body(values, _) | FarHead(values, _) | OwnBody(values, _) => bytes_of(&**values),
@@ -508,7 +510,9 @@ impl Material {
             Solid { albedo, .. } | Picture { albedo } | OwnBody(_, albedo) => [albedo.into(), White, White],
             Baked { albedo, light } => [albedo.into(), light.into(), White],
             Body(_, picture) | FarHead(_, picture) => [Own(picture), White, White],
-            Skin(skin) | FadedSkin(skin) => [(&skin.albedo).into(), (&skin.surface).into(), Own(&skin.pores)],
+            Skin(skin) | FadedSkin(skin) | EyeBand(skin) => {
+                [(&skin.albedo).into(), (&skin.surface).into(), Own(&skin.pores)]
+            }
             Model(model) | BlendedModel(model) | HairCards(model) | Depth(model) => {
                 [(&model.albedo).into(), (&model.surface).into(), White]
             }

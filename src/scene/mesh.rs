@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2};
 
+use super::Bounds;
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
@@ -180,8 +182,10 @@ impl Mesh {
         pieces
     }
 
+    /// The lowest and highest corner of the box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        bounds(&self.vertices)
+        let Bounds { low, high } = Bounds::of(&self.vertices);
+        (low, high)
     }
 }
 
@@ -191,10 +195,4 @@ pub fn transform_vertices(vertices: &mut [Vertex], transform: Affine3A) {
         vertex.position = transform.transform_point3(vertex.position);
         vertex.normal = (for_normals * vertex.normal).normalize_or_zero();
     }
-}
-
-/// The lowest and highest corner of the box round them.
-pub fn bounds(vertices: &[Vertex]) -> (Vec3, Vec3) {
-    let widened = |(low, high): (Vec3, Vec3), vertex: &Vertex| (low.min(vertex.position), high.max(vertex.position));
-    vertices.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), widened)
 }

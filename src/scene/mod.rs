@@ -1,5 +1,6 @@
 //! What is to be drawn, and from where: meshes, typed materials, text and views. It knows no graphics API.
 
+mod bounds;
 pub mod canvas;
 pub mod colour;
 mod draw;
@@ -16,6 +17,7 @@ mod tile;
 pub mod uniforms;
 mod view;
 
+pub use bounds::Bounds;
 pub use draw::{Draw, Geometry, Instance};
 pub use kept::KeptMeshes;
 pub use material::{Material, MaterialKind};
@@ -23,9 +25,12 @@ pub use rect::Rect;
 pub use tile::Tile;
 pub use view::{FAR_M, NEAR_M, View, Viewport};
 
+use std::hash::{BuildHasher, Hash};
+use std::panic::Location;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use material::Body;
@@ -51,6 +56,8 @@ pub struct Scene {
     pub preloaded_textures: Vec<Arc<Texture>>,
     /// How many of their bytes need be on the GPU so far, counting the meshes' first. With none, all must be.
     pub preload_limit: Option<usize>,
+    /// Of each run that [`Scene::add_vertices`] has added.
+    first_vertices: FxHashMap<u64, u32>,
     /// Used again in every frame. This frame has taken the first `bodies_taken`.
     bodies: Vec<Arc<Body>>,
     bodies_taken: usize,
@@ -135,6 +142,7 @@ impl Scene {
         self.viewports.clear();
         self.dynamic_mesh.vertices.clear();
         self.dynamic_mesh.triangles.clear();
+        self.first_vertices.clear();
         self.instances.clear();
         self.sight = None;
         self.bodies_taken = 0;
@@ -161,11 +169,16 @@ impl Scene {
         self.dynamic(|mesh| _ = mesh.add_rectangle(half_size))
     }
 
-    /// A mesh's `triangles`, on vertices that last for this frame.
-    pub fn posed(&mut self, triangles: &Arc<Mesh>, vertices: impl Iterator<Item = Vertex>) -> Geometry {
-        let first_vertex = self.dynamic_mesh.vertices.len() as u32;
-        self.dynamic_mesh.vertices.extend(vertices);
-        Geometry::Posed { triangles: triangles.clone(), first_vertex }
+    /// Adds vertices for [`Geometry::Posed`], and returns the number of the first. If this caller has given the same
+    /// `inputs` in this frame, those vertices serve again.
+    #[track_caller]
+    pub fn add_vertices(&mut self, inputs: impl Hash, vertices: impl Iterator<Item = Vertex>) -> u32 {
+        let added = &mut self.dynamic_mesh.vertices;
+        *self.first_vertices.entry(FxBuildHasher.hash_one((Location::caller(), inputs))).or_insert_with(|| {
+            let first = added.len() as u32;
+            added.extend(vertices);
+            first
+        })
     }
 
     /// A body's values, for its draws to share, in memory that an earlier frame has finished with.

@@ -52,6 +52,13 @@ pub enum Stencil {
     FillCut,
 }
 
+impl Pipeline {
+    /// Whether its vertices stay where the mesh has them, but for a bust's bending.
+    pub fn keeps_shape(self) -> bool {
+        matches!(self.vertex, "place" | "place_bust")
+    }
+}
+
 impl MaterialKind {
     pub fn pipeline(self) -> Pipeline {
         let opaque = |vertex, fragment| Pipeline {
@@ -87,6 +94,7 @@ impl MaterialKind {
             }
             Self::Skin => opaque("place_bust", "shade_skin"),
             Self::FadedSkin => blended("place_bust", "shade_skin"),
+            Self::EyeBand => opaque("place_eye_band", "shade_skin"),
             Self::Eye => opaque("place", "shade_eye"),
             Self::Iris => opaque("place", "shade_iris"),
             Self::Floor => room("shade_floor"),

@@ -18,7 +18,7 @@ pub fn padded_bytes(bytes: &[u8]) -> usize {
 #[repr(C)]
 #[derive(Clone, Copy, NoUninit)]
 pub struct PassUniforms {
-    clip_from_room: [Mat4; 2],
+    pub clip_from_room: [Mat4; 2],
     eyes: [ViewerEye; 2],
     key: Vec3,
     brightness: f32,

@@ -10,6 +10,7 @@ use super::Gpu;
 use super::bindings::{Bindings, Set};
 use super::commands::Commands;
 use super::owned::{Buffer, Image, Shape};
+use crate::scene::Bounds;
 use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
 
@@ -17,13 +18,15 @@ use crate::scene::texture::Texture;
 pub struct MeshBuffer {
     pub buffer: Buffer,
     pub index_offset: usize,
+    /// Of the mesh that it was made with.
+    pub bounds: Bounds,
 }
 
 impl MeshBuffer {
     pub fn new(gpu: &Rc<Gpu>, mesh: &Mesh, spare_bytes: usize) -> Result<MeshBuffer> {
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
         let buffer = Buffer::new(gpu, mesh.bytes() + spare_bytes, usage)?;
-        let mut made = MeshBuffer { buffer, index_offset: 0 };
+        let mut made = MeshBuffer { buffer, index_offset: 0, bounds: Bounds::of(&mesh.vertices) };
         made.write(mesh);
         Ok(made)
     }

@@ -8,6 +8,7 @@ use web_sys::{WebGlBuffer, WebGlFramebuffer, WebGlRenderbuffer, WebGlTexture, We
 
 use super::multiview::Multiview;
 use super::{Gl, state};
+use crate::scene::Bounds;
 use crate::scene::mesh::{Mesh, Vertex};
 use crate::scene::texture::Texture;
 
@@ -44,6 +45,8 @@ fn framebuffer(gl: &Gl) -> Result<Owned<WebGlFramebuffer>> {
 
 pub struct MeshBuffers {
     pub layout: Owned<WebGlVertexArrayObject>,
+    /// Of the mesh that it was made with.
+    pub bounds: Bounds,
     vertices: Owned<WebGlBuffer>,
     _triangles: Owned<WebGlBuffer>,
 }
@@ -54,7 +57,7 @@ impl MeshBuffers {
         let [vertices, triangles] = [buffer(gl)?, buffer(gl)?];
         gl.bind_vertex_array(Some(&layout.raw));
         gl.bind_buffer(Gl::ELEMENT_ARRAY_BUFFER, Some(&triangles.raw));
-        let buffers = MeshBuffers { layout, vertices, _triangles: triangles };
+        let buffers = MeshBuffers { layout, bounds: Bounds::of(&mesh.vertices), vertices, _triangles: triangles };
         buffers.point_attributes_at(gl, 0);
         buffers.write(gl, mesh, Gl::STATIC_DRAW);
         Ok(buffers)

@@ -268,7 +268,11 @@ impl Renderer {
                 state::clear(&self.gl, depth);
             }
             let is_deferred = |draw: &Draw| uniforms.defers_text > 0.0 && draw.material.is_wholly_deferred();
-            let mut draws: Vec<&Draw> = draws.iter().filter(|draw| draw.eye.is_none() && !is_deferred(draw)).collect();
+            let is_seen = |draw: &&Draw| {
+                let of_mesh = draw.geometry.static_mesh().map(|mesh| self.meshes.get(mesh).bounds);
+                draw.eye.is_none() && !is_deferred(draw) && !draw.is_outside(&uniforms.clip_from_room, of_mesh)
+            };
+            let mut draws: Vec<&Draw> = draws.iter().filter(is_seen).collect();
             // The sort is stable, so each phase keeps the scene's order.
             draws.sort_by_key(|draw| draw.material.kind().pipeline().phase);
             self.write_blocks(bytemuck::bytes_of(&uniforms), &draws);

@@ -129,10 +129,10 @@ impl Wardrobe {
         self.made.entry((face, piece, detail)).or_insert_with(|| make(face, piece, detail)).clone()
     }
 
-    pub fn end_frame(&mut self) {
-        if !std::mem::take(&mut self.is_in_use) {
-            self.made.clear();
-        }
+    /// Gives them all up, if the frame has drawn none.
+    pub fn end_frame(&mut self) -> impl Iterator<Item = Arc<Mesh>> {
+        let was_used = std::mem::take(&mut self.is_in_use);
+        self.made.extract_if(move |_, _| !was_used).map(|(_, (mesh, _))| mesh)
     }
 }
 

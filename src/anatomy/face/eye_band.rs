@@ -1,12 +1,9 @@
 //! The skin round both eyes and their brows as a relief, which can be framed and drawn alone.
 
-use std::sync::Arc;
-
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2};
 
-use super::moving_region::Excerpt;
 use crate::maths::smoothstep;
-use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::mesh::Mesh;
 
 /// The band's middle, and half its width and height.
 const MIDDLE_M: Vec2 = vec2(0.0, 0.0075);
@@ -22,10 +19,6 @@ const KEPT_DEPTH: f32 = 0.015;
 /// Skin further back is not the face.
 const BACK_M: f32 = -0.035;
 
-#[derive(Clone)]
-#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
-pub struct EyeBand(Excerpt);
-
 /// 1 on the rim, which is a rectangle with rounded corners. `point` is from the middle.
 fn outwards(point: Vec2) -> f32 {
     outwards_to_sixth(point).sqrt().cbrt()
@@ -37,46 +30,32 @@ fn outwards_to_sixth(point: Vec2) -> f32 {
     (shares * shares * shares).length_squared()
 }
 
-impl EyeBand {
-    pub fn new(mesh: &Mesh, triangles: &[[u32; 3]]) -> EyeBand {
-        let is_inside = |&index: &u32| {
-            let point = mesh.vertices[index as usize].position;
-            // A smile draws skin in from below the rim.
-            outwards(vec2(point.x, point.y.max(0.78 * point.y)) - MIDDLE_M) < 1.03 && point.z > BACK_M
-        };
-        let inside: Vec<[u32; 3]> =
-            triangles.iter().copied().filter(|triangle| triangle.iter().any(is_inside)).collect();
-        EyeBand(Excerpt::new(mesh, &inside))
-    }
+/// Those of some skin that it takes.
+pub(super) fn triangles(skin: &Mesh) -> Vec<[u32; 3]> {
+    let is_inside = |&index: &u32| {
+        let point = skin.vertices[index as usize].position;
+        // A smile draws skin in from below the rim.
+        outwards(vec2(point.x, point.y.max(0.78 * point.y)) - MIDDLE_M) < 1.03 && point.z > BACK_M
+    };
+    skin.triangles.iter().copied().filter(|triangle| triangle.iter().any(is_inside)).collect()
+}
 
-    /// The point of the rim in a direction.
-    pub fn rim(radians: f32) -> Vec2 {
-        let point = Vec2::from_angle(radians) * HALF_SIZE_M;
-        MIDDLE_M + point / outwards(point)
-    }
+/// The point of the rim in a direction.
+pub fn rim(radians: f32) -> Vec2 {
+    let point = Vec2::from_angle(radians) * HALF_SIZE_M;
+    MIDDLE_M + point / outwards(point)
+}
 
-    pub fn contains(point: Vec3) -> bool {
-        outwards_to_sixth(point.xy() - MIDDLE_M) < 0.95f32.powi(6)
-    }
+pub fn contains(point: Vec3) -> bool {
+    outwards_to_sixth(point.xy() - MIDDLE_M) < 0.95f32.powi(6)
+}
 
-    /// Where a point of the face lies in the relief.
-    pub fn pressed(point: Vec3) -> Vec3 {
-        let from_middle = point.xy() - MIDDLE_M;
-        let depth = point.z.min(FRONT_M.lerp(point.z, KEPT_DEPTH));
-        if outwards_to_sixth(from_middle) < TRUE_SHARE.powi(6) {
-            return point.with_z(depth);
-        }
-        let share = outwards(from_middle);
-        let depth = depth.lerp(RIM_M.lerp(point.z, KEPT_DEPTH), smoothstep(TRUE_SHARE, 0.96, share));
-        (MIDDLE_M + from_middle / share.max(1.0)).extend(depth)
+/// Where a point that it contains lies in the relief. `place_eye_band` in `shaders/skin.wgsl` does this for the skin.
+pub fn pressed(point: Vec3) -> Vec3 {
+    let from_middle = point.xy() - MIDDLE_M;
+    let depth = point.z.min(FRONT_M.lerp(point.z, KEPT_DEPTH));
+    if outwards_to_sixth(from_middle) < TRUE_SHARE.powi(6) {
+        return point.with_z(depth);
     }
-
-    pub fn triangles(&self) -> &Arc<Mesh> {
-        &self.0.triangles
-    }
-
-    /// Their normals stay the `posed` face's, so that it is lit as that is.
-    pub fn vertices(&self, posed: &Mesh) -> impl Iterator<Item = Vertex> {
-        self.0.vertices(posed).map(|vertex| Vertex { position: EyeBand::pressed(vertex.position), ..vertex })
-    }
+    point.with_z(depth.lerp(RIM_M.lerp(point.z, KEPT_DEPTH), smoothstep(TRUE_SHARE, 0.96, outwards(from_middle))))
 }

@@ -1,12 +1,14 @@
 //! Lashes and brows. Every hair is one tapered ribbon, bent its own way.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
-use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, FloatExt, Vec2, Vec3, Vec3A, Vec4, vec2, vec3};
 
 use super::front_view::{FrontView, Hit};
 use crate::lids::{Globe, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM};
 use crate::maths::smoothstep;
-use crate::rig::Side;
+use crate::rig::{Pair, Side};
 use crate::scene::colour::rgb;
 use crate::scene::mesh::Mesh;
 
@@ -72,43 +74,70 @@ fn random_signed(rng: &mut Rng) -> f32 {
     2.0 * rng.f32() - 1.0
 }
 
-/// A margin's inner and outer edge, from 0 at the inner corner to 1 at the outer.
-fn on_margin(margin: &Margin, side: Side, along: f32) -> [Vec3; 2] {
-    let towards_x = if side == Side::Left { along } else { 1.0 - along };
-    let place = towards_x.clamp(0.0, 0.9999) * (MARGIN_POINTS - 1) as f32;
-    [0, 1].map(|edge| margin[place as usize][edge].lerp(margin[place as usize + 1][edge], place.fract()))
+/// Only one hair in so many is drawn. Those are thicker, to the same weight.
+pub fn thinning(is_fine: bool) -> usize {
+    if is_fine { 1 } else { 4 }
+}
+
+/// All of a lash that no pose changes.
+struct Lash {
+    lid: usize,
+    /// Among the margin's points.
+    place: f32,
+    /// From the margin's edge, away from the opening.
+    setback_mm: f32,
+    length_mm: f32,
+    half_width_mm: f32,
+    /// For each unit outwards: towards +X, and away from the opening.
+    sweep: f32,
+    droop: f32,
+}
+
+/// The coarse ones, and the fine.
+static PLANTED_LASHES: LazyLock<[Pair<Vec<Lash>>; 2]> =
+    LazyLock::new(|| [false, true].map(|is_fine| Pair::from_fn(|side| plant_lashes(side, thinning(is_fine)))));
+
+fn plant_lashes(side: Side, thinning: usize) -> Vec<Lash> {
+    let rng = &mut Rng::with_seed(side as u64);
+    let mut lashes = Vec::new();
+    for (lid, count) in LASHES.map(|count| count / thinning).into_iter().enumerate() {
+        for lash in 0..count {
+            let share = (lash as f32 + rng.f32()) / count as f32;
+            let from_inner_corner = [0.14, 0.22][lid].lerp(0.97, share);
+            let towards_x = if side == Side::Left { from_inner_corner } else { 1.0 - from_inner_corner };
+            // Neighbours lean together into clumps, and all sweep towards the temple.
+            let clump = (0.5 - (share * [24.0, 15.0][lid]).fract()) * 0.2;
+            lashes.push(Lash {
+                lid,
+                place: towards_x * (MARGIN_POINTS - 1) as f32,
+                sweep: side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * random_signed(rng)),
+                length_mm: LASH_MM[lid]
+                    * (0.35 + 0.65 * smoothstep(-0.1, 0.55, share))
+                    * (1.0 - 0.3 * smoothstep(0.8, 1.0, share))
+                    * (0.65 + 0.35 * rng.f32()),
+                setback_mm: 0.1 + 0.5 * rng.f32(),
+                droop: [-0.52, -0.05][lid] + 0.16 * random_signed(rng),
+                half_width_mm: thinning as f32 * [0.062, 0.034][lid],
+            });
+        }
+    }
+    lashes
 }
 
 /// In millimetres from the globe's centre, as the margins are.
-pub fn lashes(side: Side, margins: &[Margin; 2], length_share: f32, thinning: usize) -> impl Iterator<Item = Hair> {
-    let mut rng = Rng::with_seed(side as u64);
-    let counts = LASHES.map(|count| count / thinning);
-    (0..counts[0] + counts[1]).map(move |index| {
-        let rng = &mut rng;
-        let lid = usize::from(index >= counts[0]);
-        let margin = &margins[lid];
-        let lash = index - lid * counts[0];
-        let count = counts[lid];
-        let share = (lash as f32 + rng.f32()) / count as f32;
-        let along = [0.14, 0.22][lid].lerp(0.97, share);
-        let root = on_margin(margin, side, along)[1];
-        let outwards = (root.normalize() * vec3(0.6, 1.0, 1.0)).normalize();
-        let away = outwards.cross(Vec3::X).normalize() * [1.0, -1.0][lid];
-        // Neighbours lean together into clumps, and all sweep towards the temple.
-        let clump = (0.5 - (share * [24.0, 15.0][lid]).fract()) * 0.2;
-        let sweep = Vec3::X * side.sign() as f32 * (0.3 * (share - 0.25) + clump + 0.07 * random_signed(rng));
-        let length = length_share
-            * LASH_MM[lid]
-            * (0.35 + 0.65 * smoothstep(-0.1, 0.55, share))
-            * (1.0 - 0.3 * smoothstep(0.8, 1.0, share))
-            * (0.65 + 0.35 * rng.f32());
-        let row = rng.f32();
-        let droop = [-0.52, -0.05][lid] + 0.16 * random_signed(rng);
+pub fn lashes(side: Side, margins: &[Margin; 2], length_share: f32, is_fine: bool) -> impl Iterator<Item = Hair> {
+    PLANTED_LASHES[usize::from(is_fine)][side].iter().map(move |lash| {
+        let before = lash.place as usize;
+        let [from, to] = [before, before + 1].map(|point| Vec3A::from(margins[lash.lid][point][1]));
+        let root = from.lerp(to, lash.place - before as f32);
+        let outwards = (root * Vec3A::new(0.6, 1.0, 1.0)).normalize();
+        let away = outwards.cross(Vec3A::X).normalize() * [1.0, -1.0][lash.lid];
+        let length = length_share * lash.length_mm;
         Hair {
-            root: root + away * (0.1 + 0.5 * row) - outwards * 0.3,
-            straight: length * (outwards + sweep + away * droop),
-            curl: length * (away * [0.58, 0.42][lid] - 0.2 * outwards),
-            half_width: thinning as f32 * [0.062, 0.034][lid],
+            root: (root + away * lash.setback_mm - outwards * 0.3).into(),
+            straight: (length * (outwards + Vec3A::X * lash.sweep + away * lash.droop)).into(),
+            curl: (length * (away * [0.58, 0.42][lash.lid] - 0.2 * outwards)).into(),
+            half_width: lash.half_width_mm,
             colour: Vec4::ONE,
         }
     })

@@ -4,7 +4,7 @@ mod bust;
 mod caruncle;
 mod colouring;
 mod exposure;
-mod eye_band;
+pub mod eye_band;
 mod eyeballs;
 mod flat_eyes;
 mod front_view;
@@ -22,7 +22,6 @@ mod units;
 pub use bust::BASE_M;
 pub use colouring::skin_colour;
 pub use exposure::KEY;
-pub use eye_band::{EyeBand, FRONT_M, RIM_M};
 pub use head::{Head, Surface};
 pub use moving_region::Patch;
 pub use roles::{Role, is_called};
@@ -36,9 +35,9 @@ use glam::{Affine3A, DQuat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM};
 use crate::rig::{EyeState, Pair, Side, State};
-use crate::scene::Scene;
 use crate::scene::mesh::Mesh;
-use moving_region::{MovingRegion, Shading};
+use crate::scene::{Geometry, Scene};
+use moving_region::{MovingRegion, Shading, Triangles};
 use photo::PhotoPatch;
 use units::Morph;
 
@@ -59,8 +58,6 @@ pub struct Face {
     /// The brows' hairs with no expression, cached because that is their usual pose.
     pub resting_brows: Arc<Mesh>,
     pub photo_patch: PhotoPatch,
-    /// For each surface that is skin.
-    pub eye_bands: Vec<Option<EyeBand>>,
     /// Whether the file gave the skin a texture.
     pub is_painted: bool,
     pub mean_skin: Vec4,
@@ -78,6 +75,8 @@ pub struct Face {
     /// The region that the lids alone move, and the larger one of expressions, which mostly rests.
     regions: [MovingRegion; 2],
     is_expressive: bool,
+    /// Counts the changes to the mesh.
+    poses: u64,
     /// Those of the last pose.
     #[cfg_attr(feature = "web", serde(skip))]
     eyes: Option<Pair<EyeState>>,
@@ -96,13 +95,6 @@ impl Face {
             brows: Vec::new(),
             resting_brows: Arc::default(),
             photo_patch: PhotoPatch::new(&mesh, &skin.triangles, &morphs),
-            eye_bands: surfaces
-                .iter()
-                .map(|surface| {
-                    (surface.role == Role::Skin)
-                        .then(|| EyeBand::new(&mesh, &mesh.triangles[surface.triangles.clone()]))
-                })
-                .collect(),
             is_painted: surfaces.iter().any(|surface| surface.role == Role::Skin && surface.material.albedo.is_some()),
             mean_skin: colouring::mean_skin(&mesh, &surfaces),
             mean_brow: brows.iter().map(|seed| seed.colour.extend(1.0) / brows.len() as f32).sum(),
@@ -112,6 +104,7 @@ impl Face {
                 MovingRegion::new(lids.moved().chain(by_units), &weld_map, &welded),
             ],
             is_expressive: false,
+            poses: 0,
             eyes: None,
             offsets: vec![Vec3::ZERO; weld_map.len()],
             weights: UnitWeights::default(),
@@ -180,6 +173,7 @@ impl Face {
     }
 
     fn update_mesh(&mut self, state: &State, more_than_lids: bool) {
+        self.poses += 1;
         if self.is_expressive {
             self.lids.pose(state, &mut self.positions);
         } else {
@@ -204,9 +198,19 @@ impl Face {
         self.surfaces.iter().zip(&self.regions[usize::from(self.is_expressive)].patches)
     }
 
+    /// The moving and the still ones of some of a patch's triangles, in the last pose. However often that is drawn, its
+    /// vertices are added to the scene once.
+    pub fn geometries(&self, patch: &Patch, triangles: &Triangles, scene: &mut Scene) -> [Option<Geometry>; 2] {
+        let moving = triangles.moving.clone().map(|triangles| {
+            let first_vertex = scene.add_vertices((std::ptr::from_ref(patch), self.poses), patch.vertices(&self.mesh));
+            Geometry::Posed { triangles, first_vertex }
+        });
+        [moving, triangles.still.as_ref().map(Geometry::from)]
+    }
+
     /// Whether any pose can move the surface of this number.
     pub fn can_move(&self, surface: usize) -> bool {
-        self.regions[1].patches[surface].moving.is_some()
+        self.regions[1].patches[surface].whole.moving.is_some()
     }
 
     pub fn preload(&self, scene: &mut Scene) {
@@ -215,14 +219,8 @@ impl Face {
     }
 
     fn static_meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        let patches = || self.regions.iter().flat_map(|region| &region.patches);
-        let moving = patches().flat_map(|patch| &patch.moving).map(|excerpt| &excerpt.triangles);
-        let bands = self.eye_bands.iter().flatten().map(EyeBand::triangles);
-        patches().flat_map(|patch| &patch.still).chain(moving).chain(bands).chain([
-            &self.caruncles.left,
-            &self.caruncles.right,
-            &self.resting_brows,
-        ])
+        let of_patches = self.regions.iter().flat_map(|region| &region.patches).flat_map(Patch::meshes);
+        of_patches.chain([&self.caruncles.left, &self.caruncles.right, &self.resting_brows])
     }
 
     pub fn margins(&self, side: Side, state: &State) -> [Margin; 2] {

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
+use super::eye_band;
 use super::head::Surface;
+use super::roles::Role;
 use crate::rig::Pair;
 use crate::scene::mesh::{Mesh, Vertex};
 
@@ -38,22 +40,23 @@ pub struct Shading {
     pub smile: f32,
 }
 
-/// The triangles of one surface: those that never move, and the rest.
+/// One surface, to be drawn in any pose.
 #[derive(Clone)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct Patch {
-    pub still: Option<Arc<Mesh>>,
-    pub moving: Option<Excerpt>,
+    pub whole: Triangles,
+    /// Only skin has any.
+    pub eye_band: Triangles,
+    /// The face's vertices that the moving triangles of both index.
+    sources: Vec<u32>,
 }
 
-/// Some of a face's triangles, to be drawn in any pose.
+/// Those that never move, and the rest, which have no vertices of their own.
 #[derive(Clone)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
-pub struct Excerpt {
-    /// It has no vertices of its own, and indexes `sources`.
-    pub triangles: Arc<Mesh>,
-    /// The face's vertices that it uses.
-    sources: Vec<u32>,
+pub struct Triangles {
+    pub still: Option<Arc<Mesh>>,
+    pub moving: Option<Arc<Mesh>>,
 }
 
 impl MovingRegion {
@@ -108,8 +111,11 @@ impl MovingRegion {
             let (moving, still): (Vec<_>, Vec<_>) = mesh.triangles[surface.triangles.clone()]
                 .iter()
                 .partition(|triangle| triangle.iter().any(|&index| is_live[index as usize]));
-            let still = (!still.is_empty()).then(|| mesh.extract(&still).0.into());
-            Patch { still, moving: (!moving.is_empty()).then(|| Excerpt::new(mesh, &moving)) }
+            let still = mesh.extract(&still).0;
+            let (moving, sources) = mesh.extract(&moving);
+            let in_band = |part: &Mesh| if surface.role == Role::Skin { eye_band::triangles(part) } else { Vec::new() };
+            let eye_band = Triangles::new(still.extract(&in_band(&still)).0, in_band(&moving));
+            Patch { whole: Triangles::new(still, moving.triangles), eye_band, sources }
         };
         self.patches = surfaces.iter().map(patch).collect();
     }
@@ -142,14 +148,20 @@ impl MovingRegion {
     }
 }
 
-impl Excerpt {
-    pub fn new(mesh: &Mesh, triangles: &[[u32; 3]]) -> Excerpt {
-        let (Mesh { triangles, .. }, sources) = mesh.extract(triangles);
-        Excerpt { triangles: Mesh { vertices: Vec::new(), triangles }.into(), sources }
+impl Triangles {
+    fn new(still: Mesh, moving: Vec<[u32; 3]>) -> Triangles {
+        let unless_empty = |mesh: Mesh| (!mesh.triangles.is_empty()).then(|| mesh.into());
+        Triangles { still: unless_empty(still), moving: unless_empty(Mesh { vertices: Vec::new(), triangles: moving }) }
     }
+}
 
-    /// As they are in `posed`.
+impl Patch {
+    /// The moving triangles', as they are in `posed`.
     pub fn vertices(&self, posed: &Mesh) -> impl Iterator<Item = Vertex> {
         self.sources.iter().map(|&index| posed.vertices[index as usize])
+    }
+
+    pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+        [&self.whole, &self.eye_band].into_iter().flat_map(|part| part.still.iter().chain(&part.moving))
     }
 }

@@ -1,5 +1,6 @@
 //! The app and the renderer together.
 
+mod culling;
 mod dome;
 mod flashes;
 mod keypad;

@@ -48,11 +48,11 @@ impl Bust<'_> {
 
     /// Only the skin round the eyes.
     pub fn draw_eye_band(&self, scene: &mut Scene) {
-        for (surface, band) in self.face.surfaces.iter().zip(&self.face.eye_bands) {
-            let Some(band) = band else { continue };
-            let geometry = scene.posed(band.triangles(), band.vertices(&self.face.mesh));
-            let skin = Draw::new(Material::Skin(self.skin(&surface.material)), geometry, self.room_from_face);
-            scene.add(skin.coloured(self.colour(surface)));
+        for (surface, patch) in self.face.patches() {
+            for geometry in self.face.geometries(patch, &patch.eye_band, scene).into_iter().flatten() {
+                let skin = Draw::new(Material::EyeBand(self.skin(&surface.material)), geometry, self.room_from_face);
+                scene.add(skin.coloured(self.colour(surface)));
+            }
         }
     }
 
@@ -74,9 +74,7 @@ impl Bust<'_> {
     }
 
     fn surface(&self, surface: &Surface, patch: &Patch, scene: &mut Scene) {
-        let moving =
-            patch.moving.as_ref().map(|moving| scene.posed(&moving.triangles, moving.vertices(&self.face.mesh)));
-        self.add_passes(surface, &[moving, patch.still.as_ref().map(Geometry::from)], scene);
+        self.add_passes(surface, &self.face.geometries(patch, &patch.whole, scene), scene);
     }
 
     fn add_passes(&self, surface: &Surface, geometries: &[Option<Geometry>], scene: &mut Scene) {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, vec2, vec3};
+use glam::{vec2, vec3};
 
 use crate::anatomy::eye::interior::{self, Interior};
 use crate::anatomy::eye::part::Part;
-use crate::scene::mesh::{Mesh, bounds};
-use crate::scene::{Geometry, Scene};
+use crate::scene::mesh::Mesh;
+use crate::scene::{Bounds, Geometry, Scene};
 
 const COATS: [Part; 5] = [Part::Sclera, Part::Choroid, Part::Retina, Part::OpticNerve, Part::Cornea];
 /// Round the axis, with the least detail and with more.
@@ -18,8 +18,8 @@ pub struct PartMesh {
     pub geometry: Geometry,
     /// How many times it is repeated round the axis.
     pub copies: u32,
-    /// The lowest and the highest corner of a box round the whole part.
-    pub bounds: (Vec3, Vec3),
+    /// Round the whole part.
+    pub bounds: Bounds,
 }
 
 #[derive(Clone, Default)]
@@ -36,7 +36,7 @@ impl Coats {
         }
         let shape = |segments, part| {
             let mesh = shaded_inside(Interior { segments, ..*interior }.solid(part));
-            PartMesh { bounds: mesh.bounds(), geometry: Geometry::Static(mesh.into()), copies: 1 }
+            PartMesh { bounds: Bounds::of(&mesh.vertices), geometry: Geometry::Static(mesh.into()), copies: 1 }
         };
         self.parts = SEGMENTS.map(|segments| COATS.map(|part| shape(segments, part))).into();
         self.depth_mm = interior.depth_mm();
@@ -54,8 +54,9 @@ impl Coats {
         let first = scene.dynamic_mesh.vertices.len();
         let mut copies = 0;
         let geometry = scene.dynamic(|mesh| copies = interior.add_piece(part, mesh));
-        let (low, high) = bounds(&scene.dynamic_mesh.vertices[first..]);
-        PartMesh { geometry, copies, bounds: (vec3(-high.x, -high.x, low.z), vec3(high.x, high.x, high.z)) }
+        let Bounds { low, high } = Bounds::of(&scene.dynamic_mesh.vertices[first..]);
+        let bounds = Bounds { low: vec3(-high.x, -high.x, low.z), high: vec3(high.x, high.x, high.z) };
+        PartMesh { geometry, copies, bounds }
     }
 }
 

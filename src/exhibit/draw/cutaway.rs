@@ -23,9 +23,11 @@ use crate::rig::{Condition, Side};
 use crate::scene::colour::rgb;
 use crate::scene::material::{Glass, LensCap, Ribbon, Solid};
 use crate::scene::mesh::{Mesh, transform_vertices};
-use crate::scene::{Draw, Material};
+use crate::scene::{Bounds, Draw, Material};
 use crate::ui::theme::ACCENT;
 
+/// A wedge's bounds are found before it is turned, and a ribbon's before it is widened.
+const SPARE_MM: f32 = 0.6;
 const MOIST: Solid = Solid::dielectric(0.5, 0.8).glowing(0.1);
 const CLEAR: Material = Material::Glass(Glass { rim_opacity: 0.35, reflection: 0.6, roughness: 0.03 });
 
@@ -108,7 +110,7 @@ fn colour(part: Part, exhibit: &Exhibit) -> Vec4 {
 
 fn clipped(material: Material, mesh: &PartMesh, exhibit: &Exhibit) -> Draw {
     let draw = Draw::new(material, mesh.geometry.clone(), exhibit.room_from_eye());
-    draw.repeated_round_z(mesh.copies).clipped(exhibit.cut_plane())
+    draw.repeated_round_z(mesh.copies).clipped(exhibit.cut_plane()).within(mesh.bounds.grown(SPARE_MM))
 }
 
 fn surface(painter: &mut Painter, part: Part, mesh: &PartMesh) {
@@ -156,13 +158,10 @@ fn lens_cap(exhibit: &Exhibit, Interior { lens, .. }: &Interior) -> LensCap {
 }
 
 /// A rectangle of the cut's plane that is just large enough for a part, since every pixel of it costs.
-fn add_cut_rectangle(mesh: &mut Mesh, eye_from_cut: Affine3A, (low, high): (Vec3, Vec3)) {
-    const SPARE_MM: f32 = 0.6;
-    let cut_from_eye = eye_from_cut.inverse();
-    let middle = cut_from_eye.transform_point3(low.midpoint(high));
-    let half_size = cut_from_eye.matrix3.abs() * ((high - low) / 2.0 + SPARE_MM);
-    let eye_from_rectangle = eye_from_cut * Affine3A::from_translation(middle.with_z(0.0));
-    transform_vertices(mesh.add_rectangle(half_size.truncate()), eye_from_rectangle);
+fn add_cut_rectangle(mesh: &mut Mesh, eye_from_cut: Affine3A, bounds: Bounds) {
+    let on_cut = bounds.grown(SPARE_MM).transformed(eye_from_cut.inverse());
+    let eye_from_rectangle = eye_from_cut * Affine3A::from_translation(on_cut.middle().with_z(0.0));
+    transform_vertices(mesh.add_rectangle(on_cut.half_size().truncate()), eye_from_rectangle);
 }
 
 /// The lens changes by only half a millimetre, so its relaxed shape is dashed in for comparison.

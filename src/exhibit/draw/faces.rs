@@ -63,11 +63,12 @@ impl Faces {
         self.wanted.clear();
     }
 
-    /// Drops what the frame had no use for.
-    pub fn end_frame(&mut self) {
-        let first = self.cast[0].0.person;
-        self.cast.retain(|(file, _)| file.person == first || self.wanted.contains(file));
-        self.wigs.retain(|((file, _), _)| self.wanted.contains(file));
+    /// Gives up the faces that the frame had no use for.
+    pub fn end_frame(&mut self) -> impl Iterator<Item = Face> {
+        let Faces { cast, wanted, wigs, .. } = self;
+        wigs.retain(|((file, _), _)| wanted.contains(file));
+        let first = cast[0].0.person;
+        cast.extract_if(.., move |(file, _)| file.person != first && !wanted.contains(file)).map(|(_, face)| face)
     }
 
     /// Keeps a face ready, though it may not be drawn yet.

@@ -1,6 +1,6 @@
 //! The visitor's controllers and hands, the ghost hand that shows the grab, and the subject's raised finger.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
@@ -18,8 +18,8 @@ use crate::input::{Device, Pose};
 use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Model, ModelMaterial, Solid};
-use crate::scene::mesh::Mesh;
-use crate::scene::{Draw, Material, Scene};
+use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::{Draw, Geometry, Material, Scene};
 use crate::ui::theme::{ACCENT, Tone};
 
 const GHOST_COLOUR: u32 = 0xbfe6ff;
@@ -34,13 +34,13 @@ const TETHER_M: f32 = 0.12;
 static CONTROLLER: LazyLock<Prop> = LazyLock::new(|| Prop::new(built_in_model!("props/controller")));
 static POINTING: LazyLock<Prop> = LazyLock::new(|| Prop::new(pointing_hand()));
 /// Open, and pinching.
-static GHOST: LazyLock<[Mesh; 2]> = LazyLock::new(|| {
+static GHOST: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
     [gltf::built_in(late_asset!("props/hand-open.glb")), gltf::built_in(late_asset!("props/hand-closed.glb"))]
-        .map(|mut parts| parts.remove(0).mesh)
+        .map(|mut parts| parts.remove(0).mesh.into())
 });
 
 pub fn preload(scene: &mut Scene) {
-    LazyLock::force(&GHOST);
+    scene.preloaded_meshes.extend(GHOST.iter().cloned());
     POINTING.preload(scene);
     CONTROLLER.preload(scene);
 }
@@ -107,6 +107,23 @@ fn under_eyes(pinch: Vec3, exhibit: &Exhibit) -> Vec3 {
     pinch.with_y(pinch.y.min(viewer.lerp(cheeks, share.min(1.0)).y - FINGERS_M))
 }
 
+fn ghost_hand(pinch: f32, scene: &mut Scene) -> Geometry {
+    let [open, closed] = &*GHOST;
+    let between = |(from, to): (&Vertex, &Vertex)| Vertex {
+        position: from.position.lerp(to.position, pinch),
+        normal: from.normal.lerp(to.normal, pinch),
+        ..*from
+    };
+    match pinch {
+        0.0 => open.into(),
+        1.0 => closed.into(),
+        _ => {
+            let vertices = open.vertices.iter().zip(&closed.vertices).map(between);
+            Geometry::Posed { triangles: open.clone(), first_vertex: scene.add_vertices(pinch.to_bits(), vertices) }
+        }
+    }
+}
+
 /// A ghost hand comes up, pinches, carries a ghost of the object towards the face and back, and fades.
 pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
     let exhibit = painter.exhibit;
@@ -121,21 +138,16 @@ pub fn draw_grab_hint(painter: &mut Painter, shown_s: f32) {
         Quat::from_rotation_y(exhibit.placement.yaw + 1.05) * Quat::from_rotation_x(0.4) * Quat::from_rotation_z(-0.1);
     let position = pinched + turn * Vec3::Z * (0.05 + 0.14 * smoothstep(1.5, 0.2, time_s));
 
-    let [open, closed] = &*GHOST;
-    let hand = painter.scene.dynamic(|mesh| {
-        let first = mesh.vertices.len();
-        mesh.append(open);
-        for (vertex, pinched) in mesh.vertices[first..].iter_mut().zip(&closed.vertices) {
-            vertex.position = vertex.position.lerp(pinched.position, pinch);
-            vertex.normal = vertex.normal.lerp(pinched.normal, pinch);
-        }
-    });
+    let hand = ghost_hand(pinch, painter.scene);
     let values =
         Model { finish: Solid::dielectric(0.6, 0.8).glowing(0.12), bump: 0.0, cutoff: 0.0, is_translucent: 1.0 };
     let material = Material::BlendedModel(ModelMaterial { values, albedo: None, surface: None });
     let ghost = Draw::new(material, hand, Affine3A::from_rotation_translation(turn, position));
     painter.scene.add(ghost.coloured(rgb(GHOST_COLOUR).with_w(0.72 * opacity)).one_sided());
 
+    if carried == Vec3::ZERO {
+        return;
+    }
     let room_from_copy = Affine3A::from_translation(pinched - object) * room_from_object(exhibit);
     for piece in &painter.assets.object.pieces {
         let copy = Draw::new(Material::Picture { albedo: None }, &piece.mesh, room_from_copy);

@@ -12,7 +12,7 @@ use super::looks::Looks;
 use super::painter::Painter;
 use super::{gallery, muscles};
 use crate::anatomy::face::hair::{self, Hair};
-use crate::anatomy::face::{EyeBand, Face, SPACING_MM, tear_line};
+use crate::anatomy::face::{Face, SPACING_MM, eye_band, tear_line};
 use crate::formats::avatar::Region;
 use crate::maths::smoothstep;
 use crate::rig::{Pair, Side};
@@ -26,11 +26,6 @@ const TEARS: Material = Material::Glass(Glass { rim_opacity: 0.0, reflection: 1.
 const LINING_MM: Vec3 = vec3(17.0, 9.0, 5.0);
 /// Hairs follow the brow's own curve, and would sink into one that has been pressed flat.
 const BROW_LIFT_M: f32 = 0.002;
-
-/// Only one hair in so many is drawn. Those are thicker, to the same weight.
-fn hair_thinning(is_fine: bool) -> usize {
-    if is_fine { 1 } else { 4 }
-}
 
 /// The exhibit's own head.
 pub fn draw(painter: &mut Painter) {
@@ -94,10 +89,10 @@ pub fn eyes_alone(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A
     let Painter { assets, faces, scene, .. } = painter;
     let face = faces.get(looks.id, looks.quality);
     Bust { face, looks, textures: &assets.textures, room_from_face }.draw_eye_band(scene);
-    let thinning = 2 * hair_thinning(looks.quality == Quality::Fine);
+    let thinning = 2 * hair::thinning(looks.quality == Quality::Fine);
     let brows = || {
-        hair::brows(&face.brows, &face.mesh, thinning).filter(|hair| EyeBand::contains(hair.root)).map(|mut hair| {
-            hair.root = EyeBand::pressed(hair.root) + Vec3::Z * BROW_LIFT_M;
+        hair::brows(&face.brows, &face.mesh, thinning).filter(|hair| eye_band::contains(hair.root)).map(|mut hair| {
+            hair.root = eye_band::pressed(hair.root) + Vec3::Z * BROW_LIFT_M;
             hair
         })
     };
@@ -141,7 +136,7 @@ impl PosedFace<'_> {
     }
 
     fn brow_hairs(&self) -> impl Iterator<Item = Hair> {
-        hair::brows(&self.face.brows, &self.face.mesh, hair_thinning(self.looks.quality == Quality::Fine))
+        hair::brows(&self.face.brows, &self.face.mesh, hair::thinning(self.looks.quality == Quality::Fine))
     }
 
     fn add_brow_hairs(&self, hairs: impl Iterator<Item = Hair>, scene: &mut Scene) {
@@ -183,7 +178,7 @@ impl PosedFace<'_> {
         }
         let strand = if is_fine { &assets.lash } else { &assets.short_hair };
         let lash = Draw::new(Material::Hair(Ribbon::HAIR), strand, room_from_socket);
-        let lashes = hair::lashes(side, &margins, looks.id.traits().lash_length, hair_thinning(is_fine));
+        let lashes = hair::lashes(side, &margins, looks.id.traits().lash_length, is_fine);
         scene.add_instanced(
             lash.coloured(rgb(looks.id.traits().lash_colour).with_w(looks.solidity)),
             lashes.map(hair_instance),

@@ -8,7 +8,8 @@ use super::head;
 use super::looks::Looks;
 use super::painter::Painter;
 use super::screen::responses;
-use crate::anatomy::face::{EyeBand, FRONT_M, RIM_M, SPACING_MM};
+use crate::anatomy::face::SPACING_MM;
+use crate::anatomy::face::eye_band::{self, FRONT_M, RIM_M};
 use crate::exhibit::arrangement::Room;
 use crate::exhibit::placement::USUAL_EYE_HEIGHT_M;
 use crate::exhibit::state::Exhibit;
@@ -71,7 +72,7 @@ pub fn draw(painter: &mut Painter, looks: &Looks) {
     // The frame stands clear of the nose, and is shrunk to hide the rim all the same.
     let distance_m = painter.viewer.distance(room_from_eyes.translation.into()).max(PLACE_M.length());
     let shrinking = 1.0 - FRAME_M / (distance_m / magnification(exhibit) - RIM_M);
-    let rim_mm = |step: f32| 1000.0 * EyeBand::rim(-step / 96.0 * TAU) * vec2(1.0, -1.0);
+    let rim_mm = |step: f32| 1000.0 * eye_band::rim(-step / 96.0 * TAU) * vec2(1.0, -1.0);
     let rim = if exhibit.arrangement.room == Room::Pub { ACCENT } else { BOARD_RIM };
     for (widths_mm, colour) in [([-0.6, 2.6], BOARD), ([2.6, 3.0], rim)] {
         let edges = |step: u8| {

@@ -19,7 +19,7 @@ use crate::rig::{Pair, State};
 use crate::scene::colour::rgb;
 use crate::scene::material::Body;
 use crate::scene::mesh::Mesh;
-use crate::scene::{Draw, Material, Scene};
+use crate::scene::{Bounds, Draw, Material, Scene};
 use crate::settings::{FaceId, IrisColour, Mood};
 use crate::speech::Mouth;
 
@@ -27,6 +27,9 @@ use crate::speech::Mouth;
 const COLLAR: Vec4 = vec4(0.0, 1.0, 0.3, 0.225);
 /// A site's own person's body does so below this one, with a little to spare.
 const OWN_NECK: Vec4 = vec4(0.0, 1.0, 0.5, 0.008 - NECK_M);
+
+/// No shoe, skirt or hair stands further than this from a body's capsules.
+const BEYOND_CAPSULES_M: f32 = 0.5;
 
 /// What shows of a face from across a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -106,7 +109,7 @@ impl Figure<'_> {
     fn add(&self, piece: Piece, detail: Detail, values: &Arc<Body>, painter: &mut Painter) {
         let (mesh, picture) = painter.assets.wardrobe.get(self.avatar.face, piece, detail);
         let material = if piece == Piece::Head { Material::FarHead } else { Material::Body };
-        painter.scene.add(self.placed(material(values.clone(), picture), &mesh).one_sided());
+        painter.scene.add(self.placed(material(values.clone(), picture), &mesh, values).one_sided());
     }
 
     fn own_body(&self, painter: &Painter) -> Option<Arc<OwnBody>> {
@@ -122,14 +125,16 @@ impl Figure<'_> {
                 Alpha::Blend => 0.5,
             };
             let values = scene.share(Body { cutoff, ..values });
-            let draw = self.placed(Material::OwnBody(values, material.albedo.clone()), mesh);
+            let draw = self.placed(Material::OwnBody(values.clone(), material.albedo.clone()), mesh, &values);
             scene.add(Draw { one_sided: !material.is_double_sided, ..draw });
         }
     }
 
-    fn placed(&self, material: Material, mesh: &Arc<Mesh>) -> Draw {
+    fn placed(&self, material: Material, mesh: &Arc<Mesh>, values: &Body) -> Draw {
+        let joints = values.capsules.as_flattened().iter().map(|end| end.truncate());
         Draw::new(material, mesh, self.room_from_floor * self.posture.floor_from_figure())
             .coloured(self.light.extend(1.0))
+            .within(Bounds::round(joints).grown(BEYOND_CAPSULES_M))
     }
 
     fn values(&self) -> Body {

@@ -65,6 +65,8 @@ pub struct Renderer {
     textures: ResourceCache<Texture, Sampled>,
     /// A preloaded texture whose copying goes on in the next frame.
     part_staged: Option<Staging>,
+    /// Those that have been copied whole, for the next frame to upload.
+    staged: Vec<Staging>,
     white: Arc<Texture>,
     /// What a small picture is stretched over.
     whole_tile: Tile,
@@ -128,6 +130,7 @@ impl Renderer {
             meshes: ResourceCache::new(),
             textures: ResourceCache::new(),
             part_staged: None,
+            staged: Vec::new(),
             white: Arc::new(Texture::bake(1, 1, false, |_| glam::Vec4::ONE)),
             whole_tile: Tile::whole(None),
             glyphs: None,
@@ -216,7 +219,7 @@ impl Renderer {
             }
         }
         self.frames.rotate_left(1);
-        Ok(())
+        self.preload(scene)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use ash::vk::{self, ImageLayout as Layout};
-use glam::{Affine3A, UVec2, uvec2};
+use glam::{Affine3A, Mat4, UVec2, uvec2};
 use smallvec::SmallVec;
 
 use super::Renderer;
@@ -20,17 +20,12 @@ use crate::vulkan::{Image, Shape, Target};
 pub(super) struct Camera<'a> {
     area: vk::Rect2D,
     uniforms: Block,
+    clips_from_room: [Mat4; 2],
     draws: DrawList<'a>,
     /// What a headset's lenses hide, which is drawn first.
     mask: Option<(&'a Draw, DrawBlocks)>,
     /// Whether to leave out what is drawn whole over the stretched picture.
-    pub defers_text: bool,
-}
-
-impl<'a> Camera<'a> {
-    pub fn new(area: vk::Rect2D, uniforms: Block, draws: DrawList<'a>) -> Camera<'a> {
-        Camera { area, uniforms, draws, mask: None, defers_text: false }
-    }
+    defers_text: bool,
 }
 
 struct Pass<'a> {
@@ -44,6 +39,17 @@ struct Pass<'a> {
 }
 
 impl Renderer {
+    pub(super) fn camera<'a>(
+        &mut self,
+        area: vk::Rect2D,
+        pass: &PassUniforms,
+        draws: DrawList<'a>,
+    ) -> Result<Camera<'a>> {
+        let uniforms = self.frames[0].write_pass(pass)?;
+        let defers_text = pass.defers_text > 0.0;
+        Ok(Camera { area, uniforms, clips_from_room: pass.clip_from_room, draws, mask: None, defers_text })
+    }
+
     pub(super) fn draw_views(
         &mut self,
         draws: &DrawList,
@@ -52,12 +58,11 @@ impl Renderer {
         target: &Target,
     ) -> Result<()> {
         let extent = self.extent(target.colour.shape);
-        let block = self.frames[0].write_pass(&PassUniforms::new(views, extent.y, lighting))?;
         let mask = self.hidden.as_ref().map(|hidden| {
             let tangents = [views[0], views[views.len() - 1]].map(|view| view.angles.map(f32::tan));
             Draw::new(Material::LensMask(LensMask { tangents }), hidden, Affine3A::IDENTITY)
         });
-        let mut camera = Camera::new(whole(extent), block, draws.clone());
+        let mut camera = self.camera(whole(extent), &PassUniforms::new(views, extent.y, lighting), draws.clone())?;
         if let Some(mask) = &mask {
             self.upload_draw(mask)?;
             camera.mask = Some((mask, self.frames[0].write_draw(mask)?));
@@ -78,12 +83,12 @@ impl Renderer {
         for (layer, draws, eyes) in sight.passes(extent.y, lighting) {
             let draws = self.frames[0].write_draws(draws)?;
             for (eye, uniforms) in (0..).zip(eyes) {
-                let block = self.frames[0].write_pass(&uniforms)?;
+                let camera = self.camera(whole(extent), &uniforms, draws.clone())?;
                 self.record(Pass {
                     pipelines: self.sight_pipelines.as_ref().unwrap_or(&self.pipelines),
                     colour: &self.sight_target,
                     depth: None,
-                    cameras: &[Camera::new(whole(extent), block, draws.clone())],
+                    cameras: &[camera],
                     extent,
                     eye: None,
                 });
@@ -108,8 +113,8 @@ impl Renderer {
             let extent = tile.pixels(self.extent(colour.shape).as_vec2());
             let mut picture = None;
             if let Some(view) = tile.view {
-                let uniforms = self.frames[0].write_pass(&PassUniforms::new(&[view], extent.y, lighting))?;
-                let cameras = [Camera::new(whole(extent), uniforms, draws.clone())];
+                let uniforms = PassUniforms::new(&[view], extent.y, lighting);
+                let cameras = [self.camera(whole(extent), &uniforms, draws.clone())?];
                 let key = (target, index, extent);
                 self.draw_picture(&cameras, tile.eye, key)?;
                 let Sampled { image, set } = self.pictures.get(key);
@@ -202,7 +207,9 @@ impl Renderer {
                 }
                 let is_seen = |(draw, _): &(&Draw, DrawBlocks)| {
                     let is_deferred = camera.defers_text && draw.material.is_wholly_deferred();
-                    !is_deferred && draw.eye.is_none_or(|eye| pass.eye == Some(eye))
+                    let of_mesh = draw.geometry.static_mesh().map(|mesh| self.meshes.get(mesh).bounds);
+                    let is_for_eye = draw.eye.is_none_or(|eye| pass.eye == Some(eye));
+                    !is_deferred && is_for_eye && !draw.is_outside(&camera.clips_from_room, of_mesh)
                 };
                 for (draw, blocks) in
                     camera.mask.into_iter().chain(self.frames[0].in_order(&camera.draws).filter(is_seen))

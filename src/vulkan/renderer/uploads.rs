@@ -11,19 +11,20 @@ use crate::scene::texture::Texture;
 use crate::scene::{Draw, Scene};
 use crate::vulkan::resident::{MeshBuffer, Sampled, Staging};
 
-const WHOLE: usize = usize::MAX;
-
 impl Renderer {
     pub(super) fn upload(&mut self, scene: &Scene) -> Result<()> {
         self.frames[0].fill(&self.gpu, scene)?;
+        while let Some(staging) = self.staged.pop() {
+            self.upload_staged(staging)?;
+        }
         self.glyphs.clone_from(&scene.glyphs);
         for texture in std::iter::once(&self.white.clone()).chain(&scene.glyphs) {
-            self.upload_texture(texture, WHOLE)?;
+            self.upload_texture(texture)?;
         }
         for draw in scene.draws.iter().chain(scene.sight_draws()) {
             self.upload_draw(draw)?;
         }
-        self.preload(scene)
+        Ok(())
     }
 
     pub(super) fn upload_draw(&mut self, draw: &Draw) -> Result<()> {
@@ -32,22 +33,23 @@ impl Renderer {
         }
         for source in draw.material.textures() {
             if let TextureSource::Own(texture) = source {
-                self.upload_texture(texture, WHOLE)?;
+                self.upload_texture(texture)?;
             }
         }
         Ok(())
     }
 
-    /// A mesh is small enough to go whole.
-    fn preload(&mut self, scene: &Scene) -> Result<()> {
-        let mut bytes_left = scene.preload_limit.unwrap_or(WHOLE);
+    /// For after a frame has been submitted, so that the copying overlaps the GPU's work. A mesh is small enough to go
+    /// whole.
+    pub(super) fn preload(&mut self, scene: &Scene) -> Result<()> {
+        let mut bytes_left = scene.preload_limit.unwrap_or(usize::MAX);
         for mesh in &scene.preloaded_meshes {
             let Some(after) = bytes_left.checked_sub(mesh.bytes()) else { return Ok(()) };
             self.upload_mesh(mesh)?;
             bytes_left = after;
         }
         for texture in &scene.preloaded_textures {
-            self.upload_texture(texture, bytes_left)?;
+            self.stage(texture, bytes_left)?;
             let Some(after) = bytes_left.checked_sub(texture.bytes()) else { return Ok(()) };
             bytes_left = after;
         }
@@ -60,22 +62,42 @@ impl Renderer {
         self.meshes.ensure(mesh, || MeshBuffer::new(&self.gpu, mesh, 0))
     }
 
-    /// Stages its first `bytes`, and uploads it if that is all of it.
-    fn upload_texture(&mut self, texture: &Arc<Texture>, bytes: usize) -> Result<()> {
-        if self.textures.contains(texture) {
+    /// Copies as much as its first `bytes`.
+    fn stage(&mut self, texture: &Arc<Texture>, bytes: usize) -> Result<()> {
+        let is_staged = self.staged.iter().any(|staging| Arc::ptr_eq(&staging.texture, texture));
+        if is_staged || self.textures.contains(texture) {
             return Ok(());
         }
+        let staging = self.staging_with(texture, bytes)?;
+        if bytes < texture.bytes() {
+            self.part_staged = Some(staging);
+        } else {
+            self.staged.push(staging);
+        }
+        Ok(())
+    }
+
+    fn staging_with(&mut self, texture: &Arc<Texture>, bytes: usize) -> Result<Staging> {
         let mut staging = match self.part_staged.take_if(|staging| Arc::ptr_eq(&staging.texture, texture)) {
             Some(staging) => staging,
             None => Staging::new(&self.gpu, texture)?,
         };
         staging.fill_to(bytes);
-        if bytes < texture.bytes() {
-            self.part_staged = Some(staging);
+        Ok(staging)
+    }
+
+    fn upload_texture(&mut self, texture: &Arc<Texture>) -> Result<()> {
+        if self.textures.contains(texture) {
             return Ok(());
         }
+        let staging = self.staging_with(texture, texture.bytes())?;
+        self.upload_staged(staging)
+    }
+
+    fn upload_staged(&mut self, staging: Staging) -> Result<()> {
         let frame = &mut self.frames[0];
-        self.textures.ensure(texture, || Sampled::upload(&self.gpu, &self.bindings, &frame.commands, &staging))?;
+        let upload = || Sampled::upload(&self.gpu, &self.bindings, &frame.commands, &staging);
+        self.textures.ensure(&staging.texture, upload)?;
         frame.staging.push(staging.buffer);
         Ok(())
     }

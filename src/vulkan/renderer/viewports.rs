@@ -27,14 +27,11 @@ impl Renderer {
             let area = whole(size).offset(vk::Offset2D { x: corner.x as i32, y: corner.y as i32 });
             let mut uniforms = PassUniforms::new(&[viewport.view], area.extent.height, &viewport.lighting);
             let draws = self.frames[0].write_draws(&scene.draws[viewport.draws.clone()])?;
-            let defers_text = is_stretched && number == scene.viewports.len();
-            if defers_text {
+            if is_stretched && number == scene.viewports.len() {
                 overlay = Some((self.frames[0].write_pass(&uniforms)?, draws.clone()));
                 uniforms.defers_text = 1.0;
             }
-            let mut camera = Camera::new(area, self.frames[0].write_pass(&uniforms)?, draws);
-            camera.defers_text = defers_text;
-            cameras.push(camera);
+            cameras.push(self.camera(area, &uniforms, draws)?);
         }
         if !is_stretched {
             return self.draw_to_target(&cameras, target);
