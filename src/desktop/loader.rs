@@ -22,13 +22,15 @@ impl Loader {
     /// To be called once each `scene` has been composed. `frame` is the time since the last.
     pub fn update(&mut self, composer: &mut Composer, snapshot: &Snapshot, scene: &mut Scene, frame: Duration) {
         if !composer.unused.is_empty() {
-            let unused = std::mem::take(&mut composer.unused);
-            rayon::spawn(move || drop(unused));
+            free_in_background(std::mem::take(&mut composer.unused));
         }
         if self.thread.as_ref().is_some_and(JoinHandle::is_finished) {
             self.finish_job();
         }
-        if let Some(loaded) = self.uploading.take().filter(|loaded| composer.wants(loaded)) {
+        if let Some(unwanted) = self.uploading.take_if(|loaded| !composer.wants(loaded)) {
+            free_in_background(unwanted);
+        }
+        if let Some(loaded) = self.uploading.take() {
             match &loaded {
                 Loaded::SharedModels => composer.preload(snapshot, scene),
                 Loaded::Face(_, face) => face.preload(scene),
@@ -53,4 +55,8 @@ impl Loader {
             self.uploaded_bytes = 0;
         }
     }
+}
+
+fn free_in_background(value: impl Send + 'static) {
+    rayon::spawn(move || drop(value));
 }

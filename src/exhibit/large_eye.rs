@@ -76,7 +76,7 @@ impl Exhibit {
     }
 
     pub fn cut_handle_in_room(&self) -> Option<Vec3> {
-        let is_shown = self.settings.viewing.section && self.arrangement.cut_handle;
+        let is_shown = self.settings.viewing.section && self.arrangement.cut_handle && !self.is_audiences_view();
         is_shown.then(|| self.room_from_cut().transform_point3(CUT_HANDLE_MM))
     }
 

@@ -26,6 +26,7 @@ pub use tile::Tile;
 pub use view::{FAR_M, NEAR_M, View, Viewport};
 
 use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
 use std::panic::Location;
 use std::sync::Arc;
 
@@ -56,8 +57,8 @@ pub struct Scene {
     pub preloaded_textures: Vec<Arc<Texture>>,
     /// How many of their bytes need be on the GPU so far, counting the meshes' first. With none, all must be.
     pub preload_limit: Option<usize>,
-    /// Of each run that [`Scene::add_vertices`] has added.
-    first_vertices: FxHashMap<u64, u32>,
+    /// What [`Scene::add_vertices`] has added.
+    vertex_runs: FxHashMap<u64, Range<usize>>,
     /// Used again in every frame. This frame has taken the first `bodies_taken`.
     bodies: Vec<Arc<Body>>,
     bodies_taken: usize,
@@ -142,7 +143,7 @@ impl Scene {
         self.viewports.clear();
         self.dynamic_mesh.vertices.clear();
         self.dynamic_mesh.triangles.clear();
-        self.first_vertices.clear();
+        self.vertex_runs.clear();
         self.instances.clear();
         self.sight = None;
         self.bodies_taken = 0;
@@ -169,16 +170,17 @@ impl Scene {
         self.dynamic(|mesh| _ = mesh.add_rectangle(half_size))
     }
 
-    /// Adds vertices for [`Geometry::Posed`], and returns the number of the first. If this caller has given the same
-    /// `inputs` in this frame, those vertices serve again.
+    /// Adds vertices for [`Geometry::Posed`], and returns the number of the first. If this caller has added at least as
+    /// many for the same `inputs` in this frame, those serve again.
     #[track_caller]
-    pub fn add_vertices(&mut self, inputs: impl Hash, vertices: impl Iterator<Item = Vertex>) -> u32 {
-        let added = &mut self.dynamic_mesh.vertices;
-        *self.first_vertices.entry(FxBuildHasher.hash_one((Location::caller(), inputs))).or_insert_with(|| {
-            let first = added.len() as u32;
-            added.extend(vertices);
-            first
-        })
+    pub fn add_vertices(&mut self, inputs: impl Hash, vertices: impl ExactSizeIterator<Item = Vertex>) -> u32 {
+        let run = self.vertex_runs.entry(FxBuildHasher.hash_one((Location::caller(), inputs))).or_default();
+        if run.len() < vertices.len() {
+            let first = self.dynamic_mesh.vertices.len();
+            self.dynamic_mesh.vertices.extend(vertices);
+            *run = first..self.dynamic_mesh.vertices.len();
+        }
+        run.start as u32
     }
 
     /// A body's values, for its draws to share, in memory that an earlier frame has finished with.

@@ -31,13 +31,13 @@ fn outwards_to_sixth(point: Vec2) -> f32 {
 }
 
 /// Those of some skin that it takes.
-pub(super) fn triangles(skin: &Mesh) -> Vec<[u32; 3]> {
+pub(super) fn triangles(mesh: &Mesh, skin: &[[u32; 3]]) -> Vec<[u32; 3]> {
     let is_inside = |&index: &u32| {
-        let point = skin.vertices[index as usize].position;
+        let point = mesh.vertices[index as usize].position;
         // A smile draws skin in from below the rim.
         outwards(vec2(point.x, point.y.max(0.78 * point.y)) - MIDDLE_M) < 1.03 && point.z > BACK_M
     };
-    skin.triangles.iter().copied().filter(|triangle| triangle.iter().any(is_inside)).collect()
+    skin.iter().copied().filter(|triangle| triangle.iter().any(is_inside)).collect()
 }
 
 /// The point of the rim in a direction.

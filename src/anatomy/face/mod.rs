@@ -31,13 +31,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Affine3A, DQuat, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Affine3A, DQuat, Vec3, Vec4, Vec4Swizzles};
 
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM};
 use crate::rig::{EyeState, Pair, Side, State};
 use crate::scene::mesh::Mesh;
 use crate::scene::{Geometry, Scene};
-use moving_region::{MovingRegion, Shading, Triangles};
+use moving_region::{MovingRegion, PosedNode, Shading, Triangles};
 use photo::PhotoPatch;
 use units::Morph;
 
@@ -70,8 +70,8 @@ pub struct Face {
     /// What the face units add to those, for `weights`.
     offsets: Vec<Vec3>,
     weights: UnitWeights,
-    /// Where normals are summed.
-    areas: Vec<Vec3A>,
+    #[cfg_attr(feature = "web", serde(skip))]
+    nodes: Vec<PosedNode>,
     /// The region that the lids alone move, and the larger one of expressions, which mostly rests.
     regions: [MovingRegion; 2],
     is_expressive: bool,
@@ -108,7 +108,7 @@ impl Face {
             eyes: None,
             offsets: vec![Vec3::ZERO; weld_map.len()],
             weights: UnitWeights::default(),
-            areas: vec![Vec3A::ZERO; weld_map.len()],
+            nodes: Vec::new(),
             positions: skin.positions,
             mesh,
             surfaces,
@@ -185,7 +185,7 @@ impl Face {
             Shading { lids_lowered: 1.0 - openness as f32, smile: self.weights.on_side(Unit::MouthSmile, side) }
         });
         let position = |index: usize| Vec3::from(self.positions[index]) + self.offsets[index];
-        self.regions[usize::from(more_than_lids)].update(position, shading, &mut self.areas, &mut self.mesh);
+        self.regions[usize::from(more_than_lids)].update(position, shading, &mut self.nodes, &mut self.mesh);
     }
 
     /// Whether the last pose moved more than the lids.
@@ -201,10 +201,9 @@ impl Face {
     /// The moving and the still ones of some of a patch's triangles, in the last pose. However often that is drawn, its
     /// vertices are added to the scene once.
     pub fn geometries(&self, patch: &Patch, triangles: &Triangles, scene: &mut Scene) -> [Option<Geometry>; 2] {
-        let moving = triangles.moving.clone().map(|triangles| {
-            let first_vertex = scene.add_vertices((std::ptr::from_ref(patch), self.poses), patch.vertices(&self.mesh));
-            Geometry::Posed { triangles, first_vertex }
-        });
+        let first_vertex =
+            scene.add_vertices((std::ptr::from_ref(patch), self.poses), patch.vertices(triangles, &self.mesh));
+        let moving = triangles.moving.clone().map(|triangles| Geometry::Posed { triangles, first_vertex });
         [moving, triangles.still.as_ref().map(Geometry::from)]
     }
 

@@ -14,8 +14,10 @@ use crate::scene::mesh::{Mesh, Vertex};
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct MovingRegion {
     live: Vec<LiveVertex>,
-    /// Every triangle that touches a live vertex, by the first vertex at each corner's position.
+    /// Every triangle that touches a live vertex. They index `nodes`.
     triangles: Vec<[u32; 3]>,
+    /// The first vertex at each of their corners' positions.
+    nodes: Vec<u32>,
     /// One for each surface.
     pub patches: Vec<Patch>,
 }
@@ -25,12 +27,19 @@ pub struct MovingRegion {
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 struct LiveVertex {
     index: u32,
-    /// The first vertex at the same position.
-    welded_index: u32,
+    /// Of [`MovingRegion::nodes`].
+    node: u32,
     /// With the eyes open (xy) and shut (zw).
     exposures: Vec4,
     /// What a full smile adds to that.
     smile_exposure: Vec2,
+}
+
+/// Where a node's normal is summed. These lie close together, which the face's own vertices do not.
+#[derive(Clone, Copy)]
+pub struct PosedNode {
+    position: Vec3A,
+    area: Vec3A,
 }
 
 /// What changes the light on one side of a face. Each is from 0 to 1.
@@ -47,7 +56,7 @@ pub struct Patch {
     pub whole: Triangles,
     /// Only skin has any.
     pub eye_band: Triangles,
-    /// The face's vertices that the moving triangles of both index.
+    /// The face's vertices that the moving triangles of both index. The band's come first.
     sources: Vec<u32>,
 }
 
@@ -57,6 +66,8 @@ pub struct Patch {
 pub struct Triangles {
     pub still: Option<Arc<Mesh>>,
     pub moving: Option<Arc<Mesh>>,
+    /// How many of the patch's vertices those need.
+    vertex_count: usize,
 }
 
 impl MovingRegion {
@@ -74,14 +85,24 @@ impl MovingRegion {
         for index in touching(&is_live).into_iter().flatten() {
             is_live[index as usize] = true;
         }
+        let mut nodes = Vec::new();
+        let mut numbers = vec![None; weld_map.len()];
+        let mut node_of = |welded_index: u32| {
+            *numbers[welded_index as usize].get_or_insert_with(|| {
+                nodes.push(welded_index);
+                nodes.len() as u32 - 1
+            })
+        };
+        let triangles = touching(&is_live).into_iter().map(|triangle| triangle.map(&mut node_of)).collect();
         let live = (0..).zip(weld_map).filter(|&(_, &welded_index)| is_live[welded_index as usize]);
         let unshaded = |(index, &welded_index)| LiveVertex {
             index,
-            welded_index,
+            node: node_of(welded_index),
             exposures: Vec4::ONE,
             smile_exposure: Vec2::ZERO,
         };
-        MovingRegion { live: live.map(unshaded).collect(), triangles: touching(&is_live), patches: Vec::new() }
+        let live = live.map(unshaded).collect();
+        MovingRegion { live, triangles, nodes, patches: Vec::new() }
     }
 
     /// Takes every vertex's exposure with the eyes open and shut, and what a smile adds.
@@ -111,54 +132,65 @@ impl MovingRegion {
             let (moving, still): (Vec<_>, Vec<_>) = mesh.triangles[surface.triangles.clone()]
                 .iter()
                 .partition(|triangle| triangle.iter().any(|&index| is_live[index as usize]));
-            let still = mesh.extract(&still).0;
-            let (moving, sources) = mesh.extract(&moving);
-            let in_band = |part: &Mesh| if surface.role == Role::Skin { eye_band::triangles(part) } else { Vec::new() };
-            let eye_band = Triangles::new(still.extract(&in_band(&still)).0, in_band(&moving));
-            Patch { whole: Triangles::new(still, moving.triangles), eye_band, sources }
+            let in_band = |triangles: &[[u32; 3]]| match surface.role {
+                Role::Skin => eye_band::triangles(mesh, triangles),
+                _ => Vec::new(),
+            };
+            let moving_in_band = in_band(&moving);
+            let (Mesh { triangles, .. }, sources) = mesh.extract(&[&moving_in_band[..], &moving].concat());
+            let (moving_in_band, moving) = triangles.split_at(moving_in_band.len());
+            Patch {
+                whole: Triangles::new(mesh.extract(&still).0, moving),
+                eye_band: Triangles::new(mesh.extract(&in_band(&still)).0, moving_in_band),
+                sources,
+            }
         };
         self.patches = surfaces.iter().map(patch).collect();
     }
 
-    /// Brings each live vertex to its `position`. Normals are summed in `areas`.
+    /// Brings each live vertex to its `position`. `nodes` is room to work in.
     pub fn update(
         &self,
         position: impl Fn(usize) -> Vec3,
         shading: Pair<Shading>,
-        areas: &mut [Vec3A],
+        nodes: &mut Vec<PosedNode>,
         mesh: &mut Mesh,
     ) {
-        for live in &self.live {
-            mesh.vertices[live.index as usize].position = position(live.index as usize);
-            areas[live.welded_index as usize] = Vec3A::ZERO;
-        }
-        for &[a, b, c] in &self.triangles {
-            let corner = |index: u32| Vec3A::from(mesh.vertices[index as usize].position);
-            let area = (corner(b) - corner(a)).cross(corner(c) - corner(a));
-            for index in [a, b, c] {
-                areas[index as usize] += area;
+        nodes.clear();
+        let posed = |&index: &u32| PosedNode { position: position(index as usize).into(), area: Vec3A::ZERO };
+        nodes.extend(self.nodes.iter().map(posed));
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|node| node as usize);
+            let area = (nodes[b].position - nodes[a].position).cross(nodes[c].position - nodes[a].position);
+            for node in [a, b, c] {
+                nodes[node].area += area;
             }
         }
         for live in &self.live {
             let vertex = &mut mesh.vertices[live.index as usize];
+            vertex.position = position(live.index as usize);
             let Shading { lids_lowered, smile } = if vertex.position.x > 0.0 { shading.left } else { shading.right };
-            vertex.normal = areas[live.welded_index as usize].normalize_or(Vec3A::Z).into();
+            vertex.normal = nodes[live.node as usize].area.normalize_or(Vec3A::Z).into();
             vertex.exposure = live.exposures.xy().lerp(live.exposures.zw(), lids_lowered) + smile * live.smile_exposure;
         }
     }
 }
 
 impl Triangles {
-    fn new(still: Mesh, moving: Vec<[u32; 3]>) -> Triangles {
+    fn new(still: Mesh, moving: &[[u32; 3]]) -> Triangles {
         let unless_empty = |mesh: Mesh| (!mesh.triangles.is_empty()).then(|| mesh.into());
-        Triangles { still: unless_empty(still), moving: unless_empty(Mesh { vertices: Vec::new(), triangles: moving }) }
+        Triangles {
+            still: unless_empty(still),
+            moving: unless_empty(Mesh { vertices: Vec::new(), triangles: moving.into() }),
+            vertex_count: moving.as_flattened().iter().max().map_or(0, |&last| last as usize + 1),
+        }
     }
 }
 
 impl Patch {
-    /// The moving triangles', as they are in `posed`.
-    pub fn vertices(&self, posed: &Mesh) -> impl Iterator<Item = Vertex> {
-        self.sources.iter().map(|&index| posed.vertices[index as usize])
+    /// Those that some of its moving triangles index, as they are in `posed`.
+    pub fn vertices(&self, triangles: &Triangles, posed: &Mesh) -> impl ExactSizeIterator<Item = Vertex> {
+        self.sources[..triangles.vertex_count].iter().map(|&index| posed.vertices[index as usize])
     }
 
     pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {

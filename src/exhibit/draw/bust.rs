@@ -48,7 +48,7 @@ impl Bust<'_> {
 
     /// Only the skin round the eyes.
     pub fn draw_eye_band(&self, scene: &mut Scene) {
-        for (surface, patch) in self.face.patches() {
+        for (surface, patch) in self.face.patches().filter(|(surface, _)| surface.role == Role::Skin) {
             for geometry in self.face.geometries(patch, &patch.eye_band, scene).into_iter().flatten() {
                 let skin = Draw::new(Material::EyeBand(self.skin(&surface.material)), geometry, self.room_from_face);
                 scene.add(skin.coloured(self.colour(surface)));
