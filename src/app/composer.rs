@@ -117,7 +117,6 @@ impl Composer {
     }
 
     /// Whether the last frame would still have had a use for it.
-    #[cfg(feature = "exhibit")]
     pub fn wants(&self, loaded: &Loaded) -> bool {
         match loaded {
             Loaded::SharedModels => true,
@@ -209,7 +208,7 @@ impl Composer {
         result
     }
 
-    /// Adds to a scene all that any station draws, to be uploaded before it is needed. All of it goes in this frame,
+    /// Adds to a scene all that any station draws, to be uploaded before it is needed. All of it is copied in this frame,
     /// unless the caller then sets a limit.
     pub fn preload(&mut self, snapshot: &Snapshot, scene: &mut Scene) {
         scene.preload_limit = None;

@@ -39,6 +39,7 @@ pub mod tests;
 mod touch;
 mod tour;
 pub mod trace;
+mod upload;
 mod visit;
 
 pub use action::{Action, Use};
@@ -49,6 +50,7 @@ pub use still::{still, still_in_room};
 #[cfg(test)]
 pub use tour::tour;
 pub use tour::{TextReport, check_texts};
+pub use upload::Upload;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,21 +1,15 @@
-//! Runs a composer's slow jobs on a thread, one at a time, and spreads the upload of each result over some frames.
-//! What the composer has finished with is freed on another thread too.
+//! Runs a composer's slow jobs on a thread, one at a time, and frees what it has finished with on another.
 
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crate::app::{Composer, Loaded, Snapshot};
+use crate::app::{Composer, Loaded, Snapshot, Upload};
 use crate::scene::Scene;
-
-/// Copying this much takes a tenth of any frame, or up to a third where the memory is new.
-const BYTES_PER_S: f64 = 100e6;
 
 #[derive(Default)]
 pub struct Loader {
     thread: Option<JoinHandle<Loaded>>,
-    /// The composer is not given it, and so does not draw it, until all of it is on the GPU.
-    uploading: Option<Loaded>,
-    uploaded_bytes: usize,
+    upload: Option<Upload>,
 }
 
 impl Loader {
@@ -27,23 +21,11 @@ impl Loader {
         if self.thread.as_ref().is_some_and(JoinHandle::is_finished) {
             self.finish_job();
         }
-        if let Some(unwanted) = self.uploading.take_if(|loaded| !composer.wants(loaded)) {
+        if let Some(unwanted) = self.upload.take_if(|upload| !upload.is_wanted(composer)) {
             free_in_background(unwanted);
         }
-        if let Some(loaded) = self.uploading.take() {
-            match &loaded {
-                Loaded::SharedModels => composer.preload(snapshot, scene),
-                Loaded::Face(_, face) => face.preload(scene),
-            }
-            self.uploaded_bytes += (BYTES_PER_S * frame.as_secs_f64()) as usize;
-            scene.preload_limit = Some(self.uploaded_bytes);
-            if self.uploaded_bytes < scene.preloaded_bytes() {
-                self.uploading = Some(loaded);
-            } else {
-                composer.receive(loaded);
-            }
-        }
-        if self.thread.is_none() && self.uploading.is_none() {
+        self.upload = self.upload.take().and_then(|upload| upload.advance(composer, snapshot, scene, frame));
+        if self.thread.is_none() && self.upload.is_none() {
             self.thread = composer.next_job().map(std::thread::spawn);
         }
     }
@@ -51,8 +33,7 @@ impl Loader {
     /// Waits for any that is running.
     pub fn finish_job(&mut self) {
         if let Some(thread) = self.thread.take() {
-            self.uploading = Some(thread.join().expect("loading does not panic"));
-            self.uploaded_bytes = 0;
+            self.upload = Some(Upload::new(thread.join().expect("loading does not panic")));
         }
     }
 }

@@ -15,7 +15,8 @@ pub enum Geometry {
     Static(Arc<Mesh>),
     /// A run of [`Scene::dynamic_mesh`](super::Scene::dynamic_mesh)'s triangles.
     Dynamic(Range<u32>),
-    /// A mesh whose triangles index the dynamic mesh's vertices from one on, and not any of its own.
+    /// A mesh that has only triangles, which index the dynamic mesh's vertices from one on. WebGL could not draw one
+    /// mesh both so and as `Static`.
     Posed { triangles: Arc<Mesh>, first_vertex: u32 },
 }
 

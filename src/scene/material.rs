@@ -502,6 +502,14 @@ impl Material {
         }
     }
 
+    /// Those that a renderer must upload for it.
+    pub fn own_textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        self.textures().into_iter().filter_map(|source| match source {
+            TextureSource::Own(texture) => Some(texture),
+            _ => None,
+        })
+    }
+
     /// For the shaders' groups 1 to 3. The renderer itself supplies a tile's picture.
     pub fn textures(&self) -> [TextureSource<'_>; 3] {
         use Material::*;

@@ -46,7 +46,6 @@ impl Mesh {
         mesh
     }
 
-    #[cfg(feature = "exhibit")]
     pub fn bytes(&self) -> usize {
         size_of_val(&self.vertices[..]) + size_of_val(&self.triangles[..])
     }

@@ -55,7 +55,7 @@ pub struct Scene {
     /// Not drawn, but uploaded now so that no frame is late when they are.
     pub preloaded_meshes: Vec<Arc<Mesh>>,
     pub preloaded_textures: Vec<Arc<Texture>>,
-    /// How many of their bytes need be on the GPU so far, counting the meshes' first. With none, all must be.
+    /// How many of their bytes need have been copied so far, counting the meshes' first. With none, all.
     pub preload_limit: Option<usize>,
     /// What [`Scene::add_vertices`] has added.
     vertex_runs: FxHashMap<u64, Range<usize>>,
@@ -152,10 +152,28 @@ impl Scene {
         self.preload_limit = None;
     }
 
-    #[cfg(feature = "exhibit")]
     pub fn preloaded_bytes(&self) -> usize {
         let meshes = self.preloaded_meshes.iter().map(|mesh| mesh.bytes());
         meshes.chain(self.preloaded_textures.iter().map(|texture| texture.bytes())).sum()
+    }
+
+    /// The preloaded meshes that are within the limit. Each is small enough to go whole.
+    pub fn meshes_due(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+        self.preloaded_meshes.iter().scan(self.preload_limit.unwrap_or(usize::MAX), |bytes_left, mesh| {
+            *bytes_left = bytes_left.checked_sub(mesh.bytes())?;
+            Some(mesh)
+        })
+    }
+
+    /// The preloaded textures that the limit reaches, each with how many of its bytes are within it.
+    pub fn textures_due(&self) -> impl Iterator<Item = (&Arc<Texture>, usize)> {
+        let of_meshes = self.preloaded_meshes.iter().map(|mesh| mesh.bytes()).sum();
+        let limit = self.preload_limit.unwrap_or(usize::MAX).saturating_sub(of_meshes);
+        self.preloaded_textures.iter().scan(limit, |bytes_left, texture| {
+            let bytes = texture.bytes().min(*bytes_left);
+            *bytes_left -= bytes;
+            (bytes > 0).then_some((texture, bytes))
+        })
     }
 
     /// The triangles that `build` adds, as geometry for this frame.

@@ -24,11 +24,14 @@ impl<T, Uploaded> ResourceCache<T, Uploaded> {
         ResourceCache(FxHashMap::default())
     }
 
-    pub fn ensure(&mut self, original: &Arc<T>, make: impl FnOnce() -> Result<Uploaded>) -> Result<()> {
-        if let Entry::Vacant(entry) = self.0.entry(Arc::as_ptr(original)) {
-            entry.insert(CacheEntry { original: Arc::downgrade(original), copy: make()?, orphaned_frames: 0 });
-        }
-        Ok(())
+    pub fn ensure(&mut self, original: &Arc<T>, make: impl FnOnce() -> Result<Uploaded>) -> Result<&mut Uploaded> {
+        let entry = match self.0.entry(Arc::as_ptr(original)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                entry.insert(CacheEntry { original: Arc::downgrade(original), copy: make()?, orphaned_frames: 0 })
+            }
+        };
+        Ok(&mut entry.copy)
     }
 
     #[cfg(feature = "exhibit")]

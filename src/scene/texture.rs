@@ -34,12 +34,10 @@ impl Texture {
     }
 
     /// The largest first.
-    #[cfg(any(feature = "exhibit", feature = "web"))]
     pub fn levels(&self) -> impl Iterator<Item = &RgbaImage> {
         std::iter::once(&self.image).chain(&self.mipmaps)
     }
 
-    #[cfg(feature = "exhibit")]
     pub fn bytes(&self) -> usize {
         self.levels().map(|level| level.len()).sum()
     }

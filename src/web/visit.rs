@@ -17,7 +17,7 @@ use super::storage::{Errand, Storage};
 use super::{faces, fetched, for_script, site};
 use crate::app::bookmark::{Bookmark, Link};
 use crate::app::document::Document;
-use crate::app::{Action, App, Composer, FRAMES_BEFORE_LOADING, FrameInput, Loaded, Options, Use, trace};
+use crate::app::{Action, App, Composer, FRAMES_BEFORE_LOADING, FrameInput, Loaded, Options, Upload, Use, trace};
 use crate::effect::Effect;
 use crate::exhibit::panels::Figure;
 use crate::exhibit::screen::TEXT_SIZE;
@@ -101,6 +101,8 @@ pub struct Visit {
     /// Nothing while the context is lost.
     renderer: Option<Renderer>,
     scene: Scene,
+    /// Of a face that has been bound.
+    upload: Option<Upload>,
     storage: Storage,
     hands: Hands,
     pace: Pace,
@@ -113,6 +115,8 @@ pub struct Visit {
     frame: u64,
     /// When the last frame was, unless it stopped to load something.
     last_ms: Option<f64>,
+    /// From the frame before that.
+    interval: Duration,
     exam_length: usize,
     link_fault: Option<String>,
 }
@@ -141,6 +145,7 @@ impl Visit {
             composer: Composer::new(faces::provided, own, None, &site),
             renderer: Some(renderer(gl)?),
             scene: Scene::default(),
+            upload: None,
             storage: Storage::default(),
             hands: Hands::default(),
             pace: Pace::default(),
@@ -150,6 +155,7 @@ impl Visit {
             pending: FrameInput { actions: Vec::from_iter(opening), ..FrameInput::default() },
             frame: 0,
             last_ms: None,
+            interval: Duration::ZERO,
             exam_length: site.exam.as_ref().map_or(0, |exam| exam.cases.len()),
             link_fault,
         })
@@ -205,7 +211,8 @@ impl Visit {
         if self.headset.is_some() && late.is_empty() {
             self.composer.read_shared_models();
         }
-        let face = self.composer.missing_face().filter(|_| self.frame > FRAMES_BEFORE_LOADING).map(faces::path);
+        let can_load = self.frame > FRAMES_BEFORE_LOADING && self.upload.is_none();
+        let face = self.composer.missing_face().filter(|_| can_load).map(faces::path);
 
         let document;
         (document, self.numbered) = if self.headset.is_none() { self.app.document() } else { Default::default() };
@@ -230,7 +237,7 @@ impl Visit {
     #[wasm_bindgen(js_name = receiveFace)]
     pub fn receive_face(&mut self, path: &str, bound: &[u8]) -> Result<(), JsError> {
         if let Some(file) = self.composer.missing_face().filter(|&file| faces::path(file) == path) {
-            self.composer.receive(Loaded::Face(file, faces::unpack(bound)?.into()));
+            self.upload = Some(Upload::new(Loaded::Face(file, faces::unpack(bound)?.into())));
             self.last_ms = None;
         }
         Ok(())
@@ -331,6 +338,7 @@ impl Visit {
         }
         if let Some(last_ms) = self.last_ms.replace(input.time_ms) {
             let budget_ms = input.headset.as_ref().map_or(PAGE_BUDGET_MS, |headset| headset.budget_ms);
+            self.interval = Duration::from_secs_f64((input.time_ms - last_ms).max(0.0) / 1000.0);
             self.pace.record((input.time_ms - last_ms) as f32, budget_ms);
         }
     }
@@ -378,7 +386,11 @@ impl Visit {
             }
         }
         self.composer.detail = self.pace.governor.detail();
-        self.composer.compose(self.app.snapshot(), &mut self.scene);
+        let snapshot = self.app.snapshot();
+        self.composer.compose(snapshot, &mut self.scene);
+        let upload = self.upload.take().filter(|upload| upload.is_wanted(&self.composer));
+        self.upload =
+            upload.and_then(|upload| upload.advance(&mut self.composer, snapshot, &mut self.scene, self.interval));
     }
 
     fn draw_flat(&mut self, size: UVec2, resolution: f32) -> Result<(), JsError> {

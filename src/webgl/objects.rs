@@ -106,31 +106,52 @@ fn image(gl: &Gl, size: UVec2, layers: i32, levels: usize, format: u32) -> Resul
     Ok(image)
 }
 
-pub fn upload(gl: &Gl, texture: &Texture, is_anisotropic: bool) -> Result<Image> {
-    let format = if texture.srgb { Gl::SRGB8_ALPHA8 } else { Gl::RGBA8 };
-    let image = image(gl, texture.image.dimensions().into(), 1, 1 + texture.mipmaps.len(), format)?;
-    if is_anisotropic {
-        gl.tex_parameterf(Gl::TEXTURE_2D_ARRAY, MAX_ANISOTROPY, ANISOTROPY);
+/// The GPU's copy of a texture, which may be filled over several frames.
+pub struct Sampled {
+    pub image: Image,
+    /// Of all its levels in turn.
+    filled_bytes: usize,
+}
+
+impl Sampled {
+    pub fn new(gl: &Gl, texture: &Texture, is_anisotropic: bool) -> Result<Sampled> {
+        let format = if texture.srgb { Gl::SRGB8_ALPHA8 } else { Gl::RGBA8 };
+        let image = image(gl, texture.image.dimensions().into(), 1, 1 + texture.mipmaps.len(), format)?;
+        if is_anisotropic {
+            gl.tex_parameterf(Gl::TEXTURE_2D_ARRAY, MAX_ANISOTROPY, ANISOTROPY);
+        }
+        Ok(Sampled { image, filled_bytes: 0 })
     }
-    for (level, pixels) in (0..).zip(texture.levels()) {
-        let [width, height] = [pixels.width() as i32, pixels.height() as i32];
-        let bytes = Some(&pixels.as_raw()[..]);
-        gl.tex_sub_image_3d_with_opt_u8_array(
-            Gl::TEXTURE_2D_ARRAY,
-            level,
-            0,
-            0,
-            0,
-            width,
-            height,
-            1,
-            Gl::RGBA,
-            Gl::UNSIGNED_BYTE,
-            bytes,
-        )
-        .map_err(|error| anyhow!("cannot upload a texture: {error:?}"))?;
+
+    /// Copies whatever whole rows it lacks of the first `bytes`.
+    pub fn fill_to(&mut self, gl: &Gl, texture: &Texture, bytes: usize) -> Result<()> {
+        let mut level_start = 0;
+        for (level, pixels) in (0..).zip(texture.levels()) {
+            let row_bytes = 4 * pixels.width() as usize;
+            let rows_within = |bytes: usize| bytes.saturating_sub(level_start).min(pixels.len()) / row_bytes;
+            let rows = rows_within(self.filled_bytes)..rows_within(bytes);
+            if !rows.is_empty() {
+                gl.bind_texture(Gl::TEXTURE_2D_ARRAY, Some(&self.image.raw));
+                gl.tex_sub_image_3d_with_opt_u8_array(
+                    Gl::TEXTURE_2D_ARRAY,
+                    level,
+                    0,
+                    rows.start as i32,
+                    0,
+                    pixels.width() as i32,
+                    rows.len() as i32,
+                    1,
+                    Gl::RGBA,
+                    Gl::UNSIGNED_BYTE,
+                    Some(&pixels.as_raw()[rows.start * row_bytes..rows.end * row_bytes]),
+                )
+                .map_err(|error| anyhow!("cannot upload a texture: {error:?}"))?;
+                self.filled_bytes = level_start + rows.end * row_bytes;
+            }
+            level_start += pixels.len();
+        }
+        Ok(())
     }
-    Ok(image)
 }
 
 /// What a picture is drawn on.

@@ -7,7 +7,7 @@ use glam::{Affine3A, UVec2, Vec2, Vec4, uvec2, vec2};
 use web_sys::{WebGlBuffer, WebGlFramebuffer, WebGlTexture};
 
 use super::multiview::Multiview;
-use super::objects::{self, Attachments, Image, MeshBuffers, Owned, Picture, Stereo};
+use super::objects::{self, Attachments, Image, MeshBuffers, Owned, Picture, Sampled, Stereo};
 use super::programs::{Key, Programs};
 use super::{Gl, sight, state};
 use crate::scene::material::{TextureSource, TileLayout};
@@ -51,7 +51,7 @@ pub struct Renderer {
     multiview: Option<Multiview>,
     programs: Programs,
     meshes: ResourceCache<Mesh, MeshBuffers>,
-    textures: ResourceCache<Texture, Image>,
+    textures: ResourceCache<Texture, Sampled>,
     attachments: ImagePool<UVec2, Attachments>,
     pictures: ImagePool<UVec2, Picture>,
     stereo_pictures: ImagePool<UVec2, Stereo>,
@@ -229,20 +229,18 @@ impl Renderer {
         gl.buffer_data_with_u8_array(Gl::ARRAY_BUFFER, bytemuck::cast_slice(&scene.instances), Gl::STREAM_DRAW);
         self.meshes.ensure(&self.whole_tile.mesh, || MeshBuffers::new(gl, &self.whole_tile.mesh))?;
         self.glyphs.clone_from(&scene.glyphs);
-        for texture in scene.glyphs.iter().chain([&self.white]) {
-            self.textures.ensure(texture, || objects::upload(gl, texture, self.is_anisotropic))?;
+        let mut fill = |texture: &Arc<Texture>, bytes| {
+            let sampled = self.textures.ensure(texture, || Sampled::new(gl, texture, self.is_anisotropic))?;
+            sampled.fill_to(gl, texture, bytes)
+        };
+        let draws = || scene.draws.iter().chain(scene.sight_draws());
+        for mesh in draws().filter_map(|draw| draw.geometry.fixed_mesh()).chain(scene.meshes_due()) {
+            self.meshes.ensure(mesh, || MeshBuffers::new(gl, mesh))?;
         }
-        for draw in scene.draws.iter().chain(scene.sight_draws()) {
-            if let Some(mesh) = draw.geometry.fixed_mesh() {
-                self.meshes.ensure(mesh, || MeshBuffers::new(gl, mesh))?;
-            }
-            for source in draw.material.textures() {
-                if let TextureSource::Own(texture) = source {
-                    self.textures.ensure(texture, || objects::upload(gl, texture, self.is_anisotropic))?;
-                }
-            }
+        for texture in draws().flat_map(|draw| draw.material.own_textures()).chain(&scene.glyphs).chain([&self.white]) {
+            fill(texture, usize::MAX)?;
         }
-        Ok(())
+        scene.textures_due().try_for_each(|(texture, bytes)| fill(texture, bytes))
     }
 
     /// The picture is left bound, to be resolved.
@@ -350,12 +348,12 @@ impl Renderer {
     }
 
     fn image(&self, source: TextureSource) -> &Image {
-        let white = self.textures.get(&self.white);
+        let white = &self.textures.get(&self.white).image;
         let sight = |layer: usize| self.sight_size.map_or(white, |size| &self.sight_layers.get(size)[layer].image);
         match source {
             TextureSource::White => white,
-            TextureSource::Own(texture) => self.textures.get(texture),
-            TextureSource::Glyphs => self.textures.get(self.glyphs.as_ref().unwrap_or(&self.white)),
+            TextureSource::Own(texture) => &self.textures.get(texture).image,
+            TextureSource::Glyphs => &self.textures.get(self.glyphs.as_ref().unwrap_or(&self.white)).image,
             TextureSource::SightRoom => sight(0),
             TextureSource::SightObject => sight(1),
         }

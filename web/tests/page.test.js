@@ -133,6 +133,36 @@ test("a face is bound in a worker and then shown, and programs are linked ahead 
   assert.deepEqual(await countLinked(), linked);
 });
 
+test("a fine face's textures are uploaded whole, a little in each frame", async (t) => {
+  const page = await newPage(t, browser, server.origin, { viewport: { width: 320, height: 480 } });
+  await page.addInitScript(() => {
+    // Frames come as if at 60 a second, so that the governor asks for the fine face.
+    let frame = 0;
+    const request = window.requestAnimationFrame;
+    window.requestAnimationFrame = (draw) => request(() => draw((++frame * 1000) / 60));
+    window.bytesByFrame = {};
+    window.rowsLeft = new Map();
+    const gl = WebGL2RenderingContext.prototype;
+    const upload = gl.texSubImage3D;
+    gl.texSubImage3D = function (...given) {
+      const [, level, , top, , width, rows] = given;
+      window.bytesByFrame[frame] = (window.bytesByFrame[frame] ?? 0) + 4 * width * rows;
+      const texture = this.getParameter(this.TEXTURE_BINDING_2D_ARRAY);
+      if (level === 0 && width === 2048 && top === 2048 - (window.rowsLeft.get(texture) ?? 2048))
+        window.rowsLeft.set(texture, 2048 - top - rows);
+      upload.apply(this, given);
+    };
+  });
+  await open(page, `${exhibit}?station=face`);
+  await page.evaluate(() => {
+    window.bytesByFrame = {};
+    window.rowsLeft.clear();
+  });
+  await page.waitForFunction(() => [...window.rowsLeft.values()].includes(0), null, { polling: 200 });
+  const bytes = await page.evaluate(() => Object.values(window.bytesByFrame));
+  assert.ok(bytes.length > 8 && Math.max(...bytes) < 2e6, `${bytes}`);
+});
+
 test("a lesson is finished by keyboard alone, across a reload", async (t) => {
   const page = await newPage(t, browser, server.origin);
   await open(page, `${exhibit}?station=face`);

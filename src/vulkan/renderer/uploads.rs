@@ -5,7 +5,6 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Renderer;
-use crate::scene::material::TextureSource;
 use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
 use crate::scene::{Draw, Scene};
@@ -31,35 +30,22 @@ impl Renderer {
         if let Some(mesh) = draw.geometry.fixed_mesh() {
             self.upload_mesh(mesh)?;
         }
-        for source in draw.material.textures() {
-            if let TextureSource::Own(texture) = source {
-                self.upload_texture(texture)?;
-            }
-        }
-        Ok(())
+        draw.material.own_textures().try_for_each(|texture| self.upload_texture(texture))
     }
 
-    /// For after a frame has been submitted, so that the copying overlaps the GPU's work. A mesh is small enough to go
-    /// whole.
+    /// For after a frame has been submitted, so that the copying overlaps the GPU's work.
     pub(super) fn preload(&mut self, scene: &Scene) -> Result<()> {
-        let mut bytes_left = scene.preload_limit.unwrap_or(usize::MAX);
-        for mesh in &scene.preloaded_meshes {
-            let Some(after) = bytes_left.checked_sub(mesh.bytes()) else { return Ok(()) };
-            self.upload_mesh(mesh)?;
-            bytes_left = after;
+        if scene.preloaded_textures.is_empty() {
+            // It has been given up.
+            self.part_staged = None;
         }
-        for texture in &scene.preloaded_textures {
-            self.stage(texture, bytes_left)?;
-            let Some(after) = bytes_left.checked_sub(texture.bytes()) else { return Ok(()) };
-            bytes_left = after;
-        }
-        // Any that is left has been given up.
-        self.part_staged = None;
-        Ok(())
+        scene.meshes_due().try_for_each(|mesh| self.upload_mesh(mesh))?;
+        scene.textures_due().try_for_each(|(texture, bytes)| self.stage(texture, bytes))
     }
 
     fn upload_mesh(&mut self, mesh: &Arc<Mesh>) -> Result<()> {
-        self.meshes.ensure(mesh, || MeshBuffer::new(&self.gpu, mesh, 0))
+        self.meshes.ensure(mesh, || MeshBuffer::new(&self.gpu, mesh, 0))?;
+        Ok(())
     }
 
     /// Copies as much as its first `bytes`.
