@@ -17,6 +17,8 @@ pub const TEXT_CM: f32 = 5.4;
 /// Longer names take two lines.
 pub const LABEL_EM: f32 = 6.0;
 const ROWS_CM: Rows = Rows { heights: [-71.0, 71.0], ends: [-62.0, 125.0], gap: 4.0 };
+/// An audience's large words keep clear of the magnified eyes.
+const AUDIENCES_SHIFT_CM: Vec2 = vec2(-12.0, 0.0);
 
 /// Where the two rows of labels are: their middles' heights, and how far to the left and right they may reach.
 #[derive(Clone, Copy)]
@@ -50,8 +52,9 @@ fn names(painter: &mut Painter, labels: &[Label], surface: Affine3A) {
     let layouts: PerLabel<_> =
         labels.iter().map(|label| painter.typesetter.layout(&label.text, Some(LABEL_EM))).collect();
     let surface_from_room = surface.inverse();
+    let shift = if painter.exhibit.is_audiences_view() { AUDIENCES_SHIFT_CM } else { Vec2::ZERO };
     let anchors: PerLabel<Vec2> =
-        labels.iter().map(|label| surface_from_room.transform_point3(label.anchor).truncate()).collect();
+        labels.iter().map(|label| surface_from_room.transform_point3(label.anchor).truncate() + shift).collect();
     let arranged = |scale: f32| {
         let widths_cm: PerLabel<f32> = layouts.iter().map(|layout| scale * TEXT_CM * layout.width).collect();
         let rows =
