@@ -198,8 +198,8 @@ impl Face {
         self.surfaces.iter().zip(&self.regions[usize::from(self.is_expressive)].patches)
     }
 
-    /// The moving and the still ones of some of a patch's triangles, in the last pose. However often that is drawn, its
-    /// vertices are added to the scene once.
+    /// The moving and the still ones of some of a patch's triangles, in the last pose. The whole's vertices are added to the
+    /// scene once for each pose, and serve a band that is drawn after it.
     pub fn geometries(&self, patch: &Patch, triangles: &Triangles, scene: &mut Scene) -> [Option<Geometry>; 2] {
         let first_vertex =
             scene.add_vertices((std::ptr::from_ref(patch), self.poses), patch.vertices(triangles, &self.mesh));

@@ -117,11 +117,13 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
     let mut scene = Scene::default();
     let views = stereo_views();
 
-    // One untimed frame at each station comes first, in which a software driver compiles its shaders.
+    // One untimed frame at each station comes first, in which a software driver compiles its shaders. One more
+    // finishes the uploads.
+    let untimed = [stations, &stations[stations.len() - 1..]].concat();
     let timed = (0..frames).map(|frame| stations[frame * stations.len() / frames]);
     let mut samples = Vec::new();
     let mut last_station = None;
-    for (frame, station) in stations.iter().copied().chain(timed).enumerate() {
+    for (frame, station) in untimed.iter().copied().chain(timed).enumerate() {
         let mut input = scripted_input(frame);
         if let (0, Some(count)) = (frame, arguments.avatars) {
             input.actions.push(StationAction::Pub(PubAction::Fill(count.into())).into());
@@ -158,7 +160,7 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
         // Its thread would take a core from the next frame's timing.
         loader.finish_job();
     }
-    Ok(samples.split_off(stations.len()))
+    Ok(samples.split_off(untimed.len()))
 }
 
 fn head() -> Pose {

@@ -38,9 +38,11 @@ static GHOST: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
     [gltf::built_in(late_asset!("props/hand-open.glb")), gltf::built_in(late_asset!("props/hand-closed.glb"))]
         .map(|mut parts| parts.remove(0).mesh.into())
 });
+static GHOST_TRIANGLES: LazyLock<Arc<Mesh>> =
+    LazyLock::new(|| Mesh { vertices: Vec::new(), triangles: GHOST[0].triangles.clone() }.into());
 
 pub fn preload(scene: &mut Scene) {
-    scene.preloaded_meshes.extend(GHOST.iter().cloned());
+    scene.preloaded_meshes.extend(GHOST.iter().chain([&*GHOST_TRIANGLES]).cloned());
     POINTING.preload(scene);
     CONTROLLER.preload(scene);
 }
@@ -119,7 +121,8 @@ fn ghost_hand(pinch: f32, scene: &mut Scene) -> Geometry {
         1.0 => closed.into(),
         _ => {
             let vertices = open.vertices.iter().zip(&closed.vertices).map(between);
-            Geometry::Posed { triangles: open.clone(), first_vertex: scene.add_vertices(pinch.to_bits(), vertices) }
+            let first_vertex = scene.add_vertices(pinch.to_bits(), vertices);
+            Geometry::Posed { triangles: GHOST_TRIANGLES.clone(), first_vertex }
         }
     }
 }
