@@ -33,6 +33,7 @@ struct DrawUniforms {
     clip: vec4f,
     copies: f32,
     radians_per_copy: f32,
+    first_copy: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: PassUniforms;
@@ -108,7 +109,12 @@ fn instanced(vertex: Vertex, instance: Instance) -> Vertex {
     return Vertex(vec4f(vertex.position, 1.0) * rows, vec4f(vertex.normal, 0.0) * rows, vertex.uv, vertex.colour * instance.colour, vertex.exposure);
 }
 
-// A draw's instances are copies round its Z axis.
+// A draw's instances are copies round its Z axis, which may go on past the last to the first.
+fn copy_of(instance: u32) -> f32 {
+    let copy = draw.first_copy + f32(instance);
+    return select(copy, copy - draw.copies, copy >= draw.copies);
+}
+
 // It has no `if`, because Mesa 22's software driver would then compile it again for every draw.
 fn turned(vertex: Vertex, copy: f32) -> Vertex {
     // The last copy must meet the first exactly, or a cut face would leak.
@@ -123,8 +129,8 @@ fn turned(vertex: Vertex, copy: f32) -> Vertex {
 // In a wedge, `uv.x` is 1 on the edge that the next copy begins at.
 @vertex
 fn place(given: Vertex, @builtin(view_index) view: u32, @builtin(instance_index) instance: u32) -> Placed {
-    var vertex = turned(given, f32(instance) + given.uv.x);
-    vertex.uv.x = (f32(instance) + given.uv.x) / draw.copies;
+    var vertex = turned(given, copy_of(instance) + given.uv.x);
+    vertex.uv.x = (copy_of(instance) + given.uv.x) / draw.copies;
     return placed(vertex, in_room(vertex.position), view);
 }
 
@@ -142,7 +148,7 @@ fn facing(vertex: Vertex, view: u32) -> Placed {
 
 @vertex
 fn place_ribbon(vertex: Vertex, @builtin(view_index) view: u32, @builtin(instance_index) instance: u32) -> Placed {
-    return facing(turned(vertex, f32(instance)), view);
+    return facing(turned(vertex, copy_of(instance)), view);
 }
 
 // The strand is a parabola in the XY plane, so the instance's Z axis is free to carry its width.

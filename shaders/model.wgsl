@@ -123,7 +123,7 @@ fn shade_hair_cards(in: Fragment) -> @location(0) vec4f {
     let strand = texture_axes(normal, in)[1] + (0.6 * (shade - 0.75) + tilt + 1e-4) * normal;
     // Much of a card is clear. No derivative may follow this.
     if albedo.a < 0.01 {
-        return vec4f(0.0);
+        discard;
     }
     let light = diffuse(normal, vec3f(0.6), vec3f(sqrt(exposure.x)), vec3f(0.75 * exposure.y), in_room(in.local));
     let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));

@@ -43,11 +43,11 @@ pub fn glb(mut face: Face, id: FaceId, settings: &Settings, frames: &[Frame]) ->
         |side: Side| to_life * Affine3A::from_scale(Vec3::splat(face.globes[side].radius_m / SCLERA_RADIUS_MM));
     let in_globes = Side::BOTH.map(in_globe);
     for (index, Frame { state, mouth }) in frames.iter().enumerate() {
-        face.pose(state, *mouth);
+        let posed = face.posed_mesh(state, *mouth);
         for group in groups.iter_mut().filter(|group| index == 0 || group.can_move) {
-            group.morphs.add(face.mesh.extract(&group.triangles).0.transformed(to_life));
+            group.morphs.add(posed.extract(&group.triangles).0.transformed(to_life));
         }
-        hair.add(hairs(&face, id, state).transformed(to_life));
+        hair.add(hairs(&face, &posed, id, state).transformed(to_life));
         for (index, side) in Side::BOTH.into_iter().enumerate() {
             irises[index].add(iris(state.eyes[side].pupil_mm as f32 / 2.0).transformed(in_globes[index]));
         }
@@ -171,7 +171,7 @@ fn is_on_cornea(globe: &Mesh, triangle: &[u32; 3]) -> bool {
 }
 
 /// Ribbons cannot turn to face a viewer in a file, so they are opened out to face forwards.
-fn hairs(face: &Face, id: FaceId, state: &State) -> Mesh {
+fn hairs(face: &Face, posed: &Mesh, id: FaceId, state: &State) -> Mesh {
     let opened = |mut ribbons: Mesh| {
         for vertex in &mut ribbons.vertices {
             let across = vertex.normal.cross(Vec3::new(0.0, 0.5, 1.0)).normalize_or(Vec3::X);
@@ -179,7 +179,7 @@ fn hairs(face: &Face, id: FaceId, state: &State) -> Mesh {
         }
         ribbons
     };
-    let mut all = opened(Hair::ribbons(hair::brows(&face.brows, &face.mesh, 1), hair::BROW_POINTS));
+    let mut all = opened(Hair::ribbons(hair::brows(&face.brows, |index| &posed.vertices[index], 1), hair::BROW_POINTS));
     for side in Side::BOTH {
         let lashes = Hair::ribbons(
             hair::lashes(side, &face.margins(side, state), id.traits().lash_length, true),

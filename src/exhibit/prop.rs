@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 use super::draw::model;
 use crate::formats::gltf::{Material, Part};
 use crate::scene::mesh::Mesh;
-use crate::scene::{Draw, Scene};
+use crate::scene::{Bounds, Draw, Scene};
 
 /// The parts of a model in `assets/`.
 macro_rules! built_in_model {
@@ -36,7 +36,7 @@ pub struct Prop {
 
 impl Prop {
     pub fn new(parts: Vec<Part>) -> Prop {
-        let (low, high) = bounds(&parts);
+        let Bounds { low, high } = bounds(&parts);
         let mut pieces = Vec::new();
         let mut indices = HashMap::new();
         for part in parts.into_iter().filter(|part| !part.mesh.triangles.is_empty()) {
@@ -51,7 +51,7 @@ impl Prop {
 
     /// Centred, brought to the focus object's size, and turned by `yaw` radians.
     pub fn focus_object(mut parts: Vec<Part>, yaw: f32) -> Prop {
-        let (low, high) = bounds(&parts);
+        let Bounds { low, high } = bounds(&parts);
         let scale = OBJECT_M / (high - low).max_element().max(1e-9);
         let fit = Affine3A::from_rotation_y(yaw)
             * Affine3A::from_scale(Vec3::splat(scale))
@@ -90,7 +90,6 @@ impl Prop {
     }
 }
 
-fn bounds(parts: &[Part]) -> (Vec3, Vec3) {
-    let boxes = parts.iter().map(|part| part.mesh.bounds());
-    boxes.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), (from, to)| (low.min(from), high.max(to)))
+fn bounds(parts: &[Part]) -> Bounds {
+    Bounds::round(parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position))
 }

@@ -61,7 +61,7 @@ impl Bounds {
 impl Draw {
     /// Whether it is surely outside all of these views. `of_mesh` are the bounds of any static mesh that it has.
     pub fn is_outside(&self, clips_from_room: &[Mat4], of_mesh: Option<Bounds>) -> bool {
-        let of_mesh = of_mesh.filter(|_| self.material.kind().pipeline().keeps_shape() && self.instances.len() == 1);
+        let of_mesh = of_mesh.filter(|_| self.material.kind().pipeline().keeps_shape && self.copies == 1);
         // A bust's vertices lie between their places at rest and on its torso.
         let Some(bounds) = self.bounds.or_else(|| of_mesh.map(|rest| rest.with(rest.transformed(self.torso)))) else {
             return false;

@@ -15,8 +15,8 @@ pub enum Geometry {
     Static(Arc<Mesh>),
     /// A run of [`Scene::dynamic_mesh`](super::Scene::dynamic_mesh)'s triangles.
     Dynamic(Range<u32>),
-    /// A mesh that has only triangles, which index the dynamic mesh's vertices from one on. WebGL could not draw one
-    /// mesh both so and as `Static`.
+    /// A mesh that has only triangles, which index [`Scene::posed`](super::Scene::posed) from one on. WebGL could not
+    /// draw one mesh both so and as `Static`.
     Posed { triangles: Arc<Mesh>, first_vertex: u32 },
 }
 
@@ -53,9 +53,12 @@ pub struct Draw {
     /// Keeps the side of this plane, in the mesh's own frame, where `dot(clip, (point, 1))` is positive.
     pub clip: Vec4,
     pub one_sided: bool,
-    /// Of [`Scene::instances`](super::Scene::instances), for an instanced material. Otherwise these are the
-    /// copies that [`Draw::repeated_round_z`] makes.
+    /// Of [`Scene::instances`](super::Scene::instances), for an instanced material. Otherwise it counts
+    /// the copies that are drawn.
     pub instances: Range<u32>,
+    /// How many copies go once round the Z axis, and the number of the first that is drawn.
+    pub copies: u32,
+    pub first_copy: u32,
     /// The only eye that sees it, on displays that draw one at a time.
     pub eye: Option<Side>,
     /// In the mesh's frame, round all that is drawn. A renderer knows those of a static mesh that keeps its shape.
@@ -73,6 +76,8 @@ impl Draw {
             clip: Vec4::W,
             one_sided: false,
             instances: 0..1,
+            copies: 1,
+            first_copy: 0,
             eye: None,
             bounds: None,
         }
@@ -96,7 +101,12 @@ impl Draw {
 
     /// Repeats the mesh evenly round its Z axis, which makes a whole of a [`Mesh::add_wedge`].
     pub fn repeated_round_z(self, copies: u32) -> Draw {
-        Draw { instances: 0..copies, ..self }
+        Draw { instances: 0..copies, copies, ..self }
+    }
+
+    /// Leaves out the copies on the side of -X, but for one at each end.
+    pub fn half_round_z(self) -> Draw {
+        Draw { instances: 0..self.copies / 2 + 2, first_copy: 3 * self.copies / 4 - 1, ..self }
     }
 
     pub fn triangles(&self) -> usize {

@@ -99,19 +99,9 @@ impl Mesh {
 
     /// The mesh of some triangles alone, and the number here of each of its vertices.
     pub fn extract(&self, triangles: &[[u32; 3]]) -> (Mesh, Vec<u32>) {
-        let mut mesh = Mesh::default();
-        let mut sources = Vec::new();
-        let mut numbers = vec![None; self.vertices.len()];
-        for triangle in triangles {
-            mesh.triangles.push(triangle.map(|index| {
-                *numbers[index as usize].get_or_insert_with(|| {
-                    sources.push(index);
-                    sources.len() as u32 - 1
-                })
-            }));
-        }
-        mesh.vertices = sources.iter().map(|&index| self.vertices[index as usize]).collect();
-        (mesh, sources)
+        let mut numbers = Renumbering::new(self.vertices.len());
+        let triangles = numbers.of_triangles(triangles);
+        (Mesh { vertices: numbers.gather(&self.vertices), triangles }, numbers.sources)
     }
 
     /// Sets each normal to the mean of its triangles', weighted by area.
@@ -181,10 +171,42 @@ impl Mesh {
         pieces
     }
 
-    /// The lowest and highest corner of the box round it.
-    pub fn bounds(&self) -> (Vec3, Vec3) {
-        let Bounds { low, high } = Bounds::of(&self.vertices);
-        (low, high)
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(&self.vertices)
+    }
+}
+
+/// New numbers for some of a mesh's vertices, in the order that they are first met.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
+pub struct Renumbering {
+    /// Each one's old number.
+    pub sources: Vec<u32>,
+    numbers: Vec<Option<u32>>,
+}
+
+impl Renumbering {
+    pub fn new(vertex_count: usize) -> Renumbering {
+        Renumbering { sources: Vec::new(), numbers: vec![None; vertex_count] }
+    }
+
+    pub fn add(&mut self, index: u32) -> u32 {
+        *self.numbers[index as usize].get_or_insert_with(|| {
+            self.sources.push(index);
+            self.sources.len() as u32 - 1
+        })
+    }
+
+    pub fn of_triangles(&mut self, triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
+        triangles.iter().map(|triangle| triangle.map(|index| self.add(index))).collect()
+    }
+
+    pub fn get(&self, index: usize) -> Option<u32> {
+        self.numbers[index]
+    }
+
+    pub fn gather(&self, vertices: &[Vertex]) -> Vec<Vertex> {
+        self.sources.iter().map(|&index| vertices[index as usize]).collect()
     }
 }
 

@@ -8,6 +8,7 @@ mod kept;
 pub mod material;
 pub mod mesh;
 pub mod pipeline;
+pub mod posed;
 mod rect;
 pub mod resident;
 mod shapes;
@@ -25,17 +26,14 @@ pub use rect::Rect;
 pub use tile::Tile;
 pub use view::{FAR_M, NEAR_M, View, Viewport};
 
-use std::hash::{BuildHasher, Hash};
-use std::ops::Range;
-use std::panic::Location;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use material::Body;
-use mesh::{Mesh, Vertex};
+use mesh::Mesh;
+use posed::PosedRuns;
 use texture::Texture;
 use uniforms::PassUniforms;
 
@@ -48,6 +46,7 @@ pub struct Scene {
     pub viewports: Vec<Viewport>,
     /// Triangles that last for this frame only.
     pub dynamic_mesh: Mesh,
+    pub posed: PosedRuns,
     pub instances: Vec<Instance>,
     /// The atlas that all text is drawn from.
     pub glyphs: Option<Arc<Texture>>,
@@ -57,8 +56,6 @@ pub struct Scene {
     pub preloaded_textures: Vec<Arc<Texture>>,
     /// How many of their bytes need have been copied so far, counting the meshes' first. With none, all.
     pub preload_limit: Option<usize>,
-    /// What [`Scene::add_vertices`] has added.
-    vertex_runs: FxHashMap<u64, Range<usize>>,
     /// Used again in every frame. This frame has taken the first `bodies_taken`.
     bodies: Vec<Arc<Body>>,
     bodies_taken: usize,
@@ -143,7 +140,7 @@ impl Scene {
         self.viewports.clear();
         self.dynamic_mesh.vertices.clear();
         self.dynamic_mesh.triangles.clear();
-        self.vertex_runs.clear();
+        self.posed.clear();
         self.instances.clear();
         self.sight = None;
         self.bodies_taken = 0;
@@ -188,19 +185,6 @@ impl Scene {
         self.dynamic(|mesh| _ = mesh.add_rectangle(half_size))
     }
 
-    /// Adds vertices for [`Geometry::Posed`], and returns the number of the first. If this caller has added at least as
-    /// many for the same `inputs` in this frame, those serve again.
-    #[track_caller]
-    pub fn add_vertices(&mut self, inputs: impl Hash, vertices: impl ExactSizeIterator<Item = Vertex>) -> u32 {
-        let run = self.vertex_runs.entry(FxBuildHasher.hash_one((Location::caller(), inputs))).or_default();
-        if run.len() < vertices.len() {
-            let first = self.dynamic_mesh.vertices.len();
-            self.dynamic_mesh.vertices.extend(vertices);
-            *run = first..self.dynamic_mesh.vertices.len();
-        }
-        run.start as u32
-    }
-
     /// A body's values, for its draws to share, in memory that an earlier frame has finished with.
     pub fn share(&mut self, body: Body) -> Arc<Body> {
         match self.bodies.get_mut(self.bodies_taken) {
@@ -213,19 +197,15 @@ impl Scene {
 
     /// The vertices that some geometry's triangles index, and those triangles.
     #[cfg(any(test, feature = "web"))]
-    pub fn mesh_of<'a>(&'a self, geometry: &'a Geometry) -> (&'a [Vertex], &'a [[u32; 3]]) {
+    pub fn mesh_of<'a>(&'a self, geometry: &'a Geometry) -> (&'a [mesh::Vertex], &'a [[u32; 3]]) {
         let Mesh { vertices, triangles } = &self.dynamic_mesh;
         match geometry {
             Geometry::Static(mesh) => (&mesh.vertices, &mesh.triangles),
             Geometry::Dynamic(range) => (vertices, &triangles[range.start as usize..range.end as usize]),
-            Geometry::Posed { triangles, first_vertex } => (&vertices[*first_vertex as usize..], &triangles.triangles),
+            Geometry::Posed { triangles, first_vertex } => {
+                (self.posed.starting_at(*first_vertex), &triangles.triangles)
+            }
         }
-    }
-
-    /// What a renderer must copy to the GPU in every frame, beside the draws' own values.
-    #[cfg(feature = "exhibit")]
-    pub fn dynamic_bytes(&self) -> usize {
-        self.dynamic_mesh.bytes() + size_of_val(&self.instances[..])
     }
 
     pub fn add(&mut self, draw: Draw) {

@@ -14,6 +14,8 @@ pub struct Pipeline {
     pub stencil: Stencil,
     /// Whether it reads [`Instance`](super::Instance)s.
     pub instanced: bool,
+    /// Whether its vertices stay where the mesh has them, but for a bust's bending.
+    pub keeps_shape: bool,
 }
 
 /// When a material is drawn, in order.
@@ -52,13 +54,6 @@ pub enum Stencil {
     FillCut,
 }
 
-impl Pipeline {
-    /// Whether its vertices stay where the mesh has them, but for a bust's bending.
-    pub fn keeps_shape(self) -> bool {
-        matches!(self.vertex, "place" | "place_bust")
-    }
-}
-
 impl MaterialKind {
     pub fn pipeline(self) -> Pipeline {
         let opaque = |vertex, fragment| Pipeline {
@@ -70,6 +65,7 @@ impl MaterialKind {
             writes_depth: true,
             stencil: Stencil::Plain,
             instanced: false,
+            keeps_shape: matches!(vertex, "place" | "place_bust"),
         };
         let room = |fragment| Pipeline { phase: Phase::Room, ..opaque("place", fragment) };
         let blended = |vertex, fragment| Pipeline {

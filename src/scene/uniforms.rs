@@ -78,12 +78,13 @@ pub struct DrawUniforms {
     /// Round the Z axis.
     copies: f32,
     radians_per_copy: f32,
-    _padding: [f32; 2],
+    first_copy: f32,
+    _padding: f32,
 }
 
 impl From<&Draw> for DrawUniforms {
     fn from(draw: &Draw) -> Self {
-        let copies = draw.instances.len() as f32;
+        let copies = draw.copies as f32;
         DrawUniforms {
             room_from_mesh: draw.room_from_mesh.into(),
             torso: draw.torso.into(),
@@ -91,7 +92,8 @@ impl From<&Draw> for DrawUniforms {
             clip: draw.clip,
             copies,
             radians_per_copy: if copies > 1.0 { std::f32::consts::TAU / copies } else { 0.0 },
-            _padding: [0.0; 2],
+            first_copy: draw.first_copy as f32,
+            _padding: 0.0,
         }
     }
 }

@@ -26,7 +26,7 @@ impl MeshBuffer {
     pub fn new(gpu: &Rc<Gpu>, mesh: &Mesh, spare_bytes: usize) -> Result<MeshBuffer> {
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
         let buffer = Buffer::new(gpu, mesh.bytes() + spare_bytes, usage)?;
-        let mut made = MeshBuffer { buffer, index_offset: 0, bounds: Bounds::of(&mesh.vertices) };
+        let mut made = MeshBuffer { buffer, index_offset: 0, bounds: mesh.bounds() };
         made.write(mesh);
         Ok(made)
     }

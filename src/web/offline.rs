@@ -95,7 +95,9 @@ impl Studio {
                     let [x, y, z] = scene.instances[index as usize].rows;
                     Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
                 } else {
-                    Affine3A::from_rotation_z(std::f32::consts::TAU * index as f32 / draw.instances.len() as f32)
+                    Affine3A::from_rotation_z(
+                        std::f32::consts::TAU * (draw.first_copy + index) as f32 / draw.copies as f32,
+                    )
                 };
                 mesh.append(&one.clone().transformed(draw.room_from_mesh * placed));
             }

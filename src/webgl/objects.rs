@@ -10,6 +10,7 @@ use super::multiview::Multiview;
 use super::{Gl, state};
 use crate::scene::Bounds;
 use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::posed::{CopiedRuns, PosedRuns};
 use crate::scene::texture::Texture;
 
 const MAX_ANISOTROPY: u32 = 0x84fe;
@@ -57,34 +58,10 @@ impl MeshBuffers {
         let [vertices, triangles] = [buffer(gl)?, buffer(gl)?];
         gl.bind_vertex_array(Some(&layout.raw));
         gl.bind_buffer(Gl::ELEMENT_ARRAY_BUFFER, Some(&triangles.raw));
-        let buffers = MeshBuffers { layout, bounds: Bounds::of(&mesh.vertices), vertices, _triangles: triangles };
-        buffers.point_attributes_at(gl, 0);
+        point_attributes_at(gl, &vertices, 0);
+        let buffers = MeshBuffers { layout, bounds: mesh.bounds(), vertices, _triangles: triangles };
         buffers.write(gl, mesh, Gl::STATIC_DRAW);
         Ok(buffers)
-    }
-
-    /// Has the layout that is bound read these vertices, from one on.
-    pub fn point_attributes_at(&self, gl: &Gl, first: u32) {
-        gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&self.vertices.raw));
-        let attributes = [
-            (3, offset_of!(Vertex, position)),
-            (3, offset_of!(Vertex, normal)),
-            (2, offset_of!(Vertex, uv)),
-            (4, offset_of!(Vertex, colour)),
-            (2, offset_of!(Vertex, exposure)),
-        ];
-        for (location, (size, offset)) in (0..).zip(attributes) {
-            gl.enable_vertex_attrib_array(location);
-            let stride = size_of::<Vertex>() as i32;
-            gl.vertex_attrib_pointer_with_i32(
-                location,
-                size,
-                Gl::FLOAT,
-                false,
-                stride,
-                first as i32 * stride + offset as i32,
-            );
-        }
     }
 
     pub fn write(&self, gl: &Gl, mesh: &Mesh, usage: u32) {
@@ -92,6 +69,55 @@ impl MeshBuffers {
         gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&self.vertices.raw));
         gl.buffer_data_with_u8_array(Gl::ARRAY_BUFFER, bytemuck::cast_slice(&mesh.vertices), usage);
         gl.buffer_data_with_u8_array(Gl::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&mesh.triangles), usage);
+    }
+}
+
+/// The GPU's copy of a scene's posed vertices.
+pub struct PosedBuffer {
+    pub vertices: Owned<WebGlBuffer>,
+    bytes: usize,
+    copied: CopiedRuns,
+}
+
+impl PosedBuffer {
+    pub fn new(gl: &Gl) -> Result<PosedBuffer> {
+        Ok(PosedBuffer { vertices: buffer(gl)?, bytes: 0, copied: CopiedRuns::default() })
+    }
+
+    pub fn update(&mut self, gl: &Gl, runs: &PosedRuns) {
+        gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&self.vertices.raw));
+        if runs.bytes() > self.bytes {
+            self.bytes = runs.bytes();
+            self.copied = CopiedRuns::default();
+            gl.buffer_data_with_i32(Gl::ARRAY_BUFFER, self.bytes as i32, Gl::DYNAMIC_DRAW);
+        }
+        self.copied.update(runs, |offset, bytes| {
+            gl.buffer_sub_data_with_i32_and_u8_array(Gl::ARRAY_BUFFER, offset as i32, bytes);
+        });
+    }
+}
+
+/// Has the layout that is bound read these vertices, from one on.
+pub fn point_attributes_at(gl: &Gl, vertices: &Owned<WebGlBuffer>, first: u32) {
+    gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&vertices.raw));
+    let attributes = [
+        (3, offset_of!(Vertex, position)),
+        (3, offset_of!(Vertex, normal)),
+        (2, offset_of!(Vertex, uv)),
+        (4, offset_of!(Vertex, colour)),
+        (2, offset_of!(Vertex, exposure)),
+    ];
+    let stride = size_of::<Vertex>() as i32;
+    for (location, (size, offset)) in (0..).zip(attributes) {
+        gl.enable_vertex_attrib_array(location);
+        gl.vertex_attrib_pointer_with_i32(
+            location,
+            size,
+            Gl::FLOAT,
+            false,
+            stride,
+            first as i32 * stride + offset as i32,
+        );
     }
 }
 
@@ -111,6 +137,7 @@ pub struct Sampled {
     pub image: Image,
     /// Of all its levels in turn.
     filled_bytes: usize,
+    is_full: bool,
 }
 
 impl Sampled {
@@ -120,11 +147,14 @@ impl Sampled {
         if is_anisotropic {
             gl.tex_parameterf(Gl::TEXTURE_2D_ARRAY, MAX_ANISOTROPY, ANISOTROPY);
         }
-        Ok(Sampled { image, filled_bytes: 0 })
+        Ok(Sampled { image, filled_bytes: 0, is_full: false })
     }
 
     /// Copies whatever whole rows it lacks of the first `bytes`.
     pub fn fill_to(&mut self, gl: &Gl, texture: &Texture, bytes: usize) -> Result<()> {
+        if self.is_full {
+            return Ok(());
+        }
         let mut level_start = 0;
         for (level, pixels) in (0..).zip(texture.levels()) {
             let row_bytes = 4 * pixels.width() as usize;
@@ -150,6 +180,7 @@ impl Sampled {
             }
             level_start += pixels.len();
         }
+        self.is_full = self.filled_bytes == level_start;
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use glam::{Affine3A, UVec2, Vec2, Vec4, uvec2, vec2};
 use web_sys::{WebGlBuffer, WebGlFramebuffer, WebGlTexture};
 
 use super::multiview::Multiview;
-use super::objects::{self, Attachments, Image, MeshBuffers, Owned, Picture, Sampled, Stereo};
+use super::objects::{self, Attachments, Image, MeshBuffers, Owned, Picture, PosedBuffer, Sampled, Stereo};
 use super::programs::{Key, Programs};
 use super::{Gl, sight, state};
 use crate::scene::material::{TextureSource, TileLayout};
@@ -61,6 +61,7 @@ pub struct Renderer {
     sight_size: Option<UVec2>,
     largest_sight: UVec2,
     dynamic_mesh: MeshBuffers,
+    posed: PosedBuffer,
     instances: Owned<WebGlBuffer>,
     uniforms: Owned<WebGlBuffer>,
     /// What is written to that, a camera at a time.
@@ -97,6 +98,7 @@ impl Renderer {
             sight_size: None,
             largest_sight,
             dynamic_mesh: MeshBuffers::new(&gl, &Mesh::default())?,
+            posed: PosedBuffer::new(&gl)?,
             instances: objects::buffer(&gl)?,
             uniforms: objects::buffer(&gl)?,
             blocks: Vec::new(),
@@ -225,6 +227,7 @@ impl Renderer {
     fn upload(&mut self, scene: &Scene) -> Result<()> {
         let gl = &self.gl;
         self.dynamic_mesh.write(gl, &scene.dynamic_mesh, Gl::STREAM_DRAW);
+        self.posed.update(gl, &scene.posed);
         gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&self.instances.raw));
         gl.buffer_data_with_u8_array(Gl::ARRAY_BUFFER, bytemuck::cast_slice(&scene.instances), Gl::STREAM_DRAW);
         self.meshes.ensure(&self.whole_tile.mesh, || MeshBuffers::new(gl, &self.whole_tile.mesh))?;
@@ -380,7 +383,7 @@ impl Renderer {
         };
         gl.bind_vertex_array(Some(&mesh.layout.raw));
         if let Geometry::Posed { first_vertex, .. } = draw.geometry {
-            self.dynamic_mesh.point_attributes_at(gl, first_vertex);
+            objects::point_attributes_at(gl, &self.posed.vertices, first_vertex);
         }
         if draw.material.kind().pipeline().instanced {
             // WebGL's instances always start from 0.

@@ -49,7 +49,7 @@ impl OwnBody {
                 .map(|node| head_from_scene.transform_point3(node.scene_from_node.translation.into()))
                 .collect(),
             is_used: vec![false; nodes.len()],
-            floor_m: meshes.iter().map(|mesh| mesh.bounds().0.y).fold(0.0, f32::min),
+            floor_m: meshes.iter().map(|mesh| mesh.bounds().low.y).fold(0.0, f32::min),
         };
         ensure!(skeleton.floor_m < -0.6, "it is a head or a bust, and the pub needs a whole figure, standing");
         for &(node, weight) in parts.iter().flat_map(|part| part.influences.as_flattened()) {

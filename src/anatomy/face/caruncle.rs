@@ -32,8 +32,7 @@ pub fn fitted(face: &mut Face, side: Side, skin_triangles: &[[u32; 3]]) -> Mesh 
     let mirror = Affine3A::from_scale(vec3(-side.sign() as f32, 1.0, 1.0));
     let head_from_local = face.head_from_socket(side) * mirror;
     let [open, shut] = [0.0, 1.0].map(|closure| {
-        face.pose(&with_lids_at(closure), UnitWeights::default());
-        Depths::new(&face.mesh, skin_triangles, head_from_local)
+        Depths::new(&face.posed_mesh(&with_lids_at(closure), UnitWeights::default()), skin_triangles, head_from_local)
     });
     let mut mesh = flesh(inner_corner(&open));
     // It still fills a slit that the shut lids leave.

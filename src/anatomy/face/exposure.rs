@@ -3,6 +3,7 @@
 
 use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4, vec2, vec3};
 
+use super::moving_region::Welded;
 use super::{Face, Role, UnitWeights, with_lids_at};
 use crate::formats::gltf::Alpha;
 use crate::maths::smoothstep;
@@ -20,18 +21,18 @@ const PIXELS: usize = 720;
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
 /// Each vertex's exposure with the eyes open (xy) and shut (zw), since a shut lid is lit quite unlike an open one.
-/// `welded` are the face's triangles, by the vertices that `weld_map` gives.
-pub fn bake(face: &mut Face, welded: &[[u32; 3]], weld_map: &[u32]) -> Vec<Vec4> {
+pub fn bake(face: &mut Face, welded: &Welded) -> Vec<Vec4> {
     let solid =
         face.surfaces.iter().filter(|surface| surface.role == Role::Skin || surface.material.alpha == Alpha::Opaque);
-    let triangles: Vec<[u32; 3]> = solid.flat_map(|surface| &welded[surface.triangles.clone()]).copied().collect();
-    let [shut, open] = [1.0, 0.0].map(|closure| {
-        face.pose(&with_lids_at(closure), UnitWeights::default());
-        Mesh { vertices: face.mesh.vertices.clone(), triangles: triangles.clone() }
+    let triangles: Vec<[u32; 3]> =
+        solid.flat_map(|surface| &welded.triangles[surface.triangles.clone()]).copied().collect();
+    let [shut, open] = [1.0, 0.0].map(|closure| Mesh {
+        triangles: triangles.clone(),
+        ..face.posed_mesh(&with_lids_at(closure), UnitWeights::default())
     });
     let (shut, open) = rayon::join(|| of_mesh(&shut), || of_mesh(&open));
     let both = |&index: &u32| Vec4::from((open[index as usize], shut[index as usize]));
-    let mut exposures: Vec<Vec4> = weld_map.iter().map(both).collect();
+    let mut exposures: Vec<Vec4> = welded.firsts.iter().map(both).collect();
 
     // Shut lips hide the teeth, so those are lit by how far forward they are.
     for surface in face.surfaces.iter().filter(|surface| surface.role == Role::Mouth) {

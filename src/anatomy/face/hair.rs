@@ -10,7 +10,7 @@ use crate::lids::{Globe, MARGIN_POINTS, Margin, SCLERA_RADIUS_MM};
 use crate::maths::smoothstep;
 use crate::rig::{Pair, Side};
 use crate::scene::colour::rgb;
-use crate::scene::mesh::Mesh;
+use crate::scene::mesh::{Mesh, Vertex};
 
 /// Upper and lower: 90 to 160 lashes of 8 to 12 mm, and about 75 of 6 to 8 mm (recalled). Only what
 /// stands clear of the skin is drawn.
@@ -157,7 +157,7 @@ pub struct BrowSeed {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct BrowHair {
-    root: Hit,
+    pub(super) root: Hit,
     seed: BrowSeed,
 }
 
@@ -208,10 +208,14 @@ pub fn plant_brows(mesh: &Mesh, triangles: &[[u32; 3]], seeds: &[BrowSeed]) -> V
 }
 
 /// In metres, as the posed skin is.
-pub fn brows(hairs: &[BrowHair], skin: &Mesh, thinning: usize) -> impl Iterator<Item = Hair> {
+pub fn brows<'a>(
+    hairs: &[BrowHair],
+    skin: impl Fn(usize) -> &'a Vertex,
+    thinning: usize,
+) -> impl Iterator<Item = Hair> {
     hairs.iter().step_by(thinning).map(move |hair| {
-        let root = hair.root.mix(|index| skin.vertices[index].position);
-        let normal = hair.root.mix(|index| skin.vertices[index].normal).normalize();
+        let root = hair.root.mix(|index| skin(index).position);
+        let normal = hair.root.mix(|index| skin(index).normal).normalize();
         let BrowSeed { lie_m, colour, .. } = hair.seed;
         let lie = lie_m.extend(-lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize_or_zero() * lie_m.length();
         Hair {

@@ -11,7 +11,9 @@ mod front_view;
 pub mod hair;
 mod head;
 mod moving_region;
+mod patch;
 mod photo;
+mod pose;
 mod refine;
 mod roles;
 pub mod tear_line;
@@ -23,22 +25,23 @@ pub use bust::BASE_M;
 pub use colouring::skin_colour;
 pub use exposure::KEY;
 pub use head::{Head, Surface};
-pub use moving_region::Patch;
+pub use patch::Patch;
+pub use pose::{PosedFace, Region};
 pub use roles::{Role, is_called};
 pub use units::{Unit, UnitWeights};
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Affine3A, DQuat, Vec3, Vec4, Vec4Swizzles};
+use glam::{Affine3A, DQuat, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::lids::{Globe, Lids, Margin, SCLERA_RADIUS_MM};
-use crate::rig::{EyeState, Pair, Side, State};
-use crate::scene::mesh::Mesh;
-use crate::scene::{Geometry, Scene};
-use moving_region::{MovingRegion, PosedNode, Shading, Triangles};
+use crate::rig::{Pair, Side, State};
+use crate::scene::Scene;
+use crate::scene::mesh::{Mesh, Renumbering};
+use moving_region::{MovingRegion, Welded};
 use photo::PhotoPatch;
+use pose::{Pose, Workspace};
 use units::Morph;
 
 /// The spacing of every head's eyes. For another, the whole head is scaled.
@@ -48,15 +51,15 @@ const HALF_SPACING_M: f32 = SPACING_MM as f32 / 2000.0;
 #[derive(Clone)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct Face {
-    /// All its surfaces, as last posed.
+    /// All its surfaces, at rest.
     pub mesh: Mesh,
     pub surfaces: Vec<Surface>,
     pub lids: Lids,
     pub globes: Pair<Globe>,
     pub caruncles: Pair<Arc<Mesh>>,
     pub brows: Vec<hair::BrowHair>,
-    /// The brows' hairs with no expression, cached because that is their usual pose.
-    pub resting_brows: Arc<Mesh>,
+    /// The brows' hairs with no expression, cached because that is their usual pose: thinned, and all.
+    pub resting_brows: [Arc<Mesh>; 2],
     pub photo_patch: PhotoPatch,
     /// Whether the file gave the skin a texture.
     pub is_painted: bool,
@@ -65,51 +68,47 @@ pub struct Face {
     /// The height at which it ends, which for a head alone is above [`BASE_M`].
     pub lowest_m: f32,
     morphs: Vec<Morph>,
-    /// As the deformer leaves them.
-    positions: Vec<[f32; 3]>,
-    /// What the face units add to those, for `weights`.
-    offsets: Vec<Vec3>,
-    weights: UnitWeights,
+    /// The furthest that each moves any vertex.
+    morph_reaches_m: Vec<f32>,
+    /// One for each [`Region`].
+    regions: [MovingRegion; 3],
+    /// For while only the lids move, and for expressions.
+    patches: [Vec<Patch>; 2],
+    /// The places in a pose of the vertices that it needs. Those that move most often come first, and are copied alone.
+    slots: Renumbering,
     #[cfg_attr(feature = "web", serde(skip))]
-    nodes: Vec<PosedNode>,
-    /// The region that the lids alone move, and the larger one of expressions, which mostly rests.
-    regions: [MovingRegion; 2],
-    is_expressive: bool,
-    /// Counts the changes to the mesh.
-    poses: u64,
-    /// Those of the last pose.
-    #[cfg_attr(feature = "web", serde(skip))]
-    eyes: Option<Pair<EyeState>>,
+    poses: Vec<Pose>,
+    workspace: Workspace,
 }
 
 impl Face {
     pub fn new(head: Head) -> Result<Face> {
         let Head { mesh, surfaces, skin, globes, morphs, exposures, smile_exposures, mut brows, .. } = head;
         let lids = Lids::bind(&skin, globes)?;
-        let weld_map = weld_map(&skin.positions);
-        let welded: Vec<[u32; 3]> =
-            mesh.triangles.iter().map(|triangle| triangle.map(|index| weld_map[index as usize])).collect();
+        let welded = Welded::new(&skin.positions, &mesh.triangles);
         let by_units = morphs.iter().flat_map(|morph| &morph.moves).map(|&(index, _)| index);
+        let on_lids = welded.changed_by(lids.moved_by_lids());
+        let is_live = welded.changed_by(lids.moved().chain(by_units));
+        let reach_m = |morph: &Morph| morph.moves.iter().map(|(_, by)| by.length()).fold(0.0, f32::max);
         let mut face = Face {
             caruncles: Pair::default(),
             brows: Vec::new(),
-            resting_brows: Arc::default(),
+            resting_brows: Default::default(),
             photo_patch: PhotoPatch::new(&mesh, &skin.triangles, &morphs),
             is_painted: surfaces.iter().any(|surface| surface.role == Role::Skin && surface.material.albedo.is_some()),
             mean_skin: colouring::mean_skin(&mesh, &surfaces),
             mean_brow: brows.iter().map(|seed| seed.colour.extend(1.0) / brows.len() as f32).sum(),
-            lowest_m: mesh.bounds().0.y,
+            lowest_m: mesh.bounds().low.y,
+            morph_reaches_m: morphs.iter().map(reach_m).collect(),
             regions: [
-                MovingRegion::new(lids.moved_by_lids(), &weld_map, &welded),
-                MovingRegion::new(lids.moved().chain(by_units), &weld_map, &welded),
+                MovingRegion::new(&on_lids, &welded),
+                MovingRegion::default(),
+                MovingRegion::new(&is_live, &welded),
             ],
-            is_expressive: false,
-            poses: 0,
-            eyes: None,
-            offsets: vec![Vec3::ZERO; weld_map.len()],
-            weights: UnitWeights::default(),
-            nodes: Vec::new(),
-            positions: skin.positions,
+            patches: Default::default(),
+            slots: Renumbering::new(mesh.vertices.len()),
+            poses: Vec::new(),
+            workspace: Workspace::new(skin.positions),
             mesh,
             surfaces,
             globes,
@@ -120,96 +119,53 @@ impl Face {
             face.tint_round_eyes();
             brows = Side::BOTH.map(|side| hair::usual_brow(side, globes[side])).concat();
         }
-        let exposures = exposures.unwrap_or_else(|| exposure::bake(&mut face, &welded, &weld_map));
-        for (vertex, exposures) in face.mesh.vertices.iter_mut().zip(&exposures) {
-            vertex.exposure = exposures.xy();
-        }
-        for region in &mut face.regions {
-            region.set_exposures(&exposures, &smile_exposures);
-        }
-        let [of_lids, of_expressions] = &mut face.regions;
-        of_expressions.confine_blinks_to(of_lids);
+        let exposures = exposures.unwrap_or_else(|| exposure::bake(&mut face, &welded));
         for side in Side::BOTH {
             face.caruncles[side] = caruncle::fitted(&mut face, side, &skin.triangles).into();
         }
-        // Both regions then start from the same normals, so that an expression's start does not show.
-        face.is_expressive = true;
-        face.update_mesh(&State::default(), true);
-        face.eyes = None;
+        // Every region then starts from the same normals, so that an expression's start does not show.
+        face.mesh = face.mesh_with(Region::Whole, &State::default(), UnitWeights::default());
         face.brows = hair::plant_brows(&face.mesh, &skin.triangles, &brows);
-        face.resting_brows = hair::Hair::ribbons(hair::brows(&face.brows, &face.mesh, 1), hair::BROW_POINTS).into();
+        face.resting_brows = [false, true].map(|is_fine| {
+            let hairs = hair::brows(&face.brows, |index| &face.mesh.vertices[index], hair::thinning(is_fine));
+            hair::Hair::ribbons(hairs, hair::BROW_POINTS).into()
+        });
+        face.regions[Region::EyeBand as usize] = MovingRegion::new(&face.live_in_eye_band(&on_lids, &is_live), &welded);
+        face.set_exposures(exposures, &smile_exposures, &on_lids);
+        face.patches =
+            [on_lids, is_live].map(|is_live| Patch::all(&face.mesh, &face.surfaces, &is_live, &mut face.slots));
         for region in &mut face.regions {
-            region.build_patches(&face.mesh, &face.surfaces);
+            region.set_slots(&mut face.slots);
         }
+        face.poses.push(face.resting_pose());
         Ok(face)
     }
 
-    /// `mouth` has the face units that the rig does not drive.
-    pub fn pose(&mut self, state: &State, mouth: UnitWeights) {
-        let weights = mouth.with_brows(Pair::from_fn(|side| state.eyes[side].expression));
-        let earlier = self.eyes;
-        self.eyes = Some(state.eyes);
-        // A face that has just come to rest needs one more pose to get there.
-        self.is_expressive = weights != UnitWeights::default() || self.weights != UnitWeights::default();
-        // A screen draws one face in several shots.
-        if earlier == Some(state.eyes) && weights == self.weights {
-            return;
+    fn live_in_eye_band(&self, on_lids: &[bool], is_live: &[bool]) -> Vec<bool> {
+        let triangles = self.surfaces.iter().flat_map(|surface| patch::in_eye_band(&self.mesh, surface));
+        let mut in_band = on_lids.to_vec();
+        for index in triangles.chain(self.brows.iter().map(|hair| hair.root.corners)).flatten() {
+            in_band[index as usize] = is_live[index as usize];
         }
-        let has_same_brows = |eyes: Pair<EyeState>| {
-            Side::BOTH.into_iter().all(|side| eyes[side].expression == state.eyes[side].expression)
-        };
-        let is_new_expression = weights != self.weights || !earlier.is_some_and(has_same_brows);
-        if weights != self.weights {
-            self.weights = weights;
-            self.offsets.fill(Vec3::ZERO);
-            for morph in self.morphs.iter().filter(|morph| weights.weight(morph) != 0.0) {
-                let weight = weights.weight(morph);
-                for &(index, by) in &morph.moves {
-                    self.offsets[index as usize] += weight * by;
-                }
+        in_band
+    }
+
+    fn set_exposures(&mut self, mut exposures: Vec<Vec4>, smile_exposures: &[Vec2], on_lids: &[bool]) {
+        for ((vertex, exposures), &on_lids) in self.mesh.vertices.iter_mut().zip(&mut exposures).zip(on_lids) {
+            vertex.exposure = exposures.xy();
+            // A blink changes no shading beyond the lids, so that a steady expression need not be posed again.
+            if !on_lids {
+                *exposures = exposures.xyxy();
             }
         }
-        self.update_mesh(state, self.is_expressive && is_new_expression);
-    }
-
-    fn update_mesh(&mut self, state: &State, more_than_lids: bool) {
-        self.poses += 1;
-        if self.is_expressive {
-            self.lids.pose(state, &mut self.positions);
-        } else {
-            self.lids.pose_lids(state, &mut self.positions);
+        for region in &mut self.regions {
+            region.set_exposures(&exposures, smile_exposures);
         }
-        let shading = Pair::from_fn(|side| {
-            let eye = &state.eyes[side];
-            let openness = (1.0 - eye.lid_closure) * (1.0 + eye.lid_follow_deg.x.min(0.0) / 45.0);
-            Shading { lids_lowered: 1.0 - openness as f32, smile: self.weights.on_side(Unit::MouthSmile, side) }
-        });
-        let position = |index: usize| Vec3::from(self.positions[index]) + self.offsets[index];
-        self.regions[usize::from(more_than_lids)].update(position, shading, &mut self.nodes, &mut self.mesh);
-    }
-
-    /// Whether the last pose moved more than the lids.
-    pub fn is_expressive(&self) -> bool {
-        self.is_expressive
-    }
-
-    /// Each surface, and its triangles for the last pose.
-    pub fn patches(&self) -> impl Iterator<Item = (&Surface, &Patch)> {
-        self.surfaces.iter().zip(&self.regions[usize::from(self.is_expressive)].patches)
-    }
-
-    /// The moving and the still ones of some of a patch's triangles, in the last pose. The whole's vertices are added to the
-    /// scene once for each pose, and serve a band that is drawn after it.
-    pub fn geometries(&self, patch: &Patch, triangles: &Triangles, scene: &mut Scene) -> [Option<Geometry>; 2] {
-        let first_vertex =
-            scene.add_vertices((std::ptr::from_ref(patch), self.poses), patch.vertices(triangles, &self.mesh));
-        let moving = triangles.moving.clone().map(|triangles| Geometry::Posed { triangles, first_vertex });
-        [moving, triangles.still.as_ref().map(Geometry::from)]
     }
 
     /// Whether any pose can move the surface of this number.
     pub fn can_move(&self, surface: usize) -> bool {
-        self.regions[1].patches[surface].whole.moving.is_some()
+        self.patches[1][surface].whole.moving.is_some()
     }
 
     pub fn preload(&self, scene: &mut Scene) {
@@ -218,8 +174,8 @@ impl Face {
     }
 
     fn static_meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        let of_patches = self.regions.iter().flat_map(|region| &region.patches).flat_map(Patch::meshes);
-        of_patches.chain([&self.caruncles.left, &self.caruncles.right, &self.resting_brows])
+        let of_patches = self.patches.iter().flatten().flat_map(Patch::meshes);
+        of_patches.chain([&self.caruncles.left, &self.caruncles.right]).chain(&self.resting_brows)
     }
 
     pub fn margins(&self, side: Side, state: &State) -> [Margin; 2] {
@@ -244,10 +200,4 @@ fn with_lids_at(closure: f64) -> State {
     state.eyes.left.lid_closure = closure;
     state.eyes.right.lid_closure = closure;
     state
-}
-
-/// For each vertex, the first at the same position.
-fn weld_map(positions: &[[f32; 3]]) -> Vec<u32> {
-    let mut first_at = HashMap::new();
-    (0..).zip(positions).map(|(index, position)| *first_at.entry(position.map(f32::to_bits)).or_insert(index)).collect()
 }

@@ -1,16 +1,19 @@
-//! The part of a face that a pose can change, which is all that a frame works on and uploads.
-
-use std::sync::Arc;
+//! The part of a face that a pose can change, which is all that a frame works on.
 
 use glam::{Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
-use super::eye_band;
-use super::head::Surface;
-use super::roles::Role;
 use crate::rig::Pair;
-use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::mesh::{Renumbering, Vertex};
 
-#[derive(Clone)]
+/// A face's triangles with no seams, so that normals run smoothly across those.
+pub struct Welded {
+    /// For each vertex, the first at the same position.
+    pub firsts: Vec<u32>,
+    /// They use only those.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+#[derive(Clone, Default)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct MovingRegion {
     live: Vec<LiveVertex>,
@@ -18,15 +21,16 @@ pub struct MovingRegion {
     triangles: Vec<[u32; 3]>,
     /// The first vertex at each of their corners' positions.
     nodes: Vec<u32>,
-    /// One for each surface.
-    pub patches: Vec<Patch>,
 }
 
 /// A vertex whose position or normal can change.
 #[derive(Clone)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
-struct LiveVertex {
-    index: u32,
+pub struct LiveVertex {
+    /// In the face's mesh.
+    pub index: u32,
+    /// Among a pose's vertices.
+    pub slot: u32,
     /// Of [`MovingRegion::nodes`].
     node: u32,
     /// With the eyes open (xy) and shut (zw).
@@ -49,60 +53,49 @@ pub struct Shading {
     pub smile: f32,
 }
 
-/// One surface, to be drawn in any pose.
-#[derive(Clone)]
-#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
-pub struct Patch {
-    pub whole: Triangles,
-    /// Only skin has any.
-    pub eye_band: Triangles,
-    /// The face's vertices that the moving triangles of both index. The band's come first.
-    sources: Vec<u32>,
-}
+impl Welded {
+    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Welded {
+        let mut first_at = std::collections::HashMap::new();
+        let first = |(index, position): (u32, &[f32; 3])| *first_at.entry(position.map(f32::to_bits)).or_insert(index);
+        let firsts: Vec<u32> = (0..).zip(positions).map(first).collect();
+        let triangles = triangles.iter().map(|triangle| triangle.map(|index| firsts[index as usize])).collect();
+        Welded { firsts, triangles }
+    }
 
-/// Those that never move, and the rest, which have no vertices of their own.
-#[derive(Clone)]
-#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
-pub struct Triangles {
-    pub still: Option<Arc<Mesh>>,
-    pub moving: Option<Arc<Mesh>>,
-    /// How many of the patch's vertices those need.
-    vertex_count: usize,
+    /// For each vertex, whether moving these changes its position or its normal.
+    pub fn changed_by(&self, moved: impl Iterator<Item = u32>) -> Vec<bool> {
+        let neighbours = self.marked(self.touching(moved).into_iter().flatten());
+        self.firsts.iter().map(|&first| neighbours[first as usize]).collect()
+    }
+
+    fn touching(&self, vertices: impl Iterator<Item = u32>) -> Vec<[u32; 3]> {
+        let marked = self.marked(vertices);
+        self.triangles.iter().filter(|corners| corners.iter().any(|&index| marked[index as usize])).copied().collect()
+    }
+
+    /// For each first vertex, whether any of these is at its position.
+    fn marked(&self, vertices: impl Iterator<Item = u32>) -> Vec<bool> {
+        let mut marked = vec![false; self.firsts.len()];
+        for index in vertices {
+            marked[self.firsts[index as usize] as usize] = true;
+        }
+        marked
+    }
 }
 
 impl MovingRegion {
-    /// `weld_map` gives, for each vertex, the first vertex at the same position. The triangles of `welded`
-    /// use only those first vertices.
-    pub fn new(moved: impl Iterator<Item = u32>, weld_map: &[u32], welded: &[[u32; 3]]) -> MovingRegion {
-        let touching = |marked: &[bool]| -> Vec<[u32; 3]> {
-            welded.iter().filter(|triangle| triangle.iter().any(|&index| marked[index as usize])).copied().collect()
-        };
-        let mut is_live = vec![false; weld_map.len()];
-        for index in moved {
-            is_live[weld_map[index as usize] as usize] = true;
-        }
-        // A moved vertex also changes its neighbours' normals.
-        for index in touching(&is_live).into_iter().flatten() {
-            is_live[index as usize] = true;
-        }
-        let mut nodes = Vec::new();
-        let mut numbers = vec![None; weld_map.len()];
-        let mut node_of = |welded_index: u32| {
-            *numbers[welded_index as usize].get_or_insert_with(|| {
-                nodes.push(welded_index);
-                nodes.len() as u32 - 1
-            })
-        };
-        let triangles = touching(&is_live).into_iter().map(|triangle| triangle.map(&mut node_of)).collect();
-        let live = (0..).zip(weld_map).filter(|&(_, &welded_index)| is_live[welded_index as usize]);
-        let unshaded = |(index, &welded_index)| LiveVertex {
+    pub fn new(is_live: &[bool], welded: &Welded) -> MovingRegion {
+        let indices = || (0..).zip(is_live).filter(|&(_, &is_live)| is_live).map(|(index, _)| index);
+        let mut nodes = Renumbering::new(is_live.len());
+        let triangles = nodes.of_triangles(&welded.touching(indices()));
+        let unshaded = |index: u32| LiveVertex {
             index,
-            node: node_of(welded_index),
+            slot: 0,
+            node: nodes.add(welded.firsts[index as usize]),
             exposures: Vec4::ONE,
             smile_exposure: Vec2::ZERO,
         };
-        let live = live.map(unshaded).collect();
-        MovingRegion { live, triangles, nodes, patches: Vec::new() }
+        MovingRegion { live: indices().map(unshaded).collect(), triangles, nodes: nodes.sources }
     }
 
     /// Takes every vertex's exposure with the eyes open and shut, and what a smile adds.
@@ -113,48 +106,22 @@ impl MovingRegion {
         }
     }
 
-    /// Beyond the region of the `lids` a blink changes no shading, so that a steady expression need not be posed again.
-    pub fn confine_blinks_to(&mut self, lids: &MovingRegion) {
+    /// Afterwards a pose's vertices are written in their order.
+    pub fn set_slots(&mut self, slots: &mut Renumbering) {
         for live in &mut self.live {
-            if lids.live.binary_search_by_key(&live.index, |other| other.index).is_err() {
-                live.exposures = live.exposures.xyxy();
-            }
+            live.slot = slots.add(live.index);
         }
+        self.live.sort_by_key(|live| live.slot);
     }
 
-    /// Makes the patches, from the finished mesh at rest.
-    pub fn build_patches(&mut self, mesh: &Mesh, surfaces: &[Surface]) {
-        let mut is_live = vec![false; mesh.vertices.len()];
-        for live in &self.live {
-            is_live[live.index as usize] = true;
-        }
-        let patch = |surface: &Surface| {
-            let (moving, still): (Vec<_>, Vec<_>) = mesh.triangles[surface.triangles.clone()]
-                .iter()
-                .partition(|triangle| triangle.iter().any(|&index| is_live[index as usize]));
-            let in_band = |triangles: &[[u32; 3]]| match surface.role {
-                Role::Skin => eye_band::triangles(mesh, triangles),
-                _ => Vec::new(),
-            };
-            let moving_in_band = in_band(&moving);
-            let (Mesh { triangles, .. }, sources) = mesh.extract(&[&moving_in_band[..], &moving].concat());
-            let (moving_in_band, moving) = triangles.split_at(moving_in_band.len());
-            Patch {
-                whole: Triangles::new(mesh.extract(&still).0, moving),
-                eye_band: Triangles::new(mesh.extract(&in_band(&still)).0, moving_in_band),
-                sources,
-            }
-        };
-        self.patches = surfaces.iter().map(patch).collect();
-    }
-
-    /// Brings each live vertex to its `position`. `nodes` is room to work in.
+    /// Brings each live vertex to its `position`, at its `place` among `vertices`. `nodes` is room to work in.
     pub fn update(
         &self,
         position: impl Fn(usize) -> Vec3,
         shading: Pair<Shading>,
         nodes: &mut Vec<PosedNode>,
-        mesh: &mut Mesh,
+        vertices: &mut [Vertex],
+        place: impl Fn(&LiveVertex) -> u32,
     ) {
         nodes.clear();
         let posed = |&index: &u32| PosedNode { position: position(index as usize).into(), area: Vec3A::ZERO };
@@ -167,33 +134,11 @@ impl MovingRegion {
             }
         }
         for live in &self.live {
-            let vertex = &mut mesh.vertices[live.index as usize];
+            let vertex = &mut vertices[place(live) as usize];
             vertex.position = position(live.index as usize);
             let Shading { lids_lowered, smile } = if vertex.position.x > 0.0 { shading.left } else { shading.right };
             vertex.normal = nodes[live.node as usize].area.normalize_or(Vec3A::Z).into();
             vertex.exposure = live.exposures.xy().lerp(live.exposures.zw(), lids_lowered) + smile * live.smile_exposure;
         }
-    }
-}
-
-impl Triangles {
-    fn new(still: Mesh, moving: &[[u32; 3]]) -> Triangles {
-        let unless_empty = |mesh: Mesh| (!mesh.triangles.is_empty()).then(|| mesh.into());
-        Triangles {
-            still: unless_empty(still),
-            moving: unless_empty(Mesh { vertices: Vec::new(), triangles: moving.into() }),
-            vertex_count: moving.as_flattened().iter().max().map_or(0, |&last| last as usize + 1),
-        }
-    }
-}
-
-impl Patch {
-    /// Those that some of its moving triangles index, as they are in `posed`.
-    pub fn vertices(&self, triangles: &Triangles, posed: &Mesh) -> impl ExactSizeIterator<Item = Vertex> {
-        self.sources[..triangles.vertex_count].iter().map(|&index| posed.vertices[index as usize])
-    }
-
-    pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        [&self.whole, &self.eye_band].into_iter().flat_map(|part| part.still.iter().chain(&part.moving))
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::{Affine2, Vec2, Vec3, Vec4, vec2};
 
-use super::HALF_SPACING_M;
 use super::units::{Morph, Unit};
+use super::{HALF_SPACING_M, PosedFace};
 use crate::formats::avatar::MOUTH_MARK_M;
 use crate::maths::smoothstep;
 use crate::scene::mesh::{Mesh, Vertex};
@@ -31,12 +31,12 @@ impl PhotoPatch {
     }
 
     /// Adds its triangles as they are in `posed`.
-    pub fn add(&self, posed: &Mesh, picture_from_face: Affine2, mesh: &mut Mesh) {
+    pub fn add(&self, posed: PosedFace, picture_from_face: Affine2, mesh: &mut Mesh) {
         let first = mesh.vertices.len();
         mesh.append(&self.rest);
         for (vertex, &index) in mesh.vertices[first..].iter_mut().zip(&self.sources) {
             let uv = picture_from_face.transform_point2(vertex.uv).clamp(Vec2::splat(0.002), Vec2::splat(0.998));
-            *vertex = Vertex { uv, colour: vertex.colour, ..posed.vertices[index as usize] };
+            *vertex = Vertex { uv, colour: vertex.colour, ..*posed.vertex(index as usize) };
         }
     }
 }

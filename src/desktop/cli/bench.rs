@@ -155,7 +155,7 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
             flat_ms: flat.total_ms(),
             triangles: scene.triangles(),
             draws: scene.draws.len(),
-            uploaded_bytes: scene.dynamic_bytes(),
+            uploaded_bytes: shaded.renderer.uploaded_bytes(),
         });
         // Its thread would take a core from the next frame's timing.
         loader.finish_job();

@@ -163,7 +163,7 @@ fn outfits() {
                 let figure =
                     Figure { avatar: &avatar, posture, features: &features, room_from_floor, light: Vec3::ONE };
                 match detail {
-                    Detail::Near => figure.draw_near(&exhibit.state, Quality::Coarse, painter),
+                    Detail::Near => figure.draw_near(&exhibit.state, Quality::Coarse, 0.0, painter),
                     _ => figure.draw_from_afar(detail, painter),
                 }
             }

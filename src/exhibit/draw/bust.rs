@@ -7,7 +7,7 @@ use super::assets::Textures;
 use super::faces::Wig;
 use super::looks::Looks;
 use super::model;
-use crate::anatomy::face::{Face, Patch, Role, Surface, Unit};
+use crate::anatomy::face::{Patch, PosedFace, Role, Surface, Unit};
 use crate::formats::avatar::{Hair, Region};
 use crate::formats::gltf;
 use crate::rig::{Expression, Side};
@@ -26,7 +26,7 @@ const MOUTH_LIGHT: Vec4 = vec4(1.12, 1.0, 0.95, 1.0);
 const BEHIND_LIPS: Vec4 = vec4(0.8, 0.64, 0.57, 1.0);
 
 pub struct Bust<'a> {
-    pub face: &'a Face,
+    pub posed: PosedFace<'a>,
     pub looks: &'a Looks<'a>,
     pub textures: &'a Textures,
     pub room_from_face: Affine3A,
@@ -35,12 +35,12 @@ pub struct Bust<'a> {
 impl Bust<'_> {
     /// All but the hair, which goes over the eyes and the brows.
     pub fn draw_body(&self, scene: &mut Scene) {
-        for (surface, patch) in self.face.patches().filter(|(surface, _)| surface.role != Role::Hair) {
+        for (surface, patch) in self.posed.patches().filter(|(surface, _)| surface.role != Role::Hair) {
             self.surface(surface, patch, scene);
         }
         if let Some(photo) = self.looks.photo() {
             let geometry =
-                scene.dynamic(|mesh| self.face.photo_patch.add(&self.face.mesh, photo.picture_from_face(), mesh));
+                scene.dynamic(|mesh| self.posed.face.photo_patch.add(self.posed, photo.picture_from_face(), mesh));
             let material = SkinMaterial { albedo: Some(photo.picture.texture.clone()), ..self.plain_skin() };
             scene.add(self.placed(Material::FadedSkin(material), geometry).one_sided());
         }
@@ -48,8 +48,8 @@ impl Bust<'_> {
 
     /// Only the skin round the eyes.
     pub fn draw_eye_band(&self, scene: &mut Scene) {
-        for (surface, patch) in self.face.patches().filter(|(surface, _)| surface.role == Role::Skin) {
-            for geometry in self.face.geometries(patch, &patch.eye_band, scene).into_iter().flatten() {
+        for (surface, patch) in self.posed.patches().filter(|(surface, _)| surface.role == Role::Skin) {
+            for geometry in self.posed.geometries(&patch.eye_band, scene).into_iter().flatten() {
                 let skin = Draw::new(Material::EyeBand(self.skin(&surface.material)), geometry, self.room_from_face);
                 scene.add(skin.coloured(self.colour(surface)));
             }
@@ -64,7 +64,7 @@ impl Bust<'_> {
         if let Some(wig) = wig {
             return wig.iter().for_each(|(surface, mesh)| self.add_passes(surface, &[Some(mesh.into())], scene));
         }
-        for (surface, patch) in self.face.patches().filter(|(surface, _)| surface.role == Role::Hair) {
+        for (surface, patch) in self.posed.patches().filter(|(surface, _)| surface.role == Role::Hair) {
             self.surface(surface, patch, scene);
         }
     }
@@ -74,7 +74,7 @@ impl Bust<'_> {
     }
 
     fn surface(&self, surface: &Surface, patch: &Patch, scene: &mut Scene) {
-        self.add_passes(surface, &self.face.geometries(patch, &patch.whole, scene), scene);
+        self.add_passes(surface, &self.posed.geometries(&patch.whole, scene), scene);
     }
 
     fn add_passes(&self, surface: &Surface, geometries: &[Option<Geometry>], scene: &mut Scene) {
@@ -136,7 +136,7 @@ impl Bust<'_> {
             uncovered: vec2(has_other_hair.into(), (!self.looks.has_shoulders).into()),
             roughness: SKIN_ROUGHNESS,
             bump: 0.0,
-            mottling: if self.face.is_painted { 0.25 } else { 1.0 },
+            mottling: if self.posed.face.is_painted { 0.25 } else { 1.0 },
         };
         SkinMaterial { values, albedo: None, surface: None, pores: self.textures.pores.clone() }
     }
@@ -147,7 +147,7 @@ impl Bust<'_> {
             return GLASS_COLOUR;
         }
         let tint = match surface.role {
-            Role::Skin => looks.skin_tint(self.face),
+            Role::Skin => looks.skin_tint(self.posed.face),
             Role::Hair => looks.avatar_tint(Region::Hair, surface.material.colour).unwrap_or(Vec4::ONE),
             Role::Clothes => looks.avatar_tint(Region::Top, surface.material.colour).unwrap_or(Vec4::ONE),
             Role::Mouth => BEHIND_LIPS.lerp(MOUTH_LIGHT, looks.mouth.on_side(Unit::MouthSmile, Side::Left)),

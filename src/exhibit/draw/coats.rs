@@ -16,6 +16,8 @@ pub const SEGMENTS: [u32; 2] = [interior::SEGMENTS / 2, interior::SEGMENTS];
 #[derive(Clone)]
 pub struct PartMesh {
     pub geometry: Geometry,
+    /// Of a coat, the triangles that the usual cut leaves.
+    pub half: Option<Arc<Mesh>>,
     /// How many times it is repeated round the axis.
     pub copies: u32,
     /// Round the whole part.
@@ -36,14 +38,22 @@ impl Coats {
         }
         let shape = |segments, part| {
             let mesh = shaded_inside(Interior { segments, ..*interior }.solid(part));
-            PartMesh { bounds: Bounds::of(&mesh.vertices), geometry: Geometry::Static(mesh.into()), copies: 1 }
+            let is_left =
+                |triangle: &&[u32; 3]| triangle.iter().any(|&at| mesh.vertices[at as usize].position.x > -1e-3);
+            let (half, _) = mesh.extract(&mesh.triangles.iter().filter(is_left).copied().collect::<Vec<_>>());
+            PartMesh {
+                bounds: mesh.bounds(),
+                half: Some(half.into()),
+                geometry: Geometry::Static(mesh.into()),
+                copies: 1,
+            }
         };
         self.parts = SEGMENTS.map(|segments| COATS.map(|part| shape(segments, part))).into();
         self.depth_mm = interior.depth_mm();
     }
 
     pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
-        self.parts.as_flattened().iter().filter_map(|part| part.geometry.fixed_mesh())
+        self.parts.as_flattened().iter().flat_map(|part| part.geometry.fixed_mesh().into_iter().chain(&part.half))
     }
 
     /// A coat, or a wedge of any other part as it is in this frame.
@@ -56,7 +66,7 @@ impl Coats {
         let geometry = scene.dynamic(|mesh| copies = interior.add_piece(part, mesh));
         let Bounds { low, high } = Bounds::of(&scene.dynamic_mesh.vertices[first..]);
         let bounds = Bounds { low: vec3(-high.x, -high.x, low.z), high: vec3(high.x, high.x, high.z) };
-        PartMesh { geometry, copies, bounds }
+        PartMesh { geometry, half: None, copies, bounds }
     }
 }
 

@@ -77,7 +77,7 @@ pub fn draw_retina(painter: &mut Painter) {
     painter.assets.coats.update(&interior);
     let mesh = painter.assets.coats.part(&interior, Part::Retina, painter.scene);
     let fundus = Solid::dielectric(0.9, 0.8).textured(&painter.assets.textures.fundus);
-    painter.scene.add(clipped(fundus, &mesh, exhibit).clipped(Vec4::W).coloured(rgb(0xb8a8a8)).one_sided());
+    painter.scene.add(whole(fundus, &mesh, exhibit).coloured(rgb(0xb8a8a8)).one_sided());
     if exhibit.settings.object_shown && !exhibit.settings.asked.covered.right {
         retinal_image::draw(painter, &interior, Source::Unseen, false);
     }
@@ -108,9 +108,19 @@ fn colour(part: Part, exhibit: &Exhibit) -> Vec4 {
     colour
 }
 
-fn clipped(material: Material, mesh: &PartMesh, exhibit: &Exhibit) -> Draw {
+fn whole(material: Material, mesh: &PartMesh, exhibit: &Exhibit) -> Draw {
     let draw = Draw::new(material, mesh.geometry.clone(), exhibit.room_from_eye());
-    draw.repeated_round_z(mesh.copies).clipped(exhibit.cut_plane()).within(mesh.bounds.grown(SPARE_MM))
+    draw.repeated_round_z(mesh.copies).within(mesh.bounds.grown(SPARE_MM))
+}
+
+/// What the usual cut takes away is not drawn at all.
+fn clipped(material: Material, mesh: &PartMesh, exhibit: &Exhibit) -> Draw {
+    let draw = whole(material, mesh, exhibit).clipped(exhibit.cut_plane());
+    match &mesh.half {
+        _ if !draw.clip.abs_diff_eq(Vec4::X, 1e-5) => draw,
+        Some(half) => Draw { geometry: half.into(), ..draw },
+        None => draw.half_round_z(),
+    }
 }
 
 fn surface(painter: &mut Painter, part: Part, mesh: &PartMesh) {

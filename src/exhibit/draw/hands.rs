@@ -18,7 +18,7 @@ use crate::input::{Device, Pose};
 use crate::maths::smoothstep;
 use crate::scene::colour::rgb;
 use crate::scene::material::{Model, ModelMaterial, Solid};
-use crate::scene::mesh::{Mesh, Vertex};
+use crate::scene::mesh::Mesh;
 use crate::scene::{Draw, Geometry, Material, Scene};
 use crate::ui::theme::{ACCENT, Tone};
 
@@ -38,11 +38,9 @@ static GHOST: LazyLock<[Arc<Mesh>; 2]> = LazyLock::new(|| {
     [gltf::built_in(late_asset!("props/hand-open.glb")), gltf::built_in(late_asset!("props/hand-closed.glb"))]
         .map(|mut parts| parts.remove(0).mesh.into())
 });
-static GHOST_TRIANGLES: LazyLock<Arc<Mesh>> =
-    LazyLock::new(|| Mesh { vertices: Vec::new(), triangles: GHOST[0].triangles.clone() }.into());
 
 pub fn preload(scene: &mut Scene) {
-    scene.preloaded_meshes.extend(GHOST.iter().chain([&*GHOST_TRIANGLES]).cloned());
+    scene.preloaded_meshes.extend(GHOST.clone());
     POINTING.preload(scene);
     CONTROLLER.preload(scene);
 }
@@ -111,19 +109,17 @@ fn under_eyes(pinch: Vec3, exhibit: &Exhibit) -> Vec3 {
 
 fn ghost_hand(pinch: f32, scene: &mut Scene) -> Geometry {
     let [open, closed] = &*GHOST;
-    let between = |(from, to): (&Vertex, &Vertex)| Vertex {
-        position: from.position.lerp(to.position, pinch),
-        normal: from.normal.lerp(to.normal, pinch),
-        ..*from
-    };
     match pinch {
         0.0 => open.into(),
         1.0 => closed.into(),
-        _ => {
-            let vertices = open.vertices.iter().zip(&closed.vertices).map(between);
-            let first_vertex = scene.add_vertices(pinch.to_bits(), vertices);
-            Geometry::Posed { triangles: GHOST_TRIANGLES.clone(), first_vertex }
-        }
+        _ => scene.dynamic(|mesh| {
+            let first = mesh.vertices.len();
+            mesh.append(open);
+            for (vertex, to) in mesh.vertices[first..].iter_mut().zip(&closed.vertices) {
+                vertex.position = vertex.position.lerp(to.position, pinch);
+                vertex.normal = vertex.normal.lerp(to.normal, pinch);
+            }
+        }),
     }
 }
 

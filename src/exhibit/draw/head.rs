@@ -12,8 +12,8 @@ use super::looks::Looks;
 use super::painter::Painter;
 use super::{gallery, muscles};
 use crate::anatomy::face::hair::{self, Hair};
-use crate::anatomy::face::{Face, SPACING_MM, eye_band, tear_line};
-use crate::formats::avatar::Region;
+use crate::anatomy::face::{PosedFace, Region, SPACING_MM, eye_band, tear_line};
+use crate::formats::avatar;
 use crate::maths::smoothstep;
 use crate::rig::{Pair, Side};
 use crate::scene::colour::rgb;
@@ -70,73 +70,73 @@ pub fn face(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A) {
         let is_own = owner == CastFile { person: avatar.face, quality: looks.quality };
         if is_own { None } else { faces.wig(owner, avatar.face) }
     });
-    let face = faces.get(looks.id, looks.quality);
-    face.pose(looks.state, looks.mouth);
-    let bust = Bust { face, looks, textures: &assets.textures, room_from_face };
-    let posed = PosedFace { face, looks, assets, room_from_face };
+    let posed = faces.get(looks.id, looks.quality).pose(looks.state, looks.mouth, Region::Whole, looks.tolerance_m);
+    let bust = Bust { posed, looks, textures: &assets.textures, room_from_face };
+    let eyes = EyesAndBrows { posed, looks, assets, room_from_face };
     bust.draw_body(scene);
-    if looks.photo().is_none() && !face.brows.is_empty() {
-        posed.brows(scene);
+    if looks.photo().is_none() && !posed.face.brows.is_empty() {
+        eyes.brows(scene);
     }
     for side in Side::BOTH {
-        posed.eye(side, scene);
+        eyes.eye(side, scene);
     }
     bust.draw_hair(wig, scene);
 }
 
-/// The eyes and the skin round them, of a face that has been posed in this frame.
+/// The eyes and the skin round them.
 pub fn eyes_alone(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A) {
     let Painter { assets, faces, scene, .. } = painter;
-    let face = faces.get(looks.id, looks.quality);
-    Bust { face, looks, textures: &assets.textures, room_from_face }.draw_eye_band(scene);
+    let posed = faces.get(looks.id, looks.quality).pose(looks.state, looks.mouth, Region::EyeBand, looks.tolerance_m);
+    Bust { posed, looks, textures: &assets.textures, room_from_face }.draw_eye_band(scene);
     let thinning = 2 * hair::thinning(looks.quality == Quality::Fine);
     let brows = || {
-        hair::brows(&face.brows, &face.mesh, thinning).filter(|hair| eye_band::contains(hair.root)).map(|mut hair| {
+        brow_hairs(posed, thinning).filter(|hair| eye_band::contains(hair.root)).map(|mut hair| {
             hair.root = eye_band::pressed(hair.root) + Vec3::Z * BROW_LIFT_M;
             hair
         })
     };
-    let inputs = (Arc::as_ptr(&face.resting_brows), thinning);
-    let resting = (!face.is_expressive())
+    let inputs = (Arc::as_ptr(&posed.face.resting_brows[0]), thinning);
+    let resting = (!posed.is_expressive())
         .then(|| assets.kept.get(inputs, |mesh| *mesh = Hair::ribbons(brows(), hair::BROW_POINTS)));
-    let posed = PosedFace { face, looks, assets, room_from_face };
+    let eyes = EyesAndBrows { posed, looks, assets, room_from_face };
     match resting {
-        Some(ribbons) => posed.add_brow_ribbons(ribbons, scene),
-        None => posed.add_brow_hairs(brows(), scene),
+        Some(ribbons) => eyes.add_brow_ribbons(ribbons, scene),
+        None => eyes.add_brow_hairs(brows(), scene),
     }
     for side in Side::BOTH {
-        posed.eye(side, scene);
+        eyes.eye(side, scene);
     }
 }
 
-struct PosedFace<'a> {
-    face: &'a Face,
+fn brow_hairs(posed: PosedFace, thinning: usize) -> impl Iterator<Item = Hair> {
+    hair::brows(&posed.face.brows, move |index| posed.vertex(index), thinning)
+}
+
+struct EyesAndBrows<'a> {
+    posed: PosedFace<'a>,
     looks: &'a Looks<'a>,
     assets: &'a Assets,
     room_from_face: Affine3A,
 }
 
-impl PosedFace<'_> {
+impl EyesAndBrows<'_> {
     /// An avatar's brows are a darker shade of its hair.
     fn brow_colour(&self) -> Vec4 {
-        let of_avatar = self.looks.avatar_tint(Region::Hair, self.face.mean_brow);
+        let of_avatar = self.looks.avatar_tint(avatar::Region::Hair, self.posed.face.mean_brow);
         of_avatar.map_or(Vec4::ONE, |tint| 0.4 * tint).with_w(self.looks.solidity)
     }
 
     fn brows(&self, scene: &mut Scene) {
-        if self.looks.quality == Quality::Fine && !self.face.is_expressive() {
-            self.add_brow_ribbons((&self.face.resting_brows).into(), scene);
+        let is_fine = self.looks.quality == Quality::Fine;
+        if self.posed.is_expressive() {
+            self.add_brow_hairs(brow_hairs(self.posed, hair::thinning(is_fine)), scene);
         } else {
-            self.add_brow_hairs(self.brow_hairs(), scene);
+            self.add_brow_ribbons((&self.posed.face.resting_brows[usize::from(is_fine)]).into(), scene);
         }
     }
 
     fn add_brow_ribbons(&self, ribbons: Geometry, scene: &mut Scene) {
         scene.add(Draw::new(Material::Ribbon(Ribbon::HAIR), ribbons, self.room_from_face).coloured(self.brow_colour()));
-    }
-
-    fn brow_hairs(&self) -> impl Iterator<Item = Hair> {
-        hair::brows(&self.face.brows, &self.face.mesh, hair::thinning(self.looks.quality == Quality::Fine))
     }
 
     fn add_brow_hairs(&self, hairs: impl Iterator<Item = Hair>, scene: &mut Scene) {
@@ -146,21 +146,22 @@ impl PosedFace<'_> {
 
     /// It shares some of the skin's pigment.
     fn caruncle_tint(&self) -> Vec4 {
-        let skin = self.face.mean_skin * self.looks.skin_tint(self.face);
+        let skin = self.posed.face.mean_skin * self.looks.skin_tint(self.posed.face);
         vec4(0.45, 0.42, 0.38, 1.0).lerp(Vec4::ONE, smoothstep(0.02, 0.3, skin.y))
     }
 
     fn eye(&self, side: Side, scene: &mut Scene) {
-        let PosedFace { face, looks, assets, room_from_face } = *self;
+        let EyesAndBrows { posed, looks, assets, room_from_face } = *self;
+        let face = posed.face;
         let is_fine = looks.has_fine_eyes();
-        let margins = face.margins(side, looks.state);
+        let margins = posed.margins(side);
         let room_from_socket = room_from_face * face.head_from_socket(side);
         scene.add(eyeball(
             assets,
             looks,
             side,
             room_from_face * face.head_from_globe(side, looks.state),
-            Some(&margins),
+            Some(margins),
         ));
         if looks.solidity > 0.5 {
             let caruncle = Draw::new(Solid::dielectric(0.3, 0.6), &face.caruncles[side], room_from_socket);
@@ -173,12 +174,12 @@ impl PosedFace<'_> {
             scene.add(lining.coloured(rgb(0x4e3836)).one_sided());
         }
         if looks.solidity > 0.5 && is_fine {
-            let tears = scene.dynamic(|mesh| tear_line::add(mesh, &margins));
+            let tears = scene.dynamic(|mesh| tear_line::add(mesh, margins));
             scene.add(Draw::new(TEARS, tears, room_from_socket).coloured(rgb(0x7a4038).with_w(0.2)));
         }
         let strand = if is_fine { &assets.lash } else { &assets.short_hair };
         let lash = Draw::new(Material::Hair(Ribbon::HAIR), strand, room_from_socket);
-        let lashes = hair::lashes(side, &margins, looks.id.traits().lash_length, is_fine);
+        let lashes = hair::lashes(side, margins, looks.id.traits().lash_length, is_fine);
         scene.add_instanced(
             lash.coloured(rgb(looks.id.traits().lash_colour).with_w(looks.solidity)),
             lashes.map(hair_instance),

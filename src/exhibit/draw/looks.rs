@@ -35,6 +35,8 @@ pub struct Looks<'a> {
     pub hair_quality: Quality,
     pub state: &'a State,
     pub mouth: UnitWeights,
+    /// How far its skin may lag behind that pose, to save posing it in every frame.
+    pub tolerance_m: f32,
     pub conditions: Pair<Conditions>,
     pub reflex: Option<Reflex>,
     /// In the head frame.
@@ -67,6 +69,7 @@ impl<'a> Looks<'a> {
             hair_quality: Quality::Fine,
             state: &exhibit.state,
             mouth: mouth.speaking(exhibit.mouth, exhibit.face()),
+            tolerance_m: 0.0,
             conditions: settings.subject.conditions,
             reflex: Reflex::of(exhibit),
             fixation_light_m: settings.kit.fixation_light.then(|| settings.object_m.as_vec3()),

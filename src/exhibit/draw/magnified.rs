@@ -61,7 +61,6 @@ pub fn draw_leader(painter: &mut Painter, to: Vec3) {
     });
 }
 
-/// The face must have been posed in this frame.
 pub fn draw(painter: &mut Painter, looks: &Looks) {
     let exhibit = painter.exhibit;
     let room_from_eyes = room_from_eyes(exhibit);

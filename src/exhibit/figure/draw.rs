@@ -83,13 +83,14 @@ impl Figure<'_> {
         }
     }
 
-    /// With a living face.
-    pub fn draw_near(&self, state: &State, quality: Quality, painter: &mut Painter) {
+    /// With a living face. See [`Looks::tolerance_m`].
+    pub fn draw_near(&self, state: &State, quality: Quality, tolerance_m: f32, painter: &mut Painter) {
         self.draw_body(painter);
         let trunk = self.posture.trunk();
         let looks = Looks {
             state,
             quality,
+            tolerance_m,
             torso: trunk.chest_in_head(),
             cut: if self.avatar.own.is_some() { OWN_NECK } else { COLLAR },
             has_shoulders: false,

@@ -27,7 +27,7 @@ pub fn close_up(avatar: &Avatar, painter: &mut Painter) {
     let room_from_floor = exhibit.room_from_head() * posture.floor_from_head().inverse();
     let figure =
         Figure { avatar, posture: &posture, features: &features(avatar, exhibit), room_from_floor, light: Vec3::ONE };
-    figure.draw_near(&exhibit.state, Looks::of_subject(painter).quality, painter);
+    figure.draw_near(&exhibit.state, Looks::of_subject(painter).quality, 0.0, painter);
 }
 
 /// On the exhibit's own plinth.
@@ -64,6 +64,6 @@ fn figure(avatar: &Avatar, place_m: Vec3, heading: f32, painter: &mut Painter) {
     let (posture, features) = (&standing(avatar, place_m, heading), &features(avatar, exhibit));
     let room_from_floor = exhibit.placement.room_from_visitor() * Affine3A::from_translation(Vec3::NEG_Y * DAIS_M);
     let figure = Figure { avatar, posture, features, room_from_floor, light: Vec3::ONE };
-    figure.draw_near(&exhibit.state, Quality::Coarse, painter);
+    figure.draw_near(&exhibit.state, Quality::Coarse, 0.0, painter);
     gallery::draw_post(painter, room_from_floor.transform_point3(place_m), 0.36);
 }

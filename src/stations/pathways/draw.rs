@@ -123,8 +123,6 @@ impl Pathways {
         }
         if clearness < 1.0 {
             head::face(painter, &skin, room_from_face);
-        } else if painter.has_magnified_eyes {
-            painter.faces.get(skin.id, skin.quality).pose(skin.state, skin.mouth);
         }
         if self.entrance >= 1.0 && self.pathway == Pathway::Sight {
             fields::draw(room_from_model, painter);

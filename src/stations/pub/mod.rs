@@ -367,10 +367,9 @@ impl Station for Pub {
     /// At life size the eyes are too small to watch, so the selected person's are shown again.
     fn draw(view: &Arc<PubView>, painter: &mut Painter) {
         let selected = view.selected();
-        // Speech moves nothing that is shown here, and would have the whole face posed in every frame.
+        // Speech moves nothing that is shown here, and would have it posed in every frame.
         let mouth = Mouth { feeling: selected.features.mouth.feeling, ..Mouth::default() };
         let looks = figure::draw::looks_of(painter, &selected.avatar, mouth);
-        painter.faces.get(looks.id, looks.quality).pose(looks.state, looks.mouth);
         if view.vantage.is_none() {
             let crown_m = selected.posture.eyes_m() + Vec3::Y * marks::PIN_ABOVE_EYES_M;
             magnified::draw_leader(painter, view.room_from_pub(painter.exhibit).transform_point3(crown_m));

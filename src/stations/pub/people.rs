@@ -22,6 +22,8 @@ const NEAR_OWN_PEOPLE: usize = 2;
 const IN_HEAD_M: f32 = 0.5;
 /// How many more have the middle level.
 const MIDDLE_PEOPLE: [f32; 2] = [6.0, 10.0];
+/// Skin that lags by this much is half a pixel out in a headset with 25 to the degree, at the very worst.
+const UNSEEN_RAD: f32 = 0.000_35;
 
 pub fn draw(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter) {
     let crowd = &view.crowd;
@@ -40,14 +42,15 @@ pub fn draw(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter) {
         let light = light::on_person(lamps, posture.position);
         let figure = Figure { avatar, posture, features, room_from_floor: room_from_pub, light };
         let eyes_m = (room_from_pub * posture.floor_from_head()).translation;
-        let is_seen_through = rank == 0 && view.vantage.is_some() && painter.viewer.distance(eyes_m.into()) < IN_HEAD_M;
+        let distance_m = painter.viewer.distance(eyes_m.into());
+        let is_seen_through = rank == 0 && view.vantage.is_some() && distance_m < IN_HEAD_M;
         let is_far = rank >= near_people + middle_people;
         match eyes {
             // A screen closes in on the menu, and a sharp thumb would belie its blur.
             _ if is_seen_through && guest.activity == Activity::Read && painter.exhibit.screen.is_some() => {}
             _ if is_seen_through => figure.draw_body(painter),
             Some(state) if rank < near_people && (avatar.own.is_none() || rank < NEAR_OWN_PEOPLE) => {
-                figure.draw_near(state, Quality::Coarse, painter)
+                figure.draw_near(state, Quality::Coarse, UNSEEN_RAD * distance_m, painter)
             }
             _ => figure.draw_from_afar(if is_far { Detail::Far } else { Detail::Middle }, painter),
         }

@@ -136,8 +136,8 @@ mod tests {
             let tipped = Affine3A::from_rotation_x(-pouring_tilt(level_m));
             let up = tipped.inverse().transform_vector3(Vec3::Y);
             let froth = Mesh::built(|mesh| add_beer(mesh, level_m, -up.xz() / up.y, &[4, 5], 16));
-            assert!(RIM_M.y - froth.bounds().1.y < 0.016, "it stops at {}", froth.bounds().1.y);
-            let (low, high) = froth.transformed(tipped).bounds();
+            assert!(RIM_M.y - froth.bounds().high.y < 0.016, "it stops at {}", froth.bounds().high.y);
+            let crate::scene::Bounds { low, high } = froth.transformed(tipped).bounds();
             assert!(high.y - low.y < 0.006, "its top is {} m out of level", high.y - low.y);
         }
     }

@@ -8,6 +8,7 @@ use ash::vk::BufferUsageFlags as Usage;
 
 use crate::scene::mesh::Mesh;
 use crate::scene::pipeline::Phase;
+use crate::scene::posed::CopiedRuns;
 use crate::scene::uniforms::{BLOCK_BYTES, DrawUniforms, LARGEST_BLOCK_BYTES, PassUniforms, padded_bytes};
 use crate::scene::{Draw, Instance, Scene};
 use crate::vulkan::bindings::{Bindings, Set};
@@ -17,8 +18,8 @@ use crate::vulkan::{Buffer, Gpu, Timings};
 
 const MOST_BLOCKS: usize = 8192;
 const MOST_INSTANCES: usize = 16384;
-/// The first size of the buffer, which grows when a frame needs more.
-const DYNAMIC_MESH_BYTES: usize = 4 << 20;
+/// The first size of each buffer of vertices, which grows when a frame needs more.
+const VERTEX_BYTES: usize = 3 << 20;
 
 /// A uniform block's offset in the frame's buffer.
 pub type Block = u32;
@@ -51,7 +52,12 @@ pub struct Frame {
     blocks_used: usize,
     written: Vec<WrittenDraw>,
     pub dynamic_mesh: MeshBuffer,
+    pub posed: Buffer,
+    /// What that holds.
+    copied: CopiedRuns,
     pub instances: Buffer,
+    /// How much [`Frame::fill`] last copied.
+    pub filled_bytes: usize,
     pub staging: Vec<Buffer>,
 }
 
@@ -64,7 +70,10 @@ impl Frame {
             uniforms,
             blocks_used: 0,
             written: Vec::new(),
-            dynamic_mesh: MeshBuffer::new(gpu, &Mesh::default(), DYNAMIC_MESH_BYTES)?,
+            dynamic_mesh: MeshBuffer::new(gpu, &Mesh::default(), VERTEX_BYTES)?,
+            posed: Buffer::new(gpu, VERTEX_BYTES, Usage::VERTEX_BUFFER)?,
+            copied: CopiedRuns::default(),
+            filled_bytes: 0,
             instances: Buffer::new(gpu, MOST_INSTANCES * size_of::<Instance>(), Usage::VERTEX_BUFFER)?,
             staging: Vec::new(),
         })
@@ -85,7 +94,7 @@ impl Frame {
         Some(Timings { upload_ms, sight_ms, scene_ms })
     }
 
-    /// Copies the geometry that lasts for one frame.
+    /// Copies the geometry that lasts for one frame, and any that has been posed since it was last here.
     pub fn fill(&mut self, gpu: &Rc<Gpu>, scene: &Scene) -> Result<()> {
         let bytes = scene.dynamic_mesh.bytes();
         if bytes > self.dynamic_mesh.buffer.size {
@@ -95,6 +104,15 @@ impl Frame {
         }
         ensure!(scene.instances.len() <= MOST_INSTANCES, "the scene has more than {MOST_INSTANCES} instances");
         self.instances.write(0, bytemuck::cast_slice(&scene.instances));
+        self.filled_bytes = bytes + size_of_val(&scene.instances[..]);
+        if scene.posed.bytes() > self.posed.size {
+            self.posed = Buffer::new(gpu, 2 * scene.posed.bytes(), Usage::VERTEX_BUFFER)?;
+            self.copied = CopiedRuns::default();
+        }
+        self.copied.update(&scene.posed, |offset, bytes| {
+            self.posed.write(offset, bytes);
+            self.filled_bytes += bytes.len();
+        });
         Ok(())
     }
 

@@ -175,6 +175,11 @@ impl Renderer {
         self.submitted
     }
 
+    /// How much of the last frame's geometry had to be copied, beside meshes that were new.
+    pub fn uploaded_bytes(&self) -> usize {
+        self.frames[FRAMES_IN_FLIGHT - 1].filled_bytes
+    }
+
     /// The part of a target that its views are drawn in.
     pub fn extent(&self, shape: Shape) -> UVec2 {
         (uvec2(shape.width, shape.height).as_vec2() * self.resolution).round().as_uvec2().max(UVec2::ONE)

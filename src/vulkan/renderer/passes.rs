@@ -233,10 +233,10 @@ impl Renderer {
         let frame = &self.frames[0];
         let indexed = draw.geometry.fixed_mesh().map_or(&frame.dynamic_mesh, |mesh| self.meshes.get(mesh));
         let (vertices, first_vertex, triangles) = match &draw.geometry {
-            Geometry::Static(mesh) => (indexed, 0, 0..mesh.triangles.len() as u32),
-            Geometry::Dynamic(triangles) => (indexed, 0, triangles.clone()),
+            Geometry::Static(mesh) => (&indexed.buffer, 0, 0..mesh.triangles.len() as u32),
+            Geometry::Dynamic(triangles) => (&indexed.buffer, 0, triangles.clone()),
             Geometry::Posed { triangles, first_vertex } => {
-                (&frame.dynamic_mesh, *first_vertex, 0..triangles.triangles.len() as u32)
+                (&frame.posed, *first_vertex, 0..triangles.triangles.len() as u32)
             }
         };
         let [first, second, third] = draw.material.textures().map(|source| match source {
@@ -252,7 +252,7 @@ impl Renderer {
             one_sided: draw.one_sided,
             sets: [frame.uniform_set.raw, first.set.raw, second.set.raw, third.set.raw],
             uniform_offsets: [pass, blocks.draw, blocks.material],
-            vertex_buffers: [vertices.buffer.handle.raw, frame.instances.handle.raw],
+            vertex_buffers: [vertices.handle.raw, frame.instances.handle.raw],
             index_buffer: (indexed.buffer.handle.raw, indexed.index_offset as u64),
             first_vertex,
             triangles,

@@ -16,7 +16,7 @@ fn expressing(face: &Face, mood: Mood) -> Face {
     let mut mouth = UnitWeights::default();
     mouth.add_mood(mood, 1.0, FaceId::Own(0));
     let mut face = face.clone();
-    face.pose(&State::default(), mouth);
+    face.mesh = face.posed_mesh(&State::default(), mouth);
     face
 }
 
@@ -50,7 +50,7 @@ fn each_has_true_globes_baked_light_and_every_unit_at_both_qualities_within_its_
             for role in [Role::Skin, Role::Hair, Role::Mouth, Role::Clothes] {
                 assert!(head.surfaces.iter().any(|surface| surface.role == role), "{file:?}: {role:?}");
             }
-            assert!(head.mesh.bounds().0.y <= BASE_M + 0.001, "{file:?}");
+            assert!(head.mesh.bounds().low.y <= BASE_M + 0.001, "{file:?}");
             if quality == Quality::Coarse {
                 assert_blinks_shut(&format!("{file:?}"), &mut Face::new(head).unwrap());
             }

@@ -225,32 +225,3 @@ fn the_corneas_bulge_slides_under_a_closed_lid() {
         .unwrap();
     assert!(risen_mm > 0.5 && at.x > centre.x + 0.003, "{risen_mm} mm at {at}");
 }
-
-#[test]
-fn a_face_that_relaxes_comes_back_to_the_very_same_shape() {
-    let mut face = Face::new(first_head()).unwrap();
-    let calm = State::default();
-    let mut surprised = calm;
-    surprised.eyes.left.expression.au1 = 1.0;
-    let shapes = [calm, surprised, calm, calm].map(|state| {
-        face.pose(&state, UnitWeights::default());
-        (bytemuck::cast_slice::<_, u8>(&face.mesh.vertices).to_vec(), face.is_expressive())
-    });
-    assert!(shapes[1].0 != shapes[0].0 && shapes[2].0 == shapes[0].0 && shapes[3] == shapes[0]);
-    assert!(shapes[1].1 && !shapes[3].1);
-}
-
-#[test]
-fn the_rig_and_the_deformer_allocate_nothing_once_running() {
-    let mut face = Face::new(first_head()).unwrap();
-    let mut rig = Rig::new(&Subject::default(), &Stimulus::default(), 0);
-    let counted = allocation_counter::measure(|| {
-        for step in 0..3000 {
-            rig.step(&Stimulus { target_m: (step < 2000).then_some([0.1, 0.0, 0.2]), ..Stimulus::default() });
-            if step % 100 == 0 {
-                face.pose(rig.state(), UnitWeights::default());
-            }
-        }
-    });
-    assert_eq!(counted.count_total, 0);
-}

@@ -2,6 +2,7 @@
 
 mod cast;
 mod lids;
+mod poses;
 mod strangers;
 
 use std::sync::LazyLock;
@@ -42,8 +43,7 @@ fn settled(yaw_deg: f64, pitch_deg: f64, lid_closure: f64, lid_elevation: f64, u
 }
 
 fn positions(face: &mut Face, state: &State) -> Vec<Vec3> {
-    face.pose(state, UnitWeights::default());
-    face.mesh.vertices.iter().map(|vertex| vertex.position).collect()
+    face.posed_mesh(state, UnitWeights::default()).vertices.iter().map(|vertex| vertex.position).collect()
 }
 
 fn triangles(face: &Face, role: Role) -> Vec<[u32; 3]> {
@@ -70,10 +70,12 @@ fn rays_past(face: &Face, cover: Mesh) -> usize {
 
 /// How many of a bundle of rays from in front reach an eye before any skin or caruncle.
 fn rays_reaching_the_eyes(face: &mut Face, state: &State) -> usize {
-    let posed = positions(face, state);
+    let posed = face.posed_mesh(state, UnitWeights::default());
     let mut near_eyes = triangles(face, Role::Skin);
-    near_eyes.retain(|triangle| (posed[triangle[0] as usize].abs() - vec3(0.0315, 0.0, 0.0)).length() < 0.034);
-    let (mut cover, _) = face.mesh.extract(&near_eyes);
+    near_eyes.retain(|triangle| {
+        (posed.vertices[triangle[0] as usize].position.abs() - vec3(0.0315, 0.0, 0.0)).length() < 0.034
+    });
+    let (mut cover, _) = posed.extract(&near_eyes);
     for side in Side::BOTH {
         cover.append(&Mesh::clone(&face.caruncles[side]).transformed(face.head_from_socket(side)));
     }

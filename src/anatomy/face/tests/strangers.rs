@@ -107,7 +107,7 @@ fn a_head_binds_whole_whatever_else_its_names_happen_to_spell() {
             ("LeftEar", "Skin", ear.clone()),
         ]));
         assert_blinks_shut(skin, &mut face);
-        assert!(face.mesh.bounds().1.x > 0.075, "{skin} has lost its ear");
+        assert!(face.mesh.bounds().high.x > 0.075, "{skin} has lost its ear");
         face.mesh.triangles.len()
     };
     let usual = triangles("Head", "Skin");
@@ -149,7 +149,7 @@ fn eyes_may_be_bones_of_the_bodys_mesh_and_raised_arms_are_lowered() {
 
     let mut face = bound(parts);
     assert_blinks_shut("bones", &mut face);
-    let (low, high) = face.mesh.bounds();
+    let crate::scene::Bounds { low, high } = face.mesh.bounds();
     assert!(high.x < 0.1 && low.y > BASE_M, "the elbow hangs below the bust, and is left out");
 }
 
@@ -216,6 +216,6 @@ fn the_sample_heads_bind_and_blink_shut() {
 #[test]
 fn a_crease_beyond_the_inner_corner_gets_no_caruncle() {
     let Some(bytes) = sample("heads/older-coarse.glb") else { return };
-    let (_, towards_nose) = bound(gltf::built_in(&bytes)).caruncles.right.bounds();
+    let towards_nose = bound(gltf::built_in(&bytes)).caruncles.right.bounds().high;
     assert!(towards_nose.x < 12.0, "{towards_nose}");
 }

@@ -228,7 +228,7 @@ fn a_bourke_mesh_fills_its_viewport_and_leaves_out_cells_with_an_unused_node() {
     // one samples outside the picture. Each removes one of the 8 cells.
     let mesh = guessed(include_bytes!("../../../../tests/inputs/cave/bourke.data")).unwrap();
     assert_eq!(mesh.triangles.len(), 2 * 6);
-    assert_eq!(mesh.bounds(), (vec3(-1.0, -1.0, 0.0), vec3(1.0, 1.0, 0.0)));
+    assert_eq!((mesh.bounds().low, mesh.bounds().high), (vec3(-1.0, -1.0, 0.0), vec3(1.0, 1.0, 0.0)));
     assert_eq!(mesh.uv_at(vec2(-0.75, 0.75)), None);
     assert_eq!(mesh.uv_at(vec2(0.75, -0.75)), None);
     // In the file's terms this point is x = 0.4, half way from u = 0.5 to 0.8, and y = 0.25, where v = 0.625.
@@ -239,7 +239,7 @@ fn a_bourke_mesh_fills_its_viewport_and_leaves_out_cells_with_an_unused_node() {
         let mesh = guessed(&dome).unwrap();
         let whole = 2 * 99 * 59;
         assert!((whole / 2..=whole).contains(&mesh.triangles.len()));
-        assert!(mesh.bounds().1.x <= 1.0);
+        assert!(mesh.bounds().high.x <= 1.0);
     }
 }
 
