@@ -20,6 +20,11 @@ impl Upload {
         Upload { loaded, bytes_due: 0 }
     }
 
+    /// How much a frame of this length may copy.
+    pub fn bytes_in(frame: Duration) -> usize {
+        (BYTES_PER_S * frame.as_secs_f64().min(1.0)) as usize
+    }
+
     /// Whether the last frame would still have had a use for it.
     pub fn is_wanted(&self, composer: &Composer) -> bool {
         composer.wants(&self.loaded)
@@ -37,7 +42,7 @@ impl Upload {
             Loaded::SharedModels => composer.preload(snapshot, scene),
             Loaded::Face(_, face) => face.preload(scene),
         }
-        let bytes_due = self.bytes_due + (BYTES_PER_S * frame.as_secs_f64().min(1.0)) as usize;
+        let bytes_due = self.bytes_due + Upload::bytes_in(frame);
         scene.preload_limit = Some(bytes_due);
         if bytes_due < scene.preloaded_bytes() {
             return Some(Upload { bytes_due, ..self });

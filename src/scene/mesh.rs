@@ -7,7 +7,6 @@ use super::Bounds;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct Vertex {
     pub position: Vec3,
     /// For a ribbon, its tangent.
@@ -33,8 +32,10 @@ impl Vertex {
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct Mesh {
+    #[cfg_attr(feature = "web", serde(with = "as_bytes"))]
     pub vertices: Vec<Vertex>,
     /// Anticlockwise from outside.
+    #[cfg_attr(feature = "web", serde(with = "as_bytes"))]
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -215,5 +216,20 @@ pub fn transform_vertices(vertices: &mut [Vertex], transform: Affine3A) {
     for vertex in vertices {
         vertex.position = transform.transform_point3(vertex.position);
         vertex.normal = (for_normals * vertex.normal).normalize_or_zero();
+    }
+}
+
+/// A page would stall while it read a face's meshes number by number.
+#[cfg(feature = "web")]
+mod as_bytes {
+    use bytemuck::Pod;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(values: &[impl Pod], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytemuck::cast_slice(values))
+    }
+
+    pub fn deserialize<'a, T: Pod, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(bytemuck::pod_collect_to_vec)
     }
 }

@@ -7,7 +7,6 @@ use super::colour::{from_srgb, to_srgb};
 
 /// Rows of RGBA bytes from the top.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize), serde(into = "Levels", from = "Levels"))]
 pub struct Texture {
     pub image: RgbaImage,
     /// Each half the size of the one before. They are made here because a software driver takes
@@ -47,29 +46,6 @@ impl Texture {
         let size = UVec2::from(self.image.dimensions());
         let texel = (uv.fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
         decode(self.image[texel.into()], self.srgb)
-    }
-}
-
-/// A texture as it passes from a page's worker: each level's width, height and bytes, and whether it is sRGB.
-#[cfg(feature = "web")]
-#[derive(serde::Serialize, serde::Deserialize)]
-struct Levels(Vec<(u32, u32, serde_bytes::ByteBuf)>, bool);
-
-#[cfg(feature = "web")]
-impl From<Texture> for Levels {
-    fn from(Texture { image, mipmaps, srgb }: Texture) -> Levels {
-        let levels = std::iter::once(image).chain(mipmaps);
-        Levels(levels.map(|level| (level.width(), level.height(), level.into_raw().into())).collect(), srgb)
-    }
-}
-
-#[cfg(feature = "web")]
-impl From<Levels> for Texture {
-    fn from(Levels(levels, srgb): Levels) -> Texture {
-        let mut images = levels
-            .into_iter()
-            .filter_map(|(width, height, bytes)| RgbaImage::from_raw(width, height, bytes.into_vec()));
-        Texture { image: images.next().unwrap_or_default(), mipmaps: images.collect(), srgb }
     }
 }
 

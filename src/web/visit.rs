@@ -9,15 +9,17 @@ use anyhow::Result;
 use glam::{UVec2, Vec2, uvec2};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Uint8Array;
 use web_sys::{WebGl2RenderingContext, WebGlFramebuffer};
 
+use super::faces::Unpacking;
 use super::headset::{Hands, Tracked, TrackedView};
 use super::pace::Pace;
 use super::storage::{Errand, Storage};
 use super::{faces, fetched, for_script, site};
 use crate::app::bookmark::{Bookmark, Link};
 use crate::app::document::Document;
-use crate::app::{Action, App, Composer, FRAMES_BEFORE_LOADING, FrameInput, Loaded, Options, Upload, Use, trace};
+use crate::app::{Action, App, Composer, FRAMES_BEFORE_LOADING, FrameInput, Options, Upload, Use, trace};
 use crate::effect::Effect;
 use crate::exhibit::panels::Figure;
 use crate::exhibit::screen::TEXT_SIZE;
@@ -101,7 +103,8 @@ pub struct Visit {
     /// Nothing while the context is lost.
     renderer: Option<Renderer>,
     scene: Scene,
-    /// Of a face that has been bound.
+    /// A face that has been bound goes through these in turn.
+    unpacking: Option<Unpacking>,
     upload: Option<Upload>,
     storage: Storage,
     hands: Hands,
@@ -145,6 +148,7 @@ impl Visit {
             composer: Composer::new(faces::provided, own, None, &site),
             renderer: Some(renderer(gl)?),
             scene: Scene::default(),
+            unpacking: None,
             upload: None,
             storage: Storage::default(),
             hands: Hands::default(),
@@ -211,7 +215,7 @@ impl Visit {
         if self.headset.is_some() && late.is_empty() {
             self.composer.read_shared_models();
         }
-        let can_load = self.frame > FRAMES_BEFORE_LOADING && self.upload.is_none();
+        let can_load = self.frame > FRAMES_BEFORE_LOADING && self.unpacking.is_none() && self.upload.is_none();
         let face = self.composer.missing_face().filter(|_| can_load).map(faces::path);
 
         let document;
@@ -235,9 +239,9 @@ impl Visit {
 
     /// What `bindFace` has made of the file at `path`. It is dropped if another has come to be wanted first.
     #[wasm_bindgen(js_name = receiveFace)]
-    pub fn receive_face(&mut self, path: &str, bound: &[u8]) -> Result<(), JsError> {
+    pub fn receive_face(&mut self, path: &str, bound: &Uint8Array) -> Result<(), JsError> {
         if let Some(file) = self.composer.missing_face().filter(|&file| faces::path(file) == path) {
-            self.upload = Some(Upload::new(Loaded::Face(file, faces::unpack(bound)?.into())));
+            self.unpacking = Some(Unpacking::new(file, bound)?);
             self.last_ms = None;
         }
         Ok(())
@@ -388,6 +392,9 @@ impl Visit {
         self.composer.detail = self.pace.governor.detail();
         let snapshot = self.app.snapshot();
         self.composer.compose(snapshot, &mut self.scene);
+        if let Some(unpacked) = self.unpacking.take_if(|unpacking| unpacking.advance(self.interval)) {
+            self.upload = Some(Upload::new(unpacked.finish()));
+        }
         let upload = self.upload.take().filter(|upload| upload.is_wanted(&self.composer));
         self.upload =
             upload.and_then(|upload| upload.advance(&mut self.composer, snapshot, &mut self.scene, self.interval));

@@ -34,8 +34,10 @@ pub struct Material {
     pub name: String,
     /// It has already been multiplied into the vertices' colours.
     pub colour: Vec4,
+    #[cfg_attr(feature = "web", serde(skip))]
     pub albedo: Option<Arc<Texture>>,
     /// The normal map's x and y, and then factors for the roughness and the metalness.
+    #[cfg_attr(feature = "web", serde(skip))]
     pub surface: Option<Arc<Texture>>,
     /// The normal map's strength, which is 0 if there is none.
     pub bump: f32,
