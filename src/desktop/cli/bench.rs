@@ -1,7 +1,6 @@
 //! A fixed visit through every station, drawn in stereo with no display, and timed.
 
 use std::io::Write;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -43,7 +42,11 @@ fn percentile<'a>(samples: impl Iterator<Item = &'a Sample>, share: f32, value: 
     let mut values: Vec<f32> = samples.map(value).collect();
     values.sort_by(f32::total_cmp);
     let rank = ((values.len() as f32 * share).ceil() as usize).saturating_sub(1);
-    values.get(rank).map_or(0.0, |&value| (f64::from(value) * 1000.0).round() / 1000.0)
+    values.get(rank).map_or(0.0, |&value| rounded(value))
+}
+
+fn rounded(ms: f32) -> f64 {
+    (f64::from(ms) * 1000.0).round() / 1000.0
 }
 
 fn summary<'a>(samples: impl Iterator<Item = &'a Sample> + Clone) -> Map<String, Value> {
@@ -74,7 +77,11 @@ pub fn run(arguments: &Bench) -> Result<()> {
     let gpu = Gpu::new(&FASTEST, &[], &[])?;
     let stations = if arguments.avatars.is_some() { &[StationId::Pub] } else { StationId::VARIANTS };
     let frames = arguments.frames.unwrap_or(if gpu.is_software() { 24 } else { 1080 }) as usize;
-    let samples = measure(&gpu, arguments, stations, frames)?;
+    let options = Options { views: 2, ..Options::live(&gpu, Offscreen::FORMAT) };
+    let mut shaded = Offscreen::on(&gpu, arguments.size, 2, options)?;
+    let mut flat = Offscreen::on(&gpu, arguments.size, 2, Options { flat: true, ..options })?;
+    let samples = measure([&mut shaded, &mut flat], arguments, stations, frames)?;
+    let empty_ms = empty_frame_ms(&mut shaded)?;
 
     let mut by_station = Vec::new();
     for &station in stations {
@@ -90,11 +97,13 @@ pub fn run(arguments: &Bench) -> Result<()> {
         whole.insert("device".into(), json!(gpu.name()));
         whole.insert("size".into(), json!([width, height]));
         whole.insert("frames".into(), json!(frames));
+        whole.insert("empty_gpu_ms".into(), rounded(empty_ms).into());
         whole.insert("avatars".into(), json!(arguments.avatars));
         whole.insert("stations".into(), by_station.into_iter().collect());
         return Ok(writeln!(out, "{}", Value::Object(whole))?);
     }
-    writeln!(out, "{}: two views of {width}x{height} with 4x MSAA, {frames} frames; times in ms\n", gpu.name())?;
+    writeln!(out, "{}: two views of {width}x{height} with 4x MSAA, {frames} frames; times in ms", gpu.name())?;
+    writeln!(out, "A frame with nothing in it takes the GPU {empty_ms:.3}.\n")?;
     let columns =
         ["cpu_ms_p50", "cpu_ms_p99", "gpu_ms_p50", "gpu_ms_p99", "sight_gpu_ms_p50", "flat_gpu_ms_p50", "triangles"];
     let headings = columns.map(|name| format!("{:>14}", name.replace("_ms", "").replace('_', " ")));
@@ -106,16 +115,32 @@ pub fn run(arguments: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usize) -> Result<Vec<Sample>> {
-    let options = Options { views: 2, ..Options::live(gpu, Offscreen::FORMAT) };
-    let mut shaded = Offscreen::on(gpu, arguments.size, 2, options)?;
-    let mut flat = Offscreen::on(gpu, arguments.size, 2, Options { flat: true, ..options })?;
+/// The time to clear both views and resolve their samples, which no scene can beat. The first tries warm the GPU up.
+fn empty_frame_ms(offscreen: &mut Offscreen) -> Result<f32> {
+    let mut least_ms = f32::INFINITY;
+    for _ in 0..5 {
+        least_ms = least_ms.min(timed_draw(offscreen, &Scene::default())?.total_ms());
+    }
+    Ok(least_ms)
+}
+
+fn timed_draw(offscreen: &mut Offscreen, scene: &Scene) -> Result<Timings> {
+    offscreen.draw(scene, Content::Views(&stereo_views()))?;
+    offscreen.renderer.finish()?;
+    offscreen.renderer.timings().context("this device has no timestamps")
+}
+
+fn measure(
+    [shaded, flat]: [&mut Offscreen; 2],
+    arguments: &Bench,
+    stations: &[StationId],
+    frames: usize,
+) -> Result<Vec<Sample>> {
     let site = Arc::new(site::built_in());
     let mut composer = super::composer(None, &site)?.ready();
     let mut app = App::new(crate::app::Options::new(site));
     let mut loader = Loader::default();
     let mut scene = Scene::default();
-    let views = stereo_views();
 
     // One untimed frame at each station comes first, in which a software driver compiles its shaders. One more
     // finishes the uploads.
@@ -141,18 +166,12 @@ fn measure(gpu: &Rc<Gpu>, arguments: &Bench, stations: &[StationId], frames: usi
         if frame == 0 {
             composer.preload(snapshot, &mut scene);
         }
-        shaded.draw(&scene, Content::Views(&views))?;
-        let cpu_ms = shaded.renderer.submitted().duration_since(start).as_secs_f32() * 1000.0;
-        shaded.renderer.finish()?;
-        flat.draw(&scene, Content::Views(&views))?;
-        flat.renderer.finish()?;
-        let (gpu, flat) =
-            shaded.renderer.timings().zip(flat.renderer.timings()).context("this device has no timestamps")?;
+        let gpu = timed_draw(shaded, &scene)?;
         samples.push(Sample {
             station,
-            cpu_ms,
+            cpu_ms: shaded.renderer.submitted().duration_since(start).as_secs_f32() * 1000.0,
             gpu,
-            flat_ms: flat.total_ms(),
+            flat_ms: timed_draw(flat, &scene)?.total_ms(),
             triangles: scene.triangles(),
             draws: scene.draws.len(),
             uploaded_bytes: shaded.renderer.uploaded_bytes(),
