@@ -1,6 +1,6 @@
 //! Puts one adult's hair on another's head.
 
-use glam::Vec3;
+use glam::{Mat4, Vec3, Vec4};
 
 use super::skeleton::Measurements;
 use crate::scene::mesh::Mesh;
@@ -17,14 +17,24 @@ pub fn fitted_hair(mut hair: Mesh, owner: Person, wearer: Person) -> Mesh {
         return hair;
     }
     let [from, to] = [owner, wearer].map(|face| &Measurements::of(face).scalp_m);
-    for vertex in &mut hair.vertices {
-        let mut sum = glam::Vec4::ZERO;
+    // Four at a time, since a pub fits several people's hair in the frame that it opens in.
+    for vertices in hair.vertices.chunks_mut(4) {
+        let lanes =
+            |axis: usize| Vec4::from_array([0, 1, 2, 3].map(|lane| vertices[lane % vertices.len()].position[axis]));
+        let [x, y, z] = [0, 1, 2].map(lanes);
+        let mut sums = Mat4::ZERO;
         for (&from, &to) in from.iter().zip(to) {
-            let nearness = (BLEND_M.powi(2) / (from.distance_squared(vertex.position) + BLEND_M.powi(2))).powi(3);
-            sum += nearness * (to - from).extend(1.0);
+            let [across, up, ahead] = [x - from.x, y - from.y, z - from.z];
+            let nearness = BLEND_M * BLEND_M / (across * across + up * up + ahead * ahead + BLEND_M * BLEND_M);
+            let weights = nearness * nearness * nearness;
+            let by = to - from;
+            sums += Mat4::from_cols(weights * by.x, weights * by.y, weights * by.z, weights);
         }
-        vertex.position +=
-            sum.truncate() / sum.w + CLEARANCE_M * (vertex.position - SKULL_CENTRE_M).normalize_or_zero();
+        for (lane, vertex) in vertices.iter_mut().enumerate() {
+            let sum = sums.row(lane);
+            vertex.position +=
+                sum.truncate() / sum.w + CLEARANCE_M * (vertex.position - SKULL_CENTRE_M).normalize_or_zero();
+        }
     }
     hair
 }

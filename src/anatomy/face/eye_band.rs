@@ -59,3 +59,24 @@ pub fn pressed(point: Vec3) -> Vec3 {
     }
     point.with_z(depth.lerp(RIM_M.lerp(point.z, KEPT_DEPTH), smoothstep(TRUE_SHARE, 0.96, outwards(from_middle))))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shader_presses_the_skin_by_the_same_figures() {
+        let pair = |Vec2 { x, y }| format!("vec2f({x:?}, {y:?})");
+        for (name, value) in [
+            ("MIDDLE", pair(MIDDLE_M)),
+            ("HALF_SIZE", pair(HALF_SIZE_M)),
+            ("RIM_DEPTH", RIM_M.to_string()),
+            ("TRUE_SHARE", TRUE_SHARE.to_string()),
+            ("FRONT", FRONT_M.to_string()),
+            ("KEPT_DEPTH", KEPT_DEPTH.to_string()),
+        ] {
+            let line = format!("const {name} = {value};");
+            assert!(include_str!("../../../shaders/skin.wgsl").contains(&line), "{line}");
+        }
+    }
+}

@@ -48,9 +48,8 @@ impl FrontView {
 }
 
 impl Hit {
-    /// The value here, from one for each vertex.
-    pub fn mix(&self, value: impl Fn(usize) -> Vec3) -> Vec3 {
-        let [a, b, c] = self.corners.map(|index| value(index as usize));
+    /// The value here, from one for each corner.
+    pub fn mix(&self, [a, b, c]: [Vec3; 3]) -> Vec3 {
         Mat3::from_cols(a, b, c) * self.shares
     }
 }

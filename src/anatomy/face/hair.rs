@@ -214,8 +214,9 @@ pub fn brows<'a>(
     thinning: usize,
 ) -> impl Iterator<Item = Hair> {
     hairs.iter().step_by(thinning).map(move |hair| {
-        let root = hair.root.mix(|index| skin(index).position);
-        let normal = hair.root.mix(|index| skin(index).normal).normalize();
+        let corners = hair.root.corners.map(|index| skin(index as usize));
+        let root = hair.root.mix(corners.map(|corner| corner.position));
+        let normal = hair.root.mix(corners.map(|corner| corner.normal)).normalize();
         let BrowSeed { lie_m, colour, .. } = hair.seed;
         let lie = lie_m.extend(-lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize_or_zero() * lie_m.length();
         Hair {

@@ -1,9 +1,9 @@
-//! A view passes over the draws that lie outside it.
+//! What cannot be seen is not drawn: draws that lie outside a view, and the half of the large eye that is cut away.
 
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use strum::VariantArray;
 
-use super::Studio;
+use super::{Studio, changed_pixels};
 use crate::app::tests::Driver;
 use crate::app::{Action, Camera};
 use crate::scene::{Bounds, View};
@@ -28,5 +28,24 @@ fn passing_over_draws_changes_no_pixel_at_any_station() {
             studio.scene.draws.iter_mut().for_each(|draw| draw.bounds = Some(everywhere));
             assert!(culled == studio.picture(view), "{station:?}, turned by {turn}");
         }
+    }
+}
+
+#[test]
+fn the_half_that_the_usual_cut_leaves_looks_like_the_whole_eye_cut() {
+    let mut studio = Studio::new((320, 180), |options| options.multisampled = false);
+    let mut driver = Driver::quiet();
+    driver.act(Action::GoTo(StationId::Inside));
+    driver.wait_in_steps(3.0, 0.5);
+    for camera in [Camera::Section, Camera::Room] {
+        // The least move of the cut brings the other half back.
+        let [(half, fewer), (whole, all)] = [0.0, 1e-4].map(|section_mm| {
+            let mut snapshot = driver.snapshot().clone();
+            snapshot.exhibit.settings.viewing.section_mm = section_mm;
+            let view = studio.compose(camera, &snapshot);
+            (studio.picture(view), studio.scene.triangles())
+        });
+        assert!(changed_pixels(&half, &whole).len() < 4, "{:?}", changed_pixels(&half, &whole));
+        assert!(all > fewer + 20_000, "{all} and {fewer}");
     }
 }

@@ -12,6 +12,7 @@ use crate::app::{Action, App, Camera, FrameInput, Options};
 use crate::desktop::cave::{Calibration, Fit};
 use crate::input::{Cursor, Device, Hand, Input, Pose};
 use crate::scene::Content;
+use crate::scene::posed::CopiedRuns;
 use crate::stations::StationId;
 
 const FRAME: Duration = Duration::from_millis(11);
@@ -106,4 +107,17 @@ fn drawing_a_scene_again_allocates_nothing() {
         (0..2 * crate::vulkan::FRAMES_IN_FLIGHT + 1).for_each(|_| draw());
         assert_eq!(allocations(draw), 0, "{venue:?} at {resolution}");
     }
+}
+
+#[test]
+fn in_a_room_most_steady_frames_upload_none_of_the_face() {
+    let mut studio = Studio::new((32, 18), |_| {});
+    let mut stay = Stay::after(vec![Action::GoTo(StationId::Near)], Venue::Headset, &mut studio);
+    let mut copied = CopiedRuns::default();
+    let mut copies = 0;
+    for _ in 0..10 * FRAMES {
+        stay.allocations_in_frame(&mut studio);
+        copied.update(&studio.scene.posed, |_, _| copies += 1);
+    }
+    assert!((10..5 * FRAMES).contains(&copies), "{copies}");
 }

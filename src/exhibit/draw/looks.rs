@@ -24,6 +24,8 @@ const BREATH: Vec3 = vec3(0.003, 0.009, 0.014);
 /// With each note of a laugh: how far the jaw opens, and the shoulders' shake in breaths (set by eye).
 const LAUGH_JAW: f32 = 0.1;
 const LAUGH_SHAKE: f32 = 3.0;
+/// On the magnified eyes this is an eighth of a headset's pixel. A screen can close in much further.
+const ROOM_TOLERANCE_M: f32 = 1e-5;
 
 /// All that decides how a face is drawn.
 pub struct Looks<'a> {
@@ -69,7 +71,7 @@ impl<'a> Looks<'a> {
             hair_quality: Quality::Fine,
             state: &exhibit.state,
             mouth: mouth.speaking(exhibit.mouth, exhibit.face()),
-            tolerance_m: 0.0,
+            tolerance_m: if exhibit.screen.is_none() { ROOM_TOLERANCE_M } else { 0.0 },
             conditions: settings.subject.conditions,
             reflex: Reflex::of(exhibit),
             fixation_light_m: settings.kit.fixation_light.then(|| settings.object_m.as_vec3()),
