@@ -62,6 +62,15 @@ impl Prop {
         Prop::new(parts)
     }
 
+    /// With as few triangles as keep its shape to half a pixel, where it is 250 pixels wide.
+    pub fn coarse(&self) -> Prop {
+        let coarse = |Piece { mesh, material }: &Piece| Piece {
+            mesh: mesh.simplified(&mesh.triangles, 0, 0.002).into(),
+            material: material.clone(),
+        };
+        Prop { pieces: self.pieces.iter().map(coarse).collect(), height: self.height }
+    }
+
     /// Its triangles on one side of its middle: towards +X for 1, and -X for -1.
     pub fn half(&self, sign: f32) -> Prop {
         let half = |Piece { mesh, material }: &Piece| {

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2};
+use optimesh::simplifier::{SIMPLIFY_PRUNE, SimplifyTarget, VertexData, simplify};
 
 use super::Bounds;
 
@@ -103,6 +104,16 @@ impl Mesh {
         let mut numbers = Renumbering::new(self.vertices.len());
         let triangles = numbers.of_triangles(triangles);
         (Mesh { vertices: numbers.gather(&self.vertices), triangles }, numbers.sources)
+    }
+
+    /// Some triangles, thinned towards `count` for as long as their shape stays within `error`, a share of the mesh's size.
+    pub fn simplified(&self, triangles: &[[u32; 3]], count: usize, error: f32) -> Mesh {
+        let positions: Vec<f32> = self.vertices.iter().flat_map(|vertex| vertex.position.to_array()).collect();
+        let vertices = VertexData { positions: &positions, count: self.vertices.len(), stride: size_of::<Vec3>() };
+        let target = SimplifyTarget { target_index_count: 3 * count, target_error: error, options: SIMPLIFY_PRUNE };
+        let mut kept = vec![0; 3 * triangles.len()];
+        let (indices, _) = simplify(&mut kept, triangles.as_flattened(), &vertices, &target);
+        self.extract(kept[..indices].as_chunks().0).0
     }
 
     /// Sets each normal to the mean of its triangles', weighted by area.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
-use optimesh::simplifier::{SIMPLIFY_PRUNE, SimplifyTarget, VertexData, simplify};
 
 use super::meshes::Detail;
 use super::retarget::{Fit, Skeleton};
@@ -127,13 +126,8 @@ fn thinned(pieces: &[(Mesh, &Material)], detail: Detail) -> Vec<(Arc<Mesh>, Mate
     let (budget, error) = LEVELS[detail as usize];
     let share = (budget as f32 / wanted.iter().map(Vec::len).sum::<usize>() as f32).min(1.0);
     let thin = |((mesh, material), triangles): (&(Mesh, &Material), Vec<[u32; 3]>)| {
-        let positions: Vec<f32> = mesh.vertices.iter().flat_map(|vertex| vertex.position.to_array()).collect();
-        let vertices = VertexData { positions: &positions, count: mesh.vertices.len(), stride: size_of::<Vec3>() };
-        let target_index_count = 3 * (share * triangles.len() as f32) as usize;
-        let target = SimplifyTarget { target_index_count, target_error: error, options: SIMPLIFY_PRUNE };
-        let mut kept = vec![0; 3 * triangles.len()];
-        let (count, _) = simplify(&mut kept, triangles.as_flattened(), &vertices, &target);
-        (Arc::new(mesh.extract(kept[..count].as_chunks().0).0), (*material).clone())
+        let count = (share * triangles.len() as f32) as usize;
+        (Arc::new(mesh.simplified(&triangles, count, error)), (*material).clone())
     };
     let mut levels: Vec<_> =
         pieces.iter().zip(wanted).filter(|(_, triangles)| !triangles.is_empty()).map(thin).collect();

@@ -32,8 +32,8 @@ pub struct Assets {
     /// Of radius 1.
     pub ball: Arc<Mesh>,
     pub object: Prop,
-    /// If that is the butterfly, its halves towards +X and -X.
-    pub wings: Option<[Prop; 2]>,
+    /// If that is the butterfly, its halves towards +X and -X: coarse, and fine.
+    pub wings: Option<[[Prop; 2]; 2]>,
     /// Where its body is, along Z.
     pub hinge_m: f32,
     pub retinal_image: RetinalImage,
@@ -67,6 +67,9 @@ impl Assets {
         };
         let vertices = object.pieces.iter().flat_map(|piece| &piece.mesh.vertices);
         let middle = vertices.min_by(|a, b| a.position.truncate().length().total_cmp(&b.position.truncate().length()));
+        // A site's own object may have any number of triangles, and thinning them would hold up the start.
+        let coarse = if has_wings { object.coarse() } else { object.clone() };
+        let levels = [&coarse, &object];
         Assets {
             textures: Textures::new(),
             globe: Arc::new(eye::globe()),
@@ -74,9 +77,9 @@ impl Assets {
             lash: Arc::new(Hair::strand(LASH_POINTS)),
             short_hair: Arc::new(Hair::strand(BROW_POINTS)),
             ball: Arc::new(Mesh::ball(Vec3::ONE, 16)),
-            retinal_image: RetinalImage::new(&object),
+            retinal_image: RetinalImage::new(levels),
             hinge_m: middle.map_or(0.0, |vertex| vertex.position.z),
-            wings: has_wings.then(|| [1.0, -1.0].map(|sign| object.half(sign))),
+            wings: has_wings.then(|| levels.map(|level| [1.0, -1.0].map(|sign| level.half(sign)))),
             object,
             wardrobe: Wardrobe::default(),
             kept: KeptMeshes::default(),
@@ -93,7 +96,7 @@ impl Assets {
         scene.preloaded_meshes.extend(others.into_iter().chain(self.coats.meshes()).cloned());
         self.retinal_image.preload(scene);
         self.own_bodies.iter().for_each(|body| body.preload(scene));
-        for prop in self.wings.iter().flatten().chain([&self.object]) {
+        for prop in self.wings.iter().flatten().flatten().chain([&self.object]) {
             prop.preload(scene);
         }
         scene.preloaded_textures.extend(irises.iter().chain([fundus, hall]).cloned());

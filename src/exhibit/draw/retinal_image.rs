@@ -8,7 +8,7 @@ use super::painter::Painter;
 use super::rays::Source;
 use crate::anatomy::eye::from_optics;
 use crate::anatomy::eye::interior::Interior;
-use crate::exhibit::prop::{OBJECT_M, Prop};
+use crate::exhibit::prop::{OBJECT_M, Piece, Prop};
 use crate::maths::smoothstep;
 use crate::rig::optics::RETINA_RADIUS_MM;
 use crate::scene::colour::rgb;
@@ -33,8 +33,8 @@ const SURROUND: u32 = 0xdcecf4;
 /// The object, in the two forms that are laid on the retina. Both are bowls, which scaling alone fits to any eye.
 #[derive(Clone)]
 pub struct RetinalImage {
-    /// One for each of the object's pieces.
-    sharp: Vec<Arc<Mesh>>,
+    /// One for each of the object's pieces: coarse, and fine.
+    sharp: [Vec<Arc<Mesh>>; 2],
     /// A small flat picture, since a blur takes too many copies for the whole model.
     sprite: Arc<Texture>,
     sprite_mesh: Mesh,
@@ -43,7 +43,7 @@ pub struct RetinalImage {
 }
 
 impl RetinalImage {
-    pub fn new(object: &Prop) -> RetinalImage {
+    pub fn new(levels @ [_, object]: [&Prop; 2]) -> RetinalImage {
         let sheet = Mesh::grid(5, 5, |column, row| {
             let uv = vec2(column as f32, row as f32) / 4.0;
             Vertex::new(((uv - 0.5) * SPRITE_M).extend(0.0), uv, Vec4::ONE)
@@ -53,16 +53,17 @@ impl RetinalImage {
             let place = Vec2::from_angle(spoke as f32 / 24.0 * std::f32::consts::TAU) * share * OBJECT_M;
             Vertex::new(place.extend(0.0), Vec2::ZERO, rgb(SURROUND).with_w(opacity))
         });
+        let in_bowl = |piece: &Piece| pressed_into_bowl((*piece.mesh).clone()).into();
         RetinalImage {
             surround: pressed_into_bowl(disc).into(),
-            sharp: object.pieces.iter().map(|piece| pressed_into_bowl((*piece.mesh).clone()).into()).collect(),
+            sharp: levels.map(|level| level.pieces.iter().map(in_bowl).collect()),
             sprite: sprite(object).into(),
             sprite_mesh: pressed_into_bowl(sheet),
         }
     }
 
     pub fn preload(&self, scene: &mut Scene) {
-        scene.preloaded_meshes.extend(self.sharp.iter().chain([&self.surround]).cloned());
+        scene.preloaded_meshes.extend(self.sharp.iter().flatten().chain([&self.surround]).cloned());
         scene.preloaded_textures.push(self.sprite.clone());
     }
 }
@@ -152,7 +153,8 @@ pub fn draw(painter: &mut Painter, interior: &Interior, source: Source, is_cut: 
             .scene
             .add(Draw::new(material, smear, exhibit.room_from_eye()).coloured(Vec4::splat(1.2).with_w(opacity)));
     }
-    for (piece, mesh) in object.pieces.iter().zip(&image.sharp).filter(|_| blur < 1.0) {
+    let sharp = &image.sharp[usize::from(painter.detail > 0.0)];
+    for (piece, mesh) in object.pieces.iter().zip(sharp).filter(|_| blur < 1.0) {
         let material = Material::Picture { albedo: piece.material.albedo.clone() };
         let colour = Vec4::splat(1.2).with_w(0.9 * (1.0 - blur));
         painter.scene.add(Draw::new(material, mesh, exhibit.room_from_eye() * on_retina).coloured(colour));
