@@ -1,5 +1,7 @@
 //! The part of a face that a pose can change, which is all that a frame works on.
 
+use std::collections::HashMap;
+
 use glam::{Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::rig::Pair;
@@ -55,7 +57,7 @@ pub struct Shading {
 
 impl Welded {
     pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Welded {
-        let mut first_at = std::collections::HashMap::new();
+        let mut first_at = HashMap::new();
         let first = |(index, position): (u32, &[f32; 3])| *first_at.entry(position.map(f32::to_bits)).or_insert(index);
         let firsts: Vec<u32> = (0..).zip(positions).map(first).collect();
         let triangles = triangles.iter().map(|triangle| triangle.map(|index| firsts[index as usize])).collect();

@@ -1,5 +1,6 @@
 //! Poses a face. Several people may wear one, so it keeps a pose for each, and works only on what has moved since.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use glam::{DVec4, Vec3};
@@ -48,6 +49,14 @@ pub(super) struct Pose {
     expressed: Region,
 }
 
+/// What it would take to bring a pose to the one that is wanted.
+struct Work {
+    /// Any region that must be updated.
+    stale: Option<Region>,
+    /// The furthest that any vertex may be from its place.
+    shift_m: f32,
+}
+
 /// Room to work in, as the last pose left it.
 #[derive(Clone)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
@@ -67,6 +76,12 @@ pub struct PosedFace<'a> {
     pose: &'a Pose,
 }
 
+impl Work {
+    fn compare(&self, other: &Work) -> Ordering {
+        self.stale.cmp(&other.stale).then(self.shift_m.total_cmp(&other.shift_m))
+    }
+}
+
 impl Workspace {
     pub fn new(positions: Vec<[f32; 3]>) -> Workspace {
         let offsets = vec![Vec3::ZERO; positions.len()];
@@ -79,16 +94,17 @@ impl Face {
     pub fn pose(&mut self, state: &State, mouth: UnitWeights, shown: Region, tolerance_m: f32) -> PosedFace<'_> {
         let wanted = Controls { eyes: state.eyes, weights: with_brows(state, mouth) };
         let work = |pose: &Pose| self.work(pose, &wanted, shown, tolerance_m);
-        let is_free = |pose: &Pose| Arc::strong_count(&pose.vertices) == 1;
-        let usable = (0..).zip(&self.poses).map(|(index, pose)| (work(pose), index));
-        let usable = usable.filter(|&((stale, _), index)| stale.is_none() || is_free(&self.poses[index]));
-        let least_work = usable.min_by(|(one, _), (other, _)| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-        let ((stale, _), index) = least_work.unwrap_or_else(|| {
-            self.poses.push(self.resting_pose());
-            let index = self.poses.len() - 1;
-            (self.work(&self.poses[index], &wanted, shown, tolerance_m), index)
+        let is_free = |index: usize| Arc::strong_count(&self.poses[index].vertices) == 1;
+        let works = self.poses.iter().map(work).enumerate();
+        let usable = works.filter(|(index, work)| work.stale.is_none() || is_free(*index));
+        let least = usable.min_by(|(_, one), (_, other)| one.compare(other));
+        let (index, work) = least.unwrap_or_else(|| {
+            let pose = self.resting_pose();
+            let work = self.work(&pose, &wanted, shown, tolerance_m);
+            self.poses.push(pose);
+            (self.poses.len() - 1, work)
         });
-        if let Some(region) = stale {
+        if let Some(region) = work.stale {
             let mut poses = std::mem::take(&mut self.poses);
             self.update_pose(&mut poses[index], region, state, wanted);
             self.poses = poses;
@@ -118,8 +134,7 @@ impl Face {
         }
     }
 
-    /// Any region of a pose that must be updated, and at most how far it is from the one that is wanted.
-    fn work(&self, pose: &Pose, wanted: &Controls, shown: Region, tolerance_m: f32) -> (Option<Region>, f32) {
+    fn work(&self, pose: &Pose, wanted: &Controls, shown: Region, tolerance_m: f32) -> Work {
         let of_lids_m = lids_shift_m(&pose.lids, &wanted.eyes);
         let of_expression_m = self.expression_shift_m(&pose.expression, wanted);
         let stale = if of_expression_m > tolerance_m / 2.0 || pose.expressed < shown {
@@ -127,7 +142,7 @@ impl Face {
         } else {
             (of_lids_m > tolerance_m / 2.0).then_some(Region::Lids)
         };
-        (stale, of_lids_m + of_expression_m)
+        Work { stale, shift_m: of_lids_m + of_expression_m }
     }
 
     fn expression_shift_m(&self, from: &Controls, to: &Controls) -> f32 {

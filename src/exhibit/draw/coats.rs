@@ -38,9 +38,9 @@ impl Coats {
         }
         let shape = |segments, part| {
             let mesh = shaded_inside(Interior { segments, ..*interior }.solid(part));
-            let is_left =
+            let is_kept =
                 |triangle: &&[u32; 3]| triangle.iter().any(|&at| mesh.vertices[at as usize].position.x > -1e-3);
-            let (half, _) = mesh.extract(&mesh.triangles.iter().filter(is_left).copied().collect::<Vec<_>>());
+            let (half, _) = mesh.extract(&mesh.triangles.iter().filter(is_kept).copied().collect::<Vec<_>>());
             PartMesh {
                 bounds: mesh.bounds(),
                 half: Some(half.into()),

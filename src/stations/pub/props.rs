@@ -129,6 +129,7 @@ pub fn draw_menu(room_from_menu: Affine3A, blur_m: Option<f32>, painter: &mut Pa
 mod tests {
     use super::*;
     use crate::exhibit::figure::held::pouring_tilt;
+    use crate::scene::Bounds;
 
     #[test]
     fn tipped_beer_is_level_and_reaches_the_rim() {
@@ -137,7 +138,7 @@ mod tests {
             let up = tipped.inverse().transform_vector3(Vec3::Y);
             let froth = Mesh::built(|mesh| add_beer(mesh, level_m, -up.xz() / up.y, &[4, 5], 16));
             assert!(RIM_M.y - froth.bounds().high.y < 0.016, "it stops at {}", froth.bounds().high.y);
-            let crate::scene::Bounds { low, high } = froth.transformed(tipped).bounds();
+            let Bounds { low, high } = froth.transformed(tipped).bounds();
             assert!(high.y - low.y < 0.006, "its top is {} m out of level", high.y - low.y);
         }
     }

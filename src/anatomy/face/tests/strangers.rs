@@ -8,6 +8,7 @@ use super::super::BASE_M;
 use super::*;
 use crate::desktop::files::sample;
 use crate::formats::gltf::{self, Node, Part};
+use crate::scene::Bounds;
 use crate::scene::mesh::Vertex;
 
 fn model(name: &str) -> Vec<Part> {
@@ -149,7 +150,7 @@ fn eyes_may_be_bones_of_the_bodys_mesh_and_raised_arms_are_lowered() {
 
     let mut face = bound(parts);
     assert_blinks_shut("bones", &mut face);
-    let crate::scene::Bounds { low, high } = face.mesh.bounds();
+    let Bounds { low, high } = face.mesh.bounds();
     assert!(high.x < 0.1 && low.y > BASE_M, "the elbow hangs below the bust, and is left out");
 }
 
