@@ -25,7 +25,7 @@ fn lively(seed: u64) -> impl Iterator<Item = (State, UnitWeights)> {
             (if rng.bool() { Mood::Neutral } else { Mood::VARIANTS[rng.usize(..Mood::VARIANTS.len())] })
                 .apply(&mut stimulus);
         }
-        (0..11).for_each(|_| _ = rig.step(&stimulus));
+        (0..11).for_each(|_| rig.step(&stimulus));
         let mouth = is_speaking.then(|| Mouth { open: (frame as f32 / 9.0).sin().max(0.0), ..Mouth::default() });
         (*rig.state(), UnitWeights::default().speaking(mouth, FaceId::Own(0)))
     })
@@ -73,7 +73,7 @@ fn a_face_across_a_room_is_posed_and_copied_in_few_frames() {
     let mut copied = CopiedRuns::default();
     let mut copies = 0;
     for _ in 0..900 {
-        (0..11).for_each(|_| _ = rig.step(&Stimulus::default()));
+        (0..11).for_each(|_| rig.step(&Stimulus::default()));
         let mut scene = Scene::default();
         draw(face.pose(rig.state(), UnitWeights::default(), Region::Whole, 0.0007), &mut scene);
         copied.update(&scene.posed, |_, _| copies += 1);
