@@ -1,10 +1,12 @@
 //! What the pub teaches.
 
-use glam::{Vec3, vec2};
+use glam::{Quat, Vec3, vec2};
 
 use super::Driver;
 use crate::app::Action;
 use crate::effect::Cue;
+use crate::exhibit::Target;
+use crate::input::Pose;
 use crate::settings::Response;
 use crate::stations::r#pub::{Guest, Order, PubAction, PubView};
 use crate::stations::{StationAction, StationId, StationView};
@@ -82,6 +84,25 @@ fn on_entering_nobodys_eyes_are_still_relaxing_from_something_near() {
         assert!(
             [Response::Vergence, Response::Lens].iter().all(|response| response.change(driver.exhibit()).is_none())
         );
+    }
+}
+
+#[test]
+fn a_ray_through_a_head_meets_its_owner_however_steep_it_is_and_one_over_it_does_not() {
+    let mut driver = Driver::quiet();
+    driver.act(Action::GoTo(StationId::Pub));
+    driver.wait(0.1);
+    for down_deg in [0f32, 30.0, 55.0, 80.0, 90.0] {
+        let way = Quat::from_rotation_x(-down_deg.to_radians());
+        // The forehead, the back of the skull, and the air above and behind them.
+        for (up_m, back_m, is_met) in [(0.05, 0.0, true), (0.05, 0.15, true), (0.4, 0.4, false)] {
+            let barman = view(&driver).crowd.guests.iter().find(|guest| guest.id == 0).unwrap();
+            let in_pub = barman.posture.eyes_m() + Vec3::Y * up_m - Vec3::Z * back_m;
+            let point = view(&driver).room_from_pub(driver.exhibit()).transform_point3(in_pub);
+            driver.point(Pose { position: point + way * Vec3::Z * 0.6, orientation: way }, false);
+            let target = driver.exhibit().pointers[1].unwrap().target;
+            assert_eq!(target == Some(Target::Item(0)), is_met, "{down_deg}° down, {back_m} m back");
+        }
     }
 }
 

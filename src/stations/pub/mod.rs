@@ -49,8 +49,9 @@ pub const REGULARS: usize = 9;
 const PROMPTING_S: f32 = 12.0;
 /// After "talk", pointing at someone names the partner for this long.
 const CHOOSING_PARTNER_S: f32 = 5.0;
-/// A ray meets a person within this cylinder.
+/// A ray meets a person within this distance of an upright line, which ends this far below their eyes.
 const PERSON_RADIUS_M: f32 = 0.26;
+const BELOW_EYES_M: f32 = 0.1;
 const LONGEST_RAY_M: f32 = 20.0;
 const PANNING_S: f32 = 0.6;
 
@@ -151,6 +152,16 @@ fn pan_m(guest: &Guest, shot: &RoomShot) -> f32 {
     let place = guest.posture.position;
     let within_m = 0.27 * shot.size_m.x * (shot.camera_m.z - place.y) / (shot.camera_m.z - shot.middle_m.z);
     place.x - place.x.clamp(-within_m, within_m)
+}
+
+/// How far along a ray it meets someone, if it does.
+fn distance_to(guest: &Guest, origin: Vec3, direction: Vec3) -> Option<f32> {
+    let eyes_m = guest.posture.eyes_m();
+    let along_in_plan = (eyes_m - origin).xz().dot(direction.xz()) / direction.xz().length_squared().max(1e-6);
+    let passing_m = origin.y + direction.y * along_in_plan;
+    let nearest = eyes_m.with_y(passing_m.clamp(0.0, eyes_m.y - BELOW_EYES_M));
+    let along = (nearest - origin).dot(direction);
+    (nearest.distance(origin + direction * along) < PERSON_RADIUS_M).then_some(along)
 }
 
 impl Station for Pub {
@@ -308,14 +319,7 @@ impl Station for Pub {
         let pub_from_room = self.view.room_from_pub(exhibit).inverse();
         let origin = pub_from_room.transform_point3(aim.position);
         let direction = pub_from_room.transform_vector3(aim.forward());
-        let on_person = |guest: &Guest| {
-            let eyes_m = guest.posture.eyes_m();
-            let along = (eyes_m - origin).xz().dot(direction.xz()) / direction.xz().length_squared();
-            let nearest = origin + direction * along;
-            let is_met =
-                nearest.xz().distance(eyes_m.xz()) < PERSON_RADIUS_M && (0.0..eyes_m.y + 0.15).contains(&nearest.y);
-            is_met.then_some((Target::Item(guest.id), along))
-        };
+        let on_person = |guest: &Guest| Some((Target::Item(guest.id), distance_to(guest, origin, direction)?));
         let people = self.view.crowd.guests[usize::from(self.view.vantage.is_some())..].iter().filter_map(on_person);
         let hits = people.chain([(Target::Floor, -origin.y / direction.y)]);
         let within_reach = hits.filter(|(_, along)| (0.0..LONGEST_RAY_M).contains(along));

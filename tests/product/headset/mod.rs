@@ -353,7 +353,7 @@ fn a_controller_selects_the_barman_and_has_him_drink() {
             assert_eq!(visit.act().last("selected"), 1.0);
             // From over the guests' heads.
             visit.right.position = dvec3(-1.0, 2.6, -4.6);
-            visit.click(dvec3(-1.2, 1.5, -5.4));
+            visit.click(dvec3(-1.2, 1.55, -5.3));
             assert_eq!(visit.act().last("selected"), 0.0);
             visit.right.position = dvec3(0.15, 1.45, -0.1);
             let [details, drink] = [console(0, 6, 10), console(2, 0, 5)];
