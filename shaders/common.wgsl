@@ -58,8 +58,9 @@ struct Instance {
     @location(8) colour: vec4f,
 }
 
+// A surface must fall at the very depth that its depth pass has left.
 struct Placed {
-    @builtin(position) clip: vec4f,
+    @invariant @builtin(position) clip: vec4f,
     @builtin(clip_distances) cut: array<f32, 1>,
     @location(0) local: vec3f,
     @location(1) to_eye: vec3f,
@@ -186,4 +187,18 @@ fn opaque(colour: vec3f, in: Fragment) -> vec4f {
 // From 1 at `low` to 0 at `high`. The built-in is undefined with its edges the other way round.
 fn fade_out(low: f32, high: f32, value: f32) -> f32 {
     return 1.0 - smoothstep(low, high, value);
+}
+
+// The mipmap for a pixel this many texels wide. Two are blended only in the middle third between them, so most pixels
+// read only one.
+fn quick_level(texels: f32) -> f32 {
+    let level = log2(max(texels, 1.0));
+    return floor(level) + saturate(3.0 * fract(level) - 1.0);
+}
+
+// How far a point moves from one pixel to the next, at the most.
+fn footprint(point: vec2f) -> f32 {
+    let across = dpdx(point);
+    let down = dpdy(point);
+    return sqrt(max(dot(across, across), dot(down, down)));
 }

@@ -15,21 +15,21 @@ const PICTURED_FROM = vec3f(0.0, 1.6, 0.0);
 const PICTURED_SPAN = 1.6406;
 const HALL_RADIUS = 26.5;
 
+// The hall dims behind the exhibit, whose pieces lie between two bearings from the visitor's place.
+fn dimmed(colour: vec3f, bearing: f32, elevation: f32) -> vec3f {
+    let beside = max(max(hall.dimmed_from - bearing, bearing - hall.dimmed_to), 0.0);
+    let beyond = max(abs(elevation - 0.05) - 0.4, 0.0);
+    return mix(0.22 * colour + vec3f(0.002, 0.007, 0.014), colour, smoothstep(0.0, 0.45, length(vec2f(beside, beyond))));
+}
+
 // `blur` is in radians.
 fn walls_at(point: vec3f, blur: f32) -> vec3f {
     let way = point - PICTURED_FROM;
-    let uv = vec2f(atan2(way.x, -way.z) * BAYS / TAU + 0.5, min(atan2(length(way.xz), way.y) / PICTURED_SPAN, 0.997));
-    let level = log2(max(blur * f32(textureDimensions(albedo_texture).y) / PICTURED_SPAN, 1.0));
-    return textureSampleLevel(albedo_texture, first_sampler, vec2f(uv.x, max(uv.y, 0.003)), 0, level).rgb;
-}
-
-// The hall dims behind the exhibit, whose pieces lie between two bearings from the visitor's place.
-fn dimmed(colour: vec3f, point: vec3f) -> vec3f {
-    let way = point - PICTURED_FROM;
     let bearing = atan2(way.x, -way.z);
-    let beside = max(max(hall.dimmed_from - bearing, bearing - hall.dimmed_to), 0.0);
-    let beyond = max(abs(atan2(way.y, length(way.xz)) - 0.05) - 0.4, 0.0);
-    return mix(0.22 * colour + vec3f(0.002, 0.007, 0.014), colour, smoothstep(0.0, 0.45, length(vec2f(beside, beyond))));
+    let from_zenith = atan2(length(way.xz), way.y);
+    let uv = vec2f(bearing * BAYS / TAU + 0.5, clamp(from_zenith / PICTURED_SPAN, 0.003, 0.997));
+    let level = quick_level(blur * f32(textureDimensions(albedo_texture).y) / PICTURED_SPAN);
+    return dimmed(textureSampleLevel(albedo_texture, first_sampler, uv, 0, level).rgb, bearing, TAU / 4.0 - from_zenith);
 }
 
 fn stand_shadow(point: vec2f, shadow: vec3f) -> f32 {
@@ -51,7 +51,7 @@ fn floor_colour(point: vec2f, to_eye: vec3f) -> vec3f {
     let ahead = dot(point, way.xz) / max(dot(way.xz, way.xz), 1e-4);
     let reach = sqrt(max(ahead * ahead + (HALL_RADIUS * HALL_RADIUS - radius * radius) / max(dot(way.xz, way.xz), 1e-4), 0.0)) - ahead;
     let mirrored = vec3f(point.x, 0.0, point.y) + way * reach;
-    let sheen = (0.06 + 0.7 * pow(1.0 - saturate(way.y), 4.0)) * dimmed(walls_at(mirrored, 0.012), mirrored);
+    let sheen = (0.06 + 0.7 * pow(1.0 - saturate(way.y), 4.0)) * walls_at(mirrored, 0.012);
     return (stone + sheen) * stand_shadow(point, hall.head_shadow) * stand_shadow(point, hall.eye_shadow);
 }
 
@@ -82,5 +82,5 @@ fn shade_backdrop(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn shade_wall(in: Fragment) -> @location(0) vec4f {
     let pixel = 0.6 * length(fwidth(normalize(in.local - PICTURED_FROM)));
-    return in_hall_light(dimmed(walls_at(in.local, pixel), in.local), in);
+    return in_hall_light(walls_at(in.local, pixel), in);
 }

@@ -6,6 +6,10 @@ const RIM = vec3f(0.55, 0.75, 1.0) * 0.7;
 const PUB_RIM = vec3f(1.0, 0.9, 0.75) * 1.1;
 const TORCH = vec3f(1.0, 0.95, 0.8) * 1.5;
 
+fn rim_direction() -> vec3f {
+    return normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
+}
+
 // A pub has lamps on every side.
 fn ambient(normal: vec3f) -> vec3f {
     let lamps = frame.warmth * (0.13 + 0.13 * normal.y);
@@ -18,12 +22,27 @@ fn wrapped(cosine: f32, wrap: vec3f) -> vec3f {
     return lit * mix(lit, vec3f(1.0), smoothstep(vec3f(0.0), 2.0 * wrap + 1e-3, cosine + wrap));
 }
 
+// A highlight's shape. It is close to pow(1 - miss, sharpness), which costs a software driver six times as much.
+fn lobe(miss: f32, sharpness: f32) -> f32 {
+    var value = saturate(1.0 - miss * sharpness / 16.0);
+    value *= value;
+    value *= value;
+    value *= value;
+    return value * value;
+}
+
+// How reflection grows towards a grazing angle, from 0 to 1 (Schlick 1994).
+fn schlick(cosine: f32) -> f32 {
+    let grazing = 1.0 - saturate(cosine);
+    let squared = grazing * grazing;
+    return squared * squared * grazing;
+}
+
 // A normalised Blinn lobe with Schlick's Fresnel term, for a dielectric.
 fn gloss(normal: vec3f, view: vec3f, light: vec3f, sharpness: f32) -> f32 {
     let halfway = normalize(view + light);
-    let grazing = 1.0 - saturate(dot(halfway, view));
-    let fresnel = 0.035 + 0.965 * grazing * grazing * grazing * grazing * grazing;
-    return fresnel * (sharpness + 8.0) / 8.0 * pow(saturate(dot(normal, halfway)), sharpness) * saturate(dot(normal, light));
+    let fresnel = 0.035 + 0.965 * schlick(dot(halfway, view));
+    return fresnel * (sharpness + 8.0) / 8.0 * lobe(1.0 - dot(normal, halfway), sharpness) * saturate(dot(normal, light));
 }
 
 fn torch_at(room: vec3f) -> f32 {
@@ -34,12 +53,18 @@ fn torch_at(room: vec3f) -> f32 {
 }
 
 // `sky` and `key` are the shares of each that reach the point.
-fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> vec3f {
-    let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
-    let others = ambient(normal) + FILL * wrapped(dot(normal, frame.fill), wrap) + mix(RIM, PUB_RIM, frame.warmth) * saturate(dot(normal, rim)) * sky;
-    let torch = TORCH * torch_at(room) * wrapped(-dot(normal, frame.torch_direction), wrap);
+fn lamplight(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f) -> vec3f {
+    let others = ambient(normal) + FILL * wrapped(dot(normal, frame.fill), wrap) + mix(RIM, PUB_RIM, frame.warmth) * saturate(dot(normal, rim_direction())) * sky;
     let lamps = frame.brightness * mix(vec3f(1.0), vec3f(1.06, 0.92, 0.76), frame.warmth);
-    return lamps * (KEY * key * wrapped(dot(normal, frame.key), wrap) + sky * others) + torch;
+    return lamps * (KEY * key * wrapped(dot(normal, frame.key), wrap) + sky * others);
+}
+
+fn torchlight(normal: vec3f, wrap: vec3f, room: vec3f) -> vec3f {
+    return TORCH * torch_at(room) * wrapped(-dot(normal, frame.torch_direction), wrap);
+}
+
+fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> vec3f {
+    return lamplight(normal, wrap, sky, key) + torchlight(normal, wrap, room);
 }
 
 // What a wet surface mirrors: the soft box, the fill and the torch, with edges `blur` radians soft.
@@ -56,9 +81,8 @@ fn surroundings(direction: vec3f, blur: f32, room: vec3f) -> vec3f {
 // The tear film's reflection; its index of 1.337 gives 2.1% head on.
 fn wet(normal: vec3f, view: vec3f, roughness: f32, room: vec3f) -> vec3f {
     let mirrored = reflect(-view, normal);
-    let grazing = 1.0 - saturate(dot(normal, view));
     let blur = min(roughness + length(fwidth(mirrored)) * 0.6, 0.6);
-    return (0.021 + 0.3 * pow(grazing, 5.0)) * surroundings(mirrored, blur, room);
+    return (0.021 + 0.3 * schlick(dot(normal, view))) * surroundings(mirrored, blur, room);
 }
 
 // Leaves middle tones alone and rolls highlights off towards white.
@@ -66,5 +90,5 @@ fn toned(colour: vec3f) -> vec3f {
     let peak = max(colour.r, max(colour.g, colour.b));
     let over = max(peak - 0.6, 0.0);
     let squeezed = min(peak, 0.6) + 0.4 * over / (over + 0.4);
-    return mix(colour * squeezed / max(peak, 1e-6), vec3f(squeezed), over / (over + 5.0));
+    return mix(colour * (squeezed / max(peak, 1e-6)), vec3f(squeezed), over / (over + 5.0));
 }

@@ -12,8 +12,7 @@ struct Model {
 @group(2) @binding(0) var surface_texture: texture_2d_array<f32>;
 
 // A bust bends at the neck, across a plane that slopes from the nape down to the throat.
-@vertex
-fn place_bust(rest: Vertex, @builtin(view_index) view: u32) -> Placed {
+fn on_bust(rest: Vertex, view: u32) -> Placed {
     let height = rest.position.y + 0.5 * rest.position.z - 0.35 * max(abs(rest.position.x) - 0.05, 0.0);
     let share = 1.0 - smoothstep(-0.205, -0.145, height);
     var vertex = rest;
@@ -21,15 +20,23 @@ fn place_bust(rest: Vertex, @builtin(view_index) view: u32) -> Placed {
     return placed(vertex, in_room(mix(rest.position, (draw.torso * vec4f(rest.position, 1.0)).xyz, share)), view);
 }
 
+@vertex
+fn place_bust(rest: Vertex, @builtin(view_index) view: u32) -> Placed {
+    return on_bust(rest, view);
+}
+
+fn square_to(normal: vec3f, way: vec3f) -> vec3f {
+    let square = way - normal * dot(normal, way);
+    return square * inverseSqrt(max(dot(square, square), 1e-36));
+}
+
 // The directions in the room in which u and v grow, square to `normal`.
 fn texture_axes(normal: vec3f, in: Fragment) -> mat2x3f {
     let across = dpdx(in.uv_exposure.xy);
     let down = dpdy(in.uv_exposure.xy);
-    let steps = mat2x3f(to_room(dpdx(in.local)), to_room(dpdy(in.local)));
+    let steps = mat2x3f(dpdx(in.local), dpdy(in.local));
     let axes = steps * mat2x2f(down.y, -across.y, -down.x, across.x) * sign(across.x * down.y - across.y * down.x);
-    let u = axes[0] - normal * dot(normal, axes[0]);
-    let v = axes[1] - normal * dot(normal, axes[1]);
-    return mat2x3f(u / max(length(u), 1e-18), v / max(length(v), 1e-18));
+    return mat2x3f(square_to(normal, to_room(axes[0])), square_to(normal, to_room(axes[1])));
 }
 
 // A normal map's y is up its picture, against v.
@@ -51,10 +58,9 @@ fn model_albedo(in: Fragment) -> vec4f {
 }
 
 // Hair and its depth are drawn many layers deep, where anisotropic filtering would double their cost.
-fn isotropic_texel(in: Fragment, bias: f32) -> vec4f {
+fn isotropic_texel(in: Fragment, sharpening: f32) -> vec4f {
     let texel = in.uv_exposure.xy * vec2f(textureDimensions(albedo_texture));
-    let level = log2(max(length(dpdx(texel)), length(dpdy(texel)))) + bias;
-    return textureSampleLevel(albedo_texture, first_sampler, in.uv_exposure.xy, 0, max(level, 0.0));
+    return textureSampleLevel(albedo_texture, first_sampler, in.uv_exposure.xy, 0, quick_level(footprint(texel) / sharpening));
 }
 
 fn model_colour(albedo: vec3f, in: Fragment) -> vec3f {
@@ -86,7 +92,7 @@ fn shade_blended_model(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn shade_depth(in: Fragment) -> @location(0) vec4f {
-    if albedo_of(isotropic_texel(in, 0.0), in).a == 0.0 {
+    if albedo_of(isotropic_texel(in, 1.0), in).a == 0.0 {
         discard;
     }
     return vec4f(0.0);
@@ -95,7 +101,7 @@ fn shade_depth(in: Fragment) -> @location(0) vec4f {
 // The cone of light that a strand reflects (Kajiya and Kay 1989).
 fn strand_gloss(strand: vec3f, halfway: vec3f, sharpness: f32) -> f32 {
     let along = dot(normalize(strand), halfway);
-    return pow(saturate(1.0 - along * along), sharpness);
+    return lobe(along * along, sharpness);
 }
 
 // The cuticle's scales tilt a white highlight one way, and a coloured one from inside the hair the other
@@ -108,10 +114,32 @@ fn hair_gloss(albedo: vec3f, strand: vec3f, normal: vec3f, view: vec3f, light: v
     return (white + coloured) * smoothstep(-0.1, 0.5, dot(normal, light));
 }
 
+const HAIR_WRAP = vec3f(0.6);
+
+// All of `Placed`, and the lamps' light.
+struct PlacedHair {
+    @invariant @builtin(position) clip: vec4f,
+    @builtin(clip_distances) cut: array<f32, 1>,
+    @location(0) local: vec3f,
+    @location(1) to_eye: vec3f,
+    @location(2) normal: vec3f,
+    @location(3) uv_exposure: vec4f,
+    @location(4) colour: vec4f,
+    @location(5) lamps: vec3f,
+}
+
+// The lamps' light changes little across a card, so it is not found again for each of a pixel's layers.
+@vertex
+fn place_hair_cards(rest: Vertex, @builtin(view_index) view: u32) -> PlacedHair {
+    let out = on_bust(rest, view);
+    let lamps = lamplight(out.normal, HAIR_WRAP, vec3f(sqrt(rest.exposure.x)), vec3f(0.75 * rest.exposure.y));
+    return PlacedHair(out.clip, out.cut, out.local, out.to_eye, out.normal, out.uv_exposure, out.colour, lamps);
+}
+
 @fragment
-fn shade_hair_cards(in: Fragment) -> @location(0) vec4f {
+fn shade_hair_cards(in: Fragment, @location(5) lamps: vec3f) -> @location(0) vec4f {
     // A finer level than usual keeps the strands apart.
-    let texel = isotropic_texel(in, -0.7);
+    let texel = isotropic_texel(in, 1.62);
     let albedo = saturate(albedo_of(texel, in));
     let exposure = saturate(in.uv_exposure.zw);
     let shade = texel.g;
@@ -125,10 +153,10 @@ fn shade_hair_cards(in: Fragment) -> @location(0) vec4f {
     if albedo.a < 0.01 {
         discard;
     }
-    let light = diffuse(normal, vec3f(0.6), vec3f(sqrt(exposure.x)), vec3f(0.75 * exposure.y), in_room(in.local));
-    let rim = normalize(vec3f(-frame.key.x, 0.35, -frame.key.z));
+    // Multisampling reads values from beyond a thin triangle.
+    let light = clamp(lamps, vec3f(0.0), 2.0 * KEY * frame.brightness) + torchlight(normal, HAIR_WRAP, in_room(in.local));
     let shine = KEY * exposure.y * hair_gloss(albedo.rgb, strand, normal, view, frame.key)
-        + exposure.x * (1.5 * FILL * hair_gloss(albedo.rgb, strand, normal, view, frame.fill) + 0.25 * RIM * hair_gloss(albedo.rgb, strand, normal, view, rim));
+        + exposure.x * (1.5 * FILL * hair_gloss(albedo.rgb, strand, normal, view, frame.fill) + 0.25 * RIM * hair_gloss(albedo.rgb, strand, normal, view, rim_direction()));
     // Cards that are seen edge on would glint as a mesh.
     let glint = 1.3 * shade * shade * smoothstep(0.05, 0.5, dot(normal, view));
     return blended(toned(albedo.rgb * light + frame.brightness * glint * shine), albedo.a);

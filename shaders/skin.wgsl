@@ -98,7 +98,9 @@ fn shade_skin(in: Fragment) -> @location(0) vec4f {
     let point_mm = in.local * 1000.0;
     let around = vec2f(point_mm.x - 0.8 * point_mm.z * clamp(point_mm.x / 45.0, -1.0, 1.0), point_mm.y);
     let pores = textureSample(pores_texture, third_sampler, around / 21.0, 0);
-    let mottle = textureSample(pores_texture, third_sampler, around / 170.0, 0).ba - 0.5;
+    // Mottling is too soft to need anisotropic filtering.
+    let mottle_level = quick_level(footprint(around) * f32(textureDimensions(pores_texture).x) / 170.0);
+    let mottle = textureSampleLevel(pores_texture, third_sampler, around / 170.0, 0, mottle_level).ba - 0.5;
     var lines = vec3f(0.0);
     if any(depths(skin.left_lines) + depths(skin.right_lines) > vec4f(0.0)) {
         lines = expression_lines(point_mm, mottle.x);

@@ -65,7 +65,7 @@ impl MaterialKind {
             writes_depth: true,
             stencil: Stencil::Plain,
             instanced: false,
-            keeps_shape: matches!(vertex, "place" | "place_bust"),
+            keeps_shape: matches!(vertex, "place" | "place_bust" | "place_hair_cards"),
         };
         let room = |fragment| Pipeline { phase: Phase::Room, ..opaque("place", fragment) };
         let blended = |vertex, fragment| Pipeline {
@@ -84,7 +84,7 @@ impl MaterialKind {
             Self::Embedded => Pipeline { phase: Phase::Blended, ..opaque("place", "shade_solid") },
             Self::Model => opaque("place_bust", "shade_model"),
             Self::BlendedModel => Pipeline { blend: Blend::Covering, ..blended("place_bust", "shade_blended_model") },
-            Self::HairCards => blended("place_bust", "shade_hair_cards"),
+            Self::HairCards => blended("place_hair_cards", "shade_hair_cards"),
             Self::Depth => {
                 Pipeline { blend: Blend::NoColour, writes_depth: true, ..blended("place_bust", "shade_depth") }
             }
