@@ -187,7 +187,9 @@ fn shade_mosaic(in: Fragment) -> @location(0) vec4f {
         cone_radius += rise.w * saturate((radius - mosaic.knots[knot - 1u].x) / rise.x);
     }
     let wall = projected(in, mosaic.projection);
-    let shown = fade_out(0.7, 1.5, pixel / cone_radius);
+    // They are gone well before the plane at which the plain retina takes over.
+    let nearness = dot(draw.clip, vec4f(in.local, 1.0));
+    let shown = fade_out(0.7, 1.5, pixel / cone_radius) * smoothstep(0.3, 0.8, nearness);
     // No derivative may follow this.
     if shown == 0.0 {
         return vec4f(wall, 1.0);

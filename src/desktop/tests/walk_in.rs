@@ -10,7 +10,7 @@ use crate::exhibit::draw::projection::Plane;
 use crate::exhibit::screen::Shot;
 use crate::exhibit::{Command, readouts};
 use crate::input::{Input, Pose};
-use crate::scene::{MaterialKind, Rect, Viewport};
+use crate::scene::{MaterialKind, Rect, View, Viewport};
 use crate::settings::Parameter;
 use crate::stations::walk_in::{Place, WalkInAction};
 use crate::stations::{StationAction, StationId};
@@ -168,6 +168,34 @@ fn rods_and_cones_have_their_true_densities() {
             assert!((thousands - expected).abs() <= 0.15 * expected, "{place:?}: {thousands}, not {expected}");
         }
     }
+}
+
+#[test]
+fn cells_fade_in_as_a_head_nears_the_wall_and_leave_no_seam() {
+    let mut studio = studio();
+    let mut driver = Driver::quiet();
+    driver.go_to(StationId::WalkIn);
+    driver.wait_in_steps(2.0, 0.05);
+    let mut snapshot = driver.snapshot().clone();
+    studio.compose(Camera::Room, &snapshot);
+    let room_from_wall = studio.scene.draws[0].room_from_mesh;
+    let outwards = Vec3::new(-0.8, 0.0, -0.6);
+    let mut look_from = |from_wall_mm: f32, half_field: f32| {
+        let eyes = room_from_wall.transform_point3(outwards * (10.8 - from_wall_mm));
+        snapshot.exhibit.viewer.position = eyes;
+        studio.compose(Camera::Room, &snapshot);
+        studio.scene.draws.retain(|draw| matches!(draw.material.kind(), MaterialKind::Retina | MaterialKind::Mosaic));
+        let way = Pose::looking(eyes, room_from_wall.transform_vector3(outwards)).orientation;
+        studio.picture(Some(View::fitting(eyes, way, Vec2::Y * half_field, studio.aspect)))
+    };
+    // The mean step between neighbouring pixels, in a view as sharp as the best headset's.
+    let [near, between, far] = [0.8, 1.45, 1.95].map(|from_wall_mm| {
+        let picture = look_from(from_wall_mm, 0.15);
+        let steps = picture.as_raw().windows(4).map(|bytes| f32::from(bytes[0].abs_diff(bytes[3])));
+        steps.sum::<f32>() / picture.len() as f32
+    });
+    assert!(near > 4.0 && between > 1.0 && between < 0.7 * near && far < 0.2, "{near}, {between}, {far}");
+    assert!(look_from(1.7, 1.0).pixels().all(|pixel| pixel[0] > 40), "there is a crack");
 }
 
 #[test]

@@ -28,8 +28,10 @@ const VESSEL_LIFT_MM: f32 = 0.05;
 /// The teeth of the retina's edge (recalled), and how far they reach.
 const TEETH: usize = 32;
 const TOOTH_MM: f32 = 0.7;
-/// From further off, no display resolves a cell.
+/// Cells are dear to draw, so only the wall within this distance of the visitor has them.
 const CELLS_SHOW_MM: f32 = 2.0;
+/// The plain wall overlaps that part, up to this [`nearness`], so that no crack shows.
+const OVERLAP: f32 = 0.15;
 
 static WALL: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     const RINGS: usize = 44;
@@ -98,17 +100,23 @@ pub fn draw(view: &View, interior: &Interior, painter: &mut Painter) {
     material.values.node_z = stretch.inverse().transform_point3(Vec3::Z * material.values.node_z).z;
     material.values.depth_scale = stretch.z_axis.z;
     let viewer = room_from_wall.inverse().transform_point3(painter.viewer);
-    let from_wall_mm = RADIUS_MM - viewer.length();
-    let material = if from_wall_mm < CELLS_SHOW_MM {
-        Material::Mosaic(Mosaic { knots: RECEPTORS.map(knot), projection: material.values }, material)
-    } else {
-        Material::Retina(material)
-    };
-    painter.scene.add(Draw::new(material, &*WALL, room_from_wall).coloured(view.tint()).one_sided());
+    let wall = |material| Draw::new(material, &*WALL, room_from_wall).coloured(view.tint()).one_sided();
+    let nearness = nearness(viewer);
+    if RADIUS_MM - viewer.length() < CELLS_SHOW_MM {
+        let mosaic = Mosaic { knots: RECEPTORS.map(knot), projection: material.values };
+        painter.scene.add(wall(Material::Mosaic(mosaic, material.clone())).clipped(nearness));
+    }
+    painter.scene.add(wall(Material::Retina(material)).clipped(OVERLAP * Vec4::W - nearness));
     // Before a single wall the visitor may stand outside the eye, and must see through its near side.
     let far_side = (-viewer).extend(RADIUS_MM * RADIUS_MM);
     let vessels = Draw::new(Material::Ribbon(Ribbon::LINE), &*VESSELS, room_from_wall);
     painter.scene.add(vessels.coloured(view.tint()).clipped(far_side));
+}
+
+/// A plane whose value on the wall is 1 at the viewer, and 0 at [`CELLS_SHOW_MM`] from them.
+fn nearness(viewer: Vec3) -> Vec4 {
+    let reach_mm2 = CELLS_SHOW_MM * CELLS_SHOW_MM;
+    (2.0 * viewer).extend(reach_mm2 - RADIUS_MM * RADIUS_MM - viewer.length_squared()) / reach_mm2
 }
 
 /// Rods have only the room that the cones leave them.
