@@ -2,6 +2,7 @@
 
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2};
 
+use super::{Role, Surface};
 use crate::maths::smoothstep;
 use crate::scene::mesh::Mesh;
 
@@ -30,8 +31,9 @@ fn outwards_to_sixth(point: Vec2) -> f32 {
     (shares * shares * shares).length_squared()
 }
 
-/// Those of some skin that it takes.
-pub(super) fn triangles(mesh: &Mesh, skin: &[[u32; 3]]) -> Vec<[u32; 3]> {
+/// Those of a surface that it takes. Only skin has any.
+pub(super) fn triangles(mesh: &Mesh, surface: &Surface) -> Vec<[u32; 3]> {
+    let skin = if surface.role == Role::Skin { &mesh.triangles[surface.triangles.clone()] } else { &[] };
     let is_inside = |&index: &u32| {
         let point = mesh.vertices[index as usize].position;
         // A smile draws skin in from below the rim.

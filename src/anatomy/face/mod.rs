@@ -130,10 +130,12 @@ impl Face {
             let hairs = hair::brows(&face.brows, |index| &face.mesh.vertices[index], hair::thinning(is_fine));
             hair::Hair::ribbons(hairs, hair::BROW_POINTS).into()
         });
-        face.regions[Region::EyeBand as usize] = MovingRegion::new(&face.live_in_eye_band(&on_lids, &is_live), &welded);
+        let bands: Vec<_> = face.surfaces.iter().map(|surface| eye_band::triangles(&face.mesh, surface)).collect();
+        let in_band = face.live_in_eye_band(&bands, &on_lids, &is_live);
+        face.regions[Region::EyeBand as usize] = MovingRegion::new(&in_band, &welded);
         face.set_exposures(exposures, &smile_exposures, &on_lids);
         face.patches =
-            [on_lids, is_live].map(|is_live| Patch::all(&face.mesh, &face.surfaces, &is_live, &mut face.slots));
+            [on_lids, is_live].map(|is_live| Patch::all(&face.mesh, &face.surfaces, &bands, &is_live, &mut face.slots));
         for region in &mut face.regions {
             region.set_slots(&mut face.slots);
         }
@@ -141,8 +143,8 @@ impl Face {
         Ok(face)
     }
 
-    fn live_in_eye_band(&self, on_lids: &[bool], is_live: &[bool]) -> Vec<bool> {
-        let triangles = self.surfaces.iter().flat_map(|surface| patch::in_eye_band(&self.mesh, surface));
+    fn live_in_eye_band(&self, bands: &[Vec<[u32; 3]>], on_lids: &[bool], is_live: &[bool]) -> Vec<bool> {
+        let triangles = bands.iter().flatten().copied();
         let mut in_band = on_lids.to_vec();
         for index in triangles.chain(self.brows.iter().map(|hair| hair.root.corners)).flatten() {
             in_band[index as usize] = is_live[index as usize];

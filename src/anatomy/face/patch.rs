@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use super::eye_band;
 use super::head::Surface;
-use super::roles::Role;
 use crate::scene::mesh::{Mesh, Renumbering};
 
 /// One surface, to be drawn in any pose.
@@ -27,10 +25,17 @@ pub struct Triangles {
 }
 
 impl Patch {
-    /// One for each surface of the finished mesh at rest. The moving vertices are given `slots`, the band's first.
-    pub fn all(mesh: &Mesh, surfaces: &[Surface], is_live: &[bool], slots: &mut Renumbering) -> Vec<Patch> {
+    /// One for each surface of the finished mesh at rest, with its part of the eye band. The moving vertices are given
+    /// `slots`, the band's first.
+    pub fn all(
+        mesh: &Mesh,
+        surfaces: &[Surface],
+        bands: &[Vec<[u32; 3]>],
+        is_live: &[bool],
+        slots: &mut Renumbering,
+    ) -> Vec<Patch> {
         let mut parted = |triangles: &[[u32; 3]]| Triangles::new(mesh, triangles, is_live, slots);
-        let bands: Vec<Triangles> = surfaces.iter().map(|surface| parted(&in_eye_band(mesh, surface))).collect();
+        let bands: Vec<Triangles> = bands.iter().map(|band| parted(band)).collect();
         let patch = |(surface, eye_band): (&Surface, Triangles)| Patch {
             whole: parted(&mesh.triangles[surface.triangles.clone()]),
             eye_band,
@@ -40,13 +45,6 @@ impl Patch {
 
     pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
         [&self.whole, &self.eye_band].into_iter().flat_map(|part| part.still.iter().chain(&part.moving))
-    }
-}
-
-pub fn in_eye_band(mesh: &Mesh, surface: &Surface) -> Vec<[u32; 3]> {
-    match surface.role {
-        Role::Skin => eye_band::triangles(mesh, &mesh.triangles[surface.triangles.clone()]),
-        _ => Vec::new(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The poses that a face keeps from frame to frame.
 
 use super::*;
-use crate::anatomy::face::{PosedFace, Region, patch};
+use crate::anatomy::face::{PosedFace, Region, eye_band};
 use crate::scene::Scene;
 use crate::scene::posed::CopiedRuns;
 use crate::settings::{FaceId, Mood};
@@ -44,7 +44,7 @@ fn furthest_m(posed: PosedFace, exact: &Mesh, vertices: impl Iterator<Item = usi
 fn each_of_three_wearers_has_their_own_shape_within_the_tolerance_whatever_was_shown_before() {
     let mut face = coarse_face();
     let mut reference = face.clone();
-    let in_band: Vec<_> = face.surfaces.iter().flat_map(|surface| patch::in_eye_band(&face.mesh, surface)).collect();
+    let in_band: Vec<_> = face.surfaces.iter().flat_map(|surface| eye_band::triangles(&face.mesh, surface)).collect();
     let mut rng = fastrand::Rng::with_seed(1);
     for tolerance_m in [0.0, 0.0007] {
         let mut wearers = [1, 2, 3].map(lively);
