@@ -34,7 +34,7 @@ const CLEAR: Material = Material::Glass(Glass { rim_opacity: 0.35, reflection: 0
 pub fn draw(painter: &mut Painter, source: Source) -> Labels {
     let exhibit = painter.exhibit;
     let viewing = &exhibit.settings.viewing;
-    let is_fine = painter.detail > 0.0 && exhibit.arrangement.large_eye != LargeEye::Inset;
+    let is_fine = painter.is_fine() && exhibit.arrangement.large_eye != LargeEye::Inset;
     let interior = Interior { segments: SEGMENTS[usize::from(is_fine)], ..exhibit.interior() };
     painter.assets.coats.update(&interior);
     let mut solids = SmallVec::<[_; 16]>::new();
@@ -73,7 +73,7 @@ pub fn draw(painter: &mut Painter, source: Source) -> Labels {
 /// The retina alone and whole, with the object's picture on it, for a camera inside the eye.
 pub fn draw_retina(painter: &mut Painter) {
     let exhibit = painter.exhibit;
-    let interior = Interior { segments: SEGMENTS[usize::from(painter.detail > 0.0)], ..exhibit.interior() };
+    let interior = Interior { segments: SEGMENTS[usize::from(painter.is_fine())], ..exhibit.interior() };
     painter.assets.coats.update(&interior);
     let mesh = painter.assets.coats.part(&interior, Part::Retina, painter.scene);
     let fundus = Solid::dielectric(0.9, 0.8).textured(&painter.assets.textures.fundus);

@@ -66,7 +66,7 @@ impl<'a> Looks<'a> {
         mouth.add(Unit::JawOpen, LAUGH_JAW * exhibit.laugh_note());
         Looks {
             id: exhibit.face(),
-            quality: if painter.detail > 0.0 { Quality::Fine } else { Quality::Coarse },
+            quality: if painter.is_fine() { Quality::Fine } else { Quality::Coarse },
             eye_quality: Quality::Fine,
             hair_quality: Quality::Fine,
             state: &exhibit.state,

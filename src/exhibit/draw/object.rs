@@ -106,7 +106,7 @@ pub fn draws(painter: &Painter, room_from_object: Affine3A, glow: f32) -> FewDra
         return painter.assets.object.draws(room_from_object, glow).collect();
     };
     let fold = wing_fold(painter.exhibit);
-    let folded = wings[usize::from(painter.detail > 0.0)].iter().zip([-fold, fold]);
+    let folded = wings[usize::from(painter.is_fine())].iter().zip([-fold, fold]);
     let hinge = Affine3A::from_translation(Vec3::Z * painter.assets.hinge_m);
     let pose = |turn| room_from_object * hinge * Affine3A::from_rotation_y(turn) * hinge.inverse();
     folded.flat_map(|(wing, turn)| wing.draws(pose(turn), glow)).collect()

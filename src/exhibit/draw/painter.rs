@@ -30,6 +30,11 @@ pub struct Painter<'a> {
 }
 
 impl Painter<'_> {
+    /// Only the least detail has coarse models.
+    pub fn is_fine(&self) -> bool {
+        self.detail > 0.0
+    }
+
     /// A draw of text and shapes, which is not yet in the scene.
     pub fn canvas(&mut self, material: Material, room_from_surface: Affine3A, paint: impl FnOnce(&mut Canvas)) -> Draw {
         Canvas::draw(self.scene, self.typesetter, material, room_from_surface, paint)

@@ -153,7 +153,7 @@ pub fn draw(painter: &mut Painter, interior: &Interior, source: Source, is_cut: 
             .scene
             .add(Draw::new(material, smear, exhibit.room_from_eye()).coloured(Vec4::splat(1.2).with_w(opacity)));
     }
-    let sharp = &image.sharp[usize::from(painter.detail > 0.0)];
+    let sharp = &image.sharp[usize::from(painter.is_fine())];
     for (piece, mesh) in object.pieces.iter().zip(sharp).filter(|_| blur < 1.0) {
         let material = Material::Picture { albedo: piece.material.albedo.clone() };
         let colour = Vec4::splat(1.2).with_w(0.9 * (1.0 - blur));
