@@ -37,10 +37,11 @@ pub fn draw(painter: &mut Painter) {
     if painter.has_magnified_eyes {
         looks.eye_quality = Quality::Coarse;
     }
-    on_plinth(painter, &looks);
+    on_plinth(painter, looks);
 }
 
-pub fn on_plinth(painter: &mut Painter, looks: &Looks) {
+pub fn on_plinth(painter: &mut Painter, looks: Looks) {
+    let looks = &Looks { cut: gallery::ABOVE_PLINTH, ..looks };
     // The face's mesh is scaled to the subject's spacing of the eyes.
     let scale = (painter.exhibit.settings.subject.pupil_distance_mm / SPACING_MM) as f32;
     let room_from_face = painter.exhibit.room_from_head() * Affine3A::from_scale(Vec3::splat(scale));

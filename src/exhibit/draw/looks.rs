@@ -15,8 +15,8 @@ use crate::rig::{Conditions, Pair, State};
 use crate::scene::colour::rgb;
 use crate::settings::{FaceId, IrisColour};
 
-/// Keeps what is above the plinth.
-pub const ABOVE_BASE: Vec4 = vec4(0.0, 1.0, 0.0, -BASE_M);
+/// Keeps what is above the bust's base.
+const ABOVE_BASE: Vec4 = vec4(0.0, 1.0, 0.0, -BASE_M);
 /// An adult at rest breathes 12 to 20 times a minute (recalled).
 const BREATH_S: f64 = 4.2;
 /// How far a breath swells the bust about its base, across, up and forwards (set by eye).

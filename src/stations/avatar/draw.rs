@@ -34,7 +34,7 @@ pub fn close_up(avatar: &Avatar, painter: &mut Painter) {
 fn bust(avatar: &Avatar, painter: &mut Painter) {
     let mut looks = Looks { mouth: UnitWeights::default(), ..Looks::of_subject(painter).of_avatar(avatar) };
     looks.mouth.add_mood(avatar.mood, 1.0, looks.id);
-    head::on_plinth(painter, &looks);
+    head::on_plinth(painter, looks);
 }
 
 /// The bust, and the whole figure beside it. A screen that has the face in a shot of its own shows the figure from three
