@@ -4,8 +4,10 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
+use super::action::Action;
 use super::snapshot::Snapshot;
 use crate::exhibit::draw::{Painter, billboard};
+use crate::exhibit::panels::Panel;
 use crate::exhibit::placement::{Seating, VIEWING_M};
 use crate::exhibit::screen::{Screen, room_from_overlay};
 use crate::input::Pose;
@@ -24,8 +26,12 @@ const LOGO_GAP_M: f32 = 0.12;
 const SCREEN_SIGN_SCALE: f32 = 21.0;
 const BANNER_M: Vec3 = vec3(0.0, 1.1, -1.4);
 const CAPTION_M: Vec3 = vec3(-0.1, -0.64, -1.0);
+/// It rises no higher than this to clear the console, or it would hide the face.
+const HIGHEST_CAPTION_M: f32 = -0.45;
+const CAPTION_GAP_M: f32 = 0.04;
 const BANNER_WIDTH_CM: f32 = 120.0;
 const BANNER_TEXT_CM: f32 = 5.2;
+const CAPTION_SCALE: f32 = 0.72;
 const ALERT_DEG: f32 = 2.2;
 /// An audience's captions: the height of their words, their width, and how far under the face they end.
 const SEATED_TEXT_DEG: f32 = 3.6;
@@ -81,10 +87,26 @@ pub fn banner_and_caption(snapshot: &Snapshot, painter: &mut Painter) {
         }
     } else if !painter.exhibit.placement.is_on_walls() {
         sign(banner, BANNER_M, 1.0, painter);
-        sign(if subtitle.is_empty() { caption } else { subtitle }, CAPTION_M, 0.72, painter);
+        let text = if subtitle.is_empty() { caption } else { subtitle };
+        sign(text, caption_m(text, &snapshot.panels[0], painter), CAPTION_SCALE, painter);
     } else {
         sign(if subtitle.is_empty() { banner } else { subtitle }, BANNER_M, 1.0, painter);
     }
+}
+
+/// From the visitor's place. For someone who has stepped back, it rises to stay above the console's far edge.
+fn caption_m(text: &str, console: &Panel<Action>, painter: &mut Painter) -> Vec3 {
+    let visitor_from_room = painter.exhibit.placement.room_from_visitor().inverse();
+    let edge = console.in_room(console.layout.size * vec2(0.5, 0.0));
+    let [viewer, edge] = [painter.viewer, edge].map(|point| visitor_from_room.transform_point3(point));
+    if text.is_empty() || viewer.z <= edge.z {
+        return CAPTION_M;
+    }
+    let layout = painter.typesetter.layout(text, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM));
+    let height_m = tag_size(&layout, BANNER_TEXT_CM).y / 100.0 * CAPTION_SCALE * painter.exhibit.text_scale();
+    let behind_edge = viewer.lerp(edge, (viewer.z - CAPTION_M.z) / (viewer.z - edge.z));
+    let clear_m = behind_edge.y + height_m / 2.0 + CAPTION_GAP_M;
+    CAPTION_M.with_y(clear_m.clamp(CAPTION_M.y, HIGHEST_CAPTION_M))
 }
 
 /// It is bent round the audience, so that each line is level from end to end.
