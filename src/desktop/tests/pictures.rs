@@ -2,16 +2,20 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, dvec3, vec3};
 use strum::VariantArray;
 
 use super::{Studio, changed_pixels};
+use crate::anatomy::face::Unit;
 use crate::app::tests::Driver;
 use crate::app::{Action, Camera, Snapshot};
 use crate::exhibit::Command;
+use crate::exhibit::draw::faces::Quality;
+use crate::exhibit::draw::head;
+use crate::exhibit::draw::looks::Looks;
 use crate::exhibit::kit::KitCommand;
 use crate::exhibit::{Pointer, Target, Thing};
 use crate::input::{Device, Hand, Pose};
 use crate::rig::Side;
 use crate::scene::canvas::Align;
 use crate::scene::mesh::Mesh;
-use crate::scene::{Content, Draw, Material, MaterialKind, View};
+use crate::scene::{Content, Draw, Material, MaterialKind, Rect, View};
 use crate::settings::{EyeTool, FaceId, IrisColour, Mood, Parameter, Person};
 use crate::stations::StationId;
 
@@ -213,6 +217,68 @@ fn in_a_room_the_cut_lens_spans_12_degrees() {
     let lens_deg = span_deg(&changed_pixels(&white, &black), view, Vec2::Y);
     println!("{lens_deg}°");
     assert!((12.0..15.0).contains(&lens_deg), "{lens_deg}°");
+}
+
+#[test]
+fn no_laugh_swells_a_bust_through_its_plinth() {
+    let mut studio = Studio::new((200, 50), |_| {});
+    let mut snapshot = Driver::quiet().snapshot().clone();
+    snapshot.exhibit.settings.viewing.mood_shares[Mood::Laughter as usize] = 1.0;
+    snapshot.exhibit.state.time_s = 0.1;
+    assert!(snapshot.exhibit.laugh_note() > 0.9);
+    // Square on to the plinth's side, from its top down to the bust's base.
+    let [camera, side] =
+        [0.2, 0.0].map(|z_m| snapshot.exhibit.placement.room_from_mount().transform_point3(vec3(0.0, -0.3, z_m)));
+    let view = Some(View::fitting(camera, Pose::looking(camera, side - camera).orientation, Vec2::Y * 0.17, 4.0));
+    for &person in Person::VARIANTS {
+        snapshot.exhibit.settings.viewing.face = Some(FaceId::Cast(person));
+        studio.compose(Camera::Room, &snapshot);
+        let with = studio.picture(view);
+        studio.scene.draws.retain(|draw| draw.material.kind() != MaterialKind::Model);
+        assert_eq!(changed_pixels(&with, &studio.picture(view)).len(), 0, "{person:?}");
+    }
+}
+
+#[test]
+fn no_teeth_show_between_the_casts_resting_lips_so_none_are_drawn() {
+    let mut studio = Studio::new((240, 240), |_| {});
+    let driver = Driver::quiet();
+    let view = Some(View::fitting(vec3(0.0, -0.065, 0.3), Quat::IDENTITY, Vec2::splat(0.14), 1.0));
+    for (&person, quality) in Person::VARIANTS.iter().flat_map(|one| [(one, Quality::Coarse), (one, Quality::Fine)]) {
+        let [(without, fewer), (with, more)] = [0.0, 1e-6].map(|opening| {
+            studio.composer.paint(driver.exhibit(), &mut studio.scene, |painter| {
+                let mut looks =
+                    Looks { id: FaceId::Cast(person), quality, tolerance_m: 0.0, ..Looks::of_subject(painter) };
+                looks.mouth.add(Unit::JawOpen, opening);
+                head::face(painter, &looks, Affine3A::IDENTITY);
+            });
+            (studio.picture(view), studio.scene.triangles())
+        });
+        assert!(fewer < more && changed_pixels(&with, &without).is_empty(), "{person:?}, {quality:?}");
+    }
+}
+
+#[test]
+fn a_caption_keeps_clear_of_the_console_as_the_visitor_steps_back() {
+    let mut studio = Studio::new((200, 200), |_| {});
+    let mut snapshot = Driver::quiet().snapshot().clone();
+    let console = snapshot.panels[0].clone();
+    for back_m in [0.0, 0.4, 0.8] {
+        let eyes = snapshot.exhibit.placement.eyes + Vec3::Z * back_m;
+        snapshot.exhibit.viewer.position = eyes;
+        let view = View::fitting(eyes, Quat::from_rotation_x(-0.45), Vec2::splat(0.5), 1.0);
+        let [without, with] = [0, 12].map(|count| {
+            snapshot.subtitle = "Watch me. ".repeat(count).trim().into();
+            studio.compose(Camera::Room, &snapshot);
+            studio.picture(Some(view))
+        });
+        let caption = changed_pixels(&with, &without);
+        let is_on_console = |&pixel: &Vec2| {
+            let place = console.intersect(Pose::looking(eyes, view.ray(pixel / 200.0)));
+            place.is_some_and(|place| Rect::of_size(console.layout.size).contains(place))
+        };
+        assert!(caption.len() > 500 && !caption.iter().any(is_on_console), "{back_m} m back");
+    }
 }
 
 #[test]

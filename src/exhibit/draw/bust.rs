@@ -13,6 +13,7 @@ use crate::formats::gltf;
 use crate::rig::{Expression, Side};
 use crate::scene::material::{ExpressionLines, Glass, Skin, SkinMaterial};
 use crate::scene::{Draw, Geometry, Material, Scene};
+use crate::settings::FaceId;
 
 /// What is left of skin that has faded away.
 const GHOST_OPACITY: f32 = 0.05;
@@ -107,13 +108,18 @@ impl Bust<'_> {
             Role::Clothes if self.looks.has_shoulders => model::passes(material).collect(),
             Role::Clothes => SmallVec::new(),
             // Whatever is not skin fades away altogether, to leave the eyes and their muscles clear.
-            Role::Mouth if solidity < 1.0 => SmallVec::new(),
+            Role::Mouth if solidity < 1.0 || self.has_shut_lips() => SmallVec::new(),
             _ if solidity < 0.3 => SmallVec::new(),
             Role::Hair if solidity < 1.0 => smallvec![Material::HairCards(material)],
             _ if solidity < 1.0 => smallvec![Material::BlendedModel(material)],
             Role::Hair => smallvec![model::depth_pass(&material), Material::HairCards(material)],
             _ => model::passes(material).collect(),
         }
+    }
+
+    /// The cast's lips meet at rest. A file's may not.
+    fn has_shut_lips(&self) -> bool {
+        matches!(self.looks.id, FaceId::Cast(_)) && !self.posed.is_expressive()
     }
 
     fn skin(&self, source: &gltf::Material) -> SkinMaterial {
