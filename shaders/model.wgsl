@@ -58,9 +58,12 @@ fn model_albedo(in: Fragment) -> vec4f {
 }
 
 // Hair and its depth are drawn many layers deep, where anisotropic filtering would double their cost.
-fn isotropic_texel(in: Fragment, sharpening: f32) -> vec4f {
-    let texel = in.uv_exposure.xy * vec2f(textureDimensions(albedo_texture));
-    return textureSampleLevel(albedo_texture, first_sampler, in.uv_exposure.xy, 0, quick_level(footprint(texel) / sharpening));
+fn isotropic_texel(in: Fragment, level: f32) -> vec4f {
+    return textureSampleLevel(albedo_texture, first_sampler, in.uv_exposure.xy, 0, level);
+}
+
+fn texels_in_pixel(in: Fragment) -> f32 {
+    return footprint(in.uv_exposure.xy * vec2f(textureDimensions(albedo_texture)));
 }
 
 fn model_colour(albedo: vec3f, in: Fragment) -> vec3f {
@@ -92,7 +95,8 @@ fn shade_blended_model(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn shade_depth(in: Fragment) -> @location(0) vec4f {
-    if albedo_of(isotropic_texel(in, 1.0), in).a == 0.0 {
+    let nearest_level = round(log2(max(texels_in_pixel(in), 1.0)));
+    if albedo_of(isotropic_texel(in, nearest_level), in).a == 0.0 {
         discard;
     }
     return vec4f(0.0);
@@ -139,15 +143,17 @@ fn place_hair_cards(rest: Vertex, @builtin(view_index) view: u32) -> PlacedHair 
 @fragment
 fn shade_hair_cards(in: Fragment, @location(5) lamps: vec3f) -> @location(0) vec4f {
     // A finer level than usual keeps the strands apart.
-    let texel = isotropic_texel(in, 1.62);
+    let texel = isotropic_texel(in, quick_level(0.62 * texels_in_pixel(in)));
     let albedo = saturate(albedo_of(texel, in));
     let exposure = saturate(in.uv_exposure.zw);
     let shade = texel.g;
     let normal = normalize(in.normal);
     let view = normalize(in.to_eye);
     // Each strand and each wisp lies a little differently, which breaks the highlights up.
-    let wisps = in.uv_exposure.x * vec2f(190.0, 437.0);
-    let tilt = dot(sin(wisps), 0.09 * (1.0 - smoothstep(vec2f(1.0), vec2f(3.0), fwidth(wisps))));
+    let wisps = in.uv_exposure.x * vec2f(30.24, 69.55);
+    let across = 1.0 - 2.0 * fract(wisps);
+    let waves = 4.0 * across * (1.0 - abs(across));
+    let tilt = dot(waves, 0.085 * (1.0 - smoothstep(vec2f(0.16), vec2f(0.48), fwidth(wisps))));
     let strand = texture_axes(normal, in)[1] + (0.6 * (shade - 0.75) + tilt + 1e-4) * normal;
     // Much of a card is clear. No derivative may follow this.
     if albedo.a < 0.01 {

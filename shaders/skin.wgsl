@@ -49,6 +49,11 @@ fn depths(lines: ExpressionLines) -> vec4f {
     return vec4f(lines.inner_forehead, lines.outer_forehead, lines.frown, lines.crows_feet);
 }
 
+// Close to a Gaussian curve.
+fn bell(offset: f32, sharpness: f32) -> f32 {
+    return lobe(offset * offset, sharpness);
+}
+
 // The slope of the lines that an expression cuts, across and up the face, and their depth.
 fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
     let units = mix(depths(skin.right_lines), depths(skin.left_lines), smoothstep(-8.0, 8.0, point_mm.x));
@@ -69,7 +74,7 @@ fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
 
     // Narrow grooves between broad ridges.
     let phase = fract(vec3f(furrow, pleat, fan * 2.3 + 0.4 * waver)) - 0.5;
-    let groove = exp(-phase * phase * 32.0) * vec3f(forehead, frown, 0.7 * feet) * front;
+    let groove = vec3f(bell(phase.x, 32.0), bell(phase.y, 32.0), bell(phase.z, 32.0)) * vec3f(forehead, frown, 0.7 * feet) * front;
     let slope = groove * phase * 6.0;
     return vec3f(slope.y * sign(point_mm.x), slope.x + slope.z, groove.x + groove.y + groove.z) + lid_roll(point_mm, waver) * front;
 }
@@ -79,9 +84,9 @@ fn lid_roll(point_mm: vec3f, waver: f32) -> vec3f {
     let along = abs(point_mm.x) - 32.5;
     let amount = select(skin.lid_rolls.y, skin.lid_rolls.x, point_mm.x > 0.0) * fade_out(5.0, 16.0, abs(along - 1.0));
     let above = point_mm.y + 7.6 - 0.02 * along * along - 0.06 * along + 0.8 * waver;
-    let crease = exp(-above * above * 1.6);
-    let underside = exp(-(above - 1.0) * (above - 1.0) * 0.7);
-    let cheek_top = exp(-(above + 1.6) * (above + 1.6) * 0.4);
+    let crease = bell(above, 1.6);
+    let underside = bell(above - 1.0, 0.7);
+    let cheek_top = bell(above + 1.6, 0.4);
     return amount * vec3f(0.0, 0.6 * underside - 0.15 * cheek_top, 1.8 * crease);
 }
 
