@@ -8,7 +8,7 @@ use super::snapshot::Snapshot;
 use super::{pages, screen, signs};
 use crate::anatomy::body;
 use crate::anatomy::face::{self, Face};
-use crate::exhibit::draw::faces::{CastFile, CastSource, Faces};
+use crate::exhibit::draw::faces::{CastSource, Faces, LoadedFace};
 use crate::exhibit::draw::looks::Looks;
 use crate::exhibit::draw::own_models::OwnModels;
 use crate::exhibit::draw::rays::Source;
@@ -61,7 +61,7 @@ pub type Job = Box<dyn FnOnce() -> Loaded + Send>;
 pub enum Loaded {
     /// They are kept in statics.
     SharedModels,
-    Face(CastFile, Box<Face>),
+    Face(Box<LoadedFace>),
 }
 
 impl Composer {
@@ -98,7 +98,7 @@ impl Composer {
 
     /// The first face to fetch, of those that the last frame wanted and did not have.
     #[cfg(feature = "web")]
-    pub fn missing_face(&self) -> Option<CastFile> {
+    pub fn missing_face(&self) -> Option<draw::faces::CastFile> {
         self.faces.missing()
     }
 
@@ -113,21 +113,21 @@ impl Composer {
         }
         let file = self.faces.missing()?;
         let source = self.faces.source;
-        Some(Box::new(move || Loaded::Face(file, file.face(source).into())))
+        Some(Box::new(move || Loaded::Face(LoadedFace::new(file, file.face(source)).with_wigs().into())))
     }
 
     /// Whether the last frame would still have had a use for it.
     pub fn wants(&self, loaded: &Loaded) -> bool {
         match loaded {
             Loaded::SharedModels => true,
-            Loaded::Face(file, _) => self.faces.is_wanted(*file),
+            Loaded::Face(face) => self.faces.is_wanted(face.file),
         }
     }
 
     pub fn receive(&mut self, loaded: Loaded) {
         match loaded {
             Loaded::SharedModels => self.has_shared_models = true,
-            Loaded::Face(file, face) => self.faces.add(file, *face),
+            Loaded::Face(face) => self.faces.add(*face),
         }
     }
 

@@ -40,7 +40,7 @@ impl Upload {
     ) -> Option<Upload> {
         match &self.loaded {
             Loaded::SharedModels => composer.preload(snapshot, scene),
-            Loaded::Face(_, face) => face.preload(scene),
+            Loaded::Face(face) => face.preload(scene),
         }
         let bytes_due = self.bytes_due + Upload::bytes_in(frame);
         scene.preload_limit = Some(bytes_due);

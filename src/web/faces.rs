@@ -13,7 +13,7 @@ use web_sys::js_sys::Uint8Array;
 use super::for_script;
 use crate::anatomy::face::{Face, Head};
 use crate::app::{Loaded, Upload};
-use crate::exhibit::draw::faces::{CastFile, Quality};
+use crate::exhibit::draw::faces::{CastFile, LoadedFace, Quality};
 use crate::formats::{fetched, gltf, id_of};
 use crate::scene::texture::Texture;
 
@@ -115,7 +115,7 @@ impl Unpacking {
         for (place, number) in texture_places(&mut face).zip(uses) {
             *place = number.map(|number| textures[number].clone());
         }
-        Loaded::Face(self.file, face.into())
+        Loaded::Face(LoadedFace::new(self.file, face).into())
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::Studio;
+use super::{Studio, changed_pixels};
 use crate::app::tests::{Driver, site};
-use crate::app::{Camera, Composer};
+use crate::app::{Action, Camera, Composer};
 use crate::desktop::faces;
 use crate::desktop::loader::Loader;
 use crate::scene::Scene;
 use crate::settings::{FaceId, Person};
+use crate::stations::StationId;
 
 #[test]
 fn a_face_is_uploaded_over_many_frames_and_then_looks_as_if_it_had_been_waited_for() {
@@ -34,6 +35,25 @@ fn a_face_is_uploaded_over_many_frames_and_then_looks_as_if_it_had_been_waited_f
     };
     assert!((10..90).contains(&frames_of_uploading), "{frames_of_uploading}");
     assert!(picture == waited_for);
+}
+
+#[test]
+fn a_pub_whose_faces_and_wigs_were_loaded_behind_its_frames_looks_the_same() {
+    let mut driver = Driver::quiet();
+    driver.act(Action::GoTo(StationId::Pub));
+    driver.wait_in_steps(1.0, 0.1);
+    let snapshot = driver.snapshot();
+    let mut studio = Studio::new((640, 360), |_| {});
+    let view = studio.compose(Camera::Pub, snapshot);
+    let waited_for = studio.picture(view);
+
+    studio.composer = Composer::new(faces::cast, Default::default(), None, &site());
+    studio.compose(Camera::Pub, snapshot);
+    while let Some(job) = studio.composer.next_job() {
+        studio.composer.receive(job());
+        studio.compose(Camera::Pub, snapshot);
+    }
+    assert_eq!(changed_pixels(&studio.picture(view), &waited_for).len(), 0);
 }
 
 #[test]

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::anatomy::body::fitted_hair;
 use crate::anatomy::face::{Face, Head, Role, Surface};
+use crate::formats::avatar::ADULTS;
 use crate::formats::gltf;
+use crate::scene::Scene;
 use crate::scene::mesh::Mesh;
 use crate::settings::{FaceId, Person};
 
@@ -37,6 +39,45 @@ impl CastFile {
 
 /// The hair of one of the cast, fitted to another's head.
 pub type Wig = Arc<[(Surface, Arc<Mesh>)]>;
+
+fn fitted_wig(Face { mesh, surfaces, .. }: &Face, owner: Person, wearer: Person) -> Wig {
+    let fitted = |surface: &Surface| {
+        let (hair, _) = mesh.extract(&mesh.triangles[surface.triangles.clone()]);
+        (surface.clone(), fitted_hair(hair, owner, wearer).into())
+    };
+    surfaces.iter().filter(|surface| surface.role == Role::Hair).map(fitted).collect()
+}
+
+/// One that has been loaded behind the frames.
+pub struct LoadedFace {
+    pub file: CastFile,
+    face: Face,
+    /// By their wearers.
+    wigs: Vec<(Person, Wig)>,
+}
+
+impl LoadedFace {
+    pub fn new(file: CastFile, face: Face) -> LoadedFace {
+        LoadedFace { file, face, wigs: Vec::new() }
+    }
+
+    /// Anyone in a crowd may wear an adult's coarse hair, and would otherwise have it fitted within a frame.
+    pub fn with_wigs(self) -> LoadedFace {
+        let CastFile { person, quality } = self.file;
+        let adults = || ADULTS.iter().map(|adult| adult.face);
+        if quality == Quality::Fine || !adults().any(|adult| adult == person) {
+            return self;
+        }
+        let wig = |wearer| (wearer, fitted_wig(&self.face, person, wearer));
+        LoadedFace { wigs: adults().filter(|&wearer| wearer != person).map(wig).collect(), ..self }
+    }
+
+    pub fn preload(&self, scene: &mut Scene) {
+        self.face.preload(scene);
+        let pieces = self.wigs.iter().flat_map(|(_, wig)| wig.iter());
+        scene.preloaded_meshes.extend(pieces.map(|(_, mesh)| mesh.clone()));
+    }
+}
 
 #[derive(Clone)]
 pub struct Faces {
@@ -94,8 +135,9 @@ impl Faces {
         missing.min_by_key(|file| file.quality == Quality::Fine)
     }
 
-    pub fn add(&mut self, file: CastFile, face: Face) {
+    pub fn add(&mut self, LoadedFace { file, face, wigs }: LoadedFace) {
         self.cast.push((file, face));
+        self.wigs.extend(wigs.into_iter().map(|(wearer, wig)| ((file, wearer), wig)));
     }
 
     /// That face, or else the same person's other one, or else a stranger's.
@@ -123,12 +165,7 @@ impl Faces {
         if let Some((_, wig)) = self.wigs.iter().find(|(other, _)| *other == key) {
             return Some(wig.clone());
         }
-        let Face { mesh, surfaces, .. } = &self.cast[place].1;
-        let fitted = |surface: &Surface| {
-            let (hair, _) = mesh.extract(&mesh.triangles[surface.triangles.clone()]);
-            (surface.clone(), fitted_hair(hair, owner.person, wearer).into())
-        };
-        let wig: Wig = surfaces.iter().filter(|surface| surface.role == Role::Hair).map(fitted).collect();
+        let wig = fitted_wig(&self.cast[place].1, owner.person, wearer);
         self.wigs.push((key, wig.clone()));
         Some(wig)
     }
@@ -136,7 +173,7 @@ impl Faces {
     fn ask_for(&mut self, file: CastFile) {
         self.want(file);
         if self.waits && self.place(file).is_none() {
-            self.add(file, file.face(self.source));
+            self.cast.push((file, file.face(self.source)));
         }
     }
 
