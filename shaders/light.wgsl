@@ -22,7 +22,7 @@ fn wrapped(cosine: f32, wrap: vec3f) -> vec3f {
     return lit * mix(lit, vec3f(1.0), smoothstep(vec3f(0.0), 2.0 * wrap + 1e-3, cosine + wrap));
 }
 
-// A highlight's shape. It is close to pow(1 - miss, sharpness), which costs a software driver six times as much.
+// A highlight's shape. It is close to pow(1 - miss, sharpness), and much cheaper on a software driver.
 fn lobe(miss: f32, sharpness: f32) -> f32 {
     var value = saturate(1.0 - miss * sharpness / 16.0);
     value *= value;

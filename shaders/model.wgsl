@@ -136,7 +136,8 @@ struct PlacedHair {
 @vertex
 fn place_hair_cards(rest: Vertex, @builtin(view_index) view: u32) -> PlacedHair {
     let out = on_bust(rest, view);
-    let lamps = lamplight(out.normal, HAIR_WRAP, vec3f(sqrt(rest.exposure.x)), vec3f(0.75 * rest.exposure.y));
+    let exposure = saturate(rest.exposure);
+    let lamps = lamplight(out.normal, HAIR_WRAP, vec3f(sqrt(exposure.x)), vec3f(0.75 * exposure.y));
     return PlacedHair(out.clip, out.cut, out.local, out.to_eye, out.normal, out.uv_exposure, out.colour, lamps);
 }
 

@@ -228,8 +228,8 @@ fn no_laugh_swells_a_bust_through_its_plinth() {
     assert!(snapshot.exhibit.laugh_note() > 0.9);
     // Square on to the plinth's side, from its top down to the bust's base.
     let [camera, side] =
-        [0.2, 0.0].map(|z_m| snapshot.exhibit.placement.room_from_mount().transform_point3(vec3(0.0, -0.3, z_m)));
-    let view = Some(View::fitting(camera, Pose::looking(camera, side - camera).orientation, Vec2::Y * 0.17, 4.0));
+        [0.2, 0.0].map(|z_m| snapshot.exhibit.placement.room_from_mount().transform_point3(vec3(0.0, -0.29, z_m)));
+    let view = Some(View::fitting(camera, Pose::looking(camera, side - camera).orientation, Vec2::Y * 0.24, 4.0));
     for &person in Person::VARIANTS {
         snapshot.exhibit.settings.viewing.face = Some(FaceId::Cast(person));
         studio.compose(Camera::Room, &snapshot);

@@ -21,7 +21,7 @@ const HALL_RADIUS_M: f32 = 26.5;
 const PLINTH_M: Vec3 = vec3(0.0, BASE_M + 0.085, -0.105);
 const PLINTH_RADII_M: Vec3 = vec3(0.27, 0.0, 0.16);
 /// Keeps a bust down to just under the plinth's top. Lower down, a breath would swell it through the side.
-pub const ABOVE_PLINTH: Vec4 = vec4(0.0, 1.0, 0.0, 0.015 - PLINTH_M.y);
+pub const ABOVE_PLINTH: Vec4 = vec4(0.0, 1.0, 0.0, 0.03 - PLINTH_M.y);
 /// The bearings from the visitor between which the hall is dim: round the face alone, and round all of the exhibit.
 const DIMMED_DEG: [Vec2; 2] = [vec2(-14.0, 14.0), vec2(-68.0, 40.0)];
 const STONE: u32 = 0x3c3a3c;
