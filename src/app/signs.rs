@@ -26,7 +26,7 @@ const LOGO_GAP_M: f32 = 0.12;
 const SCREEN_SIGN_SCALE: f32 = 21.0;
 const BANNER_M: Vec3 = vec3(0.0, 1.1, -1.4);
 const CAPTION_M: Vec3 = vec3(-0.1, -0.64, -1.0);
-/// It rises no higher than this to clear the console, or it would hide the face.
+/// It rises no higher than this to clear the console, or it would hide the eyes.
 const HIGHEST_CAPTION_M: f32 = -0.45;
 const CAPTION_GAP_M: f32 = 0.04;
 const BANNER_WIDTH_CM: f32 = 120.0;
