@@ -40,6 +40,8 @@ const RETINA_RADIUS = 10.8;
 // Curcio 1990.
 const ROD_FREE_RADIUS = 0.175;
 const ROD_RADIUS = 0.00115;
+// The landscape fades in between these cosines of a source's angle from the axis.
+const LANDSCAPE_EDGE = vec2f(0.35, 0.75);
 
 fn quaternion_turned(turn: vec4f, direction: vec3f) -> vec3f {
     return direction + 2.0 * cross(turn.xyz, cross(turn.xyz, direction) + turn.w * direction);
@@ -72,14 +74,23 @@ fn pictures_from(direction: vec3f, optics: Projection) -> Pictures {
     let near_patch = per_tangent * mat2x2f(optics.object_blur.xy, optics.object_blur.zw);
     let near_level = tap_level(near_patch, per_tangent * pixel, f32(textureDimensions(object_texture).y), optics.taps);
 
+    // Most of a retina has no landscape on it, and nearly all has no object.
+    let far_taps = select(0.0, optics.taps, direction.z > LANDSCAPE_EDGE.x);
+    let near_reach = 0.5 + abs(near_patch[0]) + abs(near_patch[1]);
+    let near_taps = select(0.0, optics.taps, all(abs(near_uv - 0.5) <= near_reach));
+
     var far = vec3f(0.0);
-    var near = vec4f(0.0);
     var way = vec2f(1.0, 0.0);
-    for (var tap = 0.5; tap < optics.taps; tap += 1.0) {
-        let in_pupil = way * sqrt(tap / optics.taps);
+    for (var tap = 0.5; tap < far_taps; tap += 1.0) {
+        let uv = far_uv + far_patch * way * sqrt(tap / optics.taps);
         way = GOLDEN_TURN * way;
-        far += textureSampleLevel(albedo_texture, first_sampler, far_uv + far_patch * in_pupil, 0, far_level).rgb;
-        let uv = near_uv + near_patch * in_pupil;
+        far += textureSampleLevel(albedo_texture, first_sampler, uv, 0, far_level).rgb;
+    }
+    var near = vec4f(0.0);
+    way = vec2f(1.0, 0.0);
+    for (var tap = 0.5; tap < near_taps; tap += 1.0) {
+        let uv = near_uv + near_patch * way * sqrt(tap / optics.taps);
+        way = GOLDEN_TURN * way;
         near += step(max(abs(uv.x - 0.5), abs(uv.y - 0.5)), 0.5) * textureSampleLevel(object_texture, second_sampler, uv, 0, near_level);
     }
     // The brain fills the blind spot in from what is round it.
@@ -99,7 +110,7 @@ fn choroid_at(point: vec3f) -> f32 {
 fn projected(in: Fragment, optics: Projection) -> vec3f {
     let direction = towards_source(in.local, optics);
     let pictures = pictures_from(direction, optics);
-    let landscape = mix(vec3f(0.25), pictures.landscape, smoothstep(0.35, 0.75, direction.z));
+    let landscape = mix(vec3f(0.25), pictures.landscape, smoothstep(LANDSCAPE_EDGE.x, LANDSCAPE_EDGE.y, direction.z));
     let ground = in.colour.rgb * (1.0 + in.uv_exposure.w * vec3f(0.07, 0.2, 0.2) * (0.5 - choroid_at(in.local)));
     let stained = ground * (0.55 + dot(landscape, vec3f(0.4, 0.7, 0.5)));
     let behind = mix(stained, landscape * draw.colour.rgb, in.uv_exposure.z);
