@@ -1,6 +1,7 @@
 //! Words that belong to no panel: the title, the banner over the head, the caption and the alert.
 
 use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
@@ -13,6 +14,7 @@ use crate::exhibit::screen::{Screen, room_from_overlay};
 use crate::input::Pose;
 use crate::scene::canvas::Align;
 use crate::scene::colour::rgb;
+use crate::scene::text::TextLayout;
 use crate::scene::{Draw, Geometry, Material};
 use crate::ui::paint::{laid_out_tag, tag, tag_size};
 use crate::ui::theme::{ACCENT, RECESS, Tone};
@@ -86,24 +88,25 @@ pub fn banner_and_caption(snapshot: &Snapshot, painter: &mut Painter) {
             caption_for_seats(text, seating, painter);
         }
     } else if !painter.exhibit.placement.is_on_walls() {
-        sign(banner, BANNER_M, 1.0, painter);
-        let text = if subtitle.is_empty() { caption } else { subtitle };
-        sign(text, caption_m(text, &snapshot.panels[0], painter), CAPTION_SCALE, painter);
-    } else {
-        sign(if subtitle.is_empty() { banner } else { subtitle }, BANNER_M, 1.0, painter);
+        if let Some(sign) = Sign::new(banner, 1.0, painter) {
+            sign.draw(BANNER_M, painter);
+        }
+        if let Some(sign) = Sign::new(if subtitle.is_empty() { caption } else { subtitle }, CAPTION_SCALE, painter) {
+            sign.draw(caption_m(sign.height_m(), &snapshot.panels[0], painter), painter);
+        }
+    } else if let Some(sign) = Sign::new(if subtitle.is_empty() { banner } else { subtitle }, 1.0, painter) {
+        sign.draw(BANNER_M, painter);
     }
 }
 
 /// From the visitor's place. For someone who has stepped back, it rises to stay above the console's far edge.
-fn caption_m(text: &str, console: &Panel<Action>, painter: &mut Painter) -> Vec3 {
+fn caption_m(height_m: f32, console: &Panel<Action>, painter: &Painter) -> Vec3 {
     let visitor_from_room = painter.exhibit.placement.room_from_visitor().inverse();
     let edge = console.in_room(console.layout.size * vec2(0.5, 0.0));
     let [viewer, edge] = [painter.viewer, edge].map(|point| visitor_from_room.transform_point3(point));
-    if text.is_empty() || viewer.z <= edge.z {
+    if viewer.z <= edge.z {
         return CAPTION_M;
     }
-    let layout = painter.typesetter.layout(text, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM));
-    let height_m = tag_size(&layout, BANNER_TEXT_CM).y / 100.0 * CAPTION_SCALE * painter.exhibit.text_scale();
     let behind_edge = viewer.lerp(edge, (viewer.z - CAPTION_M.z) / (viewer.z - edge.z));
     let clear_m = behind_edge.y + height_m / 2.0 + CAPTION_GAP_M;
     CAPTION_M.with_y(clear_m.clamp(CAPTION_M.y, HIGHEST_CAPTION_M))
@@ -145,18 +148,33 @@ fn caption_for_seats(text: &str, seating: Seating, painter: &mut Painter) {
     painter.scene.add(Draw { room_from_mesh, ..draw });
 }
 
-/// `place_m` is from the visitor's eyes, which it faces.
-fn sign(text: &str, place_m: Vec3, scale: f32, painter: &mut Painter) {
-    if text.is_empty() {
-        return;
+struct Sign {
+    layout: Arc<TextLayout>,
+    metres_per_cm: f32,
+}
+
+impl Sign {
+    /// Nothing without words.
+    fn new(text: &str, scale: f32, painter: &mut Painter) -> Option<Sign> {
+        (!text.is_empty()).then(|| Sign {
+            layout: painter.typesetter.layout(text, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM)),
+            metres_per_cm: 0.01 * scale * painter.exhibit.text_scale(),
+        })
     }
-    let surface = painter.exhibit.placement.room_from_visitor()
-        * Pose::looking(place_m, place_m).affine()
-        * Affine3A::from_scale(vec3(0.01, -0.01, -0.01) * scale * painter.exhibit.text_scale());
-    let layout = painter.typesetter.layout(text, Some(BANNER_WIDTH_CM / BANNER_TEXT_CM));
-    painter.add_canvas(Material::Overlay, surface, |canvas| {
-        laid_out_tag(canvas, &layout, Vec2::ZERO, BANNER_TEXT_CM, Tone::Plain.colour())
-    });
+
+    fn height_m(&self) -> f32 {
+        tag_size(&self.layout, BANNER_TEXT_CM).y * self.metres_per_cm
+    }
+
+    /// `place_m` is from the visitor's eyes, which it faces.
+    fn draw(&self, place_m: Vec3, painter: &mut Painter) {
+        let surface = painter.exhibit.placement.room_from_visitor()
+            * Pose::looking(place_m, place_m).affine()
+            * Affine3A::from_scale(vec3(1.0, -1.0, -1.0) * self.metres_per_cm);
+        painter.add_canvas(Material::Overlay, surface, |canvas| {
+            laid_out_tag(canvas, &self.layout, Vec2::ZERO, BANNER_TEXT_CM, Tone::Plain.colour())
+        });
+    }
 }
 
 pub fn alert(snapshot: &Snapshot, painter: &mut Painter) {
