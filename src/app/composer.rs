@@ -12,7 +12,7 @@ use crate::exhibit::draw::faces::{CastSource, Faces, LoadedFace};
 use crate::exhibit::draw::looks::Looks;
 use crate::exhibit::draw::own_models::OwnModels;
 use crate::exhibit::draw::rays::Source;
-use crate::exhibit::draw::{self, Assets, Painter};
+use crate::exhibit::draw::{self, Assets, Painter, Resolution};
 use crate::exhibit::{Exhibit, LargeEye, Room, tool_poses};
 use crate::formats::gltf::Part;
 use crate::formats::site::Site;
@@ -34,6 +34,7 @@ pub const FADED_OUT: f32 = 0.3;
 pub struct Composer {
     /// From 0 to 1: how much fine detail there is time for.
     pub detail: f32,
+    pub resolution: Resolution,
     pub typesetter: Typesetter,
     assets: Assets,
     faces: Faces,
@@ -72,6 +73,7 @@ impl Composer {
         let faces = Faces::new(cast, own.faces, Composer::first_person(site));
         Composer {
             detail: 1.0,
+            resolution: Resolution::UNLIMITED,
             assets: Assets::new(own_object, own.bodies),
             faces,
             typesetter,
@@ -192,7 +194,7 @@ impl Composer {
     }
 
     fn add<T>(&mut self, exhibit: &Exhibit, scene: &mut Scene, draw: impl FnOnce(&mut Painter) -> T) -> T {
-        let Composer { detail, assets, faces, typesetter, .. } = self;
+        let Composer { detail, resolution, assets, faces, typesetter, .. } = self;
         scene.lighting = lighting(exhibit);
         let result = draw(&mut Painter {
             exhibit,
@@ -201,6 +203,7 @@ impl Composer {
             faces,
             typesetter,
             detail: *detail,
+            resolution: *resolution,
             viewer: exhibit.viewer.position,
             has_magnified_eyes: false,
         });

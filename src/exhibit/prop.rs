@@ -20,6 +20,8 @@ pub(crate) use built_in_model;
 
 /// The focus object's size, at life size.
 pub const OBJECT_M: f32 = 0.026;
+/// Up to this width, a coarse prop keeps its shape to half a pixel.
+pub const COARSE_PIXELS: f32 = 250.0;
 
 /// All of a model's triangles that have one material.
 #[derive(Clone)]
@@ -62,10 +64,10 @@ impl Prop {
         Prop::new(parts)
     }
 
-    /// With as few triangles as keep its shape to half a pixel, where it is 250 pixels wide.
+    /// With as few triangles as will do at [`COARSE_PIXELS`].
     pub fn coarse(&self) -> Prop {
         let coarse = |Piece { mesh, material }: &Piece| Piece {
-            mesh: mesh.simplified(&mesh.triangles, 0, 0.002).into(),
+            mesh: mesh.simplified(&mesh.triangles, 0, 0.5 / COARSE_PIXELS).into(),
             material: material.clone(),
         };
         Prop { pieces: self.pieces.iter().map(coarse).collect(), height: self.height }

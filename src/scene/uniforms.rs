@@ -47,10 +47,7 @@ impl PassUniforms {
     /// For one view or two, each `height` pixels high.
     pub fn new(views: &[View], height: u32, lighting: &Lighting) -> Self {
         let views = [views[0], views[views.len() - 1]];
-        let eye = |View { position, angles: [_, _, up, down], .. }| ViewerEye {
-            position,
-            pixel_m: (f32::tan(up) - f32::tan(down)) / height as f32,
-        };
+        let eye = |view: View| ViewerEye { position: view.position, pixel_m: view.pixel_m(height as f32) };
         PassUniforms {
             clip_from_room: views.map(|view| view.clip_from_room()),
             eyes: views.map(eye),

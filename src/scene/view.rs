@@ -49,6 +49,12 @@ impl View {
         View { position, orientation, angles: [-across, across, up, -up] }
     }
 
+    /// A pixel's size at one metre, in a picture that is `rows` high.
+    pub fn pixel_m(&self, rows: f32) -> f32 {
+        let [_, _, up, down] = self.angles;
+        (up.tan() - down.tan()) / rows
+    }
+
     /// The direction through a point of the picture, from 0 to 1 from its top left.
     pub fn ray(&self, point: Vec2) -> Vec3 {
         let [left, right, up, down] = self.angles.map(f32::tan);

@@ -21,6 +21,7 @@ use crate::app::bookmark::{Bookmark, Link};
 use crate::app::document::Document;
 use crate::app::{Action, App, Composer, FRAMES_BEFORE_LOADING, FrameInput, Options, Upload, Use, trace};
 use crate::effect::Effect;
+use crate::exhibit::draw::Resolution;
 use crate::exhibit::panels::Figure;
 use crate::exhibit::screen::TEXT_SIZE;
 use crate::formats::language::{ENGLISH, message_ids};
@@ -250,8 +251,8 @@ impl Visit {
     /// On the canvas, whose size this is.
     #[wasm_bindgen(js_name = drawStage)]
     pub fn draw_stage(&mut self, width: u32, height: u32) -> Result<(), JsError> {
-        self.compose();
         let resolution = self.pace.governor.resolution();
+        self.compose(Resolution::of_screen(height as f32 * resolution));
         self.draw_flat(uvec2(width, height), resolution)
     }
 
@@ -260,6 +261,7 @@ impl Visit {
     pub fn draw_figure(&mut self, index: usize, width: u32, height: u32, text_pixels: f32) -> Result<(), JsError> {
         let pixels = uvec2(width, height);
         let size = pixels.as_vec2() * TEXT_SIZE / text_pixels;
+        self.composer.resolution = Resolution::of_screen(height as f32);
         self.composer.compose_figure(
             &self.app.snapshot().exhibit,
             &self.numbered.figures[index],
@@ -272,8 +274,10 @@ impl Visit {
     /// The views of the last frame's headset.
     #[wasm_bindgen(js_name = drawViews)]
     pub fn draw_views(&mut self, framebuffer: Option<WebGlFramebuffer>) -> Result<(), JsError> {
-        self.compose();
         let resolution = self.pace.governor.resolution();
+        let first = self.headset.as_ref().and_then(|headset| headset.views.first());
+        let pixel_m = first.map_or(0.0, |first| first.view().pixel_m(first.size.y as f32 * resolution));
+        self.compose(Resolution::of_room(pixel_m));
         let with_target = |view: &TrackedView| {
             (
                 view.view(),
@@ -382,7 +386,7 @@ impl Visit {
         }
     }
 
-    fn compose(&mut self) {
+    fn compose(&mut self, resolution: Resolution) {
         if let Some(renderer) = &mut self.renderer {
             renderer.evict_unused();
             if self.frame > FRAMES_BEFORE_LOADING {
@@ -390,6 +394,7 @@ impl Visit {
             }
         }
         self.composer.detail = self.pace.governor.detail();
+        self.composer.resolution = resolution;
         let snapshot = self.app.snapshot();
         self.composer.compose(snapshot, &mut self.scene);
         if let Some(unpacked) = self.unpacking.take_if(|unpacking| unpacking.advance(self.interval)) {

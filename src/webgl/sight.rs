@@ -15,8 +15,7 @@ pub fn size(scene: &Scene, view: &View, height: u32, largest: UVec2) -> UVec2 {
         let [corner, ..] = scene.dynamic_mesh.triangles[triangles.start as usize];
         let half_size = scene.dynamic_mesh.vertices[corner as usize].position.xy().abs();
         let size_m = 2.0 * half_size * draw.room_from_mesh.x_axis.length();
-        let [_, _, up, down] = view.angles.map(f32::tan);
-        let pixel_m = (up - down) / height as f32 * view.position.distance(draw.room_from_mesh.translation.into());
+        let pixel_m = view.pixel_m(height as f32) * view.position.distance(draw.room_from_mesh.translation.into());
         Some((size_m / pixel_m).as_uvec2())
     });
     shown.map_or(largest, |pixels| pixels.clamp(SMALLEST, largest).map(u32::next_power_of_two))

@@ -51,6 +51,7 @@ fn overlay_lighting() -> Lighting {
 fn add_viewport<T>(painter: &mut Painter, view: View, area: Rect, draw: impl FnOnce(&mut Painter) -> T) -> T {
     let first = painter.scene.draws.len();
     painter.viewer = view.position;
+    painter.resolution.pixel_m = view.pixel_m(area.size.y * painter.resolution.screen_rows);
     let result = draw(painter);
     let draws = first..painter.scene.draws.len();
     painter.scene.viewports.push(Viewport { view, area, draws, lighting: painter.scene.lighting });

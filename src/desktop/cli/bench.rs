@@ -14,6 +14,7 @@ use crate::app::{Action, App, FrameInput};
 use crate::desktop::display::offscreen::Offscreen;
 use crate::desktop::loader::Loader;
 use crate::desktop::site;
+use crate::exhibit::draw::Resolution;
 use crate::input::{Device, Hand, Input, Pose};
 use crate::scene::{Content, Scene, View};
 use crate::stations::r#pub::PubAction;
@@ -23,6 +24,8 @@ use crate::vulkan::{FASTEST, Gpu, Options, Timings};
 const FRAME_S: f64 = 1.0 / 90.0;
 /// A Quest 3's left eye, roughly: left, right, up and down in degrees.
 const FIELD_DEG: [f32; 4] = [-54.0, 40.0, 44.0, -55.0];
+/// Its height in pixels. A smaller run draws the same models, so that it differs only in its pixels.
+const HEADSET_ROWS: u32 = 2208;
 const HALF_SPACING_M: f32 = 0.0315;
 const EYES_M: Vec3 = Vec3::new(0.0, 1.6, 0.0);
 
@@ -138,6 +141,7 @@ fn measure(
 ) -> Result<Vec<Sample>> {
     let site = Arc::new(site::built_in());
     let mut composer = super::composer(None, &site)?.ready();
+    composer.resolution = Resolution::of_room(stereo_views()[0].pixel_m(arguments.size.1.max(HEADSET_ROWS) as f32));
     let mut app = App::new(crate::app::Options::new(site));
     let mut loader = Loader::default();
     let mut scene = Scene::default();

@@ -15,6 +15,7 @@ use anyhow::Result;
 use ash::vk;
 
 use crate::app::governor::Governor;
+use crate::exhibit::draw::Resolution;
 use crate::exhibit::placement::Viewpoint;
 use crate::input::Input;
 use crate::scene::Scene;
@@ -56,6 +57,11 @@ pub trait Display {
     /// Whether someone is wearing the display. `None` if it has no way to tell.
     fn worn(&self) -> Option<bool> {
         None
+    }
+
+    /// Walls and domes leave this unlimited, so that all their projectors choose the same models.
+    fn resolution(&self) -> Resolution {
+        Resolution::UNLIMITED
     }
 
     /// `None` for a display whose resolution and detail are fixed.

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::events::WindowSpec;
 use super::windows::Windows;
 use super::{Display, Governor, Haptics, Next, Viewpoint};
+use crate::exhibit::draw::Resolution;
 use crate::input::Input;
 use crate::scene::{Content, Scene};
 
@@ -54,6 +55,10 @@ impl Display for Window {
 
     fn present(&mut self) -> Result<()> {
         self.windows.present()
+    }
+
+    fn resolution(&self) -> Resolution {
+        Resolution::of_screen(self.windows.size(0).y * self.windows.governor.resolution())
     }
 
     fn governor(&mut self) -> Option<&mut Governor> {

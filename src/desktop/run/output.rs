@@ -75,6 +75,7 @@ impl Output {
         haptics: Haptics,
     ) -> Result<()> {
         self.composer.detail = if self.full_quality { display.at_full_quality() } else { display.detail() };
+        self.composer.resolution = display.resolution();
         let mut viewpoint = snapshot.exhibit.viewpoint();
         match (self.pattern.zip(self.room.as_ref()), operators) {
             (Some((pattern, (calibration, fit))), _) => {

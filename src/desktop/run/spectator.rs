@@ -96,6 +96,7 @@ fn watch(
         }
         let start = Instant::now();
         composer.detail = if full_quality { window.at_full_quality() } else { window.detail() };
+        composer.resolution = window.resolution();
         composer.compose(&snapshot, &mut scene);
         loader.update(&mut composer, &snapshot, &mut scene, start - last_start);
         last_start = start;

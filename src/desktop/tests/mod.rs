@@ -1,6 +1,7 @@
 //! The app and the renderer together.
 
 mod culling;
+mod detail;
 mod dome;
 mod flashes;
 mod keypad;

@@ -28,13 +28,17 @@ use crate::ui::theme::ACCENT;
 
 /// A wedge's bounds are found before it is turned, and a ribbon's before it is widened.
 const SPARE_MM: f32 = 0.6;
+/// Where a pixel is larger than this, the coarse globe's outline is within a third of one.
+const FINE_CUTAWAY_MM: f32 = 0.3;
 const MOIST: Solid = Solid::dielectric(0.5, 0.8).glowing(0.1);
 const CLEAR: Material = Material::Glass(Glass { rim_opacity: 0.35, reflection: 0.6, roughness: 0.03 });
 
 pub fn draw(painter: &mut Painter, source: Source) -> Labels {
     let exhibit = painter.exhibit;
     let viewing = &exhibit.settings.viewing;
-    let is_fine = painter.is_fine() && exhibit.arrangement.large_eye != LargeEye::Inset;
+    let is_fine = painter.is_fine()
+        && exhibit.arrangement.large_eye != LargeEye::Inset
+        && painter.resolves(exhibit.room_from_eye(), FINE_CUTAWAY_MM);
     let interior = Interior { segments: SEGMENTS[usize::from(is_fine)], ..exhibit.interior() };
     painter.assets.coats.update(&interior);
     let mut solids = SmallVec::<[_; 16]>::new();

@@ -64,6 +64,7 @@ pub fn on_plinth(painter: &mut Painter, looks: Looks) {
 }
 
 pub fn face(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A) {
+    let looks = &looks.resolved(room_from_face, painter);
     let Painter { assets, faces, scene, .. } = painter;
     let wig = looks.avatar.and_then(|avatar| {
         let quality = if looks.quality == Quality::Fine { looks.hair_quality } else { Quality::Coarse };

@@ -26,8 +26,11 @@ const LAUGH_JAW: f32 = 0.1;
 const LAUGH_SHAKE: f32 = 3.0;
 /// On the magnified eyes this is an eighth of a headset's pixel. A screen can close in much further.
 const ROOM_TOLERANCE_M: f32 = 1e-5;
+/// Where a pixel is larger than this, coarse globes and lashes look like fine ones.
+const FINE_EYES_M: f32 = 0.001;
 
 /// All that decides how a face is drawn.
+#[derive(Clone, Copy)]
 pub struct Looks<'a> {
     pub id: FaceId,
     pub quality: Quality,
@@ -95,6 +98,16 @@ impl<'a> Looks<'a> {
             avatar: Some(avatar),
             solidity: 1.0,
             ..self
+        }
+    }
+
+    /// With coarse eyes, if they are small on screen. The bust stays as it is, since a coarse one has plainer clothes,
+    /// and that shows at any size.
+    pub fn resolved(self, room_from_face: Affine3A, painter: &Painter) -> Looks<'a> {
+        if painter.resolves(room_from_face, FINE_EYES_M) {
+            self
+        } else {
+            Looks { eye_quality: Quality::Coarse, ..self }
         }
     }
 

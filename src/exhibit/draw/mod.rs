@@ -37,4 +37,4 @@ pub mod tools;
 pub mod vision;
 
 pub use assets::Assets;
-pub use painter::{Painter, billboard};
+pub use painter::{Painter, Resolution, billboard};

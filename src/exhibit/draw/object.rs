@@ -7,6 +7,7 @@ use super::painter::{Painter, billboard};
 use crate::exhibit::arrangement::Room;
 use crate::exhibit::object::{room_from_object, wing_fold};
 use crate::exhibit::pointer::Thing;
+use crate::exhibit::prop::{COARSE_PIXELS, OBJECT_M};
 use crate::exhibit::state::Exhibit;
 use crate::input::Pose;
 use crate::maths::smoothstep;
@@ -96,17 +97,23 @@ fn clear_of_eyes(exhibit: &Exhibit, radius_deg: f32) -> f32 {
 }
 
 pub fn add(painter: &mut Painter, room_from_object: Affine3A, glow: f32) {
-    let draws = draws(painter, room_from_object, glow);
+    let is_fine = painter.is_fine() && painter.resolves(room_from_object, OBJECT_M / COARSE_PIXELS);
+    let draws = posed(painter, room_from_object, glow, is_fine);
     painter.scene.draws.extend(draws);
 }
 
-/// The butterfly is drawn in two halves, which fold about its body.
+/// For the subject's own view, which is not the viewer's.
 pub fn draws(painter: &Painter, room_from_object: Affine3A, glow: f32) -> FewDraws {
+    posed(painter, room_from_object, glow, painter.is_fine())
+}
+
+/// The butterfly is drawn in two halves, which fold about its body.
+fn posed(painter: &Painter, room_from_object: Affine3A, glow: f32, is_fine: bool) -> FewDraws {
     let Some(wings) = &painter.assets.wings else {
         return painter.assets.object.draws(room_from_object, glow).collect();
     };
     let fold = wing_fold(painter.exhibit);
-    let folded = wings[usize::from(painter.is_fine())].iter().zip([-fold, fold]);
+    let folded = wings[usize::from(is_fine)].iter().zip([-fold, fold]);
     let hinge = Affine3A::from_translation(Vec3::Z * painter.assets.hinge_m);
     let pose = |turn| room_from_object * hinge * Affine3A::from_rotation_y(turn) * hinge.inverse();
     folded.flat_map(|(wing, turn)| wing.draws(pose(turn), glow)).collect()

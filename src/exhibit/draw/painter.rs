@@ -14,6 +14,28 @@ use crate::scene::text::Typesetter;
 use crate::scene::{Draw, Material, Rect, Scene};
 use crate::ui::theme::{BOARD, BOARD_RIM};
 
+/// How finely a display draws, which limits the detail that is worth giving it.
+#[derive(Clone, Copy, Debug)]
+pub struct Resolution {
+    /// A pixel's size at one metre from the viewer.
+    pub pixel_m: f32,
+    /// The height in pixels of any flat screen, whose shots each have a `pixel_m` of their own.
+    pub screen_rows: f32,
+}
+
+impl Resolution {
+    /// Nothing is too small to show.
+    pub const UNLIMITED: Resolution = Resolution { pixel_m: 0.0, screen_rows: f32::INFINITY };
+
+    pub fn of_room(pixel_m: f32) -> Resolution {
+        Resolution { pixel_m, ..Resolution::UNLIMITED }
+    }
+
+    pub fn of_screen(screen_rows: f32) -> Resolution {
+        Resolution { screen_rows, ..Resolution::UNLIMITED }
+    }
+}
+
 /// What drawing works with. Blended things are laid over each other in the order that they are added.
 pub struct Painter<'a> {
     pub exhibit: &'a Exhibit,
@@ -23,6 +45,7 @@ pub struct Painter<'a> {
     pub typesetter: &'a mut Typesetter,
     /// From 0 to 1: how much fine detail there is time for.
     pub detail: f32,
+    pub resolution: Resolution,
     /// Where it is seen from: the visitor's head, or on a screen the shot's camera.
     pub viewer: Vec3,
     /// Whether the subject's eyes are drawn a second time, much larger.
@@ -33,6 +56,12 @@ impl Painter<'_> {
     /// Only the least detail has coarse models.
     pub fn is_fine(&self) -> bool {
         self.detail > 0.0
+    }
+
+    /// Whether a feature of a mesh, this long in the mesh's own units, fills a pixel.
+    pub fn resolves(&self, room_from_mesh: Affine3A, length: f32) -> bool {
+        let distance_m = self.viewer.distance(room_from_mesh.translation.into());
+        length * room_from_mesh.x_axis.length() >= distance_m * self.resolution.pixel_m
     }
 
     /// A draw of text and shapes, which is not yet in the scene.

@@ -1,4 +1,4 @@
-//! Draws the pub's people, each in as much detail as their distance and the frame's budget allow.
+//! Draws the pub's people, each in as much detail as their size on screen and the frame's budget allow.
 
 use glam::{Affine3A, FloatExt};
 
@@ -24,6 +24,10 @@ const IN_HEAD_M: f32 = 0.5;
 const MIDDLE_PEOPLE: [f32; 2] = [6.0, 10.0];
 /// Skin that lags by this much is half a pixel out in a headset with 25 to the degree, at the very worst.
 const UNSEEN_RAD: f32 = 0.000_35;
+/// Where a pixel is larger than this, painted eyes look like living ones.
+const LIVING_FACE_M: f32 = 0.016;
+/// The same for the far body and the middle one.
+const MIDDLE_BODY_M: f32 = 0.03;
 
 pub fn draw(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter) {
     let crowd = &view.crowd;
@@ -41,26 +45,22 @@ pub fn draw(view: &PubView, room_from_pub: Affine3A, painter: &mut Painter) {
         painter.faces.want(CastFile { person: avatar.face, quality: Quality::Coarse });
         let light = light::on_person(lamps, posture.position);
         let figure = Figure { avatar, posture, features, room_from_floor: room_from_pub, light };
-        let eyes_m = (room_from_pub * posture.floor_from_head()).translation;
-        let distance_m = painter.viewer.distance(eyes_m.into());
+        let room_from_head = room_from_pub * posture.floor_from_head();
+        let distance_m = painter.viewer.distance(room_from_head.translation.into());
         let is_seen_through = rank == 0 && view.vantage.is_some() && distance_m < IN_HEAD_M;
-        let is_far = rank >= near_people + middle_people;
+        let is_near = rank < near_people && painter.resolves(room_from_head, LIVING_FACE_M);
+        let is_far = rank >= near_people + middle_people || !painter.resolves(room_from_head, MIDDLE_BODY_M);
         match eyes {
             // A screen closes in on the menu, and a sharp thumb would belie its blur.
             _ if is_seen_through && guest.activity == Activity::Read && painter.exhibit.screen.is_some() => {}
             _ if is_seen_through => figure.draw_body(painter),
-            Some(state) if rank < near_people && (avatar.own.is_none() || rank < NEAR_OWN_PEOPLE) => {
+            Some(state) if is_near && (avatar.own.is_none() || rank < NEAR_OWN_PEOPLE) => {
                 figure.draw_near(state, Quality::Coarse, UNSEEN_RAD * distance_m, painter)
             }
             _ => figure.draw_from_afar(if is_far { Detail::Far } else { Detail::Middle }, painter),
         }
         if let Some(beer_m) = guest.beer_m {
-            props::draw_glass(
-                room_from_pub * held::floor_from_glass(posture),
-                beer_m,
-                rank < near_people,
-                painter.scene,
-            );
+            props::draw_glass(room_from_pub * held::floor_from_glass(posture), beer_m, is_near, painter.scene);
         }
         if guest.activity == Activity::Read {
             let blur_m = if is_seen_through { blur_m(guest) } else { 0.0 };

@@ -9,6 +9,7 @@ use openxr as xr;
 
 use super::{Runtime, STEREO};
 use crate::app::governor::{Governor, Refresh};
+use crate::exhibit::draw::Resolution;
 use crate::scene::Content;
 use crate::scene::mesh::{Mesh, Vertex};
 use crate::scene::{FAR_M, NEAR_M, Scene, View};
@@ -59,6 +60,15 @@ impl Swapchain {
             extent: xr::Extent2Di { width: width as i32, height: height as i32 },
         };
         xr::SwapchainSubImage::new().swapchain(&self.raw).image_array_index(layer as u32).image_rect(rect)
+    }
+}
+
+fn view(xr::View { pose, fov }: xr::View) -> View {
+    let pose = crate::desktop::input::xr::pose(pose);
+    View {
+        position: pose.position,
+        orientation: pose.orientation,
+        angles: [fov.angle_left, fov.angle_right, fov.angle_up, fov.angle_down],
     }
 }
 
@@ -135,16 +145,14 @@ impl Layers {
         self.renderer.hidden = Some(hidden.into());
     }
 
+    pub fn resolution(&self, eye: xr::View) -> Resolution {
+        let rows = self.colour.images[0].shape.height as f32 * self.governor.resolution();
+        Resolution::of_room(view(eye).pixel_m(rows))
+    }
+
     /// Returns the size that was drawn. After an error the swapchains are of no more use.
     pub fn draw(&mut self, frame: xr::FrameState, eyes: [xr::View; 2], scene: &Scene) -> Result<UVec2> {
-        let views = eyes.map(|xr::View { pose, fov }| {
-            let pose = crate::desktop::input::xr::pose(pose);
-            View {
-                position: pose.position,
-                orientation: pose.orientation,
-                angles: [fov.angle_left, fov.angle_right, fov.angle_up, fov.angle_down],
-            }
-        });
+        let views = eyes.map(view);
         let target = Target {
             colour: self.colour.acquire()?,
             depth: self.depth.as_mut().map(Swapchain::acquire).transpose()?,

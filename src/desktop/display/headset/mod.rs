@@ -17,6 +17,7 @@ use openxr::{self as xr, sys::Result as Code};
 
 use super::{Display, Governor, Haptics, Next, Viewpoint};
 use crate::desktop::input::xr::{Hands, finite_pose, pose};
+use crate::exhibit::draw::Resolution;
 use crate::input::{Input, Pose};
 use crate::scene::Scene;
 use crate::vulkan::Gpu;
@@ -211,6 +212,10 @@ impl Display for Headset {
 
     fn worn(&self) -> Option<bool> {
         self.worn
+    }
+
+    fn resolution(&self) -> Resolution {
+        self.frame.map_or(Resolution::UNLIMITED, |(_, eyes)| self.layers.resolution(eyes[0]))
     }
 
     fn governor(&mut self) -> Option<&mut Governor> {
