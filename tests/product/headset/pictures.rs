@@ -40,8 +40,8 @@ fn near_response() {
                 visit.live().wait_for("open eyes", |trace| open(trace.column("left_lid_gap_mm")));
                 visit.screen.picture().save(folder.join(name)).unwrap();
             };
-            // A step back takes in the whole exhibit, and the idle hand hangs down.
-            visit.head.position = dvec3(-0.04, 1.6, 0.8);
+            // Two steps back take in the whole exhibit, and the idle hand hangs down.
+            visit.head.position = dvec3(-0.3, 1.7, 1.35);
             visit.left.lost = true;
             let start = visit.act();
             visit.right.position = start.in_room("target") + dvec3(0.06, -0.06, 0.04);
