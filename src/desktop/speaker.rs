@@ -1,8 +1,8 @@
 //! The sound device. A thread opens it, and opens it again whenever it has gone; meanwhile there is silence.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -15,8 +15,9 @@ use crate::effect::{Effect, Soundscape};
 use crate::mixer::{Mixer, Renderer};
 
 const POLL: Duration = Duration::from_secs(1);
-/// A device that asks for nothing in so many polls has gone, whatever it says.
-const MOST_IDLE_POLLS: u32 = 3;
+/// A device has gone once it is at fault in so many polls running. PulseAudio often gives an error as it starts, and
+/// then plays.
+const FAULTY_POLLS: u32 = 3;
 /// About 20 ms, which a busy PC can keep up.
 const BUFFER_FRAMES: u32 = 1024;
 
@@ -38,7 +39,31 @@ struct Open {
 struct Status {
     latency_us: AtomicU64,
     has_asked: AtomicBool,
-    has_failed: AtomicBool,
+    error: Mutex<Option<cpal::Error>>,
+}
+
+impl Status {
+    /// What has been wrong since the last call.
+    fn take_fault(&self) -> Option<String> {
+        let has_asked = self.has_asked.swap(false, Relaxed);
+        match self.error.lock().unwrap().take() {
+            Some(error) => Some(error.to_string()),
+            None => (!has_asked).then(|| "it asks for no sound".to_owned()),
+        }
+    }
+
+    /// Polls after each `wait`, and gives the last fault. There is none if `wait` ends it.
+    fn until_gone(&self, mut wait: impl FnMut() -> bool) -> Option<String> {
+        let mut faulty_polls = 0;
+        while wait() {
+            let fault = self.take_fault();
+            faulty_polls = if fault.is_some() { faulty_polls + 1 } else { 0 };
+            if faulty_polls == FAULTY_POLLS {
+                return fault;
+            }
+        }
+        None
+    }
 }
 
 impl Speaker {
@@ -90,14 +115,8 @@ fn keep_open(wanted: Option<&str>, changes: &Sender<Option<Open>>, stopped: &Rec
                 tracing::info!("playing sound on {name}");
                 let status = open.status.clone();
                 _ = changes.send(Some(open));
-                let mut idle_polls = 0;
-                while !status.has_failed.load(Relaxed) && idle_polls < MOST_IDLE_POLLS {
-                    if !wait() {
-                        return;
-                    }
-                    idle_polls = if status.has_asked.swap(false, Relaxed) { 0 } else { idle_polls + 1 };
-                }
-                tracing::warn!("the sound device has gone; going on in silence until it comes back");
+                let Some(cause) = status.until_gone(wait) else { return };
+                tracing::warn!("the sound device has gone ({cause}); going on in silence until it comes back");
                 _ = changes.send(None);
             }
             Err(error) if !has_told => tracing::warn!("going on in silence, because {error:#}"),
@@ -192,7 +211,37 @@ fn build_stream<T: SizedSample + FromSample<f32>>(
     };
     let fail = move |error: cpal::Error| {
         let passes = matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
-        failures.has_failed.fetch_or(!passes, Relaxed);
+        if !passes {
+            *failures.error.lock().unwrap() = Some(error);
+        }
     };
     Ok(device.build_output_stream(config, fill, fail, None)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each poll is whether the device asked for sound, and whether it gave an error.
+    fn cause_of_loss(polls: &[(bool, bool)]) -> Option<String> {
+        let status = Status::default();
+        let mut polls = polls.iter();
+        status.until_gone(|| {
+            let Some(&(has_asked, has_failed)) = polls.next() else { return false };
+            status.has_asked.store(has_asked, Relaxed);
+            if has_failed {
+                *status.error.lock().unwrap() = Some(cpal::Error::with_message(ErrorKind::BackendError, "I/O error"));
+            }
+            true
+        })
+    }
+
+    #[test]
+    fn a_device_has_gone_only_if_its_fault_lasts() {
+        let [playing, failing, idle] = [(true, false), (true, true), (false, false)];
+        assert_eq!(cause_of_loss(&[failing, playing, playing, playing]), None);
+        assert_eq!(cause_of_loss(&[idle, failing, playing, failing, idle, playing]), None);
+        assert_eq!(cause_of_loss(&[playing, failing, failing, failing]).unwrap(), "I/O error");
+        assert_eq!(cause_of_loss(&[playing, idle, idle, idle]).unwrap(), "it asks for no sound");
+    }
 }
