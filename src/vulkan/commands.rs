@@ -328,7 +328,7 @@ impl Commands {
     /// # Safety
     /// The call's handles live until the fence has been passed, and its ranges lie within its buffers.
     pub unsafe fn draw(&self, call: DrawCall) {
-        if call.triangles.is_empty() || call.instances.is_empty() {
+        if call.indices.is_empty() || call.instances.is_empty() {
             return;
         }
         let device = &self.gpu.device;
@@ -348,15 +348,14 @@ impl Commands {
                 device.cmd_bind_vertex_buffers(self.raw, 0, &call.vertex_buffers, &[0; 2]);
             }
             if last.is_none_or(|last| last.index_buffer != call.index_buffer) {
-                let (buffer, offset) = call.index_buffer;
-                device.cmd_bind_index_buffer(self.raw, buffer, offset, vk::IndexType::UINT32);
+                device.cmd_bind_index_buffer(self.raw, call.index_buffer, 0, vk::IndexType::UINT32);
             }
             device.cmd_bind_descriptor_sets(self.raw, graphics, call.layout, 0, sets, &call.uniform_offsets);
             device.cmd_draw_indexed(
                 self.raw,
-                3 * call.triangles.len() as u32,
+                call.indices.len() as u32,
                 call.instances.len() as u32,
-                3 * call.triangles.start,
+                call.indices.start,
                 call.first_vertex as i32,
                 call.instances.start,
             );
@@ -393,11 +392,10 @@ pub struct DrawCall {
     pub uniform_offsets: [u32; 3],
     /// The vertices', and the instances'.
     pub vertex_buffers: [vk::Buffer; 2],
-    /// With the byte offset of the indices in it.
-    pub index_buffer: (vk::Buffer, u64),
+    pub index_buffer: vk::Buffer,
     /// It is added to each index.
     pub first_vertex: u32,
-    pub triangles: std::ops::Range<u32>,
+    pub indices: std::ops::Range<u32>,
     pub instances: std::ops::Range<u32>,
 }
 

@@ -144,7 +144,7 @@ unsafe extern "system" fn log_validation(
 /// What has been made on a [`Gpu`] and not yet dropped. A count that keeps growing shows a leak.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LiveResources {
-    /// Vulkan objects that an [`Owned`](super::Owned) holds.
+    /// Vulkan objects that an [`Owned`](super::Owned) holds, and spans of shared buffers.
     pub objects: usize,
     /// Memory allocated to buffers and images.
     pub bytes: u64,

@@ -3,6 +3,7 @@
 
 mod bindings;
 mod commands;
+mod geometry;
 mod gpu;
 mod owned;
 mod pipelines;

@@ -1,4 +1,4 @@
-//! The GPU's copies of meshes and textures.
+//! The GPU's copies of textures.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,33 +10,7 @@ use super::Gpu;
 use super::bindings::{Bindings, Set};
 use super::commands::Commands;
 use super::owned::{Buffer, Image, Shape};
-use crate::scene::Bounds;
-use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
-
-/// Vertices, and then indices.
-pub struct MeshBuffer {
-    pub buffer: Buffer,
-    pub index_offset: usize,
-    /// Of the mesh that it was made with.
-    pub bounds: Bounds,
-}
-
-impl MeshBuffer {
-    pub fn new(gpu: &Rc<Gpu>, mesh: &Mesh, spare_bytes: usize) -> Result<MeshBuffer> {
-        let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
-        let buffer = Buffer::new(gpu, mesh.bytes() + spare_bytes, usage)?;
-        let mut made = MeshBuffer { buffer, index_offset: 0, bounds: mesh.bounds() };
-        made.write(mesh);
-        Ok(made)
-    }
-
-    pub fn write(&mut self, mesh: &Mesh) {
-        self.index_offset = size_of_val(&mesh.vertices[..]);
-        self.buffer.write(0, bytemuck::cast_slice(&mesh.vertices));
-        self.buffer.write(self.index_offset, bytemuck::cast_slice(&mesh.triangles));
-    }
-}
 
 pub struct Sampled {
     pub set: Set,

@@ -13,12 +13,12 @@ use crate::scene::uniforms::{BLOCK_BYTES, DrawUniforms, LARGEST_BLOCK_BYTES, Pas
 use crate::scene::{Draw, Instance, Scene};
 use crate::vulkan::bindings::{Bindings, Set};
 use crate::vulkan::commands::Commands;
-use crate::vulkan::resident::MeshBuffer;
+use crate::vulkan::geometry::{GeometryPool, ResidentMesh, Span};
 use crate::vulkan::{Buffer, Gpu, Timings};
 
 const MOST_BLOCKS: usize = 8192;
 const MOST_INSTANCES: usize = 16384;
-/// The first size of each buffer of vertices, which grows when a frame needs more.
+/// The first size of each span of vertices, which grows when a frame needs more.
 const VERTEX_BYTES: usize = 3 << 20;
 
 /// A uniform block's offset in the frame's buffer.
@@ -51,8 +51,8 @@ pub struct Frame {
     uniforms: Buffer,
     blocks_used: usize,
     written: Vec<WrittenDraw>,
-    pub dynamic_mesh: MeshBuffer,
-    pub posed: Buffer,
+    pub dynamic_mesh: ResidentMesh,
+    pub posed: Span,
     /// What that holds.
     copied: CopiedRuns,
     pub instances: Buffer,
@@ -62,7 +62,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(gpu: &Rc<Gpu>, bindings: &Bindings) -> Result<Frame> {
+    pub fn new(gpu: &Rc<Gpu>, bindings: &Bindings, geometry: &mut GeometryPool) -> Result<Frame> {
         let uniforms = Buffer::new(gpu, MOST_BLOCKS * BLOCK_BYTES + LARGEST_BLOCK_BYTES, Usage::UNIFORM_BUFFER)?;
         Ok(Frame {
             commands: Commands::new(gpu)?,
@@ -70,8 +70,8 @@ impl Frame {
             uniforms,
             blocks_used: 0,
             written: Vec::new(),
-            dynamic_mesh: MeshBuffer::new(gpu, &Mesh::default(), VERTEX_BYTES)?,
-            posed: Buffer::new(gpu, VERTEX_BYTES, Usage::VERTEX_BUFFER)?,
+            dynamic_mesh: ResidentMesh::new(geometry, &Mesh::default(), VERTEX_BYTES)?,
+            posed: geometry.span(VERTEX_BYTES)?,
             copied: CopiedRuns::default(),
             filled_bytes: 0,
             instances: Buffer::new(gpu, MOST_INSTANCES * size_of::<Instance>(), Usage::VERTEX_BUFFER)?,
@@ -95,18 +95,18 @@ impl Frame {
     }
 
     /// Copies the geometry that lasts for one frame, and any that has been posed since it was last here.
-    pub fn fill(&mut self, gpu: &Rc<Gpu>, scene: &Scene) -> Result<()> {
+    pub fn fill(&mut self, geometry: &mut GeometryPool, scene: &Scene) -> Result<()> {
         let bytes = scene.dynamic_mesh.bytes();
-        if bytes > self.dynamic_mesh.buffer.size {
-            self.dynamic_mesh = MeshBuffer::new(gpu, &scene.dynamic_mesh, bytes / 2)?;
+        if bytes > self.dynamic_mesh.span.bytes() {
+            self.dynamic_mesh = ResidentMesh::new(geometry, &scene.dynamic_mesh, bytes / 2)?;
         } else {
             self.dynamic_mesh.write(&scene.dynamic_mesh);
         }
         ensure!(scene.instances.len() <= MOST_INSTANCES, "the scene has more than {MOST_INSTANCES} instances");
         self.instances.write(0, bytemuck::cast_slice(&scene.instances));
         self.filled_bytes = bytes + size_of_val(&scene.instances[..]);
-        if scene.posed.bytes() > self.posed.size {
-            self.posed = Buffer::new(gpu, 2 * scene.posed.bytes(), Usage::VERTEX_BUFFER)?;
+        if scene.posed.bytes() > self.posed.bytes() {
+            self.posed = geometry.span(2 * scene.posed.bytes())?;
             self.copied = CopiedRuns::default();
         }
         self.copied.update(&scene.posed, |offset, bytes| {

@@ -15,8 +15,9 @@ use glam::{UVec2, uvec2};
 use strum::VariantArray;
 
 use super::bindings::Bindings;
+use super::geometry::{GeometryPool, ResidentMesh};
 use super::pipelines::{Pipelines, Surface};
-use super::resident::{MeshBuffer, Sampled, Staging};
+use super::resident::{Sampled, Staging};
 use super::{AfterDraw, Gpu, Image, Options, Shape, Target, Timings};
 use crate::scene::mesh::Mesh;
 use crate::scene::pipeline::Phase;
@@ -61,7 +62,8 @@ pub struct Renderer {
     sight_target: Image,
     /// The room and the object.
     sight_layers: Vec<Sampled>,
-    meshes: ResourceCache<Mesh, MeshBuffer>,
+    geometry: GeometryPool,
+    meshes: ResourceCache<Mesh, ResidentMesh>,
     textures: ResourceCache<Texture, Sampled>,
     /// A preloaded texture whose copying goes on in the next frame.
     part_staged: Option<Staging>,
@@ -80,6 +82,7 @@ impl Renderer {
     /// Compiles every pipeline that it will need.
     pub fn new(gpu: &Rc<Gpu>, options: Options) -> Result<Renderer> {
         let bindings = Bindings::new(gpu)?;
+        let mut geometry = GeometryPool::new(gpu);
         let Options { format, multisampled, flat, masked, .. } = options;
         let surface = Surface {
             format,
@@ -110,7 +113,7 @@ impl Renderer {
             is_prepared: false,
             submitted: Instant::now(),
             waited_for: None,
-            frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(gpu, &bindings)).collect::<Result<_>>()?,
+            frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(gpu, &bindings, &mut geometry)).collect::<Result<_>>()?,
             pipelines: compile(surface, &in_scenes)?,
             sight_pipelines: (options.views > 1 || masked)
                 .then(|| compile(Surface { layers: 1, masked: false, ..surface }, &IN_SIGHT))
@@ -127,6 +130,7 @@ impl Renderer {
             sight_layers: (0..2)
                 .map(|_| Sampled::new(gpu, &bindings, sight_shape.with_mipmaps()))
                 .collect::<Result<_>>()?,
+            geometry,
             meshes: ResourceCache::new(),
             textures: ResourceCache::new(),
             part_staged: None,

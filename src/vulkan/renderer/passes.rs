@@ -233,8 +233,8 @@ impl Renderer {
         let frame = &self.frames[0];
         let indexed = draw.geometry.fixed_mesh().map_or(&frame.dynamic_mesh, |mesh| self.meshes.get(mesh));
         let (vertices, first_vertex, triangles) = match &draw.geometry {
-            Geometry::Static(mesh) => (&indexed.buffer, 0, 0..mesh.triangles.len() as u32),
-            Geometry::Dynamic(triangles) => (&indexed.buffer, 0, triangles.clone()),
+            Geometry::Static(mesh) => (&indexed.span, 0, 0..mesh.triangles.len() as u32),
+            Geometry::Dynamic(triangles) => (&indexed.span, 0, triangles.clone()),
             Geometry::Posed { triangles, first_vertex } => {
                 (&frame.posed, *first_vertex, 0..triangles.triangles.len() as u32)
             }
@@ -252,10 +252,10 @@ impl Renderer {
             one_sided: draw.one_sided,
             sets: [frame.uniform_set.raw, first.set.raw, second.set.raw, third.set.raw],
             uniform_offsets: [pass, blocks.draw, blocks.material],
-            vertex_buffers: [vertices.handle.raw, frame.instances.handle.raw],
-            index_buffer: (indexed.buffer.handle.raw, indexed.index_offset as u64),
-            first_vertex,
-            triangles,
+            vertex_buffers: [vertices.buffer(), frame.instances.handle.raw],
+            index_buffer: indexed.span.buffer(),
+            first_vertex: vertices.first_vertex() + first_vertex,
+            indices: indexed.first_index + 3 * triangles.start..indexed.first_index + 3 * triangles.end,
             instances: draw.instances.clone(),
         }
     }

@@ -8,11 +8,12 @@ use super::Renderer;
 use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
 use crate::scene::{Draw, Scene};
-use crate::vulkan::resident::{MeshBuffer, Sampled, Staging};
+use crate::vulkan::geometry::ResidentMesh;
+use crate::vulkan::resident::{Sampled, Staging};
 
 impl Renderer {
     pub(super) fn upload(&mut self, scene: &Scene) -> Result<()> {
-        self.frames[0].fill(&self.gpu, scene)?;
+        self.frames[0].fill(&mut self.geometry, scene)?;
         while let Some(staging) = self.staged.pop() {
             self.upload_staged(staging)?;
         }
@@ -44,7 +45,7 @@ impl Renderer {
     }
 
     fn upload_mesh(&mut self, mesh: &Arc<Mesh>) -> Result<()> {
-        self.meshes.ensure(mesh, || MeshBuffer::new(&self.gpu, mesh, 0))?;
+        self.meshes.ensure(mesh, || ResidentMesh::new(&mut self.geometry, mesh, 0))?;
         Ok(())
     }
 
