@@ -67,6 +67,7 @@ struct Placed {
     @location(2) normal: vec3f,
     @location(3) uv_exposure: vec4f,
     @location(4) colour: vec4f,
+    @location(5) in_beam: vec4f,
 }
 
 struct Fragment {
@@ -79,6 +80,8 @@ struct Fragment {
     @location(2) normal: vec3f,
     @location(3) uv_exposure: vec4f,
     @location(4) colour: vec4f,
+    // See `place_in_beam`.
+    @location(5) in_beam: vec4f,
 }
 
 fn to_room(direction: vec3f) -> vec3f {
@@ -102,6 +105,7 @@ fn placed(vertex: Vertex, room: vec3f, view: u32) -> Placed {
         normalize(to_room(vertex.normal)),
         vec4f(vertex.uv, vertex.exposure),
         vertex.colour * draw.colour,
+        place_in_beam(room),
     );
 }
 

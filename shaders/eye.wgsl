@@ -62,7 +62,7 @@ fn in_band(local: vec3f, band: vec2f) -> f32 {
 }
 
 // What shows through the cornea, lit.
-fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
+fn behind_cornea(in: Fragment, exposure: vec2f, torch: f32) -> vec3f {
     let ray = refract(to_local(-in.to_eye), to_local(in.normal), 1.0 / 1.336);
     let point = in.local.xy + ray.xy * (eye.iris_plane_mm - in.local.z) / min(ray.z, -0.05);
     let radius = length(point);
@@ -80,7 +80,7 @@ fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
     let caustic = 0.7 + 1.1 * smoothstep(-0.15, 0.75, -dot(outward, key.xy)) * smoothstep(0.0, 0.55, share) * length(key.xy);
     let towards = 0.09 * vec2f(dot(key.xy, vec2f(-outward.y, outward.x)) / (TAU * max(radius, 0.5)), dot(key.xy, outward) / 4.0);
     let relief = clamp(1.0 + 4.0 * (tissue.a - iris_tissue(angle / TAU + towards.x, share + towards.y, level).a), 0.45, 1.5);
-    let light = diffuse(normalize(to_room(vec3f(0.0, 0.0, 1.0))), vec3f(0.4), vec3f(exposure.x), vec3f(exposure.y * caustic * relief), room);
+    let light = diffuse(normalize(to_room(vec3f(0.0, 0.0, 1.0))), vec3f(0.4), vec3f(exposure.x), vec3f(exposure.y * caustic * relief), torch);
 
     let hole = vec3f(0.002) + eye.cataract * vec3f(0.3, 0.3, 0.25);
     let iris = mix(hole, eye.iris_shade * tissue.rgb, smoothstep(-pixel - 0.02, pixel + 0.02, radius - pupil));
@@ -93,7 +93,7 @@ fn behind_cornea(in: Fragment, exposure: vec2f, room: vec3f) -> vec3f {
 
 @fragment
 fn shade_eye(in: Fragment) -> @location(0) vec4f {
-    let room = in_room(in.local);
+    let torch = torch_at(in);
     let normal = normalize(in.normal);
     let exposure = max(past_lids(in.local), vec2f(1e-4));
     let from_axis = select(12.0, length(in.local.xy), in.local.z > 0.0);
@@ -101,13 +101,13 @@ fn shade_eye(in: Fragment) -> @location(0) vec4f {
     let sclera = textureSample(sclera_texture, second_sampler, in.uv_exposure.xy, 0);
     let limbus = mix(vec3f(0.42, 0.48, 0.56), vec3f(1.0), smoothstep(LIMBUS_RADIUS - 0.2, LIMBUS_RADIUS + 0.9, from_axis));
     let sky = pow(vec3f(exposure.x), vec3f(0.72, 1.05, 1.12));
-    let white = in.colour.rgb * sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.75 * sky, 0.8 * pow(vec3f(exposure.y), vec3f(0.85, 1.03, 1.08)), room);
+    let white = in.colour.rgb * sclera.rgb * limbus * diffuse(normal, vec3f(0.7, 0.55, 0.5), 1.75 * sky, 0.8 * pow(vec3f(exposure.y), vec3f(0.85, 1.03, 1.08)), torch);
 
     let on_sclera = smoothstep(LIMBUS_RADIUS - 0.45, LIMBUS_RADIUS + 0.3, from_axis);
-    let colour = mix(behind_cornea(in, exposure, room), white, on_sclera) * (1.0 + 1.4 * in_band(in.local, eye.streak.zw) * smoothstep(0.0, 0.3, from_axis - 1.13 * eye.pupil_radius_mm));
+    let colour = mix(behind_cornea(in, exposure, torch), white, on_sclera) * (1.0 + 1.4 * in_band(in.local, eye.streak.zw) * smoothstep(0.0, 0.3, from_axis - 1.13 * eye.pupil_radius_mm));
     // The conjunctiva ripples the film; the cornea is smooth.
     let ripple = on_sclera * 0.1 * (sclera.a - 0.5) * vec3f(1.0, -1.0, 0.5);
-    let film = wet(normalize(normal + ripple), normalize(in.to_eye), 0.012 + 0.05 * on_sclera, room);
+    let film = wet(normalize(normal + ripple), normalize(in.to_eye), 0.012 + 0.05 * on_sclera, torch);
     let halfway = normalize(eye.fixation_light.xyz + normalize(to_local(in.to_eye)));
     let glint = 4.0 * length(eye.fixation_light.xyz) * fade_out(0.03, 0.06, length(normalize(to_local(normal)) - halfway));
     return opaque(toned(colour + (glint + eye.fixation_light.w * film) * smoothstep(0.0, 0.25, exposure.y) * (1.0 - 0.5 * on_sclera)), in);
@@ -119,5 +119,5 @@ fn shade_iris(in: Fragment) -> @location(0) vec4f {
     // The dark rim is mostly the limbus's shadow, so it stops short of that.
     let uv = vec2f(in.uv_exposure.x, 0.85 * clamp(in.uv_exposure.y, 0.02, 0.98));
     let albedo = in.colour.rgb * textureSample(iris_texture, first_sampler, uv, 0).rgb;
-    return opaque(toned(albedo * diffuse(normalize(in.normal), vec3f(0.6), vec3f(2.0), vec3f(1.0), in_room(in.local))), in);
+    return opaque(toned(albedo * diffuse(normalize(in.normal), vec3f(0.6), vec3f(2.0), vec3f(1.0), torch_at(in))), in);
 }

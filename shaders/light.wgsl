@@ -45,11 +45,18 @@ fn gloss(normal: vec3f, view: vec3f, light: vec3f, sharpness: f32) -> f32 {
     return fresnel * (sharpness + 8.0) / 8.0 * lobe(1.0 - dot(normal, halfway), sharpness) * saturate(dot(normal, light));
 }
 
-fn torch_at(room: vec3f) -> f32 {
+// The offset from the axis of the torch's beam, in its radii, and the distance along it. That is negative with the torch
+// off. Both are linear, so a vertex can find them for its fragments.
+fn place_in_beam(room: vec3f) -> vec4f {
     let offset = room - frame.torch_position;
     let along = dot(offset, frame.torch_direction);
-    let off_axis = length(offset - along * frame.torch_direction) / max(frame.torch_radius_m, 1e-6);
-    return step(0.0, along) * step(1e-5, frame.torch_radius_m) * (1.0 - smoothstep(0.55, 1.0, off_axis));
+    let off_axis = (offset - along * frame.torch_direction) / max(frame.torch_radius_m, 1e-6);
+    return select(vec4f(-1.0), vec4f(off_axis, along), frame.torch_radius_m >= 1e-5);
+}
+
+// The share of the torch's light that falls here.
+fn torch_at(in: Fragment) -> f32 {
+    return step(0.0, in.in_beam.w) * fade_out(0.55, 1.0, length(in.in_beam.xyz));
 }
 
 // `sky` and `key` are the shares of each that reach the point.
@@ -59,30 +66,26 @@ fn lamplight(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f) -> vec3f {
     return lamps * (KEY * key * wrapped(dot(normal, frame.key), wrap) + sky * others);
 }
 
-fn torchlight(normal: vec3f, wrap: vec3f, room: vec3f) -> vec3f {
-    return TORCH * torch_at(room) * wrapped(-dot(normal, frame.torch_direction), wrap);
-}
-
-fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, room: vec3f) -> vec3f {
-    return lamplight(normal, wrap, sky, key) + torchlight(normal, wrap, room);
+fn diffuse(normal: vec3f, wrap: vec3f, sky: vec3f, key: vec3f, torch: f32) -> vec3f {
+    return lamplight(normal, wrap, sky, key) + TORCH * torch * wrapped(-dot(normal, frame.torch_direction), wrap);
 }
 
 // What a wet surface mirrors: the soft box, the fill and the torch, with edges `blur` radians soft.
-fn surroundings(direction: vec3f, blur: f32, room: vec3f) -> vec3f {
+fn surroundings(direction: vec3f, blur: f32, torch: f32) -> vec3f {
     let across = normalize(cross(vec3f(0.0, 1.0, 0.0), frame.key));
     let in_box = abs(vec2f(dot(direction, across), dot(direction, cross(frame.key, across))));
     let edge = length(max(in_box - vec2f(0.03, 0.01), vec2f(0.0))) - 0.115;
     let soft_box = step(0.0, dot(direction, frame.key)) * fade_out(-blur - 0.03, blur, edge - 0.015) / (1.0 + 4.0 * blur);
     let fill = fade_out(0.1 - blur, 0.1 + blur, length(direction - frame.fill)) / (1.0 + 12.0 * blur);
-    let torch = fade_out(0.06 - blur, 0.06 + blur, length(direction + frame.torch_direction)) * torch_at(room);
-    return frame.brightness * (75.0 * KEY * soft_box + 22.0 * FILL * fill + 1.6 * ambient(direction) * smoothstep(-0.3, 0.6, direction.y)) + 60.0 * TORCH * torch;
+    let bulb = fade_out(0.06 - blur, 0.06 + blur, length(direction + frame.torch_direction)) * torch;
+    return frame.brightness * (75.0 * KEY * soft_box + 22.0 * FILL * fill + 1.6 * ambient(direction) * smoothstep(-0.3, 0.6, direction.y)) + 60.0 * TORCH * bulb;
 }
 
 // The tear film's reflection; its index of 1.337 gives 2.1% head on.
-fn wet(normal: vec3f, view: vec3f, roughness: f32, room: vec3f) -> vec3f {
+fn wet(normal: vec3f, view: vec3f, roughness: f32, torch: f32) -> vec3f {
     let mirrored = reflect(-view, normal);
     let blur = min(roughness + length(fwidth(mirrored)) * 0.6, 0.6);
-    return (0.021 + 0.3 * schlick(dot(normal, view))) * surroundings(mirrored, blur, room);
+    return (0.021 + 0.3 * schlick(dot(normal, view))) * surroundings(mirrored, blur, torch);
 }
 
 // Leaves middle tones alone and rolls highlights off towards white.

@@ -34,9 +34,9 @@ fn square_to(normal: vec3f, way: vec3f) -> vec3f {
 fn texture_axes(normal: vec3f, in: Fragment) -> mat2x3f {
     let across = dpdx(in.uv_exposure.xy);
     let down = dpdy(in.uv_exposure.xy);
-    let steps = mat2x3f(dpdx(in.local), dpdy(in.local));
+    let steps = mat2x3f(-dpdx(in.to_eye), -dpdy(in.to_eye));
     let axes = steps * mat2x2f(down.y, -across.y, -down.x, across.x) * sign(across.x * down.y - across.y * down.x);
-    return mat2x3f(square_to(normal, to_room(axes[0])), square_to(normal, to_room(axes[1])));
+    return mat2x3f(square_to(normal, axes[0]), square_to(normal, axes[1]));
 }
 
 // A normal map's y is up its picture, against v.
@@ -109,18 +109,22 @@ fn strand_gloss(strand: vec3f, halfway: vec3f, sharpness: f32) -> f32 {
 }
 
 // The cuticle's scales tilt a white highlight one way, and a coloured one from inside the hair the other
-// (Marschner 2003). The strengths are set by eye.
-fn hair_gloss(albedo: vec3f, strand: vec3f, normal: vec3f, view: vec3f, light: vec3f) -> vec3f {
-    let halfway = normalize(view + light);
+// (Marschner 2003). The strengths are set by eye. `light` is from `hair_light`.
+fn hair_gloss(albedo: vec3f, strand: vec3f, normal: vec3f, light: vec4f) -> vec3f {
     let polish = 0.16 / max(model.finish.roughness * model.finish.roughness, 0.09);
-    let white = (0.075 + 0.12 * albedo) * polish * strand_gloss(strand + 0.06 * normal, halfway, 60.0 * polish);
-    let coloured = 0.9 * albedo * strand_gloss(strand - 0.12 * normal, halfway, 16.0 * polish);
-    return (white + coloured) * smoothstep(-0.1, 0.5, dot(normal, light));
+    let white = (0.075 + 0.12 * albedo) * polish * strand_gloss(strand + 0.06 * normal, light.xyz, 60.0 * polish);
+    let coloured = 0.9 * albedo * strand_gloss(strand - 0.12 * normal, light.xyz, 16.0 * polish);
+    return (white + coloured) * smoothstep(-0.1, 0.5, light.w);
+}
+
+// The direction halfway between a light and the viewer, and how squarely the hair faces that light.
+fn hair_light(vertex: Placed, light: vec3f) -> vec4f {
+    return vec4f(normalize(normalize(vertex.to_eye) + light), dot(vertex.normal, light));
 }
 
 const HAIR_WRAP = vec3f(0.6);
 
-// All of `Placed`, and the lamps' light.
+// All of `Placed`, and then of `HairLights`.
 struct PlacedHair {
     @invariant @builtin(position) clip: vec4f,
     @builtin(clip_distances) cut: array<f32, 1>,
@@ -129,20 +133,36 @@ struct PlacedHair {
     @location(2) normal: vec3f,
     @location(3) uv_exposure: vec4f,
     @location(4) colour: vec4f,
-    @location(5) lamps: vec3f,
+    @location(5) in_beam: vec4f,
+    @location(6) diffuse: vec4f,
+    @location(7) key: vec4f,
+    @location(8) fill: vec4f,
+    @location(9) rim: vec4f,
 }
 
-// The lamps' light changes little across a card, so it is not found again for each of a pixel's layers.
+// These change little across a card, so they are not found again for each of a pixel's layers.
+struct HairLights {
+    // The lamps' light, and in alpha the share of the torch's.
+    @location(6) diffuse: vec4f,
+    @location(7) key: vec4f,
+    @location(8) fill: vec4f,
+    @location(9) rim: vec4f,
+}
+
 @vertex
 fn place_hair_cards(rest: Vertex, @builtin(view_index) view: u32) -> PlacedHair {
     let out = on_bust(rest, view);
     let exposure = saturate(rest.exposure);
     let lamps = lamplight(out.normal, HAIR_WRAP, vec3f(sqrt(exposure.x)), vec3f(0.75 * exposure.y));
-    return PlacedHair(out.clip, out.cut, out.local, out.to_eye, out.normal, out.uv_exposure, out.colour, lamps);
+    let torch = wrapped(-dot(out.normal, frame.torch_direction), HAIR_WRAP).x;
+    return PlacedHair(
+        out.clip, out.cut, out.local, out.to_eye, out.normal, out.uv_exposure, out.colour, out.in_beam,
+        vec4f(lamps, torch), hair_light(out, frame.key), hair_light(out, frame.fill), hair_light(out, rim_direction()),
+    );
 }
 
 @fragment
-fn shade_hair_cards(in: Fragment, @location(5) lamps: vec3f) -> @location(0) vec4f {
+fn shade_hair_cards(in: Fragment, lights: HairLights) -> @location(0) vec4f {
     // A finer level than usual keeps the strands apart.
     let texel = isotropic_texel(in, quick_level(0.62 * texels_in_pixel(in)));
     let albedo = saturate(albedo_of(texel, in));
@@ -161,9 +181,9 @@ fn shade_hair_cards(in: Fragment, @location(5) lamps: vec3f) -> @location(0) vec
         discard;
     }
     // Multisampling reads values from beyond a thin triangle.
-    let light = clamp(lamps, vec3f(0.0), 2.0 * KEY * frame.brightness) + torchlight(normal, HAIR_WRAP, in_room(in.local));
-    let shine = KEY * exposure.y * hair_gloss(albedo.rgb, strand, normal, view, frame.key)
-        + exposure.x * (1.5 * FILL * hair_gloss(albedo.rgb, strand, normal, view, frame.fill) + 0.25 * RIM * hair_gloss(albedo.rgb, strand, normal, view, rim_direction()));
+    let light = clamp(lights.diffuse.rgb, vec3f(0.0), 2.0 * KEY * frame.brightness) + TORCH * torch_at(in) * saturate(lights.diffuse.a);
+    let shine = KEY * exposure.y * hair_gloss(albedo.rgb, strand, normal, lights.key)
+        + exposure.x * (1.5 * FILL * hair_gloss(albedo.rgb, strand, normal, lights.fill) + 0.25 * RIM * hair_gloss(albedo.rgb, strand, normal, lights.rim));
     // Cards that are seen edge on would glint as a mesh.
     let glint = 1.3 * shade * shade * smoothstep(0.05, 0.5, dot(normal, view));
     return blended(toned(albedo.rgb * light + frame.brightness * glint * shine), albedo.a);

@@ -79,7 +79,7 @@ fn lit_body(albedo: vec3f, is_skin: f32, in: Fragment) -> vec4f {
     let slant = 1.0 - saturate(dot(normal, view));
     let escaping = 1.0 - slant * mix(vec3f(0.2), vec3f(0.24, 0.36, 0.38), is_skin);
     let wrap = mix(vec3f(0.25), vec3f(0.42, 0.22, 0.17), is_skin);
-    let light = escaping * diffuse(normal, wrap, vec3f(0.85), vec3f(0.76), vec3f(0.0));
+    let light = escaping * diffuse(normal, wrap, vec3f(0.85), vec3f(0.76), 0.0);
     let sheen = 0.012 * slant * slant * slant + (0.08 + 0.4 * is_skin) * gloss(normal, view, frame.key, 12.0);
     return opaque(toned(max(in.colour.rgb * in.uv_exposure.w, vec3f(0.0)) * (albedo * light + frame.brightness * sheen)), in);
 }

@@ -25,10 +25,34 @@ struct Skin {
 const BROAD_GLOSS = 0.62;
 const TIGHT_GLOSS = 0.16;
 
+// All of `Placed`, and then `line_depths`.
+struct PlacedSkin {
+    @invariant @builtin(position) clip: vec4f,
+    @builtin(clip_distances) cut: array<f32, 1>,
+    @location(0) local: vec3f,
+    @location(1) to_eye: vec3f,
+    @location(2) normal: vec3f,
+    @location(3) uv_exposure: vec4f,
+    @location(4) colour: vec4f,
+    @location(5) in_beam: vec4f,
+    @location(6) line_depths: vec4f,
+}
+
+fn as_skin(out: Placed) -> PlacedSkin {
+    let point_mm = out.local * 1000.0;
+    let uv_exposure = vec4f(out.uv_exposure.xy, max(out.uv_exposure.zw, uncovered_exposure(point_mm)));
+    return PlacedSkin(out.clip, out.cut, out.local, out.to_eye, out.normal, uv_exposure, out.colour, out.in_beam, line_depths(point_mm));
+}
+
+@vertex
+fn place_skin(rest: Vertex, @builtin(view_index) view: u32) -> PlacedSkin {
+    return as_skin(on_bust(rest, view));
+}
+
 // The skin round the eyes, pressed into a relief with a flat rim. src/anatomy/face/eye_band.rs explains its figures.
 // Normals stay the face's, so that it is lit as that is.
 @vertex
-fn place_eye_band(face: Vertex, @builtin(view_index) view: u32) -> Placed {
+fn place_eye_band(face: Vertex, @builtin(view_index) view: u32) -> PlacedSkin {
     const MIDDLE = vec2f(0.0, 0.0075);
     const HALF_SIZE = vec2f(0.056, 0.0235);
     const RIM_DEPTH = 0.009;
@@ -42,7 +66,7 @@ fn place_eye_band(face: Vertex, @builtin(view_index) view: u32) -> Placed {
     let flattened = mix(depth, mix(RIM_DEPTH, face.position.z, KEPT_DEPTH), smoothstep(TRUE_SHARE, 0.96, outwards));
     var vertex = face;
     vertex.position = vec3f(MIDDLE + from_middle / max(outwards, 1.0), flattened);
-    return placed(vertex, in_room(vertex.position), view);
+    return as_skin(placed(vertex, in_room(vertex.position), view));
 }
 
 fn depths(lines: ExpressionLines) -> vec4f {
@@ -54,40 +78,48 @@ fn bell(offset: f32, sharpness: f32) -> f32 {
     return lobe(offset * offset, sharpness);
 }
 
-// The slope of the lines that an expression cuts, across and up the face, and their depth.
-fn expression_lines(point_mm: vec3f, waver: f32) -> vec3f {
+// How deeply an expression cuts the forehead, the frown, the crow's feet and the lower lid here. These change slowly
+// enough to be found at the vertices.
+fn line_depths(point_mm: vec3f) -> vec4f {
     let units = mix(depths(skin.right_lines), depths(skin.left_lines), smoothstep(-8.0, 8.0, point_mm.x));
     let aside = abs(point_mm.x);
-    let front = smoothstep(-25.0, -5.0, point_mm.z);
-
     let raised = mix(units.x, units.y, smoothstep(12.0, 34.0, aside));
-    let forehead = raised * smoothstep(28.0, 38.0, point_mm.y) * fade_out(52.0, 72.0, point_mm.y) * fade_out(30.0, 56.0, aside) * saturate(0.8 + 2.5 * waver);
+    let forehead = raised * fade_out(52.0, 72.0, point_mm.y) * fade_out(30.0, 56.0, aside);
+    let frown = units.z * fade_out(17.0, 32.0, point_mm.y);
+    let roll = mix(skin.lid_rolls.y, skin.lid_rolls.x, step(0.0, point_mm.x)) * fade_out(5.0, 16.0, abs(aside - 33.5));
+    return vec4f(forehead, frown, units.w, roll) * smoothstep(-25.0, -5.0, point_mm.z);
+}
+
+// The slope of the lines, across and up the face, and their depth.
+fn expression_lines(point_mm: vec3f, line_depths: vec4f, waver: f32) -> vec3f {
+    let aside = abs(point_mm.x);
+
+    let forehead = line_depths.x * smoothstep(28.0, 38.0, point_mm.y) * saturate(0.8 + 2.5 * waver);
     let furrow = (point_mm.y + 1.6 * cos(aside * 0.11) + 0.0016 * aside * aside + 2.5 * waver) / 8.5;
 
-    let frown = units.z * smoothstep(3.0, 11.0, point_mm.y) * fade_out(17.0, 32.0, point_mm.y) * fade_out(6.5, 9.0, aside);
+    let frown = line_depths.y * smoothstep(3.0, 11.0, point_mm.y) * fade_out(6.5, 9.0, aside);
     let pleat = (aside - 0.002 * (point_mm.y - 16.0) * (point_mm.y - 16.0) + waver) / 9.0;
 
     let from_corner = vec2f(aside - 41.0, point_mm.y);
     let reach = length(from_corner);
-    let fan = atan2(from_corner.y, max(from_corner.x, 1e-3));
-    let feet = units.w * smoothstep(5.0, 8.0, reach) * fade_out(10.0, 19.0, reach) * fade_out(0.6, 1.1, abs(fan));
+    let fan = atan(from_corner.y / max(from_corner.x, 1e-3));
+    let feet = line_depths.z * smoothstep(5.0, 8.0, reach) * fade_out(10.0, 19.0, reach) * fade_out(0.6, 1.1, abs(fan));
 
     // Narrow grooves between broad ridges.
     let phase = fract(vec3f(furrow, pleat, fan * 2.3 + 0.4 * waver)) - 0.5;
-    let groove = vec3f(bell(phase.x, 32.0), bell(phase.y, 32.0), bell(phase.z, 32.0)) * vec3f(forehead, frown, 0.7 * feet) * front;
+    let groove = vec3f(bell(phase.x, 32.0), bell(phase.y, 32.0), bell(phase.z, 32.0)) * vec3f(forehead, frown, 0.7 * feet);
     let slope = groove * phase * 6.0;
-    return vec3f(slope.y * sign(point_mm.x), slope.x + slope.z, groove.x + groove.y + groove.z) + lid_roll(point_mm, waver) * front;
+    return vec3f(slope.y * sign(point_mm.x), slope.x + slope.z, groove.x + groove.y + groove.z) + line_depths.w * lid_roll(point_mm, waver);
 }
 
 // A tightened lower lid bunches into a roll, with a crease where the cheek meets it.
 fn lid_roll(point_mm: vec3f, waver: f32) -> vec3f {
     let along = abs(point_mm.x) - 32.5;
-    let amount = select(skin.lid_rolls.y, skin.lid_rolls.x, point_mm.x > 0.0) * fade_out(5.0, 16.0, abs(along - 1.0));
     let above = point_mm.y + 7.6 - 0.02 * along * along - 0.06 * along + 0.8 * waver;
     let crease = bell(above, 1.6);
     let underside = bell(above - 1.0, 0.7);
     let cheek_top = bell(above + 1.6, 0.4);
-    return amount * vec3f(0.0, 0.6 * underside - 0.15 * cheek_top, 1.8 * crease);
+    return vec3f(0.0, 0.6 * underside - 0.15 * cheek_top, 1.8 * crease);
 }
 
 // The least light on skin that has lost the hair or the collar whose shadows were baked into it.
@@ -99,7 +131,7 @@ fn uncovered_exposure(point_mm: vec3f) -> vec2f {
 }
 
 @fragment
-fn shade_skin(in: Fragment) -> @location(0) vec4f {
+fn shade_skin(in: Fragment, @location(6) line_depths: vec4f) -> @location(0) vec4f {
     let point_mm = in.local * 1000.0;
     let around = vec2f(point_mm.x - 0.8 * point_mm.z * clamp(point_mm.x / 45.0, -1.0, 1.0), point_mm.y);
     let pores = textureSample(pores_texture, third_sampler, around / 21.0, 0);
@@ -107,8 +139,8 @@ fn shade_skin(in: Fragment) -> @location(0) vec4f {
     let mottle_level = quick_level(footprint(around) * f32(textureDimensions(pores_texture).x) / 170.0);
     let mottle = textureSampleLevel(pores_texture, third_sampler, around / 170.0, 0, mottle_level).ba - 0.5;
     var lines = vec3f(0.0);
-    if any(depths(skin.left_lines) + depths(skin.right_lines) > vec4f(0.0)) {
-        lines = expression_lines(point_mm, mottle.x);
+    if any(line_depths > vec4f(0.0)) {
+        lines = expression_lines(point_mm, max(line_depths, vec4f(0.0)), mottle.x);
     }
 
     let smooth_normal = normalize(in.normal);
@@ -126,14 +158,14 @@ fn shade_skin(in: Fragment) -> @location(0) vec4f {
     albedo *= 1.0 - lines.z * vec3f(0.07, 0.11, 0.12);
 
     // Red light travels furthest under the skin, so it fills shadows and softens the terminator most.
-    let exposure = max(saturate(in.uv_exposure.zw), uncovered_exposure(point_mm));
+    let exposure = saturate(in.uv_exposure.zw);
     let sky = pow(vec3f(exposure.x), vec3f(0.75, 1.05, 1.15));
     let key = pow(vec3f(exposure.y), vec3f(0.7, 1.05, 1.2));
     let view = normalize(in.to_eye);
     // Less light gets out at a slant, and it has crossed more blood and pigment.
     let slant = 1.0 - saturate(dot(broad, view));
     let escaping = 1.0 - slant * vec3f(0.24, 0.36, 0.38);
-    let light = escaping * diffuse(normalize(mix(broad, fine, 0.5)), vec3f(0.42, 0.22, 0.17), sky, key, in_room(in.local));
+    let light = escaping * diffuse(normalize(mix(broad, fine, 0.5)), vec3f(0.42, 0.22, 0.17), sky, key, torch_at(in));
 
     let polish = 0.25 / (roughness * roughness);
     let oil = BROAD_GLOSS * gloss(fine, view, frame.key, 12.0 * polish) + TIGHT_GLOSS * gloss(fine, view, frame.key, 70.0 * polish);

@@ -12,7 +12,7 @@ struct Solid {
 fn lit(albedo: vec3f, normal: vec3f, finish: Solid, in: Fragment) -> vec3f {
     let view = normalize(in.to_eye);
     let exposure = in.uv_exposure.zw;
-    let light = diffuse(normal, vec3f(finish.wrap), vec3f(exposure.x), vec3f(exposure.y), in_room(in.local));
+    let light = diffuse(normal, vec3f(finish.wrap), vec3f(exposure.x), vec3f(exposure.y), torch_at(in));
     let rough = max(finish.roughness * finish.roughness, 0.06);
     let sharpness = 2.0 / (rough * rough);
     let shine = KEY * exposure.y * gloss(normal, view, frame.key, sharpness) + FILL * exposure.x * gloss(normal, view, frame.fill, sharpness);
@@ -41,7 +41,7 @@ fn shade_glass(in: Fragment) -> @location(0) vec4f {
     let grazing = 1.0 - abs(dot(normal, view));
     let opacity = saturate(in.colour.a + glass.rim_opacity * grazing * grazing);
     let body = in.colour.rgb * (0.7 + 0.3 * dot(normal, frame.key));
-    let reflection = glass.reflection * wet(normal, view, glass.roughness, in_room(in.local)) * in.uv_exposure.w;
+    let reflection = glass.reflection * wet(normal, view, glass.roughness, torch_at(in)) * in.uv_exposure.w;
     return vec4f(body * opacity + min(reflection, vec3f(0.8)), opacity);
 }
 

@@ -31,10 +31,28 @@ fn blur_patch(defocus: f32, pupil: f32) -> mat2x2f {
     return mat2x2f(axis * radii.x / vision.field_rad, vec2f(-axis.y, axis.x) * radii.y / vision.field_rad);
 }
 
+fn radius_in_texels(spread: mat2x2f) -> f32 {
+    let size = vec2f(textureDimensions(room_texture));
+    return max(length(spread[0] * size), length(spread[1] * size));
+}
+
 // The mipmap whose texels fill the gaps between taps.
 fn blur_level(spread: mat2x2f) -> f32 {
-    let size = vec2f(textureDimensions(room_texture));
-    return log2(max(1.34 * inverseSqrt(vision.taps) * max(length(spread[0] * size), length(spread[1] * size)), 1.0));
+    return log2(max(1.34 * inverseSqrt(vision.taps) * radius_in_texels(spread), 1.0));
+}
+
+// The mean over a patch. A small one takes fewer taps, since those within half a texel of each other would add nothing.
+fn blurred(picture: texture_2d_array<f32>, filtering: sampler, uv: vec2f, side: u32, spread: mat2x2f, level: f32, inset: vec2f) -> vec4f {
+    let taps_across = 2.68 * radius_in_texels(spread);
+    let taps = clamp(ceil(taps_across * taps_across), 1.0, vision.taps);
+    var sum = vec4f(0.0);
+    var direction = vec2f(1.0, 0.0);
+    for (var tap = 0.5; tap < taps; tap += 1.0) {
+        let in_disc = direction * sqrt(tap / taps);
+        direction = GOLDEN_TURN * direction;
+        sum += textureSampleLevel(picture, filtering, clamp(uv + spread * in_disc, inset, 1.0 - inset), side, level);
+    }
+    return sum / taps;
 }
 
 struct Seen {
@@ -45,24 +63,15 @@ struct Seen {
 
 fn one_eye(uv: vec2f, side: u32, least_level: f32) -> Seen {
     let optics = vision.eyes[side];
-    let taps = vision.taps;
     let nearness = 4.0 * textureSampleLevel(room_texture, first_sampler, uv, side, 1.0).a;
     let room_patch = blur_patch(optics.defocus_at_infinity_d - nearness, optics.pupil_m);
     let object_patch = blur_patch(optics.defocus_at_object_d, optics.pupil_m);
     let levels = max(vec2f(blur_level(room_patch), blur_level(object_patch)), vec2f(least_level));
     let inset = exp2(max(levels.x, levels.y)) / vec2f(textureDimensions(room_texture));
 
-    var room = vec3f(0.0);
-    var object = vec4f(0.0);
-    var direction = vec2f(1.0, 0.0);
-    for (var tap = 0.5; tap < taps; tap += 1.0) {
-        let in_disc = direction * sqrt(tap / taps);
-        direction = GOLDEN_TURN * direction;
-        room += textureSampleLevel(room_texture, first_sampler, clamp(uv + room_patch * in_disc, inset, 1.0 - inset), side, levels.x).rgb;
-        object += textureSampleLevel(object_texture, second_sampler, clamp(uv + object_patch * in_disc, inset, 1.0 - inset), side, levels.y);
-    }
-    room = mix(room / taps, vec3f(0.62, 0.7, 0.76), vision.paling);
-    object /= taps;
+    let clear_room = blurred(room_texture, first_sampler, uv, side, room_patch, levels.x, inset).rgb;
+    let room = mix(clear_room, vec3f(0.62, 0.7, 0.76), vision.paling);
+    let object = blurred(object_texture, second_sampler, uv, side, object_patch, levels.y, inset);
 
     // A cloudy lens yellows the light and scatters it into a veil.
     let cataract = vision.cataracts[side];

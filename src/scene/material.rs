@@ -330,7 +330,7 @@ pub struct Vision {
     pub astigmatism_axis: Vec2,
     /// Half of what the glasses leave uncorrected.
     pub half_astigmatism_d: f32,
-    /// Samples of each blur.
+    /// The most samples of each blur.
     pub taps: f32,
     /// From 0 to 1: how far the room is washed out, so that the object stands clear of it.
     pub paling: f32,

@@ -65,7 +65,7 @@ impl MaterialKind {
             writes_depth: true,
             stencil: Stencil::Plain,
             instanced: false,
-            keeps_shape: matches!(vertex, "place" | "place_bust" | "place_hair_cards"),
+            keeps_shape: matches!(vertex, "place" | "place_bust" | "place_skin" | "place_hair_cards"),
         };
         let room = |fragment| Pipeline { phase: Phase::Room, ..opaque("place", fragment) };
         let blended = |vertex, fragment| Pipeline {
@@ -88,8 +88,8 @@ impl MaterialKind {
             Self::Depth => {
                 Pipeline { blend: Blend::NoColour, writes_depth: true, ..blended("place_bust", "shade_depth") }
             }
-            Self::Skin => opaque("place_bust", "shade_skin"),
-            Self::FadedSkin => blended("place_bust", "shade_skin"),
+            Self::Skin => opaque("place_skin", "shade_skin"),
+            Self::FadedSkin => blended("place_skin", "shade_skin"),
             Self::EyeBand => opaque("place_eye_band", "shade_skin"),
             Self::Eye => opaque("place", "shade_eye"),
             Self::Iris => opaque("place", "shade_iris"),
