@@ -52,25 +52,29 @@ pub fn draw_controls<A: PartialEq>(
         }
     };
     let highlighted = || layout.widgets.iter().enumerate().map(|(number, widget)| (widget, highlight(number)));
+    // What is dragged may move in every frame, and the rest need not be painted again for that.
+    let dragged = || highlighted().filter(|(widget, _)| widget.track.is_some());
+    let still = || highlighted().filter(|(widget, _)| widget.track.is_none());
 
     let mut appearance = FxHasher::default();
-    for (widget, highlight) in highlighted() {
+    for (widget, highlight) in still() {
         widget.hash_appearance(&mut appearance);
         highlight.hash(&mut appearance);
     }
     let inputs = (appearance.finish(), layout.text_size.to_bits());
     let controls = painter.kept_canvas(inputs, material.clone(), panel.room_from_panel, |canvas| {
-        highlighted().for_each(|(widget, highlight)| paint::widget(canvas, widget, layout.text_size, highlight));
+        still().for_each(|(widget, highlight)| paint::widget(canvas, widget, layout.text_size, highlight));
     });
     painter.scene.add(controls);
 
     let assets = &mut *painter.assets;
-    let diagrams = Canvas::draw(painter.scene, painter.typesetter, material, panel.room_from_panel, |canvas| {
+    let moving = Canvas::draw(painter.scene, painter.typesetter, material, panel.room_from_panel, |canvas| {
+        dragged().for_each(|(widget, highlight)| paint::widget(canvas, widget, layout.text_size, highlight));
         for (widget, highlight) in highlighted() {
             diagram(canvas, widget, layout.text_size, highlight, exhibit, assets);
         }
     });
-    painter.scene.add(diagrams);
+    painter.scene.add(moving);
 }
 
 /// A figure with no caption, since a web page has that.
