@@ -114,3 +114,35 @@ impl ResidentMesh {
         self.span.write(size_of_val(&mesh.vertices[..]), bytemuck::cast_slice(&mesh.triangles));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vulkan::FASTEST;
+
+    #[test]
+    fn spans_never_overlap_however_large_and_a_buffer_goes_with_its_last() {
+        let gpu = Gpu::new(&FASTEST, &[], &[]).unwrap();
+        let unused = gpu.usage();
+        let mut pool = GeometryPool::new(&gpu);
+        let mut spans: Vec<Span> = Vec::new();
+        let rng = &mut fastrand::Rng::with_seed(3);
+        for _ in 0..200 {
+            let bytes = [0, rng.usize(..BUFFER_BYTES / 4), BUFFER_BYTES + 1][rng.usize(..3)];
+            let span = pool.span(bytes).unwrap();
+            assert!(span.bytes() >= bytes && span.slots.end * SLOT_BYTES <= span.shared.buffer.borrow().size);
+            for other in spans.iter().filter(|other| other.buffer() == span.buffer()) {
+                assert!(other.slots.end <= span.slots.start || span.slots.end <= other.slots.start);
+            }
+            spans.push(span);
+            if spans.len() > 8 {
+                spans.swap_remove(rng.usize(..spans.len()));
+            }
+        }
+        spans.clear();
+        assert_eq!(gpu.usage(), unused);
+
+        let [one, other] = [1000, 2000].map(|bytes| pool.span(bytes).unwrap());
+        assert_eq!(one.buffer(), other.buffer());
+    }
+}

@@ -24,29 +24,31 @@ impl Sampled {
         let image = Image::new(gpu, shape, vk::SampleCountFlags::TYPE_1, usage)?;
         Ok(Sampled { set: bindings.texture_set(&image)?, image })
     }
-
-    /// The staging must be full, and its buffer must outlive the commands.
-    pub fn upload(gpu: &Rc<Gpu>, bindings: &Bindings, commands: &Commands, staging: &Staging) -> Result<Sampled> {
-        let Texture { image, srgb, .. } = &*staging.texture;
-        let format = if *srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
-        let sampled =
-            Sampled::new(gpu, bindings, Shape::flat(image.width(), image.height(), 1, format).with_mipmaps())?;
-        commands.upload(&staging.buffer, &sampled.image);
-        Ok(sampled)
-    }
 }
 
 /// A texture's levels, on their way to the GPU.
 pub struct Staging {
     pub texture: Arc<Texture>,
-    pub buffer: Buffer,
+    buffer: Buffer,
+    /// It is made at the start, which for a preloaded texture is after a frame's submit.
+    destination: Sampled,
     filled_bytes: usize,
 }
 
 impl Staging {
-    pub fn new(gpu: &Rc<Gpu>, texture: &Arc<Texture>) -> Result<Staging> {
+    pub fn new(gpu: &Rc<Gpu>, bindings: &Bindings, texture: &Arc<Texture>) -> Result<Staging> {
         let buffer = Buffer::new(gpu, texture.bytes(), vk::BufferUsageFlags::TRANSFER_SRC)?;
-        Ok(Staging { texture: texture.clone(), buffer, filled_bytes: 0 })
+        let Texture { image, srgb, .. } = &**texture;
+        let format = if *srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
+        let shape = Shape::flat(image.width(), image.height(), 1, format).with_mipmaps();
+        let destination = Sampled::new(gpu, bindings, shape)?;
+        Ok(Staging { texture: texture.clone(), buffer, destination, filled_bytes: 0 })
+    }
+
+    /// It must be full. The buffer that is returned must outlive the commands.
+    pub fn upload(self, commands: &Commands) -> (Sampled, Buffer) {
+        commands.upload(&self.buffer, &self.destination.image);
+        (self.destination, self.buffer)
     }
 
     /// Copies whatever it lacks of the first `bytes`.

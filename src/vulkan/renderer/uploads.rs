@@ -9,7 +9,7 @@ use crate::scene::mesh::Mesh;
 use crate::scene::texture::Texture;
 use crate::scene::{Draw, Scene};
 use crate::vulkan::geometry::ResidentMesh;
-use crate::vulkan::resident::{Sampled, Staging};
+use crate::vulkan::resident::Staging;
 
 impl Renderer {
     pub(super) fn upload(&mut self, scene: &Scene) -> Result<()> {
@@ -67,7 +67,7 @@ impl Renderer {
     fn staging_with(&mut self, texture: &Arc<Texture>, bytes: usize) -> Result<Staging> {
         let mut staging = match self.part_staged.take_if(|staging| Arc::ptr_eq(&staging.texture, texture)) {
             Some(staging) => staging,
-            None => Staging::new(&self.gpu, texture)?,
+            None => Staging::new(&self.gpu, &self.bindings, texture)?,
         };
         staging.fill_to(bytes);
         Ok(staging)
@@ -83,9 +83,11 @@ impl Renderer {
 
     fn upload_staged(&mut self, staging: Staging) -> Result<()> {
         let frame = &mut self.frames[0];
-        let upload = || Sampled::upload(&self.gpu, &self.bindings, &frame.commands, &staging);
-        self.textures.ensure(&staging.texture, upload)?;
-        frame.staging.push(staging.buffer);
+        self.textures.ensure(&staging.texture.clone(), || {
+            let (sampled, buffer) = staging.upload(&frame.commands);
+            frame.staging.push(buffer);
+            Ok(sampled)
+        })?;
         Ok(())
     }
 }
