@@ -45,6 +45,8 @@ mod visit;
 pub use action::{Action, Use};
 pub use camera::Camera;
 pub use composer::{Composer, FRAMES_BEFORE_LOADING, Loaded};
+#[cfg(feature = "exhibit")]
+pub use screen::title_card;
 pub use snapshot::Snapshot;
 pub use still::{still, still_in_room};
 #[cfg(test)]

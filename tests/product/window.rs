@@ -120,6 +120,24 @@ fn a_new_visitor_finishes_the_first_ninety_seconds_by_mouse() {
     desk.live.stop();
 }
 
+#[test]
+fn the_title_shows_while_a_software_driver_compiles_the_first_frames_shaders() {
+    let screen = Screen::start("800x450");
+    let folder = Folder::with("");
+    let mut command = folder.command("--display window --size 800x450");
+    command.env("MESA_SHADER_CACHE_DISABLE", "true");
+    let mut live = Live::launch(command, &screen);
+    let mut lit_rows = Vec::new();
+    assert!(wait_until(|| {
+        lit_rows =
+            screen.picture().enumerate_pixels().filter(|(.., pixel)| pixel[1] > 200).map(|(_, y, _)| y).collect();
+        !lit_rows.is_empty()
+    }));
+    assert!(lit_rows.len() > 1000 && lit_rows.iter().all(|row| (190..260).contains(row)));
+    live.catch_up();
+    live.stop();
+}
+
 fn saved_in(folder: &Folder, name: &str, ending: &str) -> String {
     let find = || {
         let entries = std::fs::read_dir(folder.path(name)).ok()?;

@@ -2,11 +2,15 @@
 
 mod compose;
 mod cursor;
+#[cfg(feature = "exhibit")]
+mod title;
 
 pub use compose::compose;
 #[cfg(any(test, feature = "web"))]
 pub use compose::compose_figure;
 pub use cursor::{aim_into_shot, cursor_as_hand};
+#[cfg(feature = "exhibit")]
+pub use title::title_card;
 
 use std::sync::Arc;
 

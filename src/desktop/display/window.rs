@@ -5,8 +5,10 @@ use anyhow::Result;
 use super::events::WindowSpec;
 use super::windows::Windows;
 use super::{Display, Governor, Haptics, Next, Viewpoint};
+use crate::app::title_card;
 use crate::exhibit::draw::Resolution;
 use crate::input::Input;
+use crate::scene::text::Typesetter;
 use crate::scene::{Content, Scene};
 
 pub struct Window {
@@ -25,9 +27,23 @@ impl Window {
 
     /// Only to see that it can.
     pub fn show_blank(&mut self) -> Result<()> {
-        self.windows.pump()?;
-        self.windows.draw(&Scene::default(), &[Content::Viewports], true)?;
-        self.windows.present()
+        self.show_still(&Scene::default())
+    }
+
+    /// A software driver compiles each shader as it is first used, which holds up the very first frame for seconds.
+    pub fn show_title_if_slow(&mut self, title: &str, typesetter: &mut Typesetter) -> Result<()> {
+        if !self.windows.is_software() {
+            return Ok(());
+        }
+        self.show_still(&title_card(title, self.windows.size(0), typesetter))
+    }
+
+    fn show_still(&mut self, scene: &Scene) -> Result<()> {
+        if self.windows.pump()? {
+            self.windows.draw(scene, &[Content::Viewports], true)?;
+            self.windows.present()?;
+        }
+        Ok(())
     }
 
     /// Waits until the last frame has been drawn.

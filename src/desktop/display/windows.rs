@@ -50,15 +50,17 @@ impl Windows {
         let events = Events::new(specs, locked);
         let mut windows = Windows { drawing: None, events, event_loop, governor: Governor::default() };
         windows.open_windows()?;
-        let drawing = Drawing::new(&windows.events)?;
-        let is_software = drawing.surfaces[0].gpu.is_software();
-        windows.drawing = Some(drawing);
-        if is_software {
+        windows.drawing = Some(Drawing::new(&windows.events)?);
+        if windows.is_software() {
             let pixels: f32 =
                 (0..windows.events.windows.len()).map(|window| windows.size(window).element_product()).sum();
             windows.governor = Governor::expecting(pixels / SOFTWARE_PIXELS);
         }
         Ok(windows)
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.drawing.as_ref().is_some_and(|drawing| drawing.surfaces[0].gpu.is_software())
     }
 
     /// In place of any that are there.

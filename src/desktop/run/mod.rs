@@ -39,7 +39,8 @@ const RETRY: Duration = Duration::from_secs(1);
 
 enum Opened<'a> {
     Room(Box<Room>),
-    Other(Supervisor<'a>),
+    Window(Box<Window>),
+    Headset(Supervisor<'a>),
 }
 
 pub fn run(arguments: &Run, site: Site) -> Result<()> {
@@ -54,15 +55,20 @@ pub fn run(arguments: &Run, site: Site) -> Result<()> {
         (composer.join().expect("making the composer does not panic"), opened)
     });
     // A headset shows nothing until it is ready, so its wearer need never see the coarse face.
-    let is_headset = matches!(&opened, Ok(Opened::Other(supervisor)) if supervisor.is_headset());
-    let composer = if is_headset { composer?.ready() } else { composer? };
+    let is_headset = matches!(&opened, Ok(Opened::Headset(_)));
+    let mut composer = if is_headset { composer?.ready() } else { composer? };
+    let mut opened = opened?;
+    if let Opened::Window(window) = &mut opened {
+        window.show_title_if_slow(&site.title, &mut composer.typesetter)?;
+    }
     let spectators_composer = (is_headset && !arguments.no_spectator).then(|| composer.clone());
     let mut output = Output::new(composer, arguments)?;
 
     #[cfg(feature = "cluster")]
     let mut leader = None;
-    let mut supervisor = match opened? {
-        Opened::Other(supervisor) => supervisor,
+    let mut supervisor = match opened {
+        Opened::Headset(supervisor) => supervisor,
+        Opened::Window(window) => Supervisor::of_screens(window),
         Opened::Room(room) => {
             output.pattern = arguments.pattern;
             output.room = Some((room.calibration.clone(), room.fit));
@@ -130,7 +136,7 @@ fn open<'a>(arguments: &'a Run, site: &Site) -> Result<Opened<'a>> {
             }
             finding.map(open_headset)
         };
-        Ok(Opened::Other(Supervisor::of_headset(headset, arguments.kiosk, reopen)))
+        Ok(Opened::Headset(Supervisor::of_headset(headset, arguments.kiosk, reopen)))
     };
     let mut search = Search::default();
     match arguments.display.or(arguments.calibration.as_ref().map(|_| DisplayKind::Cave)) {
@@ -149,5 +155,5 @@ fn open<'a>(arguments: &'a Run, site: &Site) -> Result<Opened<'a>> {
             Err(reason) => tracing::info!("using a window, because {reason:#}"),
         },
     }
-    Ok(Opened::Other(Supervisor::of_screens(Box::new(Window::open(arguments.size, arguments.kiosk)?))))
+    Ok(Opened::Window(Box::new(Window::open(arguments.size, arguments.kiosk)?)))
 }

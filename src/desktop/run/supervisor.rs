@@ -47,10 +47,6 @@ impl<'a> Supervisor<'a> {
         Supervisor { is_lost: display.is_none(), display, reopen, keeps_trying, retry_at: None, refusal: String::new() }
     }
 
-    pub fn is_headset(&self) -> bool {
-        self.reopen.is_some()
-    }
-
     pub fn worn(&self) -> Option<bool> {
         self.display.as_ref()?.worn()
     }
