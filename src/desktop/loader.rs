@@ -25,6 +25,10 @@ impl Loader {
             free_in_background(unwanted);
         }
         self.upload = self.upload.take().and_then(|upload| upload.advance(composer, snapshot, scene, frame));
+    }
+
+    /// To be called after a frame's submit, which the new thread might otherwise hold up.
+    pub fn start_job(&mut self, composer: &Composer) {
         if self.thread.is_none() && self.upload.is_none() {
             self.thread = composer.next_job().map(std::thread::spawn);
         }

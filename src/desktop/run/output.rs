@@ -84,19 +84,20 @@ impl Output {
             (None, Some(operators)) => self.composer.compose_both(snapshot, operators, &mut self.scene),
             (None, None) => self.composer.compose(snapshot, &mut self.scene),
         }
-        self.load_in_background(snapshot);
+        self.frames_drawn += 1;
+        let may_load = self.frames_drawn >= FRAMES_BEFORE_LOADING;
+        let last_frame = std::mem::replace(&mut self.last_frame, Instant::now());
+        if may_load {
+            self.loader.update(&mut self.composer, snapshot, &mut self.scene, last_frame.elapsed());
+        }
         if std::mem::take(&mut self.needs_preload) {
             self.composer.preload(snapshot, &mut self.scene);
         }
-        display.show(&self.scene, &viewpoint, haptics)
-    }
-
-    fn load_in_background(&mut self, snapshot: &Snapshot) {
-        self.frames_drawn += 1;
-        let last_frame = std::mem::replace(&mut self.last_frame, Instant::now());
-        if self.frames_drawn >= FRAMES_BEFORE_LOADING {
-            self.loader.update(&mut self.composer, snapshot, &mut self.scene, last_frame.elapsed());
+        display.show(&self.scene, &viewpoint, haptics)?;
+        if may_load {
+            self.loader.start_job(&self.composer);
         }
+        Ok(())
     }
 
     pub fn note_shown(&mut self, frame: u64, snapshot: &Snapshot) -> Result<()> {

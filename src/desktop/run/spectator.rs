@@ -108,6 +108,7 @@ fn watch(
             }
             outcome => is_lost = outcome.is_err(),
         }
+        loader.start_job(&composer);
         if beside_headset {
             window.finish();
             let took = start.elapsed();
