@@ -196,7 +196,10 @@ impl Face {
             let openness = (1.0 - eye.lid_closure) * (1.0 + eye.lid_follow_deg.x.min(0.0) / 45.0);
             Shading { lids_lowered: 1.0 - openness as f32, smile: weights.on_side(Unit::MouthSmile, side) }
         });
-        let position = |index: usize| Vec3::from(positions[index]) + offsets[index];
+        // The offsets lie scattered in memory, and are all zero in a face at rest.
+        let has_offsets = weights != UnitWeights::default();
+        let position =
+            |index: usize| Vec3::from(positions[index]) + if has_offsets { offsets[index] } else { Vec3::ZERO };
         self.regions[region as usize].update(position, shading, nodes, vertices, place);
     }
 }
