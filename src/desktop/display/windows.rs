@@ -133,7 +133,7 @@ impl Windows {
     /// `contents` has one entry for each window. With `finish`, the frame is complete on return.
     pub fn draw(&mut self, scene: &Scene, contents: &[Content], finish: bool) -> Result<()> {
         let resolution = self.governor.resolution();
-        let (timings, budget_ms) = self.with_drawing(|Drawing { renderer, swapchains, surfaces, .. }, events| {
+        let timings = self.with_drawing(|Drawing { renderer, swapchains, .. }, _| {
             let mut targets = PerWindow::new();
             let mut acquired = PerWindow::new();
             let mut drawn = PerWindow::new();
@@ -149,11 +149,11 @@ impl Windows {
             if finish {
                 renderer.finish()?;
             }
-            let budget_ms =
-                if surfaces[0].gpu.is_software() { SOFTWARE_FRAME_MS } else { window_budget_ms(events.refresh_hz) };
-            Ok((renderer.earlier_timings(), budget_ms))
+            Ok(renderer.earlier_timings())
         })?;
         if let Some(timings) = timings {
+            let budget_ms =
+                if self.is_software() { SOFTWARE_FRAME_MS } else { window_budget_ms(self.events.refresh_hz) };
             self.governor.record(timings.total_ms(), budget_ms);
         }
         Ok(())
