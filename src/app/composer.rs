@@ -70,10 +70,6 @@ impl Composer {
     pub fn new(cast: CastSource, own: OwnModels, own_object: Option<Vec<Part>>, site: &Site) -> Composer {
         let mut typesetter = Typesetter::new(&site.fonts);
         typesetter.preload(site.texts());
-        // A first drag would otherwise shape a new reading in almost every frame.
-        for centimetres in (4..100).chain((100..=600).step_by(10)) {
-            typesetter.layout(&site.languages[0].distance(f64::from(centimetres) / 100.0), None);
-        }
         let faces = Faces::new(cast, own.faces, Composer::first_person(site));
         Composer {
             detail: 1.0,
