@@ -74,6 +74,10 @@ impl Span {
         self.slots.start as u32
     }
 
+    pub fn first_index(&self) -> u32 {
+        self.first_vertex() * INDICES_PER_SLOT
+    }
+
     pub fn bytes(&self) -> usize {
         self.slots.len() * SLOT_BYTES
     }
@@ -96,22 +100,16 @@ pub struct ResidentMesh {
     pub span: Span,
     /// Counted from the start of the span's buffer.
     pub first_index: u32,
-    /// Of the mesh that it was made with.
     pub bounds: Bounds,
 }
 
 impl ResidentMesh {
-    pub fn new(pool: &mut GeometryPool, mesh: &Mesh, spare_bytes: usize) -> Result<ResidentMesh> {
-        let span = pool.span(mesh.bytes() + spare_bytes)?;
-        let mut made = ResidentMesh { span, first_index: 0, bounds: mesh.bounds() };
-        made.write(mesh);
-        Ok(made)
-    }
-
-    pub fn write(&mut self, mesh: &Mesh) {
-        self.first_index = (self.span.first_vertex() + mesh.vertices.len() as u32) * INDICES_PER_SLOT;
-        self.span.write(0, bytemuck::cast_slice(&mesh.vertices));
-        self.span.write(size_of_val(&mesh.vertices[..]), bytemuck::cast_slice(&mesh.triangles));
+    pub fn new(pool: &mut GeometryPool, mesh: &Mesh) -> Result<ResidentMesh> {
+        let mut span = pool.span(mesh.bytes())?;
+        span.write(0, bytemuck::cast_slice(&mesh.vertices));
+        span.write(size_of_val(&mesh.vertices[..]), bytemuck::cast_slice(&mesh.triangles));
+        let first_index = span.first_index() + mesh.vertices.len() as u32 * INDICES_PER_SLOT;
+        Ok(ResidentMesh { span, first_index, bounds: mesh.bounds() })
     }
 }
 

@@ -14,6 +14,7 @@ use crate::input::{Cursor, Device, Hand, Input, Pose};
 use crate::scene::Content;
 use crate::scene::posed::CopiedRuns;
 use crate::stations::StationId;
+use crate::vulkan::FRAMES_IN_FLIGHT;
 
 const FRAME: Duration = Duration::from_millis(11);
 const FRAMES: u32 = 100;
@@ -97,15 +98,35 @@ fn a_steady_frame_allocates_nothing_at_any_station_or_in_a_lesson() {
 }
 
 #[test]
-fn drawing_a_scene_again_allocates_nothing() {
+fn drawing_a_scene_again_allocates_and_uploads_nothing() {
     let mut studio = Studio::new((32, 18), |options| options.tiled_layers = [true, false]);
     for (venue, resolution) in [(Venue::Headset, 1.0), (Venue::Screen, 1.0), (Venue::Screen, 0.5)] {
         let stay = Stay::after(vec![Action::GoTo(StationId::Near)], venue, &mut studio);
         let view = studio.compose(Camera::Exhibit, stay.app.snapshot());
         studio.offscreen.renderer.resolution = resolution;
         let mut draw = || studio.offscreen.draw(&studio.scene, Content::of(&view)).unwrap();
-        (0..2 * crate::vulkan::FRAMES_IN_FLIGHT + 1).for_each(|_| draw());
+        (0..2 * FRAMES_IN_FLIGHT + 1).for_each(|_| draw());
         assert_eq!(allocations(draw), 0, "{venue:?} at {resolution}");
+        assert_eq!(studio.offscreen.renderer.uploaded_bytes(), 0, "{venue:?} at {resolution}");
+    }
+}
+
+#[test]
+fn what_earlier_frames_left_in_the_buffers_never_shows() {
+    let mut studio = Studio::new((96, 54), |_| {});
+    for (station, venue) in [(StationId::Near, Venue::Screen), (StationId::Muscles, Venue::Headset)] {
+        let mut stay = Stay::after(vec![Action::GoTo(station)], venue, &mut studio);
+        let mut view = None;
+        for _ in 0..2 * FRAMES_IN_FLIGHT {
+            stay.time += FRAME;
+            let mut input = stay.input();
+            input.visitor.wheel = 3.0;
+            view = studio.compose(Camera::Exhibit, stay.app.frame(input).snapshot);
+            studio.offscreen.draw(&studio.scene, Content::of(&view)).unwrap();
+        }
+        let mut fresh = Studio::new((96, 54), |_| {});
+        fresh.scene = studio.scene.clone();
+        assert!(studio.picture(view) == fresh.picture(view), "{station:?}");
     }
 }
 

@@ -6,20 +6,21 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use ash::vk::BufferUsageFlags as Usage;
 
-use crate::scene::mesh::Mesh;
+use super::chunks::CopiedChunks;
 use crate::scene::pipeline::Phase;
 use crate::scene::posed::CopiedRuns;
 use crate::scene::uniforms::{BLOCK_BYTES, DrawUniforms, LARGEST_BLOCK_BYTES, PassUniforms, padded_bytes};
 use crate::scene::{Draw, Instance, Scene};
 use crate::vulkan::bindings::{Bindings, Set};
 use crate::vulkan::commands::Commands;
-use crate::vulkan::geometry::{GeometryPool, ResidentMesh, Span};
+use crate::vulkan::geometry::{GeometryPool, Span};
 use crate::vulkan::{Buffer, Gpu, Timings};
 
 const MOST_BLOCKS: usize = 8192;
 const MOST_INSTANCES: usize = 16384;
-/// The first size of each span of vertices, which grows when a frame needs more.
+/// The first size of each [`Stream`].
 const VERTEX_BYTES: usize = 3 << 20;
+const TRIANGLE_BYTES: usize = 1 << 20;
 
 /// A uniform block's offset in the frame's buffer.
 pub type Block = u32;
@@ -45,17 +46,36 @@ struct WrittenDraw {
     blocks: DrawBlocks,
 }
 
+/// A span that grows when a frame needs more, and a record of what it holds.
+pub struct Stream<Copied> {
+    pub span: Span,
+    copied: Copied,
+}
+
+impl<Copied: Default> Stream<Copied> {
+    fn new(geometry: &mut GeometryPool, bytes: usize) -> Result<Self> {
+        Ok(Stream { span: geometry.span(bytes)?, copied: Copied::default() })
+    }
+
+    fn reserve(&mut self, geometry: &mut GeometryPool, bytes: usize) -> Result<()> {
+        if bytes > self.span.bytes() {
+            *self = Stream::new(geometry, 2 * bytes)?;
+        }
+        Ok(())
+    }
+}
+
 pub struct Frame {
     pub commands: Commands,
     pub uniform_set: Set,
     uniforms: Buffer,
     blocks_used: usize,
     written: Vec<WrittenDraw>,
-    pub dynamic_mesh: ResidentMesh,
-    pub posed: Span,
-    /// What that holds.
-    copied: CopiedRuns,
+    pub dynamic_vertices: Stream<CopiedChunks>,
+    pub dynamic_triangles: Stream<CopiedChunks>,
+    pub posed: Stream<CopiedRuns>,
     pub instances: Buffer,
+    copied_instances: CopiedChunks,
     /// How much [`Frame::fill`] last copied.
     pub filled_bytes: usize,
     pub staging: Vec<Buffer>,
@@ -70,11 +90,12 @@ impl Frame {
             uniforms,
             blocks_used: 0,
             written: Vec::new(),
-            dynamic_mesh: ResidentMesh::new(geometry, &Mesh::default(), VERTEX_BYTES)?,
-            posed: geometry.span(VERTEX_BYTES)?,
-            copied: CopiedRuns::default(),
-            filled_bytes: 0,
+            dynamic_vertices: Stream::new(geometry, VERTEX_BYTES)?,
+            dynamic_triangles: Stream::new(geometry, TRIANGLE_BYTES)?,
+            posed: Stream::new(geometry, VERTEX_BYTES)?,
             instances: Buffer::new(gpu, MOST_INSTANCES * size_of::<Instance>(), Usage::VERTEX_BUFFER)?,
+            copied_instances: CopiedChunks::default(),
+            filled_bytes: 0,
             staging: Vec::new(),
         })
     }
@@ -94,23 +115,27 @@ impl Frame {
         Some(Timings { upload_ms, sight_ms, scene_ms })
     }
 
-    /// Copies the geometry that lasts for one frame, and any that has been posed since it was last here.
+    /// Copies whatever has changed since this frame was last drawn, of the geometry that is not static.
     pub fn fill(&mut self, geometry: &mut GeometryPool, scene: &Scene) -> Result<()> {
-        let bytes = scene.dynamic_mesh.bytes();
-        if bytes > self.dynamic_mesh.span.bytes() {
-            self.dynamic_mesh = ResidentMesh::new(geometry, &scene.dynamic_mesh, bytes / 2)?;
-        } else {
-            self.dynamic_mesh.write(&scene.dynamic_mesh);
+        self.filled_bytes = 0;
+        for (stream, bytes) in [
+            (&mut self.dynamic_vertices, bytemuck::cast_slice(&scene.dynamic_mesh.vertices)),
+            (&mut self.dynamic_triangles, bytemuck::cast_slice(&scene.dynamic_mesh.triangles)),
+        ] {
+            stream.reserve(geometry, bytes.len())?;
+            stream.copied.update(bytes, |offset, bytes| {
+                stream.span.write(offset, bytes);
+                self.filled_bytes += bytes.len();
+            });
         }
+        self.posed.reserve(geometry, scene.posed.bytes())?;
+        self.posed.copied.update(&scene.posed, |offset, bytes| {
+            self.posed.span.write(offset, bytes);
+            self.filled_bytes += bytes.len();
+        });
         ensure!(scene.instances.len() <= MOST_INSTANCES, "the scene has more than {MOST_INSTANCES} instances");
-        self.instances.write(0, bytemuck::cast_slice(&scene.instances));
-        self.filled_bytes = bytes + size_of_val(&scene.instances[..]);
-        if scene.posed.bytes() > self.posed.bytes() {
-            self.posed = geometry.span(2 * scene.posed.bytes())?;
-            self.copied = CopiedRuns::default();
-        }
-        self.copied.update(&scene.posed, |offset, bytes| {
-            self.posed.write(offset, bytes);
+        self.copied_instances.update(bytemuck::cast_slice(&scene.instances), |offset, bytes| {
+            self.instances.write(offset, bytes);
             self.filled_bytes += bytes.len();
         });
         Ok(())

@@ -1,5 +1,6 @@
 //! Keeps what frames are drawn with, and submits each one.
 
+mod chunks;
 mod frame;
 mod passes;
 mod uploads;

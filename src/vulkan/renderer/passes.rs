@@ -231,12 +231,15 @@ impl Renderer {
         blocks: DrawBlocks,
     ) -> DrawCall {
         let frame = &self.frames[0];
-        let indexed = draw.geometry.fixed_mesh().map_or(&frame.dynamic_mesh, |mesh| self.meshes.get(mesh));
+        let resident = draw.geometry.fixed_mesh().map(|mesh| self.meshes.get(mesh));
+        let dynamic = &frame.dynamic_triangles.span;
+        let (indices, first_index) =
+            resident.map_or((dynamic, dynamic.first_index()), |mesh| (&mesh.span, mesh.first_index));
         let (vertices, first_vertex, triangles) = match &draw.geometry {
-            Geometry::Static(mesh) => (&indexed.span, 0, 0..mesh.triangles.len() as u32),
-            Geometry::Dynamic(triangles) => (&indexed.span, 0, triangles.clone()),
+            Geometry::Static(mesh) => (indices, 0, 0..mesh.triangles.len() as u32),
+            Geometry::Dynamic(triangles) => (&frame.dynamic_vertices.span, 0, triangles.clone()),
             Geometry::Posed { triangles, first_vertex } => {
-                (&frame.posed, *first_vertex, 0..triangles.triangles.len() as u32)
+                (&frame.posed.span, *first_vertex, 0..triangles.triangles.len() as u32)
             }
         };
         let [first, second, third] = draw.material.textures().map(|source| match source {
@@ -253,9 +256,9 @@ impl Renderer {
             sets: [frame.uniform_set.raw, first.set.raw, second.set.raw, third.set.raw],
             uniform_offsets: [pass, blocks.draw, blocks.material],
             vertex_buffers: [vertices.buffer(), frame.instances.handle.raw],
-            index_buffer: indexed.span.buffer(),
+            index_buffer: indices.buffer(),
             first_vertex: vertices.first_vertex() + first_vertex,
-            indices: indexed.first_index + 3 * triangles.start..indexed.first_index + 3 * triangles.end,
+            indices: first_index + 3 * triangles.start..first_index + 3 * triangles.end,
             instances: draw.instances.clone(),
         }
     }

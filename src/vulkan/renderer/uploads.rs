@@ -45,7 +45,7 @@ impl Renderer {
     }
 
     fn upload_mesh(&mut self, mesh: &Arc<Mesh>) -> Result<()> {
-        self.meshes.ensure(mesh, || ResidentMesh::new(&mut self.geometry, mesh, 0))?;
+        self.meshes.ensure(mesh, || ResidentMesh::new(&mut self.geometry, mesh))?;
         Ok(())
     }
 
