@@ -60,13 +60,16 @@ fn without_motion(exhibit: &Exhibit, is_head_free: bool) -> Exhibit {
         viewer: Default::default(),
         pointers: [None; 2],
         head_from_face: None,
+        object_goal_m: None,
         ..exhibit.clone()
     };
     // A screen's camera pans in the pub.
     exhibit.arrangement.room_shot = Arrangement::USUAL.room_shot;
-    if is_head_free {
-        let settings = &mut exhibit.settings;
+    let settings = &mut exhibit.settings;
+    if is_head_free || !exhibit.arrangement.head_and_object {
         settings.object_m = DVec3::ZERO;
+    }
+    if is_head_free {
         settings.asked.head_yaw_deg = 0.0;
         settings.asked.head_pitch_deg = 0.0;
         settings.asked.head_tilt_deg = 0.0;
