@@ -1,8 +1,6 @@
 //! Data that is made afresh for every frame, of which much is as it was. Only the parts that differ are copied.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
+use twox_hash::XxHash3_64;
 
 /// About the vertices of a short word.
 const CHUNK_BYTES: usize = 1024;
@@ -17,7 +15,7 @@ impl CopiedChunks {
         let chunks = bytes.chunks(CHUNK_BYTES);
         self.0.resize(chunks.len(), None);
         for (index, (chunk, held)) in chunks.zip(&mut self.0).enumerate() {
-            let hash = Some(FxBuildHasher.hash_one(chunk));
+            let hash = Some(XxHash3_64::oneshot(chunk));
             if hash != *held {
                 write(index * CHUNK_BYTES, chunk);
                 *held = hash;
