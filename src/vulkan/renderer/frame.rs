@@ -54,7 +54,10 @@ pub struct Stream<Copied> {
 
 impl<Copied: Default> Stream<Copied> {
     fn new(geometry: &mut GeometryPool, bytes: usize) -> Result<Self> {
-        Ok(Stream { span: geometry.span(bytes)?, copied: Copied::default() })
+        let mut span = geometry.span(bytes)?;
+        // A software driver's memory is mapped page by page as it is first written, which would slow a later frame.
+        span.write(0, &vec![0; bytes]);
+        Ok(Stream { span, copied: Copied::default() })
     }
 
     fn reserve(&mut self, geometry: &mut GeometryPool, bytes: usize) -> Result<()> {
