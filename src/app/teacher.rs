@@ -7,7 +7,7 @@ use glam::vec2;
 use super::action::Action;
 use super::keyboard::Keyboard;
 use super::kiosk::Kiosk;
-use super::pages::{Context, Inputs};
+use super::pages::{Context, Inputs, move_distance_sliders};
 use super::perform::perform;
 use super::picking::pick_panel;
 use super::screen;
@@ -104,7 +104,7 @@ impl Teacher {
         let usual = Context { station, shows_teacher_panel: has_panel(visit), ..visit.page_context() };
         let context = Context { exhibit, ..usual };
         if self.inputs == Some(Inputs::of(visit, &context, &self.panels)) {
-            return;
+            return move_distance_sliders(&mut self.panels, exhibit);
         }
         let (screen, panels) = screen::lay_out(earlier, &context, &mut self.layouter);
         self.panels = panels;

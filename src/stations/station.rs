@@ -31,6 +31,8 @@ pub struct Spec {
     pub shots: &'static [Shot],
     /// Whether it has anything more to show for [`Exhibit::shows_details`].
     pub has_details: bool,
+    /// Whether its panels read the object's place, other than through a slider or [`Station::hash_readings`].
+    pub panels_read_object: bool,
     /// Whether a web page must fetch more before it can draw it. See `formats::fetched`.
     #[cfg_attr(not(any(test, feature = "web")), allow(dead_code))]
     pub has_late_assets: bool,
@@ -47,6 +49,7 @@ impl Spec {
             arrangement: Arrangement::USUAL,
             shots: Shot::NEAR_RESPONSE,
             has_details: true,
+            panels_read_object: false,
             has_late_assets: false,
             preset: |_| {},
         }

@@ -1,7 +1,7 @@
 //! Brings a visit's panels up to date.
 
 use super::inputs::Inputs;
-use super::{Context, in_room};
+use super::{Context, in_room, move_distance_sliders};
 use crate::app::screen;
 use crate::app::snapshot::Signs;
 use crate::app::visit::Visit;
@@ -30,7 +30,9 @@ impl Visit {
     }
 
     pub fn lay_out_if_changed(&mut self) {
-        if self.panels.inputs != Some(self.panel_inputs()) {
+        if self.panels.inputs == Some(self.panel_inputs()) {
+            move_distance_sliders(&mut self.panels.shown, &self.exhibit);
+        } else {
             self.lay_out();
         }
     }

@@ -13,7 +13,7 @@ mod teacher;
 pub use context::Context;
 pub use inputs::Inputs;
 pub use onward::{draw_emblems, preload};
-pub use panels::Panels;
+pub use panels::{Panels, move_distance_sliders};
 
 use std::sync::Arc;
 

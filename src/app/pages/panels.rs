@@ -6,7 +6,8 @@ use super::inputs::Inputs;
 use crate::app::action::Action;
 use crate::app::snapshot::Signs;
 use crate::exhibit::panels::{Figure, Panel};
-use crate::ui::{Layouter, Widget};
+use crate::exhibit::{Command, Exhibit, Slider, controls};
+use crate::ui::{Kind, Layouter, Widget};
 
 #[derive(Default)]
 pub struct Panels {
@@ -23,6 +24,22 @@ pub struct Panels {
 
 fn actions(panels: &[Panel<Action>]) -> impl Iterator<Item = Action> {
     panels.iter().flat_map(|panel| panel.layout.actions())
+}
+
+/// The object moves in most frames of a visit, and nothing else on a panel need be described again for that.
+pub fn move_distance_sliders(panels: &mut Arc<[Panel<Action>]>, exhibit: &Exhibit) {
+    let action = Some(Command::Slide(Slider::Distance).into());
+    let mut widgets = panels.iter().flat_map(|panel| &panel.layout.widgets);
+    let Some(shown) = widgets.find(|widget| widget.action == action) else { return };
+    let knob = Slider::Distance.knob(exhibit);
+    let reading = controls::reading(Slider::Distance, exhibit);
+    if matches!(&shown.kind, Kind::Slider { share, value } if *share == knob && *value == *reading) {
+        return;
+    }
+    let widgets = Arc::make_mut(panels).iter_mut().flat_map(|panel| &mut panel.layout.widgets);
+    for widget in widgets.filter(|widget| widget.action == action) {
+        widget.kind = Kind::Slider { share: knob, value: reading.as_str().into() };
+    }
 }
 
 impl Panels {

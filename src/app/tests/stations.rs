@@ -1,4 +1,6 @@
-use glam::{Vec3, Vec3Swizzles, vec3};
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles, dvec3, vec2, vec3};
 use strum::VariantArray;
 
 use super::Driver;
@@ -26,6 +28,42 @@ fn each_station_has_a_folder_of_its_own_named_by_its_id() {
     folders.sort();
     ids.sort();
     assert_eq!(folders, ids);
+}
+
+/// No time passes, since the eyes' answer would have the panels described again in any case.
+#[test]
+fn no_stations_panels_go_stale_when_the_object_alone_moves() {
+    for &station in StationId::VARIANTS {
+        let mut in_room = Driver::quiet();
+        in_room.act(Action::GoTo(station));
+        for mut driver in [in_room, Driver::on_screen(vec2(1280.0, 720.0), station)] {
+            for _ in 0..2 {
+                driver.act(Action::ToggleDetails);
+                let visit = &mut driver.app.visit;
+                for distance_m in [0.05, 0.1, 0.33, 1.0, 6.0, 3.0] {
+                    for aside in [0.0, 0.5, -0.5] {
+                        visit.exhibit.settings.object_m = dvec3(aside, 0.0, 1.0).normalize() * distance_m;
+                        visit.lay_out_if_changed();
+                        let shown = visit.panels.shown.clone();
+                        visit.lay_out();
+                        assert!(shown == visit.panels.shown, "{station:?} at {distance_m} m, {aside} aside");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_moving_object_moves_its_slider_without_the_panels_being_described_again() {
+    let mut driver = Driver::quiet();
+    let before = driver.app.visit.snapshot();
+    driver.app.visit.exhibit.settings.object_m *= 0.98;
+    driver.app.visit.lay_out_if_changed();
+    let after = driver.app.visit.snapshot();
+    assert_ne!(before.panels, after.panels);
+    // Describing them makes the signs anew as well.
+    assert!(Arc::ptr_eq(&before.title, &after.title));
 }
 
 #[test]

@@ -75,6 +75,7 @@ impl Station for Pathways {
         shots: &[Shot::Room, Shot::Eyes, Shot::Distance],
         has_details: false,
         has_late_assets: true,
+        panels_read_object: true,
         ..Spec::new("pathways")
     };
     type OwnAction = PathwaysAction;
