@@ -85,16 +85,19 @@ impl PosedRuns {
 pub struct CopiedRuns(Vec<Run>);
 
 impl CopiedRuns {
-    /// Gives `write` whatever the buffer lacks, as an offset and bytes.
-    pub fn update(&mut self, runs: &PosedRuns, mut write: impl FnMut(usize, &[u8])) {
+    /// Gives `write` whatever the buffer lacks, as an offset and bytes. Returns how many bytes that was.
+    pub fn update(&mut self, runs: &PosedRuns, mut write: impl FnMut(usize, &[u8])) -> usize {
+        let mut written = 0;
         for (index, (vertices, run)) in runs.0.iter().enumerate() {
             let serves = |old: &Run| old.version == run.version && old.first == run.first && old.used >= run.used;
             if !self.0.get(index).is_some_and(serves) {
                 write(run.first * size_of::<Vertex>(), bytemuck::cast_slice(&vertices[..run.used]));
+                written += run.used * size_of::<Vertex>();
             }
         }
         self.0.clear();
         self.0.extend(runs.0.iter().map(|(_, run)| run));
+        written
     }
 }
 

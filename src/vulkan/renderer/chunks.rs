@@ -10,17 +10,20 @@ const CHUNK_BYTES: usize = 1024;
 pub struct CopiedChunks(Vec<Option<u64>>);
 
 impl CopiedChunks {
-    /// Gives `write` whatever the buffer lacks, as an offset and bytes.
-    pub fn update(&mut self, bytes: &[u8], mut write: impl FnMut(usize, &[u8])) {
+    /// Gives `write` whatever the buffer lacks, as an offset and bytes. Returns how many bytes that was.
+    pub fn update(&mut self, bytes: &[u8], mut write: impl FnMut(usize, &[u8])) -> usize {
         let chunks = bytes.chunks(CHUNK_BYTES);
         self.0.resize(chunks.len(), None);
+        let mut written = 0;
         for (index, (chunk, held)) in chunks.zip(&mut self.0).enumerate() {
             let hash = Some(XxHash3_64::oneshot(chunk));
             if hash != *held {
                 write(index * CHUNK_BYTES, chunk);
                 *held = hash;
+                written += chunk.len();
             }
         }
+        written
     }
 }
 

@@ -55,14 +55,14 @@ pub struct Stream<Copied> {
 impl<Copied: Default> Stream<Copied> {
     fn new(geometry: &mut GeometryPool, bytes: usize) -> Result<Self> {
         let mut span = geometry.span(bytes)?;
-        // A software driver's memory is mapped page by page as it is first written, which would slow a later frame.
+        // Memory may be mapped page by page as it is first written, which would slow a later frame.
         span.write(0, &vec![0; bytes]);
         Ok(Stream { span, copied: Copied::default() })
     }
 
     fn reserve(&mut self, geometry: &mut GeometryPool, bytes: usize) -> Result<()> {
         if bytes > self.span.bytes() {
-            *self = Stream::new(geometry, 2 * bytes)?;
+            *self = Stream { span: geometry.span(2 * bytes)?, copied: Copied::default() };
         }
         Ok(())
     }
@@ -126,21 +126,15 @@ impl Frame {
             (&mut self.dynamic_triangles, bytemuck::cast_slice(&scene.dynamic_mesh.triangles)),
         ] {
             stream.reserve(geometry, bytes.len())?;
-            stream.copied.update(bytes, |offset, bytes| {
-                stream.span.write(offset, bytes);
-                self.filled_bytes += bytes.len();
-            });
+            self.filled_bytes += stream.copied.update(bytes, |offset, bytes| stream.span.write(offset, bytes));
         }
         self.posed.reserve(geometry, scene.posed.bytes())?;
-        self.posed.copied.update(&scene.posed, |offset, bytes| {
-            self.posed.span.write(offset, bytes);
-            self.filled_bytes += bytes.len();
-        });
+        self.filled_bytes +=
+            self.posed.copied.update(&scene.posed, |offset, bytes| self.posed.span.write(offset, bytes));
         ensure!(scene.instances.len() <= MOST_INSTANCES, "the scene has more than {MOST_INSTANCES} instances");
-        self.copied_instances.update(bytemuck::cast_slice(&scene.instances), |offset, bytes| {
-            self.instances.write(offset, bytes);
-            self.filled_bytes += bytes.len();
-        });
+        let instances = bytemuck::cast_slice(&scene.instances);
+        self.filled_bytes +=
+            self.copied_instances.update(instances, |offset, bytes| self.instances.write(offset, bytes));
         Ok(())
     }
 
