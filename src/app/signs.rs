@@ -1,9 +1,7 @@
 //! Words that belong to no panel: the title, the banner over the head, the caption and the alert.
 
-use std::f32::consts::FRAC_PI_2;
-use std::sync::Arc;
-
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use std::f32::consts::FRAC_PI_2;
 
 use super::action::Action;
 use super::snapshot::Snapshot;
@@ -149,7 +147,7 @@ fn caption_for_seats(text: &str, seating: Seating, painter: &mut Painter) {
 }
 
 struct Sign {
-    layout: Arc<TextLayout>,
+    layout: TextLayout,
     metres_per_cm: f32,
 }
 

@@ -155,7 +155,7 @@ impl<'a> Canvas<'a> {
         let first_baseline = BASELINE_EM - LINE_EM * (layout.lines.len() as f32 - 1.0) / 2.0;
         for (row, line) in layout.lines.iter().enumerate() {
             let origin = at + size * vec2(-align.share() * line.width, first_baseline + LINE_EM * row as f32);
-            for glyph in &line.glyphs {
+            for glyph in self.typesetter.glyphs(layout, line) {
                 let first = self.mesh.vertices.len() as u32;
                 let vertex = |(x, y)| {
                     let position = origin + size * glyph.quad.at(x, y);

@@ -4,7 +4,11 @@
 use std::sync::Arc;
 
 use cosmic_text::fontdb::{Database, Source};
-use cosmic_text::{Attrs, FontSystem, SwashCache, Weight};
+use cosmic_text::{
+    Align, Attrs, Buffer, FeatureTag, FontFeatures, FontSystem, Metrics, Shaping, SwashCache, Weight, Wrap,
+};
+
+use super::{EM_TEXELS, LINE_EM};
 
 const TYPEFACE: &[u8] = include_bytes!("../../../assets/fonts/AtkinsonHyperlegibleNext-Medium.ttf");
 const FALLBACKS: &[&[u8]] = &[
@@ -37,6 +41,16 @@ impl Fonts {
         Fonts::from_database(database)
     }
 
+    /// Its sizes are in the atlas's texels.
+    pub fn shaped(&mut self, text: &str, width_em: Option<f32>) -> Buffer {
+        let mut buffer = Buffer::new_empty(Metrics::relative(EM_TEXELS, LINE_EM));
+        buffer.set_wrap(Wrap::Word);
+        buffer.set_size(width_em.map(|width| width * EM_TEXELS), None);
+        buffer.set_text(text.trim_end(), &attributes(), Shaping::Advanced, Some(Align::Left));
+        buffer.shape_until_scroll(&mut self.system, false);
+        buffer
+    }
+
     fn from_database(database: Database) -> Fonts {
         Fonts { system: FontSystem::new_with_locale_and_db("en".into(), database), rasteriser: SwashCache::new() }
     }
@@ -48,8 +62,10 @@ impl Clone for Fonts {
     }
 }
 
-pub fn attributes() -> Attrs<'static> {
-    Attrs::new().weight(Weight::MEDIUM)
+fn attributes() -> Attrs<'static> {
+    let mut tabular_digits = FontFeatures::new();
+    tabular_digits.enable(FeatureTag::new(b"tnum"));
+    Attrs::new().weight(Weight::MEDIUM).font_features(tabular_digits)
 }
 
 /// Whether the bytes are a TrueType or OpenType font, or a collection of them.

@@ -1,4 +1,6 @@
 //! Shapes, orders and wraps text in any script, and keeps its glyphs in an atlas.
+//!
+//! All digits are of one width. So a changing reading stays still, and is shaped only once, with a zero for each digit.
 
 mod atlas;
 mod fonts;
@@ -11,9 +13,10 @@ pub use fonts::is_font;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cosmic_text::{Align, Buffer, LayoutGlyph, LayoutRun, Metrics, Shaping, Wrap};
+use cosmic_text::{LayoutGlyph, LayoutRun};
 use glam::{Vec2, vec2};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Rect;
 use super::texture::Texture;
@@ -26,34 +29,43 @@ pub const LINE_EM: f32 = 1.08;
 const SOFT_HYPHEN: char = '\u{ad}';
 /// A font's glyph for a character that it lacks.
 const MISSING_GLYPH: u16 = 0;
-/// Readings give new texts all day, so the cache is emptied when it has this many.
+/// Visitors bring new texts all day, so the cache is emptied when it has this many.
 const MOST_CACHED_TEXTS: usize = 512;
 
 /// Sizes are in ems.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct TextLayout {
     /// That of the widest line.
     pub width: f32,
-    pub lines: Vec<Line>,
+    pub lines: Arc<[Line]>,
+    /// The value of each of the text's digits.
+    digits: SmallVec<[u8; 32]>,
 }
 
+/// Everything is placed from the left end of its baseline. See [`Typesetter::glyphs`].
 #[derive(Debug)]
 pub struct Line {
     pub width: f32,
-    /// Placed from the left end of the baseline.
-    pub glyphs: Vec<Glyph>,
+    /// All but the digits.
+    glyphs: Vec<Glyph>,
+    /// Which of the text's digits goes at each origin.
+    digit_places: Vec<(usize, Vec2)>,
 }
 
-/// A text's layouts, each with the width that it was wrapped to.
-type Layouts = Vec<(Option<f32>, Arc<TextLayout>)>;
+/// A text's lines, for each width that it has been wrapped to.
+type Wrappings = Vec<(Option<f32>, Arc<[Line]>)>;
 
 #[derive(Clone)]
 pub struct Typesetter {
     fonts: Fonts,
     atlas: Atlas,
+    digit_glyphs: [Glyph; 10],
     /// It changes whenever text that has been painted must be painted again.
     generation: u32,
-    cache: FxHashMap<String, Layouts>,
+    /// By texts whose digits are all zero.
+    cache: FxHashMap<String, Wrappings>,
+    /// Room in which to make such a text.
+    key: String,
     /// Characters that have been asked for, and that no font has.
     pub missing: BTreeSet<char>,
     /// Texts that have had to be made smaller in this frame. Those of a kept canvas count only when it is built.
@@ -63,11 +75,15 @@ pub struct Typesetter {
 impl Typesetter {
     /// `site_fonts` are tried, in order, for what the built-in typeface lacks.
     pub fn new(site_fonts: &[Arc<Vec<u8>>]) -> Typesetter {
+        let mut fonts = Fonts::new(site_fonts);
+        let mut atlas = Atlas::new();
         Typesetter {
-            fonts: Fonts::new(site_fonts),
-            atlas: Atlas::new(),
+            digit_glyphs: digit_glyphs(&mut fonts, &mut atlas),
+            fonts,
+            atlas,
             generation: 0,
             cache: FxHashMap::default(),
+            key: String::new(),
             missing: BTreeSet::new(),
             overflowing: Vec::new(),
         }
@@ -96,6 +112,7 @@ impl Typesetter {
         self.overflowing.clear();
         if self.atlas.is_full() {
             self.atlas = Atlas::new();
+            self.digit_glyphs = digit_glyphs(&mut self.fonts, &mut self.atlas);
             self.generation += 1;
             self.cache.clear();
         }
@@ -115,34 +132,54 @@ impl Typesetter {
     }
 
     /// Lines are broken to be no wider than `width_em` where they can be. A word is never broken without a soft hyphen.
-    pub fn layout(&mut self, text: &str, width_em: Option<f32>) -> Arc<TextLayout> {
-        let mut cached = self.cache.get(text).into_iter().flatten();
-        if let Some((_, layout)) = cached.find(|(width, _)| *width == width_em) {
-            return layout.clone();
+    pub fn layout(&mut self, text: &str, width_em: Option<f32>) -> TextLayout {
+        self.key.clear();
+        self.key.extend(text.chars().map(|character| if character.is_ascii_digit() { '0' } else { character }));
+        let lines = self.lines_of_key(width_em);
+        TextLayout {
+            width: lines.iter().map(|line| line.width).fold(0.0, f32::max),
+            lines,
+            digits: text.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect(),
         }
-        let layout = Arc::new(self.shape(&with_minus_signs(text), width_em));
-        self.cache.entry(text.into()).or_default().push((width_em, layout.clone()));
-        layout
     }
 
-    fn shape(&mut self, text: &str, width_em: Option<f32>) -> TextLayout {
-        let mut buffer = Buffer::new_empty(Metrics::relative(EM_TEXELS, LINE_EM));
-        buffer.set_wrap(Wrap::Word);
-        buffer.set_size(width_em.map(|width| width * EM_TEXELS), None);
-        buffer.set_text(text.trim_end(), &fonts::attributes(), Shaping::Advanced, Some(Align::Left));
-        buffer.shape_until_scroll(&mut self.fonts.system, false);
-        let lines: Vec<Line> = buffer.layout_runs().map(|run| self.line(&run)).collect();
-        TextLayout { width: lines.iter().map(|line| line.width).fold(0.0, f32::max), lines }
+    /// Those of one of a layout's lines.
+    pub fn glyphs(&self, layout: &TextLayout, line: &Line) -> impl Iterator<Item = Glyph> {
+        let digit =
+            |&(index, origin): &(usize, Vec2)| self.digit_glyphs[usize::from(layout.digits[index])].moved(origin);
+        line.glyphs.iter().copied().chain(line.digit_places.iter().map(digit))
     }
 
-    fn line(&mut self, run: &LayoutRun) -> Line {
+    fn lines_of_key(&mut self, width_em: Option<f32>) -> Arc<[Line]> {
+        let mut cached = self.cache.get(&self.key).into_iter().flatten();
+        if let Some((_, lines)) = cached.find(|(width, _)| *width == width_em) {
+            return lines.clone();
+        }
+        let key = self.key.clone();
+        let lines = self.shape(&with_minus_signs(&key), width_em);
+        self.cache.entry(key).or_default().push((width_em, lines.clone()));
+        lines
+    }
+
+    fn shape(&mut self, text: &str, width_em: Option<f32>) -> Arc<[Line]> {
+        let buffer = self.fonts.shaped(text, width_em);
+        let digits_before = |run: &LayoutRun| buffer.lines[..run.line_i].iter().map(|line| zeros(line.text())).sum();
+        buffer.layout_runs().map(|run| self.line(&run, digits_before(&run))).collect()
+    }
+
+    /// `digits_before` counts those of earlier paragraphs.
+    fn line(&mut self, run: &LayoutRun, digits_before: usize) -> Line {
         let left = run.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
-        let mut line = Line { width: run.line_w / EM_TEXELS, glyphs: Vec::with_capacity(run.glyphs.len()) };
-        for shaped in run.glyphs {
+        let mut line = Line { width: run.line_w / EM_TEXELS, glyphs: Vec::new(), digit_places: Vec::new() };
+        for (index, shaped) in run.glyphs.iter().enumerate() {
             if shaped.glyph_id == MISSING_GLYPH {
                 self.missing.extend(run.text[shaped.start..shaped.end].chars());
             }
-            if let Some(glyph) = self.atlas.glyph(&mut self.fonts, shaped) {
+            // An accent starts where the character under it does.
+            let is_accent = index > 0 && run.glyphs[index - 1].start == shaped.start;
+            if run.text[shaped.start..].starts_with('0') && !is_accent {
+                line.digit_places.push((digits_before + zeros(&run.text[..shaped.start]), origin_em(shaped, left)));
+            } else if let Some(glyph) = self.atlas.glyph(&mut self.fonts, shaped) {
                 line.glyphs.push(glyph.moved(origin_em(shaped, left)));
             }
         }
@@ -161,6 +198,16 @@ impl Glyph {
     fn moved(self, by: Vec2) -> Glyph {
         Glyph { quad: Rect { corner: self.quad.corner + by, ..self.quad }, ..self }
     }
+}
+
+fn zeros(text: &str) -> usize {
+    text.matches('0').count()
+}
+
+fn digit_glyphs(fonts: &mut Fonts, atlas: &mut Atlas) -> [Glyph; 10] {
+    let buffer = fonts.shaped("0123456789", None);
+    let run = buffer.layout_runs().next().expect("it has a line");
+    std::array::from_fn(|digit| atlas.glyph(fonts, &run.glyphs[digit]).expect("the built-in typeface has every digit"))
 }
 
 fn origin_em(glyph: &LayoutGlyph, line_left: f32) -> Vec2 {

@@ -2,7 +2,8 @@ use super::*;
 
 /// Which glyph each is, from left to right, by its place in the atlas.
 fn glyphs(typesetter: &mut Typesetter, text: &str) -> Vec<Rect> {
-    let mut glyphs = typesetter.layout(text, None).lines[0].glyphs.clone();
+    let layout = typesetter.layout(text, None);
+    let mut glyphs: Vec<Glyph> = typesetter.glyphs(&layout, &layout.lines[0]).collect();
     glyphs.sort_by(|a, b| a.quad.centre().x.total_cmp(&b.quad.centre().x));
     glyphs.iter().map(|glyph| glyph.texels).collect()
 }
@@ -51,6 +52,47 @@ fn a_hindi_vowel_goes_before_its_consonant_and_conjuncts_form() {
     assert_eq!(glyphs(typesetter, "क्ष").len(), 1);
 }
 
+#[test]
+fn a_number_in_any_text_is_set_as_the_engine_sets_it_and_is_shaped_once() {
+    let typesetter = &mut Typesetter::new(&[]);
+    let rng = &mut fastrand::Rng::with_seed(8);
+    let patterns = [
+        "Pupils narrow: #.# → #.# mm",
+        "−#,## D, (##°) #/# T# #A ##% “#” #–# #:## ×# #st",
+        "## cm\nis #.# D,\r\n\nand ### is more",
+        "المسافة ## سم و#.#م",
+        "दूरी ##सेमी और #",
+        "\u{2068}## cm\u{2069} عين #",
+    ];
+    for (pattern, width_em) in patterns.into_iter().flat_map(|pattern| [(pattern, None), (pattern, Some(5.0))]) {
+        for _ in 0..30 {
+            let text: String = pattern.chars().map(|each| if each == '#' { rng.digit(10) } else { each }).collect();
+            let layout = typesetter.layout(&text, width_em);
+            let buffer = typesetter.fonts.shaped(&text, width_em);
+            assert_eq!(layout.lines.len(), buffer.layout_runs().count(), "{text}");
+            for (line, run) in layout.lines.iter().zip(buffer.layout_runs()) {
+                let left = run.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
+                let Typesetter { atlas, fonts, .. } = typesetter;
+                let placed = |shaped| Some(atlas.glyph(fonts, shaped)?.moved(origin_em(shaped, left)));
+                let expected: Vec<Glyph> = run.glyphs.iter().filter_map(placed).collect();
+                let glyphs: Vec<Glyph> = typesetter.glyphs(&layout, line).collect();
+                assert_eq!(glyphs.len(), expected.len(), "{text}");
+                assert!(expected.iter().all(|glyph| glyphs.contains(glyph)), "{text}");
+            }
+        }
+    }
+    assert_eq!(typesetter.cache.len(), patterns.len());
+}
+
+#[test]
+fn a_digit_keeps_its_value_under_an_accent() {
+    let typesetter = &mut Typesetter::new(&[]);
+    for text in ["7\u{307}", "7\u{fe0f}\u{20e3}"] {
+        let set = glyphs(typesetter, text);
+        assert!(set.contains(&glyphs(typesetter, "7")[0]) && !set.contains(&glyphs(typesetter, "0")[0]), "{text}");
+    }
+}
+
 /// From Debian's fonts-droid-fallback, which `scripts/test` installs.
 #[cfg(target_os = "linux")]
 fn with_chinese() -> Typesetter {
@@ -86,6 +128,7 @@ fn a_full_atlas_starts_again_in_the_next_frame() {
     assert!(typesetter.layout(&many, None).lines[0].glyphs.len() > 3500);
     typesetter.begin_frame();
     assert_eq!(glyphs(typesetter, "龍龜").len(), 2);
+    assert_eq!(typesetter.digit_glyphs, digit_glyphs(&mut typesetter.fonts, &mut typesetter.atlas));
 }
 
 #[test]
