@@ -182,13 +182,11 @@ impl Language {
         let space = if unit.starts_with(char::is_alphabetic) { " " } else { "" };
         // Adding zero turns a negative zero into a plain one.
         let rounded = (value * steps).round() / steps + 0.0;
-        let number = phrase(format_args!("{rounded:.decimals$}"));
-        match number.split_once('.') {
-            Some((whole, fraction)) => {
-                phrase(format_args!("{whole}{}{fraction}{space}{unit}", self.text("decimal-mark")))
-            }
-            None => phrase(format_args!("{number}{space}{unit}")),
-        }
+        // Asking for so many decimals would take several times as long as padding them.
+        let number = phrase(rounded);
+        let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
+        let mark = if decimals > 0 { self.text("decimal-mark") } else { "" };
+        phrase(format_args!("{whole}{mark}{fraction:0<decimals$}{space}{unit}"))
     }
 
     /// Of a lens, as a prescription gives it.
@@ -213,6 +211,21 @@ impl Language {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_measure_has_its_decimals_in_the_languages_own_way_and_no_negative_zero() {
+        let german = Language::from_sources("de", &[BUILT_IN[2].1]).unwrap();
+        assert_eq!(german.measure(-0.04, 1, "D"), "0,0 D");
+        assert_eq!(german.measure(34.5, 0, "°"), "35°");
+        let rng = &mut fastrand::Rng::with_seed(4);
+        for _ in 0..2000 {
+            let value = (rng.f64() - 0.5) * 10f64.powi(rng.i32(-3..8));
+            let decimals = rng.usize(..5);
+            let exact = format!("{value:.decimals$}").replace('.', ",");
+            let is_zero = !exact.contains(|digit| ('1'..='9').contains(&digit));
+            assert_eq!(german.measure(value, decimals, ""), if is_zero { exact.replace('-', "") } else { exact });
+        }
+    }
 
     /// The later would silently take the earlier one's place.
     #[test]
