@@ -49,6 +49,15 @@ impl<'a> Canvas<'a> {
         Canvas { mesh, typesetter }
     }
 
+    /// What `paint` adds lies this far behind the surface.
+    pub fn behind(&mut self, depth: f32, paint: impl FnOnce(&mut Canvas)) {
+        let first = self.mesh.vertices.len();
+        paint(self);
+        for vertex in &mut self.mesh.vertices[first..] {
+            vertex.position.z += depth;
+        }
+    }
+
     /// One draw of whatever `paint` puts on a surface.
     pub fn draw(
         scene: &mut Scene,

@@ -98,20 +98,16 @@ pub fn room(painter: &mut Painter) -> FewDraws {
     draws
 }
 
-fn eye_chart(painter: &mut Painter) -> [Draw; 3] {
+fn eye_chart(painter: &mut Painter) -> [Draw; 2] {
     // In centimetres of life size, facing the head.
     let surface = painter.exhibit.placement.room_from_mount()
         * Affine3A::from_translation(vec3(0.0, 0.3, CHART_M))
         * Affine3A::from_scale(vec3(-0.01, -0.01, 0.01));
-    // It keeps the busy wall from the chart's edge and from a distant object.
-    let mount =
-        painter.kept_canvas((), Material::Board, surface * Affine3A::from_translation(Vec3::Z * 6.0), |canvas| {
-            canvas.rounded(Rect::new(-48.0, -72.0, 96.0, 130.0), 3.0, rgb(CONTROL));
-        });
-    let board =
-        painter.kept_canvas((), Material::Board, surface * Affine3A::from_translation(Vec3::Z * 3.0), |canvas| {
-            canvas.rounded(Rect::new(-32.0, -42.0, 64.0, 94.0), 3.0, rgb(0xc9c6bc));
-        });
+    let board = painter.kept_canvas((), Material::Board, surface, |canvas| {
+        canvas.behind(3.0, |canvas| canvas.rounded(Rect::new(-32.0, -42.0, 64.0, 94.0), 3.0, rgb(0xc9c6bc)));
+        // A mount keeps the busy wall from the chart's edge and from a distant object.
+        canvas.behind(6.0, |canvas| canvas.rounded(Rect::new(-48.0, -72.0, 96.0, 130.0), 3.0, rgb(CONTROL)));
+    });
     let letters = painter.kept_canvas((), Material::Flat(Flat::FREE), surface, |canvas| {
         let mut top = -41.0;
         for (letters, size) in CHART_LINES {
@@ -119,7 +115,7 @@ fn eye_chart(painter: &mut Painter) -> [Draw; 3] {
             top += size;
         }
     });
-    [mount, board, letters]
+    [board, letters]
 }
 
 /// What a bust at this `scale` stands on. A head that ends at `lowest_m`, above that, has a post under it too.

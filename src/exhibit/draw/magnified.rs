@@ -73,17 +73,18 @@ pub fn draw(painter: &mut Painter, looks: &Looks) {
     let shrinking = 1.0 - FRAME_M / (distance_m / magnification(exhibit) - RIM_M);
     let rim_mm = |step: f32| 1000.0 * eye_band::rim(-step / 96.0 * TAU) * vec2(1.0, -1.0);
     let rim = if exhibit.arrangement.room == Room::Pub { ACCENT } else { BOARD_RIM };
-    for (widths_mm, colour) in [([-0.6, 2.6], BOARD), ([2.6, 3.0], rim)] {
-        let edges = |step: u8| {
-            let [before, on_rim, after] = [-0.5, 0.0, 0.5].map(|further| rim_mm(f32::from(step) + further));
-            let outwards = (before - after).perp().normalize();
-            [widths_mm[1], widths_mm[0]].map(|width_mm| on_rim + outwards * width_mm)
-        };
-        let placed = surface(RIM_M + FRAME_M) * Affine3A::from_scale(Vec3::splat(shrinking));
-        let band = painter
-            .kept_canvas(colour, Material::Board, placed, |canvas| canvas.band((0..=96).map(edges), rgb(colour)));
-        painter.scene.add(band);
-    }
+    let edges = |step: u8, widths_mm: [f32; 2]| {
+        let [before, on_rim, after] = [-0.5, 0.0, 0.5].map(|further| rim_mm(f32::from(step) + further));
+        let outwards = (before - after).perp().normalize();
+        [widths_mm[1], widths_mm[0]].map(|width_mm| on_rim + outwards * width_mm)
+    };
+    let placed = surface(RIM_M + FRAME_M) * Affine3A::from_scale(Vec3::splat(shrinking));
+    let frame = painter.kept_canvas(rim, Material::Board, placed, |canvas| {
+        for (widths_mm, colour) in [([-0.6, 2.6], BOARD), ([2.6, 3.0], rim)] {
+            canvas.band((0..=96).map(|step| edges(step, widths_mm)), rgb(colour));
+        }
+    });
+    painter.scene.add(frame);
     head::eyes_alone(painter, looks, room_from_eyes);
 
     let scale = (1000.0 * SPACING_MM / exhibit.settings.subject.pupil_distance_mm) as f32;

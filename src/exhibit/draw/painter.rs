@@ -101,13 +101,12 @@ impl Painter<'_> {
 
     /// An opaque plate with a fine rim, just behind a surface that is measured in centimetres.
     pub fn add_board(&mut self, room_from_surface: Affine3A, rect: Rect) {
-        for (behind_cm, rim_cm, colour) in [(0.4, 0.0, BOARD), (0.9, 0.35, BOARD_RIM)] {
-            let behind = room_from_surface * Affine3A::from_translation(Vec3::Z * behind_cm);
-            let plate = self.kept_canvas((rect, colour), Material::Board, behind, |canvas| {
-                canvas.rounded(rect.grown(rim_cm), 3.0 + rim_cm, rgb(colour));
-            });
-            self.scene.add(Draw { one_sided: false, ..plate });
-        }
+        let plates = self.kept_canvas(rect, Material::Board, room_from_surface, |canvas| {
+            for (behind_cm, rim_cm, colour) in [(0.4, 0.0, BOARD), (0.9, 0.35, BOARD_RIM)] {
+                canvas.behind(behind_cm, |canvas| canvas.rounded(rect.grown(rim_cm), 3.0 + rim_cm, rgb(colour)));
+            }
+        });
+        self.scene.add(Draw { one_sided: false, ..plates });
     }
 
     /// The height in degrees of words that hang in the air.
