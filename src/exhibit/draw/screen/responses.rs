@@ -32,16 +32,16 @@ fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, 
     let language = &exhibit.language;
     let at_rest = if exhibit.shows_details { response.name() } else { "part-lens" };
     let words = response.words(exhibit).unwrap_or(language.text(at_rest));
-    let reading = response.reading(exhibit, false);
+    let reading = || response.reading(exhibit, false);
     let text = match (change, response) {
-        _ if exhibit.shows_details => phrase(format_args!("{words}: {reading}")),
+        _ if exhibit.shows_details => phrase(format_args!("{words}: {}", reading())),
         // It explains the ring. Only the right eye's past is kept, and a patient's two may differ.
         (Some(Change { from, .. }), Response::Pupil) if exhibit.settings.subject.conditions == Pair::default() => {
             let from = language.measure(from.into(), 1, "");
-            language.format("change-from-to", &[("change", &words), ("from", &from), ("reading", &reading)])
+            language.format("change-from-to", &[("change", &words), ("from", &from), ("reading", &reading())])
         }
         (Some(_), Response::Vergence | Response::Pupil) => {
-            language.format("change-to", &[("change", &words), ("reading", &reading)])
+            language.format("change-to", &[("change", &words), ("reading", &reading())])
         }
         _ => words.into(),
     };
@@ -94,14 +94,16 @@ pub fn mark_eyes(canvas: &mut Canvas, exhibit: &Exhibit, seen: impl Fn(Vec3) -> 
             dashed_ring(canvas, |turn| seen(centre + rotation * on_ring(turn)), colour);
         }
     }
-    if is_healthy || exhibit.shows_details {
+    if turning.is_some() || exhibit.shows_details {
         tag(canvas, Response::Vergence, exhibit, rect, Vec2::Y, scale);
     }
     // A narrow shot has no room for two tags side by side.
     let is_narrow = rect.size.x < SIDE_BY_SIDE * scale * exhibit.text_scale() && !exhibit.shows_details;
     let above = if exhibit.screen.is_some() { super::beside_button(rect) } else { rect };
     let (area, at) = if is_narrow { (above, Vec2::X * 0.5) } else { (rect, Vec2::ONE) };
-    tag(canvas, Response::Pupil, exhibit, area, at, scale);
+    if narrowing.is_some() || exhibit.shows_details {
+        tag(canvas, Response::Pupil, exhibit, area, at, scale);
+    }
 }
 
 fn dashed_ring(canvas: &mut Canvas, at: impl Fn(f32) -> Vec2, colour: Vec4) {
