@@ -82,8 +82,8 @@ pub enum Material {
     Retina(ProjectionMaterial),
     /// The same, blended.
     Projection(ProjectionMaterial),
-    /// A retina that shows its cells, wherever they are larger than a pixel.
-    Mosaic(Mosaic, ProjectionMaterial),
+    /// A retina that shows its cells, wherever they are larger than a pixel. The texture is its landscape.
+    Mosaic(Mosaic, Arc<Texture>),
     /// Wet, and lit from within an eye.
     Tissue {
         values: Tissue,
@@ -528,9 +528,8 @@ impl Material {
             Iris { iris: picture } | Floor(_, picture) | Wall(_, picture) => [Own(picture), White, White],
             Flat(_) | Overlay | DeferredFlat(_) => [Glyphs, White, White],
             Vision(_) => [SightRoom, SightObject, White],
-            Retina(material) | Projection(material) | Mosaic(_, material) => {
-                [Own(&material.landscape), SightObject, White]
-            }
+            Retina(material) | Projection(material) => [Own(&material.landscape), SightObject, White],
+            Mosaic(_, landscape) => [Own(landscape), SightObject, White],
             Tissue { grain, .. } => [White, White, Own(grain)],
             Tile(_, map) | CubeFace(_, map) => [White, map.into(), White],
             Backdrop | Board | Glass(_) | Ribbon(_) | Hair(_) | Leader(_) | Lens(_) | Beam | CapMask | Cap

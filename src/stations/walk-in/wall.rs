@@ -104,7 +104,7 @@ pub fn draw(view: &View, interior: &Interior, painter: &mut Painter) {
     let nearness = nearness(viewer);
     if RADIUS_MM - viewer.length() < CELLS_SHOW_MM {
         let mosaic = Mosaic { knots: RECEPTORS.map(knot), projection: material.values };
-        painter.scene.add(wall(Material::Mosaic(mosaic, material.clone())).clipped(nearness));
+        painter.scene.add(wall(Material::Mosaic(mosaic, material.landscape.clone())).clipped(nearness));
     }
     painter.scene.add(wall(Material::Retina(material)).clipped(OVERLAP * Vec4::W - nearness));
     // Before a single wall the visitor may stand outside the eye, and must see through its near side.
