@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::graph::{self, Node};
 use super::guard::prevent_flips;
 use super::opening::Opening;
-use super::pose::{self, BoundEye, MARGIN_POINTS, Point};
+use super::pose::{self, Batch, BoundEye, MARGIN_POINTS, Point};
 use super::relax::{Equation, Values, relax};
 use super::shapes::{self, CLEARANCE_MM, Fields, Outline};
 use super::{BindError, Globe, SCLERA_RADIUS_MM, Skin, Strengths, spherical};
@@ -70,6 +70,7 @@ pub fn bind(skin: &Skin, side: Side, globe: Globe) -> Result<BoundEye, BindError
     let adjustable: Vec<bool> = patch.places.iter().map(is_adjustable).collect();
     prevent_flips(side, &mut by_node, &adjustable, &patch.triangles);
 
+    let mut vertices = Vec::new();
     let mut points = Vec::new();
     let mut distances_mm = Vec::new();
     for (index, place) in patch.places.iter().enumerate() {
@@ -78,11 +79,13 @@ pub fn bind(skin: &Skin, side: Side, globe: Globe) -> Result<BoundEye, BindError
         }
         for &vertex in &patch.nodes[index].vertices {
             let weights = skin.weights.get(vertex as usize).copied().unwrap_or_default();
-            points.push(weighted(Point { vertex, ..by_node[index] }, weights));
+            vertices.push(vertex);
+            points.push(weighted(by_node[index], weights));
             distances_mm.push(place.distance_mm);
         }
     }
-    Ok(BoundEye { side, globe, points, distances_mm, markers: [0, 1].map(|lid| markers(&patch.outline, lid)) })
+    let markers = Batch::all([0, 1].map(|lid| markers(&patch.outline, lid)).as_flattened().as_flattened());
+    Ok(BoundEye { side, globe, vertices, points: Batch::all(&points), distances_mm, markers })
 }
 
 /// Lifts any lining that the modeller left inside the globe onto the globe's surface, keeping the

@@ -225,7 +225,7 @@ impl Lids {
     }
 
     pub(crate) fn moved_by_lids(&self) -> impl Iterator<Item = u32> {
-        Side::BOTH.into_iter().flat_map(|side| self.eyes[side].points.iter().map(|point| point.vertex))
+        Side::BOTH.into_iter().flat_map(|side| self.eyes[side].vertices.iter().copied())
     }
 
     /// The upper and the lower margin, in millimetres of a 12 mm globe from its centre.
@@ -236,8 +236,7 @@ impl Lids {
     /// Each vertex near the lids, and its distance along the skin from their margin in millimetres.
     pub(crate) fn distances_mm(&self, side: Side) -> impl Iterator<Item = (u32, f32)> {
         let eye = &self.eyes[side];
-        let vertices = eye.points.iter().map(|point| point.vertex);
-        vertices.zip(eye.distances_mm.iter().copied())
+        eye.vertices.iter().copied().zip(eye.distances_mm.iter().copied())
     }
 }
 

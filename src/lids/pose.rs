@@ -1,6 +1,8 @@
 //! Poses one eye's lids. Lengths are millimetres of a 12 mm globe, about its centre.
 
-use glam::{DQuat, Vec3, Vec4};
+use std::array::from_fn;
+
+use glam::{DQuat, Vec3};
 use rapier3d::parry::query::PointQuery;
 use rapier3d::parry::shape::Ball;
 
@@ -18,14 +20,13 @@ const CORNEA_RADIUS_MM: f32 = 8.08;
 const SCLERA: Ball = Ball { radius: SCLERA_RADIUS_MM + CLEARANCE_MM };
 const CORNEA: Ball = Ball { radius: CORNEA_RADIUS_MM };
 
-const BATCH: usize = 64;
+const BATCH_POINTS: usize = 16;
 
 pub const MARGIN_POINTS: usize = 29;
 /// The inner and outer edge of a lid's margin, from corner to corner towards +X.
 pub type Margin = [[Vec3; 2]; MARGIN_POINTS];
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
     pub fields: Fields,
     pub direction: Vec3,
@@ -33,12 +34,58 @@ pub struct Point {
     /// Changes of radius: by unfolding (x), and by the bulge (y) and wrinkles (z) of pressure.
     pub radial_mm: Vec3,
     pub push: f32,
-    pub vertex: u32,
 }
 
 impl Point {
     pub fn new(direction: Vec3, radius_mm: f32, fields: Fields) -> Point {
-        Point { fields, direction, radius_mm, radial_mm: Vec3::ZERO, push: 1.0, vertex: 0 }
+        Point { fields, direction, radius_mm, radial_mm: Vec3::ZERO, push: 1.0 }
+    }
+}
+
+/// Some points, with their like numbers side by side, so that the processor places several at once.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
+pub struct Batch {
+    fields: [[f32; BATCH_POINTS]; 12],
+    direction: [[f32; BATCH_POINTS]; 3],
+    radius_mm: [f32; BATCH_POINTS],
+    radial_mm: [[f32; BATCH_POINTS]; 3],
+    push: [f32; BATCH_POINTS],
+}
+
+impl Batch {
+    /// The last is filled up with repeats.
+    pub fn all(points: &[Point]) -> Vec<Batch> {
+        points.chunks(BATCH_POINTS).map(|points| Batch::new(from_fn(|index| points[index % points.len()]))).collect()
+    }
+
+    fn new(points: [Point; BATCH_POINTS]) -> Batch {
+        Batch {
+            fields: from_fn(|field| points.map(|point| point.fields[field])),
+            direction: from_fn(|axis| points.map(|point| point.direction[axis])),
+            radius_mm: points.map(|point| point.radius_mm),
+            radial_mm: from_fn(|axis| points.map(|point| point.radial_mm[axis])),
+            push: points.map(|point| point.push),
+        }
+    }
+
+    #[inline(always)]
+    fn point(&self, index: usize) -> Point {
+        Point {
+            fields: from_fn::<_, 12, _>(|field| self.fields[field][index]).into(),
+            direction: from_fn(|axis| self.direction[axis][index]).into(),
+            radius_mm: self.radius_mm[index],
+            radial_mm: from_fn(|axis| self.radial_mm[axis][index]).into(),
+            push: self.push[index],
+        }
+    }
+
+    fn places(&self, pose: &Pose) -> impl Iterator<Item = Vec3> + use<> {
+        let [mut x, mut y, mut z] = [[0.0; BATCH_POINTS]; 3];
+        for index in 0..BATCH_POINTS {
+            [x[index], y[index], z[index]] = pose.place(&self.point(index)).into();
+        }
+        (0..BATCH_POINTS).map(move |index| Vec3::new(x[index], y[index], z[index]))
     }
 }
 
@@ -47,9 +94,12 @@ impl Point {
 pub struct BoundEye {
     pub side: Side,
     pub globe: Globe,
-    pub points: Vec<Point>,
+    /// These three have an entry, or a point, for each vertex that moves.
+    pub vertices: Vec<u32>,
+    pub points: Vec<Batch>,
     pub distances_mm: Vec<f32>,
-    pub markers: [[[Point; 2]; MARGIN_POINTS]; 2],
+    /// The points of the upper and then the lower [`Margin`].
+    pub markers: Vec<Batch>,
 }
 
 impl BoundEye {
@@ -57,21 +107,21 @@ impl BoundEye {
         let pose = Pose::new(self.side, eye, tuning);
         let centre = Vec3::from(self.globe.centre_m);
         let scale = self.globe.radius_m / SCLERA_RADIUS_MM;
-        // Turning a batch before pushing it keeps both loops short, so that the processor overlaps points.
-        for batch in self.points.chunks(BATCH) {
-            let mut turned = [Vec3::ZERO; BATCH];
-            for (direction, point) in turned.iter_mut().zip(batch) {
-                *direction = pose.turn(point);
-            }
-            for (direction, point) in turned.into_iter().zip(batch) {
-                positions[point.vertex as usize] = (centre + scale * pose.raise(point, direction)).into();
+        for (batch, vertices) in self.points.iter().zip(self.vertices.chunks(BATCH_POINTS)) {
+            for (&vertex, place) in vertices.iter().zip(batch.places(&pose)) {
+                positions[vertex as usize] = (centre + scale * place).into();
             }
         }
     }
 
     pub fn margins(&self, eye: &EyeState, tuning: &Tuning) -> [Margin; 2] {
         let pose = Pose::new(self.side, eye, tuning);
-        self.markers.each_ref().map(|lid| lid.each_ref().map(|edges| edges.each_ref().map(|point| pose.place(point))))
+        let places = self.markers.iter().flat_map(|batch| batch.places(&pose));
+        let mut margins = [Margin::default(); 2];
+        for (edge, place) in margins.as_flattened_mut().as_flattened_mut().iter_mut().zip(places) {
+            *edge = place;
+        }
+        margins
     }
 }
 
@@ -104,11 +154,13 @@ impl Pose {
         }
     }
 
+    /// It has no branch that the compiler must keep, so a [`Batch`] is placed in parallel.
+    #[inline(always)]
     pub fn place(&self, point: &Point) -> Vec3 {
         self.raise(point, self.turn(point))
     }
 
-    #[inline]
+    #[inline(always)]
     fn turn(&self, point: &Point) -> Vec3 {
         let (up, ahead) = sin_cos(dot(&point.fields, &self.blend.elevation).to_radians());
         let azimuth_deg =
@@ -120,7 +172,7 @@ impl Pose {
         Vec3::new(x * straight + pitched_z * aside, pitched_y, pitched_z * straight - x * aside)
     }
 
-    #[inline]
+    #[inline(always)]
     fn raise(&self, point: &Point, direction: Vec3) -> Vec3 {
         let radius_mm = point.radius_mm + self.radial.dot(point.radial_mm);
         direction * (radius_mm + self.push * point.push * self.push_mm(direction, radius_mm))
@@ -128,26 +180,29 @@ impl Pose {
 
     /// How far the two balls push a point outwards. The cornea lifts the whole thickness of the lid,
     /// more softly and less far the higher the point lies, so that its bulge shows on the outside.
-    #[inline]
+    #[inline(always)]
     fn push_mm(&self, direction: Vec3, radius_mm: f32) -> f32 {
         let height_mm = (radius_mm - SCLERA.radius).max(0.0);
         let sunk_mm = if height_mm > 0.0 { 0.0 } else { -SCLERA.distance_to_local_point(direction * radius_mm, false) };
         let foot = direction * SCLERA_RADIUS_MM - self.cornea_centre;
         let softness_mm = 0.4 + 0.4 * height_mm;
-        // Most of the skin is nowhere near the cornea.
-        if height_mm >= self.push_reach_mm || foot.length_squared() > (CORNEA.radius + softness_mm).powi(2) {
-            return sunk_mm;
-        }
         // The cornea's normal leans up to 18° from the radius, which makes the way out a little longer.
         let lift_mm = 1.04 * soft_positive(-CORNEA.distance_to_local_point(foot, false), softness_mm);
-        sunk_mm + lift_mm * smoothstep(self.push_reach_mm, 0.0, height_mm)
+        sunk_mm
+            + if height_mm < self.push_reach_mm {
+                lift_mm * smoothstep(self.push_reach_mm, 0.0, height_mm)
+            } else {
+                0.0
+            }
     }
 }
 
-/// A dot product four lanes at a time. The compiler may not reorder a plain sum of floats to do that.
+/// As four separate sums, which the processor overlaps.
+#[inline(always)]
 fn dot(one: &Fields, other: &Fields) -> f32 {
-    let lanes = |fields: &Fields, first: usize| Vec4::from_slice(&fields.as_slice()[first..]);
-    (lanes(one, 0) * lanes(other, 0) + lanes(one, 4) * lanes(other, 4) + lanes(one, 8) * lanes(other, 8)).element_sum()
+    let term = |field: usize| one[field] * other[field];
+    let sum = |first: usize| term(first) + term(first + 4) + term(first + 8);
+    (sum(0) + sum(1)) + (sum(2) + sum(3))
 }
 
 /// Sine and cosine by their series, which need no division and are within 0.00003 up to 60°.
