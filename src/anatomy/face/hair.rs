@@ -24,9 +24,9 @@ pub const BROW_POINTS: usize = 3;
 
 /// A hair runs from its root along `straight`, and bends by `curl`.
 pub struct Hair {
-    pub root: Vec3,
-    straight: Vec3,
-    curl: Vec3,
+    pub root: Vec3A,
+    straight: Vec3A,
+    curl: Vec3A,
     half_width: f32,
     pub colour: Vec4,
 }
@@ -43,12 +43,7 @@ impl Hair {
 
     /// The strand is flat, so the Z axis carries the width.
     pub fn bend(&self) -> Affine3A {
-        Affine3A::from_cols(
-            self.straight.into(),
-            self.curl.into(),
-            (Vec3::X * self.half_width).into(),
-            self.root.into(),
-        )
+        Affine3A::from_cols(self.straight, self.curl, Vec3A::X * self.half_width, self.root)
     }
 
     /// Each hair as a ribbon of its own.
@@ -131,12 +126,12 @@ pub fn lashes(side: Side, margins: &[Margin; 2], length_share: f32, is_fine: boo
         let [from, to] = [before, before + 1].map(|point| Vec3A::from(margins[lash.lid][point][1]));
         let root = from.lerp(to, lash.place - before as f32);
         let outwards = (root * Vec3A::new(0.6, 1.0, 1.0)).normalize();
-        let away = outwards.cross(Vec3A::X).normalize() * [1.0, -1.0][lash.lid];
+        let away = root.cross(Vec3A::X).normalize() * [1.0, -1.0][lash.lid];
         let length = length_share * lash.length_mm;
         Hair {
-            root: (root + away * lash.setback_mm - outwards * 0.3).into(),
-            straight: (length * (outwards + Vec3A::X * lash.sweep + away * lash.droop)).into(),
-            curl: (length * (away * [0.58, 0.42][lash.lid] - 0.2 * outwards)).into(),
+            root: root + away * lash.setback_mm - outwards * 0.3,
+            straight: length * (outwards + Vec3A::X * lash.sweep + away * lash.droop),
+            curl: length * (away * [0.58, 0.42][lash.lid] - 0.2 * outwards),
             half_width: lash.half_width_mm,
             colour: Vec4::ONE,
         }
@@ -220,9 +215,9 @@ pub fn brows<'a>(
         let BrowSeed { lie_m, colour, .. } = hair.seed;
         let lie = lie_m.extend(-lie_m.dot(normal.truncate()) / normal.z.max(0.3)).normalize_or_zero() * lie_m.length();
         Hair {
-            root,
-            straight: lie + 0.00144 * normal,
-            curl: vec3(0.0003 * lie_m.x.signum(), -0.0005, 0.0) - 0.0009 * normal,
+            root: root.into(),
+            straight: (lie + 0.00144 * normal).into(),
+            curl: (vec3(0.0003 * lie_m.x.signum(), -0.0005, 0.0) - 0.0009 * normal).into(),
             half_width: thinning as f32 * 0.000_057,
             colour: colour.extend(0.9),
         }

@@ -92,8 +92,8 @@ pub fn eyes_alone(painter: &mut Painter, looks: &Looks, room_from_face: Affine3A
     Bust { posed, looks, textures: &assets.textures, room_from_face }.draw_eye_band(scene);
     let thinning = 2 * hair::thinning(looks.quality == Quality::Fine);
     let brows = || {
-        brow_hairs(posed, thinning).filter(|hair| eye_band::contains(hair.root)).map(|mut hair| {
-            hair.root = eye_band::pressed(hair.root) + Vec3::Z * BROW_LIFT_M;
+        brow_hairs(posed, thinning).filter(|hair| eye_band::contains(hair.root.into())).map(|mut hair| {
+            hair.root = (eye_band::pressed(hair.root.into()) + Vec3::Z * BROW_LIFT_M).into();
             hair
         })
     };
