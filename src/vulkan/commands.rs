@@ -256,7 +256,8 @@ impl Commands {
         self.transition(image, Layout::TRANSFER_SRC_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
     }
 
-    /// Clears the attachments, and draws what `record` draws to every layer at once, within `extent`.
+    /// Clears the attachments, and draws what `record` draws to every layer at once, within `extent`. That must
+    /// set a viewport first.
     pub fn pass(&self, colour: Attachment, depth: Option<Attachment>, extent: glam::UVec2, record: impl FnOnce()) {
         let shape = colour.drawn.shape;
         let describe = |attachment: Attachment, layout: Layout, resolve: vk::ResolveModeFlags| {
@@ -287,7 +288,6 @@ impl Commands {
         }
         // SAFETY: see the module.
         unsafe { self.gpu.device.cmd_begin_rendering(self.raw, &info) }
-        self.set_viewport(area);
         self.last_call.set(None);
         record();
         // SAFETY: see the module.

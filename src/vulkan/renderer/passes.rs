@@ -153,6 +153,7 @@ impl Renderer {
         let commands = &self.frames[0].commands;
         let extent = uvec2(colour.shape.width, colour.shape.height);
         commands.pass(Attachment { drawn: colour, resolved: None, kept: true }, None, extent, || {
+            commands.set_viewport(whole(extent));
             for call in calls {
                 // SAFETY: the renderer made it from its own resident objects, which outlast the frame.
                 unsafe { commands.draw(call) };
