@@ -31,8 +31,6 @@ pub struct Spec {
     pub shots: &'static [Shot],
     /// Whether it has anything more to show for [`Exhibit::shows_details`].
     pub has_details: bool,
-    /// Whether its panels read the object's place, other than through a slider or [`Station::hash_readings`].
-    pub panels_read_object: bool,
     /// Whether a web page must fetch more before it can draw it. See `formats::fetched`.
     #[cfg_attr(not(any(test, feature = "web")), allow(dead_code))]
     pub has_late_assets: bool,
@@ -49,7 +47,6 @@ impl Spec {
             arrangement: Arrangement::USUAL,
             shots: Shot::NEAR_RESPONSE,
             has_details: true,
-            panels_read_object: false,
             has_late_assets: false,
             preset: |_| {},
         }
@@ -105,8 +102,8 @@ pub trait Station: Clone {
         readouts::side_panels(exhibit, in_lesson)
     }
 
-    /// Hashes whatever its panels show that can change with nobody acting: what they read of the eyes' state, and
-    /// what `update` changes. The usual readings and sliders are seen to already.
+    /// Hashes whatever its panels show that can change with nobody acting: what they read of the eyes' state and the
+    /// object's place, and what `update` changes. The usual readings, the sliders and the kit are seen to already.
     fn hash_readings(&self, _exhibit: &Exhibit, _state: &mut impl Hasher) {}
 
     /// One of its controls has been pressed.

@@ -13,7 +13,7 @@ use crate::app::menus::Menus;
 use crate::app::visit::Visit;
 use crate::exhibit::panels::Panel;
 use crate::exhibit::readouts::{self, Response};
-use crate::exhibit::{Arrangement, Command, Exhibit, Slider, controls};
+use crate::exhibit::{Arrangement, Command, Exhibit, Slider, controls, kit};
 use crate::stations::StationId;
 
 #[derive(PartialEq)]
@@ -41,7 +41,7 @@ impl Inputs {
         (simulation.pace.to_bits(), simulation.recorder.is_some(), simulation.replay.is_some()).hash(&mut state);
         visit.subtitle().hash(&mut state);
         Inputs {
-            exhibit: without_motion(exhibit, station, visit.is_head_free()),
+            exhibit: without_motion(exhibit, visit.is_head_free()),
             menus: visit.menus.clone(),
             station,
             station_changes: visit.panels.station_changes,
@@ -51,7 +51,7 @@ impl Inputs {
 }
 
 /// The exhibit, less what changes in every frame.
-fn without_motion(exhibit: &Exhibit, station: StationId, is_head_free: bool) -> Exhibit {
+fn without_motion(exhibit: &Exhibit, is_head_free: bool) -> Exhibit {
     let mut exhibit = Exhibit {
         state: Default::default(),
         mouth: None,
@@ -66,9 +66,7 @@ fn without_motion(exhibit: &Exhibit, station: StationId, is_head_free: bool) -> 
     // A screen's camera pans in the pub.
     exhibit.arrangement.room_shot = Arrangement::USUAL.room_shot;
     let settings = &mut exhibit.settings;
-    if !station.spec().panels_read_object {
-        settings.object_m = DVec3::ZERO;
-    }
+    settings.object_m = DVec3::ZERO;
     if is_head_free {
         settings.asked.head_yaw_deg = 0.0;
         settings.asked.head_pitch_deg = 0.0;
@@ -80,6 +78,7 @@ fn without_motion(exhibit: &Exhibit, station: StationId, is_head_free: bool) -> 
 /// Those that any station may have. The distance is left to [`move_distance_sliders`](super::move_distance_sliders).
 fn hash_readings(exhibit: &Exhibit, shown: &[Panel<Action>], state: &mut impl Hasher) {
     readouts::verdict(exhibit).hash(state);
+    kit::hash_readings(exhibit, state);
     if exhibit.shows_details {
         Response::ALL.map(|response| response.reading(exhibit, true)).hash(state);
     }

@@ -31,14 +31,15 @@ pub fn move_distance_sliders(panels: &mut Arc<[Panel<Action>]>, exhibit: &Exhibi
     let action = Some(Command::Slide(Slider::Distance).into());
     let mut widgets = panels.iter().flat_map(|panel| &panel.layout.widgets);
     let Some(shown) = widgets.find(|widget| widget.action == action) else { return };
-    let knob = Slider::Distance.knob(exhibit);
-    let reading = controls::reading(Slider::Distance, exhibit);
-    if matches!(&shown.kind, Kind::Slider { share, value } if *share == knob && *value == *reading) {
+    let is_right = |share: f32, value: &str| {
+        share == Slider::Distance.knob(exhibit) && value == &*controls::reading(Slider::Distance, exhibit)
+    };
+    if matches!(&shown.kind, Kind::Slider { share, value } if is_right(*share, value)) {
         return;
     }
     let widgets = Arc::make_mut(panels).iter_mut().flat_map(|panel| &mut panel.layout.widgets);
     for widget in widgets.filter(|widget| widget.action == action) {
-        widget.kind = Kind::Slider { share: knob, value: reading.as_str().into() };
+        widget.kind = controls::slider::<Action>(Slider::Distance, exhibit).kind;
     }
 }
 

@@ -33,14 +33,18 @@ fn each_station_has_a_folder_of_its_own_named_by_its_id() {
 /// No time passes, since the eyes' answer would have the panels described again in any case.
 #[test]
 fn no_stations_panels_go_stale_when_the_object_alone_moves() {
-    for &station in StationId::VARIANTS {
+    let show = |&pathway| (StationId::Pathways, Some(StationAction::Pathways(PathwaysAction::Show(pathway)).into()));
+    let refraction = (StationId::Clinic, Some(Command::UseTool(Tool::Retinoscope).into()));
+    let as_opened = StationId::VARIANTS.iter().map(|&station| (station, None::<Action>));
+    for (station, action) in as_opened.chain(Pathway::VARIANTS.iter().map(show)).chain([refraction]) {
         let mut in_room = Driver::quiet();
         in_room.act(Action::GoTo(station));
         for mut driver in [in_room, Driver::on_screen(vec2(1280.0, 720.0), station)] {
+            action.into_iter().for_each(|action| driver.act(action));
             for _ in 0..2 {
                 driver.act(Action::ToggleDetails);
                 let visit = &mut driver.app.visit;
-                for distance_m in [0.05, 0.1, 0.33, 1.0, 6.0, 3.0] {
+                for distance_m in [0.05, 0.12, 0.33, 1.0, 6.0, 4.5, 3.0] {
                     for aside in [0.0, 0.5, -0.5] {
                         visit.exhibit.settings.object_m = dvec3(aside, 0.0, 1.0).normalize() * distance_m;
                         visit.lay_out_if_changed();
@@ -56,14 +60,20 @@ fn no_stations_panels_go_stale_when_the_object_alone_moves() {
 
 #[test]
 fn a_moving_object_moves_its_slider_without_the_panels_being_described_again() {
-    let mut driver = Driver::quiet();
-    let before = driver.app.visit.snapshot();
-    driver.app.visit.exhibit.settings.object_m *= 0.98;
-    driver.app.visit.lay_out_if_changed();
-    let after = driver.app.visit.snapshot();
-    assert_ne!(before.panels, after.panels);
-    // Describing them makes the signs anew as well.
-    assert!(Arc::ptr_eq(&before.title, &after.title));
+    for station in [StationId::Near, StationId::Clinic, StationId::Quiz, StationId::Pathways] {
+        let mut driver = Driver::quiet();
+        driver.act(Action::GoTo(station));
+        let visit = &mut driver.app.visit;
+        visit.exhibit.settings.object_m = dvec3(0.0, 0.0, 0.5);
+        visit.lay_out();
+        let before = visit.snapshot();
+        visit.exhibit.settings.object_m *= 0.98;
+        visit.lay_out_if_changed();
+        let after = visit.snapshot();
+        assert_eq!(before.panels != after.panels, station == StationId::Near, "{station:?}");
+        // Describing them makes the signs anew as well.
+        assert!(Arc::ptr_eq(&before.title, &after.title), "{station:?}");
+    }
 }
 
 #[test]

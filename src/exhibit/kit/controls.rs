@@ -15,6 +15,7 @@ use crate::ui::{self, arrows, button, chooser, joined, note, option, row};
 
 /// Each light's message and its luminance in cd/m².
 const LIGHTS: [(&str, f64); 3] = [("light-dark", 0.0), ("light-dim", 3.0), ("light-bright", BRIGHT_CD_M2)];
+const TEST_DISTANCES_M: [f64; 2] = [NEAR_TEST_M, FARTHEST_M];
 /// Every drop is near its peak after this.
 pub const WAIT_MIN: f64 = 40.0;
 /// As the examiner faces them, the right eye is on the left.
@@ -59,11 +60,15 @@ pub fn rows<A: From<Command>>(exhibit: &Exhibit, case: Option<&Case>) -> Vec<Con
     [row(tools), own, room_controls(exhibit)].map(|each| each.map_actions(&A::from)).into()
 }
 
+/// Which of the usual distances the object is at.
+pub(super) fn testing_distance_m(exhibit: &Exhibit) -> Option<f64> {
+    TEST_DISTANCES_M.into_iter().find(|distance_m| (exhibit.settings.object_m.length() / distance_m - 1.0).abs() < 0.03)
+}
+
 fn room_controls(exhibit: &Exhibit) -> Control<Command> {
     let language = &exhibit.language;
-    let settings = &exhibit.settings;
-    let distances = [NEAR_TEST_M, FARTHEST_M].map(|distance_m| {
-        let is_there = (settings.object_m.length() / distance_m - 1.0).abs() < 0.03;
+    let distances = TEST_DISTANCES_M.map(|distance_m| {
+        let is_there = testing_distance_m(exhibit) == Some(distance_m);
         option(language.round_distance(distance_m), is_there, Command::SendObject(distance_m))
     });
     row([

@@ -3,6 +3,8 @@
 mod controls;
 mod sheets;
 
+use std::hash::{Hash, Hasher};
+
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 use strum::{IntoEnumIterator, VariantArray};
@@ -22,6 +24,12 @@ pub use sheets::{lesson_panels, sheets};
 const TOOLS_A_PAGE: usize = 5;
 /// Under a side panel's tabs.
 pub const SHEET_LINES: f32 = 9.0;
+
+/// What its controls and sheets show of the object's place.
+pub fn hash_readings(exhibit: &Exhibit, state: &mut impl Hasher) {
+    controls::testing_distance_m(exhibit).map(f64::to_bits).hash(state);
+    sheets::is_too_near_to_refract(exhibit).hash(state);
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KitPanel {

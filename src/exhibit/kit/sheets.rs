@@ -40,13 +40,17 @@ pub fn lesson_panels<A: From<Command>>(exhibit: &Exhibit) -> Vec<(Slot, Control<
     }
 }
 
+pub(super) fn is_too_near_to_refract(exhibit: &Exhibit) -> bool {
+    exhibit.settings.kit.retinoscope.is_some() && exhibit.settings.object_m.length() < RELAXED_M
+}
+
 /// What a retinoscope shows while one is in use, or else each eye's position against time.
 fn plot<A>(exhibit: &Exhibit) -> Control<A> {
     let language = &exhibit.language;
     if exhibit.settings.kit.retinoscope.is_none() {
         return chart(Figure::EyePositions, language.text("positions-about"));
     }
-    if exhibit.settings.object_m.length() < RELAXED_M {
+    if is_too_near_to_refract(exhibit) {
         return chart(Figure::Reflex, language.text("reflex-too-near"));
     }
     let allowance = language.measure(1.0 / WORKING_M, 1, "D");

@@ -38,7 +38,6 @@ impl Station for Clinic {
     const SPEC: Spec = Spec {
         arrangement: Arrangement { large_eye: LargeEye::InMuscles, ..Arrangement::USUAL },
         shots: Shot::EXAMINATION,
-        panels_read_object: true,
         ..Spec::new("clinic")
     };
     type OwnAction = ClinicAction;

@@ -33,6 +33,8 @@ use crate::ui::{button, chooser, next_in, note, option, row, tab};
 use paths::{FAINTEST, Lesions, Path, Pathway};
 use shapes::{BRAIN, CAROTIDS, CURVES, GAZE_ARROW, LUNGS, STEM};
 
+/// Where the near pathway's buttons send the object, with the message of each.
+const DISTANCES_M: [(&str, f64); 2] = [("close", 0.12), ("far-away", FARTHEST_M)];
 /// The time constant with which the head turns to show another pathway.
 const TURN_S: f32 = 0.4;
 /// In a room, the face turns to glass and then bows.
@@ -75,7 +77,6 @@ impl Station for Pathways {
         shots: &[Shot::Room, Shot::Eyes, Shot::Distance],
         has_details: false,
         has_late_assets: true,
-        panels_read_object: true,
         ..Spec::new("pathways")
     };
     type OwnAction = PathwaysAction;
@@ -123,8 +124,9 @@ impl Station for Pathways {
         if self.pathway == Pathway::Sight { readouts::side_panels(exhibit, in_lesson) } else { Vec::new() }
     }
 
-    fn hash_readings(&self, _: &Exhibit, state: &mut impl Hasher) {
+    fn hash_readings(&self, exhibit: &Exhibit, state: &mut impl Hasher) {
         (self.pathway as u8).hash(state);
+        (DISTANCES_M.map(|(_, distance_m)| is_object_at(distance_m, exhibit)), object_leftwards(exhibit)).hash(state);
     }
 
     fn act(&mut self, action: PathwaysAction, context: &mut Context) {
@@ -245,7 +247,6 @@ impl Pathways {
     /// What sets the shown pathway's signals going.
     fn stimuli(&self, exhibit: &Exhibit) -> Vec<Control<Command>> {
         let language = &exhibit.language;
-        let object_m = exhibit.settings.object_m;
         match self.pathway {
             Pathway::Light | Pathway::Sight => {
                 let label = note(language.text("tool-torch"));
@@ -256,19 +257,27 @@ impl Pathways {
                 }
                 [label].into_iter().chain(places).collect()
             }
-            Pathway::Near => [("close", 0.12), ("far-away", FARTHEST_M)]
+            Pathway::Near => DISTANCES_M
                 .map(|(message, distance_m)| {
-                    let is_there = (object_m.length() / distance_m - 1.0).abs() < 0.1;
-                    option(language.text(message), is_there, Command::SendObject(distance_m))
+                    option(language.text(message), is_object_at(distance_m, exhibit), Command::SendObject(distance_m))
                 })
                 .into(),
             Pathway::Sympathetic => kit::lights(exhibit).into(),
             Pathway::Gaze => [("look-left", 1), ("look-ahead", 0), ("look-right", -1)]
                 .map(|(message, left)| {
-                    let is_there = (2.0 * object_m.x / object_m.z).round().clamp(-1.0, 1.0) as i8 == left;
-                    option(language.text(message), is_there, Command::Gaze { left, up: 0 })
+                    option(language.text(message), object_leftwards(exhibit) == left, Command::Gaze { left, up: 0 })
                 })
                 .into(),
         }
     }
+}
+
+fn is_object_at(distance_m: f64, exhibit: &Exhibit) -> bool {
+    (exhibit.settings.object_m.length() / distance_m - 1.0).abs() < 0.1
+}
+
+/// 1 to the subject's left, 0 ahead and -1 to the right.
+fn object_leftwards(exhibit: &Exhibit) -> i8 {
+    let object_m = exhibit.settings.object_m;
+    (2.0 * object_m.x / object_m.z).round().clamp(-1.0, 1.0) as i8
 }

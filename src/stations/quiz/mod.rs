@@ -69,8 +69,7 @@ pub enum QuizAction {
 }
 
 impl Station for Quiz {
-    const SPEC: Spec =
-        Spec { shots: Shot::EXAMINATION, has_details: false, panels_read_object: true, ..Spec::new("quiz") };
+    const SPEC: Spec = Spec { shots: Shot::EXAMINATION, has_details: false, ..Spec::new("quiz") };
     type OwnAction = QuizAction;
     type View = ();
 
