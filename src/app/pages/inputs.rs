@@ -61,6 +61,7 @@ fn without_motion(exhibit: &Exhibit, is_head_free: bool) -> Exhibit {
         pointers: [None; 2],
         head_from_face: None,
         object_goal_m: None,
+        fade_in: 1.0,
         ..exhibit.clone()
     };
     // A screen's camera pans in the pub.

@@ -39,12 +39,17 @@ struct Stay {
 }
 
 impl Stay {
-    /// Once the greeting has ended, and everything has come to rest.
-    fn after(actions: Vec<Action>, venue: Venue, studio: &mut Studio) -> Stay {
+    fn new(actions: Vec<Action>, venue: Venue) -> Stay {
         let dome = || Fit::of(&Calibration::parse(super::dome::LEVEL_DOME).unwrap()).placement;
         let options = Options { placement: (venue == Venue::Dome).then(dome), ..Options::new(Arc::new(site())) };
         let mut stay = Stay { app: App::new(options), venue, time: Duration::ZERO };
         stay.app.frame(FrameInput { actions, ..stay.input() });
+        stay
+    }
+
+    /// Once the greeting has ended, and everything has come to rest.
+    fn after(actions: Vec<Action>, venue: Venue, studio: &mut Studio) -> Stay {
+        let mut stay = Stay::new(actions, venue);
         for step in [Duration::from_millis(500); 30].into_iter().chain([FRAME; 30]) {
             stay.time += step;
             stay.app.frame(stay.input());
@@ -92,6 +97,27 @@ fn a_steady_frame_allocates_nothing_at_any_station_or_in_a_lesson() {
             let mut stay = Stay::after(vec![action], venue, &mut studio);
             let steady = (0..FRAMES).filter(|_| stay.allocations_in_frame(&mut studio) == 0).count() as u32;
             wasteful.extend((steady < LEAST_STEADY_FRAMES).then_some((action, venue, steady)));
+        }
+    }
+    assert_eq!(wasteful, []);
+}
+
+#[test]
+fn while_a_station_opens_its_panels_are_seldom_described_again_for_nothing() {
+    let mut wasteful = Vec::new();
+    for &station in StationId::VARIANTS {
+        for venue in [Venue::Headset, Venue::Screen] {
+            let mut stay = Stay::new(vec![Action::GoTo(station)], venue);
+            let is_wasted = |_: &u32| {
+                let before = stay.app.snapshot().clone();
+                stay.time += FRAME;
+                let after = stay.app.frame(stay.input()).snapshot;
+                let is_same = before.panels == after.panels && before.exhibit.screen == after.exhibit.screen;
+                // Describing them makes the signs anew as well.
+                is_same && !Arc::ptr_eq(&before.title, &after.title)
+            };
+            let wasted = (0..3 * FRAMES).filter(is_wasted).count();
+            wasteful.extend((wasted > 5).then_some((station, venue, wasted)));
         }
     }
     assert_eq!(wasteful, []);
