@@ -46,10 +46,10 @@ pub struct TextLayout {
 #[derive(Debug)]
 pub struct Line {
     pub width: f32,
-    /// All but the digits.
-    glyphs: Vec<Glyph>,
-    /// Which of the text's digits goes at each origin.
+    /// Where a plain zero was shaped: which of the text's digits goes there, and its origin.
     digit_places: Vec<(usize, Vec2)>,
+    /// All but those.
+    glyphs: Vec<Glyph>,
 }
 
 /// A text's lines, for each width that it has been wrapped to.
@@ -62,7 +62,7 @@ pub struct Typesetter {
     digit_glyphs: [Glyph; 10],
     /// It changes whenever text that has been painted must be painted again.
     generation: u32,
-    /// By texts whose digits are all zero.
+    /// By their texts, mostly with a zero for each digit.
     cache: FxHashMap<String, Wrappings>,
     /// Room in which to make such a text.
     key: String,
@@ -135,12 +135,14 @@ impl Typesetter {
     pub fn layout(&mut self, text: &str, width_em: Option<f32>) -> TextLayout {
         self.key.clear();
         self.key.extend(text.chars().map(|character| if character.is_ascii_digit() { '0' } else { character }));
-        let lines = self.lines_of_key(width_em);
-        TextLayout {
-            width: lines.iter().map(|line| line.width).fold(0.0, f32::max),
-            lines,
-            digits: text.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect(),
+        let digits: SmallVec<_> = text.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect();
+        let mut lines = self.lines_of_key(width_em);
+        // Some digits take another form, as in a fraction.
+        if lines.iter().map(|line| line.digit_places.len()).sum::<usize>() != digits.len() {
+            text.clone_into(&mut self.key);
+            lines = self.lines_of_key(width_em);
         }
+        TextLayout { width: lines.iter().map(|line| line.width).fold(0.0, f32::max), lines, digits }
     }
 
     /// Those of one of a layout's lines.
@@ -163,7 +165,8 @@ impl Typesetter {
 
     fn shape(&mut self, text: &str, width_em: Option<f32>) -> Arc<[Line]> {
         let buffer = self.fonts.shaped(text, width_em);
-        let digits_before = |run: &LayoutRun| buffer.lines[..run.line_i].iter().map(|line| zeros(line.text())).sum();
+        let digits_before =
+            |run: &LayoutRun| buffer.lines[..run.line_i].iter().map(|line| count_digits(line.text())).sum();
         buffer.layout_runs().map(|run| self.line(&run, digits_before(&run))).collect()
     }
 
@@ -171,16 +174,16 @@ impl Typesetter {
     fn line(&mut self, run: &LayoutRun, digits_before: usize) -> Line {
         let left = run.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
         let mut line = Line { width: run.line_w / EM_TEXELS, glyphs: Vec::new(), digit_places: Vec::new() };
-        for (index, shaped) in run.glyphs.iter().enumerate() {
+        for shaped in run.glyphs {
             if shaped.glyph_id == MISSING_GLYPH {
                 self.missing.extend(run.text[shaped.start..shaped.end].chars());
             }
-            // An accent starts where the character under it does.
-            let is_accent = index > 0 && run.glyphs[index - 1].start == shaped.start;
-            if run.text[shaped.start..].starts_with('0') && !is_accent {
-                line.digit_places.push((digits_before + zeros(&run.text[..shaped.start]), origin_em(shaped, left)));
-            } else if let Some(glyph) = self.atlas.glyph(&mut self.fonts, shaped) {
-                line.glyphs.push(glyph.moved(origin_em(shaped, left)));
+            let Some(glyph) = self.atlas.glyph(&mut self.fonts, shaped) else { continue };
+            let origin = origin_em(shaped, left);
+            if glyph == self.digit_glyphs[0] && run.text[shaped.start..].starts_with('0') {
+                line.digit_places.push((digits_before + count_digits(&run.text[..shaped.start]), origin));
+            } else {
+                line.glyphs.push(glyph.moved(origin));
             }
         }
         // The engine breaks a line at a soft hyphen, and leaves it to us to show one there.
@@ -200,8 +203,8 @@ impl Glyph {
     }
 }
 
-fn zeros(text: &str) -> usize {
-    text.matches('0').count()
+fn count_digits(text: &str) -> usize {
+    text.bytes().filter(u8::is_ascii_digit).count()
 }
 
 fn digit_glyphs(fonts: &mut Fonts, atlas: &mut Atlas) -> [Glyph; 10] {
