@@ -103,7 +103,7 @@ pub trait Station: Clone {
     }
 
     /// Hashes whatever its panels show that can change with nobody acting: what they read of the eyes' state and the
-    /// object's place, and what `update` changes. The usual readings, the sliders and the kit are seen to already.
+    /// object's place, and what `update` changes. The usual readings and sliders are seen to already.
     fn hash_readings(&self, _exhibit: &Exhibit, _state: &mut impl Hasher) {}
 
     /// One of its controls has been pressed.

@@ -13,7 +13,7 @@ use crate::app::menus::Menus;
 use crate::app::visit::Visit;
 use crate::exhibit::panels::Panel;
 use crate::exhibit::readouts::{self, Response};
-use crate::exhibit::{Arrangement, Command, Exhibit, Slider, controls, kit};
+use crate::exhibit::{Arrangement, Command, Exhibit, Slider, controls};
 use crate::stations::StationId;
 
 #[derive(PartialEq)]
@@ -79,7 +79,6 @@ fn without_motion(exhibit: &Exhibit, is_head_free: bool) -> Exhibit {
 /// Those that any station may have. The distance is left to [`move_distance_sliders`](super::move_distance_sliders).
 fn hash_readings(exhibit: &Exhibit, shown: &[Panel<Action>], state: &mut impl Hasher) {
     readouts::verdict(exhibit).hash(state);
-    kit::hash_readings(exhibit, state);
     if exhibit.shows_details {
         Response::ALL.map(|response| response.reading(exhibit, true)).hash(state);
     }

@@ -1,5 +1,6 @@
 //! The clinic: any condition, on either side, to be examined.
 
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -102,6 +103,10 @@ impl Station for Clinic {
             ])
         };
         vec![(Slot::WholeSide, kit::sheets(exhibit, Sheet::View, own))]
+    }
+
+    fn hash_readings(&self, exhibit: &Exhibit, state: &mut impl Hasher) {
+        kit::hash_readings(exhibit, state);
     }
 
     fn act(&mut self, action: ClinicAction, context: &mut Context) {

@@ -4,6 +4,7 @@ mod procedure;
 mod question;
 mod sheets;
 
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -130,6 +131,10 @@ impl Station for Quiz {
             _ => sheets::patient(question, exam, exhibit),
         });
         vec![(Slot::WholeSide, sheets)]
+    }
+
+    fn hash_readings(&self, exhibit: &Exhibit, state: &mut impl Hasher) {
+        kit::hash_readings(exhibit, state);
     }
 
     fn act(&mut self, action: QuizAction, context: &mut Context) {
