@@ -1,7 +1,8 @@
 //! Words that belong to no panel: the title, the banner over the head, the caption and the alert.
 
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::action::Action;
 use super::snapshot::Snapshot;

@@ -256,7 +256,7 @@ impl Commands {
         self.transition(image, Layout::TRANSFER_SRC_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
     }
 
-    /// Clears the attachments, and draws what `record` draws to every layer at once, within `extent`. That must
+    /// Clears the attachments, and draws what `record` draws to every layer at once, within `extent`. `record` must
     /// set a viewport first.
     pub fn pass(&self, colour: Attachment, depth: Option<Attachment>, extent: glam::UVec2, record: impl FnOnce()) {
         let shape = colour.drawn.shape;

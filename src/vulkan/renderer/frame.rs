@@ -60,6 +60,7 @@ impl<Copied: Default> Stream<Copied> {
         Ok(Stream { span, copied: Copied::default() })
     }
 
+    /// This is within a frame, so the new span is not written ahead.
     fn reserve(&mut self, geometry: &mut GeometryPool, bytes: usize) -> Result<()> {
         if bytes > self.span.bytes() {
             *self = Stream { span: geometry.span(2 * bytes)?, copied: Copied::default() };
