@@ -6,7 +6,7 @@ use glam::{DQuat, Vec3};
 use rapier3d::parry::query::PointQuery;
 use rapier3d::parry::shape::Ball;
 
-use super::shapes::{Blend, CLEARANCE_MM, FIELDS, FLESH, Fields, SLIDE};
+use super::shapes::{Blend, CLEARANCE_MM, FIELD_COUNT, FLESH, Fields, SLIDE};
 use super::{Globe, Tuning};
 use crate::maths::{smoothstep, soft_positive};
 use crate::rig::{EyeState, Side};
@@ -46,7 +46,7 @@ impl Point {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "web", derive(serde::Serialize, serde::Deserialize))]
 pub struct Batch {
-    fields: [[f32; BATCH_POINTS]; FIELDS],
+    fields: [[f32; BATCH_POINTS]; FIELD_COUNT],
     direction: [[f32; BATCH_POINTS]; 3],
     radius_mm: [f32; BATCH_POINTS],
     radial_mm: [[f32; BATCH_POINTS]; 3],
@@ -72,7 +72,7 @@ impl Batch {
     #[inline(always)]
     fn point(&self, index: usize) -> Point {
         Point {
-            fields: from_fn::<_, FIELDS, _>(|field| self.fields[field][index]).into(),
+            fields: from_fn::<_, FIELD_COUNT, _>(|field| self.fields[field][index]).into(),
             direction: from_fn(|axis| self.direction[axis][index]).into(),
             radius_mm: self.radius_mm[index],
             radial_mm: from_fn(|axis| self.radial_mm[axis][index]).into(),

@@ -12,8 +12,8 @@ use crate::rig::lids::REST_OPENING_DEG;
 
 /// Changes of elevation in degrees, except that `FLESH` and `SLIDE` are plain weights and `SEATING`
 /// is a change of radius in millimetres.
-pub type Fields = Values<FIELDS>;
-pub const FIELDS: usize = 12;
+pub type Fields = Values<FIELD_COUNT>;
+pub const FIELD_COUNT: usize = 12;
 pub const CLOSED: usize = 0;
 pub const INTERMEDIATE: usize = 1;
 pub const SURPRISED: usize = 2;
