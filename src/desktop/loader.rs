@@ -10,25 +10,28 @@ use crate::scene::Scene;
 pub struct Loader {
     thread: Option<JoinHandle<Loaded>>,
     upload: Option<Upload>,
+    /// One that this frame has given up.
+    unwanted: Option<Upload>,
 }
 
 impl Loader {
     /// To be called once each `scene` has been composed. `frame` is the time since the last.
     pub fn update(&mut self, composer: &mut Composer, snapshot: &Snapshot, scene: &mut Scene, frame: Duration) {
-        if !composer.unused.is_empty() {
-            free_in_background(std::mem::take(&mut composer.unused));
-        }
         if self.thread.as_ref().is_some_and(JoinHandle::is_finished) {
             self.finish_job();
         }
-        if let Some(unwanted) = self.upload.take_if(|upload| !upload.is_wanted(composer)) {
-            free_in_background(unwanted);
-        }
+        self.unwanted = self.upload.take_if(|upload| !upload.is_wanted(composer));
         self.upload = self.upload.take().and_then(|upload| upload.advance(composer, snapshot, scene, frame));
     }
 
-    /// To be called after a frame's submit, which the new thread might otherwise hold up.
-    pub fn start_job(&mut self, composer: &Composer) {
+    /// Starts any freeing and loading. To be called after a frame's submit, which a woken thread might otherwise hold up.
+    pub fn start_jobs(&mut self, composer: &mut Composer) {
+        if !composer.unused.is_empty() {
+            free_in_background(std::mem::take(&mut composer.unused));
+        }
+        if let Some(unwanted) = self.unwanted.take() {
+            free_in_background(unwanted);
+        }
         if self.thread.is_none() && self.upload.is_none() {
             self.thread = composer.next_job().map(std::thread::spawn);
         }

@@ -180,7 +180,7 @@ fn measure(
             draws: scene.draws.len(),
             uploaded_bytes: shaded.renderer.uploaded_bytes(),
         });
-        loader.start_job(&composer);
+        loader.start_jobs(&mut composer);
         // Its thread would take a core from the next frame's timing.
         loader.finish_job();
     }

@@ -95,7 +95,7 @@ impl Output {
         }
         display.show(&self.scene, &viewpoint, haptics)?;
         if may_load {
-            self.loader.start_job(&self.composer);
+            self.loader.start_jobs(&mut self.composer);
         }
         Ok(())
     }

@@ -108,7 +108,7 @@ fn watch(
             }
             outcome => is_lost = outcome.is_err(),
         }
-        loader.start_job(&composer);
+        loader.start_jobs(&mut composer);
         if beside_headset {
             window.finish();
             let took = start.elapsed();

@@ -31,7 +31,7 @@ fn a_face_is_uploaded_over_many_frames_and_then_looks_as_if_it_had_been_waited_f
         if is_whole {
             break picture;
         }
-        loader.start_job(&studio.composer);
+        loader.start_jobs(&mut studio.composer);
         loader.finish_job();
     };
     assert!((10..90).contains(&frames_of_uploading), "{frames_of_uploading}");
@@ -68,7 +68,7 @@ fn a_face_that_is_no_longer_wanted_is_not_uploaded() {
     for snapshot in [&other, &usual] {
         composer.compose(snapshot, &mut scene);
         loader.update(&mut composer, snapshot, &mut scene, Duration::from_millis(11));
-        loader.start_job(&composer);
+        loader.start_jobs(&mut composer);
         loader.finish_job();
     }
     assert_eq!(scene.preloaded_bytes(), 0);
