@@ -6,7 +6,7 @@ use super::composer::Composer;
 use super::snapshot::Snapshot;
 use crate::exhibit::draw::rays::Source;
 use crate::exhibit::draw::{self, Painter};
-use crate::exhibit::{Exhibit, LargeEye, tool_poses};
+use crate::exhibit::{Exhibit, LargeEye, Room, tool_poses};
 use crate::input::Pose;
 use crate::rig::Side;
 use crate::scene::{Scene, View};
@@ -63,7 +63,10 @@ impl Camera {
         match self {
             Camera::Exhibit | Camera::Room => {
                 let Pose { position, orientation } = exhibit.placement.camera(orbit);
-                View::fitting(position, orientation, vec2(0.85, 0.5), aspect)
+                // The hall's exhibit is the widest. So wide a view would look out past the wall of the walk-in eye.
+                let half_field =
+                    if exhibit.arrangement.room == Room::Hall { vec2(1.08, 0.61) } else { vec2(0.85, 0.5) };
+                View::fitting(position, orientation, half_field, aspect)
             }
             Camera::Face => {
                 // Stepping back takes in the hair and the shoulders.
@@ -101,4 +104,23 @@ fn large_eye_alone(painter: &mut Painter) {
     draw::gallery::draw_room(painter);
     draw::large_eye::draw(painter, Source::Unseen);
     draw::cutaway::draw_handle(painter);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::tests::Driver;
+    use crate::exhibit::placement::OUTLINE_M;
+
+    #[test]
+    fn the_room_camera_takes_in_the_whole_exhibit_at_any_shape_of_picture() {
+        let exhibit = &Driver::quiet().app.visit.exhibit;
+        for aspect in [0.5, 1.0, 16.0 / 9.0, 3.0] {
+            let view = Camera::Room.view(exhibit, aspect);
+            for corner in OUTLINE_M {
+                let seen = view.project(exhibit.placement.room_from_visitor().transform_point3(corner));
+                assert!(seen.min_element() > 0.0 && seen.max_element() < 1.0, "{corner} is at {seen}");
+            }
+        }
+    }
 }
