@@ -178,11 +178,12 @@ impl Language {
 
     /// A number with its unit.
     pub fn measure(&self, value: f64, decimals: usize, unit: &str) -> Phrase {
+        let decimals = if value.is_finite() { decimals } else { 0 };
         let steps = 10f64.powi(decimals as i32);
         let space = if unit.starts_with(char::is_alphabetic) { " " } else { "" };
         // Adding zero turns a negative zero into a plain one.
         let rounded = (value * steps).round() / steps + 0.0;
-        // Asking for so many decimals would take several times as long as padding them.
+        // The formatter is slower when it is asked for a number of decimals, so they are padded here.
         let number = phrase(rounded);
         let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
         let mark = if decimals > 0 { self.text("decimal-mark") } else { "" };
@@ -217,6 +218,7 @@ mod tests {
         let german = Language::from_sources("de", &[BUILT_IN[2].1]).unwrap();
         assert_eq!(german.measure(-0.04, 1, "D"), "0,0 D");
         assert_eq!(german.measure(34.5, 0, "°"), "35°");
+        assert_eq!(german.measure(f64::INFINITY, 1, "m"), "inf m");
         let rng = &mut fastrand::Rng::with_seed(4);
         for _ in 0..2000 {
             let value = (rng.f64() - 0.5) * 10f64.powi(rng.i32(-3..8));
