@@ -120,7 +120,12 @@ mod tests {
             let mut runs = PosedRuns::default();
             let drawn = [(); 3].map(|_| (&all[rng.usize(..3)], rng.usize(1..=3)));
             let firsts = drawn.map(|(vertices, used)| runs.add(vertices, used));
-            copied.update(&runs, |offset, bytes| buffer[offset..][..bytes.len()].copy_from_slice(bytes));
+            let mut given = 0;
+            let counted = copied.update(&runs, |offset, bytes| {
+                buffer[offset..][..bytes.len()].copy_from_slice(bytes);
+                given += bytes.len();
+            });
+            assert_eq!(counted, given);
             for ((vertices, used), first) in drawn.into_iter().zip(firsts) {
                 let held = &buffer[first as usize * size_of::<Vertex>()..];
                 assert!(held.starts_with(bytemuck::cast_slice(&vertices[..used])));

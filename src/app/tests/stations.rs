@@ -44,7 +44,7 @@ fn no_stations_panels_go_stale_when_the_object_alone_moves() {
             for _ in 0..2 {
                 driver.act(Action::ToggleDetails);
                 let visit = &mut driver.app.visit;
-                for distance_m in [0.05, 0.12, 0.33, 1.0, 6.0, 4.5, 3.0] {
+                for distance_m in [0.05, 0.1, 0.12, 0.33, 1.0, 6.0, 4.5, 3.0] {
                     for aside in [0.0, 0.5, -0.5] {
                         visit.exhibit.settings.object_m = dvec3(aside, 0.0, 1.0).normalize() * distance_m;
                         visit.lay_out_if_changed();

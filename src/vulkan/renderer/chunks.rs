@@ -45,11 +45,12 @@ mod tests {
             let changed = rng.usize(..data.len());
             data[changed] ^= 1 << rng.u8(..8);
             let mut offsets = Vec::new();
-            copied.update(&data, |offset, bytes| {
+            let counted = copied.update(&data, |offset, bytes| {
                 buffer[offset..][..bytes.len()].copy_from_slice(bytes);
                 offsets.push(offset);
             });
             assert_eq!(offsets, [changed / CHUNK_BYTES * CHUNK_BYTES]);
+            assert_eq!(counted, CHUNK_BYTES.min(data.len() - offsets[0]));
         }
     }
 }
