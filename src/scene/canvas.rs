@@ -3,10 +3,10 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::LazyLock;
 
-use glam::{Affine3A, Vec2, Vec4, vec2};
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec2};
 use serde::{Deserialize, Serialize};
 
-use super::mesh::{Mesh, Vertex};
+use super::mesh::{Mesh, Vertex, transform_vertices};
 use super::text::{LINE_EM, TextLayout, Typesetter};
 use super::{Draw, Material, Rect, Scene};
 
@@ -53,9 +53,7 @@ impl<'a> Canvas<'a> {
     pub fn behind(&mut self, depth: f32, paint: impl FnOnce(&mut Canvas)) {
         let first = self.mesh.vertices.len();
         paint(self);
-        for vertex in &mut self.mesh.vertices[first..] {
-            vertex.position.z += depth;
-        }
+        transform_vertices(&mut self.mesh.vertices[first..], Affine3A::from_translation(Vec3::Z * depth));
     }
 
     /// One draw of whatever `paint` puts on a surface.

@@ -105,6 +105,11 @@ impl Settings {
         Vec3::X * (side.sign() * self.subject.half_spacing_m()) as f32
     }
 
+    /// `tolerance` is a share of that distance.
+    pub fn is_object_at(&self, distance_m: f64, tolerance: f64) -> bool {
+        (self.object_m.length() / distance_m - 1.0).abs() < tolerance
+    }
+
     pub fn cover(&self) -> Option<Side> {
         EyeTool::Cover.side(self)
     }

@@ -62,7 +62,7 @@ pub fn rows<A: From<Command>>(exhibit: &Exhibit, case: Option<&Case>) -> Vec<Con
 
 /// Which of the usual distances the object is at.
 pub(super) fn testing_distance_m(exhibit: &Exhibit) -> Option<f64> {
-    TEST_DISTANCES_M.into_iter().find(|distance_m| (exhibit.settings.object_m.length() / distance_m - 1.0).abs() < 0.03)
+    TEST_DISTANCES_M.into_iter().find(|&distance_m| exhibit.settings.is_object_at(distance_m, 0.03))
 }
 
 fn room_controls(exhibit: &Exhibit) -> Control<Command> {

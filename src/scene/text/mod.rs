@@ -64,8 +64,8 @@ pub struct Typesetter {
     generation: u32,
     /// By their texts, mostly with a zero for each digit.
     cache: FxHashMap<String, Wrappings>,
-    /// Room in which to make such a text.
-    key: String,
+    /// Such a text is made in this, so that a frame allocates nothing.
+    spare_text: String,
     /// Characters that have been asked for, and that no font has.
     pub missing: BTreeSet<char>,
     /// Texts that have had to be made smaller in this frame. Those of a kept canvas count only when it is built.
@@ -83,7 +83,7 @@ impl Typesetter {
             atlas,
             generation: 0,
             cache: FxHashMap::default(),
-            key: String::new(),
+            spare_text: String::new(),
             missing: BTreeSet::new(),
             overflowing: Vec::new(),
         }
@@ -133,14 +133,15 @@ impl Typesetter {
 
     /// Lines are broken to be no wider than `width_em` where they can be. A word is never broken without a soft hyphen.
     pub fn layout(&mut self, text: &str, width_em: Option<f32>) -> TextLayout {
-        self.key.clear();
-        self.key.extend(text.chars().map(|character| if character.is_ascii_digit() { '0' } else { character }));
+        let mut with_zeros = std::mem::take(&mut self.spare_text);
+        with_zeros.clear();
+        with_zeros.extend(text.chars().map(|character| if character.is_ascii_digit() { '0' } else { character }));
+        let mut lines = self.cached_lines(&with_zeros, width_em);
+        self.spare_text = with_zeros;
         let digits: SmallVec<_> = text.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect();
-        let mut lines = self.lines_of_key(width_em);
         // Some digits take another form, as in a fraction.
         if lines.iter().map(|line| line.digit_places.len()).sum::<usize>() != digits.len() {
-            text.clone_into(&mut self.key);
-            lines = self.lines_of_key(width_em);
+            lines = self.cached_lines(text, width_em);
         }
         TextLayout { width: lines.iter().map(|line| line.width).fold(0.0, f32::max), lines, digits }
     }
@@ -152,14 +153,13 @@ impl Typesetter {
         line.glyphs.iter().copied().chain(line.digit_places.iter().map(digit))
     }
 
-    fn lines_of_key(&mut self, width_em: Option<f32>) -> Arc<[Line]> {
-        let mut cached = self.cache.get(&self.key).into_iter().flatten();
+    fn cached_lines(&mut self, text: &str, width_em: Option<f32>) -> Arc<[Line]> {
+        let mut cached = self.cache.get(text).into_iter().flatten();
         if let Some((_, lines)) = cached.find(|(width, _)| *width == width_em) {
             return lines.clone();
         }
-        let key = self.key.clone();
-        let lines = self.shape(&with_minus_signs(&key), width_em);
-        self.cache.entry(key).or_default().push((width_em, lines.clone()));
+        let lines = self.shape(&with_minus_signs(text), width_em);
+        self.cache.entry(text.into()).or_default().push((width_em, lines.clone()));
         lines
     }
 

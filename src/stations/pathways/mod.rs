@@ -273,7 +273,7 @@ impl Pathways {
 }
 
 fn is_object_at(distance_m: f64, exhibit: &Exhibit) -> bool {
-    (exhibit.settings.object_m.length() / distance_m - 1.0).abs() < 0.1
+    exhibit.settings.is_object_at(distance_m, 0.1)
 }
 
 /// 1 to the subject's left, 0 ahead and -1 to the right.

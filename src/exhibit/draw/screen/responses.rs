@@ -23,12 +23,15 @@ const ARROW_M: [f32; 2] = [0.019, 0.029];
 const SIDE_BY_SIDE: f32 = 105.0;
 const LARGER: f32 = 1.45;
 
+/// The lens needs its name more than the other two, which anyone can find.
+fn is_tagged_at_rest(response: Response, exhibit: &Exhibit) -> bool {
+    exhibit.shows_details || response == Response::Lens
+}
+
 /// While a response changes, a tag in its colour says what it does. Readings at rest, and dioptres, wait for the
 /// details. `at` is in shares of the frame. Returns the tag's rectangle.
 fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, at: Vec2, scale: f32) -> Rect {
     let change = response.change(exhibit);
-    // The lens needs its name more than the other two, which anyone can find.
-    let is_always_shown = exhibit.shows_details || response == Response::Lens;
     let language = &exhibit.language;
     let at_rest = if exhibit.shows_details { response.name() } else { "part-lens" };
     let words = response.words(exhibit).unwrap_or(language.text(at_rest));
@@ -53,7 +56,7 @@ fn tag(canvas: &mut Canvas, response: Response, exhibit: &Exhibit, frame: Rect, 
     let rect = Rect { corner: inside.corner + (inside.size - whole) * at, size: whole };
     let colour = response.tone().colour();
     let lit = change.map_or(f32::from(response.is_held_flat(exhibit)), |change| change.strength);
-    let (ink, fill) = match is_always_shown {
+    let (ink, fill) = match is_tagged_at_rest(response, exhibit) {
         true if lit < 0.5 => (colour, rgb(RECESS).with_w(0.82)),
         true => (rgb(RECESS), colour),
         false => (rgb(RECESS).with_w(lit), colour.with_w(lit)),
@@ -94,14 +97,14 @@ pub fn mark_eyes(canvas: &mut Canvas, exhibit: &Exhibit, seen: impl Fn(Vec3) -> 
             dashed_ring(canvas, |turn| seen(centre + rotation * on_ring(turn)), colour);
         }
     }
-    if turning.is_some() || exhibit.shows_details {
+    if turning.is_some() || is_tagged_at_rest(Response::Vergence, exhibit) {
         tag(canvas, Response::Vergence, exhibit, rect, Vec2::Y, scale);
     }
     // A narrow shot has no room for two tags side by side.
     let is_narrow = rect.size.x < SIDE_BY_SIDE * scale * exhibit.text_scale() && !exhibit.shows_details;
     let above = if exhibit.screen.is_some() { super::beside_button(rect) } else { rect };
     let (area, at) = if is_narrow { (above, Vec2::X * 0.5) } else { (rect, Vec2::ONE) };
-    if narrowing.is_some() || exhibit.shows_details {
+    if narrowing.is_some() || is_tagged_at_rest(Response::Pupil, exhibit) {
         tag(canvas, Response::Pupil, exhibit, area, at, scale);
     }
 }
